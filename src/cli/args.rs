@@ -1,0 +1,220 @@
+//! Flags that several commands take, and how their values are read.
+
+use super::{Usage, progress};
+use crate::{
+    geometry::{Coord, Rect, Region, parse_numbers},
+    kernel::KernelChoice,
+    map::{Filter, Levels},
+    scan::Scanner,
+    spawn::sim::{Play, Strategy},
+    world::{Biome, Bonus, PlanetType, Space, World, rules::RuleSet},
+};
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use std::{num::NonZeroUsize, ops::RangeInclusive, time::Duration};
+
+#[derive(Args)]
+#[command(next_help_heading = "World and hardware")]
+pub struct Shared {
+    /// Change a parameter, by round 5's name for it
+    #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// The rule set, if not the one detected: official, arena, ares or punk
+    #[arg(long, global = true, value_name = "NAME", value_parser = |name: &str| RuleSet::named(name).map(|rules| rules.name))]
+    pub rules: Option<&'static str>,
+    /// The world's radius today, which grows as players join
+    #[arg(long, global = true, value_name = "R", value_parser = whole(1..=MAX_DISTANCE))]
+    pub world_radius: Option<u32>,
+    /// Work the radius out from this many players
+    #[arg(long, global = true, value_name = "N", value_parser = distance, conflicts_with = "world_radius")]
+    pub joined: Option<u32>,
+    /// The inner radius today, under the ares and punk rules
+    #[arg(long, global = true, value_name = "R", value_parser = distance)]
+    pub inner_radius: Option<u32>,
+    /// An Ethereum node, to read a contract or to refresh a map that was made from one
+    #[arg(long, global = true, value_name = "URL")]
+    pub rpc: Option<String>,
+    /// auto, gpu, cpu, or any of gpu-wide, gpu-narrow, ifma, avx2 and portable, between commas
+    #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
+    pub kernel: KernelChoice,
+    /// CPU threads [default: every core]
+    #[arg(long, global = true, value_name = "N", env = "RAYON_NUM_THREADS", hide_env_values = true, value_parser = threads)]
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Shared {
+    /// A scanner that reports the kernels it drops.
+    pub fn scanner(&self) -> Scanner {
+        let scanner = Scanner::new().kernels(self.kernel.clone());
+        let mut scanner = if let Some(threads) = self.threads { scanner.threads(threads) } else { scanner };
+        progress::report_faults(&mut scanner);
+        scanner
+    }
+}
+
+const MAX_DISTANCE: u32 = i32::MAX.unsigned_abs();
+
+/// A parser of whole numbers in a range, which may have `_` between their digits.
+pub fn whole(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| {
+        let number = text.trim().replace('_', "").parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+    }
+}
+
+pub fn distance(text: &str) -> Result<u32, String> {
+    whole(0..=MAX_DISTANCE)(text)
+}
+
+/// Zero is every core, as it is for `RAYON_NUM_THREADS`.
+fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let given = if text.is_empty() { 0 } else { whole(0..=1024)(text)? };
+    let is_from_environment = std::env::var("RAYON_NUM_THREADS").is_ok_and(|value| value == text);
+    let cores = || std::thread::available_parallelism().ok().filter(|_| is_from_environment);
+    NonZeroUsize::new(given as usize).or_else(cores).ok_or_else(|| "expected at least 1".into())
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as PLANET_RARITY=4096")?;
+    Ok((key.into(), value.into()))
+}
+
+/// `30s`, `2h`, `1h30m` and the like, or a bare number of seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let duration = seconds
+        .or_else(|| humantime::parse_duration(text.trim()).ok())
+        .filter(|duration| !duration.is_zero());
+    duration.ok_or_else(|| "expected a time above zero, such as 30s, 5m or 1h30m".into())
+}
+
+fn game_seconds(text: &str) -> Result<u64, String> {
+    Some(duration(text)?.as_secs())
+        .filter(|seconds| (1..=86_400).contains(seconds))
+        .ok_or_else(|| "expected a time from 1s to 24h".into())
+}
+
+/// `X,Y,R`.
+pub fn disc(text: &str) -> Result<Region, String> {
+    let [x, y, radius] = parse_numbers(text, "X,Y,R")?;
+    Ok(Region::disc(format!("{x},{y}").parse()?, distance(&radius.to_string())?))
+}
+
+/// The part of the plane that a command works on.
+#[derive(Args)]
+pub struct Area {
+    /// A rectangle, which includes its lower edges and excludes its upper ones
+    #[arg(long, value_name = "X0,Y0,X1,Y1", conflicts_with = "radius")]
+    rect: Option<Rect>,
+    /// A disc around --center
+    #[arg(long, value_name = "R", value_parser = distance)]
+    radius: Option<u32>,
+    /// The disc's centre [default: 0,0]
+    #[arg(long, value_name = "X,Y", requires = "radius")]
+    center: Option<Coord>,
+}
+
+impl Area {
+    /// The region asked for, if one was.
+    pub fn region(&self) -> Result<Option<Region>> {
+        let center = self.center.unwrap_or(Coord::ORIGIN);
+        let reach = center.x.unsigned_abs().max(center.y.unsigned_abs());
+        if self.radius.is_some_and(|radius| reach + radius > MAX_DISTANCE + 1) {
+            return Err(Usage(format!(
+                "--radius around {center} reaches beyond 32-bit coordinates: use a smaller one, or --rect"
+            ))
+            .into());
+        }
+        Ok(self.rect.map(Region::Rect).or(self.radius.map(|radius| Region::disc(center, radius))))
+    }
+
+    pub fn or_world(&self, world: &World) -> Result<Region> {
+        Ok(self.region()?.unwrap_or(world.region()))
+    }
+}
+
+/// Which planets a command is about.
+#[derive(Args)]
+#[command(next_help_heading = "Filters")]
+pub struct Choice {
+    #[command(flatten)]
+    area: Area,
+    /// Only planets --within a distance of this place
+    #[arg(long, value_name = "X,Y", requires = "within")]
+    near: Option<Coord>,
+    /// The distance from --near
+    #[arg(long, value_name = "R", value_parser = distance, requires = "near")]
+    within: Option<u32>,
+    /// 4, 4.., ..2 or 3..5, ends included
+    #[arg(long, value_name = "LEVELS")]
+    level: Option<Levels>,
+    /// Any of planet, asteroid-field, foundry, spacetime-rip, quasar
+    #[arg(long = "type", value_name = "TYPES", value_delimiter = ',')]
+    kinds: Vec<PlanetType>,
+    /// Any of nebula, space, deep-space, dead-space
+    #[arg(long, value_name = "SPACES", value_delimiter = ',')]
+    space: Vec<Space>,
+    /// Any of ocean, forest, grassland, tundra, swamp, desert, ice, wasteland, lava, corrupted
+    #[arg(long, value_name = "BIOMES", value_delimiter = ',')]
+    biome: Vec<Biome>,
+    /// All of energy-cap, energy-growth, range, speed, defense, space-junk
+    #[arg(long, value_name = "BONUSES", value_delimiter = ',')]
+    bonus: Vec<Bonus>,
+}
+
+impl Choice {
+    pub fn filter(&self) -> Result<Filter> {
+        let near = self.near.zip(self.within).map(|(center, radius)| Region::disc(center, radius));
+        Ok(Filter {
+            regions: self.area.region()?.into_iter().chain(near).collect(),
+            levels: self.level.unwrap_or_default(),
+            kinds: self.kinds.clone(),
+            spaces: self.space.clone(),
+            biomes: self.biome.clone(),
+            bonuses: self.bonus.iter().copied().collect(),
+        })
+    }
+
+    /// The filter for a picture, in which `--rect` and `--radius` frame the view and hide nothing.
+    pub fn view_and_filter(&self) -> Result<(Option<Rect>, Filter)> {
+        let mut filter = self.filter()?;
+        let view = filter.regions.first().map(|region| region.bounds());
+        if let Some(area) = self.area.region()? {
+            filter.regions[0] = area.bounds().into();
+        }
+        Ok((view, filter))
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum StrategyName {
+    /// Weighs value against cost and time, minds junk, pools attacks and feeds energy forward
+    Default,
+    /// Takes the nearest planet that one sender can capture
+    Naive,
+}
+
+/// How openings are simulated.
+#[derive(Args)]
+#[command(next_help_heading = "Simulation")]
+pub struct Simulation {
+    /// How long an opening lasts
+    #[arg(long, value_name = "TIME", default_value = "2h", value_parser = game_seconds)]
+    horizon: u64,
+    /// The least time between moves
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = game_seconds)]
+    pace: u64,
+    /// How to play
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    strategy: StrategyName,
+}
+
+impl Simulation {
+    pub fn play(&self) -> Play {
+        let strategy = match self.strategy {
+            StrategyName::Default => Strategy::Planner,
+            StrategyName::Naive => Strategy::Naive,
+        };
+        Play { horizon: self.horizon, pace: self.pace, strategy, ..Play::default() }
+    }
+}

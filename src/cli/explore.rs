@@ -1,0 +1,148 @@
+//! `dfmap explore`
+
+use super::{
+    Usage,
+    args::{self, Shared, Simulation},
+    homes,
+    output::{Out, Report, percent, refuse_to_replace_map, tell, warn},
+    progress::{self, fail_if_interrupted, interrupt_flag},
+    source::{FOLDER, Source, default_map},
+};
+use crate::{
+    files,
+    geometry::{Coord, Rect},
+    map::{Coverage, Filter, Map},
+    render::{Layer, Scene, world_view, write_png},
+    spawn::{Query, Rows, best_start, rank, sim::Reach, survey_plan, why_no_homes},
+    world::World,
+};
+use anyhow::{Result, bail};
+use serde_json::json;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+const PICTURE_SIZE: u32 = 1600;
+
+/// Scan where players can spawn, list the best homes with their links, and draw the map
+///
+/// Run again, it goes on from where it stopped.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  dfmap explore round5
+  dfmap explore darkforest.toml --time 5m --url https://game.example/play
+  dfmap explore 0x26B862f640357268Bd2d9E95bc81553a2Aa81D7E --rpc https://node.example --all")]
+pub struct Args {
+    /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
+    world: PathBuf,
+    /// How long to scan
+    #[arg(long, default_value = "30s", value_parser = args::duration, conflicts_with = "all")]
+    time: Duration,
+    /// Scan the whole world
+    #[arg(long)]
+    all: bool,
+    /// Start here, and not where there is most spawn ground
+    #[arg(long, value_name = "X,Y")]
+    near: Option<Coord>,
+    /// The folder for NAME.dfmap and NAME.png [default: maps]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// The name of those files [default: the world's]
+    #[arg(long)]
+    name: Option<String>,
+    /// How many homes to list
+    #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(1..=1000))]
+    top: u32,
+    /// The game's address, to make links complete
+    #[arg(long)]
+    url: Option<String>,
+    #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl Args {
+    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
+        if self.name.as_ref().is_some_and(|name| name.is_empty() || name.contains(['/', '\\'])) {
+            bail!(Usage("--name is a file's name alone: give its folder with --dir".into()));
+        }
+        let Source { world, name, map, url } = shared.source_to_edit(&self.world)?;
+        let (name, url, play) =
+            (self.name.clone().unwrap_or(name), self.url.clone().or(url), self.simulation.play());
+        let (path, picture) = self.files(&name, map)?;
+        match why_no_homes(&world) {
+            Some(reason) if self.all => warn(reason),
+            Some(reason) => bail!("{reason}. To scan it all the same, add --all"),
+            None => {}
+        }
+
+        let (mut map, mut scanner) =
+            (Map::edit(&path, &world)?, shared.scanner().cancel_on(interrupt_flag()));
+        if self.all {
+            map.write(|writer| writer.add_region(world.region()))?;
+        }
+        let (start, before) =
+            (self.near.or_else(|| best_start(&world)).unwrap_or(Coord::ORIGIN), map.coverage()?);
+        let mut plan = survey_plan(&world, &before, start, Reach::new(&world, play.horizon).total());
+        plan.time_limit = (!self.all).then_some(self.time);
+        if plan.cells > 0 {
+            tell(format!("Exploring {name}, outwards from {start}."));
+        }
+        let summary = progress::scan_into(&mut map, plan, &mut scanner)?;
+        let coverage = map.coverage()?;
+        let share = coverage.cells_in(world.region()) as f64 / world.region().cells() as f64;
+        tell(format!("{} The map has {} of the world.", progress::summary_text(&summary), percent(share)));
+        fail_if_interrupted()?;
+
+        let ranking = rank(
+            &map,
+            &Query { rows: Rows::Best(self.top as usize), play, ..Query::new(&world) },
+            &mut scanner,
+        )?;
+        homes::tell_census(ranking.census, &map);
+        let (bounds, filter) = (frame(&world, &coverage), Filter::default());
+        let scene = Scene {
+            title: &name,
+            world: map.world(),
+            map: Some(&map),
+            bounds,
+            layer: Layer::Space,
+            filter,
+            homes: &ranking.homes,
+            openings: &[],
+        };
+        write_png(&scene, PICTURE_SIZE, false, &picture)?;
+
+        let rows: Vec<_> =
+            ranking.homes.iter().map(|home| homes::to_json(home, &map, url.as_deref())).collect();
+        let json = json!({"map": path.to_string_lossy(), "png": picture.to_string_lossy(), "scan": progress::summary_json(&summary), "homes": rows});
+        self.report.write(out, &json, |out| {
+            homes::write_table(out, &ranking.homes, &map, url.as_deref())?;
+            writeln!(out, "\nMap: {}\nPicture: {}", path.display(), picture.display())
+        })
+    }
+
+    /// The map and the picture. A map that was given as the world stays where it is.
+    fn files(&self, name: &str, given: Option<Map>) -> Result<(PathBuf, PathBuf)> {
+        let given = given.map(|map| map.path().to_owned());
+        let folder =
+            self.dir.as_deref().or(given.as_deref().map(files::folder_of)).unwrap_or(Path::new(FOLDER));
+        let picture = folder.join(format!("{name}.png"));
+        refuse_to_replace_map(&picture)?;
+        Ok((given.clone().unwrap_or_else(|| default_map(folder, name)), picture))
+    }
+}
+
+/// The whole world, unless the scanned ground would be a speck in it.
+fn frame(world: &World, coverage: &Coverage) -> Rect {
+    let side = |rect: Rect| rect.width().max(rect.height());
+    match coverage.bounds() {
+        Some(scanned) if 3 * side(scanned) < u64::from(world.radius()) => {
+            Rect::cell(scanned.center()).grown((side(scanned) * 5 / 8) as u32)
+        }
+        _ => world_view(world),
+    }
+}

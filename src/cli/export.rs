@@ -1,0 +1,92 @@
+//! `dfmap export`
+
+use super::{
+    args::{self, Choice, Shared},
+    output::{Out, Report, grouped, refuse_to_replace_map, tell, warn},
+    planets::warn_if_unscanned,
+};
+use crate::{
+    exchange::{Export, Exported},
+    geometry::CHUNK,
+};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+/// Write a map in the game's own format, to import into the client
+///
+/// Every chunk lists all of its planets, so a filter exports the 16-by-16 chunks around its matches.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  dfmap export maps/round5.dfmap -o map.json
+  dfmap export maps/round5.dfmap -o near.json --center 0,6850 --radius 3000
+  dfmap export maps/round5.dfmap -o large.json --level 4..")]
+pub struct Args {
+    map: PathBuf,
+    /// The file to write, or - for standard output. If several are needed they are FILE-1.json and so on
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The largest chunk: a power of two from 16. Round 1's client needs 256
+    #[arg(long, value_name = "SIDE", default_value = "16384", value_parser = side)]
+    max_side: u32,
+    /// The largest file, such as 500kB or 20MB. The client stalls on large ones
+    #[arg(long, value_name = "SIZE", default_value = "10MB", value_parser = size)]
+    max_size: u64,
+    #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
+    choice: Choice,
+}
+
+fn side(text: &str) -> Result<u32, String> {
+    let side = args::whole(CHUNK..=Export::MAX_SIDE)(text).ok().filter(|side| side.is_power_of_two());
+    side.ok_or_else(|| "expected a power of two from 16 to 16384".into())
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = ["", "k", "m", "g", "t"].iter().position(|prefix| *prefix == unit.trim_end_matches('b'));
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(number, power)| (number * 1000_f64.powi(power as i32)) as u64);
+    bytes
+        .filter(|&bytes| bytes >= 50_000)
+        .ok_or_else(|| "expected a size of at least 50kB, such as 10MB".into())
+}
+
+impl Args {
+    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
+        refuse_to_replace_map(&self.output)?;
+        let (map, filter) = (shared.map(&self.map)?, self.choice.filter()?);
+        filter.regions.last().map_or(Ok(()), |&region| warn_if_unscanned(&map, region))?;
+        let export = Export { map: &map, filter, max_side: self.max_side, max_bytes: self.max_size };
+        let to_stream = self.output == Path::new("-");
+        let exported = if to_stream { export.to_stream(&mut *out) } else { export.to_files(&self.output) }?;
+        if exported.includes_imported_ground {
+            warn(
+                "some of this ground came from game files, and any planet that they left out stays hidden from whoever imports this. \
+                  `dfmap verify --rescan --repair` makes sure of it",
+            );
+        }
+
+        let Exported { chunks, cells, planets, .. } = exported;
+        let summary = format!(
+            "Exported {} planets in {} chunks, on {} cells.",
+            grouped(planets),
+            grouped(chunks),
+            grouped(cells)
+        );
+        if to_stream {
+            tell(summary);
+            return Ok(());
+        }
+        self.report.write(out, &exported, |out| {
+            writeln!(out, "{summary}")?;
+            exported.files.iter().try_for_each(|file| writeln!(out, "{}", file.display()))
+        })
+    }
+}

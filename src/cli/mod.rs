@@ -1,0 +1,193 @@
+//! The command line. Only this module prints, reads arguments or decides an exit code.
+
+mod args;
+mod bench;
+mod duel;
+mod explore;
+mod export;
+mod fair;
+mod homes;
+mod import;
+mod info;
+mod keys;
+mod land;
+mod odds;
+mod opening;
+mod output;
+mod planets;
+mod progress;
+mod render;
+mod scan;
+#[cfg(feature = "serve")]
+mod serve;
+mod source;
+mod spawn;
+mod verify;
+
+use crate::{Error, scan::KERNEL_THREAD};
+use anyhow::Result;
+use args::Shared;
+use clap::{CommandFactory, Parser, Subcommand};
+use output::{Out, tell};
+use std::{
+    env,
+    ffi::OsString,
+    io::{self, BufWriter, Write},
+    panic,
+    process::ExitCode,
+    thread,
+};
+
+/// An exact, GPU-accelerated map explorer for Dark Forest
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  dfmap explore round5                   Scan for 30 seconds, and list the best homes
+  dfmap explore darkforest.toml --all    Scan a whole world
+  dfmap render round5 -o round5.png      Draw the terrain, which needs no scan
+
+WORLD is a preset (round1 to round5, arena, ares-v0.1.5, punk-r1, ...), a configuration file,
+- for standard input, a map, or a contract's address with --rpc."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Explore(explore::Args),
+    Scan(scan::Args),
+    Info(info::Args),
+    Planets(planets::Args),
+    Spawn(spawn::Args),
+    Land(land::Args),
+    Odds(odds::Args),
+    Opening(opening::Args),
+    Duel(duel::Args),
+    Fair(fair::Args),
+    Keys(keys::Args),
+    Render(render::Args),
+    Export(export::Args),
+    Import(import::Args),
+    Verify(verify::Args),
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
+    Bench(bench::Args),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Examples:\n  dfmap completions bash > ~/.local/share/bash-completion/completions/dfmap"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// A mistake in how a command was called, found after parsing.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+pub fn main() -> ExitCode {
+    // Without this, Mesa's drivers print errors about a display that dfmap does not need.
+    if cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread has been started.
+        unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+    let Cli { command, shared } = Cli::parse_from(env::args_os().map(shield_negative));
+    let default_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if thread::current().name() != Some(KERNEL_THREAD) {
+            default_hook(info);
+        }
+    }));
+
+    let mut out = BufWriter::new(io::stdout());
+    let outcome = run(command, &shared, &mut out);
+    let flushed = out.flush();
+    let Err(error) = outcome.and_then(|()| Ok(flushed?)) else { return ExitCode::SUCCESS };
+
+    let io_error = error.downcast_ref::<io::Error>().or(match error.downcast_ref() {
+        Some(Error::File { error, .. }) => Some(error),
+        _ => None,
+    });
+    if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(Error::Interrupted) = error.downcast_ref() {
+        tell("Interrupted.");
+        return ExitCode::from(130);
+    }
+    tell(format!("error: {error:#}"));
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
+/// Puts a space before an argument such as `-3,4`, which would otherwise be taken for flags.
+fn shield_negative(argument: OsString) -> OsString {
+    let numeric = |rest: &str| {
+        rest.starts_with(|c: char| c.is_ascii_digit()) && rest.chars().all(|c| "0123456789,.- ".contains(c))
+    };
+    match argument.to_str() {
+        Some(text) if text.strip_prefix('-').is_some_and(numeric) => format!(" {text}").into(),
+        _ => argument,
+    }
+}
+
+fn run(command: Command, shared: &Shared, out: Out) -> Result<()> {
+    if let Some(threads) = shared.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    match command {
+        Command::Explore(args) => args.run(shared, out),
+        Command::Scan(args) => args.run(shared, out),
+        Command::Info(args) => args.run(shared, out),
+        Command::Planets(args) => args.run(shared, out),
+        Command::Spawn(args) => args.run(shared, out),
+        Command::Land(args) => args.run(shared, out),
+        Command::Odds(args) => args.run(shared, out),
+        Command::Opening(args) => args.run(shared, out),
+        Command::Duel(args) => args.run(shared, out),
+        Command::Fair(args) => args.run(shared, out),
+        Command::Keys(args) => args.run(shared, out),
+        Command::Render(args) => args.run(shared, out),
+        Command::Export(args) => args.run(shared, out),
+        Command::Import(args) => args.run(shared, out),
+        Command::Verify(args) => args.run(shared, out),
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => args.run(shared),
+        Command::Bench(args) => args.run(shared, out),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, so it does not get the pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "dfmap", &mut script);
+            Ok(out.write_all(&script)?)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("  dfmap ")).collect();
+            assert!(!examples.is_empty(), "{} has no examples", command.get_name());
+            for example in examples {
+                let words = example.split("  ").next().unwrap().split(' ').take_while(|word| *word != ">");
+                let parsed = Cli::try_parse_from(
+                    ["dfmap"].into_iter().chain(words).map(|word| shield_negative(word.into())),
+                );
+                assert!(parsed.is_ok(), "{example}: {}", parsed.err().unwrap());
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! `dfmap odds`
+
+use super::{
+    args::{Choice, Shared},
+    output::{Out, Report, grouped, percent},
+};
+use crate::spawn::odds;
+use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+/// The widest region whose cells are counted, which takes minutes.
+const MOST_WIDTH: u64 = 2_000_001;
+
+/// Give the odds of finding a kind of planet, from the terrain and the rules alone
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  dfmap odds round5 --near 0,6850 --within 2000 --level 4..
+  dfmap odds round5 --level 9 --type planet      In the whole world")]
+pub struct Args {
+    /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
+    world: PathBuf,
+    #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
+    choice: Choice,
+}
+
+impl Args {
+    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
+        let (world, mut filter) = (shared.source(&self.world)?.world, self.choice.filter()?);
+        if filter.regions.is_empty() {
+            filter.regions.push(world.region());
+        }
+        if filter.bounds().is_some_and(|bounds| bounds.width().max(bounds.height()) > MOST_WIDTH) {
+            bail!(
+                "odds are counted cell by cell, in a region at most 2,000,000 across: use a smaller --within or --rect"
+            );
+        }
+        let odds = odds(&world, &filter);
+        self.report.write(out, &odds, |out| {
+            let decimals = (3.0 - odds.expected.max(1e-12).log10()).clamp(1.0, 12.0) as usize;
+            writeln!(
+                out,
+                "In {} cells, expect {:.decimals$} such planets.",
+                grouped(odds.cells),
+                odds.expected
+            )?;
+            writeln!(out, "The chance of at least one is {}.", percent(odds.probability))
+        })
+    }
+}

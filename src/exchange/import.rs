@@ -1,0 +1,208 @@
+//! Merging game exports and other maps into a map. Every planet is computed again.
+
+use super::{
+    BATCH,
+    game_file::{self, Claim},
+    recompute,
+};
+use crate::{
+    Error,
+    geometry::{Overlap, Rect, Square},
+    hash::LocationId,
+    map::{Coverage, Map, Source, Writer, is_map},
+    world::{Origin, Planet, World, matching_preset},
+};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Imported {
+    /// The cells that the map lacked.
+    pub cells: u64,
+    /// The planets that the map lacked.
+    pub planets: u64,
+    /// The planets that were recomputed.
+    pub checked: u64,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+/// Adds all of `files` to `map` and makes `world` its world, or changes nothing. `-` is standard input.
+pub fn import(
+    map: &mut Map,
+    world: &World,
+    files: &[PathBuf],
+    cancel: &AtomicBool,
+) -> Result<Imported, Error> {
+    let before = map.coverage()?.cells();
+    let mut imported = Imported::default();
+    map.write_as(world, |writer| {
+        files.iter().try_for_each(|path| {
+            let mut merge =
+                Merge { writer, path, cancel, total: &mut imported, claims: Vec::new(), checked: 0 };
+            if !path.is_file() || !is_same_file(path, writer.map.path()) {
+                if is_map(path) { merge.map() } else { merge.game_file() }?;
+            }
+            Ok(())
+        })
+    })?;
+    imported.cells = map.coverage()?.cells() - before;
+    Ok(imported)
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
+    Ok(if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(Error::file(path))?)
+    })
+}
+
+/// The preset that a game export's first planets belong to.
+pub fn preset_of(path: &Path) -> Option<&'static str> {
+    let mut claims = Vec::new();
+    let read = game_file::read(open(path).ok()?, |chunk| {
+        claims.extend(chunk.claims);
+        claims.len() < 8
+    });
+    read.ok().and_then(|()| preset_matching(&claims))
+}
+
+fn preset_matching(claims: &[Claim]) -> Option<&'static str> {
+    let holds = |world: &World, claim: &Claim| {
+        flaw(world, claim, world.mimc().id(claim.at), world.planet_at(claim.at)).is_none()
+    };
+    matching_preset(|world| !claims.is_empty() && claims.iter().take(32).all(|claim| holds(world, claim)))
+}
+
+/// What is wrong with a claim, given the truth about its place.
+fn flaw(world: &World, claim: &Claim, id: LocationId, planet: Option<Planet>) -> Option<String> {
+    if !claim.has_id(id) {
+        return Some(format!("that place hashes to {id}, and not to its id"));
+    }
+    let Some(planet) = planet.filter(|_| world.is_minable(id)) else {
+        return Some("no planet can be mined there".into());
+    };
+    let noises = [("perlin", claim.perlin, planet.perlin), ("biomebase", claim.biomebase, planet.biomebase)];
+    noises.into_iter().find_map(|(name, stated, actual)| {
+        stated
+            .filter(|stated| stated.floor() != f64::from(actual))
+            .map(|stated| format!("its {name} is {actual}, and not {stated}"))
+    })
+}
+
+/// One file, on its way into the map.
+struct Merge<'a> {
+    writer: &'a Writer<'a>,
+    path: &'a Path,
+    cancel: &'a AtomicBool,
+    total: &'a mut Imported,
+    /// Not yet checked.
+    claims: Vec<Claim>,
+    checked: u64,
+}
+
+impl Merge<'_> {
+    fn refuse(&self, problem: impl AsRef<str>) -> Error {
+        Error::Request(format!("{}: {}. Nothing was imported", self.path.display(), problem.as_ref()))
+    }
+
+    fn game_file(&mut self) -> Result<(), Error> {
+        let (mut ground, mut outcome) = (Coverage::default(), Ok(()));
+        let read = game_file::read(open(self.path)?, |chunk| {
+            ground.insert(chunk.square);
+            outcome = chunk.claims.into_iter().try_for_each(|claim| self.add(claim));
+            outcome.is_ok()
+        });
+        outcome?;
+        read.map_err(|problem| self.refuse(problem))?;
+        self.check_claims()?;
+        ground.squares().try_for_each(|square| self.writer.cover(square, Source::Imported))?;
+
+        let expected = ground.cells() as f64 * self.writer.map.world().planet_chance();
+        if (self.checked as f64) < expected - 4.0 * expected.sqrt() {
+            let (name, checked) = (self.path.display(), self.checked);
+            self.total.warnings.push(format!(
+                "{name} lists {checked} planets, on ground that should hold about {expected:.0}"
+            ));
+        }
+        Ok(())
+    }
+
+    fn map(&mut self) -> Result<(), Error> {
+        let (other, world) = (Map::open(self.path)?, self.writer.map.world());
+        let differences = other.world().differences(world);
+        if !differences.is_empty() {
+            let preset = matching_preset(|preset| preset.differences(other.world()).is_empty());
+            let name = preset.map_or(String::new(), |name| format!(" ({name})"));
+            return Err(self
+                .refuse(format!("it is a map of another universe{name}: there {}", differences.join("; "))));
+        }
+        // The ground is read first: if a scan is still writing, every planet on it is there already.
+        let mut ground = Coverage::default();
+        for source in [Source::Hashed, Source::Imported] {
+            for square in other.coverage_from(source)?.squares() {
+                ground.insert(square);
+                self.writer.cover(square, source)?;
+            }
+        }
+        for planet in other.planets(Rect::PLANE) {
+            let Planet { at, id, perlin, biomebase, origin, .. } = planet?;
+            let by_hand = origin != Origin::Mined && !world.is_minable(id);
+            if !by_hand && ground.overlap(Square::chunk(at)) == Overlap::Whole {
+                self.add(Claim {
+                    at,
+                    hash: id.to_string(),
+                    perlin: Some(perlin.into()),
+                    biomebase: Some(biomebase.into()),
+                })?;
+            }
+        }
+        self.check_claims()?;
+        other.regions()?.into_iter().try_for_each(|region| self.writer.add_region(region))
+    }
+
+    fn add(&mut self, claim: Claim) -> Result<(), Error> {
+        self.claims.push(claim);
+        if self.claims.len() < BATCH { Ok(()) } else { self.check_claims() }
+    }
+
+    fn check_claims(&mut self) -> Result<(), Error> {
+        if self.cancel.load(Ordering::Relaxed) {
+            return Err(Error::Interrupted);
+        }
+        let (world, claims) = (self.writer.map.world(), std::mem::take(&mut self.claims));
+        let truths = recompute(world, claims.par_iter().map(|claim| claim.at));
+        let flaws = claims
+            .iter()
+            .zip(&truths)
+            .filter_map(|(claim, &(id, planet))| Some((claim.at, flaw(world, claim, id, planet)?)));
+        let flaws: Vec<_> = flaws.collect();
+        if let Some((at, flaw)) = flaws.first() {
+            let is_first = self.checked == 0;
+            return Err(self.refuse(match preset_matching(&claims).filter(|_| is_first) {
+                Some(name) => format!("it is from another universe, {name}: import it into a map of its own, with --world {name}"),
+                None if is_first && flaws.len() > 2.max(claims.len() / 2) => {
+                    format!("it is from another universe, which matches no preset: of the planet at {at}, {flaw}")
+                }
+                None => format!("the planet at {at} is forged or damaged: {flaw}"),
+            }));
+        }
+        for planet in truths.iter().filter_map(|(_, planet)| planet.as_ref()) {
+            self.total.planets += u64::from(self.writer.add_planet(planet)?);
+        }
+        self.checked += claims.len() as u64;
+        self.total.checked += claims.len() as u64;
+        Ok(())
+    }
+}

@@ -1,0 +1,32 @@
+//! Maps going in and out: the game's JSON, other maps, and checking what a map holds.
+
+mod export;
+mod game_file;
+mod import;
+mod verify;
+
+pub use export::{Export, Exported};
+pub use import::{Imported, import, preset_of};
+pub use verify::{Problem, Verdict, Verify};
+
+use crate::{
+    geometry::Coord,
+    hash::LocationId,
+    world::{Planet, World},
+};
+use rayon::prelude::*;
+
+/// How many planets are recomputed at a time.
+const BATCH: usize = 8192;
+
+/// What the reference says about each place: its id, and its planet if it has one.
+fn recompute(
+    world: &World,
+    places: impl IndexedParallelIterator<Item = Coord>,
+) -> Vec<(LocationId, Option<Planet>)> {
+    let derive = |terrain: &mut crate::world::Terrain, at| {
+        let id = world.mimc().id(at);
+        (id, terrain.planet(at, id))
+    };
+    places.with_min_len(64).map_init(|| world.terrain(), derive).collect()
+}

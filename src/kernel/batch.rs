@@ -1,0 +1,111 @@
+//! What a kernel is asked, what it answers, and how the answer is checked.
+
+use super::Fault;
+use crate::{
+    geometry::{Coord, Rect},
+    hash::{LocationId, Mimc},
+};
+
+/// Tiles to hash. Cells are numbered tile by tile, and within a tile by x and then by y.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub mimc: Mimc,
+    pub bound: LocationId,
+    tiles: Vec<Rect>,
+    /// The number of each tile's first cell, and then the number of cells.
+    starts: Vec<u32>,
+}
+
+/// A cell whose hash is below the bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hit {
+    pub at: Coord,
+    pub id: LocationId,
+}
+
+/// A kernel's answer. Hits alone cannot show that a batch ran, since most tiles have none.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub hits: Vec<Hit>,
+    /// How many cells were hashed, counted as they were done.
+    pub cells: u32,
+    /// The hash of the batch's probe cell.
+    pub probe: Option<LocationId>,
+}
+
+impl Batch {
+    pub const MAX_CELLS: u64 = 1 << 26;
+
+    /// `tiles` are disjoint, and hold from 1 to [`Self::MAX_CELLS`] cells.
+    pub fn new(mimc: Mimc, bound: LocationId, tiles: Vec<Rect>) -> Self {
+        let mut starts = vec![0];
+        let mut cells = 0;
+        for tile in &tiles {
+            cells += tile.cells();
+            starts.push(cells as u32);
+        }
+        assert!((1..=Self::MAX_CELLS).contains(&cells), "a batch of {cells} cells");
+        Self { mimc, bound, tiles, starts }
+    }
+
+    /// Each tile, with the number of its first cell.
+    pub fn tiles(&self) -> impl Iterator<Item = (Rect, u32)> {
+        self.tiles.iter().copied().zip(self.starts.iter().copied())
+    }
+
+    pub fn cells(&self) -> u32 {
+        self.starts[self.tiles.len()]
+    }
+
+    /// The cell whose hash is reported whatever it is. It is among the last to be hashed, and
+    /// moves from batch to batch, so that in time it visits every lane.
+    pub fn probe(&self) -> u32 {
+        let tile = self.tiles[0];
+        let scrambled = ((tile.x0 << 32) ^ tile.y0).wrapping_mul(0x5851_f42d_4c95_7f2d) >> 40;
+        self.cells() - 1 - (scrambled.unsigned_abs() as u32) % self.cells().min(256)
+    }
+
+    fn coord(&self, cell: u32) -> Coord {
+        let index = self.starts.partition_point(|&start| start <= cell) - 1;
+        let (tile, offset) = (self.tiles[index], u64::from(cell - self.starts[index]));
+        let (column, row) = (offset / tile.height(), offset % tile.height());
+        Coord::new((tile.x0 + column as i64) as i32, (tile.y0 + row as i64) as i32)
+    }
+
+    /// Adds a cell that a kernel's quick comparison let through, if it belongs in the report.
+    pub fn nominate(&self, report: &mut Report, cell: u32, id: LocationId) {
+        if cell == self.probe() {
+            report.probe = Some(id);
+        }
+        if id < self.bound {
+            report.hits.push(Hit { at: self.coord(cell), id });
+        }
+    }
+
+    /// Checks a report against the reference. Returns its hits, sorted by x and then y.
+    pub fn verify(&self, report: Report) -> Result<Vec<Hit>, Fault> {
+        let wrong = |what: String| Err(Fault::Wrong(what));
+        if report.cells != self.cells() {
+            return wrong(format!("it hashed {} cells of {}", report.cells, self.cells()));
+        }
+        let probe = self.coord(self.probe());
+        if report.probe != Some(self.mimc.id(probe)) {
+            return wrong(format!("it failed the known hash at {probe}"));
+        }
+        let mut hits = report.hits;
+        hits.sort_unstable_by_key(|hit| hit.at);
+        if let Some(pair) = hits.windows(2).find(|pair| pair[0].at == pair[1].at) {
+            return wrong(format!("it reported {} twice", pair[0].at));
+        }
+        for column in hits.chunk_by(|a, b| a.at.x == b.at.x) {
+            let state = self.mimc.column(column[0].at.x);
+            for &Hit { at, id } in column {
+                let asked = self.tiles.iter().any(|tile| tile.contains(at));
+                if !asked || id >= self.bound || id != self.mimc.id_in_column(state, at.y) {
+                    return wrong(format!("it reported a false hit at {at}"));
+                }
+            }
+        }
+        Ok(hits)
+    }
+}

@@ -1,0 +1,265 @@
+//! Running batches on one device, several at a time.
+
+use super::{
+    Gpu, Shader, Variant,
+    layout::{HIT_CAPACITY, Layout},
+};
+use crate::kernel::{Batch, Fault, Identity, Kernel, Report};
+use std::{
+    collections::VecDeque,
+    fmt::Display,
+    ops::Range,
+    panic::{self, AssertUnwindSafe},
+    sync::{Arc, OnceLock, mpsc},
+    time::Duration,
+};
+use wgpu::{BufferUsages, util::DeviceExt};
+
+/// The most workgroups along one axis of a dispatch; every adapter allows this many.
+const GRID_WIDTH: u32 = 32768;
+/// A device that says nothing for this long counts as lost.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct GpuKernel {
+    identity: Identity,
+    variant: Variant,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    bindings: wgpu::BindGroupLayout,
+    hash_columns: wgpu::ComputePipeline,
+    hash_cells: wgpu::ComputePipeline,
+    layout: Layout,
+    /// Every dispatch writes here, and then copies its output to a readback buffer of its own.
+    output: wgpu::Buffer,
+    idle_readbacks: Vec<wgpu::Buffer>,
+    in_flight: VecDeque<Dispatch>,
+    /// The first error that wgpu reported to a callback.
+    failure: Arc<OnceLock<String>>,
+}
+
+struct Dispatch {
+    cells: Range<u32>,
+    submission: Option<wgpu::SubmissionIndex>,
+    readback: wgpu::Buffer,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+fn failed(error: impl Display) -> Fault {
+    Fault::Device(error.to_string())
+}
+
+/// Runs wgpu calls, some of which panic when the device is lost.
+fn guarded<T>(failure: &OnceLock<String>, calls: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    let result = panic::catch_unwind(AssertUnwindSafe(calls));
+    match failure.get() {
+        Some(reason) => Err(failed(reason)),
+        None => result.unwrap_or_else(|_| Err(failed("it was lost"))),
+    }
+}
+
+impl GpuKernel {
+    pub fn set_batch_milliseconds(&mut self, milliseconds: u64) {
+        self.variant.batch_milliseconds = milliseconds;
+    }
+
+    pub fn new(gpu: &Gpu, variant: Variant) -> Result<Self, Fault> {
+        let failure = Arc::new(OnceLock::new());
+        guarded(&failure, || Self::open(gpu, variant, &failure))
+    }
+
+    fn open(gpu: &Gpu, variant: Variant, failure: &Arc<OnceLock<String>>) -> Result<Self, Fault> {
+        let shader = Shader::named(variant.name);
+        let request = gpu.adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features: shader.features,
+            required_limits: gpu.adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        });
+        let (device, queue) = pollster::block_on(request).map_err(failed)?;
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |reason, message| {
+            _ = on_loss.set(format!("it was lost ({reason:?}) {message}").trim().to_owned());
+        });
+
+        let source = wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(shader.source(variant.workgroup_size).into()),
+        };
+        // SAFETY: every loop in the shader is bounded by the job, and `Layout` sizes each buffer for
+        // the indices that the job leads to. The shader guards the one index that depends on hashes.
+        let module =
+            unsafe { device.create_shader_module_trusted(source, wgpu::ShaderRuntimeChecks::unchecked()) };
+        let bindings = bind_group_layout(&device);
+        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&bindings)],
+            ..Default::default()
+        });
+        let [hash_columns, hash_cells] = ["hash_columns", "hash_cells"].map(|entry| {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout: Some(&pipeline_layout),
+                module: &module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        });
+
+        let layout = Layout::new(shader.radix);
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        Ok(Self {
+            identity: gpu.identity(shader.name),
+            variant,
+            output: buffer(&device, layout.output_bytes(), usage),
+            device,
+            queue,
+            bindings,
+            hash_columns,
+            hash_cells,
+            layout,
+            idle_readbacks: Vec::new(),
+            in_flight: VecDeque::new(),
+            failure: failure.clone(),
+        })
+    }
+
+    fn dispatch(&mut self, batch: &Batch, cells: Range<u32>) -> Dispatch {
+        let input = self.layout.input(batch, cells.clone());
+        let device = &self.device;
+        let filled = |contents, usage| {
+            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        };
+        let buffers = [
+            filled(bytemuck::bytes_of(&input.job), BufferUsages::UNIFORM),
+            filled(bytemuck::cast_slice(&input.tiles), BufferUsages::STORAGE),
+            filled(bytemuck::cast_slice(&input.numbers), BufferUsages::STORAGE),
+            buffer(device, self.layout.prefix_bytes(input.job.columns), BufferUsages::STORAGE),
+            self.output.clone(),
+        ];
+        let entry = |(binding, buffer)| wgpu::BindGroupEntry {
+            binding,
+            resource: wgpu::Buffer::as_entire_binding(buffer),
+        };
+        let entries: Vec<_> = (0..).zip(&buffers).map(entry).collect();
+        let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.bindings,
+            entries: &entries,
+        });
+
+        let mut encoder = device.create_command_encoder(&Default::default());
+        encoder.clear_buffer(&self.output, 0, Some(8));
+        for (pipeline, invocations) in
+            [(&self.hash_columns, input.job.columns), (&self.hash_cells, cells.end - cells.start)]
+        {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &group, &[]);
+            let workgroups = invocations.div_ceil(self.variant.workgroup_size);
+            let rows = workgroups.div_ceil(GRID_WIDTH);
+            pass.dispatch_workgroups(workgroups.div_ceil(rows), rows, 1);
+        }
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let readback = self.idle_readbacks.pop().unwrap_or_else(|| buffer(device, self.output.size(), usage));
+        encoder.copy_buffer_to_buffer(&self.output, 0, &readback, 0, None);
+
+        let submission = self.queue.submit([encoder.finish()]);
+        let (sender, mapped) = mpsc::channel();
+        readback.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        Dispatch { cells, submission, readback, mapped }
+    }
+
+    /// Adds a dispatch's results to `report`. If they overflowed, its cells are hashed again, in
+    /// halves.
+    fn finish(&mut self, batch: &Batch, dispatch: Dispatch, report: &mut Report) -> Result<(), Fault> {
+        let Dispatch { cells, submission, readback, mapped } = dispatch;
+        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
+        self.device.poll(wait).map_err(failed)?;
+        mapped.recv_timeout(PATIENCE).map_err(failed)?.map_err(failed)?;
+        let view = readback.get_mapped_range(..).map_err(failed)?;
+        let whole = self.layout.read(batch, bytemuck::cast_slice(&view), report)?;
+        drop(view);
+        readback.unmap();
+        self.idle_readbacks.push(readback);
+
+        if whole {
+            return Ok(());
+        }
+        if cells.end - cells.start <= HIT_CAPACITY {
+            return Err(Fault::Wrong("it nominated more cells than it was given".into()));
+        }
+        let middle = cells.start.midpoint(cells.end);
+        for half in [cells.start..middle, middle..cells.end] {
+            let again = self.dispatch(batch, half);
+            self.finish(batch, again, report)?;
+        }
+        Ok(())
+    }
+}
+
+fn buffer(device: &wgpu::Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+}
+
+fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let storage = |read_only| wgpu::BufferBindingType::Storage { read_only };
+    let kinds =
+        [wgpu::BufferBindingType::Uniform, storage(true), storage(true), storage(false), storage(false)];
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        count: None,
+    };
+    let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+impl Kernel for GpuKernel {
+    fn identity(&self) -> Identity {
+        self.identity.clone()
+    }
+
+    fn depth(&self) -> usize {
+        3
+    }
+
+    fn batch_time(&self) -> Duration {
+        Duration::from_millis(self.variant.batch_milliseconds)
+    }
+
+    fn submit(&mut self, batch: &Batch) -> Result<(), Fault> {
+        let dispatch = guarded(&self.failure.clone(), || Ok(self.dispatch(batch, 0..batch.cells())))?;
+        self.in_flight.push_back(dispatch);
+        Ok(())
+    }
+
+    fn collect(&mut self, batch: &Batch) -> Result<Report, Fault> {
+        let dispatch = self.in_flight.pop_front().ok_or_else(|| failed("no batch was submitted"))?;
+        let mut report = Report::default();
+        guarded(&self.failure.clone(), || self.finish(batch, dispatch, &mut report))?;
+        Ok(report)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        hash::Mimc,
+        kernel::{gpu::hardware_or_software, pass_known_answer},
+    };
+
+    #[test]
+    fn a_lost_device_is_a_fault_and_no_panic() {
+        // The kernel tests say so when there is no adapter.
+        for gpu in hardware_or_software() {
+            let mut kernel = GpuKernel::new(&gpu, Variant::untuned(gpu.kernels().next().unwrap())).unwrap();
+            let mimc = Mimc { key: 1, rounds: 5 };
+            assert_eq!(pass_known_answer(&mut kernel, mimc), Ok(()));
+            kernel.device.destroy();
+            assert!(matches!(pass_known_answer(&mut kernel, mimc), Err(Fault::Device(_))));
+        }
+    }
+}

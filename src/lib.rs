@@ -1,0 +1,40 @@
+//! An exact, GPU-accelerated map explorer for Dark Forest.
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod error;
+mod exchange;
+mod files;
+mod geometry;
+mod hash;
+mod kernel;
+mod map;
+mod render;
+mod scan;
+#[cfg(feature = "serve")]
+mod serve;
+mod spawn;
+mod world;
+
+pub use error::Error;
+pub use geometry::{Coord, Rect, Region};
+pub use hash::LocationId;
+pub use kernel::KernelChoice;
+pub use map::Map;
+pub use scan::{Scanner, Summary};
+pub use spawn::{Home, best_homes};
+pub use world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World};
+
+/// What the tests and benchmarks need besides. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    macro_rules! expose {
+        ($($module:ident),*) => {$(
+            pub mod $module {
+                pub use crate::$module::*;
+            }
+        )*};
+    }
+    expose!(exchange, geometry, hash, kernel, map, render, scan, spawn, world);
+}

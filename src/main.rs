@@ -1,0 +1,5 @@
+//! The `dfmap` command.
+
+fn main() -> std::process::ExitCode {
+    dfmap::cli::main()
+}

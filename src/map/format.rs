@@ -1,0 +1,45 @@
+//! The file format: telling a map from other files, and making an empty one.
+
+use crate::world::{Biome, Bonus, Named, Origin, PlanetType, Space};
+use rusqlite::Connection;
+use std::{fs::File, io::Read, path::Path};
+
+/// "DFMP", in SQLite's header.
+const APPLICATION_ID: [u8; 4] = *b"DFMP";
+/// Every released version must keep opening: see `tests/data/v1.dfmap`.
+pub const VERSION: i32 = 1;
+
+/// Whether `path` is a map, judged by its header alone. No connection of this process may be
+/// open on it, since on Unix closing any handle to a file drops the process's locks on it.
+pub fn is_map(path: &Path) -> bool {
+    let mut header = [0; 72];
+    // A pipe can be read only once.
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+        && header.starts_with(b"SQLite format 3\0")
+        && header[68..] == APPLICATION_ID
+}
+
+pub fn create_tables(db: &Connection) -> rusqlite::Result<()> {
+    db.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID))?;
+    db.pragma_update(None, "user_version", VERSION)?;
+    db.execute_batch(include_str!("schema.sql"))?;
+
+    let bonus = |(bit, name)| format!("iif(bonuses & {}, '{name} ', '')", 1 << bit);
+    let bonuses: Vec<_> = Bonus::NAMES.iter().enumerate().map(bonus).collect();
+    db.execute_batch(&format!(
+        "CREATE VIEW planets AS SELECT x, y, lower(hex(id)) AS id, perlin, biomebase, {}, {}, level, {}, \
+         rtrim({}) AS bonuses, {} FROM planet",
+        in_words::<Space>("space"),
+        in_words::<Biome>("biome"),
+        in_words::<PlanetType>("type"),
+        bonuses.join(" || "),
+        in_words::<Origin>("origin"),
+    ))
+}
+
+fn in_words<T: Named>(column: &str) -> String {
+    let cases: String =
+        T::NAMES.iter().enumerate().map(|(number, name)| format!(" WHEN {number} THEN '{name}'")).collect();
+    format!("CASE {column}{cases} END AS {column}")
+}

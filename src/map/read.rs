@@ -1,0 +1,174 @@
+//! Reading a map's coverage and planets.
+
+use super::{Coverage, Filter, Levels, Map, Source, failure};
+use crate::{
+    Error,
+    geometry::{Coord, Rect, Region, Square},
+    hash::LocationId,
+    world::{Bonuses, Named, Planet},
+};
+use rusqlite::{Connection, OptionalExtension, Row};
+use std::iter;
+
+/// Planets are keyed by x shifted right this far.
+pub(super) const STRIP_BITS: u32 = 8;
+
+const COLUMNS: &str = "x, y, id, perlin, biomebase, space, biome, level, type, bonuses, origin";
+
+impl Map {
+    /// The planets known in `region`, by x and then by y. Ground that was never scanned has none.
+    pub fn planets(&self, region: impl Into<Region>) -> impl Iterator<Item = Result<Planet, Error>> {
+        self.select(Filter::within(region))
+    }
+
+    /// Whether all of `region` has been scanned.
+    pub fn covers(&self, region: impl Into<Region>) -> Result<bool, Error> {
+        Ok(self.coverage()?.covers(region.into()))
+    }
+
+    /// The matching planets, by x and then by y. Only one strip is in memory at a time, and the
+    /// file is not locked between strips.
+    pub(crate) fn select(&self, filter: Filter) -> impl Iterator<Item = Result<Planet, Error>> {
+        let mut left = filter.bounds();
+        let mut strip = Vec::new().into_iter();
+        iter::from_fn(move || {
+            loop {
+                if let Some(planet) = strip.next() {
+                    return Some(Ok(planet));
+                }
+                match self.next_strip(&mut left, filter.levels) {
+                    Ok(planets) => {
+                        let mut planets = planets?;
+                        planets.retain(|planet| filter.matches(planet));
+                        planets.sort_unstable_by_key(|planet| planet.at);
+                        strip = planets.into_iter();
+                    }
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+        })
+    }
+
+    /// The planets of these levels in the first strip of `left` that has any, which is cut off it.
+    pub(crate) fn next_strip(
+        &self,
+        left: &mut Option<Rect>,
+        levels: Levels,
+    ) -> Result<Option<Vec<Planet>>, Error> {
+        let Some(rect) = left.take() else { return Ok(None) };
+        let mut read = || {
+            let mut first = self.db.prepare_cached(
+                "SELECT strip FROM planet WHERE strip BETWEEN ? AND ? ORDER BY strip LIMIT 1",
+            )?;
+            let strips = (rect.x0 >> STRIP_BITS, (rect.x1 - 1) >> STRIP_BITS);
+            let Some(strip) = first.query_row(strips, |row| row.get::<_, i64>(0)).optional()? else {
+                return Ok(None);
+            };
+            *left = Rect::new((strip + 1) << STRIP_BITS, rect.y0, rect.x1, rect.y1);
+            let mut select = self.db.prepare_cached(&format!(
+                "SELECT {COLUMNS} FROM planet WHERE strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ? AND (? >> level) & 1"
+            ))?;
+            let planets = select.query_map((strip, rect.y0, rect.y1, rect.x0, rect.x1, levels.0), planet)?;
+            planets.collect::<Result<_, _>>().map(Some)
+        };
+        read().map_err(failure(&self.path))
+    }
+
+    /// All the ground that the map holds.
+    pub(crate) fn coverage(&self) -> Result<Coverage, Error> {
+        self.coverage_where("1")
+    }
+
+    pub(crate) fn coverage_from(&self, source: Source) -> Result<Coverage, Error> {
+        self.coverage_where(&format!("source = {}", source as u8))
+    }
+
+    fn coverage_where(&self, condition: &str) -> Result<Coverage, Error> {
+        self.collect(&format!("SELECT x, y, side FROM coverage WHERE {condition} ORDER BY z"), square)
+    }
+
+    /// Fails if SQLite finds the file itself damaged.
+    pub(crate) fn check_file(&self) -> Result<(), Error> {
+        let findings: Vec<String> = self.collect("PRAGMA quick_check(1)", |row| row.get(0))?;
+        if findings == ["ok"] {
+            Ok(())
+        } else {
+            Err(self.error(format!("the map is damaged ({})", findings.concat())))
+        }
+    }
+
+    /// At least this many cells were asked for by scans, and are not in `coverage`.
+    pub(crate) fn missing_cells(&self, coverage: &Coverage) -> Result<u64, Error> {
+        let missing = |&region: &Region| {
+            if coverage.covers(region) {
+                0
+            } else {
+                region.cells().saturating_sub(coverage.cells_in(region)).max(1)
+            }
+        };
+        // Regions may overlap, so the largest gap is all that is certain.
+        Ok(self.regions()?.iter().map(missing).max().unwrap_or(0))
+    }
+
+    /// How many planets there are of each level.
+    pub(crate) fn level_counts(&self) -> Result<Vec<u64>, Error> {
+        self.collect("SELECT planets FROM levels ORDER BY level", |row| {
+            Ok(row.get::<_, i64>(0)?.unsigned_abs())
+        })
+    }
+
+    /// The regions that scans have asked for.
+    pub(crate) fn regions(&self) -> Result<Vec<Region>, Error> {
+        self.collect("SELECT region FROM regions", |row| {
+            valid(0, serde_json::from_str(&row.get::<_, String>(0)?).ok())
+        })
+    }
+
+    fn collect<T, C: FromIterator<T>>(
+        &self,
+        sql: &str,
+        item: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<C, Error> {
+        let read = || self.db.prepare(sql)?.query_map((), item)?.collect::<Result<C, _>>();
+        read().map_err(failure(&self.path))
+    }
+}
+
+pub(super) fn unmined_planets(db: &Connection) -> rusqlite::Result<Vec<Planet>> {
+    db.prepare(&format!("SELECT {COLUMNS} FROM planet INDEXED BY unmined WHERE origin != 0"))?
+        .query_map((), planet)?
+        .collect()
+}
+
+fn valid<T>(column: usize, value: Option<T>) -> rusqlite::Result<T> {
+    value.ok_or_else(|| {
+        rusqlite::Error::FromSqlConversionFailure(
+            column,
+            rusqlite::types::Type::Integer,
+            "a value is out of range".into(),
+        )
+    })
+}
+
+/// From a row that starts with x, y and side.
+pub(super) fn square(row: &Row) -> rusqlite::Result<Square> {
+    valid(2, Square::new(Coord::new(row.get(0)?, row.get(1)?), row.get(2)?))
+}
+
+fn planet(row: &Row) -> rusqlite::Result<Planet> {
+    fn named<T: Named>(row: &Row, column: usize) -> rusqlite::Result<T> {
+        valid(column, T::from_number(row.get(column)?))
+    }
+    Ok(Planet {
+        at: Coord::new(row.get(0)?, row.get(1)?),
+        id: LocationId(row.get(2)?),
+        perlin: row.get(3)?,
+        biomebase: row.get(4)?,
+        space: named(row, 5)?,
+        biome: named(row, 6)?,
+        level: valid(7, Some(row.get(7)?).filter(|&level| level <= 9))?,
+        kind: named(row, 8)?,
+        bonuses: Bonuses(row.get(9)?),
+        origin: named(row, 10)?,
+    })
+}

@@ -1,0 +1,134 @@
+//! Hands a plan's squares to workers, and takes back those that a worker could not do.
+
+use super::Plan;
+use crate::{
+    geometry::{CHUNK, Square},
+    kernel::KernelName,
+};
+use std::{
+    sync::{
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+/// The most squares in one batch.
+const MOST_SQUARES: usize = 4096;
+
+pub struct Queue<'a> {
+    state: Mutex<State<'a>>,
+    changed: Condvar,
+    cancel: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+    pub latency: Duration,
+}
+
+struct State<'a> {
+    plan: Plan<'a>,
+    /// Squares that come before the plan's: pieces of a split one, and those handed back.
+    next: Vec<Square>,
+    /// Batches taken and not yet settled.
+    in_flight: usize,
+    workers: u64,
+    stopped: bool,
+    banned: Vec<KernelName>,
+}
+
+impl<'a> Queue<'a> {
+    pub fn new(plan: Plan<'a>, cancel: Arc<AtomicBool>) -> Self {
+        let deadline = plan.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        let latency = plan.latency;
+        let state =
+            State { plan, next: Vec::new(), in_flight: 0, workers: 1, stopped: false, banned: Vec::new() };
+        Self { state: Mutex::new(state), changed: Condvar::new(), cancel, deadline, latency }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State<'a>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn has_stopped(&self, state: &State) -> bool {
+        state.stopped
+            || self.cancel.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub fn set_workers(&self, workers: usize) {
+        self.lock().workers = workers.max(1) as u64;
+    }
+
+    /// Squares of up to `cells` cells, which must then be settled.
+    ///
+    /// An idle worker waits while others are busy, since they may yet hand squares back.
+    pub fn take(&self, kernel: KernelName, cells: u64, idle: bool) -> Option<Vec<Square>> {
+        let mut state = self.lock();
+        while !self.has_stopped(&state) && !state.banned.contains(&kernel) {
+            let squares = state.cut(cells);
+            if !squares.is_empty() {
+                state.in_flight += 1;
+                return Some(squares);
+            }
+            if !idle || state.in_flight == 0 {
+                break;
+            }
+            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+        }
+        None
+    }
+
+    /// Ends a batch, handing back the squares that are still to be done.
+    pub fn settle(&self, undone: Vec<Square>) {
+        let mut state = self.lock();
+        state.next.extend(undone);
+        state.in_flight -= 1;
+        self.changed.notify_all();
+    }
+
+    /// Gives no more work to any thread of this kernel.
+    pub fn ban(&self, kernel: KernelName) {
+        self.lock().banned.push(kernel);
+    }
+
+    pub fn is_banned(&self, kernel: KernelName) -> bool {
+        self.lock().banned.contains(&kernel)
+    }
+
+    pub fn stop(&self) {
+        self.lock().stopped = true;
+        self.changed.notify_all();
+    }
+
+    /// Whether there is nothing more to hand out.
+    pub fn is_over(&self) -> bool {
+        let mut state = self.lock();
+        self.has_stopped(&state) || state.pop().map(|square| state.next.push(square)).is_none()
+    }
+}
+
+impl State<'_> {
+    fn pop(&mut self) -> Option<Square> {
+        self.next.pop().or_else(|| self.plan.squares.next())
+    }
+
+    fn cut(&mut self, cells: u64) -> Vec<Square> {
+        // Batches shrink towards the end, so that the workers finish together.
+        let budget = cells.min((self.plan.cells / self.workers).max(cells / 16));
+        let (mut squares, mut total) = (Vec::new(), 0);
+        while squares.len() < MOST_SQUARES
+            && let Some(square) = self.pop()
+        {
+            if total + square.cells() <= budget || (total == 0 && square.side == CHUNK) {
+                total += square.cells();
+                squares.push(square);
+            } else if total <= budget / 2 && square.side > CHUNK {
+                self.next.extend(square.quarters().into_iter().rev());
+            } else {
+                self.next.push(square);
+                break;
+            }
+        }
+        self.plan.cells = self.plan.cells.saturating_sub(total);
+        squares
+    }
+}

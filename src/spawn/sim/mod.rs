@@ -1,0 +1,16 @@
+//! The opening simulator.
+//!
+//! `physics` and `game` are the engine, and know nothing of how to play. `naive` and `planner` are
+//! strategies, and `play` lets them take turns at a person's pace.
+
+mod galaxy;
+mod game;
+mod naive;
+pub mod physics;
+mod planner;
+mod play;
+mod temper;
+
+pub use galaxy::{Galaxy, Index, Node, Reach};
+pub use play::{Move, Outcome, Play, Strategy, Variation};
+pub use temper::Temper;

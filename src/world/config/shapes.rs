@@ -1,0 +1,143 @@
+//! Finds the keys in each shape of document, and gives them round 5's names.
+
+use super::{Form, Settings, console_advice, fold};
+use serde_json::{Map, Value};
+
+/// Each table of a MUD or Punk `df.config.toml`, and the names of its keys elsewhere.
+const MUD_TABLES: &[(&str, &[(&str, &str)])] = &[
+    ("universe", &[("sparsity", "PLANET_RARITY"), ("radius", "WORLD_RADIUS_MIN")]),
+    (
+        "snark",
+        &[
+            ("planet_hash_key", "PLANETHASH_KEY"),
+            ("biome_base_key", "BIOMEBASE_KEY"),
+            ("space_type_key", "SPACETYPE_KEY"),
+            ("perlin_length_scale", "PERLIN_LENGTH_SCALE"),
+            ("perlin_mirror_x", "PERLIN_MIRROR_X"),
+            ("perlin_mirror_y", "PERLIN_MIRROR_Y"),
+        ],
+    ),
+    (
+        "temp",
+        &[
+            ("skip_proof_check", "DISABLE_ZK_CHECKS"),
+            ("spawn_perlin_min", "INIT_PERLIN_MIN"),
+            ("spawn_perlin_max", "INIT_PERLIN_MAX"),
+        ],
+    ),
+    (
+        "space_type",
+        &[
+            ("perlin_thresholds", "PERLIN_THRESHOLDS"),
+            ("planet_level_limits", "SPACE_TYPE_PLANET_LEVEL_LIMITS"),
+            ("planet_level_bonus", "SPACE_TYPE_PLANET_LEVEL_BONUS"),
+        ],
+    ),
+    (
+        "universe_zone",
+        &[
+            ("borders", "MAX_LEVEL_DIST"),
+            ("planet_level_limits", "MAX_LEVEL_LIMIT"),
+            ("planet_level_bonus", "MIN_LEVEL_BIAS"),
+        ],
+    ),
+    ("planet_level", &[("thresholds", "PLANET_LEVEL_THRESHOLDS")]),
+    ("planet_biome", &[("threshold1", "BIOME_THRESHOLD_1"), ("threshold2", "BIOME_THRESHOLD_2")]),
+    ("planet_type", &[("thresholds", "PLANET_TYPE_WEIGHTS")]),
+    ("inner_circle", &[("radius", "INNER_RADIUS")]),
+    (
+        "junk_config",
+        &[
+            ("SPACE_JUNK_ENABLED", "SPACE_JUNK_ENABLED"),
+            ("SPACE_JUNK_LIMIT", "SPACE_JUNK_LIMIT"),
+            ("PLANET_LEVEL_JUNK", "PLANET_LEVEL_JUNK"),
+        ],
+    ),
+];
+
+pub fn collect(document: Value, settings: &mut Settings) -> Result<(), String> {
+    let top = match document {
+        Value::Object(top) if !top.contains_key("chunks") => top,
+        Value::Array(mut items) if items.len() == 1 && items[0].get("chunkFootprint").is_none() => {
+            return collect(items.remove(0), settings);
+        }
+        _ => return Err("it holds no keys. If it is a map from the game, use `dfmap import`".into()),
+    };
+    if top.keys().any(|key| fold(key) == "SNARK") {
+        return collect_mud(top, settings);
+    }
+    // `df.getHashConfig()` has the keys in camel case, and nothing about thresholds.
+    let is_hash_config =
+        top.contains_key("planetHashKey") && !top.keys().any(|key| fold(key).contains("THRESHOLD"));
+    if is_hash_config {
+        return Err(format!(
+            "this is the output of df.getHashConfig(), which lacks the thresholds that decide space types, \
+             levels and spawning. {}",
+            console_advice()
+        ));
+    }
+    collect_flat(top, settings);
+
+    // Round 5's first client dumps ten zeros under one spelling, and the thresholds under the other.
+    let is_zeros = |value: &Value| {
+        value.as_array().is_some_and(|items| items.iter().all(|item| item == 0 || item == "0"))
+    };
+    if settings.entries("PLANET_LEVEL_THRESHOLDS").any(|entry| !is_zeros(&entry.value)) {
+        settings
+            .entries
+            .retain(|entry| entry.folded != fold("PLANET_LEVEL_THRESHOLDS") || !is_zeros(&entry.value));
+    }
+    let only_in_dumps =
+        ["defaultPopulationCap", "planetCumulativeRarities", "adminAddress", "TOKEN_MINT_END_SECONDS"];
+    settings.is_dump = only_in_dumps.iter().any(|key| settings.has(key));
+    Ok(())
+}
+
+fn collect_flat(table: Map<String, Value>, settings: &mut Settings) {
+    for (key, value) in table {
+        match (fold(&key).as_str(), value) {
+            (_, Value::Null) => {}
+            ("INITIALIZERS", Value::Object(inner)) => collect_flat(inner, settings),
+            // A misspelt header still holds the keys.
+            (_, Value::Object(inner)) if inner.keys().any(|key| fold(key) == "PLANETHASHKEY") => {
+                collect_flat(inner, settings)
+            }
+            ("PLANETS", planets @ Value::Array(_)) => settings.add("PLACED_PLANETS", planets),
+            ("RULES", Value::String(name)) => settings.rules = Some(name),
+            (_, value) => settings.add(&key, value),
+        }
+    }
+}
+
+fn collect_mud(top: Map<String, Value>, settings: &mut Settings) -> Result<(), String> {
+    settings.rules = Some("punk".into());
+    for (table, entries) in top {
+        let (Some((_, names)), Value::Object(entries)) =
+            (MUD_TABLES.iter().find(|(name, _)| fold(name) == fold(&table)), entries)
+        else {
+            continue;
+        };
+        for (key, value) in entries {
+            // Keys start with a letter that orders them, and that differs between versions.
+            let bare = fold(
+                key.split_once('_').filter(|(letter, _)| letter.len() == 1).map_or(&key, |(_, rest)| rest),
+            );
+            let near = |name: &str| strsim::damerau_levenshtein(&fold(name), &bare) == 1;
+            match names.iter().find(|(name, _)| fold(name) == bare) {
+                Some((_, "PERLIN_THRESHOLDS")) => {
+                    let list = Form::List(&Form::Int(0, 255), 3).read(&format!("{table}.{key}"), &value)?;
+                    (0..3).for_each(|index| {
+                        settings.add(&format!("PERLIN_THRESHOLD_{}", index + 1), list[index].clone())
+                    });
+                }
+                Some((_, name)) => settings.add(name, value),
+                None => {
+                    if let Some((name, _)) = names.iter().find(|(name, _)| bare.len() < 64 && near(name)) {
+                        return Err(format!("{table}.{key} is not a key. Did you mean {name}?"));
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}

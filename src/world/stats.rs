@@ -1,0 +1,182 @@
+//! A planet's stats, and the steps from which rule sets build them.
+
+use super::{Bonus, Planet, PlanetType, Space, config::Resolved};
+use serde::Deserialize;
+use std::array;
+
+/// A planet's stats as the contract holds them. Energy and silver are in thousandths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The energy that it grows towards.
+    pub energy_cap: u64,
+    /// The energy gained in a second, when half full.
+    pub energy_growth: u64,
+    /// The distance over which sent energy halves.
+    pub range: u64,
+    /// Hundredths of a unit a second.
+    pub speed: u64,
+    /// A percentage by which attacks are divided.
+    pub defense: u64,
+    /// The most silver that it holds.
+    pub silver_cap: u64,
+    /// The silver gained in a second.
+    pub silver_growth: u64,
+    /// The energy that it starts with.
+    pub pirates: u64,
+    /// The silver that it starts with.
+    pub silver: u64,
+    /// The space junk that comes with it.
+    pub junk: u64,
+}
+
+/// One level's row of the contract's table.
+#[derive(Clone, Copy, Debug)]
+pub struct BaseStats {
+    pub stats: Stats,
+    pub pirate_percent: u64,
+}
+
+/// By level: energy cap and growth, range, defense, silver cap and growth, pirate percentage.
+const TABLE: [[u64; 7]; 10] = [
+    [100_000, 417, 99, 400, 0, 0, 0],
+    [400_000, 833, 177, 400, 100_000, 56, 1],
+    [1_600_000, 1250, 315, 300, 500_000, 167, 2],
+    [6_000_000, 1667, 591, 300, 2_500_000, 417, 3],
+    [25_000_000, 2083, 1025, 300, 12_000_000, 833, 4],
+    [100_000_000, 2500, 1734, 200, 50_000_000, 1667, 5],
+    [300_000_000, 2917, 2838, 200, 100_000_000, 2778, 7],
+    [500_000_000, 3333, 4414, 200, 200_000_000, 2778, 10],
+    [700_000_000, 3750, 6306, 200, 300_000_000, 2778, 20],
+    [800_000_000, 4167, 8829, 200, 400_000_000, 2778, 25],
+];
+
+/// The columns of the table that a dump or a contract gave, in display units.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Given {
+    default_population_cap: Option<[f64; 10]>,
+    default_population_growth: Option<[f64; 10]>,
+    default_silver_cap: Option<[f64; 10]>,
+    default_silver_growth: Option<[f64; 10]>,
+    default_range: Option<[f64; 10]>,
+    default_speed: Option<[f64; 10]>,
+    default_defense: Option<[f64; 10]>,
+    default_barbarian_percentage: Option<[f64; 10]>,
+}
+
+impl BaseStats {
+    /// The configuration's own columns where it has them. The others are the game's, with this
+    /// speed, times Arena's percentages.
+    pub fn table(config: &Resolved, speed: u64, percents: [u64; 8]) -> Result<[Self; 10], String> {
+        let given: Given = config.typed()?;
+        Ok(array::from_fn(|level| {
+            let [energy_cap, energy_growth, range, defense, silver_cap, silver_growth, pirates] =
+                TABLE[level];
+            let column = |given: Option<[f64; 10]>, unit: f64, usual: u64, index: usize| {
+                given.map_or(usual * percents[index] / 100, |column| (column[level] * unit).round() as u64)
+            };
+            let stats = Stats {
+                energy_cap: column(given.default_population_cap, 1000.0, energy_cap, 0),
+                energy_growth: column(given.default_population_growth, 1000.0, energy_growth, 1),
+                silver_cap: column(given.default_silver_cap, 1000.0, silver_cap, 2),
+                silver_growth: column(given.default_silver_growth, 1000.0, silver_growth, 3),
+                range: column(given.default_range, 1.0, range, 4),
+                speed: column(given.default_speed, 1.0, speed, 5),
+                defense: column(given.default_defense, 1.0, defense, 6),
+                ..Stats::default()
+            };
+            Self { stats, pirate_percent: column(given.default_barbarian_percentage, 1.0, pirates, 7) }
+        }))
+    }
+
+    /// The pirates on a planet of this cap, before any rule for quasars.
+    pub fn pirates(&self, energy_cap: u64, space: Space) -> u64 {
+        (energy_cap.saturating_mul(self.pirate_percent) / 100) * [1, 4, 10, 20][space as usize]
+    }
+}
+
+fn display(thousandths: u64) -> serde_json::Number {
+    let fraction = serde_json::Number::from_f64(thousandths as f64 / 1000.0)
+        .filter(|_| !thousandths.is_multiple_of(1000));
+    fraction.unwrap_or_else(|| (thousandths / 1000).into())
+}
+
+/// A factor as numerator and denominator. The contract rounds down after each.
+pub type Ratio = (u64, u64);
+
+pub fn scale(value: &mut u64, (numerator, denominator): Ratio) {
+    *value = *value * numerator / denominator;
+}
+
+impl Stats {
+    /// Each stat that the game shows, by its name in JSON.
+    pub(crate) fn in_display_units(&self) -> [(&'static str, serde_json::Number); 8] {
+        [
+            ("energy_cap", display(self.energy_cap)),
+            ("energy_growth", display(self.energy_growth)),
+            ("range", self.range.into()),
+            ("speed", self.speed.into()),
+            ("defense", self.defense.into()),
+            ("silver_cap", display(self.silver_cap)),
+            ("silver_growth", display(self.silver_growth)),
+            ("pirates", display(self.pirates)),
+        ]
+    }
+
+    pub(super) fn apply_bonuses(&mut self, planet: &Planet) {
+        for (bonus, stat, factor) in [
+            (Bonus::EnergyCap, &mut self.energy_cap, (2, 1)),
+            (Bonus::EnergyGrowth, &mut self.energy_growth, (2, 1)),
+            (Bonus::Range, &mut self.range, (2, 1)),
+            (Bonus::Speed, &mut self.speed, (2, 1)),
+            (Bonus::Defense, &mut self.defense, (2, 1)),
+            (Bonus::SpaceJunk, &mut self.junk, (1, 2)),
+        ] {
+            if planet.has(bonus) {
+                scale(stat, factor);
+            }
+        }
+    }
+
+    pub(super) fn apply_space(&mut self, space: Space) {
+        let (boost, defense) = match space {
+            Space::Nebula => return,
+            Space::Space => ((5, 4), (1, 2)),
+            Space::DeepSpace => ((3, 2), (1, 4)),
+            Space::DeadSpace => ((2, 1), (3, 20)),
+        };
+        let Self { range, speed, energy_cap, energy_growth, silver_cap, silver_growth, .. } = self;
+        for stat in [range, speed, energy_cap, energy_growth, silver_cap, silver_growth] {
+            scale(stat, boost);
+        }
+        scale(&mut self.defense, defense);
+    }
+
+    pub(super) fn apply_type(&mut self, kind: PlanetType, quasar_speed: Ratio) {
+        match kind {
+            PlanetType::Planet | PlanetType::Foundry => {}
+            PlanetType::AsteroidField | PlanetType::SpacetimeRip => {
+                self.silver_cap *= 2;
+                self.defense /= 2;
+            }
+            PlanetType::Quasar => {
+                scale(&mut self.speed, quasar_speed);
+                self.silver_cap *= 10;
+                self.energy_cap *= 5;
+                self.energy_growth = 0;
+            }
+        }
+        if kind == PlanetType::AsteroidField {
+            self.silver = self.silver_cap / 2;
+        } else {
+            self.silver_growth = 0;
+        }
+    }
+
+    pub(super) fn apply_time_factor(&mut self, factor: Ratio) {
+        for stat in [&mut self.speed, &mut self.energy_growth, &mut self.silver_growth] {
+            scale(stat, factor);
+        }
+    }
+}
