@@ -1,0 +1,60 @@
+#!/bin/bash
+# Scans a world as a Slurm job array, one shard a task, and merges the shards into MAP.
+#
+#   sbatch --array=0-7 cluster/scan.sbatch MAP WORLD [SCAN FLAGS...]
+#
+# MAP must be on a file system that every node shares. The same command resumes a scan.
+# $DFMAP names the program, if it is not on the PATH. See docs/clusters.md.
+#
+#SBATCH --job-name=dfmap
+#SBATCH --nodes=1
+#SBATCH --requeue
+#SBATCH --output=dfmap-%A_%a.log
+#SBATCH --open-mode=append
+
+set -euo pipefail
+dfmap=${DFMAP:-dfmap}
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+scan() {
+    local map=$1
+    shift
+    mkdir -p "$map.shards"
+    (flock 9 && queue_merge "$map") 9>>"$map.shards/lock"
+    export RAYON_NUM_THREADS=${RAYON_NUM_THREADS:-$SLURM_CPUS_ON_NODE}
+    # With exec, Slurm's SIGTERM reaches the scan, which stores what it has and stops.
+    exec "$dfmap" scan "$@" --shard auto -o "$map.shards/$SLURM_ARRAY_TASK_ID-of-$SLURM_ARRAY_TASK_COUNT.dfmap"
+}
+
+# Every task sees to it that a merge is waiting, since any one of them may never run, or run again.
+queue_merge() {
+    local name=dfmap-$SLURM_ARRAY_JOB_ID-merge waiting
+    waiting=$(squeue --noheader --user="$UID" --name="$name" --states=PENDING)
+    [[ -z $waiting ]] || return 0
+    sbatch --job-name="$name" --output="$name.log" --dependency="afterany:$SLURM_ARRAY_JOB_ID,singleton" \
+        --partition="$SLURM_JOB_PARTITION" ${SLURM_JOB_ACCOUNT:+"--account=$SLURM_JOB_ACCOUNT"} \
+        "$0" --merge "$1"
+}
+
+merge() {
+    local map=$1 report
+    local shards=("$map.shards"/*.dfmap)
+    [[ -e ${shards[0]} ]] || fail "no task wrote a shard to $map.shards. Their logs say why"
+    report=$("$dfmap" import "$map" "${shards[@]}" --format json)
+    [[ $report =~ \"missing_cells\":\ *([0-9]+) ]] || fail "the import's report has no missing_cells: $report"
+    ((BASH_REMATCH[1] == 0)) ||
+        fail "ground is missing: $map lacks ${BASH_REMATCH[1]} cells. Submit the same command again to scan them"
+    echo "$map is complete: $report"
+}
+
+if [[ $# -eq 2 && $1 == --merge ]]; then
+    merge "$2"
+elif [[ $# -ge 2 && $1 == *.dfmap && -n ${SLURM_ARRAY_JOB_ID:-} ]]; then
+    scan "$@"
+else
+    fail "usage: sbatch --array=0-7 scan.sbatch MAP.dfmap WORLD [SCAN FLAGS...]"
+fi
