@@ -54,7 +54,7 @@ fn main() {
     let mut temper = Temper::TUNED;
     for generation in 0..generations {
         let sample: Vec<_> = (0..150).map(|_| homes[random.random_range(0..homes.len())]).collect();
-        let step = 0.35 * (1.0 - 0.8 * generation as f32 / generations as f32);
+        let step = 0.3 * (1.0 - 0.8 * generation as f32 / generations as f32);
         let mut trials = Vec::new();
         for _ in 0..12 {
             let shifts: Vec<f32> = temper.knobs().map(|_| random.random_range(-step..step)).collect();
@@ -83,7 +83,7 @@ fn main() {
         scores.sort_by(f64::total_cmp);
         let each = start.elapsed() * rayon::current_num_threads() as u32 / homes.len() as u32;
         println!(
-            "{strategy:?}: median {:.0} over {} homes, {each:.0?} each",
+            "{strategy:?}: median {:.0} over {} homes, {each:.2?} each",
             scores[scores.len() / 2],
             scores.len()
         );

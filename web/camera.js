@@ -1,0 +1,98 @@
+// What part of the world is in view. Screen positions are in CSS pixels, and north is up.
+
+import { data } from "./data.js";
+
+const MOST_ZOOM = 24;
+const FLIGHT_MILLISECONDS = 700;
+
+export class Camera {
+  constructor() {
+    /** The coordinates in the middle of the view. */
+    this.x = 0;
+    this.y = 0;
+    /** Pixels to a unit of distance. */
+    this.zoom = 1;
+    this.width = 1;
+    this.height = 1;
+    /** @type {{from: number[], to: number[], start: number} | null} */
+    this.flight = null;
+  }
+
+  /** @type {(x: number) => number} The middle of a cell, on the screen. */
+  screenX = (x) => this.width / 2 + (x + 0.5 - this.x) * this.zoom;
+
+  /** @type {(y: number) => number} */
+  screenY = (y) => this.height / 2 - (y + 0.5 - this.y) * this.zoom;
+
+  /** @type {(left: number) => number} */
+  worldX = (left) => this.x + (left - this.width / 2) / this.zoom;
+
+  /** @type {(top: number) => number} */
+  worldY = (top) => this.y - (top - this.height / 2) / this.zoom;
+
+  /**
+   * @param {number[]} bounds
+   * @returns {[x: number, y: number, zoom: number]} The view that just shows them.
+   */
+  fitting([x0, y0, x1, y1]) {
+    return [(x0 + x1) / 2, (y0 + y1) / 2, Math.min(this.width / (x1 - x0), (0.92 * this.height) / (y1 - y0))];
+  }
+
+  /** @type {(zoom: number) => number} */
+  limited(zoom) {
+    const world = this.fitting([-data.radius, -data.radius, data.radius, data.radius])[2];
+    return Math.min(MOST_ZOOM, Math.max(Math.min(world, this.fitting(data.bounds)[2]) / 4, zoom));
+  }
+
+  /** @type {(x: number, y: number, zoom: number) => void} */
+  jump(x, y, zoom) {
+    const onPlane = (/** @type {number} */ value) => Math.max(-(2 ** 31), Math.min(2 ** 31, value));
+    [this.x, this.y, this.zoom, this.flight] = [onPlane(x), onPlane(y), this.limited(zoom), null];
+  }
+
+  /** @type {(right: number, down: number) => void} Drags the map by some pixels. */
+  pan(right, down) {
+    this.jump(this.x - right / this.zoom, this.y + down / this.zoom, this.zoom);
+  }
+
+  /** @type {(factor: number, left?: number, top?: number) => void} Zooms about a point of the screen. */
+  zoomBy(factor, left = this.width / 2, top = this.height / 2) {
+    const zoom = this.limited(this.zoom * factor);
+    const [x, y, kept] = [this.worldX(left), this.worldY(top), this.zoom / zoom];
+    this.jump(x + (this.x - x) * kept, y + (this.y - y) * kept, zoom);
+  }
+
+  /** @type {(x: number, y: number, zoom: number) => void} */
+  fly(x, y, zoom) {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.jump(x, y, zoom);
+    else this.flight = { from: [this.x, this.y, this.zoom], to: [x, y, this.limited(zoom)], start: performance.now() };
+  }
+
+  /** Moves a flight on. */
+  advance() {
+    if (!this.flight) return;
+    const { from, to, start } = this.flight;
+    const done = Math.min(1, (performance.now() - start) / FLIGHT_MILLISECONDS);
+    const eased = done * done * (3 - 2 * done);
+    const zoom = from[2] * (to[2] / from[2]) ** eased;
+    // Moving as the view's width changes keeps the destination on the screen.
+    const alike = Math.abs(to[2] / from[2] - 1) < 0.01;
+    const moved = alike ? eased : (1 / zoom - 1 / from[2]) / (1 / to[2] - 1 / from[2]);
+    const flight = done < 1 ? this.flight : null;
+    this.jump(from[0] + (to[0] - from[0]) * moved, from[1] + (to[1] - from[1]) * moved, zoom);
+    this.flight = flight;
+  }
+
+  /** @returns {string} The view, for the address. */
+  fragment() {
+    const tenths = (/** @type {number} */ value) => Math.round(10 * value) / 10;
+    return `#x=${tenths(this.x)}&y=${tenths(this.y)}&zoom=${Number(this.zoom.toPrecision(4))}`;
+  }
+
+  /** @type {(fields: URLSearchParams) => void} Shows the view in an address, or else the first view. */
+  restore(fields) {
+    const [x, y, zoom] = ["x", "y", "zoom"].map((name) => Number.parseFloat(fields.get(name) ?? ""));
+    if (Number.isFinite(x + y + zoom) && zoom > 0) this.jump(x, y, zoom);
+    else this.jump(...this.fitting(data.bounds));
+  }
+}

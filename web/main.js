@@ -1,0 +1,215 @@
+// The page's state, and the loop that draws it.
+
+import { Camera } from "./camera.js";
+import { data } from "./data.js";
+import { byId, contextOf, figure, PAPER, place, words } from "./dom.js";
+import { watchGestures } from "./gestures.js";
+import { Overlay } from "./overlay.js";
+import { markChosenHome, say, showCard, showFilters, showHeader, showHomes, showLegend } from "./panel.js";
+import { findById, findByPlace, planetAt, Sky } from "./planets.js";
+import { groundAt, Terrain } from "./terrain.js";
+
+/** An opening plays in this long. */
+const PLAYING_MILLISECONDS = 20_000;
+
+const screenCanvas = byId("map", HTMLCanvasElement);
+const slider = byId("time", HTMLInputElement);
+const [mainContext, mainCamera, sky] = [contextOf(screenCanvas), new Camera(), new Sky()];
+const overlay = new Overlay(mainContext, mainCamera);
+
+const state = {
+  terrain: new Terrain(data.layer),
+  /** @type {[number, number] | null} */
+  pointer: null,
+  /** @type {number | null} */
+  selected: null,
+  /** @type {number | null} */
+  home: null,
+  /** @type {number | null} When the opening would have started, while it is playing. */
+  playingSince: null,
+  frameAsked: false,
+  addressTimer: 0,
+};
+
+function redraw() {
+  if (!state.frameAsked) requestAnimationFrame(drawFrame);
+  state.frameAsked = true;
+}
+
+function viewChanged() {
+  redraw();
+  // Browsers limit how often the address may change.
+  clearTimeout(state.addressTimer);
+  state.addressTimer = setTimeout(() => {
+    const layer = state.terrain.layer === data.layer ? "" : `&layer=${state.terrain.layer}`;
+    history.replaceState(null, "", mainCamera.fragment() + layer);
+  }, 120);
+}
+
+function drawFrame() {
+  state.frameAsked = false;
+  if (mainCamera.flight) {
+    mainCamera.advance();
+    viewChanged();
+  }
+  mainContext.resetTransform();
+  mainContext.fillStyle = PAPER;
+  mainContext.fillRect(0, 0, screenCanvas.width, screenCanvas.height);
+  const complete = state.terrain.draw(mainContext, mainCamera);
+  screenCanvas.ariaBusy = `${!complete || mainCamera.flight !== null}`;
+
+  mainContext.scale(screenCanvas.width / mainCamera.width, screenCanvas.height / mainCamera.height);
+  overlay.rims();
+  drawOpening();
+  sky.choose(mainCamera);
+  sky.draw(mainContext, mainCamera);
+  overlay.homes();
+  const planet = (state.pointer && sky.under(mainCamera, ...state.pointer, 7)) ?? state.selected;
+  if (planet !== null) overlay.range(planet, sky.radiusOf(planet));
+  overlay.scale();
+
+  showCard(planet, planet === state.selected);
+  showStatus();
+  if (!complete || state.playingSince !== null) redraw();
+}
+
+function drawOpening() {
+  const opening = state.home === null ? null : data.homes[state.home].opening;
+  byId("timeline", HTMLElement).hidden = !opening;
+  if (!opening) return;
+  if (state.playingSince !== null) {
+    slider.valueAsNumber = (opening.seconds * (performance.now() - state.playingSince)) / PLAYING_MILLISECONDS;
+    if (slider.valueAsNumber >= opening.seconds) state.playingSince = null;
+  }
+  const time = slider.valueAsNumber;
+  overlay.opening(opening, time);
+  const owned = 1 + opening.moves.filter((move) => move.captures && move.arrives <= time).length;
+  const clock = `${Math.floor(time / 3600)}:${`${Math.floor(time / 60) % 60}`.padStart(2, "0")}`;
+  byId("clock", HTMLElement).textContent = `${clock} h · ${owned} owned`;
+  byId("play", HTMLElement).textContent = state.playingSince === null ? "Play" : "Pause";
+}
+
+/** Without a pointer, as on a phone, the cursor is the middle of the view. */
+function showStatus() {
+  const [left, top] = state.pointer ?? [mainCamera.width / 2, mainCamera.height / 2];
+  const [x, y] = [Math.floor(mainCamera.worldX(left)), Math.floor(mainCamera.worldY(top))];
+  const { perlin, space, biome, spawn, scanned } = groundAt(x, y);
+  const facts = [
+    words(data.names.space[space]),
+    `perlin ${perlin}`,
+    data.names.biome[biome],
+    spawn && "spawn band",
+    !scanned && "unscanned",
+  ];
+  byId("cursor", HTMLElement).textContent = [place([x, y]), ...facts].filter(Boolean).join(" · ");
+  const hidden = sky.crowded ? `: level ${sky.leastLevel} and up, zoom in for more` : "";
+  byId("detail", HTMLElement).textContent = data.planets ? `${figure(sky.shown.length)} planets shown${hidden}` : "";
+}
+
+/** @type {(index: number | null) => void} */
+function chooseHome(index) {
+  [state.home, state.playingSince] = [index, null];
+  markChosenHome(index);
+  if (index !== null) {
+    const { at, opening } = data.homes[index];
+    const places = [at, ...(opening?.moves ?? []).map((move) => move.to)];
+    const [xs, ys] = [0, 1].map((axis) => places.map((taken) => taken[axis]));
+    const [x, y, zoom] = mainCamera.fitting([
+      Math.min(...xs) - 50,
+      Math.min(...ys) - 50,
+      Math.max(...xs) + 50,
+      Math.max(...ys) + 50,
+    ]);
+    mainCamera.fly(x, y, 0.85 * zoom);
+    state.selected = null;
+    slider.max = `${opening?.seconds ?? 0}`;
+    state.playingSince = opening ? performance.now() : null;
+  }
+  viewChanged();
+}
+
+function togglePlaying() {
+  const done = (slider.valueAsNumber / Number(slider.max)) % 1;
+  state.playingSince = state.playingSince === null ? performance.now() - done * PLAYING_MILLISECONDS : null;
+  redraw();
+}
+
+/** @type {(text: string) => string} Goes to a coordinate or an id, or says why not. */
+function goTo(text) {
+  const id = text.match(/^(?:0x)?([0-9a-f]{64})$/i)?.[1].toLowerCase();
+  const numbers = text
+    .match(/^(?:.*searchCenter=)?[([]?\s*(-?\d+)\s*[, ]\s*(-?\d+)\s*[)\]]?$/)
+    ?.slice(1)
+    .map(Number);
+  if (!id && !numbers?.every((number) => number === (number | 0)))
+    return "Enter X,Y, or a planet's id of 64 hex digits.";
+  state.selected = id ? findById(id) : numbers ? findByPlace(numbers[0], numbers[1]) : null;
+  const target = state.selected === null ? numbers : [planetAt(state.selected).x, planetAt(state.selected).y];
+  if (!target) return "No planet on this page has that id.";
+  mainCamera.fly(target[0] + 0.5, target[1] + 0.5, Math.max(mainCamera.zoom, 0.6));
+  return "";
+}
+
+/** @type {(name: string | null) => void} */
+function setLayer(name) {
+  const layer = name === "space" || name === "biome" ? name : data.layer;
+  if (layer !== state.terrain.layer) state.terrain = new Terrain(layer);
+  showLegend(layer);
+  redraw();
+}
+
+function readAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  mainCamera.restore(fields);
+  setLayer(fields.get("layer"));
+}
+
+function resize() {
+  [mainCamera.width, mainCamera.height] = [screenCanvas.clientWidth || 1, screenCanvas.clientHeight || 1];
+  screenCanvas.width = Math.round(mainCamera.width * devicePixelRatio);
+  screenCanvas.height = Math.round(mainCamera.height * devicePixelRatio);
+  redraw();
+}
+
+showHeader();
+showHomes(chooseHome);
+showFilters((test) => {
+  sky.filter(test);
+  redraw();
+});
+watchGestures(screenCanvas, mainCamera, {
+  moved: viewChanged,
+  pointed(at) {
+    state.pointer = at;
+    redraw();
+  },
+  clicked(left, top, slack) {
+    const home = overlay.homeUnder(left, top, 2);
+    if (home === null) state.selected = sky.under(mainCamera, left, top, slack);
+    else chooseHome(home);
+    redraw();
+  },
+  cancelled() {
+    state.selected = null;
+    chooseHome(null);
+  },
+});
+byId("go", HTMLFormElement).addEventListener("submit", (event) => {
+  event.preventDefault();
+  say(goTo(byId("where", HTMLInputElement).value.trim()));
+  viewChanged();
+});
+byId("layers", HTMLFormElement).addEventListener("change", ({ target }) => {
+  setLayer(target instanceof HTMLInputElement ? target.value : null);
+  viewChanged();
+});
+byId("play", HTMLElement).addEventListener("click", togglePlaying);
+byId("stop", HTMLElement).addEventListener("click", () => chooseHome(null));
+slider.addEventListener("input", () => {
+  state.playingSince = null;
+  redraw();
+});
+addEventListener("hashchange", readAddress);
+addEventListener("resize", resize);
+resize();
+readAddress();

@@ -136,13 +136,17 @@ impl Args {
     }
 }
 
-/// The whole world, unless the scanned ground would be a speck in it.
+/// The scanned ground, with the nearest stretch of the rim if that is close. Once that is most of
+/// the world, all of it.
 fn frame(world: &World, coverage: &Coverage) -> Rect {
     let side = |rect: Rect| rect.width().max(rect.height());
-    match coverage.bounds() {
-        Some(scanned) if 3 * side(scanned) < u64::from(world.radius()) => {
-            Rect::cell(scanned.center()).grown((side(scanned) * 5 / 8) as u32)
-        }
-        _ => world_view(world),
+    let Some(scanned) = coverage.bounds() else { return world_view(world) };
+    let (middle, radius) = (scanned.center(), f64::from(world.radius()));
+    let (sin, cos) = f64::from(middle.y).atan2(middle.x.into()).sin_cos();
+    let with_rim = scanned.hull(Rect::cell(Coord::new((radius * cos) as i32, (radius * sin) as i32)));
+    let shown = if side(with_rim) <= 2 * side(scanned) { with_rim } else { scanned };
+    if side(shown) > u64::from(world.radius()) * 6 / 5 {
+        return world_view(world);
     }
+    Rect::cell(shown.center()).grown((side(shown) * 11 / 20) as u32)
 }

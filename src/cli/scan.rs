@@ -58,6 +58,11 @@ fn shard(text: &str) -> Result<Shard, String> {
         );
     };
     let (first, step) = (variable("MIN").unwrap_or(0), variable("STEP").unwrap_or(1).max(1));
+    if count == 1 && task > 1 {
+        return Err(
+            "auto would give this lone task the whole world: submit the whole array, or use I/N".into()
+        );
+    }
     let is_regular = variable("MAX").is_none_or(|last| last.saturating_sub(first) / step + 1 == count);
     let share = task
         .checked_sub(first)

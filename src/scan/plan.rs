@@ -131,7 +131,7 @@ mod tests {
         };
         assert_eq!(
             [(0, 0), (256, 0), (0, 256), (-256, -256), (i32::MAX, i32::MIN)].map(owner).map(Option::unwrap),
-            [0, 0, 0, 0, 0]
+            [3, 4, 0, 4, 0]
         );
     }
 }

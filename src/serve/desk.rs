@@ -100,11 +100,13 @@ impl Desk {
             .filter(|store| (store.world.mimc().key, store.world.params.planet_rarity) == (key, rarity))
     }
 
+    /// Mining needs no radius, and one worked out from any rarity could be out of range.
     pub fn world_of(&self, universe: Universe) -> Result<World, Error> {
         match self.store_of(universe) {
             Some(store) => Ok(store.world.clone()),
             None => self
                 .template
+                .with("WORLD_RADIUS", "1")?
                 .with("PLANETHASH_KEY", &universe.key.to_string())?
                 .with("PLANET_RARITY", &universe.rarity.to_string()),
         }

@@ -192,18 +192,18 @@ pub fn why_no_homes(world: &World) -> Option<String> {
         ));
     }
     lacks_level_0(world).then(|| {
-        "this world has no homes: its PLANET_LEVEL_THRESHOLDS leave practically no planet of level 0, so a search for one never ends".into()
+        "this world has no homes: its level thresholds and type weights leave practically no planet of level 0 to spawn on, so a search for one never ends".into()
     })
 }
 
-/// Whether fewer than one planet in a million is of level 0, wherever it lies.
+/// Whether, wherever the client might stop, fewer than one planet in a million could be a home.
 pub fn lacks_level_0(world: &World) -> bool {
-    let mut sites = SpawnGround::new(world)
-        .edges
-        .into_iter()
-        .flat_map(|distance_squared| Noise::RANGE.map(move |perlin| Site { distance_squared, perlin }));
-    sites.all(|site| {
-        let chances = level_chances(world, site);
-        chances[0] <= 1e-6 * chances.iter().sum::<f64>()
+    let at_edge = |distance_squared| Noise::RANGE.map(move |perlin| Site { distance_squared, perlin });
+    let edges = SpawnGround::new(world).edges.into_iter().flat_map(at_edge);
+    edges.filter(|&site| Judge::Client.allows(world, site)).all(|site| {
+        let (chances, space) = (level_chances(world, site), world.rules.space(site));
+        let is_on_border = world.rules.borders().iter().any(|&border| site.versus(border).is_eq());
+        let has_plain_ones = (0..=255).any(|roll| world.rules.kind(space, 0, roll) == PlanetType::Planet);
+        is_on_border || !has_plain_ones || chances[0] <= 1e-6 * chances.iter().sum::<f64>()
     })
 }

@@ -20,7 +20,7 @@ pub use terrain::Terrain;
 
 use crate::{
     Error,
-    geometry::{Coord, Region},
+    geometry::{CHUNK, Coord, Region},
     hash::{LocationId, Mimc},
 };
 use config::{Resolved, Settings};
@@ -106,6 +106,9 @@ impl World {
                     .into(),
             );
         }
+        if params.perlin_length_scale < CHUNK {
+            warnings.push("PERLIN_LENGTH_SCALE is finer than a chunk, so spawn ground can only be sought cell by cell, which may be slow".into());
+        }
         let mut world = Self {
             rule_set,
             rules: (rule_set.build)(params.clone(), &config, &mut warnings)?,
@@ -138,6 +141,12 @@ impl World {
     /// Whether a miner finds a planet with this id.
     pub(crate) fn is_minable(&self, id: LocationId) -> bool {
         id < self.bound && self.rules.exists(self.rules.dice(id).level)
+    }
+
+    /// A move over `distance`, rounded up, at a `speed` above zero.
+    #[doc(hidden)]
+    pub fn route(&self, distance: u64, speed: u64, to: PlanetType) -> rules::Route {
+        self.rules.route(distance, speed, to)
     }
 
     /// The chance that a cell holds a planet.

@@ -26,8 +26,6 @@ pub enum Expr {
     },
     /// The complement of an accumulator's low bits, as a word.
     Complement(Box<Expr>),
-    /// An accumulator that fits a word, as one.
-    Word(Box<Expr>),
 }
 
 impl Expr {
@@ -133,7 +131,7 @@ impl Program {
             Expr::Local(index) => values.locals[*index],
             Expr::Sum(terms) => terms.iter().map(value).sum(),
             Expr::Product(a, b) => word(a) * word(b),
-            Expr::Widened(a) | Expr::Word(a) => word(a),
+            Expr::Widened(a) => word(a),
             Expr::ShiftLeft(a, bits) => u32::try_from(word(a) << bits).expect("a shift overflows").into(),
             Expr::ShiftRight(a, bits) => value(a) >> bits,
             Expr::Digit { .. } | Expr::Complement(_) if values.worst_case => mask,
@@ -166,7 +164,6 @@ impl Program {
             Expr::Sum(terms) => terms.iter().map(|term| self.print(term)).collect::<Vec<_>>().join(" + "),
             Expr::Product(a, b) => format!("{} * {}", convert("u64", a), convert("u64", b)),
             Expr::Widened(a) => convert("u64", a),
-            Expr::Word(a) => convert("u32", a),
             Expr::ShiftLeft(a, bits) => format!("({} << {bits}u)", self.print(a)),
             Expr::ShiftRight(a, bits) => format!("({} >> {bits}u)", self.print(a)),
             Expr::Digit { of, times: 1 } => format!("({} & MASK)", convert("u32", of)),

@@ -1,6 +1,6 @@
 //! The planets that openings are played on, and the lanes between them.
 
-use super::physics;
+use super::{physics, worth::Curve};
 use crate::{
     Error,
     geometry::{Coord, Rect, Region},
@@ -47,6 +47,7 @@ impl Reach {
 pub struct Node {
     pub planet: Planet,
     pub stats: Stats,
+    pub(super) curve: Curve,
     lanes: OnceLock<Box<[Lane]>>,
 }
 
@@ -101,7 +102,10 @@ impl<'w> Galaxy<'w> {
         planets.sort_by_key(|planet| planet.at);
         let nodes: Vec<_> = planets
             .into_iter()
-            .map(|planet| Node { stats: world.stats(&planet), planet, lanes: OnceLock::new() })
+            .map(|planet| {
+                let stats = world.stats(&planet);
+                Node { planet, stats, curve: Curve::new(&stats), lanes: OnceLock::new() }
+            })
             .collect();
         let by_class = std::array::from_fn(|class| {
             let members = (0..).zip(&nodes).filter(|(_, node)| node.class() == class);
@@ -170,7 +174,7 @@ impl<'w> Galaxy<'w> {
                 }
                 last = distance;
                 let distance = distance.ceil() as u32;
-                let route = self.world.rules.route(distance.into(), stats.speed, self.node(to).planet.kind);
+                let route = self.world.route(distance.into(), stats.speed, self.node(to).planet.kind);
                 lanes.push(Lane {
                     to,
                     distance,

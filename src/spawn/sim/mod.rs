@@ -10,6 +10,7 @@ pub mod physics;
 mod planner;
 mod play;
 mod temper;
+mod worth;
 
 pub use galaxy::{Galaxy, Index, Node, Reach};
 pub use play::{Move, Outcome, Play, Strategy, Variation};

@@ -37,7 +37,7 @@ impl Mind for Naive {
                 let target = game.state(lane.to);
                 target.owner != Some(player)
                     && target.junk <= game.junk_room(player)
-                    && seat.reaches(galaxy, lane.to)
+                    && seat.distance(galaxy.node(lane.to).planet.at) <= galaxy.reach.targets as f32
             });
             let most = if source.owner == Some(player) { most_by_hand(source.energy) } else { 0 };
             let nearest = lanes.iter().find_map(|&lane| {

@@ -8,13 +8,18 @@ use super::{
     galaxy::Lane,
     game::{Game, State},
     play::{Mind, Order, Seat, most_by_hand},
+    worth::{Outlook, display},
 };
 use rustc_hash::FxHashMap;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+/// No planet waits for more than this share of its cap, which it nears ever more slowly.
+const MOST_READY: f32 = 0.97;
+
 pub(super) struct Planner {
     temper: Temper,
     horizon: u64,
+    per_horizon: f32,
     posts: FxHashMap<Index, Post>,
     /// When each planet next looks for a move. An entry that its post no longer names is stale.
     agenda: BinaryHeap<Reverse<(u64, Index)>>,
@@ -30,66 +35,18 @@ struct Post {
     interior: bool,
 }
 
-/// A planet's growth curve, in display units.
-#[derive(Clone, Copy)]
-struct Curve {
-    cap: f32,
-    growth: f32,
-    /// The curve's exponent, per second.
-    rate: f32,
-    export: f32,
-}
-
-impl Curve {
-    /// The energy after a time over which the shortfall shrinks by `decay`.
-    fn after(self, energy: f32, decay: f32) -> f32 {
-        self.cap * energy / (energy + (self.cap - energy) * decay).max(1e-9)
-    }
-
-    fn decay(self, seconds: f32) -> f32 {
-        (-self.rate * seconds).max(-30.0).exp()
-    }
-
-    /// The seconds from one share of the cap to a greater one.
-    fn seconds_between(self, from: f32, to: f32) -> f32 {
-        (to * (1.0 - from) / (from.max(1e-6) * (1.0 - to))).ln() / self.rate
-    }
-}
-
-/// One planet's worth at one time, as a function of its energy.
-struct Outlook<'a> {
-    planner: &'a Planner,
-    curve: Curve,
-    seconds_left: f32,
-    decay: f32,
-}
-
-impl Outlook<'_> {
-    /// What it will hold at the horizon, and what it can send away once it has passed half its cap.
-    fn worth(&self, energy: f32) -> f32 {
-        let (Curve { cap, growth, rate, export }, temper) = (self.curve, &self.planner.temper);
-        if energy <= 0.0 {
-            return 0.0;
-        }
-        let share = energy / cap;
-        let head_start =
-            if share < 0.5 { (share / (1.0 - share)).ln() } else { 4.0 * temper.surplus * (share - 0.5) };
-        // The last of the time goes to filling up for the horizon.
-        let exporting = (self.seconds_left + (head_start - 2.0) / rate).max(0.0);
-        let earliness = exporting / self.planner.horizon as f32;
-        self.curve.after(energy, self.decay)
-            + export * growth * exporting * (1.0 + temper.compounding * earliness * earliness)
-    }
-}
-
 /// A planet that is looking for a move.
-struct Sender<'a> {
-    outlook: Outlook<'a>,
+struct Sender {
+    outlook: Outlook,
     energy: f32,
     worth: f32,
     /// The most that it can send by hand.
     most: f32,
     junk_price: f32,
+    class: usize,
+    /// Whether it has reached the energy at which it looks for any move, and not only an urgent one.
+    ready: bool,
+    seconds_left: f32,
 }
 
 struct Offer {
@@ -98,29 +55,19 @@ struct Offer {
     cost: f32,
 }
 
-fn display(thousandths: u64) -> f32 {
-    thousandths as i64 as f32 * 0.001
-}
-
 impl Planner {
     pub fn new(play: &Play) -> Self {
         Self {
             temper: play.temper,
             horizon: play.horizon,
+            per_horizon: 1.0 / play.horizon as f32,
             posts: FxHashMap::default(),
             agenda: BinaryHeap::new(),
         }
     }
 
-    fn curve(&self, node: &Node, interior: bool) -> Curve {
-        let (cap, growth) =
-            (display(node.stats.energy_cap).max(1e-3), display(node.stats.energy_growth).max(1e-6));
-        let export = self.temper.export[node.class()] * if interior { self.temper.interior } else { 1.0 };
-        Curve { cap, growth, rate: 4.0 * growth / cap, export }
-    }
-
-    fn outlook(&self, curve: Curve, seconds_left: f32) -> Outlook<'_> {
-        Outlook { planner: self, curve, seconds_left, decay: curve.decay(seconds_left) }
+    fn outlook(&self, node: &Node, interior: bool, seconds_left: f32) -> Outlook {
+        Outlook::new(&self.temper, node, interior, seconds_left, self.per_horizon)
     }
 
     /// Junk is dear while there is time to meet better planets, and as room runs out.
@@ -134,12 +81,17 @@ impl Planner {
     fn offer(&self, game: &Game, seat: &Seat, sender: &Sender, lane: &Lane, target: &State) -> Option<Offer> {
         let (temper, node, source_cap) = (&self.temper, game.galaxy.node(lane.to), sender.outlook.curve.cap);
         let (decay, toll) = (lane.decay as f32, source_cap / 20.0);
-        let seconds_left = sender.outlook.seconds_left - lane.seconds as f32;
+        let seconds_left = sender.seconds_left - lane.seconds as f32;
         if seconds_left <= 0.0 || sender.most * decay <= toll {
             return None;
         }
         let ours = target.owner == Some(seat.player);
-        let curve = self.curve(node, ours && self.posts.get(&lane.to).is_some_and(|post| post.interior));
+        // Energy is fed forward, to planets that are larger or have something left to take.
+        let interior = ours && self.posts.get(&lane.to).is_some_and(|post| post.interior);
+        if ours && node.class() + usize::from(!interior) <= sender.class.min(3) {
+            return None;
+        }
+        let curve = node.curve;
         let mut energy = display(target.energy);
         if target.owner.is_some() {
             energy = curve.after(energy, curve.decay((game.now + lane.seconds - target.updated) as f32));
@@ -147,10 +99,13 @@ impl Planner {
         // What the player will have there once its earlier moves have landed: below zero, what it lacks.
         let balance = display(target.inbound[seat.player])
             + if ours { energy } else { -energy * node.stats.defense as f32 / 100.0 };
+        if !sender.ready && balance > temper.hunger * curve.cap {
+            return None;
+        }
         let to_reach = |share: f32| ((share * curve.cap - balance + toll) / decay).ceil();
 
         let spare = |share: f32| (sender.energy - share * source_cap).floor().min(sender.most);
-        let mut sent = to_reach(temper.fill).min(spare(temper.keep));
+        let mut sent = to_reach(temper.fill).min(spare(temper.keep[sender.class]));
         if balance <= 0.0 && (sent..=spare(temper.keep_least)).contains(&to_reach(temper.seed)) {
             sent = to_reach(temper.seed);
         }
@@ -160,7 +115,7 @@ impl Planner {
         }
 
         let gain = if balance + arriving > 0.0 {
-            let outlook = self.outlook(curve, seconds_left);
+            let outlook = self.outlook(node, interior, seconds_left);
             // A rival loses what the planet was worth to it.
             let denied =
                 if target.owner.is_some() && !ours && balance <= 0.0 { outlook.worth(energy) } else { 0.0 };
@@ -168,7 +123,7 @@ impl Planner {
         } else if target.owner.is_none() {
             // Pirates never grow back, so this buys its share of a later capture.
             let attacks = (temper.seed * curve.cap - balance) / arriving;
-            let later = self.outlook(curve, (seconds_left - attacks * temper.pooling_seconds).max(0.0));
+            let later = self.outlook(node, false, (seconds_left - attacks * temper.pooling_seconds).max(0.0));
             temper.pooling * later.worth(temper.seed * curve.cap) / attacks
         } else {
             return None;
@@ -187,28 +142,40 @@ impl Planner {
         post: &mut Post,
     ) -> Option<Order> {
         let (galaxy, temper) = (game.galaxy, &self.temper);
-        let outlook =
-            self.outlook(self.curve(galaxy.node(from), post.interior), (self.horizon - game.now) as f32);
+        let (node, seconds_left) = (galaxy.node(from), (self.horizon - game.now) as f32);
+        let (outlook, class) = (self.outlook(node, post.interior, seconds_left), node.class());
         let (most, energy) = ((most_by_hand(energy) / 1000) as f32, display(energy));
-        let eagerness = if energy < temper.ready * outlook.curve.cap { temper.urgency } else { 1.0 };
+        let ready = energy >= temper.ready[class].min(MOST_READY) * node.curve.cap;
+        let (eagerness, from_home) =
+            (if ready { 1.0 } else { temper.urgency }, seat.distance(node.planet.at));
         let sender = Sender {
             worth: outlook.worth(energy),
             outlook,
             energy,
             most,
             junk_price: self.junk_price(game, seat),
+            class,
+            ready,
+            seconds_left,
         };
 
         let mut best = (temper.turn + temper.turn_backlog * (game.now - post.wakes) as f32, None);
         post.interior = true;
         for lane in galaxy.lanes(from) {
             let target = game.state(lane.to);
-            if game.admits(seat.player, &target).is_err() || !seat.reaches(galaxy, lane.to) {
+            let away = seat.distance(galaxy.node(lane.to).planet.at);
+            if game.admits(seat.player, &target).is_err() || away > galaxy.reach.targets as f32 {
                 continue;
             }
             let Some(Offer { sent, gain, cost }) = self.offer(game, seat, &sender, lane, &target) else {
                 continue;
             };
+            // Ground farther from home opens up more.
+            let gain = gain
+                * (1.0
+                    + temper.outwards * (away - from_home) / lane.distance as f32
+                        * seconds_left
+                        * self.per_horizon);
             post.interior &= target.owner == Some(seat.player) || gain <= cost;
             if gain > eagerness * cost {
                 let profit = (gain - cost) * seat.misjudgement();
@@ -225,11 +192,11 @@ impl Planner {
 
     /// Sleeps until the planet is ready or, if it is and has nothing to do, for longer each time.
     fn schedule(&mut self, game: &Game, planet: Index, energy: u64, mut post: Post) {
-        let curve = self.curve(game.galaxy.node(planet), false);
-        let (share, ready) = (display(energy) / curve.cap, self.temper.ready.min(0.97));
+        let (curve, class) = (game.galaxy.node(planet).curve, game.galaxy.node(planet).class());
+        let (share, ready) = (display(energy) / curve.cap, self.temper.ready[class].min(MOST_READY));
         let sleep = if share < ready {
             // A large planet may have enough for a good move long before.
-            curve.seconds_between(share, ready + 0.005).min(400.0)
+            curve.seconds_between(share, ready + 0.005).min(self.temper.glance_seconds)
         } else {
             post.idle = (post.idle + 1).min(12);
             (self.temper.patience * curve.cap / curve.growth).min(200.0) * f32::from(1_u16 << post.idle) / 2.0
@@ -270,7 +237,7 @@ impl Mind for Planner {
             return;
         }
         let post = Post { idle: 0, ..post.unwrap_or_default() };
-        if display(energy) > self.temper.keep * 1.5 * display(game.galaxy.node(planet).stats.energy_cap) {
+        if display(energy) > self.temper.rouse * game.galaxy.node(planet).curve.cap {
             self.wake_at(planet, game.now, post);
         } else {
             self.schedule(game, planet, energy, post);

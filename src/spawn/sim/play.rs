@@ -7,7 +7,7 @@ use super::{
     naive::Naive,
     planner::Planner,
 };
-use crate::geometry::{Coord, squared};
+use crate::geometry::Coord;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -96,8 +96,9 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    pub fn reaches(&self, galaxy: &Galaxy, target: Index) -> bool {
-        galaxy.node(target).planet.at.distance_squared(self.home) <= squared(galaxy.reach.targets)
+    /// From the player's home.
+    pub fn distance(&self, at: Coord) -> f32 {
+        at.distance(self.home) as f32
     }
 
     /// A factor near 1 by which a choice is misjudged.

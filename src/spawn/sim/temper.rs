@@ -11,12 +11,21 @@ pub struct Temper {
     pub interior: f32,
     /// How energy above half the cap counts. It is cheap, since a full planet stops growing.
     pub surplus: f32,
-    /// The share at which a planet looks for a move.
-    pub ready: f32,
-    /// How many times its cost a move must gain to be made before that.
+    /// The time that filling up before the horizon takes, in units of a quarter of cap over growth.
+    pub filling: f32,
+    /// How much more a move counts that leads straight away from home, at the start.
+    pub outwards: f32,
+    /// By level: the share at which a planet looks for a move.
+    pub ready: [f32; 5],
+    /// Before that, it takes a glance this often, or when an arrival lifts it above this share.
+    pub glance_seconds: f32,
+    pub rouse: f32,
+    /// At a glance, it feeds only planets below this share.
+    pub hunger: f32,
+    /// How many times its cost a move must gain to be made at a glance.
     pub urgency: f32,
-    /// The share that a planet keeps, and the least that it keeps to make a capture.
-    pub keep: f32,
+    /// The share that a planet keeps, by level, and the least that it keeps to make a capture.
+    pub keep: [f32; 5],
     pub keep_least: f32,
     /// The share to which a target is filled, and the least that a capture should leave on it.
     pub fill: f32,
@@ -40,9 +49,14 @@ impl Temper {
         compounding: 2.415,
         interior: 0.226,
         surplus: 1.023,
-        ready: 0.627,
+        filling: 2.0,
+        outwards: 0.2,
+        ready: [0.63; 5],
+        glance_seconds: 400.0,
+        rouse: 0.3,
+        hunger: 0.3,
         urgency: 4.076,
-        keep: 0.145,
+        keep: [0.145; 5],
         keep_least: 0.088,
         fill: 1.528,
         seed: 0.177,
@@ -57,34 +71,24 @@ impl Temper {
 
     /// Every constant, for a search to vary.
     pub fn knobs(&mut self) -> impl Iterator<Item = &mut f32> {
+        #[rustfmt::skip]
         let Self {
-            export,
+            export, compounding, interior, surplus, filling, outwards, ready, glance_seconds, rouse, hunger, urgency,
+            keep, keep_least, fill, seed, pooling, pooling_seconds, junk, junk_scarcity, turn, turn_backlog, patience,
+        } = self;
+        let judging = [
             compounding,
             interior,
             surplus,
-            ready,
-            urgency,
-            keep,
-            keep_least,
-            fill,
-            seed,
+            filling,
+            outwards,
             pooling,
             pooling_seconds,
             junk,
             junk_scarcity,
-            turn,
-            turn_backlog,
-            patience,
-        } = self;
-        let sending = [compounding, interior, surplus, ready, urgency, keep, keep_least, fill, seed];
-        export.iter_mut().chain(sending).chain([
-            pooling,
-            pooling_seconds,
-            junk,
-            junk_scarcity,
-            turn,
-            turn_backlog,
-            patience,
-        ])
+        ];
+        let acting =
+            [glance_seconds, rouse, hunger, urgency, keep_least, fill, seed, turn, turn_backlog, patience];
+        [export, ready, keep].into_iter().flatten().chain(judging).chain(acting)
     }
 }

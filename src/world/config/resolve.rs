@@ -135,7 +135,7 @@ impl Settings {
                 let close = names.filter(|(_, folded)| folded.len().abs_diff(entry.folded.len()) <= most);
                 let distances =
                     close.map(|(name, folded)| (strsim::damerau_levenshtein(folded, &entry.folded), *name));
-                distances.filter(|(distance, name)| (1..=most.min(name.len() / 5)).contains(distance)).min()
+                distances.filter(|(distance, name)| (1..=most.min(name.len() / 4)).contains(distance)).min()
             };
             let suggestion = match entry.chosen {
                 true => nearest(&mut known.iter(), 4),

@@ -1,0 +1,260 @@
+//! The simulator against the contract, and the commands that stand on it.
+
+use crate::support::*;
+use dfmap::{
+    Coord, PlanetType, Stats, World,
+    internal::{spawn::sim::physics, world::Named},
+};
+use serde_json::Value;
+use std::collections::HashMap;
+
+fn whole(value: &Value) -> u64 {
+    value.as_u64().unwrap()
+}
+
+/// From a planet as the contract returns it.
+fn stats_of(planet: &Value) -> (Stats, PlanetType) {
+    let mut stats = Stats::default();
+    let names = ["populationCap", "populationGrowth", "range", "speed", "defense"];
+    [stats.energy_cap, stats.energy_growth, stats.range, stats.speed, stats.defense] =
+        names.map(|name| whole(&planet[name]));
+    (stats, PlanetType::ALL[whole(&planet["planetType"]) as usize])
+}
+
+fn grown(planet: &Value, seconds: u64) -> u64 {
+    let ((stats, kind), energy) = (stats_of(planet), whole(&planet["population"]));
+    if planet["owner"] == format!("0x{:040}", 0) {
+        energy
+    } else {
+        physics::grown(&stats, kind, energy, seconds)
+    }
+}
+
+#[test]
+fn growth_matches_the_contract() {
+    let moves = vector("moves.json");
+    for case in ["a", "b"].into_iter().flat_map(|world| list(&moves[world]["growth"])) {
+        for sample in list(&case["samples"]) {
+            assert_eq!(
+                grown(&case["start"], whole(&sample["seconds"])),
+                sample["contract"]["population"],
+                "{}: {sample}",
+                case["what"]
+            );
+        }
+    }
+}
+
+#[test]
+fn moves_match_the_contract() {
+    let (moves, world) = (vector("moves.json"), World::preset("round5").unwrap());
+    for case in ["a", "b"]
+        .into_iter()
+        .flat_map(|world| list(&moves[world]["moves"]))
+        .filter(|case| case["abandoning"] == false)
+    {
+        let (what, (source, _)) = (&case["what"], stats_of(&case["source_before"]));
+        let distance = coord(&case["from"]).distance(coord(&case["to"])).ceil() as u64;
+        let route = world.route(distance, source.speed, PlanetType::Planet);
+        let arriving =
+            physics::arriving(&source, physics::decay(&source, route.distance), whole(&case["popMoved"]));
+        if case["outcome"]["ok"] != true {
+            assert_eq!(arriving, 0, "{what}");
+            continue;
+        }
+        let (arrival, before, after) =
+            (&case["arrival"], &case["target_at_departure"], &case["target_after_arrival"]);
+        assert_eq!(
+            (arriving, route.seconds),
+            (
+                whole(&arrival["popArriving"]),
+                whole(&arrival["arrivalTime"]) - whole(&arrival["departureTime"])
+            ),
+            "{what}"
+        );
+        let ((stats, kind), friendly) = (stats_of(before), before["owner"] == arrival["player"]);
+        let outcome = physics::after_arrival(&stats, kind, grown(before, route.seconds), arriving, friendly);
+        assert_eq!(outcome, (whole(&after["population"]), before["owner"] != after["owner"]), "{what}");
+    }
+}
+
+#[test]
+fn forks_have_their_own_ways_to_a_quasar() {
+    let route = |preset: &str, distance, to| {
+        let route = World::preset(preset).unwrap().route(distance, 160, to);
+        (route.distance, route.seconds)
+    };
+    let presets = ["round5", "ares-v0.1.1", "ares-v0.1.5", "punk-r1"];
+    assert_eq!(
+        presets.map(|preset| route(preset, 801, PlanetType::Quasar)),
+        [(801, 500), (801, 250), (801, 250), (400, 250)]
+    );
+    assert_eq!(presets.map(|preset| route(preset, 1, PlanetType::Planet)), [(1, 1), (1, 1), (1, 1), (1, 0)]);
+}
+
+/// A planet in a replay that shares no code with the engine. Energy is in display units.
+#[derive(Clone)]
+struct Replayed {
+    facts: Value,
+    owned: bool,
+    energy: f64,
+    updated: f64,
+    junk: f64,
+}
+
+impl Replayed {
+    fn stat(&self, name: &str) -> f64 {
+        number(&self.facts[name])
+    }
+
+    fn grow(&mut self, time: f64) {
+        let cap = self.stat("energy_cap");
+        if self.owned {
+            self.energy = cap
+                / (1.0
+                    + (cap / self.energy - 1.0)
+                        * (-4.0 * self.stat("energy_growth") * (time - self.updated) / cap).exp());
+        }
+        self.energy = if self.facts["type"] == "quasar" { self.energy.min(cap) } else { self.energy };
+        self.updated = time;
+    }
+}
+
+/// Follows a log by the written rules, and checks that a person could.
+fn assert_playable(planets: &Value, home: Coord, opening: &Value, pace: f64, radius: f64) {
+    let start = |facts: &Value| Replayed {
+        facts: facts.clone(),
+        owned: false,
+        energy: number(&facts["pirates"]),
+        updated: 0.0,
+        junk: number(&facts["space_junk"]),
+    };
+    let mut planets: HashMap<_, _> = list(planets).iter().map(|facts| (coord(facts), start(facts))).collect();
+    planets.entry(home).and_modify(|planet| (planet.owned, planet.energy, planet.junk) = (true, 50.0, 0.0));
+    let (mut voyages, mut junk, mut last): (Vec<(f64, Coord, f64)>, _, _) = (Vec::new(), 0.0, -pace);
+
+    for made in list(&opening["moves"]).iter().map(Some).chain([None]) {
+        let time = number(made.map_or(&opening["seconds"], |made| &made["time"]));
+        voyages.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (arrives, to, energy) in voyages.extract_if(.., |voyage| voyage.0 <= time) {
+            let target = planets.get_mut(&to).unwrap();
+            target.grow(arrives);
+            let left = energy - target.energy * target.stat("defense") / 100.0;
+            target.energy = if target.owned {
+                target.energy + energy
+            } else if left >= 0.0 {
+                left.max(0.001)
+            } else {
+                -left * 100.0 / target.stat("defense")
+            };
+            target.owned |= left >= 0.0;
+        }
+        let Some(made) = made else { break };
+        let (from, to, sent) = (coord(&made["from"]), coord(&made["to"]), number(&made["sent"]) / 1000.0);
+        let source = planets.get_mut(&from).unwrap();
+        source.grow(time);
+        assert!(
+            source.owned
+                && sent.fract() == 0.0
+                && sent <= 0.98 * source.energy * 1.002
+                && time - last >= pace,
+            "{made}"
+        );
+        assert!(
+            to.distance(Coord::ORIGIN) < radius && voyages.iter().filter(|voyage| voyage.1 == to).count() < 6,
+            "{made}"
+        );
+        source.energy -= sent;
+        let distance = from.distance(to).ceil();
+        let arriving = sent * (-distance / source.stat("range")).exp2() - source.stat("energy_cap") / 20.0;
+        assert!((arriving - number(&made["arriving"]) / 1000.0).abs() < 0.002 && arriving > 0.0, "{made}");
+        voyages.push((time + (100.0 * distance / source.stat("speed")).floor().max(1.0), to, arriving));
+        junk += std::mem::take(&mut planets.get_mut(&to).unwrap().junk);
+        last = time;
+    }
+    assert!(junk <= 2000.0);
+    planets.values_mut().for_each(|planet| planet.grow(number(&opening["seconds"])));
+    planets.retain(|_, planet| planet.owned);
+    assert!(
+        planets.len() == list(&opening["owned"]).len()
+            && list(&opening["owned"]).iter().all(|at| planets.contains_key(&coord(at)))
+    );
+    let score: f64 = planets.values().map(|planet| planet.energy).sum();
+    assert!((score / number(&opening["score"]) - 1.0).abs() < 0.002, "{score} against {}", opening["score"]);
+}
+
+fn lobby() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan round5 --set MIMC_ROUNDS=5 --set INIT_PERLIN_MAX=17 --set PERLIN_LENGTH_SCALE=2048 --world-radius 2200 -o m.dfmap");
+    sandbox
+}
+
+#[test]
+fn a_person_can_follow_an_opening_and_the_default_beats_naive() {
+    let sandbox = lobby();
+    let (planets, homes) = (sandbox.json("planets m.dfmap"), sandbox.json("spawn m.dfmap --top 3"));
+    for home in list(&homes) {
+        let scores = [("", 10.0), ("--strategy naive", 10.0), ("--pace 45s --horizon 1h", 45.0)].map(
+            |(flags, pace)| {
+                let opening = sandbox.json(&format!("opening m.dfmap {} {flags}", pair(home)));
+                assert_playable(&planets, coord(home), &opening, pace, 2200.0);
+                number(&opening["score"])
+            },
+        );
+        assert!(scores[0] > 2.0 * scores[1] && scores[0] > scores[2], "{scores:?}");
+        assert!((scores[0] / number(&home["score"]) - 1.0).abs() < 0.2);
+    }
+    sandbox.says("opening m.dfmap 1,1", 1, &["holds no planet", "nearest home"]);
+    sandbox.says(
+        &format!("opening m.dfmap {}", pair(&sandbox.json("planets m.dfmap --level 2")[5])),
+        1,
+        &["level 2"],
+    );
+}
+
+#[test]
+fn duels_are_the_same_on_any_number_of_threads() {
+    let sandbox = lobby();
+    let all = sandbox.json("spawn m.dfmap --all");
+    let ranked: Vec<_> = list(&all).iter().filter(|home| home["score"].is_number()).map(pair).collect();
+    let line = format!(
+        "duel m.dfmap {} {} {} --runs 30",
+        ranked[0],
+        ranked[ranked.len() / 2],
+        ranked[ranked.len() - 1]
+    );
+    let duel = sandbox.json(&format!("{line} --threads 1"));
+    assert_eq!(duel, sandbox.json(&format!("{line} --threads 3")));
+    assert_eq!(fields(&duel["pairs"], &["a", "b"]), [[0, 1], [0, 2], [1, 2]]);
+    assert!(
+        list(&duel["pairs"]).iter().all(|pair| ["wins", "draws", "losses"]
+            .map(|count| whole(&pair[count]))
+            .iter()
+            .sum::<u64>()
+            == 30)
+    );
+    assert!(number(&duel["homes"][0]["elo"]) > number(&duel["homes"][2]["elo"]) + 200.0);
+
+    let close = |seed: u8| {
+        sandbox.json(&format!("duel m.dfmap {} --runs 60 --seed {seed}", ranked[..4].join(" ")))["pairs"]
+            .clone()
+    };
+    assert_ne!(close(1), close(2));
+    sandbox.says(&format!("duel m.dfmap {0} {0}", ranked[0]), 2, &["twice"]);
+}
+
+#[test]
+fn a_fair_lobby_holds_up_in_fresh_duels() {
+    let sandbox = lobby();
+    let lobby = sandbox.json("fair m.dfmap --players 3 --horizon 40m --runs 50");
+    let homes: Vec<_> = list(&lobby["homes"]).iter().map(coord).collect();
+    assert!(homes.len() == 3 && (0..3).all(|index| homes[index].distance(homes[(index + 1) % 3]) >= 1500.0));
+    assert!(lobby["homes"][0]["link"].is_string() && lobby["spread"]["naive"]["worst_win_rate"].is_number());
+    let places: Vec<_> = list(&lobby["homes"]).iter().map(pair).collect();
+    let duel = sandbox.json(&format!("duel m.dfmap {} --horizon 40m --runs 400 --seed 77", places.join(" ")));
+    assert!(
+        list(&duel["pairs"]).iter().all(|pair| (0.38..0.62).contains(&number(&pair["win_rate"]))),
+        "{duel}"
+    );
+    sandbox.says("fair m.dfmap --players 20", 1, &["20 homes 1500 apart do not fit"]);
+}

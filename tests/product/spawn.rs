@@ -1,0 +1,236 @@
+//! Homes, links and `explore`.
+
+use crate::support::*;
+use dfmap::{
+    Coord, LocationId, Map, Rect, Scanner, World,
+    internal::{
+        geometry::{Spiral, Square},
+        spawn::{Judge, Lander, SpawnGround, link},
+    },
+};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+pub fn assert_landings(world: &World, map: Option<&Map>, landings: &Value) {
+    let mut scanner = Scanner::new();
+    let mut lander = Lander::new(world, map, &mut scanner).unwrap();
+    for landing in list(landings) {
+        let ids = landing.get("taken").map_or(&[][..], list);
+        let taken: Vec<LocationId> = ids.iter().map(|id| id.as_str().unwrap().parse().unwrap()).collect();
+        let home = lander.land(coord(&landing["center"]), &taken).unwrap();
+        assert_eq!(home.map(|planet| planet.at), Some(coord(&landing["home"])), "{landing}");
+    }
+}
+
+#[test]
+fn landings_match_the_client_with_a_map_without_one_and_with_half_of_one() {
+    let (sandbox, landings) = (Sandbox::dense(), &vector("dense.json")["landings"]);
+    sandbox.ok("scan dense.toml -o half.dfmap --rect -430,-512,-100,420");
+    let world = World::from_file(data("dense.toml")).unwrap();
+    for map in [Some("dense.dfmap"), Some("half.dfmap"), None] {
+        assert_landings(&world, map.map(|name| Map::open(sandbox.path(name)).unwrap()).as_ref(), landings);
+    }
+    let taken = "002ff971d57c977d43ed113d4953a15818cda51992668e5499af10bab55f4ccd";
+    assert_eq!(
+        sandbox.json(&format!("land dense.toml -418,-117 --taken {taken}"))["home"],
+        json!([-442, -99])
+    );
+    assert_eq!(sandbox.json("land dense.dfmap (-488,24)")["home"], json!([-495, 21]));
+}
+
+#[test]
+fn skipping_empty_ground_never_changes_a_search() {
+    let world = World::from_file(data("dense.toml")).unwrap();
+    for center in [Coord::new(3, 3), Coord::new(1500, -900), Coord::new(-40, 2000)] {
+        let (mut ground, mut terrain, spiral) =
+            (SpawnGround::new(&world), world.terrain(), Spiral { start: Square::chunk(center) });
+        let mut useful =
+            |chunk: &Square| chunk.rect().coords().any(|at| Judge::Client.allows(&world, terrain.site(at)));
+        let plain: Vec<_> = (0..330 * 330)
+            .filter_map(|step| spiral.square(step))
+            .filter(|&chunk| ground.is_searched(chunk))
+            .filter(&mut useful)
+            .collect();
+        assert!(plain.len() > 100);
+        assert_eq!(ground.search_order(center).filter(&mut useful).collect::<Vec<_>>(), plain);
+    }
+    let far = Sandbox::new().json("land @dense.toml 2147483647,-2147483648");
+    assert!(coord(&far["home"]).distance(Coord::ORIGIN) < 500.0);
+}
+
+#[test]
+fn every_home_is_listed_and_every_link_lands() {
+    let (sandbox, dense) = (Sandbox::dense(), vector("dense.json"));
+    let inner = ((std::f64::consts::PI * 500.0 * 500.0 - 400_000.0) / std::f64::consts::PI).sqrt();
+    let is_home = |planet: &&Value| {
+        let distance = coord(planet).distance(Coord::ORIGIN);
+        planet["level"] == 0
+            && planet["type"] == "planet"
+            && (12.0..15.0).contains(&number(&planet["perlin"]))
+            && inner < distance
+            && distance < 500.0
+    };
+    let all = sandbox.json("spawn dense.dfmap --all");
+    assert_eq!(
+        list(&all).iter().map(coord).collect::<BTreeSet<_>>(),
+        list(&dense["planets"]).iter().filter(is_home).map(coord).collect()
+    );
+
+    let (world, mut scanner) = (World::from_file(data("dense.toml")).unwrap(), Scanner::new());
+    let mut lander = Lander::new(&world, None, &mut scanner).unwrap();
+    let mut land = |center, taken: &[LocationId]| lander.land(center, taken).unwrap().map(|planet| planet.at);
+    for home in list(&all) {
+        assert_eq!(
+            home["search_center"].is_null(),
+            home["score"].is_null(),
+            "ground outside the world holds nothing up: {home}"
+        );
+        if home["search_center"].is_null() {
+            assert_ne!(land(coord(home), &[]), Some(coord(home)), "{home}");
+        } else {
+            assert_eq!(land(coord(&home["search_center"]), &[]), Some(coord(home)));
+            assert_eq!(
+                land(coord(&home["search_center"]), &[home["id"].as_str().unwrap().parse().unwrap()]),
+                Some(coord(&home["if_taken"]))
+            );
+        }
+    }
+    assert!(list(&all).iter().any(|home| home["search_center"].is_null()));
+    assert!(list(&all).is_sorted_by(|a, b| a["score"].as_f64() >= b["score"].as_f64()));
+}
+
+fn least_distance(homes: &Value) -> f64 {
+    let places: Vec<_> = list(homes).iter().map(coord).collect();
+    (0..places.len())
+        .flat_map(|a| (0..a).map(move |b| (a, b)))
+        .map(|(a, b)| places[a].distance(places[b]))
+        .fold(f64::MAX, f64::min)
+}
+
+#[test]
+fn rows_are_different_places_where_they_were_asked_for() {
+    let sandbox = Sandbox::dense();
+    let best = sandbox.json("spawn dense.dfmap --top 4 --apart 150 --url https://game.example/play?x=1");
+    assert!(list(&best).len() == 4 && least_distance(&best) >= 150.0);
+    assert!(number(&best[0]["percentile"]) > 80.0 && best[0]["runs"] == 32);
+    assert_eq!(
+        best[0]["link"],
+        format!("https://game.example/play?x=1&searchCenter={}", pair(&best[0]["search_center"]))
+    );
+
+    let (top, landmark) = (coord(&best[0]), &best[0]["facts"]["nearest_level_3"]);
+    let large = sandbox.json("planets dense.dfmap --level 3..");
+    let inside = list(&large).iter().map(coord).filter(|at| at.distance(Coord::ORIGIN) < 500.0);
+    assert_eq!(
+        inside.map(|at| at.distance(top)).fold(f64::MAX, f64::min).round(),
+        number(&landmark["distance"])
+    );
+    let (world, deep) =
+        (World::from_file(data("dense.toml")).unwrap(), number(&best[0]["facts"]["deep_space"]));
+    let (mut terrain, around) = (world.terrain(), Rect::new(-500, -500, 500, 500).unwrap().coords());
+    let cells = around.filter(|&at| at.distance(Coord::ORIGIN) <= 500.0 && terrain.site(at).perlin >= 16);
+    assert_eq!(cells.map(|at| at.distance(top)).fold(f64::MAX, f64::min).round(), deep);
+
+    let near =
+        sandbox.json(&format!("spawn dense.dfmap --near {0} --within 300 --avoid {0},50", pair(&best[0])));
+    assert!(
+        !list(&near).is_empty()
+            && list(&near).iter().all(|home| (50.0..=300.0).contains(&coord(home).distance(top)))
+    );
+}
+
+#[test]
+fn a_teams_links_cannot_land_on_each_other() {
+    let sandbox = Sandbox::dense();
+    let team = sandbox.json("spawn dense.dfmap --team 4 --spread 120 --horizon 20m");
+    let places: Vec<_> = list(&team).iter().map(coord).collect();
+    assert!(places.len() == 4 && places.iter().all(|at| at.distance(places[0]) <= 240.0));
+    assert!(list(&team).iter().all(|home| !places.contains(&coord(&home["if_taken"]))));
+    sandbox.says("spawn dense.dfmap --team 90 --spread 30 --horizon 20m", 1, &["does not fit"]);
+}
+
+#[test]
+fn a_home_is_ranked_only_where_the_ground_is_known() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan @dense.toml -o m.dfmap --center -480,30 --radius 40");
+    assert_eq!(sandbox.json("spawn m.dfmap"), json!([]));
+    sandbox.says("spawn m.dfmap", 0, &["is ranked yet", "dfmap explore m.dfmap"]);
+    assert!(
+        list(&sandbox.json("spawn m.dfmap --all"))
+            .iter()
+            .any(|home| home["score"].is_null() && home["search_center"].is_array())
+    );
+
+    sandbox.ok("scan m.dfmap --center -480,30 --radius 160");
+    let best = &sandbox.json("spawn m.dfmap --top 1")[0];
+    assert!(
+        best["settle_with"]
+            .as_str()
+            .unwrap()
+            .starts_with(&format!("dfmap scan m.dfmap --center {} --radius", pair(best)))
+    );
+}
+
+#[test]
+fn a_home_too_near_the_origin_is_never_recommended() {
+    let sandbox = Sandbox::new();
+    let world = "@dense.toml --set SPAWN_RIM_AREA=0 --set INIT_PERLIN_MAX=30 --set PLANET_RARITY=32 --world-radius 60";
+    sandbox.ok(&format!("scan {world} -o m.dfmap"));
+    let all = sandbox.json("spawn m.dfmap --all --horizon 5m");
+    let provable = |at: Coord| {
+        98.0 * (at.distance(Coord::ORIGIN).floor() + 1.0).powi(2)
+            < 100.0 * f64::from(at.x * at.x + at.y * at.y)
+    };
+    assert!(list(&all).iter().any(|home| !provable(coord(home))));
+    assert!(list(&all).iter().all(|home| provable(coord(home)) || (home["search_center"].is_null() && home["score"].is_null())));
+}
+
+#[test]
+fn a_world_without_spawn_ground_says_so_before_any_scan() {
+    let sandbox = Sandbox::new();
+    sandbox.says("explore round5 --world-radius 5000", 1, &["no spawn ground", "5000"]);
+    sandbox.says("land round5 8,8 --world-radius 5000", 1, &["no spawn ground"]);
+    sandbox.says("explore round3 --set INIT_PERLIN_MIN=29", 1, &["no spawn ground"]);
+    assert!(sandbox.files().is_empty());
+}
+
+#[test]
+fn explore_starts_at_the_spawn_band_and_resumes() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.json("explore round5 --time 0.3s");
+    assert_eq!(sandbox.json("planets round5 --near 0,-3000 --within 7000"), json!([]));
+    assert!(
+        Map::open(sandbox.path("maps/round5.dfmap"))
+            .unwrap()
+            .covers(Rect::new(0, 6656, 1, 6657).unwrap())
+            .unwrap()
+    );
+    let second = sandbox.json("explore round5 --time 0.3s");
+    assert_eq!(
+        number(&sandbox.json("info maps/round5.dfmap")["cells"]),
+        number(&first["scan"]["cells"]) + number(&second["scan"]["cells"])
+    );
+    assert!(sandbox.read("maps/round5.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn explore_all_finishes_a_world_under_a_name_of_its_own() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("explore @dense.toml --set MIMC_ROUNDS=5 --all --dir out --top 3");
+    let map = result["map"].as_str().unwrap();
+    assert!(map.starts_with("out") && map.contains("dense-") && list(&result["homes"]).len() == 3);
+    assert_eq!(sandbox.json(&format!("info {map}"))["world_share"], 1.0);
+    let name = |world: &str| sandbox.json(&format!("info {world}"))["name"].clone();
+    assert_ne!(name("@dense.toml"), name("@dense.toml --set MIMC_ROUNDS=5"));
+    assert!(name("round5 --world-radius 9") == "round5" && name("round5 --set PLANET_RARITY=9") != "round5");
+}
+
+#[test]
+fn links_keep_the_rest_of_an_address() {
+    let center = Coord::new(-8, 24);
+    assert_eq!(link(None, center), "?searchCenter=-8,24");
+    assert_eq!(
+        link(Some("https://a.example/p?searchCenter=1,1&b=2#c"), center),
+        "https://a.example/p?b=2&searchCenter=-8,24#c"
+    );
+}
