@@ -98,7 +98,8 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let plain = |play: &Play| {
         sample.iter().map(|&home| play.solo(&usual, home, Variation::Plain).score).collect::<Vec<_>>()
     };
-    let (scores, playing) = timed(|| plain(&play));
+    // Timed once the lanes are known, as they are for all but the first openings of a ranking.
+    let (scores, playing) = (plain(&play), timed(|| plain(&play)).1);
     let (typical, picked) = (
         median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2))),
         mean_score(&usual, &play, top, FRESH..FRESH + 256),

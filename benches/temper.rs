@@ -44,16 +44,14 @@ fn main() {
         homes.extend(own.filter_map(|home| Some((galaxies.len(), galaxy.find(home.at)?))));
         galaxies.push(galaxy);
     }
-    let scores = |play: Play, homes: &[(usize, Index)]| -> Vec<f64> {
-        homes
-            .par_iter()
-            .map(|&(galaxy, home)| play.solo(&galaxies[galaxy], home, Variation::Plain).score)
-            .collect()
+    let outcomes = |play: Play, homes: &[(usize, Index)]| -> Vec<(f64, u32)> {
+        let solo = |&(galaxy, home): &(usize, Index)| play.solo(&galaxies[galaxy], home, Variation::Plain);
+        homes.par_iter().map(solo).map(|outcome| (outcome.score, outcome.effort)).collect()
     };
 
     let mut temper = Temper::TUNED;
     for generation in 0..generations {
-        let sample: Vec<_> = (0..150).map(|_| homes[random.random_range(0..homes.len())]).collect();
+        let sample: Vec<_> = (0..100).map(|_| homes[random.random_range(0..homes.len())]).collect();
         let step = 0.3 * (1.0 - 0.8 * generation as f32 / generations as f32);
         let mut trials = Vec::new();
         for _ in 0..12 {
@@ -62,11 +60,10 @@ fn main() {
                 let (mut trial, shifts) =
                     (temper, shifts.iter().map(|shift| sign * shift).collect::<Vec<_>>());
                 trial.knobs().zip(&shifts).for_each(|(knob, shift)| *knob *= shift.exp());
-                // Square roots, so that the weak homes count too.
-                let fitness: f64 = scores(Play { temper: trial, ..Play::default() }, &sample)
-                    .iter()
-                    .map(|score| score.sqrt())
-                    .sum();
+                // Logarithms, so that the weak homes count too. Ten thousand of effort cost 4% of the score.
+                let merit = |(score, effort): (f64, u32)| score.ln() - 4e-6 * f64::from(effort);
+                let fitness: f64 =
+                    outcomes(Play { temper: trial, ..Play::default() }, &sample).into_iter().map(merit).sum();
                 trials.push((fitness, shifts));
             }
         }
@@ -79,11 +76,13 @@ fn main() {
     println!("{temper:.3?}");
     for strategy in [Strategy::Naive, Strategy::Planner] {
         let start = Instant::now();
-        let mut scores = scores(Play { strategy, temper, ..Play::default() }, &homes);
+        let (mut scores, effort): (Vec<_>, Vec<_>) =
+            outcomes(Play { strategy, temper, ..Play::default() }, &homes).into_iter().unzip();
+        let effort = effort.iter().sum::<u32>() / homes.len() as u32;
         scores.sort_by(f64::total_cmp);
         let each = start.elapsed() * rayon::current_num_threads() as u32 / homes.len() as u32;
         println!(
-            "{strategy:?}: median {:.0} over {} homes, {each:.2?} each",
+            "{strategy:?}: median {:.0} over {} homes, effort {effort} and {each:.2?} each",
             scores[scores.len() / 2],
             scores.len()
         );

@@ -1,4 +1,14 @@
 //! An exact, GPU-accelerated map explorer for Dark Forest.
+//!
+//! A [`World`] is a deployment's parameters. A [`Scanner`] hashes regions of it into a [`Map`], and
+//! [`best_homes`] says where to spawn:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/homes.rs")]
+//! ```
+//!
+//! What this page lists is the public interface, and keeps working in later releases. The default
+//! features `cli` and `serve` are for the `dfmap` command: turn them off to use the library alone.
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

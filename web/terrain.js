@@ -78,7 +78,7 @@ function shadesOf(layer) {
       // Planets have their biome's colour, and need a darker ground.
       let pixel = towards(pixelOf(css), PAPER, layer === "biome" && data.planets ? 0.62 : 0);
       if (flags & FOGGED) pixel = towards(pixel, flags & HATCHED ? "#596175" : "#2b303d", 0.55);
-      if (flags & DOTTED) pixel = towards(pixel, GOLD, 0.75);
+      if (flags & DOTTED) pixel = towards(pixel, layer === "biome" && !data.planets ? PAPER : GOLD, 0.75);
       return flags & OUTSIDE ? towards(pixel, PAPER, 0.8) : pixel;
     }),
   );

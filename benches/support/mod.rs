@@ -4,8 +4,10 @@
 use std::{
     env,
     path::{Path, PathBuf},
+    process::{Command, Stdio},
     time::Instant,
 };
+use wait4::Wait4;
 
 /// A place for a map that takes long to make, and is kept between runs.
 pub fn kept(name: &str) -> PathBuf {
@@ -38,4 +40,24 @@ pub fn report(name: &str, values: &[f64], decimals: usize) {
         "{name:58} {:>10.decimals$}   ({least:.decimals$} to {most:.decimals$})",
         median(values.iter().copied())
     );
+}
+
+/// The binary, with arguments split at spaces, in the folder of kept maps.
+pub fn dfmap(line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dfmap"));
+    command.args(line.split_whitespace()).current_dir(kept(""));
+    command
+}
+
+/// Runs the binary, and returns its seconds and its peak memory in megabytes.
+pub fn cost(line: &str) -> (f64, f64) {
+    let mut command = dfmap(line);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let (usage, seconds) = timed(|| command.spawn().unwrap().wait4().unwrap());
+    assert!(usage.status.success(), "dfmap {line} failed");
+    (seconds, usage.rusage.maxrss as f64 / 1e6)
+}
+
+pub fn remove(name: &str) {
+    _ = std::fs::remove_file(kept(name));
 }

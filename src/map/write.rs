@@ -50,7 +50,8 @@ impl Map {
     }
 
     /// Stores hashed ground and its planets together.
-    pub(crate) fn store(&mut self, ground: &Ground) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn store(&mut self, ground: &Ground) -> Result<(), Error> {
         self.write(|writer| {
             ground.squares.iter().try_for_each(|&square| writer.cover(square, Source::Hashed))?;
             ground.planets.iter().try_for_each(|planet| writer.add_planet(planet).map(drop))

@@ -173,8 +173,10 @@ impl Frame<'_> {
         for ((name, colour), pixels) in layer.key(self.marks.is_some()).into_iter().zip(self.shares.kinds) {
             column.swatch(name, &self.percent(pixels), RULE, |_, _| colour);
         }
-        column.swatch("spawn band", &self.percent(self.shares.spawn), GOLD, |x, y| {
-            if on_dot(x, y, line) { GOLD } else { PAPER }
+        let band = layer.band_colour(self.marks.is_some());
+        let behind = if band == GOLD { PAPER } else { FAINT_INK };
+        column.swatch("spawn band", &self.percent(self.shares.spawn), band, |x, y| {
+            if on_dot(x, y, line) { band } else { behind }
         });
         if self.shares.unscanned > 0 {
             column.swatch("unscanned", &self.percent(self.shares.unscanned), RULE, |x, y| {

@@ -37,6 +37,11 @@ pub struct Shares {
 }
 
 impl Layer {
+    /// Gold would not show on the biomes' own bright colours.
+    pub(super) fn band_colour(self, dim: bool) -> Rgb {
+        if self == Self::Biome && !dim { PAPER } else { GOLD }
+    }
+
     /// The name and colour of each kind of ground. `dim` leaves room for planets of the same colours.
     pub(super) fn key(self, dim: bool) -> Vec<(&'static str, Rgb)> {
         let biome = |&biome: &Biome| palette::biome(biome).towards(PAPER, if dim { 62 } else { 0 });
@@ -110,6 +115,7 @@ impl Ground {
         let is_spawn = |x: usize, y: usize| {
             x >= width || y >= self.view.height as usize || self.pixels[y * width + x] & SPAWN != 0
         };
+        let band = self.layer.band_colour(dim);
         let beyond_rim = self.pixels.iter().all(|pixel| pixel & INSIDE == 0);
         canvas.0.data_mut().par_chunks_mut(4 * width).enumerate().for_each(|(y, row)| {
             for (x, (out, &pixel)) in row.chunks_mut(4).zip(&self.pixels[y * width..]).enumerate() {
@@ -123,9 +129,9 @@ impl Ground {
                     let around =
                         [(x + line, y), (x.wrapping_sub(line), y), (x, y + line), (x, y.wrapping_sub(line))];
                     if around.into_iter().any(|(x, y)| !is_spawn(x, y)) {
-                        colour = colour.towards(GOLD, 80);
+                        colour = colour.towards(band, 80);
                     } else if on_dot(x, y, line) {
-                        colour = colour.towards(GOLD, 60);
+                        colour = colour.towards(band, 60);
                     }
                 }
                 out[..3].copy_from_slice(&colour.channels());

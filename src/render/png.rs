@@ -20,7 +20,7 @@ use std::{io, ops::RangeInclusive, path::Path};
 pub const SIZES: RangeInclusive<u32> = 16..=8192;
 
 /// Each planet that is shown has at least this much scanned ground, in square thousandths of the size.
-const ROOM: f32 = 70.0;
+const ROOM: f32 = 100.0;
 
 /// Writes a picture `size` pixels square. A `bare` one is the map alone, with its longer side that long.
 pub fn write_png(scene: &Scene, size: u32, bare: bool, path: &Path) -> Result<(), Error> {

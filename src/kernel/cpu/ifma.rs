@@ -6,16 +6,18 @@
 
 use super::{Arithmetic, Block};
 use crate::kernel::{KernelName, Radix};
-use std::{arch::x86_64::*, array, mem::transmute};
+use std::{arch::x86_64::*, array, hint::black_box, mem::transmute};
 
 const RADIX: Radix = Radix { bits: 52, limbs: 5 };
 const P: [u64; 5] = RADIX.modulus();
 /// 2^-52 modulo p, which is below p / 8.
 const RHO: [u64; 5] = RADIX.limb_inverse();
 
-/// Vectors in flight, to hide the multiplier's latency.
+/// Vectors whose instructions alternate, to hide the multiplier's latency. More would spill.
 const WAYS: usize = 2;
-const LANES: usize = 8 * WAYS;
+/// Such pairs, which take turns: one's carry chain runs beside the other's multiplications.
+const TEAMS: usize = 2;
+const LANES: usize = 8 * WAYS * TEAMS;
 
 /// From below 2p, this many rounds keep every number below R: see the test.
 const ROUNDS_BETWEEN_SHRINKS: usize = 32;
@@ -38,34 +40,48 @@ pub fn arithmetic() -> Option<Arithmetic<5, LANES>> {
 #[target_feature(enable = "avx512f,avx512ifma")]
 fn add_blocks(sum: &mut Block<5, LANES>, term: &Block<5, LANES>) {
     let (a, b) = (load(sum), load(term));
-    *sum = store(carry(array::from_fn(|i| add(digit(a[i]), b[i]))));
+    *sum = store(array::from_fn(|team| carry(array::from_fn(|i| add(digit(a[team][i]), b[team][i])))));
 }
 
 #[target_feature(enable = "avx512f,avx512ifma")]
 fn rounds(state: &mut [Block<5, LANES>; 2], steps: &[[u64; 5]]) {
-    let (mut previous, mut current) = (load(&state[0]), load(&state[1]));
+    let (mut first, mut second) = (load(&state[0]), load(&state[1]));
+    let (mut previous, mut current) = (&mut first, &mut second);
+    let mut powers = *current;
+    // Unrolled, the teams would be mixed together, and would compete for registers.
+    let teams = || 0..black_box(TEAMS).min(TEAMS);
     for steps in steps.chunks(ROUNDS_BETWEEN_SHRINKS) {
-        (previous, current) = (shrink(previous), shrink(current));
+        for number in previous.iter_mut().chain(current.iter_mut()) {
+            *number = shrink(*number);
+        }
         for step in steps {
-            let mut power = current;
-            for _ in 0..2 {
-                power = reduce(square(&power));
+            for team in teams() {
+                powers[team] = reduce(square(&current[team]));
             }
-            let mut sum = [splat(0); 10];
-            for i in 0..5 {
-                sum[5 + i] = add(digit(previous[i]), splat(step[i]));
+            for team in teams() {
+                powers[team] = reduce(square(&powers[team]));
             }
-            (previous, current) = (current, reduce(multiply_add(&power, &current, sum)));
+            for team in teams() {
+                let mut sum = [splat(0); 10];
+                for i in 0..5 {
+                    sum[5 + i] = add(digit(previous[team][i]), splat(step[i]));
+                }
+                previous[team] = reduce(multiply_add(&powers[team], &current[team], sum));
+            }
+            (previous, current) = (current, previous);
         }
     }
-    *state = [store(previous), store(current)];
+    *state = [store(*previous), store(*current)];
 }
 
 /// A carried number over R is below 1, so the result is below 9p / 8 + 1.
 #[target_feature(enable = "avx512f,avx512ifma")]
 fn unscale(block: &mut Block<5, LANES>) {
-    let plain = reduce(digits(load(block)));
-    *block = store(digits(plain));
+    let mut numbers = load(block);
+    for number in &mut numbers {
+        *number = digits(reduce(digits(*number)));
+    }
+    *block = store(numbers);
 }
 
 #[inline(always)]
@@ -186,14 +202,18 @@ fn splat(value: u64) -> Limb {
     [unsafe { _mm512_set1_epi64(value as i64) }; WAYS]
 }
 
-fn load(block: &Block<5, LANES>) -> Number {
+#[inline(always)]
+fn load(block: &Block<5, LANES>) -> [Number; TEAMS] {
     // SAFETY: both are plain integers, of the same size.
-    unsafe { transmute(*block) }
+    let limbs: [[Limb; TEAMS]; 5] = unsafe { transmute(*block) };
+    array::from_fn(|team| array::from_fn(|i| limbs[i][team]))
 }
 
-fn store(number: Number) -> Block<5, LANES> {
+#[inline(always)]
+fn store(numbers: [Number; TEAMS]) -> Block<5, LANES> {
+    let limbs: [[Limb; TEAMS]; 5] = array::from_fn(|i| array::from_fn(|team| numbers[team][i]));
     // SAFETY: as in `load`.
-    unsafe { transmute(number) }
+    unsafe { transmute(limbs) }
 }
 
 #[cfg(test)]

@@ -90,13 +90,27 @@ fn add(a: &Number, b: &Number) -> Number {
 fn multiply(a: &Number, b: &Number) -> [u64; 8] {
     let mut t = [0; 8];
     for i in 0..4 {
-        let mut carry = 0;
-        for j in 0..4 {
-            (t[i + j], carry) = a[i].carrying_mul_add(b[j], t[i + j], carry);
-        }
-        t[i + 4] = carry;
+        let sum = add_row([t[i], t[i + 1], t[i + 2], t[i + 3]], a[i], b);
+        t[i..i + 5].copy_from_slice(&sum);
     }
     t
+}
+
+/// sum + factor * b. The multiplications come first, so that none breaks a chain of carries.
+#[inline(always)]
+fn add_row(sum: Number, factor: u64, b: &Number) -> [u64; 5] {
+    let products = b.map(|limb| factor.carrying_mul(limb, 0));
+    let (mut row, mut carry) = ([products[0].0, 0, 0, 0, products[3].1], false);
+    for i in 1..4 {
+        (row[i], carry) = products[i].0.carrying_add(products[i - 1].1, carry);
+    }
+    row[4] += u64::from(carry);
+    let mut carry = false;
+    for i in 0..4 {
+        (row[i], carry) = row[i].carrying_add(sum[i], carry);
+    }
+    row[4] += u64::from(carry);
+    row
 }
 
 #[inline(always)]
@@ -127,12 +141,7 @@ fn square(a: &Number) -> [u64; 8] {
 fn reduce(t: [u64; 8]) -> Number {
     let mut low = [t[0], t[1], t[2], t[3]];
     for _ in 0..4 {
-        let factor = low[0].wrapping_mul(RADIX.minus_inverse());
-        let (_, mut carry) = factor.carrying_mul(P[0], low[0]);
-        for j in 1..4 {
-            (low[j - 1], carry) = factor.carrying_mul_add(P[j], low[j], carry);
-        }
-        low[3] = carry;
+        [_, low[0], low[1], low[2], low[3]] = add_row(low, low[0].wrapping_mul(RADIX.minus_inverse()), &P);
     }
     add(&low, &[t[4], t[5], t[6], t[7]])
 }

@@ -6,7 +6,7 @@ mod layout;
 mod tuning;
 
 pub use adapters::{Gpu, hardware, hardware_or_software};
-pub use layout::HIT_CAPACITY;
+pub use layout::{HIT_CAPACITY, Layout};
 pub use tuning::{Tuner, Variant};
 
 use super::{KernelName, Radix};

@@ -22,7 +22,9 @@ pub fn grown(stats: &Stats, kind: PlanetType, energy: u64, seconds: u64) -> u64 
         excess = ((cap / energy as f64 - 1.0) * decay * UNIT).floor() / UNIT;
     }
     // cap / (1 + excess), in a form that keeps a tiny shortfall.
-    (cap - (cap * excess / (1.0 + excess)).ceil()) as u64
+    let shortfall = cap * excess / (1.0 + excess);
+    let rounded_up = shortfall as i64 + i64::from(shortfall > shortfall as i64 as f64);
+    stats.energy_cap.saturating_add_signed(-rounded_up)
 }
 
 fn clipped(stats: &Stats, kind: PlanetType, energy: u64) -> u64 {

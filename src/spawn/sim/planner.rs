@@ -6,7 +6,7 @@
 use super::{
     Index, Node, Play, Temper,
     galaxy::Lane,
-    game::{Game, State},
+    game::{Game, Refusal, State},
     play::{Mind, Order, Seat, most_by_hand},
     worth::{Outlook, display},
 };
@@ -33,6 +33,11 @@ struct Post {
     idle: u8,
     /// Whether it had nothing left to take, when it last looked.
     interior: bool,
+    /// One bit for each of its lanes that has stopped being worth a look.
+    closed: u64,
+    /// The lanes that were nearly the best when it last weighed them all, and when it next will.
+    favourites: u64,
+    reviews: u64,
 }
 
 /// A planet that is looking for a move.
@@ -55,6 +60,11 @@ struct Offer {
     cost: f32,
 }
 
+/// Rounded towards zero, which needs no call to the maths library.
+fn whole(units: f32) -> f32 {
+    units as i32 as f32
+}
+
 impl Planner {
     pub fn new(play: &Play) -> Self {
         Self {
@@ -75,10 +85,22 @@ impl Planner {
         let limit = game.galaxy.world.params.space_junk_limit.max(1) as f32;
         let (used, ahead) =
             (1.0 - game.junk_room(seat.player) as f32 / limit, 1.0 - game.now as f32 / self.horizon as f32);
-        self.temper.junk * ahead * (1.0 + self.temper.junk_scarcity * used) * (2000.0 / limit).min(1.0)
+        self.temper.junk
+            * ahead
+            * (1.0 + self.temper.junk_early * ahead)
+            * (1.0 + self.temper.junk_scarcity * used)
+            * (2000.0 / limit).min(2.0)
     }
 
-    fn offer(&self, game: &Game, seat: &Seat, sender: &Sender, lane: &Lane, target: &State) -> Option<Offer> {
+    fn offer(
+        &self,
+        game: &Game,
+        seat: &Seat,
+        sender: &Sender,
+        lane: &Lane,
+        target: &State,
+        interior: bool,
+    ) -> Option<Offer> {
         let (temper, node, source_cap) = (&self.temper, game.galaxy.node(lane.to), sender.outlook.curve.cap);
         let (decay, toll) = (lane.decay as f32, source_cap / 20.0);
         let seconds_left = sender.seconds_left - lane.seconds as f32;
@@ -86,12 +108,8 @@ impl Planner {
             return None;
         }
         let ours = target.owner == Some(seat.player);
-        // Energy is fed forward, to planets that are larger or have something left to take.
-        let interior = ours && self.posts.get(&lane.to).is_some_and(|post| post.interior);
-        if ours && node.class() + usize::from(!interior) <= sender.class.min(3) {
-            return None;
-        }
-        let curve = node.curve;
+
+        let (curve, seed) = (node.curve, temper.seed[node.class()]);
         let mut energy = display(target.energy);
         if target.owner.is_some() {
             energy = curve.after(energy, curve.decay((game.now + lane.seconds - target.updated) as f32));
@@ -102,12 +120,12 @@ impl Planner {
         if !sender.ready && balance > temper.hunger * curve.cap {
             return None;
         }
-        let to_reach = |share: f32| ((share * curve.cap - balance + toll) / decay).ceil();
+        let to_reach = |share: f32| whole((share * curve.cap - balance + toll) / decay + 1.0);
 
-        let spare = |share: f32| (sender.energy - share * source_cap).floor().min(sender.most);
-        let mut sent = to_reach(temper.fill).min(spare(temper.keep[sender.class]));
-        if balance <= 0.0 && (sent..=spare(temper.keep_least)).contains(&to_reach(temper.seed)) {
-            sent = to_reach(temper.seed);
+        let spare = |share: f32| whole(sender.energy - share * source_cap).min(sender.most);
+        let mut sent = to_reach(temper.fill[node.class()]).min(spare(temper.keep[sender.class]));
+        if balance <= 0.0 && (sent..=spare(temper.keep_least)).contains(&to_reach(seed)) {
+            sent = to_reach(seed);
         }
         let arriving = sent * decay - toll;
         if arriving < 0.01 {
@@ -122,9 +140,9 @@ impl Planner {
             outlook.worth(balance + arriving) - outlook.worth(balance) + denied
         } else if target.owner.is_none() {
             // Pirates never grow back, so this buys its share of a later capture.
-            let attacks = (temper.seed * curve.cap - balance) / arriving;
+            let attacks = (seed * curve.cap - balance) / arriving;
             let later = self.outlook(node, false, (seconds_left - attacks * temper.pooling_seconds).max(0.0));
-            temper.pooling * later.worth(temper.seed * curve.cap) / attacks
+            temper.pooling * later.worth(seed * curve.cap) / attacks
         } else {
             return None;
         };
@@ -160,25 +178,41 @@ impl Planner {
         };
 
         let mut best = (temper.turn + temper.turn_backlog * (game.now - post.wakes) as f32, None);
-        post.interior = true;
-        for lane in galaxy.lanes(from) {
-            let target = game.state(lane.to);
-            let away = seat.distance(galaxy.node(lane.to).planet.at);
-            if game.admits(seat.player, &target).is_err() || away > galaxy.reach.targets as f32 {
+        // The more planets there are, the less each choice matters, and the longer a review lasts.
+        let reviewing = game.now >= post.reviews || (ready && post.favourites == 0);
+        let lanes = galaxy.lanes(from);
+        let mut open =
+            if reviewing { u64::MAX.unbounded_shr(64 - lanes.len().min(64) as u32) } else { post.favourites }
+                & !post.closed;
+        let mut profits = [0.0; 64];
+        post.interior |= reviewing;
+        while open != 0 {
+            let bit = open.trailing_zeros() as usize;
+            open &= open - 1;
+            seat.effort += 1;
+            let lane = &lanes[bit];
+            let (target, to) = (game.state(lane.to), galaxy.node(lane.to));
+            let (away, ours) = (seat.distance(to.planet.at), target.owner == Some(seat.player));
+            let interior = ours && self.posts.get(&lane.to).is_some_and(|post| post.interior);
+            // Energy is fed forward: to planets that are larger, or as large with something left to take.
+            let backward = ours && to.class() + usize::from(!interior) <= class.min(3);
+            let admitted = game.admits(seat.player, &target);
+            if backward || admitted == Err(Refusal::TooMuchJunk) || away > galaxy.reach.targets as f32 {
+                post.closed |= 1 << bit;
                 continue;
             }
-            let Some(Offer { sent, gain, cost }) = self.offer(game, seat, &sender, lane, &target) else {
-                continue;
-            };
+            let offer = admitted.ok().and_then(|()| self.offer(game, seat, &sender, lane, &target, interior));
+            let Some(Offer { sent, gain, cost }) = offer else { continue };
             // Ground farther from home opens up more.
             let gain = gain
                 * (1.0
                     + temper.outwards * (away - from_home) / lane.distance as f32
                         * seconds_left
                         * self.per_horizon);
-            post.interior &= target.owner == Some(seat.player) || gain <= cost;
+            post.interior &= ours || gain <= cost;
             if gain > eagerness * cost {
                 let profit = (gain - cost) * seat.misjudgement();
+                profits[bit] = profit;
                 if profit > best.0 {
                     best = (
                         profit,
@@ -186,6 +220,14 @@ impl Planner {
                     );
                 }
             }
+        }
+        if reviewing || best.1.is_none() {
+            let is_favourite = |&bit: &usize| profits[bit] > temper.favour * best.0;
+            post.favourites =
+                (0..lanes.len().min(64)).filter(is_favourite).fold(0, |bits, bit| bits | 1 << bit);
+        }
+        if reviewing {
+            post.reviews = game.now + (temper.review_seconds * self.posts.len() as f32) as u64;
         }
         best.1
     }
@@ -221,6 +263,8 @@ impl Mind for Planner {
         let state = game.refreshed(planet);
         if state.owner != Some(seat.player) {
             self.posts.remove(&planet);
+            // Lanes that led to it as a friend may now lead to a target.
+            self.posts.values_mut().for_each(|post| post.closed = 0);
             return None;
         }
         let order = self.best_move(game, seat, planet, state.energy, &mut post);

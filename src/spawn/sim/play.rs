@@ -68,6 +68,8 @@ pub struct Outcome {
     pub owned: Vec<Index>,
     /// The energy on owned planets at the horizon, in display units.
     pub score: f64,
+    /// The turns that the strategy took, five times over, and the lanes that it weighed: its cost.
+    pub effort: u32,
 }
 
 pub(super) struct Order {
@@ -91,6 +93,7 @@ pub(super) trait Mind {
 /// What a strategy knows of its player.
 pub(super) struct Seat {
     pub player: Player,
+    pub effort: u32,
     home: Coord,
     random: Option<Pcg32>,
 }
@@ -147,14 +150,14 @@ impl Play {
         let mut game = Game::new(galaxy, &homes);
         let mut seats: [Seat; N] = std::array::from_fn(|player| {
             let home = galaxy.node(homes[player]).planet.at;
-            Seat { player, home, random: generator(variation, home) }
+            Seat { player, effort: 0, home, random: generator(variation, home) }
         });
         let mut ready: [u64; N] = std::array::from_fn(|player| seats[player].dawdle(self.pace));
         for (mind, home) in minds.iter_mut().zip(homes) {
             mind.received(&game, home);
         }
 
-        let mut log: Vec<(Player, Move)> = Vec::new();
+        let mut log: Vec<(Player, Move)> = Vec::with_capacity(1024);
         loop {
             // Simultaneous turns go by home, so that the order of the homes does not matter.
             let turns = (0..N).filter_map(|player| {
@@ -169,6 +172,7 @@ impl Play {
                 continue;
             }
             let Some((time, _, player)) = turn else { break };
+            seats[player].effort += 5;
             let Some(Order { from, lane, sent }) = minds[player].decide(&game, &mut seats[player]) else {
                 continue;
             };
@@ -188,7 +192,12 @@ impl Play {
             let (mut owned, energies): (Vec<_>, Vec<_>) = game.holdings(player).unzip();
             owned.sort_unstable();
             let moves = log.iter().filter(|(mover, _)| *mover == player).map(|&(_, made)| made).collect();
-            Outcome { moves, owned, score: energies.iter().sum::<u64>() as f64 / 1000.0 }
+            Outcome {
+                moves,
+                owned,
+                effort: seats[player].effort,
+                score: energies.iter().sum::<u64>() as f64 / 1000.0,
+            }
         })
     }
 }

@@ -27,46 +27,53 @@ pub struct Temper {
     /// The share that a planet keeps, by level, and the least that it keeps to make a capture.
     pub keep: [f32; 5],
     pub keep_least: f32,
-    /// The share to which a target is filled, and the least that a capture should leave on it.
-    pub fill: f32,
-    pub seed: f32,
+    /// By level: the share to which a target is filled, and the least that a capture should leave on it.
+    pub fill: [f32; 5],
+    pub seed: [f32; 5],
     /// How an attack counts that others must finish, and how long each further one takes.
     pub pooling: f32,
     pub pooling_seconds: f32,
-    /// The price of a unit of junk with the whole game ahead, and how much more as room runs out.
+    /// The price of a unit of junk, and how much more as room runs out, and early in the game.
     pub junk: f32,
     pub junk_scarcity: f32,
+    pub junk_early: f32,
     /// The worth of a turn, which a move must exceed, and how it rises while planets wait for one.
     pub turn: f32,
     pub turn_backlog: f32,
     /// The share of its filling time that an idle planet sleeps, at first.
     pub patience: f32,
+    /// For this long per planet owned, a planet weighs only the moves that had this share of its best profit.
+    pub review_seconds: f32,
+    pub favour: f32,
 }
 
 impl Temper {
     pub const TUNED: Self = Self {
-        export: [0.054, 0.149, 0.325, 0.851, 0.722],
-        compounding: 2.415,
-        interior: 0.226,
-        surplus: 1.023,
-        filling: 2.0,
-        outwards: 0.2,
-        ready: [0.63; 5],
-        glance_seconds: 400.0,
-        rouse: 0.3,
-        hunger: 0.3,
-        urgency: 4.076,
-        keep: [0.145; 5],
-        keep_least: 0.088,
-        fill: 1.528,
-        seed: 0.177,
-        pooling: 2.391,
-        pooling_seconds: 67.456,
-        junk: 17.604,
-        junk_scarcity: 4.425,
-        turn: 5.781,
-        turn_backlog: 0.944,
-        patience: 0.148,
+        export: [0.016, 0.098, 0.348, 0.896, 0.409],
+        compounding: 6.037,
+        interior: 0.251,
+        surplus: 0.802,
+        filling: 2.248,
+        outwards: 1.22,
+        ready: [0.556, 0.583, 0.574, 0.266, 0.202],
+        glance_seconds: 1040.0,
+        rouse: 0.472,
+        hunger: 1.113,
+        urgency: 5.07,
+        keep: [0.185, 0.128, 0.139, 0.107, 0.291],
+        keep_least: 0.089,
+        fill: [2.137, 1.263, 1.444, 2.994, 2.499],
+        seed: [0.158, 0.264, 0.42, 0.157, 0.055],
+        pooling: 3.024,
+        pooling_seconds: 98.178,
+        junk: 5.525,
+        junk_scarcity: 12.209,
+        junk_early: 0.663,
+        turn: 1.198,
+        turn_backlog: 0.409,
+        patience: 0.236,
+        review_seconds: 9.554,
+        favour: 0.771,
     };
 
     /// Every constant, for a search to vary.
@@ -75,6 +82,7 @@ impl Temper {
         let Self {
             export, compounding, interior, surplus, filling, outwards, ready, glance_seconds, rouse, hunger, urgency,
             keep, keep_least, fill, seed, pooling, pooling_seconds, junk, junk_scarcity, turn, turn_backlog, patience,
+            junk_early, review_seconds, favour,
         } = self;
         let judging = [
             compounding,
@@ -86,9 +94,20 @@ impl Temper {
             pooling_seconds,
             junk,
             junk_scarcity,
+            junk_early,
         ];
-        let acting =
-            [glance_seconds, rouse, hunger, urgency, keep_least, fill, seed, turn, turn_backlog, patience];
-        [export, ready, keep].into_iter().flatten().chain(judging).chain(acting)
+        let acting = [
+            glance_seconds,
+            rouse,
+            hunger,
+            urgency,
+            keep_least,
+            turn,
+            turn_backlog,
+            patience,
+            review_seconds,
+            favour,
+        ];
+        [export, ready, keep, fill, seed].into_iter().flatten().chain(judging).chain(acting)
     }
 }

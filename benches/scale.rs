@@ -1,0 +1,93 @@
+//! Time and peak memory on a map of round 3's whole world, and on one a tenth of it.
+//!
+//! Those maps have made-up planets over the real terrain. `import` recomputes every planet, so it
+//! gets as many real ones instead, from a dense world with a five-round hash.
+//! Usage: `cargo bench --bench scale [-- tenth whole]`. The whole needs about 10 GB of disk.
+
+mod support;
+
+use dfmap::{
+    Coord, Map, World,
+    internal::{
+        map::{Coverage, Ground},
+        scan::{Plan, Shard},
+    },
+};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use std::fs;
+use support::{cost, kept, remove, timed, wanted};
+
+/// Stores planets in a scan's order, a fast GPU's batch at a time. Returns how many.
+fn make_up(name: &str, world: &World) -> usize {
+    let mut map = Map::edit(kept(name), world).unwrap();
+    let (mut terrain, mut random, nothing) = (world.terrain(), Pcg32::seed_from_u64(3), Coverage::default());
+    let (mut ground, mut count) = (Ground::default(), 0);
+    for square in Plan::region(world.region(), &nothing, Shard::ALL).squares {
+        for _ in 0..(square.cells() as f64 / 16384.0 + random.random::<f64>()) as usize {
+            let [x, y] = [square.corner.x, square.corner.y]
+                .map(|low| low + random.random_range(0..square.side) as i32);
+            let id = format!("0x{:024x}{:032x}", random.random::<u128>() >> 32, random.random::<u128>());
+            ground.planets.extend(terrain.planet(Coord::new(x, y), id.parse().unwrap()));
+        }
+        ground.squares.push(square);
+        if ground.planets.len() >= 400 {
+            count += ground.planets.len();
+            map.store(&std::mem::take(&mut ground)).unwrap();
+        }
+    }
+    map.store(&ground).unwrap();
+    count + ground.planets.len()
+}
+
+fn measure(size: &str, radius: u32) {
+    let (map, dense) = (format!("{size}.dfmap"), format!("{size}-dense.dfmap"));
+    let world = World::preset("round3").unwrap().with("WORLD_RADIUS", &radius.to_string()).unwrap();
+    // The spawn ring keeps its share of the world.
+    let rim = (7_234_560_000.0 * (f64::from(radius) / 304_514.0).powi(2)).round();
+    [&map, &dense, "imported.dfmap"].into_iter().for_each(remove);
+    let (planets, seconds) =
+        timed(|| make_up(&map, &world.with("SPAWN_RIM_AREA", &rim.to_string()).unwrap()));
+    let megabytes = fs::metadata(kept(&map)).unwrap().len() / 1_000_000;
+    println!(
+        "\n{planets} planets, {megabytes} MB, made and stored at {:.0} a second",
+        planets as f64 / seconds
+    );
+
+    let show = |name: &str, line: &str| {
+        let (seconds, memory) = cost(line);
+        println!("{name:24} {seconds:8.2} s {memory:6.0} MB");
+    };
+    show("info", &format!("info {map}"));
+    show("planets, within 2,000", &format!("planets {map} --near 50000,-30000 --within 2000 --format json"));
+    show("scan, resumed", &format!("scan {map}"));
+    show("render, no homes", &format!("render {map} -o {size}.png --size 2048 --top 0"));
+    show("render, a page", &format!("render {map} -o {size}.html --top 0"));
+    show("spawn", &format!("spawn {map}"));
+    show("export", &format!("export {map} -o parts/map.json"));
+    fs::remove_dir_all(kept("parts")).unwrap();
+
+    // A thirty-second of the radius has as many planets at a rarity of 16.
+    cost(&format!(
+        "scan round3 --set MIMC_ROUNDS=5 --set PLANET_RARITY=16 --world-radius {} -o {dense}",
+        radius / 32
+    ));
+    show("import, a map", &format!("import imported.dfmap {dense}"));
+    remove("imported.dfmap");
+    cost(&format!("export {dense} -o parts/map.json"));
+    let parts: Vec<_> = fs::read_dir(kept("parts"))
+        .unwrap()
+        .map(|part| format!("parts/{}", part.unwrap().file_name().display()))
+        .collect();
+    show("import, game files", &format!("import imported.dfmap {} --world {dense}", parts.join(" ")));
+    fs::remove_dir_all(kept("parts")).unwrap();
+    [&dense, "imported.dfmap"].into_iter().for_each(remove);
+}
+
+fn main() {
+    for (size, radius) in [("tenth", 96_296), ("whole", 304_514)] {
+        if wanted(size) {
+            measure(size, radius);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! What surrounds the kernels: whole scans, the host behind a fast GPU, and the server.
+//!
+//! The machine's speed drifts, so each ratio is of two measurements taken one after the other.
+//! Usage: `cargo bench --bench scan [-- scan start host serve]`
+
+mod support;
+
+use dfmap::{
+    Coord, Map, Rect, Scanner, World,
+    internal::{
+        geometry::{Spiral, Square},
+        hash::Mimc,
+        kernel::{
+            Batch, Crew, Fault, Hit, Identity, Kernel, KernelName, Report, cpu,
+            gpu::{Layout, Shader},
+            measure,
+        },
+    },
+};
+use serde_json::{Value, json};
+use std::{
+    hint::black_box,
+    io::{BufRead, BufReader},
+    process::Stdio,
+    time::Duration,
+};
+use support::{cost, dfmap, kept, remove, report, timed, wanted};
+
+const TURNS: usize = 9;
+
+fn scan_rate(world_and_flags: &str) -> f64 {
+    remove("scan.dfmap");
+    let output = dfmap(&format!("scan {world_and_flags} -o scan.dfmap --time 2s --kernel cpu --format json"))
+        .output()
+        .unwrap();
+    let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    summary["cells"].as_f64().unwrap() / summary["seconds"].as_f64().unwrap()
+}
+
+fn turns(mut ratio: impl FnMut() -> f64) -> Vec<f64> {
+    (0..TURNS).map(|_| ratio()).collect()
+}
+
+fn scans() {
+    let mut kernel = KernelName::CPU.into_iter().find_map(cpu::kernel).unwrap();
+    let mut kernel_rate =
+        || measure(kernel.as_mut(), Mimc { key: 115, rounds: 220 }, Duration::from_secs(2)).unwrap();
+    report(
+        "A scan on one thread, against its kernel, %",
+        &turns(|| 100.0 * scan_rate("round5 --threads 1") / kernel_rate()),
+        1,
+    );
+    report(
+        "Two threads, against one",
+        &turns(|| scan_rate("round5 --threads 2") / scan_rate("round5 --threads 1")),
+        2,
+    );
+    report(
+        "An Arena scan, against one of 220 rounds",
+        &turns(|| scan_rate("arena --world-radius 50000") / scan_rate("round5")),
+        1,
+    );
+}
+
+fn start_up() {
+    let fresh = |line: &str| {
+        remove("scan.dfmap");
+        cost(&format!("scan {line} -o scan.dfmap"))
+    };
+    report("A scan of one chunk, start-up included, s", &turns(|| fresh("round5 --rect 0,0,16,16").0), 3);
+    report(
+        "Peak memory over a radius of 2,000,000,000, MB",
+        &[fresh("arena --radius 2000000000 --time 10s --kernel cpu").1],
+        0,
+    );
+}
+
+/// An endlessly fast GPU. It prepares the buffers that a real one needs, and answers from a list.
+struct Replay {
+    /// Sorted by place.
+    hits: Vec<Hit>,
+    layout: Layout,
+}
+
+impl Kernel for Replay {
+    fn identity(&self) -> Identity {
+        Identity { name: KernelName::GpuWide, device: "a replay".into() }
+    }
+
+    fn depth(&self) -> usize {
+        3
+    }
+
+    fn batch_time(&self) -> Duration {
+        Duration::from_millis(20)
+    }
+
+    fn submit(&mut self, batch: &Batch) -> Result<(), Fault> {
+        black_box(self.layout.input(batch, 0..batch.cells()));
+        Ok(())
+    }
+
+    fn collect(&mut self, batch: &Batch) -> Result<Report, Fault> {
+        let mut report = Report { cells: batch.cells(), ..Report::default() };
+        for (tile, first) in batch.tiles() {
+            let [x0, y0, x1, y1] = tile.into();
+            let [start, end] = [x0, x1].map(|x| self.hits.partition_point(|hit| i64::from(hit.at.x) < x));
+            report
+                .hits
+                .extend(self.hits[start..end].iter().filter(|hit| (y0..y1).contains(&hit.at.y.into())));
+            if let Some(offset) = batch
+                .probe()
+                .checked_sub(first)
+                .map(i64::from)
+                .filter(|&offset| offset < (x1 - x0) * (y1 - y0))
+            {
+                report.probe = Some(
+                    batch
+                        .mimc
+                        .id(Coord::new((x0 + offset / (y1 - y0)) as i32, (y0 + offset % (y1 - y0)) as i32)),
+                );
+            }
+        }
+        Ok(report)
+    }
+}
+
+fn host() {
+    let (world, ground) = (World::preset("round5").unwrap(), Rect::new(-4096, -4096, 4096, 4096).unwrap());
+    let mut known = Map::edit(kept("known.dfmap"), &world).unwrap();
+    Scanner::new().scan(&mut known, ground).unwrap();
+    let hits: Vec<_> = known
+        .planets(ground)
+        .map(|planet| planet.map(|planet| Hit { at: planet.at, id: planet.id }).unwrap())
+        .collect();
+    let rates = turns(|| {
+        remove("scan.dfmap");
+        let replay = Replay { hits: hits.clone(), layout: Layout::new(Shader::WIDE.radix) };
+        let mut scanner = Scanner::with_crew(Crew { working: vec![Box::new(replay)], ..Crew::default() });
+        let summary = scanner.scan(&mut Map::edit(kept("scan.dfmap"), &world).unwrap(), ground).unwrap();
+        assert_eq!(summary.planets, hits.len() as u64);
+        summary.planets as f64 / summary.time.as_secs_f64()
+    });
+    report("Planets planned, confirmed and stored a second", &rates, 0);
+}
+
+fn serve() {
+    let mut server = dfmap("serve --port 0 --kernel cpu").stderr(Stdio::piped()).spawn().unwrap();
+    let greeting = BufReader::new(server.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    let (url, agent, mut key) = (greeting.rsplit(' ').next().unwrap(), ureq::agent(), 0);
+    // A client that has mined before starts in mid-spiral, and every client takes a moment between chunks.
+    for (name, first) in [("from its centre", 0), ("joined in mid-spiral", 130)] {
+        let ratios = turns(|| {
+            key += 1;
+            let (spiral, chunks) = (Spiral { start: Square::around(Coord::ORIGIN, 256) }, 80);
+            let ((), seconds) = timed(|| {
+                for Square { corner, .. } in (first..first + chunks).filter_map(|step| spiral.square(step)) {
+                    let footprint = json!({"bottomLeft": {"x": corner.x, "y": corner.y}, "sideLength": 256});
+                    let body =
+                        json!({"chunkFootprint": footprint, "planetRarity": 12000, "planetHashKey": key});
+                    agent.post(url).send(body.to_string()).unwrap().body_mut().read_to_string().unwrap();
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+            });
+            // Until what was hashed ahead is done.
+            std::thread::sleep(Duration::from_millis(700));
+            100.0 * (chunks << 16) as f64 / seconds / scan_rate("round5")
+        });
+        report(&format!("A client {name}, against scan, %"), &ratios, 1);
+    }
+    server.kill().unwrap();
+    server.wait().unwrap();
+}
+
+fn main() {
+    for (name, part) in [("scan", scans as fn()), ("start", start_up), ("host", host), ("serve", serve)] {
+        if wanted(name) {
+            part();
+        }
+    }
+}

@@ -1,0 +1,220 @@
+import assert from "node:assert/strict";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { pathToFileURL } from "node:url";
+import { browser, dfmap, folder, testData } from "./support.js";
+
+const TITLE = '</script><img src=x onerror="document.title=1"><!-- data -->';
+const { planets } = JSON.parse(readFileSync(join(testData, "dense.json"), "utf8"));
+dfmap("scan", join(testData, "dense.toml"), "-o", "dense.dfmap");
+dfmap(
+  "render",
+  "dense.dfmap",
+  "-o",
+  "dense.html",
+  "--title",
+  TITLE,
+  "--url",
+  "https://game.example/play",
+  "--top",
+  "3",
+);
+
+/** Opens a page, and fails the test if that logs an error or asks for anything but its own file. */
+async function open(t, file, fragment = "", options = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 1140, height: 800 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    ...options,
+  });
+  const [page, url, problems] = [await context.newPage(), pathToFileURL(join(folder, file)).href, []];
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => request.url().split("#")[0] !== url && problems.push(request.url()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(problems, []);
+  });
+  await page.goto(url + fragment);
+  await settled(page);
+  return page;
+}
+
+async function settled(page) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await page.waitForSelector("#map[aria-busy=false]");
+}
+
+/** Does something, and returns the view that the address then has. */
+async function viewAfter(page, action) {
+  const before = page.url();
+  await action();
+  await settled(page);
+  await page.waitForURL((url) => url.href !== before);
+  await page.waitForTimeout(200);
+  return Object.fromEntries(
+    [...new URLSearchParams(new URL(page.url()).hash.slice(1))].map(([key, value]) => [key, Number(value)]),
+  );
+}
+
+const shownCount = async (page) => Number((await page.textContent("#detail")).split(" ")[0].replace(",", ""));
+
+test("a name with markup stays text", async (t) => {
+  const page = await open(t, "dense.html");
+  assert.equal(await page.textContent("h1"), TITLE);
+  assert.equal(await page.title(), `${TITLE} · dfmap`);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("the mouse and the keyboard move the view, which the address keeps", async (t) => {
+  const page = await open(t, "dense.html", "#x=100&y=50&zoom=2");
+  await page.mouse.move(740, 400);
+  const dragged = await viewAfter(page, async () => {
+    await page.mouse.down();
+    await page.mouse.move(640, 440, { steps: 3 });
+    await page.mouse.up();
+  });
+  assert.deepEqual(dragged, { x: 150, y: 70, zoom: 2 });
+  await page.mouse.move(641, 441);
+  await settled(page);
+  const under = await page.textContent("#cursor");
+  assert.match(under, /^\(100, 49\) · (nebula|space|deep space|dead space) · perlin \d+/);
+  assert.ok((await viewAfter(page, () => page.mouse.wheel(0, -300))).zoom > 3);
+  assert.equal(await page.textContent("#cursor"), under, "the point under the cursor stays there");
+
+  const east = await viewAfter(page, () => page.keyboard.press("ArrowRight"));
+  assert.ok((await viewAfter(page, () => page.keyboard.press("ArrowRight"))).x > east.x);
+  assert.ok((await viewAfter(page, () => page.keyboard.press("-"))).zoom < east.zoom);
+});
+
+test("the ground agrees with the reference, pixel for pixel", async (t) => {
+  for (const [world, x, y] of [
+    ["dense.dfmap", -200, -130],
+    ["punk-r1", 87_300, -200],
+    ["ares-v0.1.5", -131_400, 16_300],
+    ["round5", -200, 1900],
+  ]) {
+    const flags = [
+      "--set",
+      "INIT_PERLIN_MAX=0",
+      ...(world.endsWith(".dfmap") ? ["--biome", "ocean", "--space", "dead-space"] : []),
+    ];
+    flags.push("--rect", `${x},${y},${x + 400},${y + 400}`);
+    dfmap("render", world, "-o", "ground.png", "--bare", "--size", "400", ...flags);
+    dfmap("render", world, "-o", "ground.html", ...flags);
+    const page = await open(t, "ground.html", `#x=${x + 200}&y=${y + 200}&zoom=1`);
+    const differing = await page.evaluate(
+      async (png) => {
+        const expected = new OffscreenCanvas(400, 400).getContext("2d");
+        expected.drawImage(await createImageBitmap(new Blob([Uint8Array.from(png)])), 0, 0);
+        const ours = document.getElementById("map").getContext("2d").getImageData(200, 200, 400, 400).data;
+        const theirs = expected.getImageData(0, 0, 400, 400).data;
+        return theirs.filter((byte, index) => byte !== ours[index]).length;
+      },
+      [...readFileSync(join(folder, "ground.png"))],
+    );
+    assert.equal(differing, 0, world);
+  }
+});
+
+test("filters choose planets, and a planet shows its facts", async (t) => {
+  const page = await open(t, "dense.html");
+  await page.click("#filters-section summary");
+  for (const [name, value] of [
+    ["level", 3],
+    ["level", 4],
+    ["type", 2],
+  ])
+    await page.check(`input[name=${name}][value="${value}"]`);
+  await settled(page);
+  const foundries = JSON.parse(
+    dfmap("planets", "dense.dfmap", "--level", "3..4", "--type", "foundry", "--format", "json"),
+  );
+  assert.equal(await shownCount(page), foundries.length);
+  await page.check('input[name=bonus][value="2"]');
+  await page.check('input[name=biome][value="0"]');
+  await settled(page);
+  assert.equal(
+    await shownCount(page),
+    foundries.filter(({ biome, bonuses }) => biome === "ocean" && bonuses.includes("range")).length,
+  );
+  await page.click("button[type=reset]");
+
+  const [first, second] = [foundries[0], planets[2000]];
+  await page.fill("#where", first.id);
+  await viewAfter(page, () => page.press("#where", "Enter"));
+  const card = await page.textContent("#card");
+  for (const fact of [
+    `Level ${first.level} foundry`,
+    `(${first.x}, ${first.y})`,
+    first.biome,
+    `range${first.range.toLocaleString("en-US")}`,
+    first.id,
+  ]) {
+    assert.ok(card.includes(fact), `${card} lacks ${fact}`);
+  }
+  await page.goto(`${page.url().split("#")[0]}#x=${second.x}&y=${second.y}&zoom=8`);
+  await settled(page);
+  await page.mouse.click(744, 396);
+  await page.mouse.move(100, 700);
+  await settled(page);
+  assert.equal(await page.textContent("#card code"), second.id);
+
+  await page.fill("#where", "(-30, 40)");
+  const { x, y } = await viewAfter(page, () => page.press("#where", "Enter"));
+  assert.deepEqual([x, y], [-29.5, 40.5]);
+  await page.fill("#where", "nonsense");
+  await page.press("#where", "Enter");
+  assert.match(await page.textContent("#message"), /X,Y/);
+});
+
+test("a home's link is copied, and its opening plays", async (t) => {
+  const page = await open(t, "dense.html");
+  const home = JSON.parse(
+    dfmap("spawn", "dense.dfmap", "--top", "3", "--url", "https://game.example/play", "--format", "json"),
+  )[1];
+  await page.locator(".copy").nth(1).click();
+  await page.getByText("Copied").waitFor();
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), home.link);
+  assert.ok((await page.locator("#homes li").nth(1).textContent()).includes(home.reasons));
+
+  await viewAfter(page, () => page.locator(".choose").nth(1).click());
+  assert.ok(Number(await page.inputValue("#time")) > 0);
+  await page.fill("#time", "7200");
+  await settled(page);
+  const { owned } = JSON.parse(dfmap("opening", "dense.dfmap", `${home.x},${home.y}`, "--format", "json"));
+  assert.equal(await page.textContent("#clock"), `2:00 h · ${owned.length} owned`);
+});
+
+test("it fits a phone, and follows a pinch", async (t) => {
+  const page = await open(t, "dense.html", "#x=0&y=0&zoom=1", {
+    viewport: { width: 360, height: 700 },
+    hasTouch: true,
+    isMobile: true,
+  });
+  assert.ok(
+    await page.evaluate(() =>
+      [...document.querySelectorAll("body *")].every((part) => part.getBoundingClientRect().right <= 360),
+    ),
+  );
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, ...xs) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints: xs.map((x, id) => ({ x, y: 200, id })) });
+  const { zoom } = await viewAfter(page, async () => {
+    await touch("touchStart", 150, 210);
+    await touch("touchMove", 90, 270);
+    await touch("touchEnd");
+  });
+  assert.ok(Math.abs(zoom - 3) < 0.1, `${zoom}`);
+});
+
+test("half a million planets make a small page, which shows the largest", async (t) => {
+  dfmap("scan", "arena", "--set", "PLANET_RARITY=16", "--world-radius", "1600", "-o", "many.dfmap");
+  dfmap("render", "many.dfmap", "-o", "many.html", "--top", "0");
+  assert.ok(statSync(join(folder, "many.html")).size < 30e6);
+  const page = await open(t, "many.html");
+  assert.match(await page.textContent("#facts"), / 5\d\d,\d\d\d planets/);
+  assert.match(await page.textContent("#detail"), /level \d and up/);
+  assert.ok((await shownCount(page)) < 4000);
+});
