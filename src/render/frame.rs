@@ -1,27 +1,21 @@
-//! What surrounds a picture's map: title, axes, scale bar, legend and the list of homes.
+//! What surrounds a picture's map: title, axes, scale bar and the list of homes.
 //!
 //! Positions are in thousandths of the picture's size.
 
 use super::{
-    Layer, Scene,
-    canvas::{Canvas, Pen, Point, Text, circle, rectangle},
-    ground::{Ground, Shares, on_dot, on_hatch},
+    Scene,
+    canvas::{Canvas, Pen, Point, Text, rectangle},
+    ground::Shares,
     grouped,
     marks::Marks,
-    overlay::{Sizes, arrow, badge, revealed_mark, taken_mark},
-    palette::{self, FAINT_INK, GOLD, INK, PAPER, RIM, RULE, Rgb},
+    overlay::{Sizes, arrow, badge},
+    palette::{FAINT_INK, GOLD, INK, PAPER, RULE},
     view::{View, round_length},
-};
-use crate::{
-    geometry::Overlap,
-    world::{Biome, Named, Origin, PlanetType},
 };
 
 /// The side of the square that the map is fitted into, and its top left corner.
 pub const PANEL: f32 = 750.0;
 const PANEL_CORNER: Point = (72.0, 96.0);
-const LEGEND_LEFT: f32 = 844.0;
-const LEGEND_WIDTH: f32 = 136.0;
 const FOOT_TOP: f32 = 908.0;
 
 pub struct Frame<'a> {
@@ -31,52 +25,6 @@ pub struct Frame<'a> {
     pub marks: Option<&'a Marks>,
     pub sizes: Sizes,
     pub unit: f32,
-}
-
-/// The legend, written from the top down.
-struct Column<'a> {
-    canvas: &'a mut Canvas,
-    unit: f32,
-    top: f32,
-}
-
-impl Column<'_> {
-    fn heading(&mut self, text: &str) {
-        let at = (LEGEND_LEFT * self.unit, (self.top + 14.0) * self.unit);
-        let (text, style) = (text.to_uppercase(), Text::new(11.5 * self.unit, FAINT_INK).bold());
-        self.canvas.text(&text, at, style.fitted(&text, LEGEND_WIDTH * self.unit));
-        self.top += 23.0;
-    }
-
-    /// Writes a row, and returns where its symbol goes.
-    fn row(&mut self, text: &str, figure: &str) -> Point {
-        let (unit, y) = (self.unit, (self.top + 8.0) * self.unit);
-        self.canvas.text(
-            &text.replace('-', " "),
-            ((LEGEND_LEFT + 22.0) * unit, y),
-            Text::new(13.0 * unit, INK),
-        );
-        self.canvas.text(
-            figure,
-            ((LEGEND_LEFT + LEGEND_WIDTH) * unit, y),
-            Text::new(12.0 * unit, FAINT_INK).anchored(1.0),
-        );
-        self.top += 16.5;
-        ((LEGEND_LEFT + 7.5) * unit, y)
-    }
-
-    fn swatch(&mut self, text: &str, figure: &str, border: Rgb, pixel: impl Fn(usize, usize) -> Rgb) {
-        let ((x, y), side) = (self.row(text, figure), (13.0 * self.unit).max(1.0).round());
-        let (mut patch, corner) = (
-            Canvas::new(side as u32, side as u32, PAPER),
-            ((x - side / 2.0).round(), (y - side / 2.0).round()),
-        );
-        for (index, out) in patch.0.data_mut().chunks_mut(4).enumerate() {
-            out[..3].copy_from_slice(&pixel(index % side as usize, index / side as usize).channels());
-        }
-        self.canvas.paste(&patch, corner);
-        self.canvas.stroke(rectangle(corner, side, side), Pen::new(self.unit, border));
-    }
 }
 
 /// The thickness of hatching, in pixels.
@@ -92,7 +40,7 @@ impl Frame<'_> {
         canvas.paste(map, corner);
         self.title(&mut canvas);
         self.axes(&mut canvas, corner);
-        self.legend(&mut Column { canvas: &mut canvas, unit, top: PANEL_CORNER.1 - 10.0 });
+        self.legend(&mut canvas, PANEL_CORNER.1 - 10.0);
         self.foot(&mut canvas);
         canvas
     }
@@ -158,105 +106,13 @@ impl Frame<'_> {
         );
     }
 
-    fn percent(&self, pixels: u64) -> String {
+    pub(super) fn percent(&self, pixels: u64) -> String {
         match 100.0 * pixels as f64 / self.shares.kinds.iter().sum::<u64>().max(1) as f64 {
             0.0 => "0%".into(),
             ..0.1 => "<0.1%".into(),
             share @ ..9.95 => format!("{share:.1}%"),
             share => format!("{share:.0}%"),
         }
-    }
-
-    fn legend(&self, column: &mut Column) {
-        let (Scene { world, layer, .. }, unit, line) = (self.scene, self.unit, line_pixels(self.unit));
-        column.heading("ground");
-        for ((name, colour), pixels) in layer.key(self.marks.is_some()).into_iter().zip(self.shares.kinds) {
-            column.swatch(name, &self.percent(pixels), RULE, |_, _| colour);
-        }
-        let band = layer.band_colour(self.marks.is_some());
-        let behind = if band == GOLD { PAPER } else { FAINT_INK };
-        column.swatch("spawn band", &self.percent(self.shares.spawn), band, |x, y| {
-            if on_dot(x, y, line) { band } else { behind }
-        });
-        if self.shares.unscanned > 0 {
-            column.swatch("unscanned", &self.percent(self.shares.unscanned), RULE, |x, y| {
-                RULE.unscanned(on_hatch(x, y, line))
-            });
-        }
-        let rim = Pen::new(1.5 * unit, RIM);
-        for (name, pen) in [("world's rim", rim), ("inner radius", rim.dashed())]
-            .into_iter()
-            .take(1 + usize::from(world.rules.radii().inner > 0))
-        {
-            let (x, y) = column.row(name, "");
-            column.canvas.line(
-                (x - 7.0 * unit, y),
-                (x + 7.0 * unit, y),
-                Pen { width: pen.width * 0.8, ..pen },
-            );
-        }
-        if let Some(marks) = self.marks {
-            self.planet_legend(column, marks);
-        }
-        if self.scene.bounds.intersection(world.region().bounds()) != Some(world.region().bounds()) {
-            self.locator(column.canvas);
-        }
-    }
-
-    fn planet_legend(&self, column: &mut Column, marks: &Marks) {
-        let (unit, planets) = (self.unit, || marks.by_level.iter().flatten());
-        column.heading("planet type");
-        for &kind in PlanetType::ALL {
-            let at = column.row(&kind.to_string(), "");
-            column.canvas.planet(kind, at, 4.5 * unit, INK);
-        }
-        if planets().any(|planet| planet.origin != Origin::Mined) {
-            let at = column
-                .row(if self.scene.world.chain.revealed.is_empty() { "placed" } else { "revealed" }, "");
-            revealed_mark(column.canvas, at, 2.0 * unit, unit);
-        }
-        if !self.scene.world.chain.taken.is_empty() {
-            let at = column.row("taken", "");
-            taken_mark(column.canvas, at, 2.5 * unit, unit);
-        }
-        if self.scene.layer == Layer::Space {
-            column.heading("planet biome");
-            for &biome in Biome::ALL {
-                let at = column.row(&biome.to_string(), "");
-                column.canvas.fill(circle(at, 4.5 * unit), palette::biome(biome));
-            }
-        }
-        column.heading("planet level");
-        for (level, planets) in (0..).zip(&marks.by_level).filter(|(_, planets)| !planets.is_empty()) {
-            let extra = (self.sizes.radius(level) / unit - 7.5).max(0.0);
-            column.top += extra;
-            let at = column.row(&format!("  {level}"), &grouped(planets.len() as u64));
-            column.canvas.fill(circle(at, self.sizes.radius(level)), INK);
-            column.top += extra;
-        }
-    }
-
-    /// The whole world, small, with the part in view marked.
-    fn locator(&self, canvas: &mut Canvas) {
-        let (world, unit) = (self.scene.world, self.unit);
-        if world.region().overlap(self.scene.bounds) == Overlap::None {
-            return;
-        }
-        let view = View::new(
-            world.region().bounds().grown(world.radius() / 16),
-            (LEGEND_WIDTH * unit).max(1.0) as u32,
-        );
-        let mut small = Ground::new(world, view, Layer::Space, None).paint(1, false);
-        small.stroke(
-            circle(view.position(0.0, 0.0), (f64::from(world.radius()) * view.scale()) as f32),
-            Pen::new(unit, RIM),
-        );
-        let ((x, y), bounds) = (view.point(self.scene.bounds.center()), self.scene.bounds);
-        let [width, height] = [bounds.width(), bounds.height()]
-            .map(|side| ((side as f64 * view.scale()) as f32).max(6.0 * unit));
-        small
-            .stroke(rectangle((x - width / 2.0, y - height / 2.0), width, height), Pen::new(1.6 * unit, INK));
-        canvas.paste(&small, (LEGEND_LEFT * unit, 850.0 * unit));
     }
 
     fn foot(&self, canvas: &mut Canvas) {

@@ -51,7 +51,7 @@ impl Marks {
     fn shows(&self, planet: &Planet) -> bool {
         // No rule set reads these bytes of the id.
         planet.level > self.least_level
-            || (planet.level == self.least_level && planet.id.three_bytes(17) % self.one_in == 0)
+            || (planet.level == self.least_level && planet.id.three_bytes(17).is_multiple_of(self.one_in))
     }
 
     /// Drops the smallest level or, if little else would be left, half of it.

@@ -4,6 +4,7 @@ mod canvas;
 mod frame;
 mod ground;
 mod html;
+mod legend;
 mod marks;
 mod overlay;
 mod palette;

@@ -34,8 +34,10 @@ pub struct Scanner {
     threads: Option<NonZeroUsize>,
     cancel: Arc<AtomicBool>,
     crew: Option<Crew>,
-    observer: Option<Box<dyn FnMut(Event) + Send>>,
+    observer: Option<Observer>,
 }
+
+type Observer = Box<dyn FnMut(Event) + Send>;
 
 /// What one scan did.
 #[derive(Clone, Debug, Default)]

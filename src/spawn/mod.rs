@@ -6,6 +6,7 @@ mod ground;
 mod home;
 mod keys;
 mod land;
+mod matching;
 mod odds;
 mod opening;
 mod rank;

@@ -219,7 +219,8 @@ fn placed_planets_replace_natural_ones_and_can_be_withdrawn() {
 fn planets_are_filtered() {
     let (sandbox, all) = (Sandbox::dense(), vector("dense.json"));
     let has = |planet: &Value, bonus: &str| list(&planet["bonuses"]).contains(&bonus.into());
-    let cases: [(&str, &dyn Fn(&Value) -> bool); 6] = [
+    type Matches<'a> = &'a dyn Fn(&Value) -> bool;
+    let cases: [(&str, Matches); 6] = [
         ("--level 4..", &|planet| number(&planet["level"]) >= 4.0),
         ("--level 1..2 --type foundry,quasar", &|planet| {
             [1.0, 2.0].contains(&number(&planet["level"]))

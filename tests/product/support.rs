@@ -62,8 +62,9 @@ pub fn has_adapter() -> bool {
             env::var_os("DFMAP_REQUIRE_GPU").is_none(),
             "DFMAP_REQUIRE_GPU is set, and there is no GPU adapter"
         );
+        // The test harness would hide what `eprintln!` prints.
         TOLD.call_once(|| {
-            writeln!(io::stderr(), "\nNO GPU ADAPTER: the GPU kernels were NOT tested.\n").unwrap()
+            io::stderr().write_all(b"\nNO GPU ADAPTER: the GPU kernels were NOT tested.\n\n").unwrap()
         });
     }
     *FOUND
