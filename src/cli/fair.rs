@@ -4,7 +4,7 @@ use super::{
     args::{self, Shared, Simulation},
     duel::{Series, pair_json},
     homes,
-    output::{Out, Report, grouped, percent, table, warn},
+    output::{Out, Report, grouped, percent, table, tell, warn},
     spawn::Places,
 };
 use crate::spawn::{Query, Spread, fair, sim::Strategy};
@@ -21,6 +21,7 @@ Examples:
   dfmap fair lobby.dfmap --players 8
   dfmap fair lobby.dfmap --players 4 --apart 3000 --url https://game.example/play")]
 pub struct Args {
+    /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// How many homes
     #[arg(long, value_name = "N", value_parser = args::whole(2..=32))]
@@ -50,6 +51,7 @@ impl Args {
         let (map, url) = (shared.map(&self.map)?, self.url.as_deref());
         let query = self.places.query(&map, &self.simulation)?;
         let query = Query { apart: self.apart.unwrap_or(5 * query.apart), ..query };
+        tell("Matching homes takes up to 150,000 simulated openings: a minute or two on two cores");
         let lobby = fair(
             &map,
             &query,

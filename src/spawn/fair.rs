@@ -6,7 +6,8 @@
 use super::{
     Home, Lander, Pair, Query, Reasons, Table,
     home::{districts, homes_in},
-    matching::{Candidate, match_by_duels, sort_around_best_strength, tightest_packing},
+    matching::match_by_duels,
+    peers::{Candidate, peers},
     sim::{Galaxy, Play, Reach, Strategy, Variation},
 };
 use crate::{
@@ -16,10 +17,6 @@ use crate::{
     scan::Scanner,
 };
 use rayon::prelude::*;
-
-/// How many homes enter each stage, and how many solo openings each has had by its end.
-const STAGES: [(usize, u64); 3] = [(600, 6), (200, 32), (64, 200)];
-const DUEL_RUNS: u64 = 300;
 
 pub struct Lobby {
     pub homes: Vec<Home>,
@@ -62,40 +59,13 @@ pub fn fair(
     let galaxy = Galaxy::load(map, area, Reach::new(world, query.play.horizon))?;
     let homes = area.into_iter().flat_map(|area| homes_in(&galaxy, &coverage, area));
     let usable = homes.filter(|(_, home)| home.flaw.is_none() && query.admits(home.planet.at));
-    let mut candidates: Vec<_> =
-        usable.map(|(index, home)| Candidate { index, home, scores: Vec::new() }).collect();
-
-    // One lobby that is known to fit stays in every stage, so that the search cannot come up empty.
-    let mut fallback = tightest_packing(&candidates, query.apart, players);
-    if fallback.len() < players {
-        return Err(Error::Request(format!(
-            "{players} homes {} apart do not fit: the most found among this map's {} ranked homes is {}. \
-             Lower --apart, or scan more ground",
-            query.apart,
-            candidates.len(),
-            fallback.len()
-        )));
-    }
-    // Ids are random, so this is a fair sample.
-    candidates.sort_by_key(|candidate| candidate.home.planet.id.bytes()[16..].to_vec());
-    for (entrants, total) in STAGES {
-        candidates.sort_by_key(|candidate| !fallback.contains(&candidate.index));
-        candidates.truncate(entrants.max(4 * players));
-        candidates.par_iter_mut().for_each(|candidate| {
-            let solo =
-                |run| query.play.solo(&galaxy, candidate.index, Variation::Seeded { seed: !seed, run }).score;
-            candidate.scores.extend((candidate.scores.len() as u64..total).map(solo));
-            candidate.scores.sort_by(f64::total_cmp);
-        });
-        // No one wants to play from the weakest third.
-        let weak = if candidates.len() > STAGES[1].0 { candidates.len() / 3 } else { 0 };
-        fallback = sort_around_best_strength(&mut candidates, weak, query.apart, players).unwrap_or(fallback);
-    }
-    let table = Table { galaxy: &galaxy, play: query.play, runs: DUEL_RUNS, seed: !seed };
-    let chosen = match_by_duels(&table, &candidates, query.apart, players).unwrap_or(fallback);
+    let candidates = usable.map(|(index, home)| Candidate::new(index, home)).collect();
+    let table = Table { galaxy: &galaxy, play: query.play, runs, seed: !seed };
+    let candidates = peers(&table, candidates, query.apart, players)?;
+    let chosen = match_by_duels(&table, &candidates, query.apart, players);
 
     let spreads = [Strategy::Planner, Strategy::Naive].map(|strategy| {
-        let table = Table { play: Play { strategy, ..query.play }, runs, seed, ..table };
+        let table = Table { play: Play { strategy, ..query.play }, seed, ..table };
         let solo = |home, run| table.play.solo(&galaxy, home, Variation::Seeded { seed, run }).score;
         let scores =
             chosen.par_iter().map(|&home| (0..runs).map(|run| solo(home, run)).sum::<f64>() / runs as f64);

@@ -1,140 +1,143 @@
-//! Choosing, from homes that have been played, a spaced set in which no pair is uneven.
+//! Choosing, among peers, a lobby in which no pair is uneven.
+//!
+//! Homes that can meet take each other's planets, which solo scores do not show. So each pair has a
+//! belief about its win rate, which starts from the solo scores and is sharpened by duels. The search
+//! keeps choosing the lobby with the least risk of an uneven pair, and duelling its most doubtful pair.
 
-use super::{Home, Table, home::spaced, sim::Index};
-use crate::geometry::Coord;
-use std::collections::HashMap;
+use super::{Table, peers::Candidate, sim::Index};
 
-const MOST_ROUNDS: usize = 12;
-/// How far from even a pair that may meet is assumed to be, until it has duelled.
-const DOUBT: f64 = 0.03;
+/// A pair is fair if its win rate is this close to a half. The aim is 40 to 60%, with a margin.
+const TOLERANCE: f64 = 0.09;
+/// The search ends at this risk, which is the expected number of uneven pairs.
+const ACCEPTED_RISK: f64 = 0.03;
+/// It also ends after this many duels for each pair in the lobby, or in all.
+const DUELS_A_PAIR: u64 = 1500;
+const MOST_DUELS: u64 = 60_000;
 
-#[derive(Clone)]
-pub struct Candidate {
-    pub index: Index,
-    pub home: Home,
-    /// Sorted.
-    pub scores: Vec<f64>,
+/// A normal distribution over a win rate, less a half.
+#[derive(Clone, Copy)]
+struct Belief {
+    lead: f64,
+    variance: f64,
+    duels: u64,
 }
 
-impl Candidate {
-    pub fn at(&self) -> Coord {
-        self.home.planet.at
+impl Belief {
+    /// `reach` is how far an opening looks. Nearer than that, the solo rate is ever less of a guide.
+    fn before_duels(a: &Candidate, b: &Candidate, reach: u32) -> Self {
+        let overlap = (1.0 - a.at().distance(b.at()) / (1.2 * f64::from(reach))).max(0.0);
+        let (rate, variance) = a.solo_rate(b);
+        Self { lead: rate - 0.5, variance: variance + (0.3 * overlap * overlap).powi(2), duels: 0 }
     }
 
-    fn strength(&self) -> f64 {
-        self.scores[self.scores.len() / 2].max(1.0).ln()
+    fn learn(&mut self, rate: f64, duels: u64) {
+        let weight = self.variance / (self.variance + 0.25 / duels as f64);
+        self.lead += weight * (rate - 0.5 - self.lead);
+        self.variance *= 1.0 - weight;
+        self.duels += duels;
     }
 
-    /// How often one of its solo scores beats one of `other`'s.
-    fn solo_rate(&self, other: &Self) -> f64 {
-        let beaten = |score: &f64| {
-            other.scores.partition_point(|theirs| theirs < score)
-                + other.scores.partition_point(|theirs| theirs <= score)
+    /// The chance that the pair is uneven, if only the share `caution` of the variance is counted.
+    /// Beyond the tolerance it goes on rising, so that the less uneven of two bad pairs is preferred.
+    fn risk(self, caution: f64) -> f64 {
+        let deviation = (caution * self.variance + 1e-4).sqrt();
+        // The logistic curve that is closest to the normal one.
+        let above = |lead: f64| 1.0 / (1.0 + (1.702 * (TOLERANCE - lead) / deviation).exp());
+        above(self.lead) + above(-self.lead) + 20.0 * (self.lead.abs() - TOLERANCE).max(0.0)
+    }
+}
+
+/// Each pair's risk, which is infinite where two homes are too near or the same.
+struct Risks(Vec<Vec<f64>>);
+
+impl Risks {
+    fn of_joining(&self, home: usize, lobby: &[usize]) -> f64 {
+        lobby.iter().map(|&member| self.0[home][member]).sum()
+    }
+
+    fn total(&self, lobby: &[usize]) -> f64 {
+        (0..lobby.len()).map(|seat| self.of_joining(lobby[seat], &lobby[..seat])).sum()
+    }
+
+    /// Adds the safest home until there are `players`.
+    fn fill(&self, mut lobby: Vec<usize>, players: usize) -> Vec<usize> {
+        let mut joining: Vec<_> = (0..self.0.len()).map(|home| self.of_joining(home, &lobby)).collect();
+        while lobby.len() < players {
+            let safest = (0..joining.len()).min_by(|&a, &b| joining[a].total_cmp(&joining[b])).unwrap_or(0);
+            joining.iter_mut().zip(&self.0[safest]).for_each(|(sum, risk)| *sum += risk);
+            lobby.push(safest);
+        }
+        lobby
+    }
+
+    /// The best of `lobby` and of those grown from each home, improved by refilling a seat or two at a time.
+    fn safest(&self, lobby: Vec<usize>) -> Vec<usize> {
+        let players = lobby.len();
+        let grown = (0..self.0.len()).map(|first| self.fill(vec![first], players));
+        let mut best = self.least(lobby, grown);
+        loop {
+            let without = |(a, b): (usize, usize)| {
+                self.fill(
+                    (0..players).filter(|&seat| seat != a && seat != b).map(|seat| best[seat]).collect(),
+                    players,
+                )
+            };
+            let next = self
+                .least(best.clone(), (0..players).flat_map(|a| (0..=a).map(move |b| (a, b))).map(without));
+            if next == best {
+                return best;
+            }
+            best = next;
+        }
+    }
+
+    fn least(&self, first: Vec<usize>, others: impl Iterator<Item = Vec<usize>>) -> Vec<usize> {
+        let keep_safer = |best: (f64, _), lobby: Vec<usize>| match self.total(&lobby) {
+            risk if risk < best.0 - 1e-9 => (risk, lobby),
+            _ => best,
         };
-        self.scores.iter().map(beaten).sum::<usize>() as f64
-            / (2 * self.scores.len() * other.scores.len()) as f64
+        others.fold((self.total(&first), first), keep_safer).1
     }
 }
 
-/// As many spaced homes as sweeps in four directions can find, up to `players`.
-pub fn tightest_packing(candidates: &[Candidate], apart: u32, players: usize) -> Vec<Index> {
-    let sweep = |(dx, dy): (i64, i64)| {
-        let mut order: Vec<_> = candidates.iter().collect();
-        order.sort_by_key(|candidate| dx * i64::from(candidate.at().x) + dy * i64::from(candidate.at().y));
-        spaced(order, apart, |candidate| candidate.at())
-            .take(players)
-            .map(|candidate| candidate.index)
-            .collect()
-    };
-    [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().map(sweep).max_by_key(Vec::len).unwrap_or_default()
-}
+/// `players` homes at least `apart` from each other, as the first so many of `peers` must be.
+pub fn match_by_duels(table: &Table, peers: &[Candidate], apart: u32, players: usize) -> Vec<Index> {
+    let indices: Vec<_> = peers.iter().map(|peer| peer.index).collect();
+    let reach = table.galaxy.reach.total();
+    // A triangle: the belief about `a` against `b` is at [a][b], for b < a.
+    let mut beliefs: Vec<Vec<_>> = (0..peers.len())
+        .map(|a| (0..a).map(|b| Belief::before_duels(&peers[a], &peers[b], reach)).collect())
+        .collect();
+    let budget = MOST_DUELS.min(DUELS_A_PAIR * (players * (players - 1) / 2) as u64);
+    let (mut lobby, mut played): (Vec<_>, _) = ((0..players).collect(), 0);
+    loop {
+        // Hope for untried pairs fades as the duels run out.
+        let caution = (0.1 + played as f64 / budget as f64).min(1.0);
+        let risk = |a: usize, b: usize| {
+            let fits = a != b && peers[a].at().distance(peers[b].at()) >= apart.into();
+            if fits { beliefs[a.max(b)][a.min(b)].risk(caution) } else { f64::INFINITY }
+        };
+        lobby = Risks((0..peers.len()).map(|a| (0..peers.len()).map(|b| risk(a, b)).collect()).collect())
+            .safest(lobby);
+        lobby.sort_unstable();
 
-/// Finds the strength near which a lobby is easiest to fill, and sorts by closeness to it.
-/// Returns that lobby. The `weak` weakest are passed over if they can be.
-pub fn sort_around_best_strength(
-    candidates: &mut [Candidate],
-    weak: usize,
-    apart: u32,
-    players: usize,
-) -> Option<Vec<Index>> {
-    candidates.sort_by(|a, b| a.strength().total_cmp(&b.strength()));
-    let lobby_at = |strength: f64| {
-        let gap = |candidate: &Candidate| (candidate.strength() - strength).abs();
-        let mut order: Vec<_> = candidates.iter().collect();
-        order.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let lobby: Vec<_> = spaced(order, apart, |candidate| candidate.at()).take(players).collect();
-        let indices: Vec<_> = lobby.iter().map(|candidate| candidate.index).collect();
-        (lobby.len() == players).then(|| (lobby.into_iter().map(gap).fold(0.0, f64::max), strength, indices))
-    };
-    let best_of = |some: &[Candidate]| {
-        some.iter().filter_map(|middle| lobby_at(middle.strength())).min_by(|a, b| a.0.total_cmp(&b.0))
-    };
-    let (_, strength, lobby) = best_of(&candidates[weak..]).or_else(|| best_of(&candidates[..weak]))?;
-    candidates.sort_by(|a, b| (a.strength() - strength).abs().total_cmp(&(b.strength() - strength).abs()));
-    Some(lobby)
-}
-
-/// The lobby whose most uneven pair is the most even. Each round plays the untried pairs of the
-/// best lobby so far, until that lobby has none.
-pub fn match_by_duels(
-    table: &Table,
-    candidates: &[Candidate],
-    apart: u32,
-    players: usize,
-) -> Option<Vec<Index>> {
-    let indices: Vec<_> = candidates.iter().map(|candidate| candidate.index).collect();
-    let distance = |a: usize, b: usize| candidates[a].at().distance(candidates[b].at());
-    let may_meet = |a, b| distance(a, b) < f64::from(table.galaxy.reach.total());
-    let pairs = |lobby: Vec<usize>| {
-        (0..players).flat_map(move |i| (0..i).map(move |j| (i, j))).map(move |(i, j)| (lobby[j], lobby[i]))
-    };
-
-    let mut unevenness = HashMap::new();
-    for (a, b) in (0..indices.len())
-        .flat_map(|b| (0..b).map(move |a| (a, b)))
-        .filter(|&(a, b)| distance(a, b) >= apart.into())
-    {
+        let mut pairs: Vec<_> = (0..players)
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .map(|(a, b)| (lobby[a], lobby[b]))
+            .collect();
+        let risk: f64 = pairs.iter().map(|&(a, b)| beliefs[a][b].risk(1.0)).sum();
+        if played >= budget || risk < ACCEPTED_RISK {
+            return lobby.into_iter().map(|position| indices[position]).collect();
+        }
         let doubt =
-            if may_meet(a, b) { DOUBT * f64::from(table.galaxy.reach.total()) / distance(a, b) } else { 0.0 };
-        unevenness
-            .insert((a, b), ((candidates[a].solo_rate(&candidates[b]) - 0.5).abs() + doubt, may_meet(a, b)));
-    }
-    let mut best_played: Option<(f64, Vec<usize>)> = None;
-    for _ in 0..MOST_ROUNDS {
-        let gap = |a: usize, b: usize| unevenness.get(&(a.min(b), a.max(b))).map(|&(gap, _)| gap);
-        let grown = (0..indices.len()).filter_map(|first| grow_lobby(first, indices.len(), players, gap));
-        let Some((_, lobby)) = grown.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-        let untried: Vec<_> = pairs(lobby.clone()).filter(|pair| unevenness[pair].1).collect();
-        for &(a, b) in &untried {
-            unevenness.insert((a, b), ((table.duel(&indices, a, b).rate() - 0.5).abs(), false));
-        }
-        let worst = pairs(lobby.clone()).map(|pair| unevenness[&pair].0).fold(0.0, f64::max);
-        if best_played.as_ref().is_none_or(|(least, _)| worst < *least) {
-            best_played = Some((worst, lobby));
-        }
-        if untried.is_empty() || worst < DOUBT * 1.5 {
-            break;
+            |&(a, b): &(usize, usize)| beliefs[a][b].risk(1.0).min(0.5) * beliefs[a][b].variance.sqrt();
+        pairs.sort_by(|a, b| doubt(b).total_cmp(&doubt(a)));
+        for &(a, b) in &pairs[..pairs.len().div_ceil(28)] {
+            let belief = &mut beliefs[a][b];
+            let runs = (belief.duels / 2).clamp(32, 256);
+            let batch = Table { runs, seed: table.seed.wrapping_sub(1 + belief.duels), ..*table };
+            belief.learn(batch.duel(&indices, a, b).rate(), runs);
+            played += runs;
         }
     }
-    best_played.map(|(_, lobby)| lobby.into_iter().map(|position| indices[position]).collect())
-}
-
-/// Adds to `first` whichever candidate keeps the worst pair the most even, until the lobby is full.
-fn grow_lobby(
-    first: usize,
-    candidates: usize,
-    players: usize,
-    gap: impl Fn(usize, usize) -> Option<f64>,
-) -> Option<(f64, Vec<usize>)> {
-    let (mut worst, mut lobby) = (0.0, vec![first]);
-    while lobby.len() < players {
-        let with = |next| {
-            Some((lobby.iter().try_fold(0.0, |most: f64, &member| Some(most.max(gap(member, next)?)))?, next))
-        };
-        let (most, next) = (0..candidates).filter_map(with).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        worst = most.max(worst);
-        lobby.push(next);
-    }
-    lobby.sort_unstable();
-    Some((worst, lobby))
 }

@@ -9,6 +9,7 @@ mod land;
 mod matching;
 mod odds;
 mod opening;
+mod peers;
 mod rank;
 mod reasons;
 mod shortlist;
