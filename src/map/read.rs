@@ -65,8 +65,11 @@ impl Map {
                 return Ok(None);
             };
             *left = Rect::new((strip + 1) << STRIP_BITS, rect.y0, rect.x1, rect.y1);
+            let source =
+                if levels.from(4) == levels { "INDEXED BY large WHERE level >= 4 AND" } else { "WHERE" };
             let mut select = self.db.prepare_cached(&format!(
-                "SELECT {COLUMNS} FROM planet WHERE strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ? AND (? >> level) & 1"
+                "SELECT {COLUMNS} FROM planet {source} \
+                 strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ? AND (? >> level) & 1"
             ))?;
             let planets = select.query_map((strip, rect.y0, rect.y1, rect.x0, rect.x1, levels.0), planet)?;
             planets.collect::<Result<_, _>>().map(Some)

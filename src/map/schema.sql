@@ -33,6 +33,9 @@ CREATE TABLE planet (
 
 CREATE INDEX unmined ON planet (origin) WHERE origin != 0;
 
+-- About one planet in 250, and all that a picture of a large world shows.
+CREATE INDEX large ON planet (strip, y, x, level) WHERE level >= 4;
+
 CREATE TABLE levels (
     level INTEGER PRIMARY KEY,
     planets INTEGER NOT NULL DEFAULT 0
