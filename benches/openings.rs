@@ -98,8 +98,8 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let plain = |play: &Play| {
         sample.iter().map(|&home| play.solo(&usual, home, Variation::Plain).score).collect::<Vec<_>>()
     };
-    // Timed once the lanes are known, as they are for all but the first openings of a ranking.
-    let (scores, playing) = (plain(&play), timed(|| plain(&play)).1);
+    // The first openings in a galaxy also find each planet's neighbours, which later ones reuse.
+    let ((scores, cold), (_, warm)) = (timed(|| plain(&play)), timed(|| plain(&play)));
     let (typical, picked) = (
         median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2))),
         mean_score(&usual, &play, top, FRESH..FRESH + 256),
@@ -108,7 +108,8 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     note("A. Homes", 0, homes.len() as f64);
     note("B. Median score", 0, median(scores.clone()));
     note("C. Median score, against naive", 2, median(scores.clone()) / median(plain(&naive)));
-    note("D. One opening, ms", 2, 1000.0 * playing / sample.len() as f64);
+    note("D. One opening, ms", 2, 1000.0 * warm / sample.len() as f64);
+    note("D. One opening, of the first few hundred, ms", 2, 1000.0 * cold / sample.len() as f64);
     note("E. Ranking, s", 2, seconds);
     note(
         "F. The pick, against playing every home, %",

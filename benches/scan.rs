@@ -26,13 +26,16 @@ use std::{
 };
 use support::{cost, dfmap, kept, remove, report, timed, wanted};
 
-const TURNS: usize = 9;
+const TURNS: usize = 31;
+const TURN: Duration = Duration::from_millis(600);
 
 fn scan_rate(world_and_flags: &str) -> f64 {
     remove("scan.dfmap");
-    let output = dfmap(&format!("scan {world_and_flags} -o scan.dfmap --time 2s --kernel cpu --format json"))
-        .output()
-        .unwrap();
+    let time = TURN.as_millis();
+    let output =
+        dfmap(&format!("scan {world_and_flags} -o scan.dfmap --time {time}ms --kernel cpu --format json"))
+            .output()
+            .unwrap();
     let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
     summary["cells"].as_f64().unwrap() / summary["seconds"].as_f64().unwrap()
 }
@@ -41,10 +44,12 @@ fn turns(mut ratio: impl FnMut() -> f64) -> Vec<f64> {
     (0..TURNS).map(|_| ratio()).collect()
 }
 
-fn scans() {
+fn kernel_rate() -> f64 {
     let mut kernel = KernelName::CPU.into_iter().find_map(cpu::kernel).unwrap();
-    let mut kernel_rate =
-        || measure(kernel.as_mut(), Mimc { key: 115, rounds: 220 }, Duration::from_secs(2)).unwrap();
+    measure(kernel.as_mut(), Mimc { key: 115, rounds: 220 }, TURN).unwrap()
+}
+
+fn scans() {
     report(
         "A scan on one thread, against its kernel, %",
         &turns(|| 100.0 * scan_rate("round5 --threads 1") / kernel_rate()),
@@ -53,6 +58,15 @@ fn scans() {
     report(
         "Two threads, against one",
         &turns(|| scan_rate("round5 --threads 2") / scan_rate("round5 --threads 1")),
+        2,
+    );
+    let side_by_side = || {
+        let other = std::thread::spawn(kernel_rate);
+        kernel_rate() + other.join().unwrap()
+    };
+    report(
+        "Two bare kernels, against one: the machine's limit",
+        &turns(|| side_by_side() / kernel_rate()),
         2,
     );
     report(
@@ -152,7 +166,7 @@ fn serve() {
     for (name, first) in [("from its centre", 0), ("joined in mid-spiral", 130)] {
         let ratios = turns(|| {
             key += 1;
-            let (spiral, chunks) = (Spiral { start: Square::around(Coord::ORIGIN, 256) }, 80);
+            let (spiral, chunks) = (Spiral { start: Square::around(Coord::ORIGIN, 256) }, 40);
             let ((), seconds) = timed(|| {
                 for Square { corner, .. } in (first..first + chunks).filter_map(|step| spiral.square(step)) {
                     let footprint = json!({"bottomLeft": {"x": corner.x, "y": corner.y}, "sideLength": 256});

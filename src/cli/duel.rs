@@ -23,6 +23,7 @@ use std::path::PathBuf;
 Examples:
   dfmap duel maps/round5.dfmap -94,6581 -82,6894 -76,6749 --runs 500")]
 pub struct Args {
+    /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// From 2 to 64 homes
     #[arg(value_name = "X,Y", num_args = 2..=64, required = true)]

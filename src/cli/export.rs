@@ -22,6 +22,7 @@ Examples:
   dfmap export maps/round5.dfmap -o near.json --center 0,6850 --radius 3000
   dfmap export maps/round5.dfmap -o large.json --level 4..")]
 pub struct Args {
+    /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// The file to write, or - for standard output. If several are needed they are FILE-1.json and so on
     #[arg(short, long, value_name = "FILE")]

@@ -19,6 +19,7 @@ Examples:
   dfmap opening maps/round5.dfmap -94,6581
   dfmap opening maps/round5.dfmap -94,6581 --horizon 30m --pace 20s --strategy naive")]
 pub struct Args {
+    /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// The home
     #[arg(value_name = "X,Y")]

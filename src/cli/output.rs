@@ -35,7 +35,7 @@ pub enum Format {
 #[derive(Args)]
 pub struct Report {
     /// For people, or for programs
-    #[arg(long, value_parser = ["table", "json"], default_value = "table", help_heading = "Options")]
+    #[arg(long, value_parser = ["table", "json"], default_value = "table", help_heading = None)]
     format: String,
 }
 
@@ -55,7 +55,7 @@ impl Report {
 #[derive(Args)]
 pub struct Listing {
     /// For people, or for programs
-    #[arg(long, default_value = "table", help_heading = "Options")]
+    #[arg(long, default_value = "table", help_heading = None)]
     pub format: Format,
 }
 

@@ -27,6 +27,7 @@ Examples:
   dfmap planets maps/round5.dfmap --level 4..
   dfmap planets maps/round5.dfmap --near -100,6600 --within 800 --type foundry --format csv")]
 pub struct Args {
+    /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// Stop after this many
     #[arg(long, value_name = "N", value_parser = args::distance)]

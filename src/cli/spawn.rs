@@ -24,6 +24,7 @@ Examples:
   dfmap spawn maps/round5.dfmap --team 3
   dfmap spawn lobby.dfmap --rpc https://node.example")]
 pub struct Args {
+    /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// How many to list
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(1..=100_000), conflicts_with_all = ["all", "team"])]

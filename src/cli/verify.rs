@@ -22,6 +22,7 @@ Examples:
   dfmap verify guild.dfmap --rescan --sample 5%
   dfmap verify guild.dfmap --rescan --repair")]
 pub struct Args {
+    /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// Hash the ground again, which alone can show that a planet was left out
     #[arg(long)]
