@@ -1,8 +1,9 @@
-//! Time and peak memory on a map of round 3's whole world, and on one a tenth of it.
+//! Time and peak memory on a map of round 3's whole world, and on one a tenth of it, and
+//! the time of the commands that need only terrain.
 //!
-//! Those maps have made-up planets over the real terrain. `import` recomputes every planet, so it
+//! The maps have made-up planets over the real terrain. `import` recomputes every planet, so it
 //! gets as many real ones instead, from a dense world with a five-round hash.
-//! Usage: `cargo bench --bench scale [-- tenth whole]`. The whole needs about 10 GB of disk.
+//! Usage: `cargo bench --bench scale [-- terrain tenth whole]`. The whole needs about 10 GB of disk.
 
 mod support;
 
@@ -16,7 +17,7 @@ use dfmap::{
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::fs;
-use support::{cost, kept, remove, timed, wanted};
+use support::{cost, kept, remove, report, timed, wanted};
 
 /// Stores planets in a scan's order, a fast GPU's batch at a time. Returns how many.
 fn make_up(name: &str, world: &World) -> usize {
@@ -85,6 +86,13 @@ fn measure(size: &str, radius: u32) {
 }
 
 fn main() {
+    if wanted("terrain") {
+        for line in
+            ["render round3 -o terrain.png --size 2048", "keys round5 --try 1000", "keys round3 --try 1000"]
+        {
+            report(&format!("{line}, s"), &[(); 5].map(|()| cost(line).0), 2);
+        }
+    }
     for (size, radius) in [("tenth", 96_296), ("whole", 304_514)] {
         if wanted(size) {
             measure(size, radius);

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import test from "node:test";
+import test, { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { browser, dfmap, folder, testData } from "./support.js";
+import { browser, cleanUp, dfmap, folder, renderMany, settled, testData } from "./support.js";
+
+after(cleanUp);
 
 const TITLE = '</script><img src=x onerror="document.title=1"><!-- data -->';
 const { planets } = JSON.parse(readFileSync(join(testData, "dense.json"), "utf8"));
@@ -39,11 +41,6 @@ async function open(t, file, fragment = "", options = {}) {
   await page.goto(url + fragment);
   await settled(page);
   return page;
-}
-
-async function settled(page) {
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  await page.waitForSelector("#map[aria-busy=false]");
 }
 
 /** Does something, and returns the view that the address then has. */
@@ -210,8 +207,7 @@ test("it fits a phone, and follows a pinch", async (t) => {
 });
 
 test("half a million planets make a small page, which shows the largest", async (t) => {
-  dfmap("scan", "arena", "--set", "PLANET_RARITY=16", "--world-radius", "1600", "-o", "many.dfmap");
-  dfmap("render", "many.dfmap", "-o", "many.html", "--top", "0");
+  renderMany();
   assert.ok(statSync(join(folder, "many.html")).size < 30e6);
   const page = await open(t, "many.html");
   assert.match(await page.textContent("#facts"), / 5\d\d,\d\d\d planets/);

@@ -4,8 +4,10 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import test from "node:test";
-import { binary, browser } from "./support.js";
+import test, { after } from "node:test";
+import { binary, browser, cleanUp } from "./support.js";
+
+after(cleanUp);
 
 async function start(t, ...flags) {
   const server = spawn(binary, ["serve", "--port", "0", "--kernel", "cpu", ...flags]);

@@ -4,7 +4,6 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -19,7 +18,19 @@ export const dfmap = (...args) =>
 const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
 export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
 
-after(async () => {
+export async function cleanUp() {
   await browser.close();
   rmSync(folder, { recursive: true });
-});
+}
+
+/** Waits until the page has drawn all of its view. */
+export async function settled(page) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await page.waitForSelector("#map[aria-busy=false]");
+}
+
+/** Writes many.html, a page of half a million planets. */
+export function renderMany() {
+  dfmap("scan", "arena", "--set", "PLANET_RARITY=16", "--world-radius", "1600", "-o", "many.dfmap");
+  dfmap("render", "many.dfmap", "-o", "many.html", "--top", "0");
+}
