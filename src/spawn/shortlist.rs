@@ -32,11 +32,12 @@ pub fn promise(galaxy: &Galaxy, home: Coord) -> f64 {
     (1..).zip(PULL).map(pull).sum()
 }
 
-/// The mean score over some runs. Run 0 is the plain opening, and the others vary.
+/// The mean score over some varied runs. The plain run is quicker, and so would not compare.
 pub fn mean_score(galaxy: &Galaxy, play: &Play, home: Index, runs: Range<u64>) -> f64 {
-    let variation = |run| if run == 0 { Variation::Plain } else { Variation::Seeded { seed: 0, run } };
-    let scores: Vec<f64> =
-        runs.into_par_iter().map(|run| play.solo(galaxy, home, variation(run)).score).collect();
+    let scores: Vec<f64> = runs
+        .into_par_iter()
+        .map(|run| play.solo(galaxy, home, Variation::Seeded { seed: 0, run }).score)
+        .collect();
     scores.iter().sum::<f64>() / scores.len() as f64
 }
 
