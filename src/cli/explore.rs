@@ -4,7 +4,7 @@ use super::{
     Usage,
     args::{self, Shared, Simulation},
     homes,
-    output::{Out, Report, percent, refuse_to_replace_map, tell, warn},
+    output::{Out, Report, percent, refuse_to_replace_input, tell, warn},
     progress::{self, fail_if_interrupted, interrupt_flag},
     source::{FOLDER, Source, default_map},
 };
@@ -70,8 +70,8 @@ impl Args {
             bail!(Usage("--name is a file's name alone: give its folder with --dir".into()));
         }
         let Source { world, name, map, url } = shared.source_to_edit(&self.world)?;
-        let (name, url, play) =
-            (self.name.clone().unwrap_or(name), self.url.clone().or(url), self.simulation.play());
+        let given = self.name.as_ref().map(|name| name.trim_end_matches(".dfmap").to_owned());
+        let (name, url, play) = (given.unwrap_or(name), self.url.clone().or(url), self.simulation.play());
         let (path, picture) = self.files(&name, map)?;
         match why_no_homes(&world) {
             Some(reason) if self.all => warn(reason),
@@ -79,6 +79,7 @@ impl Args {
             None => {}
         }
 
+        shared.warn_of_other_radius(&path, &world);
         let (mut map, mut scanner) =
             (Map::edit(&path, &world)?, shared.scanner().cancel_on(interrupt_flag()));
         if self.all {
@@ -97,12 +98,9 @@ impl Args {
         tell(format!("{} The map has {} of the world.", progress::summary_text(&summary), percent(share)));
         fail_if_interrupted()?;
 
-        let ranking = rank(
-            &map,
-            &Query { rows: Rows::Best(self.top as usize), play, ..Query::new(&world) },
-            &mut scanner,
-        )?;
-        homes::tell_census(ranking.census, &map);
+        let query = Query { rows: Rows::Best(self.top as usize), play, ..Query::new(&world) };
+        let ranking = rank(&map, &query, &mut scanner)?;
+        homes::tell_census(ranking.census, &map, false)?;
         let (bounds, filter) = (frame(&world, &coverage), Filter::default());
         let scene = Scene {
             title: &name,
@@ -118,7 +116,7 @@ impl Args {
 
         let rows: Vec<_> =
             ranking.homes.iter().map(|home| homes::to_json(home, &map, url.as_deref())).collect();
-        let json = json!({"map": path.to_string_lossy(), "png": picture.to_string_lossy(), "scan": progress::summary_json(&summary), "homes": rows});
+        let json = json!({"map": path.to_string_lossy(), "png": picture.to_string_lossy(), "scan": progress::summary_json(&summary, &path), "homes": rows});
         self.report.write(out, &json, |out| {
             homes::write_table(out, &ranking.homes, &map, url.as_deref())?;
             writeln!(out, "\nMap: {}\nPicture: {}", path.display(), picture.display())
@@ -131,7 +129,7 @@ impl Args {
         let folder =
             self.dir.as_deref().or(given.as_deref().map(files::folder_of)).unwrap_or(Path::new(FOLDER));
         let picture = folder.join(format!("{name}.png"));
-        refuse_to_replace_map(&picture)?;
+        refuse_to_replace_input(&picture)?;
         Ok((given.clone().unwrap_or_else(|| default_map(folder, name)), picture))
     }
 }

@@ -2,11 +2,12 @@
 
 use super::{
     args::{self, Choice, Shared},
-    output::{Out, Report, grouped, refuse_to_replace_map, tell, warn},
+    output::{Out, Report, counted, grouped, refuse_to_replace_input, tell, warn},
     planets::warn_if_unscanned,
 };
 use crate::{
     exchange::{Export, Exported},
+    files,
     geometry::CHUNK,
 };
 use anyhow::Result;
@@ -59,11 +60,27 @@ fn size(text: &str) -> Result<u64, String> {
         .ok_or_else(|| "expected a size of at least 50kB, such as 10MB".into())
 }
 
+/// A file that is named like a part of this export, and is none.
+fn stale_part(output: &Path, written: &[PathBuf]) -> Option<PathBuf> {
+    let prefix = format!("{}-", output.file_stem()?.to_str()?);
+    let is_part = |path: &PathBuf| {
+        let number = path.file_stem().and_then(|stem| stem.to_str()?.strip_prefix(&prefix));
+        path.extension() == output.extension() && number.is_some_and(|number| number.parse::<u32>().is_ok())
+    };
+    let beside = files::folder_of(output)
+        .read_dir()
+        .ok()?
+        .flatten()
+        .map(|entry| output.with_file_name(entry.file_name()));
+    beside.filter(|path| is_part(path) && !written.contains(path)).min()
+}
+
 impl Args {
     pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        refuse_to_replace_map(&self.output)?;
+        refuse_to_replace_input(&self.output)?;
         let (map, filter) = (shared.map(&self.map)?, self.choice.filter()?);
-        filter.regions.last().map_or(Ok(()), |&region| warn_if_unscanned(&map, region))?;
+        let asked = filter.regions.last().copied().or(filter.is_selective().then(|| map.world().region()));
+        asked.map_or(Ok(()), |region| warn_if_unscanned(&map, region))?;
         let export = Export { map: &map, filter, max_side: self.max_side, max_bytes: self.max_size };
         let to_stream = self.output == Path::new("-");
         let exported = if to_stream { export.to_stream(&mut *out) } else { export.to_files(&self.output) }?;
@@ -76,14 +93,20 @@ impl Args {
 
         let Exported { chunks, cells, planets, .. } = exported;
         let summary = format!(
-            "Exported {} planets in {} chunks, on {} cells.",
-            grouped(planets),
-            grouped(chunks),
+            "Exported {} in {}, on {} cells.",
+            counted(planets, "planet"),
+            counted(chunks, "chunk"),
             grouped(cells)
         );
         if to_stream {
             tell(summary);
             return Ok(());
+        }
+        if let Some(stale) = stale_part(&self.output, &exported.files) {
+            warn(format!(
+                "{} is not part of this export: it and any like it are left from before",
+                stale.display()
+            ));
         }
         self.report.write(out, &exported, |out| {
             writeln!(out, "{summary}")?;

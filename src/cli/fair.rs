@@ -51,7 +51,7 @@ impl Args {
         let (map, url) = (shared.map(&self.map)?, self.url.as_deref());
         let query = self.places.query(&map, &self.simulation)?;
         let query = Query { apart: self.apart.unwrap_or(5 * query.apart), ..query };
-        tell("Matching homes takes up to 150,000 simulated openings: a minute or two on two cores");
+        tell("Matching homes by playing them, which can take a minute or two.");
         let lobby = fair(
             &map,
             &query,

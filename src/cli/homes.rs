@@ -2,6 +2,7 @@
 
 use super::output::{Out, grouped, scan_command, table, tell};
 use crate::{
+    Error,
     map::Map,
     spawn::{Census, Home, link, needed_radius},
 };
@@ -82,10 +83,14 @@ pub fn write_table(out: Out, homes: &[Home], map: &Map, url: Option<&str>) -> io
 }
 
 /// Says how many homes the ranking could draw on, and what to do if none.
-pub fn tell_census(census: Census, map: &Map) {
+pub fn tell_census(census: Census, map: &Map, is_narrowed: bool) -> Result<(), Error> {
     let Census { homes, ranked, waiting } = census;
     let more = format!("Run `dfmap explore {}` to scan more", super::output::quoted(map.path()));
     tell(match (homes, ranked) {
+        (0, _) if is_narrowed => "No scanned home is where --near, --within and --avoid allow.".into(),
+        (0, _) if map.covers(map.world().region())? => {
+            "The whole world is scanned, and it has no free home.".into()
+        }
         (0, _) => format!("No home is on the ground scanned so far. {more}."),
         (_, 0) if waiting > 0 => {
             format!(
@@ -101,4 +106,5 @@ pub fn tell_census(census: Census, map: &Map) {
         ),
         _ => format!("Ranked {} of {} homes.", grouped(ranked as u64), grouped(homes as u64)),
     });
+    Ok(())
 }

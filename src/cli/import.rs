@@ -3,8 +3,9 @@
 use super::{
     Usage,
     args::Shared,
-    output::{Out, Report, grouped, warn},
+    output::{Out, Report, counted, grouped, warn},
     progress::interrupt_flag,
+    source::is_preset,
 };
 use crate::{
     Error,
@@ -28,7 +29,7 @@ Examples:
   dfmap import guild.dfmap mine.json theirs.json --world round5
   dfmap import whole.dfmap shard-0.dfmap shard-1.dfmap")]
 pub struct Args {
-    /// The map to add to, which is created if need be
+    /// The map to add to, which is created if need be, or a preset for its map in maps/
     map: PathBuf,
     /// The game's JSON exports, .dfmap files, or - for standard input
     #[arg(required = true)]
@@ -41,11 +42,17 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
+    pub fn run(mut self, shared: &Shared, out: Out) -> Result<()> {
+        let path = shared.map_path(&self.map)?;
+        if is_preset(&self.map) && !path.exists() {
+            self.world.get_or_insert(self.map);
+        }
+        self.map = path;
         for file in self.files.iter().filter(|file| *file != Path::new("-")) {
             fs::metadata(file).map_err(Error::file(file))?;
         }
         let (is_new, world) = (!self.map.exists(), self.world(shared)?);
+        shared.warn_of_other_radius(&self.map, &world);
         // An existing map keeps its own world until the import has succeeded.
         let kept = if is_map(&self.map) { Some(Map::open(&self.map)?) } else { None };
         let opened_as =
@@ -69,10 +76,12 @@ impl Args {
         let mut json = json!(imported);
         json["missing_cells"] = missing.into();
         self.report.write(out, &json, |out| {
-            let [checked, planets, cells] = [imported.checked, imported.planets, imported.cells].map(grouped);
+            let [checked, planets] =
+                [imported.checked, imported.planets].map(|count| counted(count, "planet"));
+            let cells = grouped(imported.cells);
             writeln!(
                 out,
-                "Checked {checked} planets, and added {planets} planets on {cells} cells to {}.",
+                "Checked {checked}, and added {planets} on {cells} cells to {}.",
                 self.map.display()
             )?;
             match missing {

@@ -23,14 +23,19 @@ Examples:
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,
-    /// The link's search centre
-    #[arg(value_name = "X,Y")]
+    /// The search centre, or a link that has one
+    #[arg(value_name = "X,Y", value_parser = center)]
     center: Coord,
     /// The ids of planets that are already on chain
     #[arg(long, value_name = "ID,...", value_delimiter = ',')]
     taken: Vec<LocationId>,
     #[command(flatten)]
     report: Report,
+}
+
+fn center(text: &str) -> Result<Coord> {
+    let in_link = text.split_once("searchCenter=").and_then(|(_, rest)| rest.split(['&', '#']).next());
+    in_link.unwrap_or(text).replace("%2C", ",").parse().map_err(anyhow::Error::msg)
 }
 
 impl Args {

@@ -99,7 +99,14 @@ pub fn main() -> ExitCode {
         // SAFETY: no other thread has been started.
         unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
-    let Cli { command, shared } = Cli::parse_from(env::args_os().map(shield_negative));
+    let Cli { command, shared } = match Cli::try_parse_from(env::args_os().map(shield_negative)) {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && error.to_string().contains("' -") => {
+            tell(error.to_string().replace("' -", "'-").trim_end());
+            return ExitCode::from(2);
+        }
+        Err(error) => error.exit(),
+    };
     let default_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         if thread::current().name() != Some(KERNEL_THREAD) {

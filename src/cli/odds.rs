@@ -2,9 +2,12 @@
 
 use super::{
     args::{Choice, Shared},
-    output::{Out, Report, grouped, percent},
+    output::{Out, Report, counted, grouped, percent, warn},
 };
-use crate::spawn::odds;
+use crate::{
+    geometry::{Coord, Region, squared},
+    spawn::odds,
+};
 use anyhow::{Result, bail};
 use std::path::PathBuf;
 
@@ -34,19 +37,28 @@ impl Args {
         }
         if filter.bounds().is_some_and(|bounds| bounds.width().max(bounds.height()) > MOST_WIDTH) {
             bail!(
-                "odds are counted cell by cell, in a region at most 2,000,000 across: use a smaller --within or --rect"
+                "odds are counted cell by cell, in a region at most 2,000,000 across: choose a smaller one"
             );
+        }
+        if filter.regions.iter().all(|&region| reaches_beyond(region, world.radius())) {
+            warn(format!("this counts ground beyond the world's radius of {}", grouped(world.radius())));
         }
         let odds = odds(&world, &filter);
         self.report.write(out, &odds, |out| {
-            let decimals = (3.0 - odds.expected.max(1e-12).log10()).clamp(1.0, 12.0) as usize;
-            writeln!(
-                out,
-                "In {} cells, expect {:.decimals$} such planets.",
-                grouped(odds.cells),
-                odds.expected
-            )?;
+            let expected = match odds.expected {
+                0.0 => "no".into(),
+                many @ 1000.0.. => grouped(many.round() as u64),
+                few => format!("{few:.*}", (3.0 - few.log10()).clamp(1.0, 12.0) as usize),
+            };
+            writeln!(out, "In {}, expect {expected} such planets.", counted(odds.cells, "cell"))?;
             writeln!(out, "The chance of at least one is {}.", percent(odds.probability))
         })
+    }
+}
+
+fn reaches_beyond(region: Region, rim: u32) -> bool {
+    match region {
+        Region::Rect(rect) => rect.distances_squared(Coord::ORIGIN).1 > squared(rim),
+        Region::Disc { center, radius } => center.distance(Coord::ORIGIN) + f64::from(radius) > rim.into(),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     args::{Shared, Simulation},
-    output::{Out, Report, grouped, scan_command, table, warn},
+    output::{Out, Report, counted, grouped, scan_command, table, warn},
 };
 use crate::{
     geometry::{Coord, Region},
@@ -72,9 +72,9 @@ impl Args {
             let (time, score) = (clock(opening.seconds), grouped(opening.score.round() as u64));
             writeln!(
                 out,
-                "\nAt {time}: {} planets, {} moves, and a score of {score}.",
-                opening.owned.len(),
-                opening.moves.len()
+                "\nAt {time}: {}, {}, and a score of {score}.",
+                counted(opening.owned.len() as u64, "planet"),
+                counted(opening.moves.len() as u64, "move")
             )
         })
     }

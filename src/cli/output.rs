@@ -1,6 +1,6 @@
 //! Results on standard output, and everything else on standard error.
 
-use crate::{geometry::Region, map::is_map};
+use crate::{geometry::Region, map::is_map, world::World};
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -162,6 +162,11 @@ pub fn span(seconds: f64) -> String {
     }
 }
 
+/// "1 planet", or "2,000 planets".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 /// A share, which is not rounded to all or nothing unless it is that.
 pub fn percent(share: f64) -> String {
     match 100.0 * share {
@@ -192,10 +197,13 @@ pub fn scan_command(map: &Path, region: Region) -> String {
     }
 }
 
-/// Hours of scanning must not be lost to a slip in `-o`.
-pub fn refuse_to_replace_map(path: &Path) -> Result<()> {
+/// Hours of scanning, or a deployment's keys, must not be lost to a slip in `-o`.
+pub fn refuse_to_replace_input(path: &Path) -> Result<()> {
     if is_map(path) {
         bail!("{} is a map, and would be overwritten: choose another -o", path.display());
+    }
+    if path.is_file() && World::from_file(path).is_ok() {
+        bail!("{} is a world's configuration, and would be overwritten: choose another -o", path.display());
     }
     Ok(())
 }

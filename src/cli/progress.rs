@@ -1,6 +1,6 @@
 //! Watching a scan: its progress, its faults, what it will cost, and Ctrl-C.
 
-use super::output::{grouped, percent, rate, span, tell, warn};
+use super::output::{counted, grouped, percent, rate, span, tell, warn};
 use crate::{
     Error, files,
     kernel::Identity,
@@ -146,13 +146,13 @@ fn teams(summary: &Summary) -> Vec<(&Identity, usize)> {
     teams
 }
 
-pub fn summary_json(summary: &Summary) -> Value {
+pub fn summary_json(summary: &Summary, map: &Path) -> Value {
     let mut names: Vec<_> = teams(summary).into_iter().map(|(kernel, _)| kernel.name.as_str()).collect();
     names.sort_unstable();
     names.dedup();
     let device = |(kernel, threads): (&Identity, usize)| json!({"kernel": kernel.name, "device": kernel.device, "threads": threads});
     let devices: Vec<_> = teams(summary).into_iter().map(device).collect();
-    json!({"cells": summary.cells, "planets": summary.planets, "seconds": summary.time.as_secs_f64(), "kernels": names, "devices": devices})
+    json!({"cells": summary.cells, "planets": summary.planets, "seconds": summary.time.as_secs_f64(), "kernels": names, "devices": devices, "map": map.to_string_lossy()})
 }
 
 pub fn summary_text(summary: &Summary) -> String {
@@ -165,9 +165,9 @@ pub fn summary_text(summary: &Summary) -> String {
     };
     let seconds = summary.time.as_secs_f64();
     format!(
-        "Scanned {} cells in {seconds:.1} s and found {} planets: {} with {}.",
+        "Scanned {} cells in {seconds:.1} s and found {}: {} with {}.",
         grouped(summary.cells),
-        grouped(summary.planets),
+        counted(summary.planets, "planet"),
         rate(summary.cells as f64 / seconds),
         teams(summary).into_iter().map(team).collect::<Vec<_>>().join(", "),
     )

@@ -4,8 +4,8 @@ use super::{
     Usage,
     args::{self, Choice, Shared, Simulation},
     opening::warn_if_unsettled,
-    output::{Out, Report, refuse_to_replace_map},
-    source::Source,
+    output::{Out, Report, refuse_to_replace_input},
+    source::{FOLDER, Source, default_map},
 };
 use crate::{
     geometry::{Coord, Rect},
@@ -14,7 +14,7 @@ use crate::{
 };
 use anyhow::{Result, bail};
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Draw a world or a map, as a PNG or as a page that works offline
 ///
@@ -73,7 +73,7 @@ impl Args {
             Some("html" | "htm") => true,
             _ => bail!(Usage(format!("-o {} must end in .png or .html", self.output.display()))),
         };
-        refuse_to_replace_map(&self.output)?;
+        refuse_to_replace_input(&self.output)?;
         let (Source { world, name, map, url }, play) = (shared.source(&self.world)?, self.simulation.play());
         let (view, filter) = self.choice.view_and_filter()?;
 
@@ -91,8 +91,11 @@ impl Args {
                     homes.iter().map(|home| opening(map, home.planet.at, &play)).collect::<Result<_, _>>()?;
             }
         } else if self.home.is_some() || filter.is_selective() {
+            let usual = default_map(Path::new(FOLDER), &name);
+            let remedy =
+                if usual.exists() { format!("give {}", usual.display()) } else { "scan it first".into() };
             bail!(Usage(format!(
-                "--home and the planet filters need a map, and {} is a world: scan it first",
+                "--home and the planet filters need a map, and {} is a world: {remedy}",
                 self.world.display()
             )));
         }

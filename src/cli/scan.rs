@@ -2,7 +2,7 @@
 
 use super::{
     args::{Area, Shared},
-    output::{Out, Report},
+    output::{Out, Report, counted, tell},
     progress::{self, fail_if_interrupted, interrupt_flag},
     source::{FOLDER, Source, default_map},
 };
@@ -83,19 +83,22 @@ impl Args {
         // Shards are written to network file systems, on which a write-ahead log is unsafe.
         let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
         let mut scanner = shared.scanner().cancel_on(interrupt_flag());
+        shared.warn_of_other_radius(&path, &world);
         let mut map = Map::edit_with(&path, &world, journal)?;
         map.write(|writer| writer.add_region(region))?;
-        let coverage = map.coverage()?;
-        let plan = Plan {
-            time_limit: self.time,
-            ..Plan::region(region, &coverage, self.shard.unwrap_or(Shard::ALL))
-        };
+        let (before, shard) = (map.coverage()?, self.shard.unwrap_or(Shard::ALL));
+        let plan = Plan { time_limit: self.time, ..Plan::region(region, &before, shard) };
         let summary = progress::scan_into(&mut map, plan, &mut scanner)?;
+        let left = Plan::region(region, &map.coverage()?, shard).cells;
         drop(map);
+        if left > 0 {
+            tell(format!(
+                "Stopped with about {} to go. The same command resumes the scan.",
+                counted(left, "cell")
+            ));
+        }
 
-        let mut json = progress::summary_json(&summary);
-        json["map"] = path.to_string_lossy().into();
-        self.report.write(out, &json, |out| {
+        self.report.write(out, &progress::summary_json(&summary, &path), |out| {
             writeln!(out, "{}\nMap: {}", progress::summary_text(&summary), path.display())
         })?;
         fail_if_interrupted()

@@ -57,8 +57,9 @@ impl Args {
         };
         let template = shared.source(Path::new(preset))?.world;
         let stored = |path: &PathBuf| {
-            let world = Map::open(path)?.world().clone();
-            Map::edit(path, &world)
+            let path = shared.map_path(path)?;
+            let world = Map::open(&path)?.world().clone();
+            anyhow::Ok(Map::edit(path, &world)?)
         };
         let map = self.map.as_ref().map(stored).transpose()?;
         if let Some(map) = map.as_ref().filter(|map| !Server::can_use(&template, map)) {

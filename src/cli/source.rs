@@ -12,6 +12,7 @@ use crate::{
 };
 use anyhow::{Result, anyhow, bail};
 use std::{
+    cmp::Reverse,
     io,
     path::{Path, PathBuf},
 };
@@ -77,6 +78,10 @@ impl Shared {
     /// A MAP to read. A world's name will do, if `explore` has made its map.
     pub fn map(&self, argument: &Path) -> Result<Map> {
         if argument.is_file() && !is_map(argument) && Settings::from_file(argument).is_err() {
+            if argument.extension().is_some_and(|extension| extension == "json") {
+                // Says what is wrong with it as a world, or that it is a game's export.
+                Settings::from_file(argument)?;
+            }
             // Says what is wrong with it as a map.
             Map::open(argument)?;
         }
@@ -84,11 +89,42 @@ impl Shared {
         let usual = default_map(Path::new(FOLDER), &name);
         match map {
             Some(map) => Ok(map),
-            None if usual.exists() => Ok(Map::open(usual)?.seen_as(&world)?),
-            None => bail!(
-                "{0} is a world, and this needs a map. Make one with `dfmap explore {0}`",
-                argument.display()
+            None if !usual.exists() => bail!(
+                "{0} is a world, and this needs a map. Make {1} with `dfmap explore {0}`{2}",
+                argument.display(),
+                usual.display(),
+                if self.set.is_empty() { "" } else { " and the same --set" }
             ),
+            // A preset never changes, so what its map has stored since is newer.
+            None if is_preset(argument) && is_map(&usual) => self.map(&usual),
+            None => {
+                self.warn_of_other_radius(&usual, &world);
+                Ok(Map::open(usual)?.seen_as(&world)?)
+            }
+        }
+    }
+
+    /// A MAP to write: a file, or a preset's usual map.
+    pub fn map_path(&self, argument: &Path) -> Result<PathBuf> {
+        if !is_preset(argument) {
+            return Ok(argument.into());
+        }
+        Ok(default_map(Path::new(FOLDER), &self.source(argument)?.name))
+    }
+
+    /// Links depend on the radius, so a stored one must not give way to an assumed one in silence.
+    pub fn warn_of_other_radius(&self, map: &Path, world: &World) {
+        let is_given = self.world_radius.or(self.joined).is_some() || world.chain.address.is_some();
+        let Some(stored) = Map::open(map).ok().filter(|map| !is_given && map.same_universe(world).is_ok())
+        else {
+            return;
+        };
+        let (old, new) = (stored.world().radius(), world.radius());
+        if old != new {
+            warn(format!(
+                "the radius is now {new}, and {} had {old}. To keep that, add --world-radius {old}",
+                map.display()
+            ));
         }
     }
 
@@ -147,6 +183,10 @@ pub fn default_map(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.dfmap"))
 }
 
+pub fn is_preset(argument: &Path) -> bool {
+    !argument.is_file() && Settings::preset(&argument.to_string_lossy()).is_some()
+}
+
 /// What should be a contract's address: all of `text`, or the end of a link.
 fn address_in(text: &str) -> Option<&str> {
     let path = text
@@ -163,11 +203,17 @@ fn not_found(text: &str) -> anyhow::Error {
         // It could be a node's address, given in the wrong place, so it is not repeated.
         return Usage("a link must end in the game's contract address: 0x and 40 hex digits".into()).into();
     }
-    let nearest = preset_names().min_by_key(|name| strsim::damerau_levenshtein(name, text));
-    let hint = match nearest.filter(|name| strsim::damerau_levenshtein(name, text) <= 2) {
-        Some(name) => format!("Did you mean {name}? "),
-        None => String::new(),
-    };
+    let stem = Path::new(text).file_stem().unwrap_or_default().to_string_lossy();
+    let map = default_map(Path::new(FOLDER), &stem);
+    if map.is_file() {
+        return anyhow!("{text}: there is no such file or preset. Did you mean {}?", map.display());
+    }
+    let distance =
+        |name: &str| if name.starts_with(text) { 0 } else { strsim::damerau_levenshtein(name, text) };
+    // Of equals, this takes the last, which is the newest.
+    let nearest =
+        preset_names().filter(|name| distance(name) <= 2).max_by_key(|name| Reverse(distance(name)));
+    let hint = nearest.map(|name| format!("Did you mean {name}? ")).unwrap_or_default();
     anyhow!(
         "{text}: there is no such file or preset. {hint}The presets are {}",
         preset_names().collect::<Vec<_>>().join(", ")

@@ -95,7 +95,11 @@ impl Args {
             let rows = if self.all { Rows::All } else { Rows::Best(self.top as usize) };
             rank(&map, &Query { rows, apart: self.apart.unwrap_or(query.apart), ..query }, &mut scanner)?
         };
-        homes::tell_census(ranking.census, &map);
+        homes::tell_census(
+            ranking.census,
+            &map,
+            self.places.near.is_some() || !self.places.avoid.is_empty(),
+        )?;
 
         let url = self.url.as_deref();
         if self.listing.format == Format::Table {

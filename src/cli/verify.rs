@@ -2,7 +2,7 @@
 
 use super::{
     args::Shared,
-    output::{Out, Report, grouped, quoted},
+    output::{Out, Report, counted, grouped, quoted},
     progress::{self, fail_if_interrupted, interrupt_flag},
 };
 use crate::{exchange::Verify, map::Map};
@@ -72,16 +72,16 @@ impl Args {
                 .try_for_each(|found| writeln!(out, "({}, {}): {}", found.x, found.y, found.problem))?;
             writeln!(
                 out,
-                "Recomputed {} planets: {} wrong.",
-                grouped(verdict.planets),
+                "Recomputed {}: {} wrong.",
+                counted(verdict.planets, "planet"),
                 grouped(verdict.wrong)
             )?;
             match self.rescan {
                 true => writeln!(
                     out,
-                    "Hashed {} cells again: {} planets missing.",
+                    "Hashed {} cells again: {} missing.",
                     grouped(verdict.cells),
-                    grouped(verdict.missing)
+                    counted(verdict.missing, "planet")
                 ),
                 false => writeln!(out, "Only --rescan can find missing planets."),
             }?;

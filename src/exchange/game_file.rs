@@ -45,7 +45,7 @@ pub fn read(reader: impl Read, take: impl FnMut(Chunk) -> bool) -> Result<(), St
     let mut parser = serde_json::Deserializer::from_reader(BufReader::new(decoded));
     let mut chunks = Chunks { take, count: 0, stopped: false };
     match (&mut chunks).deserialize(&mut parser).and_then(|()| parser.end()) {
-        Err(error) if error.is_eof() => Err("it ends too early: was it copied whole?".into()),
+        Err(error) if error.is_eof() => Err("it ends too early, as if it was not copied whole".into()),
         Err(error) if error.is_syntax() => {
             Err(format!("it is neither a dfmap map nor the game's JSON: {error}"))
         }

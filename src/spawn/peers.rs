@@ -75,8 +75,8 @@ pub fn peers(
     let mut fitting = tightest_packing(&candidates, apart, players);
     if fitting.len() < players {
         return Err(Error::Request(format!(
-            "{players} homes {apart} apart do not fit: the most found among this map's {} ranked homes is {}. \
-             Lower --apart, or scan more ground",
+            "{players} homes {apart} apart do not fit: the most found among the {} ranked homes allowed is {}. \
+             Lower --apart or --players, or allow more ground",
             candidates.len(),
             fitting.len()
         )));

@@ -29,6 +29,9 @@ pub fn document(bytes: &[u8]) -> Result<Value, String> {
     if text.is_empty() {
         return Err("it is empty".into());
     }
+    if text.contains('\0') {
+        return Err("it is neither text nor a dfmap map".into());
+    }
     // A console shows a string in quotes, and one that is stringified again gains more.
     for _ in 0..3 {
         match unquoted(&text) {
