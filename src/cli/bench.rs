@@ -18,7 +18,9 @@ use serde_json::json;
 use std::{env::consts, path::PathBuf, thread, time::Duration};
 
 /// Kernels take turns this many times, and the best turn counts: noise only ever slows one.
-const TURNS: u32 = 5;
+const TURNS: u32 = 25;
+/// Several threads need longer turns, to be sure of running at the same time.
+const TURNS_IN_PARALLEL: u32 = 5;
 
 /// Measure every kernel that runs here against the reference, in a report to paste
 ///
@@ -105,7 +107,9 @@ impl Args {
 
     /// The reference comes first.
     fn cpu_rows(&self, shared: &Shared, mimc: Mimc) -> Result<Vec<Row>> {
-        let (threads, turn) = (shared.threads.map_or(1, usize::from), self.time / TURNS);
+        let threads = shared.threads.map_or(1, usize::from);
+        let turns = if threads == 1 { TURNS } else { TURNS_IN_PARALLEL };
+        let turn = self.time / turns;
         let names = KernelName::CPU
             .into_iter()
             .filter(|&name| shared.kernel.allows(name) && cpu::kernel(name).is_some());
@@ -120,7 +124,7 @@ impl Args {
             Row::new(name.map_or("reference", KernelName::as_str), cpu::processor(), threads)
         };
         let mut rows: Vec<_> = entrants.iter().map(row).collect();
-        for _ in 0..TURNS {
+        for _ in 0..turns {
             for (row, &name) in rows.iter_mut().zip(&entrants) {
                 let rate = thread::scope(|scope| {
                     let running: Vec<_> =

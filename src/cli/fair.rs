@@ -51,7 +51,7 @@ impl Args {
         let (map, url) = (shared.map(&self.map)?, self.url.as_deref());
         let query = self.places.query(&map, &self.simulation)?;
         let query = Query { apart: self.apart.unwrap_or(5 * query.apart), ..query };
-        tell("Matching homes by playing them, which can take a minute or two.");
+        tell("Matching homes by playing them, which can take a few minutes.");
         let lobby = fair(
             &map,
             &query,

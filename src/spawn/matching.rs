@@ -7,12 +7,12 @@
 use super::{Table, peers::Candidate, sim::Index};
 
 /// A pair is fair if its win rate is this close to a half. The aim is 40 to 60%, with a margin.
-const TOLERANCE: f64 = 0.09;
+const TOLERANCE: f64 = 0.08;
 /// The search ends at this risk, which is the expected number of uneven pairs.
-const ACCEPTED_RISK: f64 = 0.03;
+const ACCEPTED_RISK: f64 = 0.08;
 /// It also ends after this many duels for each pair in the lobby, or in all.
-const DUELS_A_PAIR: u64 = 1500;
-const MOST_DUELS: u64 = 60_000;
+const DUELS_A_PAIR: u64 = 3500;
+const MOST_DUELS: u64 = 100_000;
 
 /// A normal distribution over a win rate, less a half.
 #[derive(Clone, Copy)]
@@ -25,9 +25,9 @@ struct Belief {
 impl Belief {
     /// `reach` is how far an opening looks. Nearer than that, the solo rate is ever less of a guide.
     fn before_duels(a: &Candidate, b: &Candidate, reach: u32) -> Self {
-        let overlap = (1.0 - a.at().distance(b.at()) / (1.2 * f64::from(reach))).max(0.0);
+        let overlap = (1.0 - a.at().distance(b.at()) / (1.4 * f64::from(reach))).max(0.0);
         let (rate, variance) = a.solo_rate(b);
-        Self { lead: rate - 0.5, variance: variance + (0.3 * overlap * overlap).powi(2), duels: 0 }
+        Self { lead: rate - 0.5, variance: variance + (0.25 * overlap * overlap).powi(2), duels: 0 }
     }
 
     fn learn(&mut self, rate: f64, duels: u64) {

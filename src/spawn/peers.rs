@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// How many homes for each player enter a stage, and how many openings each has had by its end.
-const STAGES: [(usize, u64); 5] = [(400, 2), (128, 8), (50, 32), (20, 128), (8, 400)];
+const STAGES: [(usize, u64); 5] = [(400, 2), (128, 8), (56, 32), (28, 128), (14, 400)];
 /// How much a home is set back by each closer one in its neighbourhood, in standard errors.
 const CROWDING: f64 = 0.1;
 
