@@ -10,6 +10,8 @@
 //! What this page lists is the public interface, and keeps working in later releases. The default
 //! features `cli` and `serve` are for the `dfmap` command: turn them off to use the library alone.
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some code serves only the command line"))]
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -82,7 +82,7 @@ pub const KEYS: &[Key] = &[
     Key::optional("defaultBarbarianPercentage", Form::List(&Form::Int(0, 100_000), 10)),
 ];
 
-/// The values of [`KEYS`]. Those that a rule set drops are zero.
+/// The values of `KEYS`. Those that a rule set drops are zero.
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE", default)]
 pub struct Params {

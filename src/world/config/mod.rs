@@ -1,7 +1,7 @@
 //! From the bytes that a player holds to checked values.
 //!
 //! `text` finds the document in the bytes, `shapes` finds the keys in the document, and
-//! [`Settings::resolve`] checks each key against its [`Form`].
+//! `Settings::resolve` checks each key against its [`Form`].
 
 mod form;
 mod resolve;
