@@ -122,6 +122,11 @@ impl<'w> Galaxy<'w> {
             .filter(|&region| !coverage.covers_inside(region, self.world.radius()))
     }
 
+    pub fn size(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
     pub fn node(&self, index: Index) -> &Node {
         &self.nodes[index as usize]
     }
@@ -150,6 +155,7 @@ impl<'w> Galaxy<'w> {
     }
 
     /// The moves worth considering from a planet, shortest first.
+    #[inline]
     pub fn lanes(&self, from: Index) -> &[Lane] {
         self.node(from).lanes.get_or_init(|| self.find_lanes(from))
     }

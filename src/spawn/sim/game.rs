@@ -2,9 +2,9 @@
 
 use super::{
     galaxy::{Galaxy, Index, Lane},
+    ledger::Ledger,
     physics,
 };
-use rustc_hash::FxHashMap;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// A game has one or two players, numbered from zero.
@@ -51,7 +51,7 @@ pub struct Game<'g> {
     pub galaxy: &'g Galaxy<'g>,
     pub now: u64,
     /// Only the planets that have been touched.
-    states: FxHashMap<Index, State>,
+    states: Ledger<State>,
     voyages: BinaryHeap<Reverse<Voyage>>,
     moves: usize,
     junk: [u64; MOST_PLAYERS],
@@ -59,7 +59,7 @@ pub struct Game<'g> {
 
 impl<'g> Game<'g> {
     pub fn new(galaxy: &'g Galaxy<'g>, homes: &[Index]) -> Self {
-        let mut states = FxHashMap::with_capacity_and_hasher(128 * homes.len(), Default::default());
+        let mut states = Ledger::new(galaxy.size());
         for (player, &home) in homes.iter().enumerate() {
             let node = galaxy.node(home);
             let by_hand = galaxy.world.is_spawn_planet(&node.planet);
@@ -71,13 +71,14 @@ impl<'g> Game<'g> {
 
     /// A planet as it was last stored.
     pub fn state(&self, index: Index) -> State {
-        self.states.get(&index).copied().unwrap_or_else(|| {
+        self.states.get(index).copied().unwrap_or_else(|| {
             let stats = &self.galaxy.node(index).stats;
             State { energy: stats.pirates, junk: stats.junk, ..State::default() }
         })
     }
 
     /// A planet now. Only owned planets grow.
+    #[inline]
     pub fn refreshed(&self, index: Index) -> State {
         let (mut state, node) = (self.state(index), self.galaxy.node(index));
         if state.owner.is_some() {
@@ -152,6 +153,6 @@ impl<'g> Game<'g> {
     /// A player's planets and their energy now, in no order.
     pub fn holdings(&self, player: Player) -> impl Iterator<Item = (Index, u64)> {
         let owned = self.states.iter().filter(move |(_, state)| state.owner == Some(player));
-        owned.map(|(&index, _)| (index, self.refreshed(index).energy))
+        owned.map(|&(index, _)| (index, self.refreshed(index).energy))
     }
 }

@@ -5,6 +5,7 @@
 
 mod galaxy;
 mod game;
+mod ledger;
 mod naive;
 pub mod physics;
 mod planner;

@@ -4,13 +4,13 @@
 //! Captures, pooled attacks and feeding energy forward all follow from that one comparison.
 
 use super::{
-    Index, Node, Play, Temper,
+    Galaxy, Index, Node, Play, Temper,
     galaxy::Lane,
     game::{Game, Refusal, State},
+    ledger::Ledger,
     play::{Mind, Order, Seat, most_by_hand},
     worth::{Outlook, display},
 };
-use rustc_hash::FxHashMap;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// No planet waits for more than this share of its cap, which it nears ever more slowly.
@@ -20,9 +20,23 @@ pub(super) struct Planner {
     temper: Temper,
     horizon: u64,
     per_horizon: f32,
-    posts: FxHashMap<Index, Post>,
+    posts: Ledger<Post>,
     /// When each planet next looks for a move. An entry that its post no longer names is stale.
-    agenda: BinaryHeap<Reverse<(u64, Index)>>,
+    agenda: BinaryHeap<Reverse<Alarm>>,
+}
+
+/// A time and a planet in one number, which a heap orders without branching.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Alarm(u128);
+
+impl Alarm {
+    fn new(time: u64, planet: Index) -> Self {
+        Self(u128::from(time) << 64 | u128::from(planet))
+    }
+
+    fn parts(self) -> (u64, Index) {
+        ((self.0 >> 64) as u64, self.0 as Index)
+    }
 }
 
 /// What the planner remembers about a planet of its own.
@@ -66,12 +80,12 @@ fn whole(units: f32) -> f32 {
 }
 
 impl Planner {
-    pub fn new(play: &Play) -> Self {
+    pub fn new(play: &Play, galaxy: &Galaxy) -> Self {
         Self {
             temper: play.temper,
             horizon: play.horizon,
             per_horizon: 1.0 / play.horizon as f32,
-            posts: FxHashMap::default(),
+            posts: Ledger::new(galaxy.size()),
             agenda: BinaryHeap::new(),
         }
     }
@@ -186,14 +200,14 @@ impl Planner {
                 & !post.closed;
         let mut profits = [0.0; 64];
         post.interior |= reviewing;
+        seat.effort += open.count_ones();
         while open != 0 {
             let bit = open.trailing_zeros() as usize;
             open &= open - 1;
-            seat.effort += 1;
             let lane = &lanes[bit];
             let (target, to) = (game.state(lane.to), galaxy.node(lane.to));
             let (away, ours) = (seat.distance(to.planet.at), target.owner == Some(seat.player));
-            let interior = ours && self.posts.get(&lane.to).is_some_and(|post| post.interior);
+            let interior = ours && self.posts.get(lane.to).is_some_and(|post| post.interior);
             // Energy is fed forward: to planets that are larger, or as large with something left to take.
             let backward = ours && to.class() + usize::from(!interior) <= class.min(3);
             let admitted = game.admits(seat.player, &target);
@@ -227,7 +241,7 @@ impl Planner {
                 (0..lanes.len().min(64)).filter(is_favourite).fold(0, |bits, bit| bits | 1 << bit);
         }
         if reviewing {
-            post.reviews = game.now + (temper.review_seconds * self.posts.len() as f32) as u64;
+            post.reviews = game.now + (temper.review_seconds * self.posts.count() as f32) as u64;
         }
         best.1
     }
@@ -248,21 +262,21 @@ impl Planner {
 
     fn wake_at(&mut self, planet: Index, wakes: u64, post: Post) {
         self.posts.insert(planet, Post { wakes, ..post });
-        self.agenda.push(Reverse((wakes, planet)));
+        self.agenda.push(Reverse(Alarm::new(wakes, planet)));
     }
 }
 
 impl Mind for Planner {
     fn wakes(&self) -> Option<u64> {
-        self.agenda.peek().map(|&Reverse((time, _))| time)
+        self.agenda.peek().map(|Reverse(alarm)| alarm.parts().0)
     }
 
     fn decide(&mut self, game: &Game, seat: &mut Seat) -> Option<Order> {
-        let Reverse((time, planet)) = self.agenda.pop()?;
-        let mut post = *self.posts.get(&planet).filter(|post| post.wakes == time)?;
+        let (time, planet) = self.agenda.pop()?.0.parts();
+        let mut post = *self.posts.get(planet).filter(|post| post.wakes == time)?;
         let state = game.refreshed(planet);
         if state.owner != Some(seat.player) {
-            self.posts.remove(&planet);
+            self.posts.remove(planet);
             // Lanes that led to it as a friend may now lead to a target.
             self.posts.values_mut().for_each(|post| post.closed = 0);
             return None;
@@ -276,7 +290,7 @@ impl Mind for Planner {
     }
 
     fn received(&mut self, game: &Game, planet: Index) {
-        let (post, energy) = (self.posts.get(&planet).copied(), game.state(planet).energy);
+        let (post, energy) = (self.posts.get(planet).copied(), game.state(planet).energy);
         if post.is_some_and(|post| post.wakes <= game.now) {
             return;
         }

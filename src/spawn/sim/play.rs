@@ -105,6 +105,7 @@ impl Seat {
     }
 
     /// A factor near 1 by which a choice is misjudged.
+    #[inline]
     pub fn misjudgement(&mut self) -> f32 {
         self.random.as_mut().map_or(1.0, |random| 1.0 + CHOICE_JITTER * (2.0 * random.random::<f32>() - 1.0))
     }
@@ -136,7 +137,9 @@ impl Play {
     ) -> [Outcome; N] {
         match self.strategy {
             Strategy::Naive => self.run(galaxy, homes, variation, homes.map(|_| Naive::new(self))),
-            Strategy::Planner => self.run(galaxy, homes, variation, homes.map(|_| Planner::new(self))),
+            Strategy::Planner => {
+                self.run(galaxy, homes, variation, homes.map(|_| Planner::new(self, galaxy)))
+            }
         }
     }
 

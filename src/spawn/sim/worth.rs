@@ -67,6 +67,7 @@ pub struct Outlook {
 
 impl Outlook {
     /// `per_horizon` is one over the length of the game.
+    #[inline(always)]
     pub fn new(temper: &Temper, node: &Node, interior: bool, seconds_left: f32, per_horizon: f32) -> Self {
         let curve = node.curve;
         Self {
@@ -81,13 +82,14 @@ impl Outlook {
     }
 
     /// What it will hold at the horizon, and what it can send away once it has passed half its cap.
+    #[inline(always)]
     pub fn worth(&self, energy: f32) -> f32 {
         if energy <= 0.0 {
             return 0.0;
         }
-        let odds = energy / (self.curve.cap - energy);
-        let head_start = if (0.0..1.0).contains(&odds) {
-            quick_ln(odds)
+        let lack = self.curve.cap - energy;
+        let head_start = if energy < lack {
+            quick_ln(energy / lack)
         } else {
             self.surplus * (4.0 * energy / self.curve.cap - 2.0)
         };

@@ -1,0 +1,80 @@
+//! Entries for the few planets that one game touches, found without hashing.
+
+use super::Index;
+
+pub struct Ledger<T> {
+    /// For each planet, one more than its place in `entries`, or zero.
+    places: Vec<u32>,
+    entries: Vec<(Index, T)>,
+}
+
+impl<T> Ledger<T> {
+    pub fn new(planets: usize) -> Self {
+        Self { places: vec![0; planets], entries: Vec::with_capacity(256) }
+    }
+
+    fn place(&self, planet: Index) -> usize {
+        (self.places[planet as usize] as usize).wrapping_sub(1)
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn get(&self, planet: Index) -> Option<&T> {
+        self.entries.get(self.place(planet)).map(|(_, entry)| entry)
+    }
+
+    pub fn insert(&mut self, planet: Index, entry: T) {
+        let place = self.place(planet);
+        if let Some((_, old)) = self.entries.get_mut(place) {
+            *old = entry;
+        } else {
+            self.entries.push((planet, entry));
+            self.places[planet as usize] = self.entries.len() as u32;
+        }
+    }
+
+    pub fn remove(&mut self, planet: Index) {
+        let place = self.place(planet);
+        if let Some(&(last, _)) = self.entries.last().filter(|_| place < self.entries.len()) {
+            self.entries.swap_remove(place);
+            self.places[last as usize] = place as u32 + 1;
+            self.places[planet as usize] = 0;
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(Index, T)> {
+        self.entries.iter()
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.iter_mut().map(|(_, entry)| entry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use std::collections::BTreeMap;
+
+    proptest! {
+        #[test]
+        fn it_behaves_as_a_map(changes: Vec<(u8, Option<u8>)>) {
+            let (mut ledger, mut map) = (Ledger::new(8), BTreeMap::new());
+            for (planet, entry) in changes {
+                let planet = Index::from(planet % 8);
+                if let Some(entry) = entry {
+                    ledger.insert(planet, entry);
+                    map.insert(planet, entry);
+                } else {
+                    ledger.remove(planet);
+                    map.remove(&planet);
+                }
+                prop_assert_eq!(ledger.count(), map.len());
+                prop_assert!((0..8).all(|planet| ledger.get(planet) == map.get(&planet)));
+            }
+        }
+    }
+}
