@@ -75,14 +75,17 @@ impl Radix {
         Fr::INV & self.mask()
     }
 
-    /// 2^-bits modulo p, which is (1 + p * minus_inverse) / 2^bits.
-    pub const fn limb_inverse<const LIMBS: usize>(self) -> [u64; LIMBS] {
-        let (modulus, factor) = (self.modulus::<LIMBS>(), self.minus_inverse() as u128);
-        let mut limbs = [0; LIMBS];
-        let mut carry = (1 + factor * modulus[0] as u128) >> self.bits;
+    /// 2^-bits modulo p, to this power. Each step adds the multiple of p that clears the lowest limb.
+    pub const fn limb_inverse<const LIMBS: usize>(self, power: u32) -> [u64; LIMBS] {
+        if power == 0 {
+            return self.split(&[1, 0, 0, 0]);
+        }
+        let (modulus, mut limbs) = (self.modulus::<LIMBS>(), self.limb_inverse::<LIMBS>(power - 1));
+        let factor = (limbs[0].wrapping_mul(self.minus_inverse()) & self.mask()) as u128;
+        let mut carry = (limbs[0] as u128 + factor * modulus[0] as u128) >> self.bits;
         let mut index = 1;
         while index < LIMBS {
-            carry += factor * modulus[index] as u128;
+            carry += limbs[index] as u128 + factor * modulus[index] as u128;
             limbs[index - 1] = carry as u64 & self.mask();
             carry >>= self.bits;
             index += 1;

@@ -16,7 +16,7 @@ use std::{
 const RADIX: Radix = Radix { bits: 30, limbs: 9 };
 const P: [u64; 9] = RADIX.modulus();
 /// 2^-30 modulo p, which is below 0.76p.
-const RHO: [u64; 9] = RADIX.limb_inverse();
+const RHO: [u64; 9] = RADIX.limb_inverse(1);
 
 /// Vectors in flight: one's carry chain runs beside the other's multiplications.
 const WAYS: usize = 2;

@@ -11,7 +11,7 @@ use std::{arch::x86_64::*, array, hint::black_box, mem::transmute};
 const RADIX: Radix = Radix { bits: 52, limbs: 5 };
 const P: [u64; 5] = RADIX.modulus();
 /// 2^-52 modulo p, which is below p / 8.
-const RHO: [u64; 5] = RADIX.limb_inverse();
+const RHO: [u64; 5] = RADIX.limb_inverse(1);
 
 /// Vectors whose instructions alternate, to hide the multiplier's latency. More would spill.
 const WAYS: usize = 2;
