@@ -6,7 +6,7 @@
 mod support;
 
 use dfmap::{
-    Coord, Map, Scanner, World,
+    Map, Scanner, World,
     internal::spawn::{
         Query, Rows, Table, fair, galaxy_of, mean_score, promise, rank,
         sim::{Galaxy, Index, Play, Reach, Strategy, Variation},
@@ -52,6 +52,15 @@ fn galaxy<'w>(map: &Map, world: &'w World, play: &Play) -> Galaxy<'w> {
     Galaxy::new(world, planets, Reach::new(world, play.horizon))
 }
 
+fn ranked_homes(map: &Map, galaxy: &Galaxy) -> Vec<Index> {
+    let query = Query { rows: Rows::All, ..Query::new(map.world()) };
+    let all = rank(map, &query, &mut Scanner::new()).unwrap().homes;
+    let ranked = all.iter().filter(|home| home.score.is_some());
+    let mut homes: Vec<_> = ranked.map(|home| galaxy.find(home.planet.at).unwrap()).collect();
+    homes.sort_unstable();
+    homes
+}
+
 fn ranks(values: &[f64]) -> Vec<f64> {
     values.iter().map(|value| values.iter().filter(|other| *other < value).count() as f64).collect()
 }
@@ -86,13 +95,8 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let (world, play) = (map.world(), Play::default());
     let naive = Play { strategy: Strategy::Naive, ..play };
     let (ranking, seconds) = timed(|| rank(map, &Query::new(world), &mut Scanner::new()).unwrap());
-    let all = rank(map, &Query { rows: Rows::All, ..Query::new(world) }, &mut Scanner::new()).unwrap().homes;
-    let places: Vec<Coord> =
-        all.iter().filter(|home| home.score.is_some()).map(|home| home.planet.at).collect();
-
     let usual = galaxy(map, world, &play);
-    let mut homes: Vec<_> = places.iter().map(|&at| usual.find(at).unwrap()).collect();
-    homes.sort_unstable();
+    let homes = ranked_homes(map, &usual);
     let top = usual.find(ranking.homes[0].planet.at).unwrap();
     let sample: Vec<_> = homes.iter().copied().step_by(homes.len().div_ceil(500)).collect();
     let plain = |play: &Play| {
@@ -147,6 +151,19 @@ fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) 
     note("P. Finding and measuring them, s", 1, seconds);
 }
 
+fn measure_large(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
+    let (world, play) = (map.world(), Play::default());
+    let timed_ranking = || timed(|| rank(map, &Query::new(world), &mut Scanner::new()).unwrap());
+    let (ranking, _) = timed_ranking();
+    note("Q. Homes at radius 46,230", 0, ranking.census.ranked as f64);
+    (0..5).for_each(|_| note("R. Ranking them, s", 2, timed_ranking().1));
+    let galaxy = galaxy(map, world, &play);
+    let top = galaxy.find(ranking.homes[0].planet.at).unwrap();
+    let picked = mean_score(&galaxy, &play, top, FRESH..FRESH + 256);
+    let best = best_of_all(&galaxy, &play, &ranked_homes(map, &galaxy));
+    note("S. Its pick, against playing every home, %", 1, 100.0 * picked / best);
+}
+
 fn main() {
     let mut figures = BTreeMap::<&str, (usize, Vec<f64>)>::new();
     let mut note =
@@ -161,10 +178,7 @@ fn main() {
         }
     }
     if wanted("large") {
-        let map = scanned("openings-large.dfmap", &worlds(46_230, 1)[0]);
-        let (ranking, seconds) = timed(|| rank(&map, &Query::new(map.world()), &mut Scanner::new()).unwrap());
-        note("Q. Homes at radius 46,230", 0, ranking.census.ranked as f64);
-        note("R. Ranking them, s", 2, seconds);
+        measure_large(&scanned("openings-large.dfmap", &worlds(46_230, 1)[0]), &mut note);
     }
     for (name, (decimals, values)) in figures {
         report(&name[3..], &values, decimals);

@@ -13,7 +13,7 @@ use std::ops::Range;
 pub const FULL_RUNS: u64 = 32;
 /// How many homes are played for the percentiles, and the fewest and most that are shortlisted.
 const SAMPLE: usize = 150;
-const SHORTLIST: (usize, usize) = (300, 1000);
+const SHORTLIST: (usize, usize) = (300, 700);
 
 /// A cheap guess at a home's strength: the growth around it, counting less with distance.
 pub fn promise(galaxy: &Galaxy, home: Coord) -> f64 {
