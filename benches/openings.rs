@@ -8,7 +8,7 @@ mod support;
 use dfmap::{
     Map, Scanner, World,
     internal::spawn::{
-        Query, Rows, Table, fair, galaxy_of, mean_score, promise, rank,
+        Query, Ranking, Rows, Table, fair, galaxy_of, mean_score, promise, rank,
         sim::{Galaxy, Index, Play, Reach, Strategy, Variation},
         try_keys,
     },
@@ -52,6 +52,10 @@ fn galaxy<'w>(map: &Map, world: &'w World, play: &Play) -> Galaxy<'w> {
     Galaxy::new(world, planets, Reach::new(world, play.horizon))
 }
 
+fn timed_ranking(map: &Map) -> (Ranking, f64) {
+    timed(|| rank(map, &Query::new(map.world()), &mut Scanner::new()).unwrap())
+}
+
 fn ranked_homes(map: &Map, galaxy: &Galaxy) -> Vec<Index> {
     let query = Query { rows: Rows::All, ..Query::new(map.world()) };
     let all = rank(map, &query, &mut Scanner::new()).unwrap().homes;
@@ -79,7 +83,12 @@ fn win_rate(galaxy: &Galaxy, play: Play, top: Index, homes: &[Index]) -> f64 {
     100.0 * rivals.iter().map(rate).sum::<f64>() / rivals.len() as f64
 }
 
-/// The mean score, over many fresh runs, of the best home that playing every home finds.
+/// A home's mean score over many fresh runs.
+fn fresh_score(galaxy: &Galaxy, play: &Play, home: Index) -> f64 {
+    mean_score(galaxy, play, home, FRESH..FRESH + 256)
+}
+
+/// The fresh score of the best home that playing every home finds.
 fn best_of_all(galaxy: &Galaxy, play: &Play, homes: &[Index]) -> f64 {
     let mut field = homes.to_vec();
     for (runs, kept) in [(4, 100), (24, 12), (128, 1)] {
@@ -88,13 +97,13 @@ fn best_of_all(galaxy: &Galaxy, play: &Play, homes: &[Index]) -> f64 {
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         field = scored.into_iter().take(kept).map(|(_, home)| home).collect();
     }
-    mean_score(galaxy, play, field[0], FRESH..FRESH + 256)
+    fresh_score(galaxy, play, field[0])
 }
 
 fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let (world, play) = (map.world(), Play::default());
     let naive = Play { strategy: Strategy::Naive, ..play };
-    let (ranking, seconds) = timed(|| rank(map, &Query::new(world), &mut Scanner::new()).unwrap());
+    let (ranking, seconds) = timed_ranking(map);
     let usual = galaxy(map, world, &play);
     let homes = ranked_homes(map, &usual);
     let top = usual.find(ranking.homes[0].planet.at).unwrap();
@@ -106,7 +115,7 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let ((scores, cold), (_, warm)) = (timed(|| plain(&play)), timed(|| plain(&play)));
     let (typical, picked) = (
         median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2))),
-        mean_score(&usual, &play, top, FRESH..FRESH + 256),
+        fresh_score(&usual, &play, top),
     );
 
     note("A. Homes", 0, homes.len() as f64);
@@ -153,13 +162,12 @@ fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) 
 
 fn measure_large(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let (world, play) = (map.world(), Play::default());
-    let timed_ranking = || timed(|| rank(map, &Query::new(world), &mut Scanner::new()).unwrap());
-    let (ranking, _) = timed_ranking();
+    let (ranking, _) = timed_ranking(map);
     note("Q. Homes at radius 46,230", 0, ranking.census.ranked as f64);
-    (0..5).for_each(|_| note("R. Ranking them, s", 2, timed_ranking().1));
+    (0..5).for_each(|_| note("R. Ranking them, s", 2, timed_ranking(map).1));
     let galaxy = galaxy(map, world, &play);
     let top = galaxy.find(ranking.homes[0].planet.at).unwrap();
-    let picked = mean_score(&galaxy, &play, top, FRESH..FRESH + 256);
+    let picked = fresh_score(&galaxy, &play, top);
     let best = best_of_all(&galaxy, &play, &ranked_homes(map, &galaxy));
     note("S. Its pick, against playing every home, %", 1, 100.0 * picked / best);
 }

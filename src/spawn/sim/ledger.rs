@@ -37,10 +37,13 @@ impl<T> Ledger<T> {
 
     pub fn remove(&mut self, planet: Index) {
         let place = self.place(planet);
-        if let Some(&(last, _)) = self.entries.last().filter(|_| place < self.entries.len()) {
-            self.entries.swap_remove(place);
-            self.places[last as usize] = place as u32 + 1;
-            self.places[planet as usize] = 0;
+        if place >= self.entries.len() {
+            return;
+        }
+        self.entries.swap_remove(place);
+        self.places[planet as usize] = 0;
+        if let Some(&(moved, _)) = self.entries.get(place) {
+            self.places[moved as usize] = place as u32 + 1;
         }
     }
 
