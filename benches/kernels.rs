@@ -4,7 +4,7 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dfmap::{
     Rect,
     internal::{
-        hash::Mimc,
+        hash::{KeyedHash, Mimc},
         kernel::{
             Batch, KernelName, cpu,
             gpu::{self, Variant},
@@ -21,24 +21,25 @@ fn kernels(criterion: &mut Criterion) {
         kernels.extend(gpu.kernels().map(|name| gpu.kernel(Variant::untuned(name)).unwrap()));
     }
     for rounds in [220, 5] {
-        let (mimc, bound) = (Mimc { key: 115, rounds }, format!("0x1{:059}", 0).parse().unwrap());
+        let (hash, bound) =
+            (KeyedHash::from(Mimc::new(115, rounds)), format!("0x1{:059}", 0).parse().unwrap());
         let mut group = criterion.benchmark_group(format!("{rounds} rounds"));
         group
             .sample_size(10)
             .warm_up_time(Duration::from_millis(300))
             .measurement_time(Duration::from_secs(2));
 
-        let column = mimc.column(0);
+        let column = hash.mimc().column(0);
         group.throughput(Throughput::Elements(1));
         group.bench_function("reference", |bencher| {
-            bencher.iter(|| mimc.id_in_column(black_box(column), black_box(1)))
+            bencher.iter(|| hash.mimc().id_in_column(black_box(column), black_box(1)))
         });
         for kernel in &mut kernels {
             // A real GPU needs far more work than this to fill it.
             let is_real_gpu =
                 kernel.identity().name.is_gpu() && !kernel.identity().device.contains("software");
             let side = i64::from(if is_real_gpu { 8 * SIDE } else { SIDE });
-            let batch = Batch::new(mimc, bound, vec![Rect::new(0, 0, side, side).unwrap()]);
+            let batch = Batch::new(hash, bound, vec![Rect::new(0, 0, side, side).unwrap()]);
             group.throughput(Throughput::Elements(batch.cells().into()));
             group.bench_function(kernel.identity().to_string(), |bencher| {
                 bencher.iter(|| kernel.run(&batch).unwrap())

@@ -7,10 +7,10 @@ mod support;
 
 use dfmap::{
     Map, Scanner, World,
-    internal::spawn::{
-        Query, Ranking, Rows, Table, fair, galaxy_of, mean_score, promise, rank,
+    internal::{
+        lobby::{Table, fair, try_keys},
+        rank::{Query, Ranking, Rows, galaxy_of, mean_score, promise, rank},
         sim::{Galaxy, Index, Play, Reach, Strategy, Variation},
-        try_keys,
     },
 };
 use rayon::prelude::*;

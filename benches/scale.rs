@@ -10,7 +10,8 @@ mod support;
 use dfmap::{
     Coord, Map, World,
     internal::{
-        map::{Coverage, Ground},
+        geometry::Coverage,
+        map::ScannedTiles,
         scan::{Plan, Shard},
     },
 };
@@ -23,7 +24,7 @@ use support::{cost, kept, remove, report, timed, wanted};
 fn make_up(name: &str, world: &World) -> usize {
     let mut map = Map::edit(kept(name), world).unwrap();
     let (mut terrain, mut random, nothing) = (world.terrain(), Pcg32::seed_from_u64(3), Coverage::default());
-    let (mut ground, mut count) = (Ground::default(), 0);
+    let (mut ground, mut count) = (ScannedTiles::default(), 0);
     for square in Plan::region(world.region(), &nothing, Shard::ALL).squares {
         for _ in 0..(square.cells() as f64 / 16384.0 + random.random::<f64>()) as usize {
             let [x, y] = [square.corner.x, square.corner.y]

@@ -9,9 +9,9 @@ use dfmap::{
     Coord, Map, Rect, Scanner, World,
     internal::{
         geometry::{Spiral, Square},
-        hash::Mimc,
+        hash::{KeyedHash, Mimc},
         kernel::{
-            Batch, Crew, Fault, Hit, Identity, Kernel, KernelName, Report, cpu,
+            Batch, BatchResult, Fault, Hit, Identity, Kernel, KernelName, KernelSet, cpu,
             gpu::{Layout, Shader},
             measure,
         },
@@ -46,7 +46,7 @@ fn turns(mut ratio: impl FnMut() -> f64) -> Vec<f64> {
 
 fn kernel_rate() -> f64 {
     let mut kernel = KernelName::CPU.into_iter().find_map(cpu::kernel).unwrap();
-    measure(kernel.as_mut(), Mimc { key: 115, rounds: 220 }, TURN).unwrap()
+    measure(kernel.as_mut(), KeyedHash::from(Mimc::new(115, 220)), TURN).unwrap()
 }
 
 fn scans() {
@@ -114,8 +114,8 @@ impl Kernel for Replay {
         Ok(())
     }
 
-    fn collect(&mut self, batch: &Batch) -> Result<Report, Fault> {
-        let mut report = Report { cells: batch.cells(), ..Report::default() };
+    fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
+        let mut report = BatchResult { cells: batch.cells(), ..BatchResult::default() };
         for (tile, first) in batch.tiles() {
             let [x0, y0, x1, y1] = tile.into();
             let [start, end] = [x0, x1].map(|x| self.hits.partition_point(|hit| i64::from(hit.at.x) < x));
@@ -130,7 +130,7 @@ impl Kernel for Replay {
             {
                 report.probe = Some(
                     batch
-                        .mimc
+                        .hash
                         .id(Coord::new((x0 + offset / (y1 - y0)) as i32, (y0 + offset % (y1 - y0)) as i32)),
                 );
             }
@@ -150,7 +150,8 @@ fn host() {
     let rates = turns(|| {
         remove("scan.dfmap");
         let replay = Replay { hits: hits.clone(), layout: Layout::new(Shader::WIDE.radix) };
-        let mut scanner = Scanner::with_crew(Crew { working: vec![Box::new(replay)], ..Crew::default() });
+        let mut scanner =
+            Scanner::with_kernel_set(KernelSet { working: vec![Box::new(replay)], ..KernelSet::default() });
         let summary = scanner.scan(&mut Map::edit(kept("scan.dfmap"), &world).unwrap(), ground).unwrap();
         assert_eq!(summary.planets, hits.len() as u64);
         summary.planets as f64 / summary.time.as_secs_f64()

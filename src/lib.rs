@@ -12,30 +12,40 @@
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some code serves only the command line"))]
 
+mod chain;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod config;
 mod error;
 mod exchange;
 mod files;
 mod geometry;
 mod hash;
 mod kernel;
+mod lobby;
 mod map;
+mod monitor;
+mod output_file;
+mod pasted;
+mod rank;
 mod render;
 mod scan;
 #[cfg(feature = "serve")]
 mod serve;
+mod sim;
 mod spawn;
+mod text;
 mod world;
 
-pub use error::Error;
+pub use error::{Error, ImportError, NodeError, OutputError};
 pub use geometry::{Coord, Rect, Region};
 pub use hash::LocationId;
 pub use kernel::KernelChoice;
 pub use map::Map;
+pub use monitor::{Monitor, Progress};
+pub use rank::{Home, best_homes};
 pub use scan::{Scanner, Summary};
-pub use spawn::{Home, best_homes};
 pub use world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World};
 
 /// What the tests and benchmarks need besides. It may change in any release.
@@ -48,5 +58,21 @@ pub mod internal {
             }
         )*};
     }
-    expose!(exchange, geometry, hash, kernel, map, render, scan, spawn, world);
+    expose!(
+        chain,
+        config,
+        exchange,
+        geometry,
+        hash,
+        kernel,
+        lobby,
+        map,
+        output_file,
+        rank,
+        render,
+        scan,
+        sim,
+        spawn,
+        world
+    );
 }

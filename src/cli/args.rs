@@ -4,10 +4,9 @@ use super::{Usage, progress};
 use crate::{
     geometry::{Coord, Rect, Region, parse_numbers},
     kernel::KernelChoice,
-    map::{Filter, Levels},
     scan::Scanner,
-    spawn::sim::{Play, Strategy},
-    world::{Biome, Bonus, PlanetType, Space, World, rules::RuleSet},
+    sim::{Play, Strategy},
+    world::{Biome, Bonus, Filter, Levels, PlanetType, Space, World, rules::RuleSet},
 };
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -15,7 +14,7 @@ use std::{num::NonZeroUsize, ops::RangeInclusive, time::Duration};
 
 #[derive(Args)]
 #[command(next_help_heading = "World and hardware")]
-pub struct Shared {
+pub struct GlobalArgs {
     /// Change a parameter, by round 5's name for it
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
@@ -42,13 +41,10 @@ pub struct Shared {
     pub threads: Option<NonZeroUsize>,
 }
 
-impl Shared {
-    /// A scanner that reports the kernels it drops.
+impl GlobalArgs {
     pub fn scanner(&self) -> Scanner {
-        let scanner = Scanner::new().kernels(self.kernel.clone());
-        let mut scanner = if let Some(threads) = self.threads { scanner.threads(threads) } else { scanner };
-        progress::report_faults(&mut scanner);
-        scanner
+        let scanner = Scanner::new().kernels(self.kernel.clone()).monitor(progress::monitor());
+        if let Some(threads) = self.threads { scanner.threads(threads) } else { scanner }
     }
 }
 
@@ -102,7 +98,7 @@ pub fn disc(text: &str) -> Result<Region, String> {
 
 /// The part of the plane that a command works on.
 #[derive(Args)]
-pub struct Area {
+pub struct RegionArgs {
     /// A rectangle, which includes its lower edges and excludes its upper ones
     #[arg(long, value_name = "X0,Y0,X1,Y1", conflicts_with = "radius")]
     rect: Option<Rect>,
@@ -114,7 +110,7 @@ pub struct Area {
     center: Option<Coord>,
 }
 
-impl Area {
+impl RegionArgs {
     /// The region asked for, if one was.
     pub fn region(&self) -> Result<Option<Region>> {
         let center = self.center.unwrap_or(Coord::ORIGIN);
@@ -136,9 +132,9 @@ impl Area {
 /// Which planets a command is about.
 #[derive(Args)]
 #[command(next_help_heading = "Filters")]
-pub struct Choice {
+pub struct FilterArgs {
     #[command(flatten)]
-    area: Area,
+    area: RegionArgs,
     /// Only planets --within a distance of this place
     #[arg(long, value_name = "X,Y", requires = "within")]
     near: Option<Coord>,
@@ -162,7 +158,7 @@ pub struct Choice {
     bonus: Vec<Bonus>,
 }
 
-impl Choice {
+impl FilterArgs {
     pub fn filter(&self) -> Result<Filter> {
         let near = self.near.zip(self.within).map(|(center, radius)| Region::disc(center, radius));
         Ok(Filter {
@@ -197,7 +193,7 @@ enum StrategyName {
 /// How openings are simulated.
 #[derive(Args)]
 #[command(next_help_heading = "Simulation")]
-pub struct Simulation {
+pub struct SimulationArgs {
     /// How long an opening lasts
     #[arg(long, value_name = "TIME", default_value = "2h", value_parser = game_seconds)]
     horizon: u64,
@@ -209,7 +205,7 @@ pub struct Simulation {
     strategy: StrategyName,
 }
 
-impl Simulation {
+impl SimulationArgs {
     pub fn play(&self) -> Play {
         let strategy = match self.strategy {
             StrategyName::Default => Strategy::Planner,

@@ -1,16 +1,17 @@
 //! `dfmap bench`
 
 use super::{
-    args::{self, Shared},
-    output::{Listing, Out, grouped, table, warn},
+    args::{self, GlobalArgs},
+    output::{ListFormat, Out, table, warn},
 };
 use crate::{
-    hash::Mimc,
+    hash::KeyedHash,
     kernel::{
         Fault, KernelName, cpu,
         gpu::{self, Tuner},
         measure, measure_reference, pass_known_answer,
     },
+    text::grouped,
 };
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -39,7 +40,7 @@ pub struct Args {
     #[arg(long, default_value = "1s", value_parser = args::duration)]
     time: Duration,
     #[command(flatten)]
-    listing: Listing,
+    listing: ListFormat,
 }
 
 #[derive(Serialize)]
@@ -61,13 +62,13 @@ impl Row {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let mimc = shared.source(&self.world)?.world.mimc();
-        let mut rows = self.cpu_rows(shared, mimc)?;
-        rows.extend(self.gpu_rows(shared, mimc)?);
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let hash = global.world(&self.world)?.world.hash();
+        let mut rows = self.cpu_rows(global, hash)?;
+        rows.extend(self.gpu_rows(global, hash)?);
         let mut names = KernelName::GPU.into_iter().chain(KernelName::CPU);
         if let Some(name) = names
-            .find(|&name| shared.kernel.requires(name) && rows.iter().all(|row| row.kernel != name.as_str()))
+            .find(|&name| global.kernel.requires(name) && rows.iter().all(|row| row.kernel != name.as_str()))
         {
             bail!("{name} cannot run on this machine");
         }
@@ -85,7 +86,7 @@ impl Args {
                 "dfmap {version} on {} {}, {cores} cores, MiMC with {} rounds\n",
                 consts::OS,
                 consts::ARCH,
-                mimc.rounds
+                hash.mimc().rounds
             )?;
             let cells = |row: &Row| {
                 let device = format!("{}\n{}", row.device, row.details.as_deref().unwrap_or_default());
@@ -106,19 +107,19 @@ impl Args {
     }
 
     /// The reference comes first.
-    fn cpu_rows(&self, shared: &Shared, mimc: Mimc) -> Result<Vec<Row>> {
-        let threads = shared.threads.map_or(1, usize::from);
+    fn cpu_rows(&self, global: &GlobalArgs, hash: KeyedHash) -> Result<Vec<Row>> {
+        let threads = global.threads.map_or(1, usize::from);
         let turns = if threads == 1 { TURNS } else { TURNS_IN_PARALLEL };
         let turn = self.time / turns;
         let names = KernelName::CPU
             .into_iter()
-            .filter(|&name| shared.kernel.allows(name) && cpu::kernel(name).is_some());
+            .filter(|&name| global.kernel.allows(name) && cpu::kernel(name).is_some());
         let entrants: Vec<_> = [None].into_iter().chain(names.map(Some)).collect();
         let one_thread = |name: Option<KernelName>| match name.and_then(cpu::kernel) {
             Some(mut kernel) => {
-                pass_known_answer(kernel.as_mut(), mimc).and_then(|()| measure(kernel.as_mut(), mimc, turn))
+                pass_known_answer(kernel.as_mut(), hash).and_then(|()| measure(kernel.as_mut(), hash, turn))
             }
-            None => Ok(measure_reference(mimc, turn)),
+            None => Ok(measure_reference(hash, turn)),
         };
         let row = |name: &Option<KernelName>| {
             Row::new(name.map_or("reference", KernelName::as_str), cpu::processor(), threads)
@@ -143,19 +144,19 @@ impl Args {
     }
 
     /// A software adapter is listed too, and marked as one.
-    fn gpu_rows(&self, shared: &Shared, mimc: Mimc) -> Result<Vec<Row>> {
-        let mut gpus = shared.kernel.gpus()?;
-        if gpus.is_empty() && shared.kernel.allows(KernelName::GpuNarrow) {
+    fn gpu_rows(&self, global: &GlobalArgs, hash: KeyedHash) -> Result<Vec<Row>> {
+        let mut gpus = global.kernel.gpus()?;
+        if gpus.is_empty() && global.kernel.allows(KernelName::GpuNarrow) {
             gpus = gpu::hardware_or_software();
         }
         let (mut rows, mut rejected) = (Vec::new(), Vec::new());
         for gpu in &gpus {
             let (tuner, names): (_, Vec<_>) =
-                (Tuner::new(gpu, mimc), gpu.kernels().filter(|&name| shared.kernel.allows(name)).collect());
+                (Tuner::new(gpu, hash), gpu.kernels().filter(|&name| global.kernel.allows(name)).collect());
             let mut best: Option<(f64, gpu::Variant)> = None;
             for &name in &names {
                 let Some(mut tuned) = tuner.tune(&[name], &mut rejected) else { continue };
-                let (variant, rate) = (tuned.variant, measure(&mut tuned.kernel, mimc, self.time)?);
+                let (variant, rate) = (tuned.variant, measure(&mut tuned.kernel, hash, self.time)?);
                 best = best.filter(|best| best.0 > rate).or(Some((rate, variant)));
                 let details = format!(
                     "driver {}; workgroups of {}, batches of {} ms",

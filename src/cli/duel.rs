@@ -2,13 +2,15 @@
 
 use super::{
     Usage,
-    args::{self, Shared, Simulation},
+    args::{self, GlobalArgs, SimulationArgs},
     opening::warn_if_unsettled,
-    output::{Out, Report, percent, table},
+    output::{Out, ReportFormat, table},
 };
 use crate::{
     geometry::Coord,
-    spawn::{Pair, Rating, Table, galaxy_of, ratings},
+    lobby::{Pair, Rating, Table, ratings},
+    rank::galaxy_of,
+    text::percent,
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
@@ -31,9 +33,9 @@ pub struct Args {
     #[command(flatten)]
     series: Series,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
     #[command(flatten)]
-    simulation: Simulation,
+    simulation: SimulationArgs,
 }
 
 #[derive(clap::Args)]
@@ -54,14 +56,14 @@ pub fn pair_json(pair: &Pair) -> Value {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let homes = &self.homes;
         if let Some(twice) =
             homes.iter().enumerate().find_map(|(index, at)| homes[..index].contains(at).then_some(at))
         {
             bail!(Usage(format!("{twice} is given twice, and a home cannot play itself")));
         }
-        let (map, play) = (shared.map(&self.map)?, self.simulation.play());
+        let (map, play) = (global.map(&self.map)?, self.simulation.play());
         let ((galaxy, indices), coverage) = (galaxy_of(&map, homes, &play)?, map.coverage()?);
         warn_if_unsettled(&map, homes.iter().find_map(|&at| galaxy.unsettled(&coverage, at)));
         let pairs = Table { galaxy: &galaxy, play, runs: self.series.runs.into(), seed: self.series.seed }

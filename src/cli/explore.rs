@@ -2,19 +2,23 @@
 
 use super::{
     Usage,
-    args::{self, Shared, Simulation},
+    args::{self, GlobalArgs, SimulationArgs},
     homes,
-    output::{Out, Report, percent, refuse_to_replace_input, tell, warn},
-    progress::{self, fail_if_interrupted, interrupt_flag},
-    source::{FOLDER, Source, default_map},
+    output::{Out, ReportFormat, tell, warn},
+    progress, scan_report,
+    source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
     files,
-    geometry::{Coord, Rect},
-    map::{Coverage, Filter, Map},
+    geometry::{Coord, Coverage, Rect},
+    map::Map,
+    output_file,
+    rank::{Query, Rows, rank},
     render::{Layer, Scene, world_view, write_png},
-    spawn::{Query, Rows, best_start, rank, sim::Reach, survey_plan, why_no_homes},
-    world::World,
+    sim::Reach,
+    spawn::{best_start, survey_plan, why_no_homes},
+    text::percent,
+    world::{Filter, World},
 };
 use anyhow::{Result, bail};
 use serde_json::json;
@@ -59,17 +63,17 @@ pub struct Args {
     #[arg(long)]
     url: Option<String>,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
     #[command(flatten)]
-    simulation: Simulation,
+    simulation: SimulationArgs,
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         if self.name.as_ref().is_some_and(|name| name.is_empty() || name.contains(['/', '\\'])) {
             bail!(Usage("--name is a file's name alone: give its folder with --dir".into()));
         }
-        let Source { world, name, map, url } = shared.source_to_edit(&self.world)?;
+        let LoadedWorld { world, name, map, url } = global.world_to_edit(&self.world)?;
         let given = self.name.as_ref().map(|name| name.trim_end_matches(".dfmap").to_owned());
         let (name, url, play) = (given.unwrap_or(name), self.url.clone().or(url), self.simulation.play());
         let (path, picture) = self.files(&name, map)?;
@@ -79,9 +83,9 @@ impl Args {
             None => {}
         }
 
-        shared.warn_of_other_radius(&path, &world);
-        let (mut map, mut scanner) =
-            (Map::edit(&path, &world)?, shared.scanner().cancel_on(interrupt_flag()));
+        progress::stop_cleanly_on_interrupt();
+        global.warn_of_other_radius(&path, &world);
+        let (mut map, mut scanner) = (Map::edit(&path, &world)?, global.scanner());
         if self.all {
             map.write(|writer| writer.add_region(world.region()))?;
         }
@@ -92,11 +96,11 @@ impl Args {
         if plan.cells > 0 {
             tell(format!("Exploring {name}, outwards from {start}."));
         }
-        let summary = progress::scan_into(&mut map, plan, &mut scanner)?;
+        let summary = scan_report::scan_into(&mut map, plan, &mut scanner)?;
         let coverage = map.coverage()?;
         let share = coverage.cells_in(world.region()) as f64 / world.region().cells() as f64;
-        tell(format!("{} The map has {} of the world.", progress::summary_text(&summary), percent(share)));
-        fail_if_interrupted()?;
+        tell(format!("{} The map has {} of the world.", scan_report::summary_text(&summary), percent(share)));
+        progress::monitor().check()?;
 
         let query = Query { rows: Rows::Best(self.top as usize), play, ..Query::new(&world) };
         let ranking = rank(&map, &query, &mut scanner)?;
@@ -116,7 +120,7 @@ impl Args {
 
         let rows: Vec<_> =
             ranking.homes.iter().map(|home| homes::to_json(home, &map, url.as_deref())).collect();
-        let json = json!({"map": path.to_string_lossy(), "png": picture.to_string_lossy(), "scan": progress::summary_json(&summary, &path), "homes": rows});
+        let json = json!({"map": path.to_string_lossy(), "png": picture.to_string_lossy(), "scan": scan_report::summary_json(&summary, &path), "homes": rows});
         self.report.write(out, &json, |out| {
             homes::write_table(out, &ranking.homes, &map, url.as_deref())?;
             writeln!(out, "\nMap: {}\nPicture: {}", path.display(), picture.display())
@@ -129,7 +133,7 @@ impl Args {
         let folder =
             self.dir.as_deref().or(given.as_deref().map(files::folder_of)).unwrap_or(Path::new(FOLDER));
         let picture = folder.join(format!("{name}.png"));
-        refuse_to_replace_input(&picture)?;
+        output_file::check(&picture)?;
         Ok((given.clone().unwrap_or_else(|| default_map(folder, name)), picture))
     }
 }

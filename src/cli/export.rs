@@ -1,14 +1,16 @@
 //! `dfmap export`
 
 use super::{
-    args::{self, Choice, Shared},
-    output::{Out, Report, counted, grouped, refuse_to_replace_input, tell, warn},
+    args::{self, FilterArgs, GlobalArgs},
+    output::{Out, ReportFormat, tell, warn},
     planets::warn_if_unscanned,
 };
 use crate::{
     exchange::{Export, Exported},
     files,
     geometry::CHUNK,
+    output_file,
+    text::{counted, grouped},
 };
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -35,9 +37,9 @@ pub struct Args {
     #[arg(long, value_name = "SIZE", default_value = "10MB", value_parser = size)]
     max_size: u64,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
     #[command(flatten)]
-    choice: Choice,
+    filters: FilterArgs,
 }
 
 fn side(text: &str) -> Result<u32, String> {
@@ -76,9 +78,9 @@ fn stale_part(output: &Path, written: &[PathBuf]) -> Option<PathBuf> {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        refuse_to_replace_input(&self.output)?;
-        let (map, filter) = (shared.map(&self.map)?, self.choice.filter()?);
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        output_file::check(&self.output)?;
+        let (map, filter) = (global.map(&self.map)?, self.filters.filter()?);
         let asked = filter.regions.last().copied().or(filter.is_selective().then(|| map.world().region()));
         asked.map_or(Ok(()), |region| warn_if_unscanned(&map, region))?;
         let export = Export { map: &map, filter, max_side: self.max_side, max_bytes: self.max_size };

@@ -1,13 +1,18 @@
 //! `dfmap fair`
 
 use super::{
-    args::{self, Shared, Simulation},
+    args::{self, GlobalArgs, SimulationArgs},
     duel::{Series, pair_json},
     homes,
-    output::{Out, Report, grouped, percent, table, tell, warn},
+    output::{Out, ReportFormat, table, tell, warn},
     spawn::Places,
 };
-use crate::spawn::{Query, Spread, fair, sim::Strategy};
+use crate::{
+    lobby::{Spread, fair},
+    rank::Query,
+    sim::Strategy,
+    text::{grouped, percent},
+};
 use anyhow::Result;
 use serde_json::json;
 use std::path::PathBuf;
@@ -37,9 +42,9 @@ pub struct Args {
     #[arg(long)]
     url: Option<String>,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
     #[command(flatten)]
-    simulation: Simulation,
+    simulation: SimulationArgs,
 }
 
 fn name(spread: &Spread) -> &'static str {
@@ -47,8 +52,8 @@ fn name(spread: &Spread) -> &'static str {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let (map, url) = (shared.map(&self.map)?, self.url.as_deref());
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let (map, url) = (global.map(&self.map)?, self.url.as_deref());
         let query = self.places.query(&map, &self.simulation)?;
         let query = Query { apart: self.apart.unwrap_or(5 * query.apart), ..query };
         tell("Matching homes by playing them, which can take a few minutes.");
@@ -58,7 +63,7 @@ impl Args {
             self.players as usize,
             self.series.runs.into(),
             self.series.seed,
-            &mut shared.scanner(),
+            &mut global.scanner(),
         )?;
         let matched = lobby.spreads.iter().find(|spread| spread.strategy == query.play.strategy);
         if matched.is_some_and(|spread| {

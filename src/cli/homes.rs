@@ -1,10 +1,12 @@
 //! How homes are shown, by `explore`, `spawn` and `fair`.
 
-use super::output::{Out, grouped, scan_command, table, tell};
+use super::output::{Out, scan_command, table, tell};
 use crate::{
     Error,
     map::Map,
-    spawn::{Census, Home, link, needed_radius},
+    rank::{Census, Home, needed_radius},
+    spawn::link,
+    text::grouped,
 };
 use serde_json::{Value, json};
 use std::io;

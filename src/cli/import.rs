@@ -2,15 +2,16 @@
 
 use super::{
     Usage,
-    args::Shared,
-    output::{Out, Report, counted, grouped, warn},
-    progress::interrupt_flag,
+    args::GlobalArgs,
+    output::{Out, ReportFormat, warn},
+    progress,
     source::is_preset,
 };
 use crate::{
     Error,
     exchange::{import, preset_of},
     map::{Journal, Map, is_map},
+    text::{counted, grouped},
     world::World,
 };
 use anyhow::{Result, bail};
@@ -38,12 +39,12 @@ pub struct Args {
     #[arg(long)]
     world: Option<PathBuf>,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
 }
 
 impl Args {
-    pub fn run(mut self, shared: &Shared, out: Out) -> Result<()> {
-        let path = shared.map_path(&self.map)?;
+    pub fn run(mut self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let path = global.map_path(&self.map)?;
         if is_preset(&self.map) && !path.exists() {
             self.world.get_or_insert(self.map);
         }
@@ -51,15 +52,16 @@ impl Args {
         for file in self.files.iter().filter(|file| *file != Path::new("-")) {
             fs::metadata(file).map_err(Error::file(file))?;
         }
-        let (is_new, world) = (!self.map.exists(), self.world(shared)?);
-        shared.warn_of_other_radius(&self.map, &world);
+        let (is_new, world) = (!self.map.exists(), self.world(global)?);
+        global.warn_of_other_radius(&self.map, &world);
+        progress::stop_cleanly_on_interrupt();
         // An existing map keeps its own world until the import has succeeded.
         let kept = if is_map(&self.map) { Some(Map::open(&self.map)?) } else { None };
         let opened_as =
             kept.map_or(Ok(world.clone()), |map| map.same_universe(&world).map(|_| map.world().clone()))?;
         // Shards are merged on network file systems, on which a write-ahead log is unsafe.
         let mut map = Map::edit_with(&self.map, &opened_as, Journal::Rollback)?;
-        let imported = match import(&mut map, &world, &self.files, &interrupt_flag()) {
+        let imported = match import(&mut map, &world, &self.files, &progress::monitor()) {
             Ok(imported) => imported,
             Err(error) => {
                 drop(map);
@@ -98,10 +100,10 @@ impl Args {
         })
     }
 
-    fn world(&self, shared: &Shared) -> Result<World> {
+    fn world(&self, global: &GlobalArgs) -> Result<World> {
         let maps = [&self.map].into_iter().chain(&self.files).filter(|path| is_map(path));
         if let Some(source) = self.world.iter().chain(maps).next() {
-            return Ok(shared.source_to_edit(source)?.world);
+            return Ok(global.world_to_edit(source)?.world);
         }
         if fs::metadata(&self.map).is_ok_and(|file| file.len() > 0) {
             // Says what is wrong with it.

@@ -1,12 +1,13 @@
 //! `dfmap info`
 
 use super::{
-    args::Shared,
-    output::{Out, Report, grouped, percent, table},
-    source::Source,
+    args::GlobalArgs,
+    output::{Out, ReportFormat, table},
+    source::LoadedWorld,
 };
 use crate::{
     map::{self, Map},
+    text::{grouped, percent},
     world::World,
 };
 use anyhow::Result;
@@ -25,7 +26,7 @@ pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
 }
 
 #[derive(Serialize)]
@@ -48,7 +49,7 @@ impl Contents {
             planets: levels.iter().sum(),
             levels,
             world_share: coverage.cells_in(world) as f64 / world.cells() as f64,
-            imported_cells: map.coverage_from(map::Source::Imported)?.cells(),
+            imported_cells: map.coverage_from(map::CoverageSource::Imported)?.cells(),
             missing_cells: map.missing_cells(&coverage)?,
         })
     }
@@ -80,8 +81,8 @@ impl Contents {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let Source { world, name, map, .. } = shared.source(&self.world)?;
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let LoadedWorld { world, name, map, .. } = global.world(&self.world)?;
         let contents = map.as_ref().map(Contents::of).transpose()?;
 
         let mut fields = world.config.values.clone();

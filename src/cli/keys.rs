@@ -1,10 +1,13 @@
 //! `dfmap keys`
 
 use super::{
-    args::{self, Shared},
-    output::{Format, Listing, Out, grouped, percent, table},
+    args::{self, GlobalArgs},
+    output::{Format, ListFormat, Out, table},
 };
-use crate::spawn::{KeyTrial, try_keys};
+use crate::{
+    lobby::{KeyTrial, try_keys},
+    text::{grouped, percent},
+};
 use anyhow::Result;
 use serde_json::json;
 use std::path::PathBuf;
@@ -30,12 +33,12 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = args::whole(1..=1_000_000))]
     top: Option<u32>,
     #[command(flatten)]
-    listing: Listing,
+    listing: ListFormat,
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let world = shared.source(&self.world)?.world;
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let world = global.world(&self.world)?.world;
         let first = self.from.unwrap_or(world.params.spacetype_key).min((1 << 53) - u64::from(self.count));
         let trials = try_keys(&world, first..first + u64::from(self.count))?;
         let top = self.top.unwrap_or(if self.listing.format == Format::Table { 10 } else { self.count });

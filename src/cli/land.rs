@@ -1,9 +1,9 @@
 //! `dfmap land`
 
 use super::{
-    args::Shared,
-    output::{Out, Report, warn},
-    source::Source,
+    args::GlobalArgs,
+    output::{Out, ReportFormat, warn},
+    source::LoadedWorld,
 };
 use crate::{
     geometry::Coord,
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "ID,...", value_delimiter = ',')]
     taken: Vec<LocationId>,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
 }
 
 fn center(text: &str) -> Result<Coord> {
@@ -39,8 +39,8 @@ fn center(text: &str) -> Result<Coord> {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let (Source { world, map, .. }, center) = (shared.source(&self.world)?, self.center);
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let (LoadedWorld { world, map, .. }, center) = (global.world(&self.world)?, self.center);
         if world.rules.spawns_by_hand() {
             bail!(
                 "this world has MANUAL_SPAWN, so the client ignores links: `dfmap spawn` lists the planets to choose from"
@@ -54,7 +54,7 @@ impl Args {
         }
         // The client may still stop where no one can join, unless no planet is fit to be a home.
         let hopeless = why_no_homes(&world);
-        let mut scanner = shared.scanner();
+        let mut scanner = global.scanner();
         let mut lander = Lander::new(&world, map.as_ref(), &mut scanner)?;
         let home = if lacks_level_0(&world) { None } else { lander.land(center, &self.taken)? };
         let Some(home) = home else {

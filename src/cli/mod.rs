@@ -6,6 +6,7 @@ mod duel;
 mod explore;
 mod export;
 mod fair;
+mod hints;
 mod homes;
 mod import;
 mod info;
@@ -18,6 +19,7 @@ mod planets;
 mod progress;
 mod render;
 mod scan;
+mod scan_report;
 #[cfg(feature = "serve")]
 mod serve;
 mod source;
@@ -26,7 +28,7 @@ mod verify;
 
 use crate::{Error, scan::KERNEL_THREAD};
 use anyhow::Result;
-use args::Shared;
+use args::GlobalArgs;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{Out, tell};
 use std::{
@@ -56,7 +58,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    shared: Shared,
+    global: GlobalArgs,
 }
 
 #[derive(Subcommand)]
@@ -99,7 +101,7 @@ pub fn main() -> ExitCode {
         // SAFETY: no other thread has been started.
         unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
-    let Cli { command, shared } = match Cli::try_parse_from(env::args_os().map(shield_negative)) {
+    let Cli { command, global } = match Cli::try_parse_from(env::args_os().map(shield_negative)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() && error.to_string().contains("' -") => {
             tell(error.to_string().replace("' -", "'-").trim_end());
@@ -107,6 +109,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
+    progress::handle_interrupts();
     let default_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         if thread::current().name() != Some(KERNEL_THREAD) {
@@ -115,7 +118,7 @@ pub fn main() -> ExitCode {
     }));
 
     let mut out = BufWriter::new(io::stdout());
-    let outcome = run(command, &shared, &mut out);
+    let outcome = run(command, &global, &mut out);
     let flushed = out.flush();
     let Err(error) = outcome.and_then(|()| Ok(flushed?)) else { return ExitCode::SUCCESS };
 
@@ -128,9 +131,12 @@ pub fn main() -> ExitCode {
     }
     if let Some(Error::Interrupted) = error.downcast_ref() {
         tell("Interrupted.");
-        return ExitCode::from(130);
+        return ExitCode::from(progress::INTERRUPTED_EXIT_CODE);
     }
     tell(format!("error: {error:#}"));
+    if let Some(hint) = error.downcast_ref().and_then(hints::for_error) {
+        tell(format!("hint: {hint}"));
+    }
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 
@@ -145,29 +151,29 @@ fn shield_negative(argument: OsString) -> OsString {
     }
 }
 
-fn run(command: Command, shared: &Shared, out: Out) -> Result<()> {
-    if let Some(threads) = shared.threads {
+fn run(command: Command, global: &GlobalArgs, out: Out) -> Result<()> {
+    if let Some(threads) = global.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match command {
-        Command::Explore(args) => args.run(shared, out),
-        Command::Scan(args) => args.run(shared, out),
-        Command::Info(args) => args.run(shared, out),
-        Command::Planets(args) => args.run(shared, out),
-        Command::Spawn(args) => args.run(shared, out),
-        Command::Land(args) => args.run(shared, out),
-        Command::Odds(args) => args.run(shared, out),
-        Command::Opening(args) => args.run(shared, out),
-        Command::Duel(args) => args.run(shared, out),
-        Command::Fair(args) => args.run(shared, out),
-        Command::Keys(args) => args.run(shared, out),
-        Command::Render(args) => args.run(shared, out),
-        Command::Export(args) => args.run(shared, out),
-        Command::Import(args) => args.run(shared, out),
-        Command::Verify(args) => args.run(shared, out),
+        Command::Explore(args) => args.run(global, out),
+        Command::Scan(args) => args.run(global, out),
+        Command::Info(args) => args.run(global, out),
+        Command::Planets(args) => args.run(global, out),
+        Command::Spawn(args) => args.run(global, out),
+        Command::Land(args) => args.run(global, out),
+        Command::Odds(args) => args.run(global, out),
+        Command::Opening(args) => args.run(global, out),
+        Command::Duel(args) => args.run(global, out),
+        Command::Fair(args) => args.run(global, out),
+        Command::Keys(args) => args.run(global, out),
+        Command::Render(args) => args.run(global, out),
+        Command::Export(args) => args.run(global, out),
+        Command::Import(args) => args.run(global, out),
+        Command::Verify(args) => args.run(global, out),
         #[cfg(feature = "serve")]
-        Command::Serve(args) => args.run(shared),
-        Command::Bench(args) => args.run(shared, out),
+        Command::Serve(args) => args.run(global),
+        Command::Bench(args) => args.run(global, out),
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it does not get the pipe.
             let mut script = Vec::new();

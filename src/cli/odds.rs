@@ -1,12 +1,13 @@
 //! `dfmap odds`
 
 use super::{
-    args::{Choice, Shared},
-    output::{Out, Report, counted, grouped, percent, warn},
+    args::{FilterArgs, GlobalArgs},
+    output::{Out, ReportFormat, warn},
 };
 use crate::{
     geometry::{Coord, Region, squared},
-    spawn::odds,
+    text::{counted, grouped, percent},
+    world::odds,
 };
 use anyhow::{Result, bail};
 use std::path::PathBuf;
@@ -24,14 +25,14 @@ pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
     #[command(flatten)]
-    choice: Choice,
+    filters: FilterArgs,
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let (world, mut filter) = (shared.source(&self.world)?.world, self.choice.filter()?);
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let (world, mut filter) = (global.world(&self.world)?.world, self.filters.filter()?);
         if filter.regions.is_empty() {
             filter.regions.push(world.region());
         }

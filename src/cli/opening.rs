@@ -1,13 +1,14 @@
 //! `dfmap opening`
 
 use super::{
-    args::{Shared, Simulation},
-    output::{Out, Report, counted, grouped, scan_command, table, warn},
+    args::{GlobalArgs, SimulationArgs},
+    output::{Out, ReportFormat, scan_command, table, warn},
 };
 use crate::{
     geometry::{Coord, Region},
     map::Map,
-    spawn::{LoggedMove, opening},
+    rank::{LoggedMove, opening},
+    text::{counted, grouped},
 };
 use anyhow::Result;
 use std::path::PathBuf;
@@ -25,9 +26,9 @@ pub struct Args {
     #[arg(value_name = "X,Y")]
     home: Coord,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
     #[command(flatten)]
-    simulation: Simulation,
+    simulation: SimulationArgs,
 }
 
 fn clock(seconds: u64) -> String {
@@ -44,8 +45,8 @@ pub fn warn_if_unsettled(map: &Map, unsettled: Option<Region>) {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let map = shared.map(&self.map)?;
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let map = global.map(&self.map)?;
         let opening = opening(&map, self.home, &self.simulation.play())?;
         warn_if_unsettled(&map, opening.unsettled);
         self.report.write(out, &opening, |out| {

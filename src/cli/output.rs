@@ -1,7 +1,7 @@
 //! Results on standard output, and everything else on standard error.
 
-use crate::{geometry::Region, map::is_map, world::World};
-use anyhow::{Result, bail};
+use crate::geometry::Region;
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::Value;
@@ -11,13 +11,11 @@ use std::{
     path::Path,
 };
 
-pub use crate::render::grouped;
-
 pub type Out<'a> = &'a mut dyn Write;
 
 /// A line for the user. There is nothing to do if it cannot be written.
 pub fn tell(message: impl Display) {
-    _ = writeln!(io::stderr(), "{message}");
+    super::progress::above_bar(|| _ = writeln!(io::stderr(), "{message}"));
 }
 
 pub fn warn(message: impl Display) {
@@ -33,13 +31,13 @@ pub enum Format {
 
 /// The `--format` of a command that reports one thing.
 #[derive(Args)]
-pub struct Report {
+pub struct ReportFormat {
     /// For people, or for programs
     #[arg(long, value_parser = ["table", "json"], default_value = "table", help_heading = None)]
     format: String,
 }
 
-impl Report {
+impl ReportFormat {
     pub fn write(
         &self,
         out: Out,
@@ -53,13 +51,13 @@ impl Report {
 
 /// The `--format` of a command that reports a list.
 #[derive(Args)]
-pub struct Listing {
+pub struct ListFormat {
     /// For people, or for programs
     #[arg(long, default_value = "table", help_heading = None)]
     pub format: Format,
 }
 
-impl Listing {
+impl ListFormat {
     /// Streams JSON objects as an array or as CSV, whose header is `columns`.
     pub fn write_data(
         &self,
@@ -142,41 +140,6 @@ pub fn table(out: Out, headings: &[&str], rows: impl IntoIterator<Item = Vec<Str
     Ok(())
 }
 
-/// A rate of hashing, such as `1.45 M/s`.
-pub fn rate(hashes_a_second: f64) -> String {
-    match hashes_a_second {
-        1e9.. => format!("{:.2} G/s", hashes_a_second / 1e9),
-        1e6.. => format!("{:.2} M/s", hashes_a_second / 1e6),
-        _ => format!("{:.0} k/s", hashes_a_second / 1e3),
-    }
-}
-
-/// A time in its one or two largest units.
-pub fn span(seconds: f64) -> String {
-    match seconds as u64 {
-        ..60 => format!("{seconds:.0} s"),
-        seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
-        seconds @ ..172_800 => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
-        seconds @ ..63_000_000 => format!("{} days", seconds / 86_400),
-        seconds => format!("{} years", grouped(seconds / 31_557_600)),
-    }
-}
-
-/// "1 planet", or "2,000 planets".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
-
-/// A share, which is not rounded to all or nothing unless it is that.
-pub fn percent(share: f64) -> String {
-    match 100.0 * share {
-        percent if percent > 0.0 && percent < 0.01 => "<0.01%".into(),
-        percent if percent > 99.9 && percent < 100.0 => ">99.9%".into(),
-        percent if percent > 0.0 && percent < 1.0 => format!("{percent:.2}%"),
-        percent => format!("{percent:.1}%"),
-    }
-}
-
 /// A path as it can be pasted into a shell.
 pub fn quoted(path: &Path) -> String {
     let text = path.display().to_string();
@@ -195,15 +158,4 @@ pub fn scan_command(map: &Path, region: Region) -> String {
             format!("dfmap scan {} --center {},{} --radius {radius}", quoted(map), center.x, center.y)
         }
     }
-}
-
-/// Hours of scanning, or a deployment's keys, must not be lost to a slip in `-o`.
-pub fn refuse_to_replace_input(path: &Path) -> Result<()> {
-    if is_map(path) {
-        bail!("{} is a map, and would be overwritten: choose another -o", path.display());
-    }
-    if path.is_file() && World::from_file(path).is_ok() {
-        bail!("{} is a world's configuration, and would be overwritten: choose another -o", path.display());
-    }
-    Ok(())
 }

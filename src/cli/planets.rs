@@ -1,12 +1,13 @@
 //! `dfmap planets`
 
 use super::{
-    args::{self, Choice, Shared},
-    output::{Format, Listing, Out, percent, scan_command, warn},
+    args::{self, FilterArgs, GlobalArgs},
+    output::{Format, ListFormat, Out, scan_command, warn},
 };
 use crate::{
     geometry::Region,
     map::Map,
+    text::percent,
     world::{Planet, World},
 };
 use anyhow::Result;
@@ -33,14 +34,14 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = args::distance)]
     limit: Option<u32>,
     #[command(flatten)]
-    listing: Listing,
+    listing: ListFormat,
     #[command(flatten)]
-    choice: Choice,
+    filters: FilterArgs,
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let (map, filter) = (shared.map(&self.map)?, self.choice.filter()?);
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let (map, filter) = (global.map(&self.map)?, self.filters.filter()?);
         warn_if_unscanned(&map, filter.regions.last().copied().unwrap_or(map.world().region()))?;
         let (world, planets) =
             (map.world(), map.select(filter).take(self.limit.map_or(usize::MAX, |limit| limit as usize)));
@@ -91,7 +92,7 @@ fn to_json(world: &World, planet: &Planet) -> Value {
     let Planet { at, id, perlin, biomebase, space, biome, level, kind, bonuses, origin } = planet;
     let mut row = json!({
         "x": at.x, "y": at.y, "id": id, "perlin": perlin, "biomebase": biomebase,
-        "space": space, "biome": biome, "level": level, "type": kind, "bonuses": bonuses,
+        "space": space, "biome": biome, "level": level, "type": kind, "bonuses": Vec::from_iter(*bonuses),
     });
     let stats = world.stats(planet);
     for (name, value) in stats.in_display_units() {

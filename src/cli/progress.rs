@@ -1,174 +1,151 @@
-//! Watching a scan: its progress, its faults, what it will cost, and Ctrl-C.
+//! Shows any task's progress on standard error, and turns Ctrl-C into a request to stop.
 
-use super::output::{counted, grouped, percent, rate, span, tell, warn};
+use super::output::{tell, warn};
 use crate::{
-    Error, files,
-    kernel::Identity,
-    map::Map,
-    scan::{Event, Plan, Scanner, Summary},
-    world::World,
+    Monitor, Progress,
+    text::{counted, percent, rate, span},
 };
-use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::{Value, json};
 use std::{
-    path::Path,
+    io::{self, IsTerminal},
     process,
     sync::{
-        Arc, LazyLock,
+        Arc, LazyLock, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
-    time::Duration,
+    thread,
+    time::{Duration, Instant},
 };
 
-/// What a planet takes in a map, with its share of the B-tree.
-const PLANET_BYTES: f64 = 70.0;
-/// The time between lines, when standard error is not a terminal.
+/// Work that ends sooner than this shows nothing.
+const QUIET_START: Duration = Duration::from_secs(1);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
+/// The least time between lines, when standard error is not a terminal.
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
+const BAR_STEPS: u64 = 1000;
+pub const INTERRUPTED_EXIT_CODE: u8 = 130;
 
-/// The flag that the first Ctrl-C sets. The second ends the process at once. Until this is first
-/// called, so does the first.
-pub fn interrupt_flag() -> Arc<AtomicBool> {
-    static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-        let flag = Arc::new(AtomicBool::new(false));
-        let seen = flag.clone();
-        // Without a handler, Ctrl-C loses only the tiles in flight.
-        _ = ctrlc::set_handler(move || {
-            if seen.swap(true, Ordering::Relaxed) {
-                process::exit(130);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static DISPLAY: Mutex<Display> = Mutex::new(Display { tasks: Vec::new(), bar: None, last_line: None });
+
+/// The monitor that every command gives to the library.
+pub fn monitor() -> Monitor {
+    static MONITOR: LazyLock<Monitor> = LazyLock::new(|| {
+        thread::spawn(|| {
+            loop {
+                thread::sleep(REDRAW_INTERVAL);
+                let line = display().redraw();
+                line.into_iter().for_each(tell);
             }
         });
-        flag
+        Monitor::new()
+            .cancel_on(INTERRUPTED.clone())
+            .on_progress(|progress| display().record(*progress))
+            .on_warning(|message| warn(message))
     });
-    FLAG.clone()
+    MONITOR.clone()
 }
 
-pub fn fail_if_interrupted() -> Result<()> {
-    if interrupt_flag().load(Ordering::Relaxed) { Err(Error::Interrupted.into()) } else { Ok(()) }
+/// From now on, the first Ctrl-C asks the job to stop, and the second ends the process.
+///
+/// A command calls this before it starts to write a file. Until then there is nothing to keep or to
+/// tidy up, and the first Ctrl-C ends the process.
+pub fn stop_cleanly_on_interrupt() {
+    STOPS_CLEANLY.store(true, Ordering::Relaxed);
 }
 
-pub fn report_faults(scanner: &mut Scanner) {
-    scanner.observe(|event| warn_if_dropped(&event));
+static STOPS_CLEANLY: AtomicBool = AtomicBool::new(false);
+
+/// Handles Ctrl-C and SIGTERM. If that cannot be done, either ends the process, which harms no map.
+pub fn handle_interrupts() {
+    _ = ctrlc::set_handler(|| {
+        let is_repeated = INTERRUPTED.swap(true, Ordering::Relaxed);
+        if is_repeated || !STOPS_CLEANLY.load(Ordering::Relaxed) {
+            display().hide_bar();
+            tell("Interrupted.");
+            process::exit(INTERRUPTED_EXIT_CODE.into());
+        }
+    });
 }
 
-fn warn_if_dropped(event: &Event) {
-    if let Event::Dropped(kernel, fault) = event {
-        warn(format!("{kernel} is dropped, and the other kernels take over its tiles ({fault})"));
+/// Runs `write` with the progress bar out of its way.
+pub fn above_bar(write: impl FnOnce()) {
+    let bar = display().bar.clone();
+    match bar {
+        Some(bar) => bar.suspend(write),
+        None => write(),
     }
 }
 
-/// Shows the progress of the scans that `work` runs, towards a number of cells or a time limit.
-pub fn watch<T>(
-    scanner: &mut Scanner,
-    cells: u64,
-    limit: Option<Duration>,
-    work: impl FnOnce(&mut Scanner) -> T,
-) -> T {
+struct Display {
+    /// The running tasks, outermost first, each with the time at which it started.
+    tasks: Vec<(Progress, Instant)>,
+    bar: Option<ProgressBar>,
+    /// When the outermost task last printed a line.
+    last_line: Option<Instant>,
+}
+
+fn display() -> MutexGuard<'static, Display> {
+    DISPLAY.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Display {
+    fn record(&mut self, progress: Progress) {
+        match self.tasks.iter().position(|(running, _)| running.task == progress.task) {
+            Some(index) if progress.is_finished => _ = self.tasks.remove(index),
+            Some(index) => self.tasks[index].0 = progress,
+            None if progress.is_finished => {}
+            None => self.tasks.push((progress, Instant::now())),
+        }
+        if self.tasks.is_empty() {
+            self.hide_bar();
+            self.last_line = None;
+        }
+    }
+
+    fn hide_bar(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    /// Updates the bar or, where there is no terminal, returns a line to print if one is due.
+    fn redraw(&mut self) -> Option<String> {
+        let &(progress, started) = self.tasks.first()?;
+        let elapsed = Some(started.elapsed()).filter(|&elapsed| elapsed >= QUIET_START)?;
+        let text = describe(&progress, elapsed);
+        if io::stderr().is_terminal() {
+            let bar = self.bar.get_or_insert_with(new_bar);
+            bar.set_position((BAR_STEPS as f64 * progress.share.unwrap_or(0.0)) as u64);
+            bar.set_message(text);
+            return None;
+        }
+        // Lines grow rarer, so that a scan of several days leaves a short log.
+        let is_due = self.last_line.is_none_or(|last| last.elapsed() >= LINE_INTERVAL.max(elapsed / 20));
+        is_due.then(|| {
+            self.last_line = Some(Instant::now());
+            text
+        })
+    }
+}
+
+fn new_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:28.cyan/blue} {wide_msg}").expect("the template is valid");
-    let bar = ProgressBar::new(1000).with_style(style.progress_chars("━╸─"));
-    let (shown, mut next_line) = (bar.clone(), LINE_INTERVAL / 5);
-    scanner.observe(move |event| {
-        let Event::Progress(summary) = event else { return shown.suspend(|| warn_if_dropped(&event)) };
-        let seconds = summary.time.as_secs_f64();
-        let done = (summary.cells as f64 / cells as f64)
-            .max(limit.map_or(0.0, |limit| seconds / limit.as_secs_f64()))
-            .min(1.0);
-        let speed = rate(summary.cells as f64 / seconds);
-        let text = format!(
-            "{}  {speed}  {} planets  {} left",
-            percent(done),
-            grouped(summary.planets),
-            span(seconds / done - seconds)
-        );
-        if !shown.is_hidden() {
-            shown.set_position((1000.0 * done) as u64);
-            shown.set_message(text);
-        } else if summary.time >= next_line {
-            next_line = summary.time + LINE_INTERVAL.max(summary.time / 20);
-            tell(text);
-        }
+    ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("━╸─"))
+}
+
+fn describe(progress: &Progress, elapsed: Duration) -> String {
+    let seconds = elapsed.as_secs_f64();
+    let mut parts = vec![format!("{}:", progress.task)];
+    parts.extend(progress.share.map(percent));
+    match progress.planets {
+        Some(planets) => parts.extend([rate(progress.done as f64 / seconds), counted(planets, "planet")]),
+        None if progress.done > 0 => parts.push(counted(progress.done, progress.unit)),
+        None => {}
+    }
+    parts.push(match progress.share.filter(|&share| share > 0.0 && share < 1.0) {
+        Some(share) => format!("{} left", span(seconds / share - seconds)),
+        None => format!("{} so far", span(seconds)),
     });
-    let result = work(scanner);
-    bar.finish_and_clear();
-    report_faults(scanner);
-    result
-}
-
-/// Runs a plan into a map, having first said so if that will be long or fill the disk.
-pub fn scan_into(map: &mut Map, plan: Plan, scanner: &mut Scanner) -> Result<Summary> {
-    let world = map.world().clone();
-    if plan.time_limit.is_none() {
-        warn_of_cost(scanner, &world, plan.cells, Some(map.path()))?;
-    }
-    Ok(watch(scanner, plan.cells, plan.time_limit, |scanner| {
-        scanner.run(&world, plan, |ground| map.store(&ground))
-    })?)
-}
-
-pub fn warn_of_cost(
-    scanner: &mut Scanner,
-    world: &World,
-    cells: u64,
-    stored_in: Option<&Path>,
-) -> Result<()> {
-    let needed = cells as f64 * world.planet_chance() * PLANET_BYTES;
-    let free = stored_in.and_then(|path| fs4::available_space(files::folder_of(path)).ok());
-    if let Some(free) = free.filter(|&free| needed > free as f64) {
-        warn(format!(
-            "this scan would fill the disk: it needs about {:.2} GB, and {:.2} GB is free",
-            needed / 1e9,
-            free as f64 / 1e9
-        ));
-    }
-    // Even the slowest kernel does this many in an hour.
-    if cells > 50_000_000 {
-        let seconds = cells as f64 / scanner.estimate_rate(world, cells)?;
-        if seconds > 3600.0 {
-            warn(format!(
-                "this scan of {} cells will take more than an hour: about {}. Ctrl-C keeps what is done",
-                grouped(cells),
-                span(seconds)
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// A scan's kernels and how many threads each had, in order.
-fn teams(summary: &Summary) -> Vec<(&Identity, usize)> {
-    let mut teams: Vec<(_, usize)> = Vec::new();
-    for kernel in &summary.kernels {
-        match teams.iter_mut().find(|(other, _)| *other == kernel) {
-            Some((_, threads)) => *threads += 1,
-            None => teams.push((kernel, 1)),
-        }
-    }
-    teams
-}
-
-pub fn summary_json(summary: &Summary, map: &Path) -> Value {
-    let mut names: Vec<_> = teams(summary).into_iter().map(|(kernel, _)| kernel.name.as_str()).collect();
-    names.sort_unstable();
-    names.dedup();
-    let device = |(kernel, threads): (&Identity, usize)| json!({"kernel": kernel.name, "device": kernel.device, "threads": threads});
-    let devices: Vec<_> = teams(summary).into_iter().map(device).collect();
-    json!({"cells": summary.cells, "planets": summary.planets, "seconds": summary.time.as_secs_f64(), "kernels": names, "devices": devices, "map": map.to_string_lossy()})
-}
-
-pub fn summary_text(summary: &Summary) -> String {
-    if summary.cells == 0 {
-        return "Nothing new was scanned.".into();
-    }
-    let team = |(kernel, threads): (&Identity, usize)| match threads {
-        1 => kernel.to_string(),
-        _ => format!("{kernel} x{threads}"),
-    };
-    let seconds = summary.time.as_secs_f64();
-    format!(
-        "Scanned {} cells in {seconds:.1} s and found {}: {} with {}.",
-        grouped(summary.cells),
-        counted(summary.planets, "planet"),
-        rate(summary.cells as f64 / seconds),
-        teams(summary).into_iter().map(team).collect::<Vec<_>>().join(", "),
-    )
+    parts.join("  ")
 }

@@ -2,15 +2,16 @@
 
 use super::{
     Usage,
-    args::{self, Choice, Shared, Simulation},
+    args::{self, FilterArgs, GlobalArgs, SimulationArgs},
     opening::warn_if_unsettled,
-    output::{Out, Report, refuse_to_replace_input},
-    source::{FOLDER, Source, default_map},
+    output::{Out, ReportFormat},
+    source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
     geometry::{Coord, Rect},
+    output_file,
+    rank::{Opening, Query, Rows, opening, rank},
     render::{Layer, SIZES, Scene, world_view, write_html, write_png},
-    spawn::{Opening, Query, Rows, opening, rank},
 };
 use anyhow::{Result, bail};
 use serde_json::json;
@@ -54,15 +55,15 @@ pub struct Args {
     #[arg(long)]
     url: Option<String>,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
     #[command(flatten)]
-    choice: Choice,
+    filters: FilterArgs,
     #[command(flatten)]
-    simulation: Simulation,
+    simulation: SimulationArgs,
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let is_page = match self
             .output
             .extension()
@@ -73,9 +74,10 @@ impl Args {
             Some("html" | "htm") => true,
             _ => bail!(Usage(format!("-o {} must end in .png or .html", self.output.display()))),
         };
-        refuse_to_replace_input(&self.output)?;
-        let (Source { world, name, map, url }, play) = (shared.source(&self.world)?, self.simulation.play());
-        let (view, filter) = self.choice.view_and_filter()?;
+        output_file::check(&self.output)?;
+        let (LoadedWorld { world, name, map, url }, play) =
+            (global.world(&self.world)?, self.simulation.play());
+        let (view, filter) = self.filters.view_and_filter()?;
 
         let (mut homes, mut openings) = (Vec::new(), Vec::new());
         if let Some(map) = &map {
@@ -84,7 +86,7 @@ impl Args {
             if self.top > 0 && (is_page || self.home.is_none()) {
                 let within = self.home.map(Rect::cell).or(view).unwrap_or(Rect::PLANE).into();
                 let query = Query { rows: Rows::Best(self.top as usize), within, play, ..Query::new(&world) };
-                homes = rank(map, &query, &mut shared.scanner())?.homes;
+                homes = rank(map, &query, &mut global.scanner())?.homes;
             }
             if is_page && self.home.is_none() {
                 openings =

@@ -1,14 +1,15 @@
 //! `dfmap scan`
 
 use super::{
-    args::{Area, Shared},
-    output::{Out, Report, counted, tell},
-    progress::{self, fail_if_interrupted, interrupt_flag},
-    source::{FOLDER, Source, default_map},
+    args::{GlobalArgs, RegionArgs},
+    output::{Out, ReportFormat, tell},
+    progress, scan_report,
+    source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
     map::{Journal, Map},
     scan::{Plan, Shard},
+    text::counted,
 };
 use anyhow::Result;
 use std::{
@@ -36,7 +37,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "output")]
     name: Option<String>,
     #[command(flatten)]
-    area: Area,
+    area: RegionArgs,
     /// Stop after this long
     #[arg(long, value_parser = super::args::duration)]
     time: Option<Duration>,
@@ -44,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<Shard>,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
@@ -72,8 +73,8 @@ fn shard(text: &str) -> Result<Shard, String> {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let Source { world, name, map, .. } = shared.source_to_edit(&self.world)?;
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let LoadedWorld { world, name, map, .. } = global.world_to_edit(&self.world)?;
         let region = self.area.or_world(&world)?;
         let own = map.map(|map| map.path().to_owned()).filter(|_| self.name.is_none());
         let name = self.name.unwrap_or(name);
@@ -82,13 +83,14 @@ impl Args {
 
         // Shards are written to network file systems, on which a write-ahead log is unsafe.
         let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
-        let mut scanner = shared.scanner().cancel_on(interrupt_flag());
-        shared.warn_of_other_radius(&path, &world);
+        progress::stop_cleanly_on_interrupt();
+        let mut scanner = global.scanner();
+        global.warn_of_other_radius(&path, &world);
         let mut map = Map::edit_with(&path, &world, journal)?;
         map.write(|writer| writer.add_region(region))?;
         let (before, shard) = (map.coverage()?, self.shard.unwrap_or(Shard::ALL));
         let plan = Plan { time_limit: self.time, ..Plan::region(region, &before, shard) };
-        let summary = progress::scan_into(&mut map, plan, &mut scanner)?;
+        let summary = scan_report::scan_into(&mut map, plan, &mut scanner)?;
         let left = Plan::region(region, &map.coverage()?, shard).cells;
         drop(map);
         if left > 0 {
@@ -98,9 +100,9 @@ impl Args {
             ));
         }
 
-        self.report.write(out, &progress::summary_json(&summary, &path), |out| {
-            writeln!(out, "{}\nMap: {}", progress::summary_text(&summary), path.display())
+        self.report.write(out, &scan_report::summary_json(&summary, &path), |out| {
+            writeln!(out, "{}\nMap: {}", scan_report::summary_text(&summary), path.display())
         })?;
-        fail_if_interrupted()
+        Ok(progress::monitor().check()?)
     }
 }

@@ -1,9 +1,9 @@
 //! `dfmap serve`
 
 use super::{
-    args::Shared,
+    args::GlobalArgs,
     output::{tell, warn},
-    progress::interrupt_flag,
+    progress,
 };
 use crate::{Error, map::Map, serve::Server};
 use anyhow::{Context, Result};
@@ -48,22 +48,22 @@ fn origin(text: &str) -> Result<String, String> {
 }
 
 impl Args {
-    pub fn run(mut self, shared: &Shared) -> Result<()> {
-        let preset = match shared.rules {
+    pub fn run(mut self, global: &GlobalArgs) -> Result<()> {
+        let preset = match global.rules {
             Some("arena") => "arena",
             Some("ares") => "ares-v0.1.5",
             Some("punk") => "punk-r1",
             _ => "round5",
         };
-        let template = shared.source(Path::new(preset))?.world;
+        let template = global.world(Path::new(preset))?.world;
         let stored = |path: &PathBuf| {
-            let path = shared.map_path(path)?;
+            let path = global.map_path(path)?;
             let world = Map::open(&path)?.world().clone();
             anyhow::Ok(Map::edit(path, &world)?)
         };
         let map = self.map.as_ref().map(stored).transpose()?;
         if let Some(map) = map.as_ref().filter(|map| !Server::can_use(&template, map)) {
-            let (rules, rounds) = (map.world().rule_set.name, map.world().mimc().rounds);
+            let (rules, rounds) = (map.world().rule_set.name, map.world().hash().mimc().rounds);
             warn(format!(
                 "the map will not be used: it has other rules. To serve it, add --rules {rules} --set MIMC_ROUNDS={rounds}"
             ));
@@ -79,8 +79,8 @@ impl Args {
                 address.ip()
             ));
         }
-        let stop = interrupt_flag();
-        let mut scanner = shared.scanner().cancel_on(stop.clone());
+        progress::stop_cleanly_on_interrupt();
+        let mut scanner = global.scanner();
         scanner.prepare(&template, u64::MAX)?;
         let host = if address.ip().is_unspecified() {
             format!("127.0.0.1:{}", address.port())
@@ -95,7 +95,7 @@ impl Args {
         if self.allow_origin.iter().any(|origin| origin == "*") {
             self.allow_origin.clear();
         }
-        Server { template, map, origins: self.allow_origin }.run(listener, scanner, &stop)?;
+        Server { template, map, origins: self.allow_origin }.run(listener, scanner)?;
         Err(Error::Interrupted.into())
     }
 }

@@ -1,14 +1,11 @@
 //! From a WORLD or MAP argument, and the flags that change it, to a world.
 
-use super::{Usage, args::Shared, output::warn};
+use super::{Usage, args::GlobalArgs, output::warn};
 use crate::{
+    chain::{self, Node, Patience},
+    config::{Settings, preset_names},
     map::{Map, is_map},
-    world::{
-        Address, World,
-        config::Settings,
-        contract::{self, Node, Patience},
-        preset_names,
-    },
+    world::{Address, World},
 };
 use anyhow::{Result, anyhow, bail};
 use std::{
@@ -20,7 +17,7 @@ use std::{
 /// Where maps go unless a command is told otherwise.
 pub const FOLDER: &str = "maps";
 
-pub struct Source {
+pub struct LoadedWorld {
     pub world: World,
     /// For files and titles.
     pub name: String,
@@ -30,16 +27,16 @@ pub struct Source {
     pub url: Option<String>,
 }
 
-impl Shared {
+impl GlobalArgs {
     /// Any WORLD, as it is to be read.
-    pub fn source(&self, argument: &Path) -> Result<Source> {
-        let Source { world, name, map, url } = self.source_to_edit(argument)?;
+    pub fn world(&self, argument: &Path) -> Result<LoadedWorld> {
+        let LoadedWorld { world, name, map, url } = self.world_to_edit(argument)?;
         let map = map.map(|map| map.seen_as(&world)).transpose()?;
-        Ok(Source { world, name, map, url })
+        Ok(LoadedWorld { world, name, map, url })
     }
 
     /// Any WORLD. A map in it is as its file has it.
-    pub fn source_to_edit(&self, argument: &Path) -> Result<Source> {
+    pub fn world_to_edit(&self, argument: &Path) -> Result<LoadedWorld> {
         let (text, stem) =
             (argument.to_string_lossy(), argument.file_stem().unwrap_or_default().to_string_lossy());
         let mut found =
@@ -53,7 +50,7 @@ impl Shared {
             let rpc = self.rpc.as_ref().ok_or_else(|| {
                 Usage(format!("to read the contract at {address}, add --rpc and a node's URL"))
             })?;
-            found.settings = contract::read(&Node::new(rpc, Patience::default())?, &address)?;
+            found.settings = chain::read(&Node::new(rpc, Patience::default())?, &address)?;
             found.name = address.to_string()[..10].into();
             found.url = text.contains("://").then(|| text.to_string());
         } else if self.rpc.is_some() {
@@ -63,7 +60,7 @@ impl Shared {
         } else if text == "-" {
             (found.settings, found.name) = (Settings::read(io::stdin(), "standard input")?, "world".into());
         } else if let Some(preset) = Settings::preset(&text).filter(|_| !argument.is_file()) {
-            (found.name, found.plain) = (preset.source.clone(), Some(World::new(preset.clone())?));
+            (found.name, found.plain) = (preset.source.clone(), Some(preset.clone().into_world()?));
             found.settings = preset;
         } else if !argument.exists() {
             return Err(not_found(&text));
@@ -85,7 +82,7 @@ impl Shared {
             // Says what is wrong with it as a map.
             Map::open(argument)?;
         }
-        let Source { world, name, map, .. } = self.source(argument)?;
+        let LoadedWorld { world, name, map, .. } = self.world(argument)?;
         let usual = default_map(Path::new(FOLDER), &name);
         match map {
             Some(map) => Ok(map),
@@ -109,7 +106,7 @@ impl Shared {
         if !is_preset(argument) {
             return Ok(argument.into());
         }
-        Ok(default_map(Path::new(FOLDER), &self.source(argument)?.name))
+        Ok(default_map(Path::new(FOLDER), &self.world(argument)?.name))
     }
 
     /// Links depend on the radius, so a stored one must not give way to an assumed one in silence.
@@ -139,8 +136,8 @@ impl Shared {
         let address = address.ok_or_else(|| {
             Usage(format!("--rpc cannot refresh {}: it was not made from a contract", path.display()))
         })?;
-        *settings = contract::read(&Node::new(rpc, Patience::default())?, address)?;
-        let live = map.same_universe(&World::new(settings.clone())?)?;
+        *settings = chain::read(&Node::new(rpc, Patience::default())?, address)?;
+        let live = map.same_universe(&settings.clone().into_world()?)?;
         drop(map);
         if let Err(error) = Map::edit(&path, &live) {
             warn(format!("what the chain says is used, but could not be saved: {error}"));
@@ -148,7 +145,7 @@ impl Shared {
         Ok(Map::open(path)?)
     }
 
-    fn finish(&self, Found { mut settings, mut name, plain, map, url }: Found) -> Result<Source> {
+    fn finish(&self, Found { mut settings, mut name, plain, map, url }: Found) -> Result<LoadedWorld> {
         settings.rules = self.rules.map(str::to_owned).or(settings.rules);
         let flags = [
             ("PLAYERS_JOINED", self.joined),
@@ -160,12 +157,12 @@ impl Shared {
         for (key, value) in self.set.iter().chain(&flags) {
             settings.set_text(key, value);
         }
-        let world = World::new(settings)?;
+        let world = settings.into_world()?;
         world.warnings.iter().for_each(warn);
         if map.is_none() && plain.is_none_or(|plain| !plain.differences(&world).is_empty()) {
             name = format!("{name}-{}", world.fingerprint());
         }
-        Ok(Source { world, name, map, url })
+        Ok(LoadedWorld { world, name, map, url })
     }
 }
 

@@ -1,14 +1,15 @@
 //! `dfmap spawn`
 
 use super::{
-    args::{self, Shared, Simulation},
+    args::{self, GlobalArgs, SimulationArgs},
     homes,
-    output::{Format, Listing, Out},
+    output::{Format, ListFormat, Out},
 };
 use crate::{
     geometry::{Coord, Region},
     map::Map,
-    spawn::{Query, Rows, rank, team, why_no_homes},
+    rank::{Query, Rows, rank, team},
+    spawn::why_no_homes,
 };
 use anyhow::{Result, bail};
 use std::path::PathBuf;
@@ -47,9 +48,9 @@ pub struct Args {
     #[arg(long)]
     url: Option<String>,
     #[command(flatten)]
-    listing: Listing,
+    listing: ListFormat,
     #[command(flatten)]
-    simulation: Simulation,
+    simulation: SimulationArgs,
 }
 
 /// Where homes may be.
@@ -68,7 +69,7 @@ pub struct Places {
 
 impl Places {
     /// Fails at once if the world has nowhere to spawn.
-    pub fn query(&self, map: &Map, simulation: &Simulation) -> Result<Query> {
+    pub fn query(&self, map: &Map, simulation: &SimulationArgs) -> Result<Query> {
         if let Some(reason) = why_no_homes(map.world()) {
             bail!(reason);
         }
@@ -79,8 +80,8 @@ impl Places {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let (map, mut scanner) = (shared.map(&self.map)?, shared.scanner());
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let (map, mut scanner) = (global.map(&self.map)?, global.scanner());
         let query = self.places.query(&map, &self.simulation)?;
         let ranking = if let Some(size) = self.team {
             let spread = self.spread.unwrap_or(query.apart * 10 / 3);

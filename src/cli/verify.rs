@@ -1,11 +1,15 @@
 //! `dfmap verify`
 
 use super::{
-    args::Shared,
-    output::{Out, Report, counted, grouped, quoted},
-    progress::{self, fail_if_interrupted, interrupt_flag},
+    args::GlobalArgs,
+    output::{Out, ReportFormat, quoted},
+    progress, scan_report,
 };
-use crate::{exchange::Verify, map::Map};
+use crate::{
+    exchange::Verify,
+    map::Map,
+    text::{counted, grouped},
+};
 use anyhow::{Result, bail};
 use std::{
     path::PathBuf,
@@ -37,7 +41,7 @@ pub struct Args {
     #[arg(long)]
     repair: bool,
     #[command(flatten)]
-    report: Report,
+    report: ReportFormat,
 }
 
 fn share(text: &str) -> Result<f64, String> {
@@ -48,8 +52,8 @@ fn share(text: &str) -> Result<f64, String> {
 }
 
 impl Args {
-    pub fn run(self, shared: &Shared, out: Out) -> Result<()> {
-        let mut map = shared.map(&self.map)?;
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let mut map = global.map(&self.map)?;
         let (path, world) = (map.path().to_owned(), map.world().clone());
         if self.repair {
             drop(map);
@@ -60,10 +64,11 @@ impl Args {
         });
         let verify =
             Verify { rescan: self.rescan, share: self.sample.unwrap_or(1.0), seed, repair: self.repair };
-        let mut scanner = shared.scanner().cancel_on(interrupt_flag());
+        progress::stop_cleanly_on_interrupt();
+        let mut scanner = global.scanner();
         let cells = if self.rescan { verify.ground(&map.coverage()?).cells() } else { 0 };
-        progress::warn_of_cost(&mut scanner, &world, cells, None)?;
-        let verdict = progress::watch(&mut scanner, cells, None, |scanner| verify.run(&mut map, scanner))?;
+        scan_report::warn_of_cost(&mut scanner, &world, cells, None)?;
+        let verdict = verify.run(&mut map, &mut scanner)?;
 
         self.report.write(out, &verdict, |out| {
             verdict
@@ -87,7 +92,7 @@ impl Args {
             }?;
             if verdict.repaired { writeln!(out, "All of that is repaired.") } else { Ok(()) }
         })?;
-        fail_if_interrupted()?;
+        progress::monitor().check()?;
         if !verdict.problems.is_empty() && !self.repair {
             bail!("the map has problems. To mend them: dfmap verify {} --rescan --repair", quoted(&path));
         }

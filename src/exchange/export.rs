@@ -5,9 +5,9 @@
 
 use crate::{
     Error, files,
-    geometry::{CHUNK, Overlap, Rect, Square},
-    map::{Coverage, Filter, Map, Source},
-    world::{Planet, Terrain},
+    geometry::{CHUNK, Coverage, Overlap, Rect, Square},
+    map::{CoverageSource, Map},
+    world::{Filter, Planet, Terrain},
 };
 use serde::Serialize;
 use std::{
@@ -81,7 +81,7 @@ impl Export<'_> {
 
     /// Hands each chunk's JSON to `emit`.
     fn chunks(&self, mut emit: impl FnMut(&str) -> Result<(), Error>) -> Result<Exported, Error> {
-        let (world, imported) = (self.map.world(), self.map.coverage_from(Source::Imported)?);
+        let (world, imported) = (self.map.world(), self.map.coverage_from(CoverageSource::Imported)?);
         let (mut exported, mut terrain) = (Exported::default(), world.terrain());
         for square in self.chosen_ground()?.squares() {
             let mut waiting = vec![square];

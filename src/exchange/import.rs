@@ -6,11 +6,12 @@ use super::{
     recompute,
 };
 use crate::{
-    Error,
-    geometry::{Overlap, Rect, Square},
+    Error, Monitor,
+    config::matching_preset,
+    geometry::{Coverage, Overlap, Rect, Square},
     hash::LocationId,
-    map::{Coverage, Map, Source, Writer, is_map},
-    world::{Origin, Planet, World, matching_preset},
+    map::{CoverageSource, Map, Writer, is_map},
+    world::{Origin, Planet, World},
 };
 use rayon::prelude::*;
 use serde::Serialize;
@@ -18,7 +19,6 @@ use std::{
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering},
 };
 
 #[derive(Debug, Default, Serialize)]
@@ -34,18 +34,13 @@ pub struct Imported {
 }
 
 /// Adds all of `files` to `map` and makes `world` its world, or changes nothing. `-` is standard input.
-pub fn import(
-    map: &mut Map,
-    world: &World,
-    files: &[PathBuf],
-    cancel: &AtomicBool,
-) -> Result<Imported, Error> {
+pub fn import(map: &mut Map, world: &World, files: &[PathBuf], monitor: &Monitor) -> Result<Imported, Error> {
     let before = map.coverage()?.cells();
     let mut imported = Imported::default();
     map.write_as(world, |writer| {
         files.iter().try_for_each(|path| {
             let mut merge =
-                Merge { writer, path, cancel, total: &mut imported, claims: Vec::new(), checked: 0 };
+                Merge { writer, path, monitor, total: &mut imported, claims: Vec::new(), checked: 0 };
             if !path.is_file() || !is_same_file(path, writer.map.path()) {
                 if is_map(path) { merge.map() } else { merge.game_file() }?;
             }
@@ -80,7 +75,7 @@ pub fn preset_of(path: &Path) -> Option<&'static str> {
 
 fn preset_matching(claims: &[Claim]) -> Option<&'static str> {
     let holds = |world: &World, claim: &Claim| {
-        flaw(world, claim, world.mimc().id(claim.at), world.planet_at(claim.at)).is_none()
+        flaw(world, claim, world.hash().id(claim.at), world.planet_at(claim.at)).is_none()
     };
     matching_preset(|world| !claims.is_empty() && claims.iter().take(32).all(|claim| holds(world, claim)))
 }
@@ -105,7 +100,7 @@ fn flaw(world: &World, claim: &Claim, id: LocationId, planet: Option<Planet>) ->
 struct Merge<'a> {
     writer: &'a Writer<'a>,
     path: &'a Path,
-    cancel: &'a AtomicBool,
+    monitor: &'a Monitor,
     total: &'a mut Imported,
     /// Not yet checked.
     claims: Vec<Claim>,
@@ -127,7 +122,7 @@ impl Merge<'_> {
         outcome?;
         read.map_err(|problem| self.refuse(problem))?;
         self.check_claims()?;
-        ground.squares().try_for_each(|square| self.writer.cover(square, Source::Imported))?;
+        ground.squares().try_for_each(|square| self.writer.cover(square, CoverageSource::Imported))?;
 
         let expected = ground.cells() as f64 * self.writer.map.world().planet_chance();
         if (self.checked as f64) < expected - 4.0 * expected.sqrt() {
@@ -150,7 +145,7 @@ impl Merge<'_> {
         }
         // The ground is read first: if a scan is still writing, every planet on it is there already.
         let mut ground = Coverage::default();
-        for source in [Source::Hashed, Source::Imported] {
+        for source in [CoverageSource::Hashed, CoverageSource::Imported] {
             for square in other.coverage_from(source)?.squares() {
                 ground.insert(square);
                 self.writer.cover(square, source)?;
@@ -178,9 +173,7 @@ impl Merge<'_> {
     }
 
     fn check_claims(&mut self) -> Result<(), Error> {
-        if self.cancel.load(Ordering::Relaxed) {
-            return Err(Error::Interrupted);
-        }
+        self.monitor.check()?;
         let (world, claims) = (self.writer.map.world(), std::mem::take(&mut self.claims));
         let truths = recompute(world, claims.par_iter().map(|claim| claim.at));
         let flaws = claims

@@ -25,7 +25,7 @@ fn recompute(
     places: impl IndexedParallelIterator<Item = Coord>,
 ) -> Vec<(LocationId, Option<Planet>)> {
     let derive = |terrain: &mut crate::world::Terrain, at| {
-        let id = world.mimc().id(at);
+        let id = world.hash().id(at);
         (id, terrain.planet(at, id))
     };
     places.with_min_len(64).map_init(|| world.terrain(), derive).collect()

@@ -3,8 +3,8 @@
 use super::{BATCH, recompute};
 use crate::{
     Error,
-    geometry::{Coord, Overlap, Rect, Square},
-    map::{Coverage, Map},
+    geometry::{Coord, Coverage, Overlap, Rect, Square},
+    map::Map,
     scan::{Plan, Scanner},
     world::{Origin, Planet},
 };
@@ -121,7 +121,7 @@ impl Verify {
         let mut planets = map.planets(Rect::PLANE).filter(|planet| {
             planet.as_ref().map_or(true, |planet| self.share >= 1.0 || holds(ground, planet))
         });
-        while !scanner.is_cancelled() {
+        while !scanner.monitor.is_cancelled() {
             let batch = planets.by_ref().take(BATCH).collect::<Result<Vec<_>, _>>()?;
             if batch.is_empty() {
                 break;

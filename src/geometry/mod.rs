@@ -1,9 +1,11 @@
 //! The plane: coordinates, regions, aligned squares and the client's spiral.
 
+mod coverage;
 mod region;
 mod spiral;
 mod square;
 
+pub use coverage::Coverage;
 pub use region::{Overlap, Rect, Region};
 pub use spiral::Spiral;
 pub use square::{CHUNK, Square, best_first};

@@ -32,6 +32,10 @@ impl Mimc {
     /// The rounds of the official game's location hash.
     pub const FULL_ROUNDS: usize = 220;
 
+    pub fn new(key: u64, rounds: usize) -> Self {
+        Self { key, rounds }
+    }
+
     /// The id of the location `at`.
     pub fn id(self, at: Coord) -> LocationId {
         self.id_in_column(self.column(at.x), at.y)

@@ -1,6 +1,6 @@
 //! The game's Perlin noise, as exact fractions.
 
-use super::{LocationId, Mimc};
+use super::{KeyedHash, LocationId};
 use crate::geometry::{Coord, Square};
 use std::{collections::HashMap, ops::RangeInclusive};
 
@@ -23,7 +23,8 @@ type Gradient = (i64, i64);
 /// One noise field: space types under one key, biomes under another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Perlin {
-    pub key: u64,
+    /// Chooses the gradients: see [`KeyedHash::for_noise`].
+    pub hash: KeyedHash,
     /// A power of two, at most 16384.
     pub scale: u32,
     /// Mirrors across the x axis, so it is y that loses its sign.
@@ -73,7 +74,7 @@ impl Perlin {
     }
 
     fn gradient(self, x: i64, y: i64, scale: i64) -> Gradient {
-        let hash = Mimc { key: self.key, rounds: 4 }.sponge(&[x, y, scale]);
+        let hash = self.hash.sponge(&[x, y, scale]);
         GRADIENTS[usize::from(LocationId::from(hash).bytes()[31] % 16)]
     }
 }
@@ -176,8 +177,12 @@ mod tests {
     fn a_squares_range_holds_every_cell() {
         let mut narrow = 0;
         for key in 0..200 {
-            let perlin =
-                Perlin { key, scale: 32 << (key % 5), mirror_x: key % 2 == 0, mirror_y: key % 3 == 0 };
+            let perlin = Perlin {
+                hash: crate::hash::Mimc::new(key, 4).into(),
+                scale: 32 << (key % 5),
+                mirror_x: key % 2 == 0,
+                mirror_y: key % 3 == 0,
+            };
             let at = Coord::new(key as i32 * 7 - 700, 40 - key as i32 % 80);
             let (mut sampler, square) = (perlin.sampler(), Square::around(at, 16 << (key % 2)));
             let range = sampler.range(square);

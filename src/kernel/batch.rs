@@ -3,13 +3,13 @@
 use super::Fault;
 use crate::{
     geometry::{Coord, Rect},
-    hash::{LocationId, Mimc},
+    hash::{KeyedHash, LocationId},
 };
 
 /// Tiles to hash. Cells are numbered tile by tile, and within a tile by x and then by y.
 #[derive(Clone, Debug)]
 pub struct Batch {
-    pub mimc: Mimc,
+    pub hash: KeyedHash,
     pub bound: LocationId,
     tiles: Vec<Rect>,
     /// The number of each tile's first cell, and then the number of cells.
@@ -25,7 +25,7 @@ pub struct Hit {
 
 /// A kernel's answer. Hits alone cannot show that a batch ran, since most tiles have none.
 #[derive(Clone, Debug, Default)]
-pub struct Report {
+pub struct BatchResult {
     pub hits: Vec<Hit>,
     /// How many cells were hashed, counted as they were done.
     pub cells: u32,
@@ -37,7 +37,7 @@ impl Batch {
     pub const MAX_CELLS: u64 = 1 << 26;
 
     /// `tiles` are disjoint, and hold from 1 to [`Self::MAX_CELLS`] cells.
-    pub fn new(mimc: Mimc, bound: LocationId, tiles: Vec<Rect>) -> Self {
+    pub fn new(hash: KeyedHash, bound: LocationId, tiles: Vec<Rect>) -> Self {
         let mut starts = vec![0];
         let mut cells = 0;
         for tile in &tiles {
@@ -45,7 +45,7 @@ impl Batch {
             starts.push(cells as u32);
         }
         assert!((1..=Self::MAX_CELLS).contains(&cells), "a batch of {cells} cells");
-        Self { mimc, bound, tiles, starts }
+        Self { hash, bound, tiles, starts }
     }
 
     /// Each tile, with the number of its first cell.
@@ -73,7 +73,7 @@ impl Batch {
     }
 
     /// Adds a cell that a kernel's quick comparison let through, if it belongs in the report.
-    pub fn nominate(&self, report: &mut Report, cell: u32, id: LocationId) {
+    pub fn nominate(&self, report: &mut BatchResult, cell: u32, id: LocationId) {
         if cell == self.probe() {
             report.probe = Some(id);
         }
@@ -83,13 +83,13 @@ impl Batch {
     }
 
     /// Checks a report against the reference. Returns its hits, sorted by x and then y.
-    pub fn verify(&self, report: Report) -> Result<Vec<Hit>, Fault> {
+    pub fn verify(&self, report: BatchResult) -> Result<Vec<Hit>, Fault> {
         let wrong = |what: String| Err(Fault::Wrong(what));
         if report.cells != self.cells() {
             return wrong(format!("it hashed {} cells of {}", report.cells, self.cells()));
         }
         let probe = self.coord(self.probe());
-        if report.probe != Some(self.mimc.id(probe)) {
+        if report.probe != Some(self.hash.id(probe)) {
             return wrong(format!("it failed the known hash at {probe}"));
         }
         let mut hits = report.hits;
@@ -98,10 +98,10 @@ impl Batch {
             return wrong(format!("it reported {} twice", pair[0].at));
         }
         for column in hits.chunk_by(|a, b| a.at.x == b.at.x) {
-            let state = self.mimc.column(column[0].at.x);
+            let state = self.hash.mimc().column(column[0].at.x);
             for &Hit { at, id } in column {
                 let asked = self.tiles.iter().any(|tile| tile.contains(at));
-                if !asked || id >= self.bound || id != self.mimc.id_in_column(state, at.y) {
+                if !asked || id >= self.bound || id != self.hash.mimc().id_in_column(state, at.y) {
                     return wrong(format!("it reported a false hit at {at}"));
                 }
             }

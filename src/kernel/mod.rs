@@ -3,16 +3,16 @@
 //! Nothing that a kernel says is trusted: see [`Batch::verify`].
 
 mod batch;
-mod choose;
 pub mod cpu;
 pub mod gpu;
 mod limbs;
 mod pace;
+mod selection;
 
-pub use batch::{Batch, Hit, Report};
-pub use choose::{Crew, KernelChoice, Recruit, pass_known_answer};
+pub use batch::{Batch, BatchResult, Hit};
 pub use limbs::{Radix, Schedule};
 pub use pace::{Pace, measure, measure_reference};
+pub use selection::{KernelChoice, KernelSet, Selector, pass_known_answer};
 
 use std::{fmt, str::FromStr, time::Duration};
 
@@ -31,10 +31,10 @@ pub trait Kernel: Send {
     fn submit(&mut self, batch: &Batch) -> Result<(), Fault>;
 
     /// Waits for the report on `batch`, which is the oldest that has not been collected.
-    fn collect(&mut self, batch: &Batch) -> Result<Report, Fault>;
+    fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault>;
 
     /// Hashes one batch, with no other in flight.
-    fn run(&mut self, batch: &Batch) -> Result<Report, Fault> {
+    fn run(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
         self.submit(batch)?;
         self.collect(batch)
     }

@@ -3,7 +3,7 @@
 use super::{Batch, Fault, Kernel, limbs::words};
 use crate::{
     geometry::{CHUNK, Rect},
-    hash::{LocationId, Mimc, modulus},
+    hash::{KeyedHash, LocationId, modulus},
 };
 use std::{
     collections::VecDeque,
@@ -44,12 +44,12 @@ impl Pace {
 }
 
 /// A kernel's rate in hashes a second, column prefixes included, over about `time`.
-pub fn measure(kernel: &mut dyn Kernel, mimc: Mimc, time: Duration) -> Result<f64, Fault> {
+pub fn measure(kernel: &mut dyn Kernel, hash: KeyedHash, time: Duration) -> Result<f64, Fault> {
     let bound = LocationId::rarity_bound(16384);
     let mut pace = Pace::new(kernel.batch_time().min(time / 4));
     let mut batches = (0..).map(|number| number << 20);
     let mut next =
-        |pace: &Pace| trial_batch(mimc, bound, batches.next().unwrap_or(0) % (1 << 30), pace.cells(bound));
+        |pace: &Pace| trial_batch(hash, bound, batches.next().unwrap_or(0) % (1 << 30), pace.cells(bound));
 
     loop {
         let (batch, start) = (next(&pace), Instant::now());
@@ -81,17 +81,17 @@ pub fn measure(kernel: &mut dyn Kernel, mimc: Mimc, time: Duration) -> Result<f6
 }
 
 /// About `cells` cells, in columns as tall as a scan's.
-fn trial_batch(mimc: Mimc, bound: LocationId, x0: i64, cells: u64) -> Batch {
+fn trial_batch(hash: KeyedHash, bound: LocationId, x0: i64, cells: u64) -> Batch {
     let height = cells.isqrt().min(512) as i64;
-    Batch::new(mimc, bound, vec![Rect { x0, y0: 0, x1: x0 + cells as i64 / height, y1: height }])
+    Batch::new(hash, bound, vec![Rect { x0, y0: 0, x1: x0 + cells as i64 / height, y1: height }])
 }
 
 /// The baseline for every ratio: the reference, one hash at a time, with its column cached.
-pub fn measure_reference(mimc: Mimc, time: Duration) -> f64 {
-    let column = mimc.column(0);
+pub fn measure_reference(hash: KeyedHash, time: Duration) -> f64 {
+    let column = hash.mimc().column(0);
     let (start, mut y) = (Instant::now(), 0);
     while y % 64 != 0 || y == 0 || start.elapsed() < time {
-        black_box(mimc.id_in_column(black_box(column), y));
+        black_box(hash.mimc().id_in_column(black_box(column), y));
         y += 1;
     }
     f64::from(y) / start.elapsed().as_secs_f64()

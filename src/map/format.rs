@@ -1,6 +1,6 @@
 //! The file format: telling a map from other files, and making an empty one.
 
-use crate::world::{Biome, Bonus, Named, Origin, PlanetType, Space};
+use crate::world::{Biome, Bonus, Named, Origin, PlanetType, Space, VariantArray};
 use rusqlite::Connection;
 use std::{fs::File, io::Read, path::Path};
 
@@ -26,7 +26,7 @@ pub fn create_tables(db: &Connection) -> rusqlite::Result<()> {
     db.execute_batch(include_str!("schema.sql"))?;
 
     let bonus = |(bit, name)| format!("iif(bonuses & {}, '{name} ', '')", 1 << bit);
-    let bonuses: Vec<_> = Bonus::NAMES.iter().enumerate().map(bonus).collect();
+    let bonuses: Vec<_> = Bonus::VARIANTS.iter().enumerate().map(bonus).collect();
     db.execute_batch(&format!(
         "CREATE VIEW planets AS SELECT x, y, lower(hex(id)) AS id, perlin, biomebase, {}, {}, level, {}, \
          rtrim({}) AS bonuses, {} FROM planet",
@@ -39,7 +39,10 @@ pub fn create_tables(db: &Connection) -> rusqlite::Result<()> {
 }
 
 fn in_words<T: Named>(column: &str) -> String {
-    let cases: String =
-        T::NAMES.iter().enumerate().map(|(number, name)| format!(" WHEN {number} THEN '{name}'")).collect();
+    let cases: String = T::VARIANTS
+        .iter()
+        .enumerate()
+        .map(|(number, name)| format!(" WHEN {number} THEN '{name}'"))
+        .collect();
     format!("CASE {column}{cases} END AS {column}")
 }

@@ -1,17 +1,13 @@
 //! The map: an SQLite file that holds a world, the ground scanned and the planets found.
 
-mod coverage;
-mod filter;
 mod format;
 mod lock;
 mod read;
 mod stored_world;
 mod write;
 
-pub use coverage::{Coverage, Source};
-pub use filter::{Filter, Levels, allows};
 pub use format::is_map;
-pub use write::{Ground, Writer};
+pub use write::{ScannedTiles, Writer};
 
 use crate::{Error, files, world::World};
 use lock::WriteLock;
@@ -29,6 +25,15 @@ pub struct Map {
     world: World,
     /// Declared after the connection, so that it outlives it.
     lock: Option<WriteLock>,
+}
+
+/// How a map came by some ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CoverageSource {
+    /// Every cell was hashed.
+    Hashed,
+    /// A game file said so. Its planets were checked, but it may have left some out.
+    Imported,
 }
 
 /// How a map is kept whole while it is written.
@@ -137,7 +142,7 @@ impl Map {
         }
         let mut settings = world.settings();
         settings.chain = self.world.chain.clone();
-        World::new(settings)
+        settings.into_world()
     }
 
     pub(crate) fn error(&self, problem: impl Into<String>) -> Error {

@@ -1,11 +1,11 @@
 //! Reading a map's coverage and planets.
 
-use super::{Coverage, Filter, Levels, Map, Source, failure};
+use super::{CoverageSource, Map, failure};
 use crate::{
     Error,
-    geometry::{Coord, Rect, Region, Square},
+    geometry::{Coord, Coverage, Rect, Region, Square},
     hash::LocationId,
-    world::{Bonuses, Named, Planet},
+    world::{Bonuses, Filter, Levels, Named, Planet},
 };
 use rusqlite::{Connection, OptionalExtension, Row};
 use std::iter;
@@ -82,7 +82,7 @@ impl Map {
         self.coverage_where("1")
     }
 
-    pub(crate) fn coverage_from(&self, source: Source) -> Result<Coverage, Error> {
+    pub(crate) fn coverage_from(&self, source: CoverageSource) -> Result<Coverage, Error> {
         self.coverage_where(&format!("source = {}", source as u8))
     }
 
@@ -171,7 +171,7 @@ fn planet(row: &Row) -> rusqlite::Result<Planet> {
         biome: named(row, 6)?,
         level: valid(7, Some(row.get(7)?).filter(|&level| level <= 9))?,
         kind: named(row, 8)?,
-        bonuses: Bonuses(row.get(9)?),
+        bonuses: Bonuses::from_repr_truncated(row.get(9)?),
         origin: named(row, 10)?,
     })
 }

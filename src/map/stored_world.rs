@@ -3,8 +3,9 @@
 use super::failure;
 use crate::{
     Error,
+    config::Settings,
     hash::LocationId,
-    world::{Chain, Origin, Revealed, World, config::Settings},
+    world::{Chain, Origin, Revealed, World},
 };
 use rusqlite::Connection;
 use serde_json::{Map as Object, Value, json};
@@ -45,7 +46,7 @@ pub fn load(db: &Connection, path: &Path) -> Result<World, Error> {
     chain.address =
         meta.get("contract").map(|address| address.parse()).transpose().map_err(|_| damaged("contract"))?;
     settings.chain = Arc::new(chain);
-    World::new(settings)
+    settings.into_world()
 }
 
 fn read_tables(db: &Connection) -> rusqlite::Result<(HashMap<String, String>, Chain)> {

@@ -1,7 +1,7 @@
 //! Changing a map. Every change is part of a transaction.
 
 use super::{
-    Map, Source, failure,
+    CoverageSource, Map, failure,
     read::{self, STRIP_BITS},
     stored_world,
 };
@@ -14,7 +14,7 @@ use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, 
 
 /// Squares that have been checked, with every planet on them.
 #[derive(Clone, Debug, Default)]
-pub struct Ground {
+pub struct ScannedTiles {
     pub squares: Vec<Square>,
     pub planets: Vec<Planet>,
 }
@@ -51,9 +51,9 @@ impl Map {
 
     /// Stores hashed ground and its planets together.
     #[doc(hidden)]
-    pub fn store(&mut self, ground: &Ground) -> Result<(), Error> {
+    pub fn store(&mut self, ground: &ScannedTiles) -> Result<(), Error> {
         self.write(|writer| {
-            ground.squares.iter().try_for_each(|&square| writer.cover(square, Source::Hashed))?;
+            ground.squares.iter().try_for_each(|&square| writer.cover(square, CoverageSource::Hashed))?;
             ground.planets.iter().try_for_each(|planet| writer.add_planet(planet).map(drop))
         })
     }
@@ -80,7 +80,7 @@ impl Writer<'_> {
             biome,
             level,
             kind,
-            bonuses.0,
+            bonuses.as_repr(),
             origin
         ];
         self.run(|db| {
@@ -113,7 +113,7 @@ impl Writer<'_> {
     }
 
     /// Marks ground as covered. Where it already is, hashed ground wins over imported.
-    pub fn cover(&self, square: Square, source: Source) -> Result<(), Error> {
+    pub fn cover(&self, square: Square, source: CoverageSource) -> Result<(), Error> {
         self.run(|db| cover(db, square, source))
     }
 
@@ -136,24 +136,24 @@ impl Writer<'_> {
 }
 
 /// The stored square that holds `square`, or else the last of those inside it.
-fn last_overlapping(db: &Connection, square: Square) -> rusqlite::Result<Option<(Square, Source)>> {
+fn last_overlapping(db: &Connection, square: Square) -> rusqlite::Result<Option<(Square, CoverageSource)>> {
     let mut select =
         db.prepare_cached("SELECT x, y, side, source FROM coverage WHERE z < ? ORDER BY z DESC LIMIT 1")?;
-    let source = |imported| if imported { Source::Imported } else { Source::Hashed };
+    let source = |imported| if imported { CoverageSource::Imported } else { CoverageSource::Hashed };
     let last = select
         .query_row([square.z_range().end], |row| Ok((read::square(row)?, source(row.get(3)?))))
         .optional()?;
     Ok(last.filter(|(last, _)| last.z_range().end > square.z_range().start))
 }
 
-fn cover(db: &Connection, square: Square, source: Source) -> rusqlite::Result<()> {
+fn cover(db: &Connection, square: Square, source: CoverageSource) -> rusqlite::Result<()> {
     match last_overlapping(db, square)? {
         Some((holder, held)) if holder.side >= square.side && held <= source => Ok(()),
         Some((holder, held)) if holder.side > square.side => {
             holder.quarters().into_iter().try_for_each(|quarter| put(db, quarter, held))?;
             cover(db, square, source)
         }
-        Some(_) if source == Source::Imported => {
+        Some(_) if source == CoverageSource::Imported => {
             square.quarters().into_iter().try_for_each(|quarter| cover(db, quarter, source))
         }
         _ => {
@@ -173,7 +173,7 @@ fn cover(db: &Connection, square: Square, source: Source) -> rusqlite::Result<()
 }
 
 /// Replaces whatever starts inside `square`.
-fn put(db: &Connection, square: Square, source: Source) -> rusqlite::Result<()> {
+fn put(db: &Connection, square: Square, source: CoverageSource) -> rusqlite::Result<()> {
     let (z, Coord { x, y }) = (square.z_range(), square.corner);
     db.prepare_cached("DELETE FROM coverage WHERE z >= ? AND z < ?")?.execute((z.start, z.end))?;
     db.prepare_cached("INSERT INTO coverage VALUES (?, ?, ?, ?, ?)")?
@@ -184,21 +184,24 @@ fn put(db: &Connection, square: Square, source: Source) -> rusqlite::Result<()> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::map::Coverage;
+    use crate::geometry::Coverage;
 
     #[test]
     fn hashed_ground_wins_over_imported_in_any_order() {
         let folder = tempfile::tempdir().unwrap();
         let square =
             |n: i32| Square::around(Coord::new(n * 37 % 301 - 150, n * 91 % 283 - 140), 16 << (n % 4));
-        let source = |n| if n % 3 == 0 { Source::Hashed } else { Source::Imported };
+        let source = |n| if n % 3 == 0 { CoverageSource::Hashed } else { CoverageSource::Imported };
         let rows = |name: &str, order: Vec<i32>| {
             let mut map = Map::edit(folder.path().join(name), &World::preset("round5").unwrap()).unwrap();
             map.write(|writer| order.iter().try_for_each(|&n| writer.cover(square(n), source(n)))).unwrap();
             assert_eq!(map.coverage().unwrap(), (0..60).map(square).collect());
-            assert_eq!(map.coverage_from(Source::Hashed).unwrap(), (0..60).step_by(3).map(square).collect());
-            let by_source =
-                [Source::Hashed, Source::Imported].map(|source| map.coverage_from(source).unwrap());
+            assert_eq!(
+                map.coverage_from(CoverageSource::Hashed).unwrap(),
+                (0..60).step_by(3).map(square).collect()
+            );
+            let by_source = [CoverageSource::Hashed, CoverageSource::Imported]
+                .map(|source| map.coverage_from(source).unwrap());
             assert_eq!(by_source.iter().map(Coverage::cells).sum::<u64>(), map.coverage().unwrap().cells());
             let stored: u32 =
                 map.db.query_row("SELECT count(*) FROM coverage", (), |row| row.get(0)).unwrap();
@@ -220,7 +223,7 @@ mod tests {
         map.db.execute_batch("PRAGMA max_page_count = 1").unwrap();
         let square = Square::around(Coord::ORIGIN, 32);
         let planets = square.rect().coords().filter_map(|at| world.planet_at(at)).collect();
-        let error = map.store(&Ground { squares: vec![square], planets }).unwrap_err();
+        let error = map.store(&ScannedTiles { squares: vec![square], planets }).unwrap_err();
         assert!(error.to_string().contains("the disk is full"), "{error}");
         assert_eq!((map.coverage().unwrap().cells(), map.planets(square.rect()).count()), (0, 0));
     }

@@ -6,12 +6,12 @@ use super::{
     Scene,
     canvas::{Canvas, Pen, Point, Text, rectangle},
     ground::Shares,
-    grouped,
     marks::Marks,
     overlay::{Sizes, arrow, badge},
     palette::{FAINT_INK, GOLD, INK, PAPER, RULE},
     view::{View, round_length},
 };
+use crate::text::grouped;
 
 /// The side of the square that the map is fitted into, and its top left corner.
 pub const PANEL: f32 = 750.0;

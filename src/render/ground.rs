@@ -7,10 +7,9 @@ use super::{
     view::View,
 };
 use crate::{
-    geometry::Coord,
-    map::Coverage,
+    geometry::{Coord, Coverage},
     spawn::Judge,
-    world::{Biome, Named, Space, World},
+    world::{Biome, Named, Space, VariantArray, World},
 };
 use rayon::prelude::*;
 
@@ -43,15 +42,14 @@ impl Layer {
     }
 
     /// The name and colour of each kind of ground. `dim` leaves room for planets of the same colours.
-    pub(super) fn key(self, dim: bool) -> Vec<(&'static str, Rgb)> {
+    pub(super) fn key(self, dim: bool) -> Vec<(String, Rgb)> {
         let biome = |&biome: &Biome| palette::biome(biome).towards(PAPER, if dim { 62 } else { 0 });
         match self {
-            Self::Space => Space::NAMES
-                .iter()
-                .copied()
-                .zip(Space::ALL.iter().map(|&space| palette::space(space)))
+            Self::Space => Space::names()
+                .into_iter()
+                .zip(Space::VARIANTS.iter().map(|&space| palette::space(space)))
                 .collect(),
-            Self::Biome => Biome::NAMES.iter().copied().zip(Biome::ALL.iter().map(biome)).collect(),
+            Self::Biome => Biome::names().into_iter().zip(Biome::VARIANTS.iter().map(biome)).collect(),
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use super::{Layer, Scene, marks::Marks, palette};
 use crate::{
-    Error, files,
+    Error,
     hash::{LocationId, Mimc},
     map::Map,
+    output_file,
     spawn::{Judge, SpawnGround, link},
-    world::{Biome, Bonus, Named, Planet, PlanetType, Space, World, rules::Site},
+    world::{Biome, Bonus, Named, Planet, PlanetType, Space, VariantArray, World, rules::Site},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
@@ -36,7 +37,7 @@ pub fn write_html(scene: &Scene, url: Option<&str>, path: &Path) -> Result<(), E
     let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
     let script: String =
         lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect();
-    files::replace(path, |file| {
+    output_file::write(path, |file| {
         for line in include_str!("../../web/page.html").lines() {
             match line.trim() {
                 "<!-- style -->" => writeln!(file, "<style>\n{}</style>", include_str!("../../web/page.css")),
@@ -76,10 +77,8 @@ fn data(scene: &Scene, url: Option<&str>) -> Result<Value, Error> {
     });
     let colours =
         |layer: Layer| layer.key(false).into_iter().map(|(_, colour)| colour.css()).collect::<Vec<_>>();
-    let constants = Mimc { key: 0, rounds: Mimc::FULL_ROUNDS }
-        .constants()
-        .iter()
-        .map(|&constant| LocationId::from(constant));
+    let constants =
+        Mimc::new(0, Mimc::FULL_ROUNDS).constants().iter().map(|&constant| LocationId::from(constant));
     Ok(json!({
         "title": scene.title,
         "rules": world.rule_set.name,
@@ -92,8 +91,8 @@ fn data(scene: &Scene, url: Option<&str>) -> Result<Value, Error> {
         "radius": world.radius(),
         "innerRadius": world.rules.radii().inner,
         "rings": rings(world),
-        "biomes": Space::ALL.iter().map(|&space| (0..=32).map(|base| world.biome(space, base) as u8).collect()).collect::<Vec<Vec<_>>>(),
-        "names": {"space": Space::NAMES, "biome": Biome::NAMES, "type": PlanetType::NAMES, "bonus": Bonus::NAMES},
+        "biomes": Space::VARIANTS.iter().map(|&space| (0..=32).map(|base| world.biome(space, base) as u8).collect()).collect::<Vec<Vec<_>>>(),
+        "names": {"space": Space::names(), "biome": Biome::names(), "type": PlanetType::names(), "bonus": Bonus::names()},
         "colours": {"space": colours(Layer::Space), "biome": colours(Layer::Biome), "rim": palette::RIM.css()},
         "bounds": scene.bounds,
         "layer": if scene.layer == Layer::Space { "space" } else { "biome" },
@@ -129,20 +128,21 @@ fn planets(world: &World, mut marks: Marks) -> Value {
     let mut record = |planet: &Planet| {
         let &Planet { level, kind, space, biome, bonuses, origin, id, .. } = planet;
         let taken = world.chain.taken.contains(&id);
-        let sort = *numbers.entry((level, kind, biome, bonuses.0, origin, taken)).or_insert_with(|| {
-            let stats = world.stats(planet).in_display_units().map(|(_, value)| value);
-            sorts.push(json!([
-                level,
-                kind as u8,
-                space as u8,
-                biome as u8,
-                bonuses.0,
-                origin as u8,
-                u8::from(taken),
-                stats
-            ]));
-            sorts.len() as i32 - 1
-        });
+        let sort =
+            *numbers.entry((level, kind, biome, bonuses.as_repr(), origin, taken)).or_insert_with(|| {
+                let stats = world.stats(planet).in_display_units().map(|(_, value)| value);
+                sorts.push(json!([
+                    level,
+                    kind as u8,
+                    space as u8,
+                    biome as u8,
+                    bonuses.as_repr(),
+                    origin as u8,
+                    u8::from(taken),
+                    stats
+                ]));
+                sorts.len() as i32 - 1
+            });
         [planet.at.x, planet.at.y, sort, i32::from_be_bytes(id.bytes().as_chunks().0[7])]
     };
     let records = packed(marks.by_level.iter().flatten().flat_map(&mut record));

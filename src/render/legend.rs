@@ -5,7 +5,6 @@ use super::{
     canvas::{Canvas, Pen, Point, Text, circle, rectangle},
     frame::{Frame, line_pixels},
     ground::{Ground, on_dot, on_hatch},
-    grouped,
     marks::Marks,
     overlay::{revealed_mark, taken_mark},
     palette::{self, FAINT_INK, GOLD, INK, PAPER, RIM, RULE, Rgb},
@@ -13,7 +12,8 @@ use super::{
 };
 use crate::{
     geometry::Overlap,
-    world::{Biome, Named, Origin, PlanetType},
+    text::grouped,
+    world::{Biome, Origin, PlanetType, VariantArray},
 };
 
 /// In thousandths of the picture's size.
@@ -72,7 +72,7 @@ impl Frame<'_> {
         let (Scene { world, layer, .. }, unit, line) = (self.scene, self.unit, line_pixels(self.unit));
         column.heading("ground");
         for ((name, colour), pixels) in layer.key(self.marks.is_some()).into_iter().zip(self.shares.kinds) {
-            column.swatch(name, &self.percent(pixels), RULE, |_, _| colour);
+            column.swatch(&name, &self.percent(pixels), RULE, |_, _| colour);
         }
         let band = layer.band_colour(self.marks.is_some());
         let behind = if band == GOLD { PAPER } else { FAINT_INK };
@@ -107,7 +107,7 @@ impl Frame<'_> {
     fn planet_legend(&self, column: &mut Column, marks: &Marks) {
         let (unit, planets) = (self.unit, || marks.by_level.iter().flatten());
         column.heading("planet type");
-        for &kind in PlanetType::ALL {
+        for &kind in PlanetType::VARIANTS {
             let at = column.row(&kind.to_string(), "");
             column.canvas.planet(kind, at, 4.5 * unit, INK);
         }
@@ -122,7 +122,7 @@ impl Frame<'_> {
         }
         if self.scene.layer == Layer::Space {
             column.heading("planet biome");
-            for &biome in Biome::ALL {
+            for &biome in Biome::VARIANTS {
                 let at = column.row(&biome.to_string(), "");
                 column.canvas.fill(circle(at, 4.5 * unit), palette::biome(biome));
             }

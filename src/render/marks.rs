@@ -2,8 +2,8 @@
 
 use crate::{
     Error,
-    map::{Filter, Map},
-    world::{Origin, Planet},
+    map::Map,
+    world::{Filter, Origin, Planet},
 };
 
 /// The largest planets that fit a budget.

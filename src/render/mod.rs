@@ -16,9 +16,9 @@ pub use png::{SIZES, write_png};
 
 use crate::{
     geometry::Rect,
-    map::{Filter, Map},
-    spawn::{Home, Opening},
-    world::World,
+    map::Map,
+    rank::{Home, Opening},
+    world::{Filter, World},
 };
 
 /// What the ground shows.
@@ -46,12 +46,4 @@ pub struct Scene<'a> {
 /// A world's disc, with a little room around its rim.
 pub fn world_view(world: &World) -> Rect {
     world.region().bounds().grown(world.radius() / 40)
-}
-
-/// A number with commas between its thousands.
-pub fn grouped(number: impl Into<i128>) -> String {
-    let number = number.into();
-    let digits = number.unsigned_abs().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{}{}", if number < 0 { "-" } else { "" }, groups.join(","))
 }

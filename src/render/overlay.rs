@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     geometry::Coord,
-    spawn::{Home, Opening},
+    rank::{Home, Opening},
     world::{Origin, Planet, World},
 };
 use std::f64::consts::TAU;

@@ -9,7 +9,7 @@ use super::{
     overlay::{Overlay, Sizes},
     view::View,
 };
-use crate::{Error, files, map::Map};
+use crate::{Error, map::Map, output_file};
 use image::{
     ExtendedColorType, ImageEncoder,
     codecs::png::{CompressionType, FilterType, PngEncoder},
@@ -38,7 +38,7 @@ pub fn write_png(scene: &Scene, size: u32, bare: bool, path: &Path) -> Result<()
     for pixel in 0..pixels {
         bytes.copy_within(4 * pixel..4 * pixel + 3, 3 * pixel);
     }
-    files::replace(path, |file| {
+    output_file::write(path, |file| {
         let encoder = PngEncoder::new_with_quality(file, CompressionType::Default, FilterType::NoFilter);
         encoder
             .write_image(&bytes[..3 * pixels], width, height, ExtendedColorType::Rgb8)

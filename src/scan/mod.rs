@@ -8,21 +8,17 @@ pub use plan::{Plan, Shard};
 pub use worker::THREAD_NAME as KERNEL_THREAD;
 
 use crate::{
-    Error,
+    Error, Monitor, Progress,
     geometry::Region,
-    kernel::{Crew, Fault, Identity, KernelChoice, Recruit, measure},
-    map::{Ground, Map},
+    kernel::{Fault, Identity, KernelChoice, KernelSet, Selector, measure},
+    map::{Map, ScannedTiles},
     world::World,
 };
 use queue::Queue;
 use std::{
     iter, mem,
     num::NonZeroUsize,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-        mpsc,
-    },
+    sync::{Arc, atomic::AtomicBool, mpsc},
     thread,
     time::{Duration, Instant},
 };
@@ -32,12 +28,9 @@ use std::{
 pub struct Scanner {
     choice: KernelChoice,
     threads: Option<NonZeroUsize>,
-    cancel: Arc<AtomicBool>,
-    crew: Option<Crew>,
-    observer: Option<Observer>,
+    pub(crate) monitor: Monitor,
+    kernel_set: Option<KernelSet>,
 }
-
-type Observer = Box<dyn FnMut(Event) + Send>;
 
 /// What one scan did.
 #[derive(Clone, Debug, Default)]
@@ -53,12 +46,6 @@ pub struct Summary {
     pub(crate) kernels: Vec<Identity>,
 }
 
-pub enum Event<'a> {
-    Progress(&'a Summary),
-    /// A kernel failed its trial or a batch, and is no longer used.
-    Dropped(&'a Identity, &'a Fault),
-}
-
 impl Scanner {
     /// A scanner that uses every real GPU, and every core.
     pub fn new() -> Self {
@@ -67,17 +54,22 @@ impl Scanner {
 
     /// Uses these kernels.
     pub fn kernels(self, choice: KernelChoice) -> Self {
-        Self { choice, crew: None, ..self }
+        Self { choice, kernel_set: None, ..self }
     }
 
     /// Hashes on this many CPU threads.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads: Some(threads), crew: None, ..self }
+        Self { threads: Some(threads), kernel_set: None, ..self }
     }
 
     /// Makes a scan end early, keeping what is done, once `flag` is set.
     pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
-        Self { cancel: flag, ..self }
+        Self { monitor: self.monitor.cancel_on(flag), ..self }
+    }
+
+    /// Reports progress and dropped kernels to `monitor`, and stops when it says so.
+    pub fn monitor(self, monitor: Monitor) -> Self {
+        Self { monitor, ..self }
     }
 
     /// Adds `region` to `map`, rounded out to whole chunks, from its middle outwards.
@@ -91,36 +83,26 @@ impl Scanner {
 
     /// A scanner with exactly these kernels.
     #[doc(hidden)]
-    pub fn with_crew(crew: Crew) -> Self {
-        Self { crew: Some(crew), ..Self::default() }
+    pub fn with_kernel_set(kernel_set: KernelSet) -> Self {
+        Self { kernel_set: Some(kernel_set), ..Self::default() }
     }
 
-    #[doc(hidden)]
-    pub fn observe(&mut self, observer: impl FnMut(Event) + Send + 'static) {
-        self.observer = Some(Box::new(observer));
-    }
-
-    pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancel.load(Ordering::Relaxed)
-    }
-
-    fn tell(&mut self, event: Event) {
-        if let Some(observer) = &mut self.observer {
-            observer(event);
-        }
+    fn warn_of_dropped(&self, kernel: &Identity, fault: &Fault) {
+        self.monitor
+            .warn(format!("{kernel} is dropped, and the other kernels take over its tiles ({fault})"));
     }
 
     /// Chooses kernels for a job of this many cells, unless it has some that suit it.
-    pub(crate) fn prepare(&mut self, world: &World, cells: u64) -> Result<&mut Crew, Error> {
-        let recruit = Recruit { choice: &self.choice, threads: self.threads, mimc: world.mimc(), cells };
-        let mut crew = match self.crew.take() {
-            Some(crew) if recruit.is_content_with(&crew) => crew,
-            _ => recruit.crew()?,
+    pub(crate) fn prepare(&mut self, world: &World, cells: u64) -> Result<&mut KernelSet, Error> {
+        let selector = Selector { choice: &self.choice, threads: self.threads, hash: world.hash(), cells };
+        let mut kernel_set = match self.kernel_set.take() {
+            Some(kernel_set) if selector.can_reuse(&kernel_set) => kernel_set,
+            _ => selector.select()?,
         };
-        for (kernel, fault) in mem::take(&mut crew.rejected) {
-            self.tell(Event::Dropped(&kernel, &fault));
+        for (kernel, fault) in mem::take(&mut kernel_set.rejected) {
+            self.warn_of_dropped(&kernel, &fault);
         }
-        Ok(self.crew.insert(crew))
+        Ok(self.kernel_set.insert(kernel_set))
     }
 
     /// The rate at which a job of this many cells should go, from a brief trial.
@@ -132,7 +114,7 @@ impl Scanner {
             let mut trial = || {
                 (
                     kernel.identity(),
-                    measure(kernel.as_mut(), world.mimc(), Duration::from_millis(40)).unwrap_or(0.0),
+                    measure(kernel.as_mut(), world.hash(), Duration::from_millis(40)).unwrap_or(0.0),
                 )
             };
             total += last.insert(known.unwrap_or_else(&mut trial)).1;
@@ -145,40 +127,52 @@ impl Scanner {
         &mut self,
         world: &World,
         plan: Plan,
-        mut sink: impl FnMut(Ground) -> Result<(), Error>,
+        mut sink: impl FnMut(ScannedTiles) -> Result<(), Error>,
     ) -> Result<Summary, Error> {
         let mut summary = Summary::default();
         if plan.cells == 0 {
             return Ok(summary);
         }
-        let mut crew = mem::take(self.prepare(world, plan.cells)?);
-        let (queue, start) = (Queue::new(plan, self.cancel.clone()), Instant::now());
+        let total = plan.cells;
+        let time_limit = plan.time_limit;
+        let task = plan.reports_progress.then(|| self.monitor.task("Scanning", "cell", Some(total)));
+        let mut kernel_set = mem::take(self.prepare(world, plan.cells)?);
+        let (queue, start) = (Queue::new(plan, self.monitor.clone()), Instant::now());
         let mut last_fault = String::new();
         let outcome = loop {
-            let stored = self.shift(world, &mut crew, &queue, &mut last_fault, |scanner, ground| {
+            let stored = self.shift(world, &mut kernel_set, &queue, &mut last_fault, |ground| {
                 let cells: u64 = ground.squares.iter().map(|square| square.cells()).sum();
                 let planets = ground.planets.len() as u64;
                 sink(ground)?;
                 summary.cells += cells;
                 summary.planets += planets;
                 summary.time = start.elapsed();
-                scanner.tell(Event::Progress(&summary));
+                if let Some(task) = &task {
+                    let share_of_time = time_limit.map_or(0.0, |limit| summary.time.div_duration_f64(limit));
+                    let share = (summary.cells as f64 / total as f64).max(share_of_time).min(1.0);
+                    task.report(Progress {
+                        done: summary.cells,
+                        share: Some(share),
+                        planets: Some(summary.planets),
+                        ..task.progress()
+                    });
+                }
                 Ok(())
             });
             if stored.is_err() || queue.is_over() {
                 break stored;
             }
-            if crew.working.is_empty() {
-                if crew.reserves.is_empty() {
+            if kernel_set.working.is_empty() {
+                if kernel_set.reserves.is_empty() {
                     break Err(Error::Kernel(format!(
                         "no kernel is left{last_fault}. What was scanned is kept: try another --kernel"
                     )));
                 }
-                crew.working = crew.reserves.remove(0);
+                kernel_set.working = kernel_set.reserves.remove(0);
             }
         };
-        summary.kernels = crew.working.iter().map(|kernel| kernel.identity()).collect();
-        self.crew = Some(crew);
+        summary.kernels = kernel_set.working.iter().map(|kernel| kernel.identity()).collect();
+        self.kernel_set = Some(kernel_set);
         outcome.map(|()| summary)
     }
 
@@ -186,12 +180,12 @@ impl Scanner {
     fn shift(
         &mut self,
         world: &World,
-        crew: &mut Crew,
+        kernel_set: &mut KernelSet,
         queue: &Queue,
         last_fault: &mut String,
-        mut store: impl FnMut(&mut Self, Ground) -> Result<(), Error>,
+        mut store: impl FnMut(ScannedTiles) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        queue.set_workers(crew.working.len());
+        queue.set_workers(kernel_set.working.len());
         thread::scope(|scope| {
             // Bounded, so that a slow disk holds the kernels back.
             let (sender, receiver) = mpsc::sync_channel(64);
@@ -200,31 +194,31 @@ impl Scanner {
                 let thread = thread::Builder::new().name(worker::THREAD_NAME.into());
                 thread.spawn_scoped(scope, move || worker::work(kernel, world, queue, &sender)).ok()
             };
-            let workers: Vec<_> = crew.working.drain(..).filter_map(spawn).collect();
+            let workers: Vec<_> = kernel_set.working.drain(..).filter_map(spawn).collect();
             drop(sender);
 
             let mut outcome = Ok(());
             while let Ok(first) = receiver.recv() {
                 // Whatever arrived during the last transaction shares the next one.
-                let mut ground = Ground::default();
+                let mut ground = ScannedTiles::default();
                 for message in iter::once(first).chain(receiver.try_iter().take(64)) {
                     match message {
-                        Ok(Ground { squares, planets }) => {
+                        Ok(ScannedTiles { squares, planets }) => {
                             ground.squares.extend(squares);
                             ground.planets.extend(planets);
                         }
                         Err((kernel, fault)) => {
                             *last_fault = format!(" ({kernel}: {fault})");
-                            self.tell(Event::Dropped(&kernel, &fault));
+                            self.warn_of_dropped(&kernel, &fault);
                         }
                     }
                 }
                 if outcome.is_ok() && !ground.squares.is_empty() {
-                    outcome = store(self, ground).inspect_err(|_| queue.stop());
+                    outcome = store(ground).inspect_err(|_| queue.stop());
                 }
             }
             let kernels = workers.into_iter().filter_map(|worker| worker.join().ok().flatten());
-            crew.working.extend(kernels.filter(|kernel| !queue.is_banned(kernel.identity().name)));
+            kernel_set.working.extend(kernels.filter(|kernel| !queue.is_banned(kernel.identity().name)));
             outcome
         })
     }

@@ -1,9 +1,6 @@
 //! Which squares to hash, and in what order.
 
-use crate::{
-    geometry::{Overlap, Region, Square, best_first},
-    map::Coverage,
-};
+use crate::geometry::{Coverage, Overlap, Region, Square, best_first};
 use std::{str::FromStr, time::Duration};
 
 /// Large enough that column prefixes are 0.2% of the work, and small enough to follow a circle.
@@ -17,13 +14,21 @@ pub struct Plan<'a> {
     pub time_limit: Option<Duration>,
     /// No batch should take longer, where someone waits for each square.
     pub latency: Duration,
+    /// False for a plan that has no end to make progress towards.
+    pub reports_progress: bool,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(squares: impl Iterator<Item = Square> + Send + 'a, cells: u64) -> Self {
         let mut squares = squares.fuse().peekable();
         let cells = if squares.peek().is_some() { cells.max(1) } else { 0 };
-        Self { squares: Box::new(squares), cells, time_limit: None, latency: Duration::MAX }
+        Self {
+            squares: Box::new(squares),
+            cells,
+            time_limit: None,
+            latency: Duration::MAX,
+            reports_progress: true,
+        }
     }
 
     pub fn list(squares: Vec<Square>) -> Self {

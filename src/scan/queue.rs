@@ -2,14 +2,12 @@
 
 use super::Plan;
 use crate::{
+    Monitor,
     geometry::{CHUNK, Square},
     kernel::KernelName,
 };
 use std::{
-    sync::{
-        Arc, Condvar, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -19,7 +17,7 @@ const MOST_SQUARES: usize = 4096;
 pub struct Queue<'a> {
     state: Mutex<State<'a>>,
     changed: Condvar,
-    cancel: Arc<AtomicBool>,
+    monitor: Monitor,
     deadline: Option<Instant>,
     pub latency: Duration,
 }
@@ -36,12 +34,12 @@ struct State<'a> {
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(plan: Plan<'a>, cancel: Arc<AtomicBool>) -> Self {
+    pub fn new(plan: Plan<'a>, monitor: Monitor) -> Self {
         let deadline = plan.time_limit.and_then(|limit| Instant::now().checked_add(limit));
         let latency = plan.latency;
         let state =
             State { plan, next: Vec::new(), in_flight: 0, workers: 1, stopped: false, banned: Vec::new() };
-        Self { state: Mutex::new(state), changed: Condvar::new(), cancel, deadline, latency }
+        Self { state: Mutex::new(state), changed: Condvar::new(), monitor, deadline, latency }
     }
 
     fn lock(&self) -> MutexGuard<'_, State<'a>> {
@@ -50,7 +48,7 @@ impl<'a> Queue<'a> {
 
     fn has_stopped(&self, state: &State) -> bool {
         state.stopped
-            || self.cancel.load(Ordering::Relaxed)
+            || self.monitor.is_cancelled()
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 

@@ -4,7 +4,7 @@ use super::queue::Queue;
 use crate::{
     geometry::Square,
     kernel::{Batch, Fault, Identity, Kernel, Pace},
-    map::Ground,
+    map::ScannedTiles,
     world::World,
 };
 use std::{
@@ -17,7 +17,7 @@ use std::{
 /// A panic on a thread of this name is reported as a fault, and needs no other message.
 pub const THREAD_NAME: &str = "dfmap-kernel";
 
-pub type Message = Result<Ground, (Identity, Fault)>;
+pub type Message = Result<ScannedTiles, (Identity, Fault)>;
 
 struct Assignment {
     squares: Vec<Square>,
@@ -66,7 +66,7 @@ fn feed(
             && let Some(squares) = queue.take(name, pace.cells(world.bound()), in_flight.is_empty())
         {
             let batch =
-                Batch::new(world.mimc(), world.bound(), squares.iter().map(|square| square.rect()).collect());
+                Batch::new(world.hash(), world.bound(), squares.iter().map(|square| square.rect()).collect());
             in_flight.push_back(Assignment { squares, batch, submitted: Instant::now() });
             kernel.submit(&in_flight[in_flight.len() - 1].batch)?;
         }
@@ -78,7 +78,7 @@ fn feed(
         let planets =
             batch.verify(report)?.into_iter().filter_map(|hit| terrain.planet(hit.at, hit.id)).collect();
         // The receiver outlives every worker.
-        _ = results.send(Ok(Ground { squares: squares.clone(), planets }));
+        _ = results.send(Ok(ScannedTiles { squares: squares.clone(), planets }));
         in_flight.pop_front();
         queue.settle(Vec::new());
     }

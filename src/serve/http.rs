@@ -1,8 +1,8 @@
 //! The protocols of mimc-fast, df-explorer and Blue Space.
 
 use super::{
-    desk::Desk,
     request::{Refusal, Request},
+    tile_queue::TileQueue,
 };
 use axum::{
     Json, Router,
@@ -28,12 +28,12 @@ const GREETING: &str =
     "This is dfmap's remote explorer. Give the game's plugin this address with /mine at its end.\n";
 
 struct App {
-    desk: Arc<Desk>,
+    desk: Arc<TileQueue>,
     room: Semaphore,
     origins: Vec<String>,
 }
 
-pub fn router(desk: Arc<Desk>, origins: Vec<String>) -> Router {
+pub fn router(desk: Arc<TileQueue>, origins: Vec<String>) -> Router {
     let app = Arc::new(App { desk, room: Semaphore::new(CAPACITY), origins });
     Router::new()
         .route("/mine", post(plugin))

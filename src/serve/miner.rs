@@ -1,6 +1,6 @@
 //! The thread that hashes the desk's tiles, one universe at a time.
 
-use super::desk::{Desk, Found, Tile};
+use super::tile_queue::{Found, Tile, TileQueue};
 use crate::{
     Error,
     geometry::Square,
@@ -27,9 +27,9 @@ struct Started {
     planets: Vec<Found>,
 }
 
-pub fn mine(desk: &Desk, scanner: &mut Scanner, stop: &AtomicBool) -> Result<(), Error> {
+pub fn mine(desk: &TileQueue, scanner: &mut Scanner, stop: &AtomicBool) -> Result<(), Error> {
     let mut held_over = None;
-    while !stop.load(Ordering::Relaxed) {
+    while !stop.load(Ordering::Relaxed) && !scanner.monitor.is_cancelled() {
         if let Some(first) = held_over.take().or_else(|| desk.wait_for_tile(Duration::from_millis(100))) {
             held_over = mine_from(desk, scanner, first)?;
         }
@@ -39,7 +39,7 @@ pub fn mine(desk: &Desk, scanner: &mut Scanner, stop: &AtomicBool) -> Result<(),
 
 /// Hashes tiles for as long as the next one is of the same universe and size as `first`, so that
 /// none overlap. Returns one that was taken and is not.
-fn mine_from(desk: &Desk, scanner: &mut Scanner, first: Arc<Tile>) -> Result<Option<Arc<Tile>>, Error> {
+fn mine_from(desk: &TileQueue, scanner: &mut Scanner, first: Arc<Tile>) -> Result<Option<Arc<Tile>>, Error> {
     let (universe, side, world) = (first.universe, first.square.side, desk.world_of(first.universe)?);
     let (sender, taken) = mpsc::channel();
     let mut held_over = None;
@@ -54,8 +54,10 @@ fn mine_from(desk: &Desk, scanner: &mut Scanner, first: Arc<Tile>) -> Result<Opt
     });
 
     let mut started = HashMap::new();
-    let summary =
-        scanner.run(&world, Plan { latency: LATENCY, ..Plan::new(squares, u64::MAX) }, |ground| {
+    let summary = scanner.run(
+        &world,
+        Plan { latency: LATENCY, reports_progress: false, ..Plan::new(squares, u64::MAX) },
+        |ground| {
             desk.keep(universe, &ground)?;
             started.extend(taken.try_iter().map(|tile| {
                 (tile.square, Started { cells_left: tile.square.cells(), tile, planets: Vec::new() })
@@ -75,7 +77,8 @@ fn mine_from(desk: &Desk, scanner: &mut Scanner, first: Arc<Tile>) -> Result<Opt
                 }
             }
             Ok(())
-        })?;
+        },
+    )?;
     if summary.cells >= 1 << 16 {
         desk.rate.store((summary.cells as f64 / summary.time.as_secs_f64()) as u64, Ordering::Relaxed);
     }

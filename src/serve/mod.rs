@@ -3,14 +3,13 @@
 //! `http` speaks the protocol, `desk` turns requests into tiles and keeps the finished ones,
 //! `trail` guesses what a client will ask for next, and `miner` hashes.
 
-mod desk;
 mod http;
 mod miner;
+mod prefetch;
 mod request;
-mod trail;
+mod tile_queue;
 
 use crate::{Error, map::Map, scan::Scanner, world::World};
-use desk::Desk;
 use std::{
     net::TcpListener,
     sync::{
@@ -20,6 +19,7 @@ use std::{
     thread,
     time::Duration,
 };
+use tile_queue::TileQueue;
 
 pub struct Server {
     /// Supplies the rules and the hash. Each request brings its own key and rarity.
@@ -35,14 +35,15 @@ impl Server {
     /// Arena shares both with round 5.
     pub fn can_use(template: &World, map: &Map) -> bool {
         map.world().rule_set.name == template.rule_set.name
-            && map.world().mimc().rounds == template.mimc().rounds
+            && map.world().hash().with_key(0) == template.hash().with_key(0)
     }
 
-    /// Serves until `stop` is set, or no kernel is left. `scanner` should cancel on `stop` too.
-    pub fn run(self, listener: TcpListener, mut scanner: Scanner, stop: &AtomicBool) -> Result<(), Error> {
+    /// Serves until the scanner's monitor cancels, or no kernel is left.
+    pub fn run(self, listener: TcpListener, mut scanner: Scanner) -> Result<(), Error> {
+        let stop = &AtomicBool::new(false);
         let failed = |error| Error::Request(format!("the server failed: {error}"));
         let map = self.map.filter(|map| Self::can_use(&self.template, map));
-        let desk = Arc::new(Desk::new(self.template, map)?);
+        let desk = Arc::new(TileQueue::new(self.template, map)?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
         listener.set_nonblocking(true).map_err(failed)?;
 

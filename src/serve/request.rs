@@ -49,7 +49,7 @@ impl Request {
         let number = |name: &str, value: &Value, least: i64, most: i64| {
             let whole = value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
             let number = value.as_i64().or(whole).or_else(|| value.as_str()?.parse().ok());
-            let found = if value.is_null() { "missing".into() } else { crate::world::config::excerpt(value) };
+            let found = if value.is_null() { "missing".into() } else { crate::config::excerpt(value) };
             number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
                 Refusal::bad(format!("{name} is {found}, but must be a whole number from {least} to {most}"))
             })

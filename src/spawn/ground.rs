@@ -1,10 +1,9 @@
 //! Where a home could be, from the terrain alone.
 
-use super::odds::level_chances;
 use crate::{
     geometry::{CHUNK, Coord, Spiral, Square, best_first, squared},
     hash::Noise,
-    world::{Planet, PlanetType, Terrain, World, rules::Site},
+    world::{Planet, PlanetType, Terrain, World, level_chances, rules::Site},
 };
 use std::collections::BTreeSet;
 

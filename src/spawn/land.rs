@@ -3,9 +3,9 @@
 use super::ground::{Judge, SpawnGround};
 use crate::{
     Error,
-    geometry::{Coord, Overlap, Square},
+    geometry::{Coord, Coverage, Overlap, Square},
     hash::LocationId,
-    map::{Coverage, Map, Source},
+    map::{CoverageSource, Map},
     scan::{Plan, Scanner},
     world::{Origin, Planet, World},
 };
@@ -46,7 +46,8 @@ struct Stops<'a> {
 
 impl<'a> Lander<'a> {
     pub fn new(world: &'a World, map: Option<&'a Map>, scanner: &'a mut Scanner) -> Result<Self, Error> {
-        let mapped = map.map(|map| map.coverage_from(Source::Hashed)).transpose()?.unwrap_or_default();
+        let mapped =
+            map.map(|map| map.coverage_from(CoverageSource::Hashed)).transpose()?.unwrap_or_default();
         Ok(Self {
             ground: SpawnGround::new(world),
             stops: Stops { world, map, mapped, scanner, known: HashMap::new() },

@@ -2,8 +2,7 @@
 
 use super::ground::{Judge, SpawnGround};
 use crate::{
-    geometry::{Coord, Overlap, Square, best_first},
-    map::Coverage,
+    geometry::{Coord, Coverage, Overlap, Square, best_first},
     scan::Plan,
     world::World,
 };

@@ -1,29 +1,31 @@
 //! Worlds: a deployment's parameters, the rules that it plays by, and what its planets are.
 
 mod chain;
-pub mod config;
-pub mod contract;
+mod filter;
+mod odds;
 mod params;
 mod placed;
 mod planet;
-mod presets;
+
 pub mod rules;
 mod stats;
 mod terrain;
 
 pub use chain::{Address, Chain, Revealed};
+pub use filter::{Filter, Levels, allows};
+pub use odds::{Odds, level_chances, odds};
 pub use params::Params;
 pub use planet::{Biome, Bonus, Bonuses, Named, Origin, Planet, PlanetType, Space};
-pub use presets::{matching_preset, preset_names};
 pub use stats::Stats;
+pub use strum::VariantArray;
 pub use terrain::Terrain;
 
+use crate::config::{self, Resolved, Settings, preset_names};
 use crate::{
     Error,
     geometry::{CHUNK, Coord, Region},
-    hash::{LocationId, Mimc},
+    hash::{KeyedHash, LocationId},
 };
-use config::{Resolved, Settings};
 use placed::Placed;
 use rules::{RuleSet, Rules};
 use serde_json::Value;
@@ -81,7 +83,7 @@ impl World {
 
     /// The planet at `at`, if there is one.
     pub fn planet_at(&self, at: Coord) -> Option<Planet> {
-        self.terrain().planet(at, self.mimc().id(at))
+        self.terrain().planet(at, self.hash().id(at))
     }
 
     /// The stats that the contract gives `planet` when it is first touched.
@@ -129,8 +131,8 @@ impl World {
         self.config.settings(self.rule_set.name, self.chain.clone())
     }
 
-    pub(crate) fn mimc(&self) -> Mimc {
-        Mimc { key: self.params.planethash_key, rounds: self.params.mimc_rounds }
+    pub(crate) fn hash(&self) -> KeyedHash {
+        self.params.hash()
     }
 
     /// Ids below this pass the rarity test.
@@ -175,7 +177,7 @@ impl World {
     /// The planets that are known without mining: placed by the admin, or revealed on chain.
     pub(crate) fn known_planets(&self) -> Vec<Planet> {
         let mut terrain = self.terrain();
-        self.placed.keys().filter_map(|&at| terrain.planet(at, self.mimc().id(at))).collect()
+        self.placed.keys().filter_map(|&at| terrain.planet(at, self.hash().id(at))).collect()
     }
 
     /// Whether `planet` is one that players choose by hand, in a world where they do.

@@ -1,7 +1,9 @@
 //! The parameters that every rule set has.
 
-use super::config::{Form, Key, Resolved};
-use crate::hash::Perlin;
+use crate::{
+    config::{Form, Key, Resolved},
+    hash::{KeyedHash, Mimc, Perlin},
+};
 use serde::Deserialize;
 
 /// The game's keys are JavaScript numbers.
@@ -145,9 +147,13 @@ impl Params {
         [self.planethash_key, self.spacetype_key, self.biomebase_key]
     }
 
+    pub fn hash(&self) -> KeyedHash {
+        Mimc::new(self.planethash_key, self.mimc_rounds).into()
+    }
+
     pub fn noise(&self, key: u64) -> Perlin {
         Perlin {
-            key,
+            hash: self.hash().for_noise(key),
             scale: self.perlin_length_scale,
             mirror_x: self.perlin_mirror_x,
             mirror_y: self.perlin_mirror_y,

@@ -1,9 +1,11 @@
 //! Planets whose level and type were decided by someone, and not by their hash.
 
-use super::{Named, Origin, PlanetType, World, config::PlannedPlanet};
+use super::{Origin, PlanetType, World};
 use crate::{
+    config::PlannedPlanet,
     geometry::Coord,
     hash::{LocationId, Mimc},
+    world::VariantArray,
 };
 use std::collections::BTreeMap;
 
@@ -32,7 +34,7 @@ pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
         if !can_be_made(world, &plan, warnings)? {
             continue;
         }
-        let kind = PlanetType::ALL[usize::from(plan.planet_type)];
+        let kind = PlanetType::VARIANTS[usize::from(plan.planet_type)];
         let placed = Placed { level: plan.level, kind, origin: Origin::Placed, spawn: plan.is_spawn_planet };
         if all.insert(at, placed).is_some_and(|other| other != placed) {
             return Err(format!("two different planets are placed at {at}: remove one"));
@@ -49,7 +51,7 @@ pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
 }
 
 fn can_be_made(world: &World, plan: &PlannedPlanet, warnings: &mut Vec<String>) -> Result<bool, String> {
-    let (at, mimc) = (Coord::new(plan.x, plan.y), world.mimc());
+    let (at, mimc) = (Coord::new(plan.x, plan.y), world.hash().mimc());
     let stated = plan.location.as_deref().map(str::parse::<LocationId>).transpose()?;
     if let Some(stated) = stated.filter(|&stated| stated != mimc.id(at)) {
         // Nothing else in a configuration tells Arena's early builds from its later ones.

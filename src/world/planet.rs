@@ -1,8 +1,10 @@
 //! What a planet is.
 
 use crate::{geometry::Coord, hash::LocationId};
-use serde::{Serialize, Serializer};
+use enumset::{EnumSet, EnumSetType};
+use serde::Serialize;
 use std::{fmt, str::FromStr};
+use strum::{Display, VariantArray};
 
 /// A planet, with the facts that follow from its id and its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,136 +33,168 @@ pub struct Planet {
 impl Planet {
     /// Whether it has this bonus.
     pub fn has(&self, bonus: Bonus) -> bool {
-        self.bonuses.has(bonus)
+        self.bonuses.contains(bonus)
+    }
+}
+
+/// A kind of space. Planets in the later ones are stronger, and harder to take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, Serialize, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Space {
+    /// Written `nebula`.
+    Nebula,
+    /// Written `space`.
+    Space,
+    /// Written `deep-space`.
+    DeepSpace,
+    /// Written `dead-space`.
+    DeadSpace,
+}
+
+/// A planet's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, Serialize, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum PlanetType {
+    /// Written `planet`.
+    Planet,
+    /// Written `asteroid-field`.
+    AsteroidField,
+    /// Written `foundry`.
+    Foundry,
+    /// Written `spacetime-rip`.
+    SpacetimeRip,
+    /// Written `quasar`.
+    Quasar,
+}
+
+/// A biome: three for each kind of space, and one for dead space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, Serialize, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Biome {
+    /// Written `ocean`.
+    Ocean,
+    /// Written `forest`.
+    Forest,
+    /// Written `grassland`.
+    Grassland,
+    /// Written `tundra`.
+    Tundra,
+    /// Written `swamp`.
+    Swamp,
+    /// Written `desert`.
+    Desert,
+    /// Written `ice`.
+    Ice,
+    /// Written `wasteland`.
+    Wasteland,
+    /// Written `lava`.
+    Lava,
+    /// Written `corrupted`.
+    Corrupted,
+}
+
+/// A stat that a planet has twice of or, for space junk, half.
+#[derive(Debug, Hash, PartialOrd, Ord, Display, EnumSetType, Serialize, VariantArray)]
+#[enumset(no_ops, repr = "u8")]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Bonus {
+    /// Written `energy-cap`.
+    EnergyCap,
+    /// Written `energy-growth`.
+    EnergyGrowth,
+    /// Written `range`.
+    Range,
+    /// Written `speed`.
+    Speed,
+    /// Written `defense`.
+    Defense,
+    /// Written `space-junk`.
+    SpaceJunk,
+}
+
+/// How a planet came to be known. Only mined ones are sure to lie in a scanned area.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, Serialize, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// Written `mined`.
+    Mined,
+    /// Written `placed`.
+    Placed,
+    /// Written `revealed`.
+    Revealed,
+}
+
+pub type Bonuses = EnumSet<Bonus>;
+
+impl Bonus {
+    /// A planet has a bonus when that bonus's byte of its id is below this.
+    pub(crate) const ODDS_IN_256: u8 = 16;
+
+    /// The bonuses that these bytes of an id grant: one byte for each bonus, in order.
+    pub(crate) fn from_rolls(rolls: impl IntoIterator<Item = u8>) -> Bonuses {
+        let granted = Self::VARIANTS.iter().zip(rolls).filter(|&(_, roll)| roll < Self::ODDS_IN_256);
+        granted.map(|(&bonus, _)| bonus).collect()
     }
 }
 
 /// An enum whose variants are numbered from zero, in maps and on chain, and have names for people.
-pub trait Named: Copy + 'static {
-    const ALL: &[Self];
-    const NAMES: &[&str];
-
+pub trait Named: VariantArray + Copy + fmt::Display {
     fn from_number(number: u8) -> Option<Self> {
-        Self::ALL.get(usize::from(number)).copied()
+        Self::VARIANTS.get(usize::from(number)).copied()
+    }
+
+    fn names() -> Vec<String> {
+        Self::VARIANTS.iter().map(ToString::to_string).collect()
     }
 }
+
+impl<T: VariantArray + Copy + fmt::Display> Named for T {}
 
 /// Reads a name in any case, with spaces or underscores for hyphens.
-fn parse<T: Named>(text: &str) -> Result<T, String> {
+fn parse_name<T: Named>(text: &str) -> Result<T, String> {
     let name = text.trim().to_ascii_lowercase().replace([' ', '_'], "-");
-    let index = T::NAMES.iter().position(|known| *known == name);
-    index.map(|index| T::ALL[index]).ok_or_else(|| format!("expected one of {}", T::NAMES.join(", ")))
+    let named = T::VARIANTS.iter().copied().find(|variant| variant.to_string() == name);
+    named.ok_or_else(|| format!("expected one of {}", T::names().join(", ")))
 }
 
-macro_rules! named {
-    ($(#[$about:meta])* $type:ident { $($variant:ident = $name:literal),* $(,)? }) => {
-        $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        #[non_exhaustive]
-        pub enum $type {
-            $(#[doc = concat!("Written `", $name, "`.")] $variant),*
-        }
+impl FromStr for Space {
+    type Err = String;
 
-        impl Named for $type {
-            const ALL: &[Self] = &[$(Self::$variant),*];
-            const NAMES: &[&str] = &[$($name),*];
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.pad(Self::NAMES[*self as usize])
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = String;
-
-            fn from_str(text: &str) -> Result<Self, String> {
-                parse(text)
-            }
-        }
-
-        impl Serialize for $type {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
-            }
-        }
-    };
-}
-
-named! {
-    /// A kind of space. Planets in the later ones are stronger, and harder to take.
-    Space { Nebula = "nebula", Space = "space", DeepSpace = "deep-space", DeadSpace = "dead-space" }
-}
-
-named! {
-    /// A planet's type.
-    PlanetType {
-        Planet = "planet",
-        AsteroidField = "asteroid-field",
-        Foundry = "foundry",
-        SpacetimeRip = "spacetime-rip",
-        Quasar = "quasar",
+    fn from_str(text: &str) -> Result<Self, String> {
+        parse_name(text)
     }
 }
 
-named! {
-    /// A biome: three for each kind of space, and one for dead space.
-    Biome {
-        Ocean = "ocean", Forest = "forest", Grassland = "grassland",
-        Tundra = "tundra", Swamp = "swamp", Desert = "desert",
-        Ice = "ice", Wasteland = "wasteland", Lava = "lava",
-        Corrupted = "corrupted",
+impl FromStr for PlanetType {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        parse_name(text)
     }
 }
 
-named! {
-    /// A stat that a planet has twice of or, for space junk, half.
-    Bonus {
-        EnergyCap = "energy-cap",
-        EnergyGrowth = "energy-growth",
-        Range = "range",
-        Speed = "speed",
-        Defense = "defense",
-        SpaceJunk = "space-junk",
+impl FromStr for Biome {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        parse_name(text)
     }
 }
 
-named! {
-    /// How a planet came to be known. Only mined ones are sure to lie on scanned ground.
-    Origin { Mined = "mined", Placed = "placed", Revealed = "revealed" }
-}
+impl FromStr for Bonus {
+    type Err = String;
 
-/// A set of bonuses, one bit each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Bonuses(pub u8);
-
-impl Bonuses {
-    /// A bonus is granted when its byte of the id is below this.
-    pub const ODDS_IN_256: u8 = 16;
-
-    /// From one byte for each bonus, in order.
-    pub fn from_rolls(rolls: impl IntoIterator<Item = u8>) -> Self {
-        Self((0..).zip(rolls).map(|(bit, roll)| u8::from(roll < Self::ODDS_IN_256) << bit).sum())
-    }
-
-    pub fn has(self, bonus: Bonus) -> bool {
-        self.0 >> bonus as u8 & 1 == 1
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Bonus> {
-        Bonus::ALL.iter().copied().filter(move |&bonus| self.has(bonus))
-    }
-}
-
-impl FromIterator<Bonus> for Bonuses {
-    fn from_iter<I: IntoIterator<Item = Bonus>>(bonuses: I) -> Self {
-        Self(bonuses.into_iter().fold(0, |bits, bonus| bits | 1 << bonus as u8))
-    }
-}
-
-impl Serialize for Bonuses {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
+    fn from_str(text: &str) -> Result<Self, String> {
+        parse_name(text)
     }
 }

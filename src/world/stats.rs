@@ -1,6 +1,7 @@
 //! A planet's stats, and the steps from which rule sets build them.
 
-use super::{Bonus, Planet, PlanetType, Space, config::Resolved};
+use super::{Bonus, Planet, PlanetType, Space};
+use crate::config::Resolved;
 use serde::Deserialize;
 use std::array;
 

@@ -1,9 +1,10 @@
 //! Reading a world's ground, and deriving its planets.
 
-use super::{Biome, Named, Origin, Planet, Space, World, rules::Site};
+use super::{Biome, Origin, Planet, Space, World, rules::Site};
 use crate::{
     geometry::Coord,
     hash::{LocationId, Sampler},
+    world::VariantArray,
 };
 
 /// One thread's view of a world's two noise fields.
@@ -74,6 +75,6 @@ impl World {
     pub(crate) fn biome(&self, space: Space, biomebase: u8) -> Biome {
         let thresholds = [self.params.biome_threshold_1, self.params.biome_threshold_2];
         let third = thresholds.iter().position(|&threshold| biomebase < threshold).unwrap_or(2);
-        if space == Space::DeadSpace { Biome::Corrupted } else { Biome::ALL[3 * space as usize + third] }
+        if space == Space::DeadSpace { Biome::Corrupted } else { Biome::VARIANTS[3 * space as usize + third] }
     }
 }

@@ -1,7 +1,7 @@
 //! Reading contracts from a loopback node that replays recorded calls, with faults added.
 
 use crate::support::*;
-use dfmap::internal::world::contract::{self, Node, Patience};
+use dfmap::internal::chain::{self, Node, Patience};
 use serde_json::{Value, json};
 use std::{
     io::{BufRead, BufReader, Read, Write},
@@ -209,9 +209,8 @@ fn selector(signature: &str) -> String {
 #[test]
 fn rate_limits_and_time_outs_are_retried_and_then_fail_clearly() {
     let patience = Patience { timeout: Duration::from_millis(1500), first_pause: Duration::from_millis(1) };
-    let read = |node: &Replay| {
-        contract::read(&Node::new(&node.url, patience).unwrap(), &node.address.parse().unwrap())
-    };
+    let read =
+        |node: &Replay| chain::read(&Node::new(&node.url, patience).unwrap(), &node.address.parse().unwrap());
     let flaky = replay("a", |_, count| match count {
         2 | 3 => Some((429, String::new())),
         5 => Some((503, "busy".into())),

@@ -2,11 +2,12 @@
 
 use crate::support::*;
 use dfmap::{
-    Error, Map, Rect, Scanner, World,
+    Error, Map, Monitor, Rect, Scanner, World,
     internal::{
-        hash::Mimc,
-        kernel::{Batch, Crew, Fault, Hit, Identity, Kernel, KernelName, Report, cpu, pass_known_answer},
-        scan::Event,
+        hash::{KeyedHash, Mimc},
+        kernel::{
+            Batch, BatchResult, Fault, Hit, Identity, Kernel, KernelName, KernelSet, cpu, pass_known_answer,
+        },
     },
 };
 use std::{
@@ -15,12 +16,12 @@ use std::{
     time::Duration,
 };
 
-type Spoil = fn(&Batch, Report) -> Result<Report, Fault>;
+type Spoil = fn(&Batch, BatchResult) -> Result<BatchResult, Fault>;
 
 const FAULTS: [(&str, Spoil); 7] = [
     ("false hit", |batch, mut report| {
         let at =
-            batch.tiles().next().unwrap().0.coords().find(|&at| batch.mimc.id(at) >= batch.bound).unwrap();
+            batch.tiles().next().unwrap().0.coords().find(|&at| batch.hash.id(at) >= batch.bound).unwrap();
         report.hits.push(Hit { at, id: "0x1".parse().unwrap() });
         Ok(report)
     }),
@@ -28,14 +29,14 @@ const FAULTS: [(&str, Spoil); 7] = [
         let at = Rect::new(9000, 0, 9001, 9000)
             .unwrap()
             .coords()
-            .find(|&at| batch.mimc.id(at) < batch.bound)
+            .find(|&at| batch.hash.id(at) < batch.bound)
             .unwrap();
-        report.hits.push(Hit { at, id: batch.mimc.id(at) });
+        report.hits.push(Hit { at, id: batch.hash.id(at) });
         Ok(report)
     }),
-    ("cells of", |_, report| Ok(Report { hits: Vec::new(), cells: report.cells / 2, ..report })),
-    ("cells of", |_, _| Ok(Report::default())),
-    ("known hash", |_, report| Ok(Report { hits: Vec::new(), probe: "0x1".parse().ok(), ..report })),
+    ("cells of", |_, report| Ok(BatchResult { hits: Vec::new(), cells: report.cells / 2, ..report })),
+    ("cells of", |_, _| Ok(BatchResult::default())),
+    ("known hash", |_, report| Ok(BatchResult { hits: Vec::new(), probe: "0x1".parse().ok(), ..report })),
     ("unplugged", |_, _| Err(Fault::Device("unplugged".into()))),
     ("crashed", |_, _| panic!("as a lost device does")),
 ];
@@ -66,7 +67,7 @@ impl Kernel for Faulty {
         Ok(())
     }
 
-    fn collect(&mut self, batch: &Batch) -> Result<Report, Fault> {
+    fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
         let report = self.inner.run(batch)?;
         let Some(left) = self.good_batches.checked_sub(1) else { return (self.spoil)(batch, report) };
         self.good_batches = left;
@@ -93,7 +94,7 @@ impl Kernel for Patient {
         Ok(())
     }
 
-    fn collect(&mut self, batch: &Batch) -> Result<Report, Fault> {
+    fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
         self.0.run(batch)
     }
 }
@@ -107,14 +108,11 @@ fn faulty(good_batches: u32, spoil: Spoil, alive: Arc<()>) -> Box<dyn Kernel> {
 }
 
 /// Scans a fixed region, and returns the faults that were reported.
-fn scan(sandbox: &Sandbox, name: &str, crew: Crew) -> (Result<(), Error>, Vec<String>) {
+fn scan(sandbox: &Sandbox, name: &str, kernel_set: KernelSet) -> (Result<(), Error>, Vec<String>) {
     let world = World::from_file(data("dense.toml")).unwrap().with("MIMC_ROUNDS", "5").unwrap();
-    let (mut scanner, (sender, faults)) = (Scanner::with_crew(crew), mpsc::channel());
-    scanner.observe(move |event| {
-        if let Event::Dropped(kernel, fault) = event {
-            sender.send(format!("{kernel}: {fault}")).unwrap();
-        }
-    });
+    let (sender, faults) = mpsc::channel();
+    let monitor = Monitor::new().on_warning(move |warning| sender.send(warning.to_owned()).unwrap());
+    let mut scanner = Scanner::with_kernel_set(kernel_set).monitor(monitor);
     let outcome = scanner
         .scan(&mut Map::edit(sandbox.path(name), &world).unwrap(), Rect::new(-200, -100, 150, 170).unwrap());
     (outcome.map(drop), faults.try_iter().collect())
@@ -123,21 +121,22 @@ fn scan(sandbox: &Sandbox, name: &str, crew: Crew) -> (Result<(), Error>, Vec<St
 #[test]
 fn the_rest_redo_a_faulty_kernels_tiles() {
     let sandbox = Sandbox::new();
-    scan(&sandbox, "good", Crew { working: vec![portable()], ..Crew::default() }).0.unwrap();
+    scan(&sandbox, "good", KernelSet { working: vec![portable()], ..KernelSet::default() }).0.unwrap();
     for (number, (symptom, spoil)) in FAULTS.into_iter().enumerate() {
         let alive = Arc::new(());
-        let beside = Crew {
+        let beside = KernelSet {
             working: vec![faulty(4, spoil, alive.clone()), Box::new(Patient(portable(), alive))],
-            ..Crew::default()
+            ..KernelSet::default()
         };
-        let in_reserve = Crew {
+        let in_reserve = KernelSet {
             working: vec![faulty(2, spoil, Arc::default())],
             reserves: vec![vec![portable()]],
-            ..Crew::default()
+            ..KernelSet::default()
         };
-        for (name, crew) in [(format!("beside-{number}"), beside), (format!("reserve-{number}"), in_reserve)]
+        for (name, kernel_set) in
+            [(format!("beside-{number}"), beside), (format!("reserve-{number}"), in_reserve)]
         {
-            let (outcome, faults) = scan(&sandbox, &name, crew);
+            let (outcome, faults) = scan(&sandbox, &name, kernel_set);
             outcome.unwrap();
             assert!(
                 faults.len() == 1 && faults[0].contains(symptom) && faults[0].contains("a faulty card"),
@@ -150,11 +149,12 @@ fn the_rest_redo_a_faulty_kernels_tiles() {
 
 #[test]
 fn with_no_kernel_left_a_scan_fails_and_can_be_resumed() {
-    let (sandbox, good) = (Sandbox::new(), || Crew { working: vec![portable()], ..Crew::default() });
+    let (sandbox, good) =
+        (Sandbox::new(), || KernelSet { working: vec![portable()], ..KernelSet::default() });
     let (outcome, _) = scan(
         &sandbox,
         "map",
-        Crew { working: vec![faulty(3, FAULTS[3].1, Arc::default())], ..Crew::default() },
+        KernelSet { working: vec![faulty(3, FAULTS[3].1, Arc::default())], ..KernelSet::default() },
     );
     assert!(outcome.unwrap_err().to_string().contains("no kernel is left"));
     assert!(!sandbox.rows("map").is_empty());
@@ -165,8 +165,9 @@ fn with_no_kernel_left_a_scan_fails_and_can_be_resumed() {
 
 #[test]
 fn the_trial_catches_a_kernel_that_leaves_hits_out() {
-    let forgetful: Spoil = |_, report| Ok(Report { hits: report.hits[1..].to_vec(), ..report });
-    let fault = pass_known_answer(faulty(0, forgetful, Arc::default()).as_mut(), Mimc { key: 1, rounds: 5 })
-        .unwrap_err();
+    let forgetful: Spoil = |_, report| Ok(BatchResult { hits: report.hits[1..].to_vec(), ..report });
+    let fault =
+        pass_known_answer(faulty(0, forgetful, Arc::default()).as_mut(), KeyedHash::from(Mimc::new(1, 5)))
+            .unwrap_err();
     assert!(fault.to_string().contains("known planets"), "{fault}");
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 use dfmap::{
     LocationId, Rect,
     internal::{
-        hash::{Mimc, modulus},
+        hash::{KeyedHash, Mimc, modulus},
         kernel::{
             Batch, Hit, Kernel, KernelName, cpu,
             gpu::{self, HIT_CAPACITY, Variant},
@@ -24,15 +24,15 @@ fn rect(x: i64, y: i64, width: i64, height: i64) -> Rect {
     Rect::new(x, y, x + width, y + height).unwrap()
 }
 
-fn check(kernel: &mut dyn Kernel, mimc: Mimc, bound: LocationId, tiles: &[Rect]) {
-    let cells = tiles.iter().flat_map(|tile| tile.coords()).map(|at| Hit { at, id: mimc.id(at) });
+fn check(kernel: &mut dyn Kernel, hash: KeyedHash, bound: LocationId, tiles: &[Rect]) {
+    let cells = tiles.iter().flat_map(|tile| tile.coords()).map(|at| Hit { at, id: hash.id(at) });
     let mut expected: Vec<_> = cells.filter(|hit| hit.id < bound).collect();
     expected.sort_by_key(|hit| hit.at);
-    let batch = Batch::new(mimc, bound, tiles.to_vec());
+    let batch = Batch::new(hash, bound, tiles.to_vec());
     let found = kernel.run(&batch).and_then(|report| batch.verify(report));
     assert!(
         found == Ok(expected),
-        "{} with {mimc:?} on {tiles:?}: {:?}",
+        "{} with {hash:?} on {tiles:?}: {:?}",
         kernel.identity(),
         found.map(|hits| hits.len())
     );
@@ -49,40 +49,40 @@ fn check_thoroughly(kernel: &mut dyn Kernel) {
             rect(-2, -2, 4, 4),
         ];
         for key in [0, 1, u32::MAX.into(), 1 << 32, (1 << 53) - 1] {
-            check(kernel, Mimc { key, rounds }, everything, &corners);
+            check(kernel, KeyedHash::from(Mimc::new(key, rounds)), everything, &corners);
         }
         // Every remainder of cells and of columns, for up to 32 lanes or a workgroup of 64.
         for length in 1..=65 {
-            let mimc = Mimc { key: random.random_range(0..1 << 53), rounds };
+            let hash = KeyedHash::from(Mimc::new(random.random_range(0..1 << 53), rounds));
             let (x, y) = (random.random_range(-edge..edge - 99), random.random_range(-edge..edge - 99));
-            check(kernel, mimc, everything, &[rect(x, y, 1, length), rect(x + 1, y, length, 1)]);
+            check(kernel, hash, everything, &[rect(x, y, 1, length), rect(x + 1, y, length, 1)]);
         }
     }
     // Around the points at which a kernel reduces its state.
     for rounds in [2, 3, 31, 32, 33, 34, 64, 65, 219] {
-        check(kernel, Mimc { key: 115, rounds }, everything, &[rect(-3, 5, 5, 7)]);
+        check(kernel, KeyedHash::from(Mimc::new(115, rounds)), everything, &[rect(-3, 5, 5, 7)]);
     }
 
     // A bound equal to a hash excludes it and one more includes it, however few bits a kernel compares first.
-    let (mimc, tile) = (Mimc { key: 9, rounds: 5 }, rect(-20, -20, 40, 40));
-    let mut hashes: Vec<_> = tile.coords().map(|at| BigUint::from_bytes_be(mimc.id(at).bytes())).collect();
+    let (hash, tile) = (KeyedHash::from(Mimc::new(9, 5)), rect(-20, -20, 40, 40));
+    let mut hashes: Vec<_> = tile.coords().map(|at| BigUint::from_bytes_be(hash.id(at).bytes())).collect();
     hashes.sort();
     for hash in hashes.iter().take(12).chain([&hashes[800], &hashes[1599]]) {
-        check(kernel, mimc, id(hash.clone()), &[tile]);
-        check(kernel, mimc, id(hash + 1_u8), &[tile]);
+        check(kernel, hash, id(hash.clone()), &[tile]);
+        check(kernel, hash, id(hash + 1_u8), &[tile]);
     }
-    check(kernel, mimc, id(BigUint::ZERO), &[tile]);
+    check(kernel, hash, id(BigUint::ZERO), &[tile]);
     // More hits than a GPU's buffer holds.
     check(
         kernel,
-        mimc,
+        hash,
         everything,
         &[rect(0, 0, 130, 2 * i64::from(HIT_CAPACITY) / 128), rect(-9, -9, 5, 5)],
     );
 
     // As many batches in flight as it takes, under different keys.
     let batches: Vec<_> = (0..kernel.depth() as u64)
-        .map(|key| Batch::new(Mimc { key, rounds: 220 }, everything, vec![rect(0, 0, 9, 9)]))
+        .map(|key| Batch::new(KeyedHash::from(Mimc::new(key, 220)), everything, vec![rect(0, 0, 9, 9)]))
         .collect();
     batches.iter().for_each(|batch| kernel.submit(batch).unwrap());
     for batch in &batches {
@@ -115,7 +115,7 @@ fn gpu_kernels_match_the_reference() {
             for variant in others {
                 check(
                     gpu.kernel(variant).unwrap().as_mut(),
-                    Mimc { key: 3, rounds: 220 },
+                    KeyedHash::from(Mimc::new(3, 220)),
                     id(modulus()),
                     &[rect(-9, -9, 19, 27)],
                 );
@@ -127,8 +127,11 @@ fn gpu_kernels_match_the_reference() {
 /// More workgroups than one axis of a dispatch takes.
 #[test]
 fn a_huge_gpu_batch_agrees_with_the_cpu() {
-    let batch =
-        Batch::new(Mimc { key: 1, rounds: 2 }, id(modulus() / 5000_u32), vec![rect(-700, -800, 1499, 1501)]);
+    let batch = Batch::new(
+        KeyedHash::from(Mimc::new(1, 2)),
+        id(modulus() / 5000_u32),
+        vec![rect(-700, -800, 1499, 1501)],
+    );
     let hits = |mut kernel: Box<dyn Kernel>| batch.verify(kernel.run(&batch).unwrap()).unwrap();
     let expected = hits(cpu::kernel(KernelName::Portable).unwrap());
     assert!(expected.len() > 300);

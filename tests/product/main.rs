@@ -14,6 +14,6 @@ mod reference;
 mod render;
 #[cfg(feature = "serve")]
 mod serve;
-mod slips;
 mod spawn;
 mod support;
+mod user_errors;

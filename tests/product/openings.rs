@@ -3,7 +3,7 @@
 use crate::support::*;
 use dfmap::{
     Coord, PlanetType, Stats, World,
-    internal::{spawn::sim::physics, world::Named},
+    internal::{sim::physics, world::VariantArray},
 };
 use serde_json::Value;
 use std::collections::HashMap;
@@ -18,7 +18,7 @@ fn stats_of(planet: &Value) -> (Stats, PlanetType) {
     let names = ["populationCap", "populationGrowth", "range", "speed", "defense"];
     [stats.energy_cap, stats.energy_growth, stats.range, stats.speed, stats.defense] =
         names.map(|name| whole(&planet[name]));
-    (stats, PlanetType::ALL[whole(&planet["planetType"]) as usize])
+    (stats, PlanetType::VARIANTS[whole(&planet["planetType"]) as usize])
 }
 
 fn grown(planet: &Value, seconds: u64) -> u64 {

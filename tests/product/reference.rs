@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 #[test]
 fn mimc_matches_the_client() {
     for case in list(&vector("hashes.json")["mimc"]) {
-        let mimc = Mimc { key: case["key"].as_u64().unwrap(), rounds: 220 };
+        let mimc = Mimc::new(case["key"].as_u64().unwrap(), 220);
         assert_eq!(mimc.id(coord(case)).to_string(), case["hash"], "{case}");
     }
 }

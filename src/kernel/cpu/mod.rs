@@ -8,12 +8,12 @@ mod ifma;
 mod portable;
 
 use super::{
-    Batch, Fault, Identity, Kernel, KernelName, Radix, Report, Schedule,
+    Batch, BatchResult, Fault, Identity, Kernel, KernelName, Radix, Schedule,
     limbs::{column_starts, words},
 };
 use crate::{
     geometry::Rect,
-    hash::{Fr, Mimc},
+    hash::{Fr, KeyedHash},
 };
 use std::time::Duration;
 
@@ -55,7 +55,7 @@ struct Arithmetic<const L: usize, const N: usize> {
 
 impl<const L: usize, const N: usize> Arithmetic<L, N> {
     fn into_kernel(self) -> Box<dyn Kernel> {
-        Box::new(Driver { arithmetic: self, mimc: None, column_steps: Vec::new(), cell_steps: Vec::new() })
+        Box::new(Driver { arithmetic: self, hash: None, column_steps: Vec::new(), cell_steps: Vec::new() })
     }
 
     fn encode(&self, values: impl IntoIterator<Item = Fr>) -> Vec<[u64; L]> {
@@ -66,15 +66,15 @@ impl<const L: usize, const N: usize> Arithmetic<L, N> {
 struct Driver<const L: usize, const N: usize> {
     arithmetic: Arithmetic<L, N>,
     /// The hash that the steps belong to.
-    mimc: Option<Mimc>,
+    hash: Option<KeyedHash>,
     column_steps: Vec<[u64; L]>,
     cell_steps: Vec<[u64; L]>,
 }
 
 impl<const L: usize, const N: usize> Driver<L, N> {
     /// The state that each column's cells start from, before y is added.
-    fn prefixes(&self, mimc: Mimc, tile: Rect) -> Vec<[[u64; L]; 2]> {
-        let starts = self.arithmetic.encode(column_starts(mimc, tile.x0..tile.x1));
+    fn prefixes(&self, hash: KeyedHash, tile: Rect) -> Vec<[[u64; L]; 2]> {
+        let starts = self.arithmetic.encode(column_starts(hash.mimc(), tile.x0..tile.x1));
         let mut prefixes = Vec::with_capacity(starts.len());
         for starts in starts.chunks(N) {
             let mut state = [[[0; N]; L]; 2];
@@ -88,9 +88,15 @@ impl<const L: usize, const N: usize> Driver<L, N> {
         prefixes
     }
 
-    fn hash_tile(&self, batch: &Batch, tile: Rect, first: u32, report: &mut Report) -> Result<(), Fault> {
+    fn hash_tile(
+        &self,
+        batch: &Batch,
+        tile: Rect,
+        first: u32,
+        report: &mut BatchResult,
+    ) -> Result<(), Fault> {
         let Arithmetic { radix, add, rounds, unscale, .. } = self.arithmetic;
-        let prefixes = self.prefixes(batch.mimc, tile);
+        let prefixes = self.prefixes(batch.hash, tile);
         let rows = self.arithmetic.encode((tile.y0..tile.y1).map(Fr::from));
         let mut cells = prefixes.iter().flat_map(|prefix| rows.iter().map(move |row| (prefix, row)));
 
@@ -151,13 +157,13 @@ impl<const L: usize, const N: usize> Kernel for Driver<L, N> {
         Ok(())
     }
 
-    fn collect(&mut self, batch: &Batch) -> Result<Report, Fault> {
-        if self.mimc.replace(batch.mimc) != Some(batch.mimc) {
-            let schedule = Schedule::new(batch.mimc);
+    fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
+        if self.hash.replace(batch.hash) != Some(batch.hash) {
+            let schedule = Schedule::new(batch.hash.mimc());
             self.column_steps = self.arithmetic.encode(schedule.column);
             self.cell_steps = self.arithmetic.encode(schedule.cell);
         }
-        let mut report = Report::default();
+        let mut report = BatchResult::default();
         for (tile, first) in batch.tiles() {
             self.hash_tile(batch, tile, first, &mut report)?;
         }

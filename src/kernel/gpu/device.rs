@@ -4,7 +4,7 @@ use super::{
     Gpu, Shader, Variant,
     layout::{HIT_CAPACITY, Layout},
 };
-use crate::kernel::{Batch, Fault, Identity, Kernel, Report};
+use crate::kernel::{Batch, BatchResult, Fault, Identity, Kernel};
 use std::{
     collections::VecDeque,
     fmt::Display,
@@ -172,7 +172,7 @@ impl GpuKernel {
 
     /// Adds a dispatch's results to `report`. If they overflowed, its cells are hashed again, in
     /// halves.
-    fn finish(&mut self, batch: &Batch, dispatch: Dispatch, report: &mut Report) -> Result<(), Fault> {
+    fn finish(&mut self, batch: &Batch, dispatch: Dispatch, report: &mut BatchResult) -> Result<(), Fault> {
         let Dispatch { cells, submission, readback, mapped } = dispatch;
         let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
         self.device.poll(wait).map_err(failed)?;
@@ -235,9 +235,9 @@ impl Kernel for GpuKernel {
         Ok(())
     }
 
-    fn collect(&mut self, batch: &Batch) -> Result<Report, Fault> {
+    fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
         let dispatch = self.in_flight.pop_front().ok_or_else(|| failed("no batch was submitted"))?;
-        let mut report = Report::default();
+        let mut report = BatchResult::default();
         guarded(&self.failure.clone(), || self.finish(batch, dispatch, &mut report))?;
         Ok(report)
     }
@@ -247,7 +247,7 @@ impl Kernel for GpuKernel {
 mod tests {
     use super::*;
     use crate::{
-        hash::Mimc,
+        hash::{KeyedHash, Mimc},
         kernel::{gpu::hardware_or_software, pass_known_answer},
     };
 
@@ -256,10 +256,10 @@ mod tests {
         // The kernel tests say so when there is no adapter.
         for gpu in hardware_or_software() {
             let mut kernel = GpuKernel::new(&gpu, Variant::untuned(gpu.kernels().next().unwrap())).unwrap();
-            let mimc = Mimc { key: 1, rounds: 5 };
-            assert_eq!(pass_known_answer(&mut kernel, mimc), Ok(()));
+            let hash = KeyedHash::from(Mimc::new(1, 5));
+            assert_eq!(pass_known_answer(&mut kernel, hash), Ok(()));
             kernel.device.destroy();
-            assert!(matches!(pass_known_answer(&mut kernel, mimc), Err(Fault::Device(_))));
+            assert!(matches!(pass_known_answer(&mut kernel, hash), Err(Fault::Device(_))));
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The contents of the buffers that `shaders/scan.wgsl` reads and writes.
 
 use crate::{
-    hash::{Fr, Mimc},
+    hash::{Fr, KeyedHash},
     kernel::{
-        Batch, Fault, Radix, Report, Schedule,
+        Batch, BatchResult, Fault, Radix, Schedule,
         limbs::{column_starts, words},
     },
 };
@@ -47,23 +47,23 @@ pub struct Input {
 pub struct Layout {
     radix: Radix,
     /// The hash that `steps` belongs to.
-    mimc: Option<Mimc>,
+    hash: Option<KeyedHash>,
     steps: Vec<u32>,
 }
 
 impl Layout {
     pub fn new(radix: Radix) -> Self {
-        Self { radix, mimc: None, steps: Vec::new() }
+        Self { radix, hash: None, steps: Vec::new() }
     }
 
     pub fn input(&mut self, batch: &Batch, cells: Range<u32>) -> Input {
-        if self.mimc.replace(batch.mimc) != Some(batch.mimc) {
-            let Schedule { column, cell } = Schedule::new(batch.mimc);
+        if self.hash.replace(batch.hash) != Some(batch.hash) {
+            let Schedule { column, cell } = Schedule::new(batch.hash.mimc());
             self.steps = self.encode(column.into_iter().chain(cell)).collect();
         }
         let mut numbers = self.steps.clone();
         let xs = batch.tiles().flat_map(|(tile, _)| tile.x0..tile.x1);
-        numbers.extend(self.encode(column_starts(batch.mimc, xs)));
+        numbers.extend(self.encode(column_starts(batch.hash.mimc(), xs)));
 
         let (mut tiles, mut columns, mut row) = (Vec::new(), 0, (numbers.len() / self.radix.limbs) as u32);
         for (tile, first_cell) in batch.tiles() {
@@ -83,7 +83,7 @@ impl Layout {
             end_cell: cells.end,
             columns,
             tiles: tiles.len() as u32,
-            rounds: batch.mimc.rounds as u32,
+            rounds: batch.hash.mimc().rounds as u32,
             probe: batch.probe(),
             bound: (words(batch.bound)[3] >> 32) as u32,
             capacity: HIT_CAPACITY,
@@ -107,7 +107,7 @@ impl Layout {
     }
 
     /// Adds one dispatch's output to `report`. Returns false, adding nothing, if nominees were lost.
-    pub fn read(&self, batch: &Batch, output: &[u32], report: &mut Report) -> Result<bool, Fault> {
+    pub fn read(&self, batch: &Batch, output: &[u32], report: &mut BatchResult) -> Result<bool, Fault> {
         let (cells, count) = (output[0], output[1]);
         if count > cells {
             return Err(Fault::Wrong(format!("it nominated {count} of {cells} cells")));

@@ -3,7 +3,7 @@
 use super::{Gpu, device::GpuKernel};
 use crate::{
     files,
-    hash::Mimc,
+    hash::KeyedHash,
     kernel::{Fault, Identity, Kernel, KernelName, measure, pass_known_answer},
 };
 use serde::{Deserialize, Serialize};
@@ -45,12 +45,12 @@ pub struct Tuned {
 
 pub struct Tuner<'a> {
     gpu: &'a Gpu,
-    mimc: Mimc,
+    hash: KeyedHash,
 }
 
 impl<'a> Tuner<'a> {
-    pub fn new(gpu: &'a Gpu, mimc: Mimc) -> Self {
-        Self { gpu, mimc }
+    pub fn new(gpu: &'a Gpu, hash: KeyedHash) -> Self {
+        Self { gpu, hash }
     }
 
     /// The best variant of any of `names` that passes a known answer. One that was chosen before is
@@ -77,7 +77,7 @@ impl<'a> Tuner<'a> {
     pub fn tune(&self, names: &[KernelName], rejected: &mut Rejected) -> Option<Tuned> {
         let time = |variant| {
             let mut kernel = self.open(variant)?;
-            Ok(Tuned { variant, rate: measure(&mut kernel, self.mimc, TRIAL)?, kernel })
+            Ok(Tuned { variant, rate: measure(&mut kernel, self.hash, TRIAL)?, kernel })
         };
         let by_rate = |a: &Tuned, b: &Tuned| a.rate.total_cmp(&b.rate);
         let first = |&name| {
@@ -90,7 +90,7 @@ impl<'a> Tuner<'a> {
         let mut best = others.chain([winner]).max_by(by_rate)?;
 
         best.kernel.set_batch_milliseconds(BATCH_MILLISECONDS[0]);
-        match measure(&mut best.kernel, self.mimc, TRIAL) {
+        match measure(&mut best.kernel, self.hash, TRIAL) {
             // Short batches keep a desktop smooth, so they win a near tie.
             Ok(rate) if rate > 0.99 * best.rate => {
                 (best.variant.batch_milliseconds, best.rate) = (BATCH_MILLISECONDS[0], rate)
@@ -107,7 +107,7 @@ impl<'a> Tuner<'a> {
 
     fn open(&self, variant: Variant) -> Result<GpuKernel, Fault> {
         let mut kernel = GpuKernel::new(self.gpu, variant)?;
-        pass_known_answer(&mut kernel, self.mimc).map(|()| kernel)
+        pass_known_answer(&mut kernel, self.hash).map(|()| kernel)
     }
 
     /// One file for each question, so that no two processes need to merge their answers.
@@ -116,7 +116,8 @@ impl<'a> Tuner<'a> {
             .map(PathBuf::from)
             .or_else(|| Some(dirs::cache_dir()?.join("dfmap")))?;
         let (device, version) = (self.gpu.identity(*names.first()?).device, env!("CARGO_PKG_VERSION"));
-        let question = format!("{device} {} {names:?} {} {version}", self.gpu.driver(), self.mimc.rounds);
+        let question =
+            format!("{device} {} {names:?} {} {version}", self.gpu.driver(), self.hash.mimc().rounds);
         let name: String =
             Keccak256::digest(question)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
         Some(folder.join(format!("gpu-{name}.json")))

@@ -1,10 +1,9 @@
 //! Dark Forest Arena: a short hash, stat modifiers, and spawn planets that an author places.
 
 use super::{Official, RuleSet, Rules, Site};
-use crate::world::{
-    Params,
+use crate::{
     config::{Form, Key, Resolved},
-    stats::BaseStats,
+    world::{Params, stats::BaseStats},
 };
 use serde::Deserialize;
 use std::sync::Arc;

@@ -5,12 +5,9 @@ use super::{
     zones::{BORDERS, LIMITS, Zones},
 };
 use crate::{
+    config::{Form, Key, Resolved},
     geometry::Coord,
-    world::{
-        Params, Planet, PlanetType, Space,
-        config::{Form, Key, Resolved},
-        stats::BaseStats,
-    },
+    world::{Params, Planet, PlanetType, Space, stats::BaseStats},
 };
 use std::sync::Arc;
 

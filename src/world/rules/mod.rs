@@ -10,12 +10,13 @@ mod zones;
 
 pub use official::Official;
 
-use super::{
-    Bonuses, Params, Planet, PlanetType, Space, Stats,
+use super::{Bonuses, Params, Planet, PlanetType, Space, Stats, params};
+use crate::{
     config::{Key, Resolved, Settings},
-    params,
+    geometry::Coord,
+    hash::LocationId,
+    world::Bonus,
 };
-use crate::{geometry::Coord, hash::LocationId};
 use std::sync::Arc;
 
 /// Builds a rule set's functions, adding any warnings.
@@ -30,11 +31,11 @@ pub struct RuleSet {
     /// Round 5's keys that mean nothing here.
     dropped_keys: &'static [&'static str],
     /// Any of these keys marks a configuration as this rule set's.
-    pub(super) telling_keys: &'static [&'static str],
+    pub(crate) telling_keys: &'static [&'static str],
     /// The hash keys of versions that have no telling key.
     telling_hash_keys: &'static [[u64; 3]],
     /// Whether its deployment script fills in missing keys.
-    pub(super) has_defaults: bool,
+    pub(crate) has_defaults: bool,
     pub(super) build: Build,
 }
 
@@ -66,7 +67,7 @@ impl RuleSet {
         }
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = &Key> {
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &Key> {
         let own = |key: &'static Key| self.own_keys.iter().find(|own| own.name == key.name).unwrap_or(key);
         let shared = params::KEYS.iter().filter(|key| !self.dropped_keys.contains(&key.name)).map(own);
         shared.chain(self.own_keys.iter().filter(|own| params::KEYS.iter().all(|key| key.name != own.name)))
@@ -144,7 +145,7 @@ pub trait Rules: Send + Sync {
         Dice {
             level: id.three_bytes(self.level_byte()),
             kind: b[8],
-            bonuses: Bonuses::from_rolls(b[9..=14].iter().copied()),
+            bonuses: Bonus::from_rolls(b[9..=14].iter().copied()),
         }
     }
 

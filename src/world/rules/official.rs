@@ -1,10 +1,12 @@
 //! Dark Forest v0.6, rounds 1 to 5.
 
 use super::{Radii, RuleSet, Rules, Site};
-use crate::world::{
-    Named, Params, Planet, PlanetType, Space, Stats,
+use crate::{
     config::{Resolved, console_advice},
-    stats::{BaseStats, Ratio, scale},
+    world::{
+        Params, Planet, PlanetType, Space, Stats, VariantArray,
+        stats::{BaseStats, Ratio, scale},
+    },
 };
 use std::{f64::consts::PI, sync::Arc};
 
@@ -66,7 +68,7 @@ impl Official {
     pub(super) fn space_of(&self, perlin: u8) -> Space {
         let Params { perlin_threshold_1, perlin_threshold_2, perlin_threshold_3, .. } = *self.params;
         let thresholds = [perlin_threshold_1, perlin_threshold_2, perlin_threshold_3];
-        Space::ALL[thresholds.iter().position(|&threshold| perlin < threshold).unwrap_or(3)]
+        Space::VARIANTS[thresholds.iter().position(|&threshold| perlin < threshold).unwrap_or(3)]
     }
 
     pub(super) fn level_in(&self, space: Space, roll: u32) -> u8 {
@@ -83,7 +85,7 @@ impl Official {
             rest -= weight;
             u32::from(roll) >= 256 * rest / total
         });
-        PlanetType::ALL[index.unwrap_or(0)]
+        PlanetType::VARIANTS[index.unwrap_or(0)]
     }
 
     /// The table's row, with the junk that the planet's level brings.

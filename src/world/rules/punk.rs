@@ -5,11 +5,11 @@ use super::{
     zones::{BORDERS, LIMITS, Zones},
 };
 use crate::{
+    config::{Form, Key, Resolved},
     geometry::Coord,
     hash::LocationId,
     world::{
-        Bonuses, Named, Params, Planet, PlanetType, Space, Stats,
-        config::{Form, Key, Resolved},
+        Bonus, Params, Planet, PlanetType, Space, Stats, VariantArray,
         params::{LEVEL_ROLL, RADIUS},
         stats::BaseStats,
     },
@@ -130,7 +130,7 @@ impl Rules for Punk {
 
     fn dice(&self, id: LocationId) -> Dice {
         let b = id.bytes();
-        let bonuses = Bonuses::from_rolls(b[23..=27].iter().rev().copied());
+        let bonuses = Bonus::from_rolls(b[23..=27].iter().rev().copied());
         Dice { level: id.three_bytes(self.level_byte()), kind: b[28], bonuses }
     }
 
@@ -150,7 +150,7 @@ impl Rules for Punk {
                 total += count;
                 total > roll.into()
             });
-        PlanetType::ALL[index.unwrap_or(0)]
+        PlanetType::VARIANTS[index.unwrap_or(0)]
     }
 
     fn stats(&self, planet: &Planet) -> Stats {

@@ -1,10 +1,9 @@
 //! The rings around the origin that Ares and Punk share.
 
 use super::{Official, Site};
-use crate::world::{
-    Space,
+use crate::{
     config::{Form, Resolved},
-    params::DISTANCE,
+    world::{Space, params::DISTANCE},
 };
 use serde::Deserialize;
 

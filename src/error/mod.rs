@@ -1,0 +1,61 @@
+//! What can go wrong, in words for the user.
+
+mod exchange;
+mod node;
+
+pub use exchange::{ImportError, OutputError};
+pub use node::NodeError;
+
+use std::{io, path::PathBuf};
+
+/// Why an operation failed. The message names the cause and, where there is one, the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A world's configuration is missing, malformed or out of range.
+    #[error("{0}")]
+    Config(String),
+    /// No kernel could do the work.
+    #[error("{0}")]
+    Kernel(String),
+    /// What was asked for does not exist, or passes a stated limit.
+    #[error("{0}")]
+    Request(String),
+    /// A map could not be opened, read or written.
+    #[error("{}: {problem}", path.display())]
+    #[non_exhaustive]
+    Map {
+        /// The map's file.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// Another file could not be read or written.
+    #[error("{}: {error}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        error: io::Error,
+    },
+    /// A contract could not be read.
+    #[error(transparent)]
+    Node(#[from] NodeError),
+    /// A file could not be imported.
+    #[error(transparent)]
+    Import(#[from] ImportError),
+    /// An output would have replaced something that must be kept.
+    #[error(transparent)]
+    Output(#[from] OutputError),
+    /// The work was cancelled before it had a result.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// For `map_err`: blames an I/O error on `path`.
+    pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |error| Self::File { path: path.into(), error }
+    }
+}

@@ -1,0 +1,1 @@
+//! Finds a document in text as people save, copy and paste it.

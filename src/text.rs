@@ -1,0 +1,44 @@
+//! Numbers and times, written for people.
+
+/// A number with commas between its thousands.
+pub fn grouped(number: impl Into<i128>) -> String {
+    let number = number.into();
+    let digits = number.unsigned_abs().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{}{}", if number < 0 { "-" } else { "" }, groups.join(","))
+}
+
+/// "1 planet", or "2,000 planets".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A share as a percentage. It reads 0% or 100% only if it is exactly that.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        percent if percent > 0.0 && percent < 0.01 => "<0.01%".into(),
+        percent if percent > 99.9 && percent < 100.0 => ">99.9%".into(),
+        percent if percent > 0.0 && percent < 1.0 => format!("{percent:.2}%"),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+/// A rate of hashing, such as `1.45 M/s`.
+pub fn rate(hashes_a_second: f64) -> String {
+    match hashes_a_second {
+        1e9.. => format!("{:.2} G/s", hashes_a_second / 1e9),
+        1e6.. => format!("{:.2} M/s", hashes_a_second / 1e6),
+        _ => format!("{:.0} k/s", hashes_a_second / 1e3),
+    }
+}
+
+/// A length of time, in its one or two largest units.
+pub fn span(seconds: f64) -> String {
+    match seconds as u64 {
+        ..60 => format!("{seconds:.0} s"),
+        seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
+        seconds @ ..172_800 => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+        seconds @ ..63_000_000 => format!("{} days", seconds / 86_400),
+        seconds => format!("{} years", grouped(seconds / 31_557_600)),
+    }
+}
