@@ -6,7 +6,7 @@ mod rpc;
 pub use rpc::{Node, Patience};
 
 use crate::{
-    Error,
+    Error, Monitor,
     config::{Settings, console_advice},
     geometry::Coord,
     hash::{LocationId, modulus},
@@ -64,6 +64,12 @@ const DEFAULT_STATS: [(&str, f64); 8] = [
     ("defaultSilverCap", 1000.0),
     ("defaultBarbarianPercentage", 1.0),
 ];
+
+/// Reads the world of the contract at `address`, from the Ethereum node at `node_url`.
+pub fn read_contract(node_url: &str, address: &Address, monitor: &Monitor) -> Result<Settings, Error> {
+    let _task = monitor.task("Reading the contract", "planet", None);
+    read(&Node::new(node_url, Patience::default())?, address)
+}
 
 /// A contract's parameters, stat table and radius, and what is taken and revealed there.
 pub fn read(node: &Node, address: &Address) -> Result<Settings, Error> {

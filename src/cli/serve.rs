@@ -63,10 +63,8 @@ impl Args {
         };
         let map = self.map.as_ref().map(stored).transpose()?;
         if let Some(map) = map.as_ref().filter(|map| !Server::can_use(&template, map)) {
-            let (rules, rounds) = (map.world().rule_set.name, map.world().hash().mimc().rounds);
-            warn(format!(
-                "the map will not be used: it has other rules. To serve it, add --rules {rules} --set MIMC_ROUNDS={rounds}"
-            ));
+            let (rules, hash) = (map.world().rule_set.name, map.world().hash());
+            warn(format!("the map will not be used: it has the {rules} rules, and its hash is {hash}"));
         }
 
         let listener = TcpListener::bind((self.host.as_str(), self.port)).with_context(|| {
