@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn the_twins_hash_as_the_reference_does(key in 0..1_u64 << 53, x: i32, y: i32, full: bool) {
-        let (mimc, at) = (Mimc { key, rounds: if full { 220 } else { 5 } }, Coord::new(x, y));
+        let (mimc, at) = (Mimc::new(key, if full { 220 } else { 5 }), Coord::new(x, y));
         for (_, shader) in SHADERS {
             let hash = twin_hash(&Arithmetic::new(shader.radix), mimc, at);
             prop_assert_eq!(shader.radix.id(hash.into_iter()), Some(mimc.id(at)));

@@ -2,7 +2,7 @@
 
 pub use ark_bn254::Fr;
 
-use ark_ff::PrimeField;
+use ark_ff::{Field, PrimeField};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 use std::{fmt, str::FromStr};
@@ -10,6 +10,10 @@ use std::{fmt, str::FromStr};
 /// The field's prime, p.
 pub fn modulus() -> BigUint {
     Fr::MODULUS.into()
+}
+
+pub fn fifth_power(x: Fr) -> Fr {
+    x.square().square() * x
 }
 
 /// A coordinate's hash, which the game uses as the planet's id. Prints as 64 hex digits.
@@ -52,8 +56,9 @@ impl From<Fr> for LocationId {
 
 impl fmt::Display for LocationId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let half = |bytes: &[u8]| bytes.iter().fold(0, |sum, &byte| sum << 8 | u128::from(byte));
-        write!(f, "{:032x}{:032x}", half(&self.0[..16]), half(&self.0[16..]))
+        let mut digits = [0; 64];
+        hex::encode_to_slice(self.0, &mut digits).map_err(|_| fmt::Error)?;
+        f.write_str(str::from_utf8(&digits).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -63,17 +68,17 @@ impl fmt::Debug for LocationId {
     }
 }
 
-/// Reads 64 hex digits, or any number of them after `0x`.
+/// Reads 64 hex digits, or up to 64 after `0x`.
 impl FromStr for LocationId {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        text.strip_prefix("0x")
-            .or((text.len() == 64).then_some(text))
-            .filter(|digits| digits.len() <= 64 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
-            .and_then(|digits| Self::from_number(&BigUint::parse_bytes(digits.as_bytes(), 16)?))
-            .ok_or_else(|| "expected a planet's id: 64 hex digits".into())
+        let digits = match text.strip_prefix("0x") {
+            Some(digits) if !digits.is_empty() => &format!("{digits:0>64}"),
+            _ => text,
+        };
+        hex::FromHex::from_hex(digits).map(Self).map_err(|_| "expected a planet's id: 64 hex digits".into())
     }
 }
 
@@ -92,6 +97,9 @@ mod tests {
         let text = "0000c19139cb84c680a6e14116da06056174a0cfa121e6e5c2450f87d64fc000";
         assert_eq!(LocationId::rarity_bound(16384).to_string(), text);
         assert_eq!(text.parse(), Ok(LocationId::rarity_bound(16384)));
-        assert!(text[1..].parse::<LocationId>().is_err());
+        assert_eq!(format!("0x{}", &text[4..]).parse(), Ok(LocationId::rarity_bound(16384)));
+        for bad in [&text[1..], &format!("0x0{text}"), "0x", "0xg", "0xé"] {
+            assert!(bad.parse::<LocationId>().is_err(), "{bad}");
+        }
     }
 }

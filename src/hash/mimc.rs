@@ -1,8 +1,8 @@
 //! The MiMC sponge.
 
-use super::{Fr, LocationId};
+use super::{Fr, LocationId, fifth_power};
 use crate::geometry::Coord;
-use ark_ff::{AdditiveGroup, Field, PrimeField};
+use ark_ff::{AdditiveGroup, PrimeField};
 use sha3::{Digest, Keccak256};
 use std::{iter, sync::LazyLock};
 
@@ -19,21 +19,30 @@ static ROUND_CONSTANTS: LazyLock<Vec<Fr>> = LazyLock::new(|| {
 pub struct Mimc {
     pub key: u64,
     pub rounds: usize,
+    /// In a three-dimensional universe, the z that an id's sponge absorbs before x and y.
+    pub layer: Option<u32>,
 }
 
 /// The two halves of a sponge's state.
 #[derive(Clone, Copy, Default)]
 pub struct State {
-    left: Fr,
-    right: Fr,
+    pub left: Fr,
+    pub right: Fr,
 }
 
 impl Mimc {
     /// The rounds of the official game's location hash.
     pub const FULL_ROUNDS: usize = 220;
+    /// The rounds of the hash that chooses Perlin's gradients.
+    pub const NOISE_ROUNDS: usize = 4;
 
     pub fn new(key: u64, rounds: usize) -> Self {
-        Self { key, rounds }
+        Self { key, rounds, layer: None }
+    }
+
+    /// The hash whose ids are the sponge of (z, x, y).
+    pub fn in_layer(self, z: u32) -> Self {
+        Self { layer: Some(z), ..self }
     }
 
     /// The id of the location `at`.
@@ -41,15 +50,24 @@ impl Mimc {
         self.id_in_column(self.column(at.x), at.y)
     }
 
+    /// The state before x is absorbed, which every cell shares.
+    pub fn start(self) -> State {
+        match self.layer {
+            Some(z) => self.absorb(State::default(), z.into()),
+            None => State::default(),
+        }
+    }
+
     /// The state after absorbing x, which a whole column of cells shares.
     pub fn column(self, x: i32) -> State {
-        self.absorb(State::default(), x.into())
+        self.absorb(self.start(), x.into())
     }
 
     pub fn id_in_column(self, column: State, y: i32) -> LocationId {
         self.absorb(column, y.into()).left.into()
     }
 
+    /// The hash of `inputs` alone, whatever the layer.
     pub fn sponge(self, inputs: &[i64]) -> Fr {
         let mut state = State::default();
         for &input in inputs {
@@ -63,16 +81,14 @@ impl Mimc {
         &ROUND_CONSTANTS[..self.rounds - 1]
     }
 
-    fn absorb(self, state: State, input: i64) -> State {
+    /// Adds `input` to the state, and permutes it.
+    pub fn absorb(self, state: State, input: i64) -> State {
         let key = Fr::from(self.key);
-        let (mut left, mut right) = (state.left + Fr::from(input), state.right);
+        let mut left = state.left + Fr::from(input);
+        let mut right = state.right;
         for constant in self.constants() {
             (left, right) = (right + fifth_power(left + key + constant), left);
         }
         State { left, right: right + fifth_power(left + key) }
     }
-}
-
-fn fifth_power(x: Fr) -> Fr {
-    x.square().square() * x
 }

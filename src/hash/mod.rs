@@ -1,21 +1,26 @@
-//! The reference: the game's hash and noise, written to be read.
+//! The reference: the game's hashes and noise, written to be read.
 //!
 //! Every id, perlin and biomebase in a map comes from here. Kernels only nominate coordinates.
 
 mod field;
 mod mimc;
 mod perlin;
+mod poseidon2;
 
 pub use field::{Fr, LocationId, modulus};
 pub use mimc::Mimc;
 pub use perlin::{Noise, Perlin, Sampler};
+pub use poseidon2::Poseidon2;
 
 use crate::geometry::Coord;
+use field::fifth_power;
+use std::fmt;
 
 /// One of the game's hash functions, with its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum KeyedHash {
     Mimc(Mimc),
+    Poseidon2(Poseidon2),
 }
 
 impl KeyedHash {
@@ -23,31 +28,50 @@ impl KeyedHash {
     pub fn id(self, at: Coord) -> LocationId {
         match self {
             Self::Mimc(mimc) => mimc.id(at),
+            Self::Poseidon2(poseidon2) => poseidon2.id(at),
         }
     }
 
+    /// For hashing many cells, where neighbours in a column often follow each other.
+    pub fn cached(self) -> CachedHash {
+        CachedHash { hash: self, start: None, column: None }
+    }
+
+    /// The hash of any list of numbers, under this key.
     pub fn sponge(self, inputs: &[i64]) -> Fr {
         match self {
             Self::Mimc(mimc) => mimc.sponge(inputs),
+            Self::Poseidon2(poseidon2) => poseidon2.sponge(inputs),
         }
     }
 
     /// The same function under another key.
     pub fn with_key(self, key: u64) -> Self {
         match self {
-            Self::Mimc(mimc) => Self::Mimc(Mimc { key, ..mimc }),
+            Self::Mimc(mimc) => Mimc { key, ..mimc }.into(),
+            Self::Poseidon2(_) => Poseidon2::new(key).into(),
         }
     }
 
     /// The hash that chooses the gradients of a noise with this key, in a world with this location hash.
     pub fn for_noise(self, key: u64) -> Self {
         match self {
-            Self::Mimc(_) => Mimc::new(key, 4).into(),
+            Self::Mimc(_) => Mimc::new(key, Mimc::NOISE_ROUNDS).into(),
+            Self::Poseidon2(_) => Poseidon2::new(key).into(),
         }
     }
 
+    /// The field multiplications that one more cell of a column takes, done plainly.
+    pub fn multiplications(self) -> u64 {
+        match self {
+            Self::Mimc(mimc) => 3 * mimc.rounds as u64,
+            Self::Poseidon2(_) => 488,
+        }
+    }
+
+    /// Panics unless this is MiMC.
     pub fn mimc(self) -> Mimc {
-        let Self::Mimc(mimc) = self;
+        let Self::Mimc(mimc) = self else { panic!("{self} is not MiMC") };
         mimc
     }
 }
@@ -58,11 +82,36 @@ impl From<Mimc> for KeyedHash {
     }
 }
 
-/// The function's name, without its key.
-impl std::fmt::Display for KeyedHash {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl From<Poseidon2> for KeyedHash {
+    fn from(poseidon2: Poseidon2) -> Self {
+        Self::Poseidon2(poseidon2)
+    }
+}
+
+/// The function's name, without its key or layer.
+impl fmt::Display for KeyedHash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Mimc(mimc) => write!(f, "MiMC with {} rounds", mimc.rounds),
+            Self::Poseidon2(_) => write!(f, "Poseidon2"),
         }
+    }
+}
+
+/// A hash that remembers the work that cells share: MiMC's layer, and its latest column.
+pub struct CachedHash {
+    hash: KeyedHash,
+    start: Option<mimc::State>,
+    column: Option<(i32, mimc::State)>,
+}
+
+impl CachedHash {
+    /// The id of the location `at`.
+    pub fn id(&mut self, at: Coord) -> LocationId {
+        let KeyedHash::Mimc(mimc) = self.hash else { return self.hash.id(at) };
+        let start = *self.start.get_or_insert_with(|| mimc.start());
+        self.column.take_if(|(x, _)| *x != at.x);
+        let (_, column) = *self.column.get_or_insert_with(|| (at.x, mimc.absorb(start, at.x.into())));
+        mimc.id_in_column(column, at.y)
     }
 }

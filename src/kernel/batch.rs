@@ -65,7 +65,7 @@ impl Batch {
         self.cells() - 1 - (scrambled.unsigned_abs() as u32) % self.cells().min(256)
     }
 
-    fn coord(&self, cell: u32) -> Coord {
+    pub fn coord(&self, cell: u32) -> Coord {
         let index = self.starts.partition_point(|&start| start <= cell) - 1;
         let (tile, offset) = (self.tiles[index], u64::from(cell - self.starts[index]));
         let (column, row) = (offset / tile.height(), offset % tile.height());
@@ -97,13 +97,11 @@ impl Batch {
         if let Some(pair) = hits.windows(2).find(|pair| pair[0].at == pair[1].at) {
             return wrong(format!("it reported {} twice", pair[0].at));
         }
-        for column in hits.chunk_by(|a, b| a.at.x == b.at.x) {
-            let state = self.hash.mimc().column(column[0].at.x);
-            for &Hit { at, id } in column {
-                let asked = self.tiles.iter().any(|tile| tile.contains(at));
-                if !asked || id >= self.bound || id != self.hash.mimc().id_in_column(state, at.y) {
-                    return wrong(format!("it reported a false hit at {at}"));
-                }
+        let mut reference = self.hash.cached();
+        for &Hit { at, id } in &hits {
+            let asked = self.tiles.iter().any(|tile| tile.contains(at));
+            if !asked || id >= self.bound || id != reference.id(at) {
+                return wrong(format!("it reported a false hit at {at}"));
             }
         }
         Ok(hits)

@@ -129,7 +129,7 @@ impl Selector<'_> {
     }
 
     fn is_small(&self) -> bool {
-        self.cells.saturating_mul(self.hash.mimc().rounds as u64) <= Self::SMALL_JOB
+        self.cells.saturating_mul(self.hash.multiplications() / 3) <= Self::SMALL_JOB
     }
 
     fn is_named(&self) -> bool {

@@ -67,9 +67,9 @@ fn check_thoroughly(kernel: &mut dyn Kernel) {
     let (hash, tile) = (KeyedHash::from(Mimc::new(9, 5)), rect(-20, -20, 40, 40));
     let mut hashes: Vec<_> = tile.coords().map(|at| BigUint::from_bytes_be(hash.id(at).bytes())).collect();
     hashes.sort();
-    for hash in hashes.iter().take(12).chain([&hashes[800], &hashes[1599]]) {
-        check(kernel, hash, id(hash.clone()), &[tile]);
-        check(kernel, hash, id(hash + 1_u8), &[tile]);
+    for bound in hashes.iter().take(12).chain([&hashes[800], &hashes[1599]]) {
+        check(kernel, hash, id(bound.clone()), &[tile]);
+        check(kernel, hash, id(bound + 1_u8), &[tile]);
     }
     check(kernel, hash, id(BigUint::ZERO), &[tile]);
     // More hits than a GPU's buffer holds.

@@ -2,9 +2,10 @@
 
 use crate::support::*;
 use dfmap::{
-    Coord, World,
-    internal::hash::{Mimc, Perlin},
+    Coord, LocationId, World,
+    internal::hash::{Fr, KeyedHash, Mimc, Perlin, Poseidon2},
 };
+use num_bigint::BigUint;
 use serde_json::{Value, json};
 
 #[test]
@@ -16,15 +17,56 @@ fn mimc_matches_the_client() {
 }
 
 #[test]
+fn a_layers_ids_are_the_sponge_of_z_x_and_y() {
+    let flat = Mimc::new(115, 220);
+    for z in [0, 1, u32::MAX] {
+        let hash = KeyedHash::from(Mimc::new(7, 220).in_layer(z)).with_key(115);
+        let mut cached = hash.cached();
+        for (x, y) in [(0, 0), (0, -9), (-4, -9), (0, 3)] {
+            let expected = LocationId::from(flat.sponge(&[z.into(), x.into(), y.into()]));
+            assert_eq!(hash.id(Coord::new(x, y)), expected);
+            assert_eq!(cached.id(Coord::new(x, y)), expected);
+        }
+        assert_eq!(hash.for_noise(116), KeyedHash::from(flat).for_noise(116));
+    }
+}
+
+fn elements(hex_numbers: &Value) -> Vec<Fr> {
+    let parse = |text: &Value| BigUint::parse_bytes(text.as_str().unwrap().as_bytes(), 16).unwrap().into();
+    list(hex_numbers).iter().map(parse).collect()
+}
+
+#[test]
+fn poseidon2_matches_aztecs_library_and_client() {
+    let expected = vector("poseidon2.json");
+    assert_eq!(Poseidon2::DIAGONAL.to_vec(), elements(&expected["diagonal"]));
+    assert_eq!(Vec::from_iter(Poseidon2::constants().in_order()), elements(&expected["round_constants"]));
+    for case in list(&expected["permutations"]) {
+        let input = elements(&case["input"]).try_into().unwrap();
+        assert_eq!(Poseidon2::permute(input).to_vec(), elements(&case["output"]));
+    }
+    for case in list(&expected["hashes"]) {
+        let poseidon2 = Poseidon2::new(case["key"].as_u64().unwrap());
+        assert_eq!(poseidon2.id(coord(case)).to_string(), case["hash"], "{case}");
+    }
+}
+
+#[test]
 fn perlin_matches_the_client() {
-    for case in list(&vector("hashes.json")["perlin"]) {
-        let (key, scale) = (case["key"].as_u64().unwrap(), number(&case["scale"]) as u32);
-        let noise =
-            Perlin { key, scale, mirror_x: case["mirror_x"] == true, mirror_y: case["mirror_y"] == true }
-                .sampler()
-                .at(coord(case));
-        assert_eq!(noise.floor(), case["floored"], "{case}");
-        assert_eq!(f64::from(noise.hundredths()) / 100.0, number(&case["hundredths"]), "{case}");
+    let files: [(&str, KeyedHash); 2] =
+        [("hashes.json", Mimc::new(0, 220).into()), ("poseidon2.json", Poseidon2::new(0).into())];
+    for (file, location_hash) in files {
+        for case in list(&vector(file)["perlin"]) {
+            let perlin = Perlin {
+                hash: location_hash.for_noise(case["key"].as_u64().unwrap()),
+                scale: number(&case["scale"]) as u32,
+                mirror_x: case["mirror_x"] == true,
+                mirror_y: case["mirror_y"] == true,
+            };
+            let noise = perlin.sampler().at(coord(case));
+            assert_eq!(noise.floor(), case["floored"], "{case}");
+            assert_eq!(f64::from(noise.hundredths()) / 100.0, number(&case["hundredths"]), "{case}");
+        }
     }
 }
 

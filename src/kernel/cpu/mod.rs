@@ -158,6 +158,14 @@ impl<const L: usize, const N: usize> Kernel for Driver<L, N> {
     }
 
     fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
+        if !matches!(batch.hash, KeyedHash::Mimc(mimc) if mimc.layer.is_none()) {
+            let mut report = BatchResult { cells: batch.cells(), ..BatchResult::default() };
+            let mut reference = batch.hash.cached();
+            for cell in 0..batch.cells() {
+                batch.nominate(&mut report, cell, reference.id(batch.coord(cell)));
+            }
+            return Ok(report);
+        }
         if self.hash.replace(batch.hash) != Some(batch.hash) {
             let schedule = Schedule::new(batch.hash.mimc());
             self.column_steps = self.arithmetic.encode(schedule.column);
