@@ -18,9 +18,9 @@ use std::{
     time::Duration,
 };
 
-/// Add ground to a map: the whole world, a disc or a rectangle
+/// Find the planets in an area and add them to a map: the whole world, a disc or a rectangle
 ///
-/// Ground that the map already has is not hashed again, so the same command resumes a scan.
+/// What the map already has is not scanned again, so the same command resumes a scan.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,15 +33,16 @@ pub struct Args {
     /// The map to add to [default: WORLD if it is one, else maps/NAME.dfmap]
     #[arg(short, long, value_name = "MAP")]
     output: Option<PathBuf>,
-    /// NAME, if not the world's
+    /// Write to maps/NAME.dfmap [default: the world's name]
     #[arg(long, conflicts_with = "output")]
     name: Option<String>,
     #[command(flatten)]
     area: RegionArgs,
-    /// Stop after this long
+    /// Stop after this long, such as 30s or 5m
     #[arg(long, value_parser = super::args::duration)]
     time: Option<Duration>,
-    /// Scan share I of N, counted from 0; shares I-J/N; or auto, for a task of a Slurm job array
+    /// Scan one share of the area, to split a scan among machines: I/N is share I of N, counted from 0;
+    /// I-J/N is shares I to J; auto is this task's share of a Slurm job array
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<Shard>,
     #[command(flatten)]
@@ -49,22 +50,26 @@ pub struct Args {
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
-    if text != "auto" {
-        return text.parse();
-    }
+    if text == "auto" { slurm_shard() } else { text.parse().map_err(|problem| format!("{problem}, or auto")) }
+}
+
+/// The share of the Slurm job array's task that this process is.
+fn slurm_shard() -> Result<Shard, String> {
     let variable = |name: &str| env::var(format!("SLURM_ARRAY_TASK_{name}")).ok()?.parse::<u32>().ok();
     let (Some(task), Some(count)) = (variable("ID"), variable("COUNT")) else {
         return Err(
             "auto needs SLURM_ARRAY_TASK_ID and SLURM_ARRAY_TASK_COUNT, which `sbatch --array` sets".into()
         );
     };
-    let (first, step) = (variable("MIN").unwrap_or(0), variable("STEP").unwrap_or(1).max(1));
+    let first = variable("MIN").unwrap_or(0);
+    let step = variable("STEP").unwrap_or(1).max(1);
     if count == 1 && task > 1 {
         return Err(
             "auto would give this lone task the whole world: submit the whole array, or use I/N".into()
         );
     }
-    let is_regular = variable("MAX").is_none_or(|last| last.saturating_sub(first) / step + 1 == count);
+    let is_regular =
+        variable("MAX").is_none_or(|last| Some(last.saturating_sub(first) / step) == count.checked_sub(1));
     let share = task
         .checked_sub(first)
         .filter(|_| is_regular)
@@ -76,10 +81,8 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let LoadedWorld { world, name, map, .. } = global.world_to_edit(&self.world)?;
         let region = self.area.or_world(&world)?;
-        let own = map.map(|map| map.path().to_owned()).filter(|_| self.name.is_none());
-        let name = self.name.unwrap_or(name);
-        let name = self.shard.map_or(name.clone(), |shard| format!("{name}.{}", shard.label()));
-        let path = self.output.or(own).unwrap_or_else(|| default_map(Path::new(FOLDER), &name));
+        let path = self.map_path(name, map);
+        let shard = self.shard.unwrap_or(Shard::ALL);
 
         // Shards are written to network file systems, on which a write-ahead log is unsafe.
         let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
@@ -88,7 +91,7 @@ impl Args {
         global.warn_of_other_radius(&path, &world);
         let mut map = Map::edit_with(&path, &world, journal)?;
         map.write(|writer| writer.add_region(region))?;
-        let (before, shard) = (map.coverage()?, self.shard.unwrap_or(Shard::ALL));
+        let before = map.coverage()?;
         let plan = Plan { time_limit: self.time, ..Plan::region(region, &before, shard) };
         let summary = scan_report::scan_into(&mut map, plan, &mut scanner)?;
         let left = Plan::region(region, &map.coverage()?, shard).cells;
@@ -104,5 +107,20 @@ impl Args {
             writeln!(out, "{}\nMap: {}", scan_report::summary_text(&summary), path.display())
         })?;
         Ok(progress::monitor().check()?)
+    }
+
+    /// The map to add to. `given` is WORLD, if that is a map.
+    fn map_path(&self, world_name: String, given: Option<Map>) -> PathBuf {
+        if let Some(output) = &self.output {
+            return output.clone();
+        }
+        if let Some(given) = given.filter(|_| self.name.is_none()) {
+            return given.path().to_owned();
+        }
+        let mut name = self.name.clone().unwrap_or(world_name);
+        if let Some(shard) = self.shard {
+            name = format!("{name}.{}", shard.label());
+        }
+        default_map(Path::new(FOLDER), &name)
     }
 }

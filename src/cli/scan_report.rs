@@ -11,10 +11,12 @@ use crate::{
 };
 use anyhow::Result;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 /// What a planet takes in a map, with its share of the B-tree.
 const PLANET_BYTES: f64 = 70.0;
+/// Even the slowest kernel hashes this many cells in an hour.
+const CELLS_IN_AN_HOUR: u64 = 50_000_000;
 
 /// Runs a plan into a map, having first said so if that will be long or fill the disk.
 pub fn scan_into(map: &mut Map, plan: Plan, scanner: &mut Scanner) -> Result<Summary> {
@@ -22,9 +24,10 @@ pub fn scan_into(map: &mut Map, plan: Plan, scanner: &mut Scanner) -> Result<Sum
     if plan.time_limit.is_none() {
         warn_of_cost(scanner, &world, plan.cells, Some(map.path()))?;
     }
-    Ok(scanner.run(&world, plan, |ground| map.store(&ground))?)
+    Ok(scanner.run(&world, plan, |tiles| map.store(&tiles))?)
 }
 
+/// Warns if a scan of this many cells will fill the disk, or take more than an hour.
 pub fn warn_of_cost(
     scanner: &mut Scanner,
     world: &World,
@@ -40,8 +43,7 @@ pub fn warn_of_cost(
             free as f64 / 1e9
         ));
     }
-    // Even the slowest kernel does this many in an hour.
-    if cells > 50_000_000 {
+    if cells > CELLS_IN_AN_HOUR {
         let seconds = cells as f64 / scanner.estimate_rate(world, cells)?;
         if seconds > 3600.0 {
             warn(format!(
@@ -54,32 +56,41 @@ pub fn warn_of_cost(
     Ok(())
 }
 
-/// A scan's kernels and how many threads each had, in order.
-fn teams(summary: &Summary) -> Vec<(&Identity, usize)> {
-    let mut teams: Vec<(_, usize)> = Vec::new();
+/// A kernel on one device, and how many threads ran it.
+struct KernelUse<'a> {
+    kernel: &'a Identity,
+    threads: usize,
+}
+
+fn kernel_uses(summary: &Summary) -> Vec<KernelUse<'_>> {
+    let mut uses: Vec<KernelUse> = Vec::new();
     for kernel in &summary.kernels {
-        match teams.iter_mut().find(|(other, _)| *other == kernel) {
-            Some((_, threads)) => *threads += 1,
-            None => teams.push((kernel, 1)),
+        match uses.iter_mut().find(|known| known.kernel == kernel) {
+            Some(known) => known.threads += 1,
+            None => uses.push(KernelUse { kernel, threads: 1 }),
         }
     }
-    teams
+    uses
 }
 
 pub fn summary_json(summary: &Summary, map: &Path) -> Value {
-    let mut names: Vec<_> = teams(summary).into_iter().map(|(kernel, _)| kernel.name.as_str()).collect();
-    names.sort_unstable();
-    names.dedup();
-    let device = |(kernel, threads): (&Identity, usize)| json!({"kernel": kernel.name, "device": kernel.device, "threads": threads});
-    let devices: Vec<_> = teams(summary).into_iter().map(device).collect();
-    json!({"cells": summary.cells, "planets": summary.planets, "seconds": summary.time.as_secs_f64(), "kernels": names, "devices": devices, "map": map.to_string_lossy()})
+    let names: BTreeSet<_> = summary.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
+    let device = |KernelUse { kernel, threads }| json!({"kernel": kernel.name, "device": kernel.device, "threads": threads});
+    json!({
+        "cells": summary.cells,
+        "planets": summary.planets,
+        "seconds": summary.time.as_secs_f64(),
+        "kernels": names,
+        "devices": kernel_uses(summary).into_iter().map(device).collect::<Value>(),
+        "map": map.to_string_lossy(),
+    })
 }
 
 pub fn summary_text(summary: &Summary) -> String {
     if summary.cells == 0 {
         return "Nothing new was scanned.".into();
     }
-    let team = |(kernel, threads): (&Identity, usize)| match threads {
+    let describe = |KernelUse { kernel, threads }| match threads {
         1 => kernel.to_string(),
         _ => format!("{kernel} x{threads}"),
     };
@@ -89,6 +100,6 @@ pub fn summary_text(summary: &Summary) -> String {
         grouped(summary.cells),
         counted(summary.planets, "planet"),
         rate(summary.cells as f64 / seconds),
-        teams(summary).into_iter().map(team).collect::<Vec<_>>().join(", "),
+        kernel_uses(summary).into_iter().map(describe).collect::<Vec<_>>().join(", "),
     )
 }

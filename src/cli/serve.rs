@@ -11,6 +11,7 @@ use std::{
     net::TcpListener,
     path::{Path, PathBuf},
 };
+use url::{Position, Url};
 
 /// Mine for the game's Remote Explorer plugin, as mimc-fast, df-explorer and Blue Space do
 ///
@@ -28,7 +29,7 @@ pub struct Args {
     /// The address to listen on
     #[arg(long, default_value = "127.0.0.1")]
     host: String,
-    /// Answer scanned ground from this map, and store new ground in it
+    /// Answer from this map where it is already scanned, and add what is mined to it
     #[arg(long)]
     map: Option<PathBuf>,
     /// Only let this page's origin call; may be repeated [default: any]
@@ -38,13 +39,12 @@ pub struct Args {
 
 /// A page's address, cut to what a browser sends as its origin.
 fn origin(text: &str) -> Result<String, String> {
-    match text.trim().split_once("://") {
-        Some((scheme, rest)) => {
-            Ok(format!("{scheme}://{}", rest.split(['/', '?', '#']).next().unwrap_or_default()))
-        }
-        None if ["null", "*"].contains(&text) => Ok(text.into()),
-        None => Err("expected a page's origin, such as https://game.example".into()),
+    if ["null", "*"].contains(&text) {
+        return Ok(text.into());
     }
+    let url = Url::parse(text).ok().filter(Url::has_authority);
+    let url = url.ok_or("expected a page's origin, such as https://game.example")?;
+    Ok(format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPort]))
 }
 
 impl Args {
@@ -93,7 +93,7 @@ impl Args {
         if self.allow_origin.iter().any(|origin| origin == "*") {
             self.allow_origin.clear();
         }
-        Server { template, map, origins: self.allow_origin }.run(listener, scanner)?;
+        Server { world: template, map, origins: self.allow_origin }.run(listener, scanner)?;
         Err(Error::Interrupted.into())
     }
 }

@@ -11,8 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// The most squares in one batch.
-const MOST_SQUARES: usize = 4096;
+const MAX_BATCH_SQUARES: usize = 4096;
 
 pub struct Queue<'a> {
     state: Mutex<State<'a>>,
@@ -26,7 +25,7 @@ struct State<'a> {
     plan: Plan<'a>,
     /// Squares that come before the plan's: pieces of a split one, and those handed back.
     next: Vec<Square>,
-    /// Batches taken and not yet settled.
+    /// Batches that have been taken, and have not ended.
     in_flight: usize,
     workers: u64,
     stopped: bool,
@@ -56,18 +55,18 @@ impl<'a> Queue<'a> {
         self.lock().workers = workers.max(1) as u64;
     }
 
-    /// Squares of up to `cells` cells, which must then be settled.
+    /// A batch of up to `cells` cells, for which the worker must later call [`Self::end_batch`].
     ///
     /// An idle worker waits while others are busy, since they may yet hand squares back.
-    pub fn take(&self, kernel: KernelName, cells: u64, idle: bool) -> Option<Vec<Square>> {
+    pub fn take(&self, kernel: KernelName, cells: u64, is_idle: bool) -> Option<Vec<Square>> {
         let mut state = self.lock();
         while !self.has_stopped(&state) && !state.banned.contains(&kernel) {
-            let squares = state.cut(cells);
+            let squares = state.next_batch(cells);
             if !squares.is_empty() {
                 state.in_flight += 1;
                 return Some(squares);
             }
-            if !idle || state.in_flight == 0 {
+            if !is_idle || state.in_flight == 0 {
                 break;
             }
             state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -76,7 +75,7 @@ impl<'a> Queue<'a> {
     }
 
     /// Ends a batch, handing back the squares that are still to be done.
-    pub fn settle(&self, undone: Vec<Square>) {
+    pub fn end_batch(&self, undone: Vec<Square>) {
         let mut state = self.lock();
         state.next.extend(undone);
         state.in_flight -= 1;
@@ -109,17 +108,19 @@ impl State<'_> {
         self.next.pop().or_else(|| self.plan.squares.next())
     }
 
-    fn cut(&mut self, cells: u64) -> Vec<Square> {
+    fn next_batch(&mut self, cells: u64) -> Vec<Square> {
         // Batches shrink towards the end, so that the workers finish together.
         let budget = cells.min((self.plan.cells / self.workers).max(cells / 16));
-        let (mut squares, mut total) = (Vec::new(), 0);
-        while squares.len() < MOST_SQUARES
+        let mut squares = Vec::new();
+        let mut total = 0;
+        while squares.len() < MAX_BATCH_SQUARES
             && let Some(square) = self.pop()
         {
-            if total + square.cells() <= budget || (total == 0 && square.side == CHUNK) {
+            let can_split = square.side > CHUNK;
+            if total + square.cells() <= budget || (total == 0 && !can_split) {
                 total += square.cells();
                 squares.push(square);
-            } else if total <= budget / 2 && square.side > CHUNK {
+            } else if total <= budget / 2 && can_split {
                 self.next.extend(square.quarters().into_iter().rev());
             } else {
                 self.next.push(square);

@@ -17,6 +17,7 @@ use std::{
 /// A panic on a thread of this name is reported as a fault, and needs no other message.
 pub const THREAD_NAME: &str = "dfmap-kernel";
 
+/// A finished batch, or the fault for which a kernel was dropped.
 pub type Message = Result<ScannedTiles, (Identity, Fault)>;
 
 struct Assignment {
@@ -32,7 +33,8 @@ pub fn work(
     queue: &Queue,
     results: &SyncSender<Message>,
 ) -> Option<Box<dyn Kernel>> {
-    let (identity, mut in_flight) = (kernel.identity(), VecDeque::new());
+    let identity = kernel.identity();
+    let mut in_flight = VecDeque::new();
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         feed(kernel.as_mut(), world, queue, &mut in_flight, results)
     }));
@@ -45,7 +47,7 @@ pub fn work(
         queue.ban(identity.name);
     }
     for assignment in in_flight {
-        queue.settle(assignment.squares);
+        queue.end_batch(assignment.squares);
     }
     _ = results.send(Err((identity, fault)));
     None
@@ -58,8 +60,9 @@ fn feed(
     in_flight: &mut VecDeque<Assignment>,
     results: &SyncSender<Message>,
 ) -> Result<(), Fault> {
-    let (name, mut pace, mut terrain) =
-        (kernel.identity().name, Pace::new(kernel.batch_time().min(queue.latency)), world.terrain());
+    let name = kernel.identity().name;
+    let mut pace = Pace::new(kernel.batch_time().min(queue.latency));
+    let mut terrain = world.terrain();
     let mut last_collected = Instant::now();
     loop {
         while in_flight.len() < kernel.depth()
@@ -77,9 +80,9 @@ fn feed(
 
         let planets =
             batch.verify(report)?.into_iter().filter_map(|hit| terrain.planet(hit.at, hit.id)).collect();
-        // The receiver outlives every worker.
+        // The receiver is gone only if storing failed, which also stops the queue.
         _ = results.send(Ok(ScannedTiles { squares: squares.clone(), planets }));
         in_flight.pop_front();
-        queue.settle(Vec::new());
+        queue.end_batch(Vec::new());
     }
 }

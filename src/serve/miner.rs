@@ -1,86 +1,100 @@
-//! The thread that hashes the desk's tiles, one universe at a time.
+//! The thread that hashes the queue's tiles, one universe at a time.
 
-use super::tile_queue::{Found, Tile, TileQueue};
+use super::{
+    explorer::Explorer,
+    tile_queue::{Location, Tile, TileQueue},
+};
 use crate::{
     Error,
     geometry::Square,
+    map::ScannedTiles,
     scan::{Plan, Scanner},
+    world::World,
 };
 use std::{
-    collections::HashMap,
+    collections::{HashMap, hash_map::Entry},
     iter,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-        mpsc,
-    },
+    sync::{Arc, mpsc},
     time::Duration,
 };
 
 /// Short batches spread one chunk over all threads, and let a new request in soon.
 const LATENCY: Duration = Duration::from_millis(40);
+/// How often an idle miner looks whether it should stop.
+const IDLE_INTERVAL: Duration = Duration::from_millis(100);
+/// A shorter run is mostly overhead, and says little about the rate of hashing.
+const MIN_CELLS_FOR_RATE: u64 = 1 << 16;
 
-/// A tile that has been handed to the kernels, which may return it in pieces.
-struct Started {
-    tile: Arc<Tile>,
-    cells_left: u64,
-    planets: Vec<Found>,
-}
-
-pub fn mine(desk: &TileQueue, scanner: &mut Scanner, stop: &AtomicBool) -> Result<(), Error> {
-    let mut held_over = None;
-    while !stop.load(Ordering::Relaxed) && !scanner.monitor.is_cancelled() {
-        if let Some(first) = held_over.take().or_else(|| desk.wait_for_tile(Duration::from_millis(100))) {
-            held_over = mine_from(desk, scanner, first)?;
+/// Mines until the scanner's monitor cancels, or no kernel is left.
+pub fn mine(explorer: &Explorer, scanner: &mut Scanner) -> Result<(), Error> {
+    while !scanner.monitor.is_cancelled() {
+        if let Some(first) = explorer.queue.wait_for_tile(IDLE_INTERVAL) {
+            mine_from(explorer, scanner, &first)?;
         }
     }
     Ok(())
 }
 
-/// Hashes tiles for as long as the next one is of the same universe and size as `first`, so that
-/// none overlap. Returns one that was taken and is not.
-fn mine_from(desk: &TileQueue, scanner: &mut Scanner, first: Arc<Tile>) -> Result<Option<Arc<Tile>>, Error> {
-    let (universe, side, world) = (first.universe, first.square.side, desk.world_of(first.universe)?);
-    let (sender, taken) = mpsc::channel();
-    let mut held_over = None;
-    let tiles = iter::once(first).chain(iter::from_fn(|| desk.next_tile(universe)));
-    let squares = tiles.map_while(|tile| {
-        if tile.square.side != side {
-            held_over = Some(tile);
-            return None;
-        }
-        let square = tile.square;
-        sender.send(tile).ok().map(|()| square)
-    });
+/// Hashes tiles for as long as the next one has the universe and size of `first`, so that none overlap.
+fn mine_from(explorer: &Explorer, scanner: &mut Scanner, first: &Arc<Tile>) -> Result<(), Error> {
+    let queue = &explorer.queue;
+    let world = &explorer.world_for(first.universe)?;
+    let store = explorer.store_for(first.universe);
 
-    let mut started = HashMap::new();
-    let summary = scanner.run(
-        &world,
-        Plan { latency: LATENCY, reports_progress: false, ..Plan::new(squares, u64::MAX) },
-        |ground| {
-            desk.keep(universe, &ground)?;
-            started.extend(taken.try_iter().map(|tile| {
-                (tile.square, Started { cells_left: tile.square.cells(), tile, planets: Vec::new() })
-            }));
-            for planet in ground.planets {
-                started
-                    .entry(Square::around(planet.at, side))
-                    .and_modify(|tile| tile.planets.push((planet.at, planet.id)));
+    // The kernels' threads take the tiles, and this thread gets their results.
+    let (sender, taken) = mpsc::channel();
+    let tiles = iter::once(first.clone()).chain(iter::from_fn(|| queue.next_tile_like(first)));
+    let squares = tiles.map_while(|tile| sender.send(tile.clone()).ok().map(|()| tile.square));
+    let plan = Plan { latency: LATENCY, reports_progress: false, ..Plan::new(squares, u64::MAX) };
+
+    let mut unfinished = UnfinishedTiles { side: first.square.side, tiles: HashMap::new() };
+    let summary = scanner.run(world, plan, |pieces| {
+        if let Some(store) = store {
+            store.save(&pieces)?;
+        }
+        taken.try_iter().for_each(|tile| unfinished.add_tile(tile));
+        unfinished.add_pieces(world, &pieces, queue);
+        Ok(())
+    })?;
+    if summary.cells >= MIN_CELLS_FOR_RATE {
+        queue.set_rate((summary.cells as f64 / summary.time.as_secs_f64()) as u64);
+    }
+    Ok(())
+}
+
+/// Tiles of one size that have been handed to the kernels, which may return them in pieces.
+struct UnfinishedTiles {
+    side: u32,
+    tiles: HashMap<Square, UnfinishedTile>,
+}
+
+struct UnfinishedTile {
+    tile: Arc<Tile>,
+    cells_left: u64,
+    planets: Vec<Location>,
+}
+
+impl UnfinishedTiles {
+    fn add_tile(&mut self, tile: Arc<Tile>) {
+        let square = tile.square;
+        self.tiles.insert(square, UnfinishedTile { tile, cells_left: square.cells(), planets: Vec::new() });
+    }
+
+    /// Gives `queue` each tile that these pieces complete.
+    fn add_pieces(&mut self, world: &World, pieces: &ScannedTiles, queue: &TileQueue) {
+        for planet in Location::of_minable(world, &pieces.planets) {
+            if let Some(unfinished) = self.tiles.get_mut(&Square::around(planet.at, self.side)) {
+                unfinished.planets.push(planet);
             }
-            for piece in ground.squares {
-                let square = Square::around(piece.corner, side);
-                started.entry(square).and_modify(|tile| tile.cells_left -= piece.cells());
-                if started.get(&square).is_some_and(|tile| tile.cells_left == 0)
-                    && let Some(Started { tile, planets, .. }) = started.remove(&square)
-                {
-                    desk.finish(tile, planets);
+        }
+        for piece in &pieces.squares {
+            if let Entry::Occupied(mut entry) = self.tiles.entry(Square::around(piece.corner, self.side)) {
+                entry.get_mut().cells_left -= piece.cells();
+                if entry.get().cells_left == 0 {
+                    let UnfinishedTile { tile, planets, .. } = entry.remove();
+                    queue.finish(tile, planets);
                 }
             }
-            Ok(())
-        },
-    )?;
-    if summary.cells >= 1 << 16 {
-        desk.rate.store((summary.cells as f64 / summary.time.as_secs_f64()) as u64, Ordering::Relaxed);
+        }
     }
-    Ok(held_over)
 }

@@ -1,38 +1,31 @@
 //! Guessing a client's next chunks from its last ones.
 //!
-//! The client mines along a spiral whose centre it does not say. A new trail is taken to start at
+//! The client mines along a spiral whose centre it does not say. A new client is taken to start at
 //! its centre. If that proves wrong it is taken to go straight on, until two turns give the centre.
 
 use crate::geometry::{Coord, Spiral, Square};
 
-/// A client passes over the chunks that it has. This many steps on still counts as following.
-const MOST_SKIPPED: u64 = 64;
+/// A client passes over the chunks that it has, so it may jump this many steps along its spiral.
+const MAX_SKIPPED_STEPS: u64 = 64;
 
+/// East and north, in chunks.
+type Offset = (i64, i64);
+
+/// Follows one client.
 #[derive(Clone, Debug)]
-pub struct Trail {
+pub struct Predictor {
     last: Square,
     spiral: Option<Spiral>,
-    /// The last step, in chunks.
-    heading: Option<(i64, i64)>,
-    /// Where the client last turned.
-    corner: Option<Square>,
-    /// How many chunks running were foreseen.
+    /// The last step, if it was to a neighbour.
+    heading: Option<Offset>,
+    last_turn: Option<Square>,
+    /// How many chunks in a row were predicted.
     pub streak: usize,
 }
 
-impl Trail {
+impl Predictor {
     pub fn new(first: Square) -> Self {
-        Self { last: first, spiral: Some(Spiral { start: first }), heading: None, corner: None, streak: 0 }
-    }
-
-    fn offset(from: Square, to: Square) -> (i64, i64) {
-        let (from, to, side) = (from.rect(), to.rect(), i64::from(from.side));
-        ((to.x0 - from.x0) / side, (to.y0 - from.y0) / side)
-    }
-
-    fn moved(from: Square, (dx, dy): (i64, i64)) -> Option<Square> {
-        let (rect, side) = (from.rect(), i64::from(from.side));
-        Some(Square { corner: Coord::checked(rect.x0 + dx * side, rect.y0 + dy * side)?, ..from })
+        Self { last: first, spiral: Some(Spiral { start: first }), heading: None, last_turn: None, streak: 0 }
     }
 
     /// Moves on to `next`, if the same client could have asked for it.
@@ -40,40 +33,48 @@ impl Trail {
         if next.side != self.last.side {
             return false;
         }
-        let on_spiral = self.spiral.is_some_and(|spiral| {
-            (1..=MOST_SKIPPED).contains(&spiral.step(next).wrapping_sub(spiral.step(self.last)))
-        });
-        let step = Some(Self::offset(self.last, next)).filter(|(dx, dy)| dx.abs() + dy.abs() == 1);
+        let step = Some(offset(self.last, next)).filter(|(dx, dy)| dx.abs() + dy.abs() == 1);
         // A neighbour that the spiral would reach only later is a step of some other spiral.
-        let foreseen = self.ahead().next() == Some(next) || (on_spiral && step.is_none());
-        if !foreseen && step.is_none() {
+        let was_predicted = self.ahead().next() == Some(next) || (step.is_none() && self.may_skip_to(next));
+        if !was_predicted && step.is_none() {
             return false;
         }
-        let turned = step.is_some() && self.heading.is_some() && step != self.heading;
-        if !foreseen {
-            self.spiral = self
-                .corner
-                .zip(self.heading)
-                .filter(|_| turned)
-                .and_then(|(corner, heading)| Self::centre(corner, self.last, heading));
+        let has_turned = step.is_some() && self.heading.is_some() && step != self.heading;
+        if was_predicted {
+            self.streak += 1;
+        } else {
+            self.streak = 0;
+            self.spiral = if has_turned { self.spiral_from_turns() } else { None };
         }
-        self.corner = if turned { Some(self.last) } else { self.corner.filter(|_| step.is_some()) };
-        self.streak = if foreseen { self.streak + 1 } else { 0 };
-        (self.last, self.heading) = (next, step);
+        if has_turned {
+            self.last_turn = Some(self.last);
+        } else if step.is_none() {
+            self.last_turn = None;
+        }
+        self.last = next;
+        self.heading = step;
         true
     }
 
-    /// The spiral that has a side from `start` to `end`.
-    fn centre(start: Square, end: Square, heading: (i64, i64)) -> Option<Spiral> {
-        let (dx, dy) = Self::offset(start, end);
+    fn may_skip_to(&self, next: Square) -> bool {
+        self.spiral.is_some_and(|spiral| {
+            let steps = spiral.step(next).wrapping_sub(spiral.step(self.last));
+            (1..=MAX_SKIPPED_STEPS).contains(&steps)
+        })
+    }
+
+    /// The spiral that has a side from the last turn to the last chunk.
+    fn spiral_from_turns(&self) -> Option<Spiral> {
+        let turn = self.last_turn?;
+        let (dx, dy) = offset(turn, self.last);
         let ring = (dx.abs() + dy.abs()) / 2;
-        let inwards = match heading {
+        let to_centre = match self.heading? {
             (0, 1) => (ring, ring),
             (1, 0) => (ring, -ring - 1),
             (0, _) => (-ring, -ring),
             _ => (-ring, ring),
         };
-        Some(Spiral { start: Self::moved(start, inwards)? })
+        Some(Spiral { start: moved(turn, to_centre)? })
     }
 
     /// The chunks that the client is expected to ask for, in order.
@@ -82,9 +83,22 @@ impl Trail {
         let here = spiral.map_or(0, |spiral| spiral.step(last));
         (1..).map_while(move |steps: i64| match spiral {
             Some(spiral) => spiral.square(here + steps.unsigned_abs()),
-            None => heading.and_then(|(dx, dy)| Self::moved(last, (dx * steps, dy * steps))),
+            None => heading.and_then(|(dx, dy)| moved(last, (dx * steps, dy * steps))),
         })
     }
+}
+
+fn offset(from: Square, to: Square) -> Offset {
+    let chunks =
+        |from_edge: i32, to_edge: i32| (i64::from(to_edge) - i64::from(from_edge)) / i64::from(from.side);
+    (chunks(from.corner.x, to.corner.x), chunks(from.corner.y, to.corner.y))
+}
+
+/// The chunk at an offset, unless that lies off the plane.
+fn moved(from: Square, (dx, dy): Offset) -> Option<Square> {
+    let rect = from.rect();
+    let side = i64::from(from.side);
+    Some(Square { corner: Coord::checked(rect.x0 + dx * side, rect.y0 + dy * side)?, ..from })
 }
 
 #[cfg(test)]
@@ -92,27 +106,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_spiral_is_foreseen_wherever_it_is_joined() {
+    fn a_spiral_is_predicted_wherever_it_is_joined() {
         let spiral = Spiral { start: Square::around(Coord::new(-5000, 700), 256) };
         for first in [0, 1, 2, 7, 30, 55, 100, 1234, 1250, 1270, 1290] {
-            let mut trail = Trail::new(spiral.square(first).unwrap());
+            let mut predictor = Predictor::new(spiral.square(first).unwrap());
             let misses = (first + 1..first + 300).map(|step| spiral.square(step).unwrap()).filter(|&next| {
-                let foreseen = trail.ahead().next() == Some(next);
-                assert!(trail.follow(next));
-                !foreseen
+                let was_predicted = predictor.ahead().next() == Some(next);
+                assert!(predictor.follow(next));
+                !was_predicted
             });
             assert!(misses.count() <= if first == 0 { 0 } else { 3 }, "from step {first}");
         }
     }
 
     #[test]
-    fn skipped_chunks_keep_the_trail_and_strangers_do_not() {
+    fn a_client_may_skip_chunks_but_not_jump_far_or_change_their_size() {
         let spiral = Spiral { start: Square::around(Coord::ORIGIN, 64) };
-        let mut trail = Trail::new(spiral.start);
-        assert!(trail.follow(spiral.square(12).unwrap()));
-        assert_eq!(trail.ahead().next(), spiral.square(13));
+        let mut predictor = Predictor::new(spiral.start);
+        assert!(predictor.follow(spiral.square(12).unwrap()));
+        assert_eq!(predictor.ahead().next(), spiral.square(13));
         assert!(
-            !trail.follow(spiral.square(5000).unwrap()) && !trail.follow(Square::around(Coord::ORIGIN, 16))
+            !predictor.follow(spiral.square(5000).unwrap())
+                && !predictor.follow(Square::around(Coord::ORIGIN, 16))
         );
     }
 }

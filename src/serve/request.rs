@@ -1,14 +1,21 @@
 //! What a client asks for, checked before it costs anything.
 
-use crate::geometry::{Coord, Rect, Square};
+use super::reply::Refusal;
+use crate::{
+    config::excerpt,
+    geometry::{CHUNK, Coord, Rect, Square},
+    world::World,
+};
 use axum::http::StatusCode;
 use serde_json::Value;
 
 const MAX_SIDE: i64 = 16384;
+/// The largest whole number that the game's JavaScript holds exactly.
+const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 /// About 30 MB of reply.
-const MOST_PLANETS: u64 = 250_000;
-/// Ground is hashed and kept in squares of at most this side.
-const TILE: u32 = 256;
+const MAX_PLANETS: u64 = 250_000;
+/// A chunk is hashed and cached in tiles of at most this side.
+const MAX_TILE_SIDE: u32 = 256;
 
 /// Which planets exist, given the server's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,24 +24,23 @@ pub struct Universe {
     pub rarity: u64,
 }
 
+impl Universe {
+    pub fn of(world: &World) -> Self {
+        Self { key: world.params.planethash_key, rarity: world.params.planet_rarity }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub universe: Universe,
     pub rect: Rect,
 }
 
-pub struct Refusal(pub StatusCode, pub String);
-
-impl Refusal {
-    pub fn bad(reason: impl Into<String>) -> Self {
-        Self(StatusCode::BAD_REQUEST, reason.into())
-    }
-}
-
 impl Request {
     /// From the plugin's body.
     pub fn from_plugin(body: &Value) -> Result<Self, Refusal> {
-        let (footprint, corner) = (&body["chunkFootprint"], &body["chunkFootprint"]["bottomLeft"]);
+        let footprint = &body["chunkFootprint"];
+        let corner = &footprint["bottomLeft"];
         Self::new([
             &corner["x"],
             &corner["y"],
@@ -46,29 +52,21 @@ impl Request {
 
     /// From x, y, side, rarity and key.
     pub fn new([x, y, side, rarity, key]: [&Value; 5]) -> Result<Self, Refusal> {
-        let number = |name: &str, value: &Value, least: i64, most: i64| {
-            let whole = value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
-            let number = value.as_i64().or(whole).or_else(|| value.as_str()?.parse().ok());
-            let found = if value.is_null() { "missing".into() } else { crate::config::excerpt(value) };
-            number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-                Refusal::bad(format!("{name} is {found}, but must be a whole number from {least} to {most}"))
-            })
-        };
-        let x = number("chunkFootprint.bottomLeft.x", x, i32::MIN.into(), i32::MAX.into())?;
-        let y = number("chunkFootprint.bottomLeft.y", y, i32::MIN.into(), i32::MAX.into())?;
-        let side = number("chunkFootprint.sideLength", side, 1, MAX_SIDE)?;
-        let rarity = number("planetRarity", rarity, 1, (1 << 53) - 1)?.unsigned_abs();
-        let key = number("planetHashKey", key, 0, (1 << 53) - 1)?.unsigned_abs();
+        let x = whole_number("chunkFootprint.bottomLeft.x", x, i32::MIN.into(), i32::MAX.into())?;
+        let y = whole_number("chunkFootprint.bottomLeft.y", y, i32::MIN.into(), i32::MAX.into())?;
+        let side = whole_number("chunkFootprint.sideLength", side, 1, MAX_SIDE)?;
+        let rarity = whole_number("planetRarity", rarity, 1, MAX_SAFE_INTEGER)?.unsigned_abs();
+        let key = whole_number("planetHashKey", key, 0, MAX_SAFE_INTEGER)?.unsigned_abs();
         let rect = Rect::new(x, y, x + side, y + side)
-            .ok_or_else(|| Refusal::bad("the chunk reaches beyond 32-bit coordinates"))?;
+            .ok_or_else(|| Refusal::bad_request("the chunk reaches beyond 32-bit coordinates"))?;
 
         let request = Self { universe: Universe { key, rarity }, rect };
-        if request.likely_planets() > MOST_PLANETS {
-            let planets = request.likely_planets();
+        let planets = request.likely_planets();
+        if planets > MAX_PLANETS {
             let reason = format!(
-                "the reply would hold about {planets} planets, and the limit is {MOST_PLANETS}: use a smaller sideLength"
+                "the reply would hold about {planets} planets, and the limit is {MAX_PLANETS}: use a smaller sideLength"
             );
-            return Err(Refusal(StatusCode::UNPROCESSABLE_ENTITY, reason));
+            return Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, reason));
         }
         Ok(request)
     }
@@ -87,9 +85,21 @@ impl Request {
     }
 }
 
+/// Reads a field that clients send as `5`, `5.0` or `"5"`.
+fn whole_number(name: &str, value: &Value, min: i64, max: i64) -> Result<i64, Refusal> {
+    let from_float = || value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    let from_text = || value.as_str()?.parse().ok();
+    let number = value.as_i64().or_else(from_float).or_else(from_text);
+    number.filter(|number| (min..=max).contains(number)).ok_or_else(|| {
+        let found = if value.is_null() { "missing".into() } else { excerpt(value) };
+        Refusal::bad_request(format!("{name} is {found}, but must be a whole number from {min} to {max}"))
+    })
+}
+
 /// Aligned squares that cover a square of any size and place, with little to spare.
 pub fn tiles_of(rect: Rect) -> impl Iterator<Item = Square> {
     let side = 1 << rect.width().ilog2();
-    let aligned = (rect.x0 | rect.y0 | rect.x1) % i64::from(side) == 0;
-    Square::tiling(rect, if aligned { side } else { side / 8 }.clamp(16, TILE))
+    let is_aligned = (rect.x0 | rect.y0 | rect.x1) % i64::from(side) == 0;
+    let tile_side = if is_aligned { side } else { side / 8 };
+    Square::tiling(rect, tile_side.clamp(CHUNK, MAX_TILE_SIDE))
 }

@@ -1,23 +1,22 @@
-//! The tiles that are wanted, foreseen, being hashed and done.
+//! The tiles that are requested, predicted, being hashed and done.
 //!
-//! Queues hold tiles weakly. A tile lives while a request waits for it, a trail foresees it, the
-//! miner has it or the cache keeps it, so work that no one wants any more just disappears.
+//! Queues hold tiles weakly. A tile lives while a request waits for it, a client is predicted to
+//! want it, the miner has it or the cache keeps it. So work that no one wants any more disappears.
 
 use super::{
-    prefetch::Trail,
+    lock,
+    prefetch::Predictor,
     request::{Request, Universe, tiles_of},
 };
 use crate::{
-    Error,
-    geometry::{Coord, Coverage, Overlap, Square},
+    geometry::{Coord, Square},
     hash::LocationId,
-    map::{CoverageSource, Map, ScannedTiles},
-    world::World,
+    world::{Planet, World},
 };
 use std::{
     collections::{HashMap, VecDeque},
     sync::{
-        Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, Condvar, Mutex, Weak,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
     time::Duration,
@@ -25,212 +24,181 @@ use std::{
 use tokio::sync::SetOnce;
 
 /// What the cache may hold. A tile counts as one planet more than it has.
-const CACHE_PLANETS: usize = 200_000;
-const MOST_TRAILS: usize = 64;
+const MAX_CACHED_PLANETS: usize = 200_000;
+/// How many clients are followed.
+const MAX_CLIENTS: usize = 64;
+/// Only the latest few clients are hashed ahead for: the others may well have left.
+const PREFETCHED_CLIENTS: usize = 4;
 /// The most that is hashed ahead of one client.
-const AHEAD_SECONDS: f64 = 0.5;
-const AHEAD_TILES: usize = 1024;
+const PREFETCH_SECONDS: f64 = 0.5;
+const MAX_PREFETCH_TILES: usize = 1024;
+/// Hashes a second, until the real rate has been measured.
+const ASSUMED_RATE: u64 = 1_000_000;
 
-pub type Found = (Coord, LocationId);
+/// All that a reply says of a planet.
+#[derive(Clone, Copy, Debug)]
+pub struct Location {
+    pub at: Coord,
+    pub id: LocationId,
+}
+
+impl Location {
+    /// Leaves out the planets that an admin placed where the game's own miner finds none.
+    pub fn of_minable(world: &World, planets: &[Planet]) -> impl Iterator<Item = Self> {
+        let minable = planets.iter().filter(|planet| world.is_minable(planet.id));
+        minable.map(|planet| Self { at: planet.at, id: planet.id })
+    }
+}
 
 pub struct Tile {
     pub universe: Universe,
     pub square: Square,
-    pub planets: SetOnce<Vec<Found>>,
-    started: AtomicBool,
+    pub planets: SetOnce<Vec<Location>>,
+    is_started: AtomicBool,
 }
 
 pub struct TileQueue {
-    template: World,
-    store: Option<Store>,
-    queues: Mutex<Queues>,
+    state: Mutex<State>,
     work_arrived: Condvar,
     /// Hashes a second, as last measured.
-    pub rate: AtomicU64,
-}
-
-struct Store {
-    world: World,
-    /// The map, and the ground in it that was hashed. Imported ground may lack planets.
-    map: Mutex<(Map, Coverage)>,
+    rate: AtomicU64,
 }
 
 #[derive(Default)]
-struct Queues {
+struct State {
     tiles: HashMap<(Universe, Square), Weak<Tile>>,
     /// A queue for each request. They take turns, so that a large one holds no one up.
-    wanted: VecDeque<VecDeque<Weak<Tile>>>,
+    requested: VecDeque<VecDeque<Weak<Tile>>>,
     /// The most recent first.
     clients: VecDeque<Client>,
+    /// The oldest first.
     cache: VecDeque<Arc<Tile>>,
     cached_planets: usize,
 }
 
 struct Client {
     universe: Universe,
-    trail: Trail,
-    foreseen: Vec<Arc<Tile>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    predictor: Predictor,
+    predicted: Vec<Arc<Tile>>,
 }
 
 impl TileQueue {
-    pub fn new(template: World, map: Option<Map>) -> Result<Self, Error> {
-        let store = |map: Map| {
-            Ok::<_, Error>(Store {
-                world: map.world().clone(),
-                map: Mutex::new(map.coverage_from(CoverageSource::Hashed).map(|hashed| (map, hashed))?),
-            })
-        };
-        let store = map.map(store).transpose()?;
-        Ok(Self {
-            template,
-            store,
-            queues: Mutex::default(),
-            work_arrived: Condvar::new(),
-            rate: AtomicU64::new(1_000_000),
-        })
+    pub fn new() -> Self {
+        Self { state: Mutex::default(), work_arrived: Condvar::new(), rate: AtomicU64::new(ASSUMED_RATE) }
     }
 
-    fn store_of(&self, Universe { key, rarity }: Universe) -> Option<&Store> {
-        self.store.as_ref().filter(|store| {
-            (store.world.params.planethash_key, store.world.params.planet_rarity) == (key, rarity)
-        })
+    pub fn set_rate(&self, hashes_a_second: u64) {
+        self.rate.store(hashes_a_second, Ordering::Relaxed);
     }
 
-    /// Mining needs no radius, and one worked out from any rarity could be out of range.
-    pub fn world_of(&self, universe: Universe) -> Result<World, Error> {
-        match self.store_of(universe) {
-            Some(store) => Ok(store.world.clone()),
-            None => self
-                .template
-                .with("WORLD_RADIUS", "1")?
-                .with("PLANETHASH_KEY", &universe.key.to_string())?
-                .with("PLANET_RARITY", &universe.rarity.to_string()),
-        }
-    }
-
-    /// The planets that the map has for a request, and the tiles to wait for. This may block.
-    pub fn order(&self, request: &Request) -> Result<(Vec<Found>, Vec<Arc<Tile>>), Error> {
-        let (universe, mut found) = (request.universe, Vec::new());
-        let store = self.store_of(universe).map(|store| lock(&store.map));
-        let is_mapped =
-            |tile: &Square| store.as_ref().is_some_and(|store| store.1.overlap(*tile) == Overlap::Whole);
-        let (mapped, fresh): (Vec<_>, Vec<_>) = request.tiles().partition(is_mapped);
-        for (tile, (map, _)) in mapped.into_iter().zip(store.as_deref().into_iter().cycle()) {
-            for planet in map.planets(tile.rect()) {
-                found.extend(
-                    Some(planet?)
-                        .filter(|planet| map.world().is_minable(planet.id))
-                        .map(|planet| (planet.at, planet.id)),
-                );
-            }
-        }
-
-        let mut queues = lock(&self.queues);
-        let tiles: Vec<_> = fresh.into_iter().map(|square| queues.tile(universe, square)).collect();
-        queues.wanted.push_back(tiles.iter().map(Arc::downgrade).collect());
-        if let Some(square) = request.square() {
-            let mut client = queues.client_at(universe, square);
-            // A guess is followed further the longer it has held.
-            let chunks = client.trail.ahead().take(2 + client.trail.streak);
-            let budget = (self.rate.load(Ordering::Relaxed) as f64 * AHEAD_SECONDS)
-                .min((CACHE_PLANETS / MOST_TRAILS) as f64 * universe.rarity as f64);
-            let count =
-                ((budget / request.tiles().next().map_or(1, Square::cells) as f64) as usize).min(AHEAD_TILES);
-            let ahead =
-                chunks.flat_map(|chunk| tiles_of(chunk.rect())).take(count).filter(|tile| !is_mapped(tile));
-            client.foreseen = ahead.map(|square| queues.tile(universe, square)).collect();
-            queues.clients.push_front(client);
-            queues.clients.truncate(MOST_TRAILS);
-        }
+    /// Queues one request's squares. They are hashed only while their tiles are held.
+    pub fn request(&self, universe: Universe, squares: Vec<Square>) -> Vec<Arc<Tile>> {
+        let mut state = lock(&self.state);
+        let tiles: Vec<_> = squares.into_iter().map(|square| state.tile(universe, square)).collect();
+        state.requested.push_back(tiles.iter().map(Arc::downgrade).collect());
         self.work_arrived.notify_all();
-        Ok((found, tiles))
+        tiles
     }
 
-    /// The next tile to hash, if there is one within `patience`.
-    pub fn wait_for_tile(&self, patience: Duration) -> Option<Arc<Tile>> {
-        let (mut queues, _) = self
-            .work_arrived
-            .wait_timeout_while(lock(&self.queues), patience, |queues| queues.peek().is_none())
-            .ok()?;
-        queues.start(|_| true)
+    /// Queues what the client that sent `request` should ask for next, unless it `is_known`.
+    pub fn prefetch_after(&self, request: &Request, is_known: impl Fn(Square) -> bool) {
+        let Some(chunk) = request.square() else { return };
+        let mut state = lock(&self.state);
+        let mut client = state.take_client(request.universe, chunk);
+        // A guess is followed further the longer it has held.
+        let chunks = client.predictor.ahead().take(2 + client.predictor.streak);
+        let squares = chunks.flat_map(|chunk| tiles_of(chunk.rect())).take(self.prefetch_limit(request));
+        let unknown = squares.filter(|&square| !is_known(square));
+        client.predicted = unknown.map(|square| state.tile(request.universe, square)).collect();
+        state.clients.push_front(client);
+        state.clients.truncate(MAX_CLIENTS);
+        self.work_arrived.notify_all();
     }
 
-    /// The next tile to hash, unless it is another universe's turn.
-    pub fn next_tile(&self, universe: Universe) -> Option<Arc<Tile>> {
-        lock(&self.queues).start(|tile| tile.universe == universe)
+    /// How many tiles like this request's may be hashed ahead of one client.
+    fn prefetch_limit(&self, request: &Request) -> usize {
+        let cells_in_time = self.rate.load(Ordering::Relaxed) as f64 * PREFETCH_SECONDS;
+        let cells_in_cache = (MAX_CACHED_PLANETS / MAX_CLIENTS) as f64 * request.universe.rarity as f64;
+        let tile_cells = request.tiles().next().map_or(1, Square::cells);
+        let tiles = cells_in_time.min(cells_in_cache) / tile_cells as f64;
+        MAX_PREFETCH_TILES.min(tiles as usize)
     }
 
-    /// Stores hashed ground, if it belongs in the map.
-    pub fn keep(&self, universe: Universe, ground: &ScannedTiles) -> Result<(), Error> {
-        if let Some(store) = self.store_of(universe) {
-            let (map, hashed) = &mut *lock(&store.map);
-            map.store(ground)?;
-            ground.squares.iter().for_each(|&square| hashed.insert(square));
-        }
-        Ok(())
+    /// Starts the next tile, if there is one within `timeout`.
+    pub fn wait_for_tile(&self, timeout: Duration) -> Option<Arc<Tile>> {
+        let is_empty = |state: &mut State| state.peek().is_none();
+        let (mut state, _) =
+            self.work_arrived.wait_timeout_while(lock(&self.state), timeout, is_empty).ok()?;
+        state.start_if(|_| true)
+    }
+
+    /// Starts the next tile, if it has the universe and the size of `other`.
+    pub fn next_tile_like(&self, other: &Tile) -> Option<Arc<Tile>> {
+        let is_alike = |tile: &Tile| tile.universe == other.universe && tile.square.side == other.square.side;
+        lock(&self.state).start_if(is_alike)
     }
 
     /// Wakes whoever waits for `tile`, and keeps it for those who ask later.
-    pub fn finish(&self, tile: Arc<Tile>, planets: Vec<Found>) {
-        let mut queues = lock(&self.queues);
-        queues.cached_planets += 1 + planets.len();
+    pub fn finish(&self, tile: Arc<Tile>, planets: Vec<Location>) {
+        let mut state = lock(&self.state);
+        state.cached_planets += 1 + planets.len();
         _ = tile.planets.set(planets);
-        queues.cache.push_back(tile);
-        while queues.cached_planets > CACHE_PLANETS
-            && let Some(oldest) = queues.cache.pop_front()
+        state.cache.push_back(tile);
+        while state.cached_planets > MAX_CACHED_PLANETS
+            && let Some(oldest) = state.cache.pop_front()
         {
-            queues.cached_planets -= 1 + oldest.planets.get().map_or(0, Vec::len);
+            state.cached_planets -= 1 + oldest.planets.get().map_or(0, Vec::len);
         }
     }
 }
 
-impl Queues {
+impl State {
+    /// The living tile for this square, or a new one.
     fn tile(&mut self, universe: Universe, square: Square) -> Arc<Tile> {
+        // Dead entries are swept out whenever the table would otherwise grow.
         if self.tiles.len() == self.tiles.capacity() {
             self.tiles.retain(|_, tile| tile.strong_count() > 0);
             self.tiles.reserve(self.tiles.len());
         }
-        let slot = self.tiles.entry((universe, square)).or_default();
-        slot.upgrade().unwrap_or_else(|| {
-            let tile =
-                Arc::new(Tile { universe, square, planets: SetOnce::new(), started: AtomicBool::new(false) });
-            *slot = Arc::downgrade(&tile);
+        let entry = self.tiles.entry((universe, square)).or_default();
+        entry.upgrade().unwrap_or_else(|| {
+            let is_started = AtomicBool::new(false);
+            let tile = Arc::new(Tile { universe, square, planets: SetOnce::new(), is_started });
+            *entry = Arc::downgrade(&tile);
             tile
         })
     }
 
-    /// Takes out the client whose trail leads to `square`, or makes a new one.
-    fn client_at(&mut self, universe: Universe, square: Square) -> Client {
-        let known = self
-            .clients
-            .iter_mut()
-            .position(|client| client.universe == universe && client.trail.follow(square));
-        let known = known.and_then(|position| self.clients.remove(position));
-        known.unwrap_or_else(|| Client { universe, trail: Trail::new(square), foreseen: Vec::new() })
+    /// Takes out the client whose path leads to `chunk`, or makes a new one.
+    fn take_client(&mut self, universe: Universe, chunk: Square) -> Client {
+        let follows = |client: &mut Client| client.universe == universe && client.predictor.follow(chunk);
+        let position = self.clients.iter_mut().position(follows);
+        let known = position.and_then(|position| self.clients.remove(position));
+        known.unwrap_or_else(|| Client { universe, predictor: Predictor::new(chunk), predicted: Vec::new() })
     }
 
-    /// The tile whose turn it is. What is wanted comes before what is foreseen.
+    /// The tile whose turn it is. What is requested comes before what is predicted.
     fn peek(&mut self) -> Option<Arc<Tile>> {
-        let is_fresh = |tile: &Arc<Tile>| !tile.started.load(Ordering::Relaxed);
-        while let Some(queue) = self.wanted.front_mut() {
-            match queue.front().map(|tile| tile.upgrade().filter(is_fresh)) {
-                Some(Some(tile)) => return Some(tile),
-                Some(None) => drop(queue.pop_front()),
-                None => drop(self.wanted.pop_front()),
+        let is_waiting = |tile: &Arc<Tile>| !tile.is_started.load(Ordering::Relaxed);
+        while let Some(queue) = self.requested.front_mut() {
+            while let Some(first) = queue.front() {
+                if let Some(tile) = first.upgrade().filter(is_waiting) {
+                    return Some(tile);
+                }
+                queue.pop_front();
             }
+            self.requested.pop_front();
         }
-        // Only the latest few clients are worked ahead for: the others may well have left.
-        self.clients.iter().take(4).flat_map(|client| &client.foreseen).find(|tile| is_fresh(tile)).cloned()
+        let recent_clients = self.clients.iter().take(PREFETCHED_CLIENTS);
+        recent_clients.flat_map(|client| &client.predicted).find(|tile| is_waiting(tile)).cloned()
     }
 
-    fn start(&mut self, suits: impl Fn(&Tile) -> bool) -> Option<Arc<Tile>> {
-        let tile = self.peek().filter(|tile| suits(tile))?;
-        tile.started.store(true, Ordering::Relaxed);
-        self.wanted.rotate_left(self.wanted.len().min(1));
+    fn start_if(&mut self, is_suitable: impl Fn(&Tile) -> bool) -> Option<Arc<Tile>> {
+        let tile = self.peek().filter(|tile| is_suitable(tile))?;
+        tile.is_started.store(true, Ordering::Relaxed);
+        if !self.requested.is_empty() {
+            self.requested.rotate_left(1);
+        }
         Some(tile)
     }
 }

@@ -1,7 +1,25 @@
 //! Hints for a contract that could not be read.
 
-use crate::NodeError;
+use crate::{NodeError, config::console_advice};
 
 pub fn hint(error: &NodeError) -> Option<String> {
-    match *error {}
+    Some(match error {
+        NodeError::InvalidUrl => "give --rpc a URL such as https://node.example".into(),
+        NodeError::Unreachable { .. } => "check --rpc, and your connection".into(),
+        NodeError::RateLimited { .. } | NodeError::Unavailable { .. } => {
+            "try again later, or give --rpc another node".into()
+        }
+        NodeError::Refused { .. } => "check --rpc, and the API key in it".into(),
+        NodeError::Malformed { .. } => "check that --rpc is an Ethereum node's JSON-RPC URL".into(),
+        NodeError::NoContract { .. } => {
+            "check the address, and that --rpc is a node of the game's chain".into()
+        }
+        NodeError::NotAGame { .. } => format!(
+            "check the address. If it is right, copy the settings from the game's page instead. {}",
+            console_advice()
+        ),
+        NodeError::Fork { .. } | NodeError::Reverted { .. } => {
+            format!("copy the settings from the game's page instead. {}", console_advice())
+        }
+    })
 }

@@ -1,0 +1,118 @@
+//! The contract's getters, and as much of each reply as a map needs.
+//!
+//! A reply may be longer than the struct that is declared for it. The rest is ignored.
+
+use alloy_sol_types::{SolType, sol, sol_data};
+
+pub type U256 = <sol_data::Uint<256> as SolType>::RustType;
+
+sol! {
+    struct SnarkConstants {
+        bool disable_zk_checks;
+        uint256 planethash_key;
+        uint256 spacetype_key;
+        uint256 biomebase_key;
+        bool perlin_mirror_x;
+        bool perlin_mirror_y;
+        uint256 perlin_length_scale;
+    }
+
+    /// The first 246 words, on which both versions of the contract agree.
+    struct GameConstants {
+        bool admin_can_add_planets;
+        bool world_radius_locked;
+        uint256 world_radius_min;
+        uint256 max_natural_planet_level;
+        uint256 time_factor_hundredths;
+        uint256[3] perlin_thresholds;
+        uint256 init_perlin_min;
+        uint256 init_perlin_max;
+        uint256 spawn_rim_area;
+        uint256[2] biome_thresholds;
+        uint256[10] planet_level_thresholds;
+        uint256 planet_rarity;
+        uint256[3] transfer_and_delays;
+        uint8[5][10][4] planet_type_weights;
+        uint256[7] scoring;
+        bool space_junk_enabled;
+        uint256 space_junk_limit;
+        uint256[10] planet_level_junk;
+    }
+
+    /// Energy and silver are in thousandths.
+    struct DefaultStats {
+        bytes label;
+        uint64 energy_cap;
+        uint64 energy_growth;
+        uint64 range;
+        uint64 speed;
+        uint64 defense;
+        uint64 silver_growth;
+        uint64 silver_cap;
+        uint64 pirate_percentage;
+    }
+
+    /// Coordinates are residues modulo the field's prime.
+    struct RevealedCoords {
+        uint256 id;
+        uint256 x;
+        uint256 y;
+        address revealer;
+    }
+
+    /// The first 12 words of a planet, on which both versions of the contract agree.
+    struct PlanetHead {
+        uint256[10] owner_and_stats;
+        uint8 level;
+        uint8 kind;
+    }
+
+    struct Round5Planet {
+        PlanetHead head;
+        uint256[1] rest;
+    }
+
+    struct MonorepoPlanet {
+        PlanetHead head;
+        uint256[21] rest;
+    }
+
+    function getSnarkConstants() returns (SnarkConstants);
+    function getGameConstants() returns (GameConstants);
+    function getArenaConstants();
+    function getPlanetLevelThresholds() returns (uint256[]);
+    function getDefaultStats() returns (DefaultStats[]);
+    function worldRadius() returns (uint256);
+
+    function getNPlanets() returns (uint256);
+    function bulkGetPlanetIds(uint256 start, uint256 end) returns (uint256[]);
+    function getNRevealedPlanets() returns (uint256);
+    function bulkGetRevealedPlanetIds(uint256 start, uint256 end) returns (uint256[]);
+    function bulkGetRevealedCoordsByIds(uint256[] ids) returns (RevealedCoords[]);
+
+    interface Round5 {
+        function bulkGetPlanetsByIds(uint256[] ids) returns (Round5Planet[]);
+    }
+
+    interface Monorepo {
+        function bulkGetPlanetsByIds(uint256[] ids) returns (MonorepoPlanet[]);
+    }
+}
+
+/// The two versions of the official contract, whose getters have the same names and other layouts.
+#[derive(Clone, Copy, Debug)]
+pub enum Layout {
+    Round5,
+    Monorepo,
+}
+
+impl Layout {
+    /// From the number of 32-byte words that `getGameConstants()` returns.
+    pub fn with_game_constants(words: usize) -> Option<Self> {
+        match words {
+            265 => Some(Self::Round5),
+            333 => Some(Self::Monorepo),
+            _ => None,
+        }
+    }
+}

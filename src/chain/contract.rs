@@ -1,0 +1,81 @@
+//! Read-only calls to one contract at one block.
+
+use super::node::Node;
+use crate::{Error, NodeError, world::Address};
+use alloy_sol_types::{SolCall, abi::AbiDecoderConfig};
+use serde_json::json;
+
+/// The most memory that one decoded reply may take. Offsets can make a small reply expand.
+const MAX_DECODED_BYTES: usize = 16 << 20;
+
+pub struct Contract<'a> {
+    pub node: &'a Node,
+    pub address: &'a Address,
+    /// The pages of a growing list agree only if all are read at one block.
+    pub block: u64,
+}
+
+impl Contract<'_> {
+    fn block_tag(&self) -> String {
+        format!("{:#x}", self.block)
+    }
+
+    /// Fails unless there is a contract at the address.
+    pub fn check_exists(&self) -> Result<(), Error> {
+        let params = json!([self.address.to_string(), self.block_tag()]);
+        if self.node.request_hex("eth_getCode", params)?.is_empty() {
+            let host = self.node.host().to_owned();
+            return Err(NodeError::NoContract { host, address: self.address.to_string() }.into());
+        }
+        Ok(())
+    }
+
+    /// The encoded reply, or `None` if the call reverted, as it does if there is no such function.
+    pub fn try_call_raw<C: SolCall>(&self, call: &C) -> Result<Option<Vec<u8>>, Error> {
+        let data = format!("0x{}", hex::encode(call.abi_encode()));
+        let params = json!([{"to": self.address.to_string(), "data": data}, self.block_tag()]);
+        let Some(digits) = self.node.call(C::SIGNATURE, params)? else { return Ok(None) };
+        let reply = hex::decode(digits).map_err(|error| self.node.malformed(C::SIGNATURE, error))?;
+        Ok(Some(reply).filter(|reply| !reply.is_empty()))
+    }
+
+    pub fn decode<C: SolCall>(&self, reply: &[u8]) -> Result<C::Return, Error> {
+        let config = AbiDecoderConfig::new()
+            .validate(true)
+            .validate_allow_trailing_bytes(true)
+            .memory_limit(MAX_DECODED_BYTES);
+        C::abi_decode_returns_with_config(reply, config)
+            .map_err(|error| self.node.malformed(C::SIGNATURE, error))
+    }
+
+    /// The reply, or `None` if the call reverted.
+    pub fn try_call<C: SolCall>(&self, call: &C) -> Result<Option<C::Return>, Error> {
+        self.try_call_raw(call)?.map(|reply| self.decode::<C>(&reply)).transpose()
+    }
+
+    pub fn call<C: SolCall>(&self, call: &C) -> Result<C::Return, Error> {
+        self.try_call(call)?.ok_or_else(|| self.reverted::<C>())
+    }
+
+    /// Calls a function that must return a list of `length` items.
+    pub fn call_for_list<C, T>(&self, call: &C, length: usize) -> Result<Vec<T>, Error>
+    where
+        C: SolCall<Return = Vec<T>>,
+    {
+        let items = self.call(call)?;
+        if items.len() != length {
+            let problem = format!("it has {} items, and should have {length}", items.len());
+            return Err(self.node.malformed(C::SIGNATURE, problem));
+        }
+        Ok(items)
+    }
+
+    fn reverted<C: SolCall>(&self) -> Error {
+        NodeError::Reverted { address: self.address.to_string(), call: C::SIGNATURE }.into()
+    }
+
+    /// The error for a contract that `sign` shows to be a fork's.
+    pub fn fork_error(&self, sign: impl Into<String>) -> Error {
+        NodeError::Fork { address: self.address.to_string(), sign: sign.into() }.into()
+    }
+}

@@ -1,0 +1,107 @@
+//! The planets that players have touched or revealed on chain.
+
+use super::{
+    abi::{self, Layout, PlanetHead, RevealedCoords, U256},
+    contract::Contract,
+};
+use crate::{
+    Error,
+    geometry::Coord,
+    hash::{LocationId, modulus},
+    world::{Chain, Named, PlanetType, Revealed, World},
+};
+use alloy_sol_types::SolCall;
+use num_bigint::{BigInt, BigUint};
+use std::ops::Range;
+
+// The page sizes of the game's own client, which nodes are known to accept.
+const TOUCHED_PAGE: usize = 1000;
+const REVEALED_PAGE: usize = 200;
+
+/// Reads both lists. Each revealed planet must have the id that `world` gives its coordinates.
+pub fn read(contract: &Contract, layout: Layout, world: &World) -> Result<Chain, Error> {
+    let touched_count = count(contract, &abi::getNPlanetsCall {})?;
+    let revealed_count = count(contract, &abi::getNRevealedPlanetsCall {})?;
+    let mut chain = Chain { address: Some(contract.address.clone()), ..Chain::default() };
+
+    for page in pages(touched_count, TOUCHED_PAGE) {
+        let call = abi::bulkGetPlanetIdsCall { start: U256::from(page.start), end: U256::from(page.end) };
+        let ids = contract.call_for_list(&call, page.len())?;
+        chain.taken.extend(ids.into_iter().filter_map(location_id));
+    }
+    for page in pages(revealed_count, REVEALED_PAGE) {
+        let call =
+            abi::bulkGetRevealedPlanetIdsCall { start: U256::from(page.start), end: U256::from(page.end) };
+        let ids = contract.call_for_list(&call, page.len())?;
+        chain.revealed.extend(revealed_planets(contract, layout, world, &ids)?);
+    }
+    chain.revealed.sort();
+    Ok(chain)
+}
+
+fn count<C: SolCall<Return = U256>>(contract: &Contract, call: &C) -> Result<usize, Error> {
+    let count = u32::try_from(contract.call(call)?);
+    Ok(count.map_err(|error| contract.node.malformed(C::SIGNATURE, error.to_string()))? as usize)
+}
+
+fn pages(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..count).step_by(size).map(move |start| start..count.min(start + size))
+}
+
+fn revealed_planets(
+    contract: &Contract,
+    layout: Layout,
+    world: &World,
+    ids: &[U256],
+) -> Result<Vec<Revealed>, Error> {
+    let call = abi::bulkGetRevealedCoordsByIdsCall { ids: ids.to_vec() };
+    let places = contract.call_for_list(&call, ids.len())?;
+    let heads = planet_heads(contract, layout, ids)?;
+
+    let mut revealed = Vec::new();
+    for ((&id, place), head) in ids.iter().zip(places).zip(heads) {
+        let Some(at) = coord(&place).filter(|&at| location_id(id) == Some(world.hash().id(at))) else {
+            return Err(contract.fork_error(format!("the revealed planet {id:064x} does not hash to its id")));
+        };
+        let level = head.level;
+        let Some(kind) = PlanetType::from_number(head.kind).filter(|_| level <= 9) else {
+            let sign = format!("the revealed planet at {at} has level {level} and type {}", head.kind);
+            return Err(contract.fork_error(sign));
+        };
+        revealed.push(Revealed { at, level, kind });
+    }
+    Ok(revealed)
+}
+
+/// Levels and types come from the chain, since an admin can give a planet any.
+fn planet_heads(contract: &Contract, layout: Layout, ids: &[U256]) -> Result<Vec<PlanetHead>, Error> {
+    let count = ids.len();
+    let ids = ids.to_vec();
+    Ok(match layout {
+        Layout::Round5 => {
+            let planets = contract.call_for_list(&abi::Round5::bulkGetPlanetsByIdsCall { ids }, count)?;
+            planets.into_iter().map(|planet| planet.head).collect()
+        }
+        Layout::Monorepo => {
+            let planets = contract.call_for_list(&abi::Monorepo::bulkGetPlanetsByIdsCall { ids }, count)?;
+            planets.into_iter().map(|planet| planet.head).collect()
+        }
+    })
+}
+
+fn big(number: U256) -> BigUint {
+    BigUint::from_bytes_be(&number.to_be_bytes::<32>())
+}
+
+fn location_id(number: U256) -> Option<LocationId> {
+    LocationId::from_number(&big(number))
+}
+
+/// The contract stores a negative coordinate v as p + v.
+fn coord(place: &RevealedCoords) -> Option<Coord> {
+    let signed = |residue: U256| {
+        let negative = || i32::try_from(BigInt::from(big(residue)) - BigInt::from(modulus())).ok();
+        i32::try_from(residue).ok().or_else(negative)
+    };
+    Some(Coord::new(signed(place.x)?, signed(place.y)?))
+}

@@ -1,0 +1,153 @@
+//! One scan: it starts a thread for each kernel, and gathers what they find.
+
+use super::{
+    Plan, Summary,
+    queue::Queue,
+    worker::{self, Message},
+};
+use crate::{
+    Error, Monitor, Progress,
+    kernel::{Fault, Identity, KernelSet},
+    map::ScannedTiles,
+    monitor::Task,
+    world::World,
+};
+use std::{
+    iter,
+    sync::mpsc::{self, Receiver},
+    thread,
+    time::{Duration, Instant},
+};
+
+/// The most finished batches that wait to be stored. A slow disk then holds the kernels back.
+const MAX_WAITING_BATCHES: usize = 64;
+
+/// Takes tiles that have been hashed and confirmed. An error ends the scan.
+pub type Sink<'a> = &'a mut dyn FnMut(ScannedTiles) -> Result<(), Error>;
+
+pub struct Run<'a> {
+    monitor: &'a Monitor,
+    task: Option<Task>,
+    sink: Sink<'a>,
+    planned_cells: u64,
+    time_limit: Option<Duration>,
+    started: Instant,
+    summary: Summary,
+    last_fault: Option<(Identity, Fault)>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(plan: &Plan, monitor: &'a Monitor, task: Option<Task>, sink: Sink<'a>) -> Self {
+        Self {
+            monitor,
+            task,
+            sink,
+            planned_cells: plan.cells,
+            time_limit: plan.time_limit,
+            started: Instant::now(),
+            summary: Summary::default(),
+            last_fault: None,
+        }
+    }
+
+    /// Hashes the plan. If every working kernel is dropped, the next reserve takes over.
+    pub fn hash(mut self, world: &World, plan: Plan, kernel_set: &mut KernelSet) -> Result<Summary, Error> {
+        let queue = Queue::new(plan, self.monitor.clone());
+        loop {
+            self.run_workers(world, &queue, kernel_set)?;
+            if queue.is_over() {
+                break;
+            }
+            if kernel_set.working.is_empty() {
+                if kernel_set.reserves.is_empty() {
+                    return Err(self.no_kernel_left());
+                }
+                kernel_set.working = kernel_set.reserves.remove(0);
+            }
+        }
+        self.summary.kernels = kernel_set.working.iter().map(|kernel| kernel.identity()).collect();
+        Ok(self.summary)
+    }
+
+    fn no_kernel_left(&self) -> Error {
+        let cause = self.last_fault.as_ref().map(|(kernel, fault)| format!(" ({kernel}: {fault})"));
+        Error::Kernel(format!(
+            "no kernel is left{}. What was scanned is kept, and another kernel can resume the scan",
+            cause.unwrap_or_default()
+        ))
+    }
+
+    /// Runs the working kernels until the queue is over or all of them have been dropped.
+    fn run_workers(&mut self, world: &World, queue: &Queue, kernel_set: &mut KernelSet) -> Result<(), Error> {
+        queue.set_workers(kernel_set.working.len());
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::sync_channel(MAX_WAITING_BATCHES);
+            let spawn = |kernel| {
+                let sender = sender.clone();
+                let thread = thread::Builder::new().name(worker::THREAD_NAME.into());
+                thread.spawn_scoped(scope, move || worker::work(kernel, world, queue, &sender)).ok()
+            };
+            let workers: Vec<_> = kernel_set.working.drain(..).filter_map(spawn).collect();
+            drop(sender);
+
+            let outcome = self.gather(receiver).inspect_err(|_| queue.stop());
+            let kernels = workers.into_iter().filter_map(|worker| worker.join().ok().flatten());
+            kernel_set.working.extend(kernels.filter(|kernel| !queue.is_banned(kernel.identity().name)));
+            outcome
+        })
+    }
+
+    /// Stores what the workers send, until the last has ended or the sink fails.
+    fn gather(&mut self, receiver: Receiver<Message>) -> Result<(), Error> {
+        while let Ok(first) = receiver.recv() {
+            // Whatever arrived during the last transaction shares the next one.
+            self.store(iter::once(first).chain(receiver.try_iter().take(MAX_WAITING_BATCHES)))?;
+            self.report_progress();
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, messages: impl Iterator<Item = Message>) -> Result<(), Error> {
+        let mut tiles = ScannedTiles::default();
+        for message in messages {
+            match message {
+                Ok(batch) => {
+                    tiles.squares.extend(batch.squares);
+                    tiles.planets.extend(batch.planets);
+                }
+                Err((kernel, fault)) => {
+                    warn_of_dropped(self.monitor, &kernel, &fault);
+                    self.last_fault = Some((kernel, fault));
+                }
+            }
+        }
+        if tiles.squares.is_empty() {
+            return Ok(());
+        }
+        let cells: u64 = tiles.squares.iter().map(|square| square.cells()).sum();
+        let planets = tiles.planets.len() as u64;
+        (self.sink)(tiles)?;
+        self.summary.cells += cells;
+        self.summary.planets += planets;
+        self.summary.time = self.started.elapsed();
+        Ok(())
+    }
+
+    /// A scan ends with its plan or with its time, so its progress is the further of the two.
+    fn report_progress(&self) {
+        let Some(task) = &self.task else { return };
+        let share_of_cells = self.summary.cells as f64 / self.planned_cells as f64;
+        let share_of_time =
+            self.time_limit.map_or(0.0, |limit| self.started.elapsed().div_duration_f64(limit));
+        task.report(Progress {
+            done: self.summary.cells,
+            share: Some(share_of_cells.max(share_of_time).min(1.0)),
+            planets: Some(self.summary.planets),
+            ..task.progress()
+        });
+    }
+}
+
+pub fn warn_of_dropped(monitor: &Monitor, kernel: &Identity, fault: &Fault) {
+    monitor.warn(format!("{kernel} is dropped, and the other kernels take over its tiles ({fault})"));
+}
