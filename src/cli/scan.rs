@@ -2,7 +2,7 @@
 
 use super::{
     args::{GlobalArgs, RegionArgs},
-    output::{Out, ReportFormat, tell},
+    output::{Out, ReportFormat, tell, warn},
     progress, scan_report,
     source::{FOLDER, LoadedWorld, default_map},
 };
@@ -94,14 +94,12 @@ impl Args {
         let before = map.coverage()?;
         let plan = Plan { time_limit: self.time, ..Plan::region(region, &before, shard) };
         let summary = scan_report::scan_into(&mut map, plan, &mut scanner)?;
-        let left = Plan::region(region, &map.coverage()?, shard).cells;
-        drop(map);
-        if left > 0 {
-            tell(format!(
-                "Stopped with about {} to go. The same command resumes the scan.",
-                counted(left, "cell")
-            ));
+        if summary.stopped_early {
+            tell_what_is_left(shard.missing_cells(region, &map.coverage()?));
+        } else if summary.cells == 0 && self.shard.is_some() && shard.cells(region) == 0 {
+            warn("this shard has no part of the area, which has too few 256 x 256 tiles for so many shares");
         }
+        drop(map);
 
         self.report.write(out, &scan_report::summary_json(&summary, &path), |out| {
             writeln!(out, "{}\nMap: {}", scan_report::summary_text(&summary), path.display())
@@ -122,5 +120,14 @@ impl Args {
             name = format!("{name}.{}", shard.label());
         }
         default_map(Path::new(FOLDER), &name)
+    }
+}
+
+fn tell_what_is_left(cells: u64) {
+    if cells > 0 {
+        tell(format!(
+            "Stopped with about {} to go. The same command resumes the scan.",
+            counted(cells, "cell")
+        ));
     }
 }

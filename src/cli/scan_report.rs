@@ -10,6 +10,7 @@ use crate::{
     world::World,
 };
 use anyhow::Result;
+use bytesize::ByteSize;
 use serde_json::{Value, json};
 use std::{collections::BTreeSet, path::Path};
 
@@ -34,14 +35,10 @@ pub fn warn_of_cost(
     cells: u64,
     stored_in: Option<&Path>,
 ) -> Result<()> {
-    let needed = cells as f64 * world.planet_chance() * PLANET_BYTES;
+    let planets = cells as f64 * world.planet_chance();
     let free = stored_in.and_then(|path| fs4::available_space(files::folder_of(path)).ok());
-    if let Some(free) = free.filter(|&free| needed > free as f64) {
-        warn(format!(
-            "this scan would fill the disk: it needs about {:.2} GB, and {:.2} GB is free",
-            needed / 1e9,
-            free as f64 / 1e9
-        ));
+    if let Some(warning) = free.and_then(|free| disk_warning((planets * PLANET_BYTES) as u64, free)) {
+        warn(warning);
     }
     if cells > CELLS_IN_AN_HOUR {
         let seconds = cells as f64 / scanner.estimate_rate(world, cells)?;
@@ -54,6 +51,18 @@ pub fn warn_of_cost(
         }
     }
     Ok(())
+}
+
+fn disk_warning(needed_bytes: u64, free_bytes: u64) -> Option<String> {
+    let size = |bytes| ByteSize(bytes).display().si();
+    let free = if free_bytes == 0 { "nothing".into() } else { format!("only {}", size(free_bytes)) };
+    (needed_bytes > free_bytes).then(|| {
+        format!(
+            "this scan would fill the disk: its planets need about {}, and {free} is free. It will stop when the \
+             disk is full, and keep what is done",
+            size(needed_bytes)
+        )
+    })
 }
 
 /// A kernel on one device, and how many threads ran it.
@@ -102,4 +111,16 @@ pub fn summary_text(summary: &Summary) -> String {
         rate(summary.cells as f64 / seconds),
         kernel_uses(summary).into_iter().map(describe).collect::<Vec<_>>().join(", "),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn disk_space_is_given_in_units_that_suit_it() {
+        assert!(disk_warning(2_600_000, 40_000).unwrap().contains("about 2.6 MB, and only 40.0 kB is free"));
+        assert!(disk_warning(3_000_000_000, 0).unwrap().contains("about 3.0 GB, and nothing is free"));
+        assert_eq!(disk_warning(1000, 1000), None);
+    }
 }

@@ -4,10 +4,12 @@ mod plan;
 mod queue;
 mod run;
 mod shard;
+mod stop;
 mod worker;
 
 pub use plan::Plan;
 pub use shard::Shard;
+pub use stop::StopSignal;
 pub use worker::THREAD_NAME as KERNEL_THREAD;
 
 use crate::{
@@ -47,6 +49,8 @@ pub struct Summary {
     pub planets: u64,
     /// The time spent hashing, confirming and storing.
     pub time: Duration,
+    /// Whether the scan was cancelled, or ran out of time, before the end of its plan.
+    pub stopped_early: bool,
     /// The kernels that did the work, with one entry for each of their threads.
     pub(crate) kernels: Vec<Identity>,
 }
@@ -97,7 +101,10 @@ impl Scanner {
         let selector = Selector { choice: &self.choice, threads: self.threads, hash: world.hash(), cells };
         let mut kernel_set = match self.kernel_set.take() {
             Some(kernel_set) if selector.can_reuse(&kernel_set) => kernel_set,
-            _ => selector.select()?,
+            _ => {
+                let _task = self.monitor.task("Trying the kernels", "kernel", None);
+                selector.select()?
+            }
         };
         for (kernel, fault) in mem::take(&mut kernel_set.rejected) {
             warn_of_dropped(&self.monitor, &kernel, &fault);
@@ -137,5 +144,60 @@ impl Scanner {
         let task = plan.reports_progress.then(|| monitor.task("Scanning", "cell", Some(plan.cells)));
         let kernel_set = self.prepare(world, plan.cells)?;
         Run::new(&plan, &monitor, task, &mut sink).hash(world, plan, kernel_set)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{CHUNK, Coord, Coverage, Square};
+    use std::{iter, sync::atomic::Ordering, thread};
+
+    fn run(plan: Plan, monitor: Monitor) -> Summary {
+        let mut scanner = Scanner::new().kernels("portable".parse().unwrap()).monitor(monitor);
+        scanner.run(&World::preset("arena").unwrap(), plan, |_| Ok(())).unwrap()
+    }
+
+    /// Looks at every chunk of a vast region, and wants none.
+    fn endless_search(coverage: &Coverage) -> Plan<'_> {
+        let key = |square: Square| (square.side > CHUNK).then_some(square.side);
+        Plan::ordered(Region::disc(Coord::ORIGIN, 1 << 30), coverage, CHUNK, key)
+    }
+
+    #[test]
+    fn a_search_that_finds_nothing_keeps_to_its_time() {
+        let nothing = Coverage::default();
+        let plan = Plan { time_limit: Some(Duration::from_millis(20)), ..endless_search(&nothing) };
+        let summary = run(plan, Monitor::new());
+        assert!(summary.stopped_early && summary.cells == 0);
+    }
+
+    #[test]
+    fn a_search_that_finds_nothing_reports_progress_and_can_be_cancelled() {
+        let flag = Arc::new(AtomicBool::new(false));
+        // A count of planets shows that the scan itself is running.
+        let monitor = Monitor::new().cancel_on(flag.clone()).on_progress(move |progress| {
+            flag.fetch_or(progress.planets.is_some(), Ordering::Relaxed);
+        });
+        assert!(run(endless_search(&Coverage::default()), monitor).stopped_early);
+    }
+
+    #[test]
+    fn a_slow_plan_is_not_asked_for_a_whole_batch_after_its_time() {
+        let mut given = 0;
+        let squares = iter::repeat_with(|| {
+            thread::sleep(Duration::from_millis(30));
+            given += 1;
+            Square::chunk(Coord::new(16 * given, 0))
+        });
+        let plan = Plan { time_limit: Some(Duration::from_millis(200)), ..Plan::new(squares, u64::MAX) };
+        assert!(run(plan, Monitor::new()).stopped_early);
+        assert!(given <= 8, "{given}");
+    }
+
+    #[test]
+    fn a_plan_that_is_done_did_not_stop_early() {
+        let summary = run(Plan::list(vec![Square::around(Coord::ORIGIN, 64)]), Monitor::new());
+        assert!(!summary.stopped_early && summary.cells == 4096);
     }
 }

@@ -1,6 +1,6 @@
 //! Which squares to hash, and in what order.
 
-use super::Shard;
+use super::{Shard, StopSignal};
 use crate::geometry::{Coverage, Overlap, Region, Square, best_first};
 use std::time::Duration;
 
@@ -11,25 +11,30 @@ const TILE_SIDE: u32 = 512;
 /// Disjoint squares, produced as they are needed, so that a plan's size does not matter.
 pub struct Plan<'a> {
     pub squares: Box<dyn Iterator<Item = Square> + Send + 'a>,
-    /// About how many cells they hold. Zero only if there are none.
+    /// About how many cells they hold. If this is zero, nothing is scanned.
     pub cells: u64,
     pub time_limit: Option<Duration>,
     /// The longest that a batch should take, where someone waits for each square.
     pub latency: Duration,
     /// False for a plan that has no end to make progress towards.
     pub reports_progress: bool,
+    /// Raised when the scan stops. A search for the next square that can be slow must watch it.
+    pub stop: StopSignal,
 }
 
 impl<'a> Plan<'a> {
+    /// A scan can stop only between two of `squares`. If one can be slow to find, use [`Self::ordered`].
     pub fn new(squares: impl Iterator<Item = Square> + Send + 'a, cells: u64) -> Self {
         let mut squares = squares.fuse().peekable();
-        let cells = if squares.peek().is_some() { cells.max(1) } else { 0 };
+        // An estimate of zero may be a rounding error.
+        let cells = if cells == 0 && squares.peek().is_some() { 1 } else { cells };
         Self {
             squares: Box::new(squares),
             cells,
             time_limit: None,
             latency: Duration::MAX,
             reports_progress: true,
+            stop: StopSignal::default(),
         }
     }
 
@@ -38,18 +43,43 @@ impl<'a> Plan<'a> {
         Self::new(squares.into_iter(), cells)
     }
 
+    /// What `coverage` lacks of `region`, in tiles of `side`, in order of `key`, which is as for
+    /// [`best_first`]. However long the search for a tile takes, it ends as soon as the scan stops.
+    pub fn ordered<K: Ord + Send + 'a>(
+        region: Region,
+        coverage: &'a Coverage,
+        side: u32,
+        key: impl FnMut(Square) -> Option<K> + Send + 'a,
+    ) -> Self {
+        Self::search(region, coverage, side, key, Shard::ALL.missing_cells(region, coverage))
+    }
+
     /// What `coverage` lacks of a shard's part of `region`, from the middle outwards.
     pub fn region(region: Region, coverage: &'a Coverage, shard: Shard) -> Self {
         let middle = region.bounds().center();
-        let side = if shard == Shard::ALL { TILE_SIDE } else { Shard::SIDE };
+        let distance = move |square: Square| square.rect().nearest(middle).distance_squared(middle);
+        if shard == Shard::ALL {
+            return Self::ordered(region, coverage, TILE_SIDE, move |square| Some(distance(square)));
+        }
+        let key = move |square| shard.touches(square).then(|| distance(square));
+        Self::search(region, coverage, Shard::SIDE, key, shard.missing_cells(region, coverage))
+    }
+
+    fn search<K: Ord + Send + 'a>(
+        region: Region,
+        coverage: &'a Coverage,
+        side: u32,
+        mut key: impl FnMut(Square) -> Option<K> + Send + 'a,
+        cells: u64,
+    ) -> Self {
+        let stop = StopSignal::default();
+        let watched = stop.clone();
         let tiles = best_first(side, move |square| {
             let is_wanted =
                 region.overlap(square.rect()) != Overlap::None && coverage.overlap(square) != Overlap::Whole;
-            is_wanted.then(|| square.rect().nearest(middle).distance_squared(middle))
+            if is_wanted && !watched.is_raised() { key(square) } else { None }
         });
-        let squares =
-            tiles.filter(move |&tile| shard.owns(tile)).flat_map(move |tile| coverage.gaps(region, [tile]));
-        Self::new(squares, shard.part_of(region.cells()).saturating_sub(coverage.cells_in(region)))
+        Self { stop, ..Self::new(tiles.flat_map(move |tile| coverage.gaps(region, [tile])), cells) }
     }
 }
 
@@ -74,5 +104,27 @@ mod tests {
             let even = world.cells() / u64::from(count);
             assert!(cells.iter().all(|cells| cells.abs_diff(even) < even / 20), "{count}: {cells:?}");
         }
+    }
+
+    #[test]
+    fn each_share_counts_its_own_cells_in_a_map_that_has_others() {
+        let region = Region::disc(Coord::new(-70, 300), 5000);
+        let mut coverage = Coverage::default();
+        for shard in [share(0, 8), share(1, 8), Shard::new(1, 4, 8).unwrap(), share(2, 3), share(2, 3)] {
+            let estimate = Plan::region(region, &coverage, shard).cells;
+            let squares: Vec<_> = Plan::region(region, &coverage, shard).squares.collect();
+            assert_eq!(estimate, squares.iter().map(|square| square.cells()).sum::<u64>(), "{shard:?}");
+            squares.into_iter().for_each(|square| coverage.insert(square));
+        }
+    }
+
+    #[test]
+    fn a_rare_share_is_found_without_visiting_the_other_tiles() {
+        let shard = share(5, 4_000_000_000);
+        let everywhere = Region::disc(Coord::ORIGIN, i32::MAX.unsigned_abs());
+        let tiles: Vec<_> = Plan::region(everywhere, &Coverage::default(), shard).squares.take(3).collect();
+        assert!(
+            tiles.len() == 3 && tiles.iter().all(|&tile| tile.side == Shard::SIDE && shard.touches(tile))
+        );
     }
 }

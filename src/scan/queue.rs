@@ -1,8 +1,7 @@
 //! Hands a plan's squares to workers, and takes back those that a worker could not do.
 
-use super::Plan;
+use super::{Plan, StopSignal};
 use crate::{
-    Monitor,
     geometry::{CHUNK, Square},
     kernel::KernelName,
 };
@@ -12,12 +11,14 @@ use std::{
 };
 
 const MAX_BATCH_SQUARES: usize = 4096;
+/// How long a batch waits for a slow plan's further squares.
+const MAX_GATHERING_TIME: Duration = Duration::from_millis(100);
 
 pub struct Queue<'a> {
     state: Mutex<State<'a>>,
     changed: Condvar,
-    monitor: Monitor,
-    deadline: Option<Instant>,
+    /// Outside the lock, which is held for as long as the plan looks for a square.
+    stop: StopSignal,
     pub latency: Duration,
 }
 
@@ -28,27 +29,28 @@ struct State<'a> {
     /// Batches that have been taken, and have not ended.
     in_flight: usize,
     workers: u64,
-    stopped: bool,
+    /// Whether the plan has given all of its squares.
+    is_exhausted: bool,
     banned: Vec<KernelName>,
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(plan: Plan<'a>, monitor: Monitor) -> Self {
-        let deadline = plan.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+    pub fn new(plan: Plan<'a>) -> Self {
+        let stop = plan.stop.clone();
         let latency = plan.latency;
-        let state =
-            State { plan, next: Vec::new(), in_flight: 0, workers: 1, stopped: false, banned: Vec::new() };
-        Self { state: Mutex::new(state), changed: Condvar::new(), monitor, deadline, latency }
+        let state = State {
+            plan,
+            next: Vec::new(),
+            in_flight: 0,
+            workers: 1,
+            is_exhausted: false,
+            banned: Vec::new(),
+        };
+        Self { state: Mutex::new(state), changed: Condvar::new(), stop, latency }
     }
 
     fn lock(&self) -> MutexGuard<'_, State<'a>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn has_stopped(&self, state: &State) -> bool {
-        state.stopped
-            || self.monitor.is_cancelled()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub fn set_workers(&self, workers: usize) {
@@ -60,7 +62,7 @@ impl<'a> Queue<'a> {
     /// An idle worker waits while others are busy, since they may yet hand squares back.
     pub fn take(&self, kernel: KernelName, cells: u64, is_idle: bool) -> Option<Vec<Square>> {
         let mut state = self.lock();
-        while !self.has_stopped(&state) && !state.banned.contains(&kernel) {
+        while !self.stop.is_raised() && !state.banned.contains(&kernel) {
             let squares = state.next_batch(cells);
             if !squares.is_empty() {
                 state.in_flight += 1;
@@ -91,21 +93,29 @@ impl<'a> Queue<'a> {
         self.lock().banned.contains(&kernel)
     }
 
+    /// Hands out nothing more. Waiting workers wake when the batches in flight end.
     pub fn stop(&self) {
-        self.lock().stopped = true;
-        self.changed.notify_all();
+        self.stop.raise();
+    }
+
+    /// Whether every square of the plan has been hashed.
+    pub fn is_complete(&self) -> bool {
+        let state = self.lock();
+        state.is_exhausted && state.next.is_empty() && state.in_flight == 0
     }
 
     /// Whether there is nothing more to hand out.
     pub fn is_over(&self) -> bool {
-        let mut state = self.lock();
-        self.has_stopped(&state) || state.pop().map(|square| state.next.push(square)).is_none()
+        self.stop.is_raised() || self.is_complete()
     }
 }
 
 impl State<'_> {
     fn pop(&mut self) -> Option<Square> {
-        self.next.pop().or_else(|| self.plan.squares.next())
+        let square = self.next.pop().or_else(|| self.plan.squares.next());
+        // A plan may give up its search when the scan stops.
+        self.is_exhausted |= square.is_none() && !self.plan.stop.is_raised();
+        square
     }
 
     fn next_batch(&mut self, cells: u64) -> Vec<Square> {
@@ -113,7 +123,9 @@ impl State<'_> {
         let budget = cells.min((self.plan.cells / self.workers).max(cells / 16));
         let mut squares = Vec::new();
         let mut total = 0;
+        let started = Instant::now();
         while squares.len() < MAX_BATCH_SQUARES
+            && (squares.is_empty() || (started.elapsed() < MAX_GATHERING_TIME && !self.plan.stop.is_raised()))
             && let Some(square) = self.pop()
         {
             let can_split = square.side > CHUNK;

@@ -14,13 +14,15 @@ use crate::{
 };
 use std::{
     iter,
-    sync::mpsc::{self, Receiver},
+    sync::mpsc::{self, Receiver, RecvTimeoutError},
     thread,
     time::{Duration, Instant},
 };
 
 /// The most finished batches that wait to be stored. A slow disk then holds the kernels back.
 const MAX_WAITING_BATCHES: usize = 64;
+/// The longest time between reports of progress, even while the plan is looking for squares.
+const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Takes tiles that have been hashed and confirmed. An error ends the scan.
 pub type Sink<'a> = &'a mut dyn FnMut(ScannedTiles) -> Result<(), Error>;
@@ -52,7 +54,8 @@ impl<'a> Run<'a> {
 
     /// Hashes the plan. If every working kernel is dropped, the next reserve takes over.
     pub fn hash(mut self, world: &World, plan: Plan, kernel_set: &mut KernelSet) -> Result<Summary, Error> {
-        let queue = Queue::new(plan, self.monitor.clone());
+        plan.stop.start(self.monitor.clone(), plan.time_limit);
+        let queue = Queue::new(plan);
         loop {
             self.run_workers(world, &queue, kernel_set)?;
             if queue.is_over() {
@@ -65,6 +68,7 @@ impl<'a> Run<'a> {
                 kernel_set.working = kernel_set.reserves.remove(0);
             }
         }
+        self.summary.stopped_early = !queue.is_complete();
         self.summary.kernels = kernel_set.working.iter().map(|kernel| kernel.identity()).collect();
         Ok(self.summary)
     }
@@ -99,12 +103,17 @@ impl<'a> Run<'a> {
 
     /// Stores what the workers send, until the last has ended or the sink fails.
     fn gather(&mut self, receiver: Receiver<Message>) -> Result<(), Error> {
-        while let Ok(first) = receiver.recv() {
-            // Whatever arrived during the last transaction shares the next one.
-            self.store(iter::once(first).chain(receiver.try_iter().take(MAX_WAITING_BATCHES)))?;
+        loop {
+            match receiver.recv_timeout(REPORT_INTERVAL) {
+                // Whatever arrived during the last transaction shares the next one.
+                Ok(first) => {
+                    self.store(iter::once(first).chain(receiver.try_iter().take(MAX_WAITING_BATCHES)))?
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
             self.report_progress();
         }
-        Ok(())
     }
 
     fn store(&mut self, messages: impl Iterator<Item = Message>) -> Result<(), Error> {

@@ -1,7 +1,10 @@
 //! Dividing the plane among machines that never talk to each other.
 
-use crate::geometry::Square;
+use crate::geometry::{Coverage, Overlap, Region, Square};
 use std::str::FromStr;
+
+/// In a region wider than this, a shard's cells are estimated, since counting them would be slow.
+const MAX_COUNTED_WIDTH: u64 = 1 << 20;
 
 /// Some of the `count` shares into which the plane's aligned tiles of [`Shard::SIDE`] are divided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +23,65 @@ impl Shard {
         (first <= last && last < count).then_some(Self { first, last, count })
     }
 
-    /// Whether the tile at the corner of `square` is in one of these shares.
-    pub fn owns(self, square: Square) -> bool {
-        let share = self.share_at(tile_index(square.corner.x), tile_index(square.corner.y));
-        (self.first.into()..=self.last.into()).contains(&share)
+    /// Whether any of `square` is in one of these shares.
+    pub fn touches(self, square: Square) -> bool {
+        self.tiles_by_row(square).any(|tiles| tiles > 0)
+    }
+
+    /// About how many cells of its part of `region` are not in `coverage`.
+    pub fn missing_cells(self, region: Region, coverage: &Coverage) -> u64 {
+        if self.is_everything() {
+            return region.cells().saturating_sub(coverage.cells_in(region));
+        }
+        // A map may hold other shares too, and those are no part of this one's work.
+        let covered = coverage.squares().map(|square| self.cells_in(region, square));
+        self.cells(region).saturating_sub(covered.fold(0, u64::saturating_add))
+    }
+
+    /// The size of its part of `region`: exact up to [`MAX_COUNTED_WIDTH`], and never zero beyond.
+    pub fn cells(self, region: Region) -> u64 {
+        let bounds = region.bounds();
+        if self.is_everything() || bounds.width().max(bounds.height()) > MAX_COUNTED_WIDTH {
+            let average = u128::from(region.cells()) * u128::from(self.shares()) / u128::from(self.count);
+            return (average as u64).max(1);
+        }
+        Square::QUADRANTS.into_iter().map(|quadrant| self.cells_in(region, quadrant)).sum()
+    }
+
+    /// The cells of `square` that are in these shares, and in chunks that `region` touches.
+    fn cells_in(self, region: Region, square: Square) -> u64 {
+        match region.overlap(square.rect()) {
+            Overlap::None => 0,
+            _ if square.side <= Self::SIDE => {
+                if self.touches(square) {
+                    region.cells_in(square)
+                } else {
+                    0
+                }
+            }
+            Overlap::Whole => self.tiles_by_row(square).sum::<u64>() * u64::from(Self::SIDE).pow(2),
+            Overlap::Part => {
+                square.quarters().into_iter().map(|quarter| self.cells_in(region, quarter)).sum()
+            }
+        }
+    }
+
+    /// For each row of tiles that `square` touches, how many of them are in these shares.
+    fn tiles_by_row(self, square: Square) -> impl Iterator<Item = u64> {
+        let column = tile_index(square.corner.x);
+        let first_row = tile_index(square.corner.y);
+        let side = u64::from(square.side.div_ceil(Self::SIDE));
+        (first_row..first_row + side).map(move |row| {
+            let start = self.share_at(column, row);
+            self.turns_among_first(start + side) - self.turns_among_first(start)
+        })
+    }
+
+    /// How many of the first `turns` tiles go to these shares, if they go round from share 0.
+    fn turns_among_first(self, turns: u64) -> u64 {
+        let count = u64::from(self.count);
+        let in_last_round = (turns % count).saturating_sub(self.first.into()).min(self.shares());
+        turns / count * self.shares() + in_last_round
     }
 
     /// The share that a tile belongs to. Machines and versions must agree on this, so it never changes.
@@ -36,9 +94,12 @@ impl Shard {
         (column + start) % count
     }
 
-    /// How many of `cells` these shares hold, on average.
-    pub(super) fn part_of(self, cells: u64) -> u64 {
-        (u128::from(cells) * u128::from(self.last - self.first + 1) / u128::from(self.count)) as u64
+    fn shares(self) -> u64 {
+        u64::from(self.last - self.first) + 1
+    }
+
+    fn is_everything(self) -> bool {
+        self.shares() == u64::from(self.count)
     }
 
     /// For a file's name.
@@ -80,7 +141,7 @@ mod tests {
     fn a_tile_has_the_same_share_in_every_version() {
         let owner = |(x, y)| {
             let tile = Square::around(Coord::new(x, y), Shard::SIDE);
-            (0..7).find(|&share| Shard::new(share, share, 7).unwrap().owns(tile)).unwrap()
+            (0..7).find(|&share| Shard::new(share, share, 7).unwrap().touches(tile)).unwrap()
         };
         assert_eq!(
             [(0, 0), (256, 0), (0, 256), (-256, -256), (i32::MAX, i32::MIN)].map(owner),
