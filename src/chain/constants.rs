@@ -17,6 +17,9 @@ pub fn read(contract: &Contract) -> Result<(Settings, Layout), Error> {
     };
     let (game, layout) = game_constants(contract)?;
     let snark = contract.decode::<abi::getSnarkConstantsCall>(&snark)?;
+    if game.planet_rarity.is_zero() {
+        return Err(NodeError::NotSetUp { address }.into());
+    }
 
     let mut settings = Settings::new(format!("the contract at {address}"));
     settings.is_dump = true;

@@ -7,6 +7,7 @@ use serde_json::json;
 
 /// The most memory that one decoded reply may take. Offsets can make a small reply expand.
 const MAX_DECODED_BYTES: usize = 16 << 20;
+const CODE_ATTEMPTS: usize = 2;
 
 pub struct Contract<'a> {
     pub node: &'a Node,
@@ -23,20 +24,26 @@ impl Contract<'_> {
     /// Fails unless there is a contract at the address.
     pub fn check_exists(&self) -> Result<(), Error> {
         let params = json!([self.address.to_string(), self.block_tag()]);
-        if self.node.request_hex("eth_getCode", params)?.is_empty() {
-            let host = self.node.host().to_owned();
-            return Err(NodeError::NoContract { host, address: self.address.to_string() }.into());
+        // A node that is behind may say that there is no code, so one such answer is not enough.
+        for attempt in 0..CODE_ATTEMPTS {
+            if attempt > 0 {
+                self.node.pause_briefly()?;
+            }
+            if !self.node.request_hex("eth_getCode", params.clone())?.is_empty() {
+                return Ok(());
+            }
         }
-        Ok(())
+        let host = self.node.host().to_owned();
+        Err(NodeError::NoContract { host, address: self.address.to_string() }.into())
     }
 
-    /// The encoded reply, or `None` if the call reverted, as it does if there is no such function.
+    /// The encoded reply, or `None` if the call reverted. Only that shows that a function is absent.
     pub fn try_call_raw<C: SolCall>(&self, call: &C) -> Result<Option<Vec<u8>>, Error> {
         let data = format!("0x{}", hex::encode(call.abi_encode()));
         let params = json!([{"to": self.address.to_string(), "data": data}, self.block_tag()]);
         let Some(digits) = self.node.call(C::SIGNATURE, params)? else { return Ok(None) };
         let reply = hex::decode(digits).map_err(|error| self.node.malformed(C::SIGNATURE, error))?;
-        Ok(Some(reply).filter(|reply| !reply.is_empty()))
+        Ok(Some(reply))
     }
 
     pub fn decode<C: SolCall>(&self, reply: &[u8]) -> Result<C::Return, Error> {
@@ -48,13 +55,9 @@ impl Contract<'_> {
             .map_err(|error| self.node.malformed(C::SIGNATURE, error))
     }
 
-    /// The reply, or `None` if the call reverted.
-    pub fn try_call<C: SolCall>(&self, call: &C) -> Result<Option<C::Return>, Error> {
-        self.try_call_raw(call)?.map(|reply| self.decode::<C>(&reply)).transpose()
-    }
-
     pub fn call<C: SolCall>(&self, call: &C) -> Result<C::Return, Error> {
-        self.try_call(call)?.ok_or_else(|| self.reverted::<C>())
+        let reverted = || NodeError::Reverted { address: self.address.to_string(), call: C::SIGNATURE };
+        self.decode::<C>(&self.try_call_raw(call)?.ok_or_else(reverted)?)
     }
 
     /// Calls a function that must return a list of `length` items.
@@ -68,10 +71,6 @@ impl Contract<'_> {
             return Err(self.node.malformed(C::SIGNATURE, problem));
         }
         Ok(items)
-    }
-
-    fn reverted<C: SolCall>(&self) -> Error {
-        NodeError::Reverted { address: self.address.to_string(), call: C::SIGNATURE }.into()
     }
 
     /// The error for a contract that `sign` shows to be a fork's.

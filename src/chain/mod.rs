@@ -14,21 +14,52 @@ mod transport;
 
 pub use node::{Node, Timing, Timing as Patience};
 
-use crate::{Error, Monitor, config::Settings, world::Address};
+use crate::{Error, Monitor, NodeError, config::Settings, world::Address};
 use contract::Contract;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
+
+/// How far before the latest block a contract is read. A node's URL often stands for several
+/// machines, and the one that names the latest block may be ahead of the one that takes a call.
+const BLOCKS_BACK: u64 = 3;
+/// How often a wait looks whether it has been cancelled.
+const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Reads a contract's parameters, stat table and radius, and its touched and revealed planets, from
 /// the Ethereum node at `node_url`.
 pub fn read_contract(node_url: &str, address: &Address, monitor: &Monitor) -> Result<Settings, Error> {
-    let _task = monitor.task("Reading the contract", "planet", None);
-    read(&Node::new(node_url, Timing::default())?, address)
+    read(&Node::new(node_url, Timing::default())?.monitored_by(monitor.clone()), address)
 }
 
+/// As [`read_contract`], from a node with other timing.
 pub fn read(node: &Node, address: &Address) -> Result<Settings, Error> {
-    let contract = Contract { node, address, block: node.latest_block()? };
+    match read_at(node, address, BLOCKS_BACK) {
+        Err(error) if may_differ_at_latest_block(&error) => read_at(node, address, 0),
+        outcome => outcome,
+    }
+}
+
+/// A game may have been deployed or set up in the last few blocks, and a node may keep no older state.
+fn may_differ_at_latest_block(error: &Error) -> bool {
+    matches!(
+        error,
+        Error::Node(
+            NodeError::NoContract { .. }
+                | NodeError::NotAGame { .. }
+                | NodeError::NotSetUp { .. }
+                | NodeError::Reverted { .. }
+                | NodeError::Behind { .. }
+                | NodeError::EmptyReply { .. }
+        )
+    )
+}
+
+fn read_at(node: &Node, address: &Address, blocks_back: u64) -> Result<Settings, Error> {
+    let task = node.monitor().task("Reading the contract", "call", None);
+    let contract = Contract { node, address, block: node.latest_block()?.saturating_sub(blocks_back) };
     contract.check_exists()?;
     let (mut settings, layout) = constants::read(&contract)?;
+    drop(task);
+
     let world = settings.clone().into_world()?;
     settings.chain = Arc::new(planets::read(&contract, layout, &world)?);
     Ok(settings)

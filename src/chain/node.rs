@@ -1,13 +1,21 @@
 //! JSON-RPC calls to an Ethereum node, tried again when they fail in a way that may pass.
 
-use super::{node_url::NodeUrl, reply::Reply, transport::Transport};
-use crate::{Error, NodeError};
+use super::{CANCEL_INTERVAL, node_url::NodeUrl, reply::Reply, transport::Transport};
+use crate::{Error, Monitor, NodeError, text::span};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use serde_json::{Value, json};
-use std::{thread, time::Duration};
+use std::{
+    cell::Cell,
+    io::ErrorKind,
+    thread,
+    time::{Duration, Instant},
+};
 
 const RETRIES: usize = 5;
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+/// The longest pause for a rate limit, where the node does not say how long to wait.
+const MAX_GUESSED_PAUSE: Duration = Duration::from_secs(8);
+/// The first pause for a rate limit is announced, and so is every one of at least this length.
+const ANNOUNCED_PAUSE: Duration = Duration::from_secs(5);
 
 /// How long to wait for a node.
 #[derive(Clone, Copy, Debug)]
@@ -16,11 +24,17 @@ pub struct Timing {
     pub timeout: Duration,
     /// Before the second attempt. Each later pause is twice as long.
     pub first_pause: Duration,
+    /// For a rate limit to end, over all the attempts at one call.
+    pub rate_limit_wait: Duration,
 }
 
 impl Default for Timing {
     fn default() -> Self {
-        Self { timeout: Duration::from_secs(8), first_pause: Duration::from_millis(250) }
+        Self {
+            timeout: Duration::from_secs(8),
+            first_pause: Duration::from_millis(250),
+            rate_limit_wait: Duration::from_secs(60),
+        }
     }
 }
 
@@ -28,6 +42,16 @@ pub struct Node {
     url: NodeUrl,
     transport: Transport,
     timing: Timing,
+    monitor: Monitor,
+    has_announced_rate_limit: Cell<bool>,
+}
+
+struct Request {
+    /// The method or the contract's function, for errors.
+    name: &'static str,
+    body: String,
+    /// Whether `0x` is a result. From a contract that has code it is none.
+    may_be_empty: bool,
 }
 
 /// Why one attempt failed.
@@ -39,61 +63,89 @@ enum Failure {
 
 impl Node {
     pub fn new(url: &str, timing: Timing) -> Result<Self, Error> {
-        Ok(Self { url: NodeUrl::parse(url)?, transport: Transport::new(timing.timeout), timing })
+        Ok(Self {
+            url: NodeUrl::parse(url)?,
+            transport: Transport::new(timing.timeout),
+            timing,
+            monitor: Monitor::new(),
+            has_announced_rate_limit: Cell::new(false),
+        })
     }
 
-    pub fn host(&self) -> &str {
+    /// Reports progress and rate limits to `monitor`, and stops when it says so.
+    pub fn monitored_by(self, monitor: Monitor) -> Self {
+        Self { monitor, ..self }
+    }
+
+    pub(super) fn monitor(&self) -> &Monitor {
+        &self.monitor
+    }
+
+    pub(super) fn host(&self) -> &str {
         self.url.host()
     }
 
-    pub fn malformed(&self, call: &'static str, problem: impl ToString) -> Error {
+    pub(super) fn malformed(&self, call: &'static str, problem: impl ToString) -> Error {
         let source = self.url.redact(&problem.to_string()).into();
         NodeError::Malformed { host: self.host().into(), call, source }.into()
     }
 
-    pub fn latest_block(&self) -> Result<u64, Error> {
+    pub(super) fn latest_block(&self) -> Result<u64, Error> {
         let method = "eth_blockNumber";
         let digits = self.request_hex(method, json!([]))?;
         u64::from_str_radix(&digits, 16).map_err(|error| self.malformed(method, error))
     }
 
     /// The hexadecimal digits that a method returns.
-    pub fn request_hex(&self, method: &'static str, params: Value) -> Result<String, Error> {
-        self.request(method, method, params)?.ok_or_else(|| self.malformed(method, "it is a revert"))
+    pub(super) fn request_hex(&self, method: &'static str, params: Value) -> Result<String, Error> {
+        let request = Request { name: method, body: body(method, params), may_be_empty: true };
+        self.send(&request)?.ok_or_else(|| self.malformed(method, "it is a revert"))
     }
 
     /// The hexadecimal digits that a contract's function returns, or `None` if it reverted.
-    pub fn call(&self, function: &'static str, params: Value) -> Result<Option<String>, Error> {
-        self.request("eth_call", function, params)
+    pub(super) fn call(&self, function: &'static str, params: Value) -> Result<Option<String>, Error> {
+        self.send(&Request { name: function, body: body("eth_call", params), may_be_empty: false })
     }
 
-    /// `call` is what an error calls this request.
-    fn request(&self, method: &str, call: &'static str, params: Value) -> Result<Option<String>, Error> {
-        let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string();
+    fn send(&self, request: &Request) -> Result<Option<String>, Error> {
         let backoff = ExponentialBuilder::new().with_min_delay(self.timing.first_pause);
-        let mut pauses = backoff.with_max_times(RETRIES).build();
+        let mut retry_pauses = backoff.with_max_times(RETRIES).build();
+        let mut guessed_pauses = backoff.with_max_delay(MAX_GUESSED_PAUSE).without_max_times().build();
+        let mut rate_limit_wait = self.timing.rate_limit_wait;
         loop {
-            let pause = match self.attempt(call, &body) {
+            let pause = match self.attempt(request) {
                 Ok(result) => return Ok(result),
                 Err(Failure::Permanent(error)) => return Err(error),
-                Err(Failure::Temporary(error)) => pauses.next().ok_or(error)?,
+                Err(Failure::Temporary(error)) => retry_pauses.next().ok_or(error)?,
                 Err(Failure::RateLimited { retry_after }) => {
-                    let pause = pauses.next().ok_or(NodeError::RateLimited { host: self.host().into() })?;
-                    pause.max(retry_after.unwrap_or_default()).min(LONGEST_PAUSE)
+                    let asked = retry_after.filter(|pause| !pause.is_zero());
+                    let pause = asked.or_else(|| guessed_pauses.next()).unwrap_or(MAX_GUESSED_PAUSE);
+                    let too_long = || NodeError::RateLimited { host: self.host().into(), retry_after: asked };
+                    rate_limit_wait = rate_limit_wait.checked_sub(pause).ok_or_else(too_long)?;
+                    self.announce_rate_limit(pause);
+                    pause
                 }
             };
-            thread::sleep(pause);
+            self.sleep(pause)?;
         }
     }
 
-    fn attempt(&self, call: &'static str, body: &str) -> Result<Option<String>, Failure> {
-        let response =
-            self.transport.post(&self.url, body).map_err(|error| self.transport_failure(&error))?;
+    fn attempt(&self, request: &Request) -> Result<Option<String>, Failure> {
+        let outcome = self.transport.post(&self.url, &request.body, &self.monitor);
+        let outcome = outcome.ok_or(Failure::Permanent(Error::Interrupted))?;
+        let response = outcome.map_err(|error| self.transport_failure(request, &error))?;
         let host = self.host().to_owned();
+        let call = request.name;
         Err(match Reply::from_response(&response) {
+            Reply::Hex(digits) if digits.is_empty() && !request.may_be_empty => {
+                Failure::Temporary(NodeError::EmptyReply { host, call })
+            }
             Reply::Hex(digits) => return Ok(Some(digits)),
             Reply::Reverted => return Ok(None),
             Reply::RateLimited { retry_after } => Failure::RateLimited { retry_after },
+            Reply::Behind(reason) => {
+                Failure::Temporary(NodeError::Behind { host, reason: self.quote(&reason) })
+            }
             Reply::Busy(reason) => {
                 Failure::Temporary(NodeError::Unavailable { host, reason: self.quote(&reason) })
             }
@@ -104,20 +156,55 @@ impl Node {
         })
     }
 
-    fn transport_failure(&self, error: &ureq::Error) -> Failure {
+    fn transport_failure(&self, request: &Request, error: &ureq::Error) -> Failure {
         let host = self.host().to_owned();
         // The error itself may hold the whole URL, so only its redacted text is kept.
-        let source = self.url.redact(&error.to_string()).into();
+        let problem = self.url.redact(&error.to_string());
+        let unreachable = || NodeError::Unreachable {
+            host: host.clone(),
+            proxy: self.transport.proxy_for(&self.url).map(str::to_owned),
+            source: problem.clone().into(),
+        };
         match error {
-            ureq::Error::Timeout(_) | ureq::Error::Io(_) => {
-                Failure::Temporary(NodeError::Unreachable { host, source })
+            ureq::Error::Io(error) if error.kind() == ErrorKind::InvalidData => {
+                Failure::Permanent(NodeError::Tls { host, source: problem.into() }.into())
             }
-            _ => Failure::Permanent(NodeError::Unreachable { host, source }.into()),
+            ureq::Error::Timeout(_) | ureq::Error::Io(_) => Failure::Temporary(unreachable()),
+            ureq::Error::BodyExceedsLimit(_) | ureq::Error::Protocol(_) => {
+                Failure::Permanent(self.malformed(request.name, problem))
+            }
+            _ => Failure::Permanent(unreachable().into()),
         }
+    }
+
+    fn announce_rate_limit(&self, pause: Duration) {
+        let is_first = !self.has_announced_rate_limit.replace(true);
+        if is_first || pause >= ANNOUNCED_PAUSE {
+            let pause = span(pause.as_secs_f64().ceil());
+            self.monitor.warn(format!("the node at {} has a rate limit: waiting {pause}", self.host()));
+        }
+    }
+
+    pub(super) fn pause_briefly(&self) -> Result<(), Error> {
+        self.sleep(self.timing.first_pause)
+    }
+
+    /// Fails as soon as the monitor cancels.
+    fn sleep(&self, pause: Duration) -> Result<(), Error> {
+        let started = Instant::now();
+        while let Some(left) = pause.checked_sub(started.elapsed()) {
+            self.monitor.check()?;
+            thread::sleep(left.min(CANCEL_INTERVAL));
+        }
+        Ok(())
     }
 
     /// A node's own words, in quotes and with control characters escaped.
     fn quote(&self, words: &str) -> String {
         format!("{:?}", self.url.redact(words))
     }
+}
+
+fn body(method: &str, params: Value) -> String {
+    json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string()
 }

@@ -5,7 +5,7 @@ use super::{
     contract::Contract,
 };
 use crate::{
-    Error,
+    Error, NodeError,
     geometry::Coord,
     hash::{LocationId, modulus},
     world::{Chain, Named, PlanetType, Revealed, World},
@@ -18,30 +18,45 @@ use std::ops::Range;
 const TOUCHED_PAGE: usize = 1000;
 const REVEALED_PAGE: usize = 200;
 
+/// Limits on what a node may claim. The first is about 400 MB of memory.
+const MAX_TOUCHED: usize = 5_000_000;
+const MAX_REVEALED: usize = 100_000;
+
 /// Reads both lists. Each revealed planet must have the id that `world` gives its coordinates.
 pub fn read(contract: &Contract, layout: Layout, world: &World) -> Result<Chain, Error> {
-    let touched_count = count(contract, &abi::getNPlanetsCall {})?;
-    let revealed_count = count(contract, &abi::getNRevealedPlanetsCall {})?;
+    let touched_count = count(contract, &abi::getNPlanetsCall {}, "touched", MAX_TOUCHED)?;
+    let revealed_count = count(contract, &abi::getNRevealedPlanetsCall {}, "revealed", MAX_REVEALED)?;
+    let total = (touched_count + revealed_count) as u64;
+    let task = contract.node.monitor().task("Reading planets from the contract", "planet", Some(total));
     let mut chain = Chain { address: Some(contract.address.clone()), ..Chain::default() };
 
     for page in pages(touched_count, TOUCHED_PAGE) {
         let call = abi::bulkGetPlanetIdsCall { start: U256::from(page.start), end: U256::from(page.end) };
         let ids = contract.call_for_list(&call, page.len())?;
         chain.taken.extend(ids.into_iter().filter_map(location_id));
+        task.advance(page.len() as u64)?;
     }
     for page in pages(revealed_count, REVEALED_PAGE) {
         let call =
             abi::bulkGetRevealedPlanetIdsCall { start: U256::from(page.start), end: U256::from(page.end) };
         let ids = contract.call_for_list(&call, page.len())?;
         chain.revealed.extend(revealed_planets(contract, layout, world, &ids)?);
+        task.advance(page.len() as u64)?;
     }
     chain.revealed.sort();
     Ok(chain)
 }
 
-fn count<C: SolCall<Return = U256>>(contract: &Contract, call: &C) -> Result<usize, Error> {
-    let count = u32::try_from(contract.call(call)?);
-    Ok(count.map_err(|error| contract.node.malformed(C::SIGNATURE, error.to_string()))? as usize)
+/// Calls a function that counts the planets of a `kind`, of which there may be at most `limit`.
+fn count<C>(contract: &Contract, call: &C, kind: &'static str, limit: usize) -> Result<usize, Error>
+where
+    C: SolCall<Return = U256>,
+{
+    let count = contract.call(call)?;
+    usize::try_from(count).ok().filter(|&count| count <= limit).ok_or_else(|| {
+        let host = contract.node.host().into();
+        NodeError::TooManyPlanets { host, kind, count: count.saturating_to(), limit: limit as u64 }.into()
+    })
 }
 
 fn pages(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {

@@ -4,9 +4,25 @@ use serde_json::Value;
 use std::time::Duration;
 
 const REVERT_CODE: i64 = 3;
-const RATE_LIMIT_CODES: [i64; 2] = [-32005, 429];
-const RATE_LIMIT_WORDS: [&str; 2] = ["rate limit", "too many requests"];
-const BUSY_WORDS: [&str; 4] = ["timeout", "timed out", "header not found", "unknown block"];
+/// The second is how a revert's encoded reason starts.
+const REVERT_WORDS: &[&str] = &["revert", "0x08c379a0"];
+const RATE_LIMIT_CODES: &[i64] = &[-32005, 429];
+const RATE_LIMIT_WORDS: &[&str] = &["rate limit", "too many requests"];
+/// "Resource not found" and "resource unavailable".
+const BEHIND_CODES: &[i64] = &[-32001, -32002];
+const BEHIND_WORDS: &[&str] = &[
+    "missing trie node",
+    "block not found",
+    "header not found",
+    "unknown block",
+    "blockoutofrange",
+    "invalid block tag",
+    "state not available",
+    "state is not available",
+    "no state available",
+    "historical state",
+];
+const BUSY_WORDS: &[&str] = &["timeout", "timed out"];
 
 /// An HTTP response.
 pub struct Response {
@@ -23,7 +39,9 @@ pub enum Reply {
     RateLimited {
         retry_after: Option<Duration>,
     },
-    /// A failure that usually passes.
+    /// The node lacks the block or its state. Behind a load balancer, the next one may have it.
+    Behind(String),
+    /// Another failure that usually passes.
     Busy(String),
     Refused(String),
     Malformed(&'static str),
@@ -40,6 +58,7 @@ impl Reply {
             return Self::from_error(&body["error"], response);
         }
         match (status, body.get("result")) {
+            (200, Some(Value::Null)) => Self::Behind("null".into()),
             (200, Some(result)) => match result.as_str().and_then(|text| text.strip_prefix("0x")) {
                 Some(digits) => Self::Hex(digits.into()),
                 None => Self::Malformed("its result is not hexadecimal"),
@@ -58,11 +77,18 @@ impl Reply {
         let message = error["message"].as_str().or(error.as_str());
         let reason = message.map_or_else(|| format!("error {code}"), str::to_owned);
 
-        if code == REVERT_CODE || mentions(&["revert"]) {
+        // A revert says that a getter is absent, so an error that could be either is taken for lag.
+        if mentions(BEHIND_WORDS) {
+            Self::Behind(reason)
+        } else if code == REVERT_CODE || mentions(REVERT_WORDS) {
             Self::Reverted
-        } else if RATE_LIMIT_CODES.contains(&code) || mentions(&RATE_LIMIT_WORDS) {
+        } else if RATE_LIMIT_CODES.contains(&code) || mentions(RATE_LIMIT_WORDS) {
             Self::RateLimited { retry_after: response.retry_after }
-        } else if response.status >= 500 || mentions(&BUSY_WORDS) {
+        } else if matches!(response.status, 401 | 403) {
+            Self::Refused(reason)
+        } else if BEHIND_CODES.contains(&code) {
+            Self::Behind(reason)
+        } else if response.status >= 500 || mentions(BUSY_WORDS) {
             Self::Busy(reason)
         } else {
             Self::Refused(reason)

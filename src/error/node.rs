@@ -1,5 +1,8 @@
 //! Why a contract could not be read.
 
+use crate::text::{grouped, span};
+use std::time::Duration;
+
 type Source = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a contract could not be read from a node.
@@ -12,21 +15,72 @@ pub enum NodeError {
     /// The node's URL is malformed, or has another scheme.
     #[error("a node's URL must start with http:// or https://, and name a host")]
     InvalidUrl,
-    /// No reply came, or none that could be read as HTTP.
-    #[error("the node at {host} could not be reached")]
+    /// No reply came.
+    #[error("the node at {host} could not be reached{}", through(proxy))]
     #[non_exhaustive]
     Unreachable {
         /// The node's host.
         host: String,
+        /// The host of the system's proxy, if the connection went through one.
+        proxy: Option<String>,
         /// What went wrong with the connection.
         source: Source,
     },
-    /// The node kept saying that it has had too many requests.
-    #[error("the node at {host} kept refusing calls because of its rate limit")]
+    /// The node's certificate is not trusted, or it does not speak TLS.
+    #[error("no secure connection could be made to the node at {host}")]
+    #[non_exhaustive]
+    Tls {
+        /// The node's host.
+        host: String,
+        /// What went wrong in the handshake.
+        source: Source,
+    },
+    /// The node's rate limit lasts for more than a minute.
+    #[error("the node at {host} has a rate limit that lasts too long to wait for{}", asked_wait(retry_after))]
     #[non_exhaustive]
     RateLimited {
         /// The node's host.
         host: String,
+        /// How long it last asked to be left alone, if it said.
+        retry_after: Option<Duration>,
+    },
+    /// The node kept saying that it lacks a recent block, or that block's state.
+    #[error("the node at {host} is behind its chain, and cannot read a recent block: {reason}")]
+    #[non_exhaustive]
+    Behind {
+        /// The node's host.
+        host: String,
+        /// Its last answer.
+        reason: String,
+    },
+    /// A call to a contract that has code kept returning nothing, without reverting.
+    #[error(
+        "the node at {host} kept sending an empty reply to {call}: either it is behind its chain, or the \
+         contract is not a Dark Forest game"
+    )]
+    #[non_exhaustive]
+    EmptyReply {
+        /// The node's host.
+        host: String,
+        /// The function.
+        call: &'static str,
+    },
+    /// The node claims more planets than the limit, which is far above any real game's.
+    #[error(
+        "the node at {host} says that the game has {} {kind} planets, and the limit is {}",
+        grouped(*count),
+        grouped(*limit)
+    )]
+    #[non_exhaustive]
+    TooManyPlanets {
+        /// The node's host.
+        host: String,
+        /// `touched` or `revealed`.
+        kind: &'static str,
+        /// How many it claims, or the largest `u64` if that is more.
+        count: u64,
+        /// The most that are read.
+        limit: u64,
     },
     /// The node kept failing in a way that usually passes.
     #[error("the node at {host} kept failing: {reason}")]
@@ -73,6 +127,13 @@ pub enum NodeError {
         /// The contract's address.
         address: String,
     },
+    /// The contract is a lobby that has been created, but not yet given its settings.
+    #[error("the game at {address} has not been set up yet: its PLANET_RARITY is 0")]
+    #[non_exhaustive]
+    NotSetUp {
+        /// The contract's address.
+        address: String,
+    },
     /// The contract is a fork's, so the official rules would give a wrong map of it.
     #[error("the contract at {address} belongs to a fork, whose rules cannot be read from the chain: {sign}")]
     #[non_exhaustive]
@@ -91,4 +152,12 @@ pub enum NodeError {
         /// The function.
         call: &'static str,
     },
+}
+
+fn through(proxy: &Option<String>) -> String {
+    proxy.as_ref().map(|proxy| format!(" through the proxy at {proxy}")).unwrap_or_default()
+}
+
+fn asked_wait(retry_after: &Option<Duration>) -> String {
+    retry_after.map(|wait| format!(": it asks for {} more", span(wait.as_secs_f64()))).unwrap_or_default()
 }
