@@ -4,26 +4,37 @@ use super::{
     args::GlobalArgs,
     output::{tell, warn},
     progress,
+    source::is_preset,
 };
-use crate::{Error, map::Map, serve::Server};
+use crate::{
+    Error,
+    map::Map,
+    serve::{ServedMap, Server},
+    world::{World, rules::RuleSet},
+};
 use anyhow::{Context, Result};
 use std::{
-    net::TcpListener,
+    net::{Ipv4Addr, SocketAddr, TcpListener},
     path::{Path, PathBuf},
 };
 use url::{Position, Url};
 
 /// Mine for the game's Remote Explorer plugin, as mimc-fast, df-explorer and Blue Space do
 ///
-/// It needs no world, since each request carries its key and rarity. --rules selects a fork's hash.
+/// Each request brings its own key and rarity, but does not say which fork it is from. Give a WORLD for
+/// any Arena or Aztec game, since those find their planets in other ways.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap serve
-  dfmap serve --rules arena --port 8880
+  dfmap serve arena-lobby.json
+  dfmap serve aztec --port 8880
   dfmap serve --map maps/round5.dfmap --allow-origin https://game.example")]
 pub struct Args {
-    /// The port; 0 takes any that is free
+    /// The game that is played: a preset, a configuration file, -, a map, a contract's address or a
+    /// lobby's link [default: the world of --map, else any game under --rules]
+    world: Option<PathBuf>,
+    /// The port to listen on; 0 takes any that is free
     #[arg(long, env = "PORT", default_value = "8000")]
     port: u16,
     /// The address to listen on
@@ -32,7 +43,7 @@ pub struct Args {
     /// Answer from this map where it is already scanned, and add what is mined to it
     #[arg(long)]
     map: Option<PathBuf>,
-    /// Only let this page's origin call; may be repeated [default: any]
+    /// Only let pages from this site call, such as https://game.example; may be repeated [default: any]
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     allow_origin: Vec<String>,
 }
@@ -48,52 +59,97 @@ fn origin(text: &str) -> Result<String, String> {
 }
 
 impl Args {
-    pub fn run(mut self, global: &GlobalArgs) -> Result<()> {
-        let preset = match global.rules {
-            Some("arena") => "arena",
-            Some("ares") => "ares-v0.1.5",
-            Some("punk") => "punk-r1",
-            _ => "round5",
+    pub fn run(self, global: &GlobalArgs) -> Result<()> {
+        let map_path = self.map.as_deref().map(|map| global.map_path(map)).transpose()?;
+        let game = self.game(global, map_path.as_deref())?;
+        let is_one_game = game.is_some();
+        let world = match game {
+            Some(world) => world,
+            None => any_game(global)?,
         };
-        let template = global.world(Path::new(preset))?.world;
-        let stored = |path: &PathBuf| {
-            let path = global.map_path(path)?;
-            let world = Map::open(&path)?.world().clone();
-            anyhow::Ok(Map::edit(path, &world)?)
-        };
-        let map = self.map.as_ref().map(stored).transpose()?;
-        if let Some(map) = map.as_ref().filter(|map| !Server::can_use(&template, map)) {
-            let (rules, hash) = (map.world().rule_set.name, map.world().hash());
-            warn(format!("the map will not be used: it has the {rules} rules, and its hash is {hash}"));
+        let listener = self.listen()?;
+        let address = address_for_plugin(listener.local_addr()?);
+
+        progress::stop_cleanly_on_interrupt();
+        let mut scanner = global.scanner();
+        let map =
+            map_path.map(|path| ServedMap::open(&path, &world, &scanner.monitor)).transpose()?.flatten();
+        scanner.prepare(&world, u64::MAX)?;
+        tell(format!(
+            "Serving the {} rules ({}). Give the plugin this address: http://{address}/mine",
+            world.rule_set.name,
+            world.hash()
+        ));
+        if !is_one_game && global.rules.is_none() {
+            tell("Arena and Aztec games find their planets in other ways. For one, run `dfmap serve WORLD`.");
         }
 
+        let allows_any = self.allow_origin.iter().any(|origin| origin == "*");
+        let origins = if allows_any { Vec::new() } else { self.allow_origin };
+        Server { world, is_one_game, map, origins }.run(listener, scanner)?;
+        Err(Error::Interrupted.into())
+    }
+
+    /// WORLD, or else the map's world, unless `--rules` names other rules than the map's.
+    fn game(&self, global: &GlobalArgs, map: Option<&Path>) -> Result<Option<World>> {
+        let argument = match (&self.world, map) {
+            (Some(world), _) => world,
+            (None, Some(map)) => {
+                let map_rules = Map::open(map)?.world().rule_set.name;
+                if global.rules.is_some_and(|rules| rules != map_rules) {
+                    return Ok(None);
+                }
+                map
+            }
+            (None, None) => return Ok(None),
+        };
+        let world = global.world_to_edit(argument)?.world;
+        if self.world.as_deref().is_some_and(is_preset) {
+            warn_if_each_lobby_differs(&world);
+        }
+        Ok(Some(world))
+    }
+
+    fn listen(&self) -> Result<TcpListener> {
         let listener = TcpListener::bind((self.host.as_str(), self.port)).with_context(|| {
             format!("cannot listen on {} port {} (choose another --host or --port)", self.host, self.port)
         })?;
-        let address = listener.local_addr()?;
-        if !address.ip().is_loopback() {
+        let ip = listener.local_addr()?.ip();
+        if !ip.is_loopback() {
             warn(format!(
-                "{} is not loopback: anyone who can reach this port can use this machine to mine",
-                address.ip()
+                "{ip} is not loopback: anyone who can reach this port can use this machine to mine"
             ));
         }
-        progress::stop_cleanly_on_interrupt();
-        let mut scanner = global.scanner();
-        scanner.prepare(&template, u64::MAX)?;
-        let host = if address.ip().is_unspecified() {
-            format!("127.0.0.1:{}", address.port())
-        } else {
-            address.to_string()
-        };
-        tell(format!(
-            "Serving the {} rules. Give the plugin this address: http://{host}/mine",
-            template.rule_set.name
-        ));
-
-        if self.allow_origin.iter().any(|origin| origin == "*") {
-            self.allow_origin.clear();
-        }
-        Server { world: template, map, origins: self.allow_origin }.run(listener, scanner)?;
-        Err(Error::Interrupted.into())
+        Ok(listener)
     }
+}
+
+/// A world that stands for every game under `--rules`.
+fn any_game(global: &GlobalArgs) -> Result<World> {
+    let rule_set = RuleSet::named(global.rules.unwrap_or("official")).map_err(Error::Config)?;
+    let preset = match rule_set.name {
+        "ares" => "ares-v0.1.5",
+        "punk" => "punk-r1",
+        "official" => "round5",
+        name => name,
+    };
+    let world = global.world(Path::new(preset))?.world;
+    warn_if_each_lobby_differs(&world);
+    Ok(world)
+}
+
+/// Requests do not carry the one setting by which an Arena lobby removes planets.
+fn warn_if_each_lobby_differs(preset: &World) {
+    if preset.rule_set.name == "arena" {
+        warn(
+            "in Arena, which planets exist depends on each lobby's PLANET_LEVEL_THRESHOLDS. Without your \
+             lobby's world, planets that do not exist may be added to your game's map for good. To be sure, \
+             give its configuration: dfmap serve WORLD",
+        );
+    }
+}
+
+/// Browsers refuse to call `0.0.0.0`.
+fn address_for_plugin(listening: SocketAddr) -> SocketAddr {
+    if listening.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, listening.port()).into() } else { listening }
 }

@@ -1,53 +1,61 @@
 //! Answering one request: from the map where it can, and otherwise by waiting for the miner.
 
 use super::{
+    budget::{Budget, Reservation},
     reply::{Chunk, Refusal},
     request::{Request, Universe},
-    store::Store,
+    served_map::ServedMap,
     tile_queue::{Location, Tile, TileQueue},
+    worlds::Worlds,
 };
-use crate::{Error, world::World};
+use crate::{Monitor, world::World};
 use axum::{
-    Json,
-    http::StatusCode,
+    body::Bytes,
+    http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
 use std::sync::Arc;
-use tokio::{sync::Semaphore, task::spawn_blocking};
-
-/// The work that may wait, in tiles: 7 of the largest requests, or 512 small ones.
-const MAX_WAITING_TILES: usize = 32_768;
-const MIN_COST: u64 = 64;
+use tokio::task::spawn_blocking;
 
 /// What the routes and the miner share.
 pub struct Explorer {
     pub queue: TileQueue,
-    world: World,
-    store: Option<Store>,
-    budget: Semaphore,
+    worlds: Worlds,
+    map: Option<ServedMap>,
+    budget: Budget,
+    monitor: Monitor,
+}
+
+/// A request that has been accepted.
+struct Job {
+    /// Those known so far.
+    planets: Vec<Location>,
+    /// The tiles that hold the rest.
+    tiles: Vec<Arc<Tile>>,
+    reservation: Reservation,
+}
+
+/// A reply's JSON, which counts against the budget until the last of it has been sent.
+struct UnsentReply {
+    json: Vec<u8>,
+    _reservation: Reservation,
+}
+
+impl AsRef<[u8]> for UnsentReply {
+    fn as_ref(&self) -> &[u8] {
+        &self.json
+    }
 }
 
 impl Explorer {
-    pub fn new(world: World, store: Option<Store>) -> Self {
-        Self { queue: TileQueue::new(), world, store, budget: Semaphore::new(MAX_WAITING_TILES) }
+    pub fn new(worlds: Worlds, map: Option<ServedMap>, monitor: Monitor) -> Self {
+        Self { queue: TileQueue::new(), worlds, map, budget: Budget::new(), monitor }
     }
 
     /// The map, if it is of this universe.
-    pub fn store_for(&self, universe: Universe) -> Option<&Store> {
-        self.store.as_ref().filter(|store| Universe::of(store.world()) == universe)
-    }
-
-    /// Mining needs no radius, and one worked out from any rarity could be out of range.
-    pub fn world_for(&self, universe: Universe) -> Result<World, Error> {
-        match self.store_for(universe) {
-            Some(store) => Ok(store.world().clone()),
-            None => self
-                .world
-                .with("WORLD_RADIUS", "1")?
-                .with("PLANETHASH_KEY", &universe.key.to_string())?
-                .with("PLANET_RARITY", &universe.rarity.to_string()),
-        }
+    pub fn map_for(&self, universe: Universe) -> Option<&ServedMap> {
+        self.map.as_ref().filter(|map| Universe::of(map.world()) == universe)
     }
 
     /// The reply to `request`, with the chunk in whatever `wrap` puts around it.
@@ -58,34 +66,50 @@ impl Explorer {
         request: Request,
         wrap: impl FnOnce(Chunk) -> T + Send + 'static,
     ) -> Result<Response, Refusal> {
-        let cost = (request.tiles().count() as u64).max(request.likely_planets() / 64).max(MIN_COST);
-        let _permit = self.budget.try_acquire_many(cost as u32).map_err(|_| {
-            Refusal::new(StatusCode::TOO_MANY_REQUESTS, "too much work is waiting: try again shortly")
-        })?;
-
-        let explorer = self.clone();
-        let started =
-            spawn_blocking(move || explorer.start(&request)).await.map_err(Refusal::server_error)?;
-        let (mut planets, tiles) = started.map_err(Refusal::server_error)?;
+        let reservation = self.budget.reserve(&request)?;
+        let job = in_background(move || self.start(&request, reservation)).await?;
+        let Job { mut planets, tiles, reservation } = job;
         for tile in tiles {
             planets.extend(tile.planets.wait().await);
         }
-        Ok(Json(wrap(Chunk::new(request.rect, planets))).into_response())
+        let reply = in_background(move || {
+            let mut json = serde_json::to_vec(&wrap(Chunk::new(request.rect, planets)))
+                .map_err(Refusal::server_error)?;
+            json.shrink_to_fit();
+            Ok(UnsentReply { json, _reservation: reservation })
+        });
+        Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(reply.await?)).into_response())
     }
 
-    /// The planets that the map has for a request, and the tiles to wait for. This may block.
-    fn start(&self, request: &Request) -> Result<(Vec<Location>, Vec<Arc<Tile>>), Error> {
-        let store = self.store_for(request.universe);
+    /// Reads what the map has of a request, and queues the rest.
+    fn start(&self, request: &Request, reservation: Reservation) -> Result<Job, Refusal> {
+        let world = self.world_for(request.universe)?;
+        let map = self.map_for(request.universe);
         let mut planets = Vec::new();
         let mut unknown = Vec::new();
         for square in request.tiles() {
-            match store.filter(|store| store.has(square)) {
-                Some(store) => planets.extend(store.planets(square)?),
+            self.monitor.check().map_err(Refusal::server_error)?;
+            match map.and_then(|map| map.planets(square)) {
+                Some(known) => planets.extend(known),
                 None => unknown.push(square),
             }
         }
-        let tiles = self.queue.request(request.universe, unknown);
-        self.queue.prefetch_after(request, |square| store.is_some_and(|store| store.has(square)));
-        Ok((planets, tiles))
+        let tiles = self.queue.request(&world, unknown);
+        self.queue.prefetch_after(&world, request, |square| map.is_some_and(|map| map.has(square)));
+        Ok(Job { planets, tiles, reservation })
     }
+
+    /// What goes into the map is mined in the map's own world, which gives planets their terrain.
+    fn world_for(&self, universe: Universe) -> Result<Arc<World>, Refusal> {
+        let served = self.worlds.get(universe);
+        let served = served.map_err(|error| Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, error))?;
+        Ok(self.map_for(universe).map_or(served, |map| map.world().clone()))
+    }
+}
+
+/// Keeps slow work off the one thread that serves every connection.
+async fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    spawn_blocking(work).await.map_err(Refusal::server_error)?
 }

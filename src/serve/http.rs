@@ -9,8 +9,8 @@ use axum::{
     Router,
     body::{Bytes, HttpBody},
     extract::{self, DefaultBodyLimit, FromRequest, State},
-    http::StatusCode,
-    response::Response,
+    http::{Method, StatusCode},
+    response::{IntoResponse, Response},
     routing::post,
 };
 use serde_json::Value;
@@ -29,7 +29,7 @@ pub fn router(explorer: Arc<Explorer>) -> Router {
         .route("/explore", post(plugin))
         .route("/", post(root).get(GREETING))
         .method_not_allowed_fallback(async || Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "use POST"))
-        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "the routes are /mine, /explore and /"))
+        .fallback(other_path)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(explorer)
 }
@@ -60,9 +60,24 @@ async fn plugin(
 
 async fn root(State(explorer): State<Arc<Explorer>>, request: extract::Request) -> Response {
     match read_json(request).await {
+        Ok(body) if Request::is_from_plugin(&body) => answer_plugin(explorer, &body).await.into_response(),
         Ok(call) => answer_rpc(explorer, &call).await,
         Err(refusal) => refusal.into_rpc_response(&Value::Null, RpcCode::ParseError),
     }
+}
+
+/// Plugins post to whatever address their user types, and one of Aztec's adds `/explore` to it.
+async fn other_path(
+    State(explorer): State<Arc<Explorer>>,
+    request: extract::Request,
+) -> Result<Response, Refusal> {
+    if request.method() == Method::POST
+        && let Ok(body) = read_json(request).await
+        && Request::is_from_plugin(&body)
+    {
+        return answer_plugin(explorer, &body).await;
+    }
+    Err(Refusal::new(StatusCode::NOT_FOUND, "POST a chunkFootprint to /mine, or a JSON-RPC call to /"))
 }
 
 async fn answer_plugin(explorer: Arc<Explorer>, body: &Value) -> Result<Response, Refusal> {

@@ -2,7 +2,7 @@
 
 use super::{
     explorer::Explorer,
-    tile_queue::{Location, Tile, TileQueue},
+    tile_queue::{Location, StartedTile, Tile, TileQueue},
 };
 use crate::{
     Error,
@@ -36,10 +36,10 @@ pub fn mine(explorer: &Explorer, scanner: &mut Scanner) -> Result<(), Error> {
 }
 
 /// Hashes tiles for as long as the next one has the universe and size of `first`, so that none overlap.
-fn mine_from(explorer: &Explorer, scanner: &mut Scanner, first: &Arc<Tile>) -> Result<(), Error> {
+fn mine_from(explorer: &Explorer, scanner: &mut Scanner, first: &StartedTile) -> Result<(), Error> {
+    let StartedTile { tile: first, world } = first;
     let queue = &explorer.queue;
-    let world = &explorer.world_for(first.universe)?;
-    let store = explorer.store_for(first.universe);
+    let map = explorer.map_for(first.universe);
 
     // The kernels' threads take the tiles, and this thread gets their results.
     let (sender, taken) = mpsc::channel();
@@ -49,8 +49,8 @@ fn mine_from(explorer: &Explorer, scanner: &mut Scanner, first: &Arc<Tile>) -> R
 
     let mut unfinished = UnfinishedTiles { side: first.square.side, tiles: HashMap::new() };
     let summary = scanner.run(world, plan, |pieces| {
-        if let Some(store) = store {
-            store.save(&pieces)?;
+        if let Some(map) = map {
+            map.save(&pieces);
         }
         taken.try_iter().for_each(|tile| unfinished.add_tile(tile));
         unfinished.add_pieces(world, &pieces, queue);

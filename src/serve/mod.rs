@@ -1,8 +1,11 @@
 //! The remote explorer: a server that the game's plugin can mine with.
 //!
-//! `http` reads a `request`, and `explorer` answers it. What the map in `store` lacks goes into
-//! `tile_queue`, with what `prefetch` expects the client to ask for next, and `miner` hashes it.
+//! `connections` accepts clients, `http` reads a `request`, and `explorer` answers it. What
+//! `served_map` lacks goes into `tile_queue`, with what `prefetch` expects the client to ask for
+//! next, and `miner` hashes it.
 
+mod budget;
+mod connections;
 mod cors;
 mod explorer;
 mod http;
@@ -10,10 +13,15 @@ mod miner;
 mod prefetch;
 mod reply;
 mod request;
-mod store;
+mod served_map;
+mod socket;
 mod tile_queue;
+mod worlds;
 
-use crate::{Error, map::Map, scan::Scanner, world::World};
+pub use served_map::ServedMap;
+
+use crate::{Error, scan::Scanner, world::World};
+use connections::Limits;
 use explorer::Explorer;
 use std::{
     io,
@@ -22,30 +30,26 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread,
 };
-use store::Store;
 use tokio::sync::oneshot;
+use worlds::Worlds;
 
 pub struct Server {
     /// Supplies the hash and the test of which ids are planets. Each request brings its key and rarity.
     pub world: World,
+    /// Whether `world` is the very game that is played, so that a request with another key is in doubt.
+    pub is_one_game: bool,
     /// Answers the requests that have its key and rarity, and stores what is mined for them.
-    pub map: Option<Map>,
+    pub map: Option<ServedMap>,
     /// The pages that may call. If there are none, any may.
     pub origins: Vec<String>,
 }
 
 impl Server {
-    /// Whether a map has the server's rules. A request's key and rarity alone cannot tell, since
-    /// Arena shares both with round 5.
-    pub fn can_use(world: &World, map: &Map) -> bool {
-        map.world().rule_set.name == world.rule_set.name
-            && map.world().hash().with_key(0) == world.hash().with_key(0)
-    }
-
     /// Serves until the scanner's monitor cancels, or no kernel is left.
     pub fn run(self, listener: TcpListener, mut scanner: Scanner) -> Result<(), Error> {
-        let store = self.map.filter(|map| Self::can_use(&self.world, map)).map(Store::new).transpose()?;
-        let explorer = Arc::new(Explorer::new(self.world, store));
+        let monitor = scanner.monitor.clone();
+        let worlds = Worlds::new(self.world, self.is_one_game, monitor.clone());
+        let explorer = Arc::new(Explorer::new(worlds, self.map, monitor));
         let router = cors::allow_pages(http::router(explorer.clone()), self.origins);
         let (runtime, listener) = start_runtime(listener)
             .map_err(|error| Error::Request(format!("the server could not start: {error}")))?;
@@ -57,8 +61,7 @@ impl Server {
                 let _alive = miner_alive;
                 miner::mine(&explorer, &mut scanner)
             });
-            let listener = axum::serve::ListenerExt::tap_io(listener, |stream| _ = stream.set_nodelay(true));
-            runtime.spawn(axum::serve(listener, router).into_future());
+            runtime.spawn(connections::serve(listener, router, Limits::DEFAULT));
             _ = runtime.block_on(miner_ended);
             miner.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
         })

@@ -8,6 +8,7 @@ use crate::{
 };
 use axum::http::StatusCode;
 use serde_json::Value;
+use std::fmt;
 
 const MAX_SIDE: i64 = 16384;
 /// The largest whole number that the game's JavaScript holds exactly.
@@ -30,6 +31,12 @@ impl Universe {
     }
 }
 
+impl fmt::Display for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "PLANETHASH_KEY {} with PLANET_RARITY {}", self.key, self.rarity)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub universe: Universe,
@@ -37,6 +44,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// Whether `body` is meant as the plugin's, even if it has mistakes.
+    pub fn is_from_plugin(body: &Value) -> bool {
+        body.get("chunkFootprint").is_some()
+    }
+
     /// From the plugin's body.
     pub fn from_plugin(body: &Value) -> Result<Self, Refusal> {
         let footprint = &body["chunkFootprint"];

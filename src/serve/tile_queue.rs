@@ -17,7 +17,7 @@ use std::{
     collections::{HashMap, VecDeque},
     sync::{
         Arc, Condvar, Mutex, Weak,
-        atomic::{AtomicBool, AtomicU64, Ordering},
+        atomic::{AtomicU64, Ordering},
     },
     time::Duration,
 };
@@ -51,10 +51,17 @@ impl Location {
 }
 
 pub struct Tile {
+    /// The world to mine it in. Starting takes it, so that the cache keeps no worlds alive.
+    world: Mutex<Option<Arc<World>>>,
     pub universe: Universe,
     pub square: Square,
     pub planets: SetOnce<Vec<Location>>,
-    is_started: AtomicBool,
+}
+
+/// A tile that the miner has taken.
+pub struct StartedTile {
+    pub tile: Arc<Tile>,
+    pub world: Arc<World>,
 }
 
 pub struct TileQueue {
@@ -92,16 +99,16 @@ impl TileQueue {
     }
 
     /// Queues one request's squares. They are hashed only while their tiles are held.
-    pub fn request(&self, universe: Universe, squares: Vec<Square>) -> Vec<Arc<Tile>> {
+    pub fn request(&self, world: &Arc<World>, squares: Vec<Square>) -> Vec<Arc<Tile>> {
         let mut state = lock(&self.state);
-        let tiles: Vec<_> = squares.into_iter().map(|square| state.tile(universe, square)).collect();
+        let tiles: Vec<_> = squares.into_iter().map(|square| state.tile(world, square)).collect();
         state.requested.push_back(tiles.iter().map(Arc::downgrade).collect());
         self.work_arrived.notify_all();
         tiles
     }
 
     /// Queues what the client that sent `request` should ask for next, unless it `is_known`.
-    pub fn prefetch_after(&self, request: &Request, is_known: impl Fn(Square) -> bool) {
+    pub fn prefetch_after(&self, world: &Arc<World>, request: &Request, is_known: impl Fn(Square) -> bool) {
         let Some(chunk) = request.square() else { return };
         let mut state = lock(&self.state);
         let mut client = state.take_client(request.universe, chunk);
@@ -109,7 +116,7 @@ impl TileQueue {
         let chunks = client.predictor.ahead().take(2 + client.predictor.streak);
         let squares = chunks.flat_map(|chunk| tiles_of(chunk.rect())).take(self.prefetch_limit(request));
         let unknown = squares.filter(|&square| !is_known(square));
-        client.predicted = unknown.map(|square| state.tile(request.universe, square)).collect();
+        client.predicted = unknown.map(|square| state.tile(world, square)).collect();
         state.clients.push_front(client);
         state.clients.truncate(MAX_CLIENTS);
         self.work_arrived.notify_all();
@@ -125,7 +132,7 @@ impl TileQueue {
     }
 
     /// Starts the next tile, if there is one within `timeout`.
-    pub fn wait_for_tile(&self, timeout: Duration) -> Option<Arc<Tile>> {
+    pub fn wait_for_tile(&self, timeout: Duration) -> Option<StartedTile> {
         let is_empty = |state: &mut State| state.peek().is_none();
         let (mut state, _) =
             self.work_arrived.wait_timeout_while(lock(&self.state), timeout, is_empty).ok()?;
@@ -135,7 +142,7 @@ impl TileQueue {
     /// Starts the next tile, if it has the universe and the size of `other`.
     pub fn next_tile_like(&self, other: &Tile) -> Option<Arc<Tile>> {
         let is_alike = |tile: &Tile| tile.universe == other.universe && tile.square.side == other.square.side;
-        lock(&self.state).start_if(is_alike)
+        lock(&self.state).start_if(is_alike).map(|started| started.tile)
     }
 
     /// Wakes whoever waits for `tile`, and keeps it for those who ask later.
@@ -154,7 +161,8 @@ impl TileQueue {
 
 impl State {
     /// The living tile for this square, or a new one.
-    fn tile(&mut self, universe: Universe, square: Square) -> Arc<Tile> {
+    fn tile(&mut self, world: &Arc<World>, square: Square) -> Arc<Tile> {
+        let universe = Universe::of(world);
         // Dead entries are swept out whenever the table would otherwise grow.
         if self.tiles.len() == self.tiles.capacity() {
             self.tiles.retain(|_, tile| tile.strong_count() > 0);
@@ -162,8 +170,8 @@ impl State {
         }
         let entry = self.tiles.entry((universe, square)).or_default();
         entry.upgrade().unwrap_or_else(|| {
-            let is_started = AtomicBool::new(false);
-            let tile = Arc::new(Tile { universe, square, planets: SetOnce::new(), is_started });
+            let world = Mutex::new(Some(world.clone()));
+            let tile = Arc::new(Tile { world, universe, square, planets: SetOnce::new() });
             *entry = Arc::downgrade(&tile);
             tile
         })
@@ -179,7 +187,7 @@ impl State {
 
     /// The tile whose turn it is. What is requested comes before what is predicted.
     fn peek(&mut self) -> Option<Arc<Tile>> {
-        let is_waiting = |tile: &Arc<Tile>| !tile.is_started.load(Ordering::Relaxed);
+        let is_waiting = |tile: &Arc<Tile>| lock(&tile.world).is_some();
         while let Some(queue) = self.requested.front_mut() {
             while let Some(first) = queue.front() {
                 if let Some(tile) = first.upgrade().filter(is_waiting) {
@@ -193,12 +201,12 @@ impl State {
         recent_clients.flat_map(|client| &client.predicted).find(|tile| is_waiting(tile)).cloned()
     }
 
-    fn start_if(&mut self, is_suitable: impl Fn(&Tile) -> bool) -> Option<Arc<Tile>> {
+    fn start_if(&mut self, is_suitable: impl Fn(&Tile) -> bool) -> Option<StartedTile> {
         let tile = self.peek().filter(|tile| is_suitable(tile))?;
-        tile.is_started.store(true, Ordering::Relaxed);
+        let world = lock(&tile.world).take()?;
         if !self.requested.is_empty() {
             self.requested.rotate_left(1);
         }
-        Some(tile)
+        Some(StartedTile { tile, world })
     }
 }

@@ -1,0 +1,107 @@
+//! The map that the server answers from, and adds to. If the map fails, the server mines without it.
+
+use super::{lock, tile_queue::Location, worlds::mismatch};
+use crate::{
+    Error, Monitor,
+    geometry::{Coverage, Overlap, Square},
+    map::{CoverageSource, Map, ScannedTiles},
+    world::World,
+};
+use std::{
+    path::Path,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+pub struct ServedMap {
+    world: Arc<World>,
+    map: Mutex<Map>,
+    /// The part of the map that was hashed. An imported part may lack planets.
+    hashed: Mutex<Coverage>,
+    is_readable: AtomicBool,
+    is_writable: AtomicBool,
+    monitor: Monitor,
+}
+
+impl ServedMap {
+    /// Opens the map at `path` for a server of `served`, and creates it if there is none.
+    ///
+    /// Returns `None`, after a warning, if the map holds other planets than the server would mine.
+    pub fn open(path: &Path, served: &World, monitor: &Monitor) -> Result<Option<Self>, Error> {
+        let _task = monitor.task("Opening the map", "cell", None);
+        let world = if path.exists() { Map::open(path)?.world().clone() } else { served.clone() };
+        if let Some(mismatch) = mismatch(served, &world) {
+            monitor.warn(format!("{} will not be used: {mismatch}", path.display()));
+            return Ok(None);
+        }
+        let (map, is_writable) = match Map::edit(path, &world) {
+            Ok(map) => (map, true),
+            Err(error) if path.exists() => {
+                monitor.warn(format!("the map is used, but nothing is added to it. {error}"));
+                (Map::open(path)?, false)
+            }
+            Err(error) => return Err(error),
+        };
+        Ok(Some(Self {
+            world: Arc::new(world),
+            hashed: Mutex::new(map.coverage_from(CoverageSource::Hashed)?),
+            map: Mutex::new(map),
+            is_readable: AtomicBool::new(true),
+            is_writable: AtomicBool::new(is_writable),
+            monitor: monitor.clone(),
+        }))
+    }
+
+    pub fn world(&self) -> &Arc<World> {
+        &self.world
+    }
+
+    /// Whether the map has every planet in `square`.
+    pub fn has(&self, square: Square) -> bool {
+        self.is_readable.load(Ordering::Relaxed) && lock(&self.hashed).overlap(square) == Overlap::Whole
+    }
+
+    /// The planets that a miner would find in `square`, if the map has them all.
+    pub fn planets(&self, square: Square) -> Option<Vec<Location>> {
+        if !self.has(square) {
+            return None;
+        }
+        self.read(square).inspect_err(|error| self.stop_using(error)).ok()
+    }
+
+    fn read(&self, square: Square) -> Result<Vec<Location>, Error> {
+        let planets: Vec<_> = lock(&self.map).planets(square.rect()).collect::<Result<_, _>>()?;
+        // The game checks nothing, and never mines a chunk twice.
+        if let Some(wrong) = planets.iter().find(|planet| self.world.hash().id(planet.at) != planet.id) {
+            let problem = format!("the map is damaged (the planet at {} does not hash to its id)", wrong.at);
+            return Err(lock(&self.map).error(problem));
+        }
+        Ok(Location::of_minable(&self.world, &planets).collect())
+    }
+
+    fn stop_using(&self, error: &Error) {
+        self.is_writable.store(false, Ordering::Relaxed);
+        if self.is_readable.swap(false, Ordering::Relaxed) {
+            self.monitor.warn(format!("mining goes on without the map. {error}"));
+        }
+    }
+
+    pub fn save(&self, tiles: &ScannedTiles) {
+        if !self.is_writable.load(Ordering::Relaxed) {
+            return;
+        }
+        let outcome = lock(&self.map).store(tiles);
+        match outcome {
+            Ok(()) => {
+                let mut hashed = lock(&self.hashed);
+                tiles.squares.iter().for_each(|&square| hashed.insert(square));
+            }
+            Err(error) => {
+                self.is_writable.store(false, Ordering::Relaxed);
+                self.monitor.warn(format!("mining goes on, but nothing more is added to the map. {error}"));
+            }
+        }
+    }
+}
