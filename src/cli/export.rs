@@ -2,18 +2,21 @@
 
 use super::{
     args::{self, FilterArgs, GlobalArgs},
-    output::{Out, ReportFormat, tell, warn},
+    output::{Out, ReportFormat, quoted, tell, warn},
     planets::warn_if_unscanned,
+    progress,
 };
 use crate::{
     exchange::{Export, Exported},
-    files,
     geometry::CHUNK,
-    output_file,
     text::{counted, grouped},
 };
 use anyhow::Result;
+use bytesize::ByteSize;
 use std::path::{Path, PathBuf};
+
+/// Enough for a 16-by-16 chunk with a planet in every cell.
+const SMALLEST_FILE: ByteSize = ByteSize::kb(50);
 
 /// Write a map in the game's own format, to import into the client
 ///
@@ -27,10 +30,10 @@ Examples:
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// The file to write, or - for standard output. If several are needed they are FILE-1.json and so on
+    /// The file to write, or - for standard output. A large export is split into NAME-1.json and so on
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The largest chunk: a power of two from 16. Round 1's client needs 256
+    /// The longest side of a chunk: a power of two from 16 to 16384. Round 1's client needs 256
     #[arg(long, value_name = "SIDE", default_value = "16384", value_parser = side)]
     max_side: u32,
     /// The largest file, such as 500kB or 20MB. The client stalls on large ones
@@ -48,71 +51,66 @@ fn side(text: &str) -> Result<u32, String> {
 }
 
 fn size(text: &str) -> Result<u64, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let power = ["", "k", "m", "g", "t"].iter().position(|prefix| *prefix == unit.trim_end_matches('b'));
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| (number * 1000_f64.powi(power as i32)) as u64);
-    bytes
-        .filter(|&bytes| bytes >= 50_000)
-        .ok_or_else(|| "expected a size of at least 50kB, such as 10MB".into())
-}
-
-/// A file that is named like a part of this export, and is none.
-fn stale_part(output: &Path, written: &[PathBuf]) -> Option<PathBuf> {
-    let prefix = format!("{}-", output.file_stem()?.to_str()?);
-    let is_part = |path: &PathBuf| {
-        let number = path.file_stem().and_then(|stem| stem.to_str()?.strip_prefix(&prefix));
-        path.extension() == output.extension() && number.is_some_and(|number| number.parse::<u32>().is_ok())
-    };
-    let beside = files::folder_of(output)
-        .read_dir()
-        .ok()?
-        .flatten()
-        .map(|entry| output.with_file_name(entry.file_name()));
-    beside.filter(|path| is_part(path) && !written.contains(path)).min()
+    // The B is optional, with or without a prefix such as k.
+    let bare = text.trim().trim_start_matches('+').trim_end_matches(['b', 'B']);
+    let size = format!("{bare}B").parse::<ByteSize>().ok().filter(|&size| size >= SMALLEST_FILE);
+    size.map(|size| size.as_u64()).ok_or_else(|| "expected a size of at least 50kB, such as 10MB".into())
 }
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        output_file::check(&self.output)?;
-        let (map, filter) = (global.map(&self.map)?, self.filters.filter()?);
-        let asked = filter.regions.last().copied().or(filter.is_selective().then(|| map.world().region()));
-        asked.map_or(Ok(()), |region| warn_if_unscanned(&map, region))?;
-        let export = Export { map: &map, filter, max_side: self.max_side, max_bytes: self.max_size };
-        let to_stream = self.output == Path::new("-");
-        let exported = if to_stream { export.to_stream(&mut *out) } else { export.to_files(&self.output) }?;
-        if exported.includes_imported_ground {
-            warn(
-                "some of this ground came from game files, and any planet that they left out stays hidden from whoever imports this. \
-                  `dfmap verify --rescan --repair` makes sure of it",
-            );
+        let to_stdout = self.output == Path::new("-");
+        let filter = self.filters.filter()?;
+        let map = global.map(&self.map)?;
+        let whole_world = filter.is_selective().then(|| map.world().region());
+        if let Some(region) = filter.regions.last().copied().or(whole_world) {
+            warn_if_unscanned(&map, region)?;
         }
 
-        let Exported { chunks, cells, planets, .. } = exported;
-        let summary = format!(
-            "Exported {} in {}, on {} cells.",
-            counted(planets, "planet"),
-            counted(chunks, "chunk"),
-            grouped(cells)
-        );
-        if to_stream {
-            tell(summary);
-            return Ok(());
-        }
-        if let Some(stale) = stale_part(&self.output, &exported.files) {
+        let export = Export::new(&map)
+            .filter(filter)
+            .max_side(self.max_side)
+            .max_bytes(self.max_size)
+            .input(&self.map)
+            .monitor(progress::monitor());
+        let exported = if to_stdout { export.to_writer(&mut *out) } else { export.to_file(&self.output) }?;
+        if exported.includes_imported_area {
             warn(format!(
-                "{} is not part of this export: it and any like it are left from before",
-                stale.display()
+                "some of these chunks came from game files. If those left a planet out, it stays hidden from \
+                 whoever imports this. To make sure that none is missing: dfmap verify {} --rescan --repair",
+                quoted(map.path())
             ));
         }
+
+        if to_stdout {
+            tell(summary(&exported));
+            return Ok(());
+        }
         self.report.write(out, &exported, |out| {
-            writeln!(out, "{summary}")?;
+            writeln!(out, "{}", summary(&exported))?;
             exported.files.iter().try_for_each(|file| writeln!(out, "{}", file.display()))
         })
+    }
+}
+
+fn summary(exported: &Exported) -> String {
+    let planets = counted(exported.planets, "planet");
+    let chunks = counted(exported.chunks, "chunk");
+    format!("Exported {planets} in {chunks}, on {} cells.", grouped(exported.cells))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::size;
+
+    #[test]
+    fn sizes_are_decimal_unless_they_say_otherwise() {
+        for text in ["1500000", "1500000.4", "1500000b", "1500kB", "1500 k", " 1.5mb ", "+1.5M", ".0015GB"] {
+            assert_eq!(size(text), Ok(1_500_000), "{text}");
+        }
+        assert_eq!(size("1MiB"), Ok(1 << 20));
+        for text in ["", "MB", "49kB", "-1MB", "1,5MB", "ten"] {
+            assert!(size(text).is_err(), "{text}");
+        }
     }
 }

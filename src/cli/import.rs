@@ -3,21 +3,20 @@
 use super::{
     Usage,
     args::GlobalArgs,
-    output::{Out, ReportFormat, warn},
+    hints,
+    output::{Out, ReportFormat},
     progress,
     source::is_preset,
 };
 use crate::{
-    Error,
-    exchange::{import, preset_of},
-    map::{Journal, Map, is_map},
+    Error, ImportError,
+    exchange::{Import, Imported},
+    map::is_map,
     text::{counted, grouped},
-    world::World,
 };
-use anyhow::{Result, bail};
-use serde_json::json;
+use anyhow::Result;
 use std::{
-    fs,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -30,12 +29,12 @@ Examples:
   dfmap import guild.dfmap mine.json theirs.json --world round5
   dfmap import whole.dfmap shard-0.dfmap shard-1.dfmap")]
 pub struct Args {
-    /// The map to add to, which is created if need be, or a preset for its map in maps/
+    /// The map to add to, which is created if need be. A preset's name means its map in maps/
     map: PathBuf,
     /// The game's JSON exports, .dfmap files, or - for standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// The world of a new map, since a game export does not name its own
+    /// A preset or a configuration. A new map needs it, because a game export does not name its world
     #[arg(long)]
     world: Option<PathBuf>,
     #[command(flatten)]
@@ -43,79 +42,50 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, global: &GlobalArgs, out: Out) -> Result<()> {
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let path = global.map_path(&self.map)?;
-        if is_preset(&self.map) && !path.exists() {
-            self.world.get_or_insert(self.map);
+        let mut import = Import::new(&path).files(&self.files).monitor(progress::monitor());
+        if let Some(source) = self.world_source(&path) {
+            let world = global.world_to_edit(source)?.world;
+            global.warn_of_other_radius(&path, &world);
+            import = import.world(&world);
         }
-        self.map = path;
-        for file in self.files.iter().filter(|file| *file != Path::new("-")) {
-            fs::metadata(file).map_err(Error::file(file))?;
-        }
-        let (is_new, world) = (!self.map.exists(), self.world(global)?);
-        global.warn_of_other_radius(&self.map, &world);
         progress::stop_cleanly_on_interrupt();
-        // An existing map keeps its own world until the import has succeeded.
-        let kept = if is_map(&self.map) { Some(Map::open(&self.map)?) } else { None };
-        let opened_as =
-            kept.map_or(Ok(world.clone()), |map| map.same_universe(&world).map(|_| map.world().clone()))?;
-        // Shards are merged on network file systems, on which a write-ahead log is unsafe.
-        let mut map = Map::edit_with(&self.map, &opened_as, Journal::Rollback)?;
-        let imported = match import(&mut map, &world, &self.files, &progress::monitor()) {
-            Ok(imported) => imported,
-            Err(error) => {
-                drop(map);
-                if is_new {
-                    fs::remove_file(&self.map).map_err(Error::file(&self.map))?;
-                }
-                return Err(error.into());
-            }
-        };
-        imported.warnings.iter().for_each(warn);
-
-        let coverage = map.coverage()?;
-        let (missing, was_asked) = (map.missing_cells(&coverage)?, !map.regions()?.is_empty());
-        let mut json = json!(imported);
-        json["missing_cells"] = missing.into();
-        self.report.write(out, &json, |out| {
-            let [checked, planets] =
-                [imported.checked, imported.planets].map(|count| counted(count, "planet"));
-            let cells = grouped(imported.cells);
-            writeln!(
-                out,
-                "Checked {checked}, and added {planets} on {cells} cells to {}.",
-                self.map.display()
-            )?;
-            match missing {
-                0 if was_asked => {
-                    writeln!(out, "The map is complete: it has all the ground that its scans asked for.")
-                }
-                0 => Ok(()),
-                _ => writeln!(
-                    out,
-                    "Ground is missing: {} cells that were asked for are in none of these maps.",
-                    grouped(missing)
-                ),
-            }
-        })
+        let imported = import.run().map_err(usage_if_world_is_missing)?;
+        self.report.write(out, &imported, |out| write_summary(out, &imported, &path))
     }
 
-    fn world(&self, global: &GlobalArgs) -> Result<World> {
-        let maps = [&self.map].into_iter().chain(&self.files).filter(|path| is_map(path));
-        if let Some(source) = self.world.iter().chain(maps).next() {
-            return Ok(global.world_to_edit(source)?.world);
-        }
-        if fs::metadata(&self.map).is_ok_and(|file| file.len() > 0) {
-            // Says what is wrong with it.
-            Map::open(&self.map)?;
-        }
-        let hint = match self.files.iter().filter(|file| file.is_file()).find_map(|file| preset_of(file)) {
-            Some(name) => format!("Its planets are {name}'s: add --world {name}"),
-            None => "Add --world, with a preset or a configuration".into(),
-        };
-        bail!(Usage(format!(
-            "{} is a new map, and a game export does not name its world. {hint}",
-            self.map.display()
-        )))
+    /// The argument that names the world, to which flags such as `--set` then apply.
+    fn world_source<'a>(&'a self, map: &'a Path) -> Option<&'a Path> {
+        let new_preset = (is_preset(&self.map) && !map.exists()).then_some(self.map.as_path());
+        let files = self.files.iter().map(PathBuf::as_path);
+        let first_map = || [map].into_iter().chain(files).find(|path| is_map(path));
+        self.world.as_deref().or(new_preset).or_else(first_map)
     }
+}
+
+fn usage_if_world_is_missing(error: Error) -> anyhow::Error {
+    match (&error, hints::for_error(&error)) {
+        (Error::Import(ImportError::UnknownWorld { .. }), Some(hint)) => {
+            Usage(format!("{error}\nhint: {hint}")).into()
+        }
+        _ => error.into(),
+    }
+}
+
+fn write_summary(out: Out, imported: &Imported, map: &Path) -> io::Result<()> {
+    let checked = counted(imported.checked, "planet");
+    let added = counted(imported.planets, "planet");
+    let cells = grouped(imported.cells);
+    writeln!(out, "Checked {checked}, and added {added} on {cells} cells to {}.", map.display())?;
+    if imported.missing_cells > 0 {
+        let missing = grouped(imported.missing_cells);
+        writeln!(
+            out,
+            "Part of the area is missing: scans asked for {missing} cells that none of these maps has."
+        )?;
+    } else if imported.has_scans {
+        writeln!(out, "The map is complete: it has the whole area that its scans asked for.")?;
+    }
+    Ok(())
 }

@@ -5,22 +5,16 @@ use serde::{
     de::{self, MapAccess, SeqAccess, Visitor},
 };
 use serde_json::{Map, Value};
-use std::fmt;
+use std::{fmt, io::Read};
 
 const MAX_DEPTH: usize = 32;
 
-/// Text from UTF-8 or UTF-16, with or without a byte-order mark. Bytes of any other encoding are
+/// Text from UTF-8, or from UTF-16 with a byte-order mark. Bytes of any other encoding are
 /// replaced: they can only be in comments and names.
-pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    text.trim_start_matches('\u{feff}').to_owned()
+fn decode(bytes: &[u8]) -> String {
+    let mut decoded = Vec::new();
+    _ = encoding_rs_io::DecodeReaderBytes::new(bytes).read_to_end(&mut decoded);
+    String::from_utf8_lossy(&decoded).into_owned()
 }
 
 pub fn document(bytes: &[u8]) -> Result<Value, String> {

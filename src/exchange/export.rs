@@ -3,172 +3,242 @@
 //! The client trusts a chunk to list all of its planets, and one that does not hides the rest from
 //! that player for good. So filters choose chunks, and never planets.
 
+use super::{
+    chunk_json::{ARRAY_OVERHEAD, ChunkArray, chunk_json},
+    parts,
+};
 use crate::{
-    Error, files,
-    geometry::{CHUNK, Coverage, Overlap, Rect, Square},
+    Error, Monitor, files,
+    geometry::{CHUNK, Coverage, Overlap, Region, Square},
     map::{CoverageSource, Map},
-    world::{Filter, Planet, Terrain},
+    output_file,
+    text::counted,
+    world::Filter,
 };
 use serde::Serialize;
 use std::{
     io::{BufWriter, Write},
+    mem,
     path::{Path, PathBuf},
 };
-use tempfile::{NamedTempFile, TempPath};
 
-/// A little more than a planet takes.
+/// A little more than a planet takes in the file.
 const PLANET_BYTES: u64 = 160;
+/// A chunk is built in memory, so one that would be far larger than this is split whatever the limit.
+const MAX_CHUNK_BYTES: u64 = 64 << 20;
 
+/// Writes a map in the game's own JSON, for a player to import into the client.
+///
+/// ```no_run
+/// # use dfmap::{Coord, Error, Map, Region, internal::exchange::Export};
+/// let map = Map::open("maps/round5.dfmap")?;
+/// let exported = Export::new(&map).within(Region::disc(Coord::ORIGIN, 3000)).to_file("near.json")?;
+/// println!("{} planets in {:?}", exported.planets, exported.files);
+/// # Ok::<(), Error>(())
+/// ```
+#[must_use]
 pub struct Export<'a> {
-    pub map: &'a Map,
-    pub filter: Filter,
-    /// A power of two from 16 to [`Self::MAX_SIDE`].
-    pub max_side: u32,
-    /// No file is larger, unless a single 16-by-16 chunk is.
-    pub max_bytes: u64,
+    map: &'a Map,
+    filter: Filter,
+    max_side: u32,
+    max_bytes: u64,
+    inputs: Vec<PathBuf>,
+    monitor: Monitor,
 }
 
-#[derive(Debug, Default, Serialize)]
+/// What an export wrote.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Exported {
+    /// The files, in order. There are none after [`Export::to_writer`].
     pub files: Vec<PathBuf>,
+    /// The number of chunks.
     pub chunks: u64,
+    /// The cells that those chunks cover.
     pub cells: u64,
+    /// The planets in them.
     pub planets: u64,
-    /// Whether some of the ground came from a game file, and so may lack planets.
-    pub includes_imported_ground: bool,
+    /// Whether some chunks came from a game file and were never hashed here, so that they may lack planets.
+    #[serde(rename = "includes_imported_ground")]
+    pub includes_imported_area: bool,
 }
 
-impl Export<'_> {
+impl<'a> Export<'a> {
     /// The largest chunk that the client accepts.
-    pub const MAX_SIDE: u32 = 16384;
+    pub(crate) const MAX_SIDE: u32 = 16384;
+
+    /// An export of all of `map`, in files of at most 10 MB.
+    pub fn new(map: &'a Map) -> Self {
+        Self {
+            map,
+            filter: Filter::default(),
+            max_side: Self::MAX_SIDE,
+            max_bytes: 10_000_000,
+            inputs: vec![map.path().into()],
+            monitor: Monitor::new(),
+        }
+    }
+
+    /// Exports only the 16-by-16 chunks that `region` touches.
+    pub fn within(mut self, region: impl Into<Region>) -> Self {
+        self.filter.regions.push(region.into());
+        self
+    }
+
+    /// Writes no chunk with a longer side than this, or than 16 if that is more. Round 1's client needs 256.
+    pub fn max_side(self, max_side: u32) -> Self {
+        Self { max_side: max_side.clamp(CHUNK, Self::MAX_SIDE), ..self }
+    }
+
+    /// Writes no file larger than this, unless a single 16-by-16 chunk is.
+    pub fn max_bytes(self, max_bytes: u64) -> Self {
+        Self { max_bytes, ..self }
+    }
+
+    /// Reports progress and warnings to `monitor`, and stops when it says so.
+    pub fn monitor(self, monitor: Monitor) -> Self {
+        Self { monitor, ..self }
+    }
+
+    /// Exports only the chunks that hold a planet that matches, or that its regions touch if it asks no more.
+    pub(crate) fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Names another file that this job has read, and that no output may replace.
+    pub(crate) fn input(mut self, path: &Path) -> Self {
+        self.inputs.push(path.into());
+        self
+    }
 
     /// Writes `path` or, if the chunks need several files, `NAME-1.json`, `NAME-2.json` and so on.
-    /// None appears until all are whole.
-    pub fn to_files(&self, path: &Path) -> Result<Exported, Error> {
-        let start = || Ok::<_, Error>(Part { file: BufWriter::new(files::file_beside(path)?), bytes: 0 });
-        let (mut part, mut parts) = (start()?, Vec::new());
-        let mut exported = self.chunks(|chunk| {
-            if part.bytes > 0 && part.bytes + chunk.len() as u64 + 4 > self.max_bytes {
-                parts.push(std::mem::replace(&mut part, start()?).close().map_err(Error::file(path))?);
+    ///
+    /// No file appears until all are whole, and none replaces a map or a configuration. A pipe or a
+    /// device gets one array, however long.
+    pub fn to_file(&self, path: impl AsRef<Path>) -> Result<Exported, Error> {
+        let path = path.as_ref();
+        output_file::check(path)?;
+        let start_part = || files::file_beside(path).map(|file| ChunkArray::new(BufWriter::new(file)));
+        let end_part = |part: ChunkArray<BufWriter<tempfile::NamedTempFile>>| {
+            let file = part.end().and_then(|file| Ok(file.into_inner()?)).map_err(Error::file(path))?;
+            Ok::<_, Error>(file.into_temp_path())
+        };
+
+        let mut finished = Vec::new();
+        let mut part = start_part()?;
+        let exported = self.for_each_chunk(|chunk| {
+            if !part.has_room(chunk, self.max_bytes) {
+                finished.push(end_part(mem::replace(&mut part, start_part()?))?);
             }
             part.add(chunk).map_err(Error::file(path))
         })?;
-        parts.push(part.close().map_err(Error::file(path))?);
+        finished.push(end_part(part)?);
 
-        let (count, stem) = (parts.len(), path.file_stem().unwrap_or_default().to_string_lossy());
-        let extension =
-            path.extension().map_or(String::new(), |extension| format!(".{}", extension.to_string_lossy()));
-        let width = count.to_string().len();
-        for (number, part) in (1..).zip(parts) {
-            let target = if count == 1 {
-                path.into()
-            } else {
-                path.with_file_name(format!("{stem}-{number:0width$}{extension}"))
-            };
-            part.persist(&target).map_err(|error| Error::file(&target)(error.error))?;
-            exported.files.push(target);
+        let names = parts::names(path, finished.len());
+        for (part, name) in finished.into_iter().zip(&names) {
+            part.persist(name).map_err(|error| Error::file(name)(error.error))?;
         }
+        self.warn_of_stale_files(path, &names);
+        Ok(Exported { files: names, ..exported })
+    }
+
+    /// Writes one array, however long. After an error it is left open, so that no client accepts it.
+    pub fn to_writer(&self, out: impl Write) -> Result<Exported, Error> {
+        self.write_array(out, Path::new("the export's output"))
+    }
+
+    fn write_array(&self, out: impl Write, name: &Path) -> Result<Exported, Error> {
+        let mut array = ChunkArray::new(BufWriter::new(out));
+        let exported = self.for_each_chunk(|chunk| array.add(chunk).map_err(Error::file(name)))?;
+        array.end().map_err(Error::file(name))?;
         Ok(exported)
     }
 
-    /// Writes one array, however long.
-    pub fn to_stream(&self, out: impl Write) -> Result<Exported, Error> {
-        let mut part = Part { file: out, bytes: 0 };
-        let exported = self.chunks(|chunk| part.add(chunk).map_err(Error::file("standard output")))?;
-        part.end().map_err(Error::file("standard output"))?;
-        Ok(exported)
+    fn warn_of_stale_files(&self, path: &Path, written: &[PathBuf]) {
+        let stale = parts::stale(path, written);
+        let (whole, numbered): (Vec<_>, Vec<_>) = stale.iter().partition(|stale| *stale == path);
+        for group in [whole, numbered] {
+            let Some(first) = group.first() else { continue };
+            let others = match group.len() as u64 - 1 {
+                0 => String::new(),
+                count => format!(", like {} numbered in the same way", counted(count, "other file")),
+            };
+            self.monitor
+                .warn(format!("{} is not part of this export: it was there before{others}", first.display()));
+        }
     }
 
     /// Hands each chunk's JSON to `emit`.
-    fn chunks(&self, mut emit: impl FnMut(&str) -> Result<(), Error>) -> Result<Exported, Error> {
-        let (world, imported) = (self.map.world(), self.map.coverage_from(CoverageSource::Imported)?);
-        let (mut exported, mut terrain) = (Exported::default(), world.terrain());
-        for square in self.chosen_ground()?.squares() {
+    fn for_each_chunk(&self, mut emit: impl FnMut(&[u8]) -> Result<(), Error>) -> Result<Exported, Error> {
+        let world = self.map.world();
+        let area = self.chosen_area()?;
+        let imported = self.map.coverage_from(CoverageSource::Imported)?;
+        let task = self.monitor.task("Exporting", "cell", Some(area.cells()));
+        let mut terrain = world.terrain();
+        let mut exported = Exported::default();
+
+        for square in area.squares() {
             let mut waiting = vec![square];
             while let Some(square) = waiting.pop() {
-                let likely_bytes = (square.cells() / world.params.planet_rarity).saturating_mul(PLANET_BYTES);
-                if square.side > self.max_side
-                    || (likely_bytes / 2 > self.max_bytes.min(64 << 20) && square.side > CHUNK)
-                {
+                if self.is_clearly_too_large(square) {
                     waiting.extend(square.quarters());
                     continue;
                 }
                 let mut planets = self.map.planets(square.rect()).collect::<Result<Vec<_>, _>>()?;
                 planets.retain(|planet| world.is_minable(planet.id));
-                let text = chunk_json(&mut terrain, square, &planets);
-                if text.len() as u64 + 4 > self.max_bytes && square.side > CHUNK {
+                let json = chunk_json(&mut terrain, square, &planets);
+                if json.len() as u64 + ARRAY_OVERHEAD > self.max_bytes && square.side > CHUNK {
                     waiting.extend(square.quarters());
                     continue;
                 }
-                emit(&text)?;
+                emit(&json)?;
                 exported.chunks += 1;
                 exported.cells += square.cells();
                 exported.planets += planets.len() as u64;
-                exported.includes_imported_ground |= imported.overlap(square) != Overlap::None;
+                exported.includes_imported_area |= imported.overlap(square) != Overlap::None;
+                task.advance(square.cells())?;
             }
+        }
+        if exported.chunks == 0 {
+            self.monitor.warn("the export is empty: the map has no scanned chunk that matches");
         }
         Ok(exported)
     }
 
-    /// The scanned chunks that the filter's regions touch or, if it asks for more, that hold a match.
-    fn chosen_ground(&self) -> Result<Coverage, Error> {
-        let (mut ground, nothing) = (self.map.coverage()?, Coverage::default());
+    /// Whether `square` can be split without first reading its planets.
+    fn is_clearly_too_large(&self, square: Square) -> bool {
+        let likely_planets = square.cells() / self.map.world().params.planet_rarity;
+        let likely_bytes = likely_planets.saturating_mul(PLANET_BYTES);
+        let is_too_full = likely_bytes / 2 > self.max_bytes.min(MAX_CHUNK_BYTES);
+        square.side > self.max_side || (is_too_full && square.side > CHUNK)
+    }
+
+    /// The scanned chunks that the filter chooses.
+    fn chosen_area(&self) -> Result<Coverage, Error> {
+        let mut area = self.map.coverage()?;
         if self.filter.is_selective() {
-            let mut chosen = Coverage::default();
-            for planet in self.map.select(self.filter.clone()) {
-                let Planet { at, id, .. } = planet?;
-                if self.map.world().is_minable(id) && ground.covers(Rect::cell(at).into()) {
-                    chosen.insert(Square::chunk(at));
-                }
-            }
-            return Ok(chosen);
+            return self.chunks_with_matches(&area);
         }
         for &region in &self.filter.regions {
-            ground = nothing.gaps(region, ground.squares()).collect();
+            // The gaps of an empty set are all of the region that lies within the area.
+            area = Coverage::default().gaps(region, area.squares()).collect();
         }
-        Ok(ground)
-    }
-}
-
-fn chunk_json(terrain: &mut Terrain, square: Square, planets: &[Planet]) -> String {
-    let planet = |&Planet { at, id, perlin, biomebase, .. }: &Planet| {
-        format!(
-            r#"{{"coords":{{"x":{},"y":{}}},"hash":"{id}","perlin":{perlin},"biomebase":{biomebase}}}"#,
-            at.x, at.y
-        )
-    };
-    format!(
-        r#"{{"chunkFootprint":{{"bottomLeft":{{"x":{},"y":{}}},"sideLength":{}}},"planetLocations":[{}],"perlin":{}}}"#,
-        square.corner.x,
-        square.corner.y,
-        square.side,
-        planets.iter().map(planet).collect::<Vec<_>>().join(","),
-        f64::from(terrain.perlin.at(square.center()).hundredths()) / 100.0,
-    )
-}
-
-/// One JSON array, being written.
-struct Part<W> {
-    file: W,
-    bytes: u64,
-}
-
-impl<W: Write> Part<W> {
-    fn add(&mut self, chunk: &str) -> std::io::Result<()> {
-        write!(self.file, "{}{chunk}", if self.bytes == 0 { "[" } else { "," })?;
-        self.bytes += chunk.len() as u64 + 1;
-        Ok(())
+        Ok(area)
     }
 
-    fn end(&mut self) -> std::io::Result<()> {
-        writeln!(self.file, "{}]", if self.bytes == 0 { "[" } else { "" })?;
-        self.file.flush()
-    }
-}
-
-impl Part<BufWriter<NamedTempFile>> {
-    fn close(mut self) -> std::io::Result<TempPath> {
-        self.end()?;
-        Ok(self.file.into_inner()?.into_temp_path())
+    fn chunks_with_matches(&self, scanned: &Coverage) -> Result<Coverage, Error> {
+        let task = self.monitor.task("Filtering", "planet", None);
+        let mut chosen = Coverage::default();
+        let mut unread = self.filter.bounds();
+        while let Some(planets) = self.map.next_strip(&mut unread, self.filter.levels)? {
+            task.advance(planets.len() as u64)?;
+            for planet in planets.iter().filter(|planet| self.filter.matches(planet)) {
+                let chunk = Square::chunk(planet.at);
+                if self.map.world().is_minable(planet.id) && scanned.overlap(chunk) == Overlap::Whole {
+                    chosen.insert(chunk);
+                }
+            }
+        }
+        Ok(chosen)
     }
 }

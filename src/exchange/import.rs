@@ -1,201 +1,125 @@
-//! Merging game exports and other maps into a map. Every planet is computed again.
+//! Adding game exports and other maps to a map: all of them, or none.
 
-use super::{
-    BATCH,
-    game_file::{self, Claim},
-    recompute,
-};
+use super::merge::{merge, preset_of};
 use crate::{
-    Error, Monitor,
-    config::matching_preset,
-    geometry::{Coverage, Overlap, Rect, Square},
-    hash::LocationId,
-    map::{CoverageSource, Map, Writer, is_map},
-    world::{Origin, Planet, World},
+    Error, ImportError, Monitor,
+    map::{Journal, Map, is_map},
+    world::World,
 };
-use rayon::prelude::*;
 use serde::Serialize;
 use std::{
-    fs::File,
-    io::{self, Read},
+    fs,
     path::{Path, PathBuf},
 };
 
-#[derive(Debug, Default, Serialize)]
+/// Adds the game's JSON exports and other maps to a map. Every planet is computed again.
+///
+/// ```no_run
+/// # use dfmap::{Error, World, internal::exchange::Import};
+/// let world = World::preset("round5")?;
+/// let imported = Import::new("guild.dfmap").world(&world).files(["mine.json", "theirs.dfmap"]).run()?;
+/// println!("{} new planets", imported.planets);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Import {
+    map: PathBuf,
+    world: Option<World>,
+    files: Vec<PathBuf>,
+    monitor: Monitor,
+}
+
+/// What an import added.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Imported {
-    /// The cells that the map lacked.
+    /// The cells that are new to the map.
     pub cells: u64,
-    /// The planets that the map lacked.
+    /// The planets that are new to the map.
     pub planets: u64,
-    /// The planets that were recomputed.
+    /// The planets that were recomputed, new or not.
     pub checked: u64,
+    /// The cells that the maps' scans asked for and that none of them has, as when a shard is left out.
+    pub missing_cells: u64,
+    /// Whether any scan has asked for an area, so that `missing_cells` says something.
     #[serde(skip)]
-    pub warnings: Vec<String>,
+    pub(crate) has_scans: bool,
 }
 
-/// Adds all of `files` to `map` and makes `world` its world, or changes nothing. `-` is standard input.
-pub fn import(map: &mut Map, world: &World, files: &[PathBuf], monitor: &Monitor) -> Result<Imported, Error> {
-    let before = map.coverage()?.cells();
-    let mut imported = Imported::default();
-    map.write_as(world, |writer| {
-        files.iter().try_for_each(|path| {
-            let mut merge =
-                Merge { writer, path, monitor, total: &mut imported, claims: Vec::new(), checked: 0 };
-            if !path.is_file() || !is_same_file(path, writer.map.path()) {
-                if is_map(path) { merge.map() } else { merge.game_file() }?;
-            }
-            Ok(())
-        })
-    })?;
-    imported.cells = map.coverage()?.cells() - before;
-    Ok(imported)
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
-    Ok(if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).map_err(Error::file(path))?)
-    })
-}
-
-/// The preset that a game export's first planets belong to.
-pub fn preset_of(path: &Path) -> Option<&'static str> {
-    let mut claims = Vec::new();
-    let read = game_file::read(open(path).ok()?, |chunk| {
-        claims.extend(chunk.claims);
-        claims.len() < 8
-    });
-    read.ok().and_then(|()| preset_matching(&claims))
-}
-
-fn preset_matching(claims: &[Claim]) -> Option<&'static str> {
-    let holds = |world: &World, claim: &Claim| {
-        flaw(world, claim, world.hash().id(claim.at), world.planet_at(claim.at)).is_none()
-    };
-    matching_preset(|world| !claims.is_empty() && claims.iter().take(32).all(|claim| holds(world, claim)))
-}
-
-/// What is wrong with a claim, given the truth about its place.
-fn flaw(world: &World, claim: &Claim, id: LocationId, planet: Option<Planet>) -> Option<String> {
-    if !claim.has_id(id) {
-        return Some(format!("that place hashes to {id}, and not to its id"));
-    }
-    let Some(planet) = planet.filter(|_| world.is_minable(id)) else {
-        return Some("no planet can be mined there".into());
-    };
-    let noises = [("perlin", claim.perlin, planet.perlin), ("biomebase", claim.biomebase, planet.biomebase)];
-    noises.into_iter().find_map(|(name, stated, actual)| {
-        stated
-            .filter(|stated| stated.floor() != f64::from(actual))
-            .map(|stated| format!("its {name} is {actual}, and not {stated}"))
-    })
-}
-
-/// One file, on its way into the map.
-struct Merge<'a> {
-    writer: &'a Writer<'a>,
-    path: &'a Path,
-    monitor: &'a Monitor,
-    total: &'a mut Imported,
-    /// Not yet checked.
-    claims: Vec<Claim>,
-    checked: u64,
-}
-
-impl Merge<'_> {
-    fn refuse(&self, problem: impl AsRef<str>) -> Error {
-        Error::Request(format!("{}: {}. Nothing was imported", self.path.display(), problem.as_ref()))
+impl Import {
+    /// An import into the map at `path`, which is created if need be.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { map: path.as_ref().into(), world: None, files: Vec::new(), monitor: Monitor::new() }
     }
 
-    fn game_file(&mut self) -> Result<(), Error> {
-        let (mut ground, mut outcome) = (Coverage::default(), Ok(()));
-        let read = game_file::read(open(self.path)?, |chunk| {
-            ground.insert(chunk.square);
-            outcome = chunk.claims.into_iter().try_for_each(|claim| self.add(claim));
-            outcome.is_ok()
-        });
-        outcome?;
-        read.map_err(|problem| self.refuse(problem))?;
-        self.check_claims()?;
-        ground.squares().try_for_each(|square| self.writer.cover(square, CoverageSource::Imported))?;
+    /// Names the map's world. Without this it is the map's own, or that of the first map among the files.
+    pub fn world(self, world: &World) -> Self {
+        Self { world: Some(world.clone()), ..self }
+    }
 
-        let expected = ground.cells() as f64 * self.writer.map.world().planet_chance();
-        if (self.checked as f64) < expected - 4.0 * expected.sqrt() {
-            let (name, checked) = (self.path.display(), self.checked);
-            self.total.warnings.push(format!(
-                "{name} lists {checked} planets, on ground that should hold about {expected:.0}"
-            ));
+    /// Adds files to import: game exports, maps, or `-` for standard input.
+    pub fn files(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.files.extend(paths.into_iter().map(|path| path.as_ref().into()));
+        self
+    }
+
+    /// Reports progress and warnings to `monitor`, and stops when it says so.
+    pub fn monitor(self, monitor: Monitor) -> Self {
+        Self { monitor, ..self }
+    }
+
+    /// Imports every file. After an error the map is as it was, and no new one is left behind.
+    pub fn run(&self) -> Result<Imported, Error> {
+        for file in self.files.iter().filter(|file| *file != Path::new("-")) {
+            fs::metadata(file).map_err(Error::file(file))?;
         }
-        Ok(())
+        let world = self.chosen_world()?;
+        let is_new = !self.map.exists();
+        let mut map = self.open_map(&world)?;
+        let outcome = self.merge_all(&mut map, &world);
+        drop(map);
+        if outcome.is_err() && is_new {
+            fs::remove_file(&self.map).map_err(Error::file(&self.map))?;
+        }
+        outcome
     }
 
-    fn map(&mut self) -> Result<(), Error> {
-        let (other, world) = (Map::open(self.path)?, self.writer.map.world());
-        let differences = other.world().differences(world);
-        if !differences.is_empty() {
-            let preset = matching_preset(|preset| preset.differences(other.world()).is_empty());
-            let name = preset.map_or(String::new(), |name| format!(" ({name})"));
-            return Err(self
-                .refuse(format!("it is a map of another universe{name}: there {}", differences.join("; "))));
+    fn chosen_world(&self) -> Result<World, Error> {
+        if let Some(world) = &self.world {
+            return Ok(world.clone());
         }
-        // The ground is read first: if a scan is still writing, every planet on it is there already.
-        let mut ground = Coverage::default();
-        for source in [CoverageSource::Hashed, CoverageSource::Imported] {
-            for square in other.coverage_from(source)?.squares() {
-                ground.insert(square);
-                self.writer.cover(square, source)?;
+        let has_contents = fs::metadata(&self.map).is_ok_and(|file| file.len() > 0);
+        let source = if has_contents { Some(&self.map) } else { self.files.iter().find(|file| is_map(file)) };
+        match source {
+            Some(path) => Ok(Map::open(path)?.world().clone()),
+            None => {
+                let preset = self.files.iter().filter(|file| file.is_file()).find_map(|file| preset_of(file));
+                Err(ImportError::UnknownWorld { map: self.map.clone(), preset }.into())
             }
         }
-        for planet in other.planets(Rect::PLANE) {
-            let Planet { at, id, perlin, biomebase, origin, .. } = planet?;
-            let by_hand = origin != Origin::Mined && !world.is_minable(id);
-            if !by_hand && ground.overlap(Square::chunk(at)) == Overlap::Whole {
-                self.add(Claim {
-                    at,
-                    hash: id.to_string(),
-                    perlin: Some(perlin.into()),
-                    biomebase: Some(biomebase.into()),
-                })?;
+    }
+
+    fn open_map(&self, world: &World) -> Result<Map, Error> {
+        // An existing map keeps its own radii and rules of play until the import has succeeded.
+        let own = if is_map(&self.map) { Map::open(&self.map)?.world().clone() } else { world.clone() };
+        // Shards are merged on network file systems, on which a write-ahead log is unsafe.
+        Map::edit_with(&self.map, &own, Journal::Rollback)
+    }
+
+    fn merge_all(&self, map: &mut Map, world: &World) -> Result<Imported, Error> {
+        let cells_before = map.coverage()?.cells();
+        let mut imported = Imported::default();
+        map.write_as(world, |writer| {
+            for path in &self.files {
+                merge(writer, path, &self.monitor, &mut imported)?;
             }
-        }
-        self.check_claims()?;
-        other.regions()?.into_iter().try_for_each(|region| self.writer.add_region(region))
-    }
-
-    fn add(&mut self, claim: Claim) -> Result<(), Error> {
-        self.claims.push(claim);
-        if self.claims.len() < BATCH { Ok(()) } else { self.check_claims() }
-    }
-
-    fn check_claims(&mut self) -> Result<(), Error> {
-        self.monitor.check()?;
-        let (world, claims) = (self.writer.map.world(), std::mem::take(&mut self.claims));
-        let truths = recompute(world, claims.par_iter().map(|claim| claim.at));
-        let flaws = claims
-            .iter()
-            .zip(&truths)
-            .filter_map(|(claim, &(id, planet))| Some((claim.at, flaw(world, claim, id, planet)?)));
-        let flaws: Vec<_> = flaws.collect();
-        if let Some((at, flaw)) = flaws.first() {
-            let is_first = self.checked == 0;
-            return Err(self.refuse(match preset_matching(&claims).filter(|_| is_first) {
-                Some(name) => format!("it is from another universe, {name}: import it into a map of its own, with --world {name}"),
-                None if is_first && flaws.len() > 2.max(claims.len() / 2) => {
-                    format!("it is from another universe, which matches no preset: of the planet at {at}, {flaw}")
-                }
-                None => format!("the planet at {at} is forged or damaged: {flaw}"),
-            }));
-        }
-        for planet in truths.iter().filter_map(|(_, planet)| planet.as_ref()) {
-            self.total.planets += u64::from(self.writer.add_planet(planet)?);
-        }
-        self.checked += claims.len() as u64;
-        self.total.checked += claims.len() as u64;
-        Ok(())
+            let coverage = writer.map.coverage()?;
+            imported.cells = coverage.cells() - cells_before;
+            imported.missing_cells = writer.map.missing_cells(&coverage)?;
+            imported.has_scans = !writer.map.regions()?.is_empty();
+            self.monitor.check()
+        })?;
+        Ok(imported)
     }
 }

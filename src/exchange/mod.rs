@@ -1,18 +1,21 @@
-//! Maps going in and out: the game's JSON, other maps, and checking what a map holds.
+//! Moving planets in and out of a map: the game's JSON, other maps, and checking what a map holds.
 
+mod chunk_json;
 mod export;
 mod game_file;
 mod import;
+mod merge;
+mod parts;
 mod verify;
 
 pub use export::{Export, Exported};
-pub use import::{Imported, import, preset_of};
-pub use verify::{Problem, Verdict, Verify};
+pub use import::{Import, Imported};
+pub(crate) use verify::Verify;
 
 use crate::{
     geometry::Coord,
     hash::LocationId,
-    world::{Planet, World},
+    world::{Planet, Terrain, World},
 };
 use rayon::prelude::*;
 
@@ -24,7 +27,7 @@ fn recompute(
     world: &World,
     places: impl IndexedParallelIterator<Item = Coord>,
 ) -> Vec<(LocationId, Option<Planet>)> {
-    let derive = |terrain: &mut crate::world::Terrain, at| {
+    let derive = |terrain: &mut Terrain, at| {
         let id = world.hash().id(at);
         (id, terrain.planet(at, id))
     };

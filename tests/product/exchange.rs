@@ -154,7 +154,7 @@ fn a_refused_import_names_the_cause_and_changes_nothing() {
     sandbox.ok("export five.dfmap -o five.json");
     sandbox.says("import m.dfmap five.json", 1, &["another universe", "round5"]);
     sandbox.says("import m.dfmap five.dfmap", 1, &["another universe", "round5", "PLANETHASH_KEY"]);
-    sandbox.says("import five.dfmap good", 1, &["another universe", "no preset"]);
+    sandbox.says("import five.dfmap good", 1, &["another universe"]);
     sandbox.says("import new.dfmap five.json", 2, &["--world round5"]);
     sandbox.says("import new.dfmap five.json --world round4", 1, &["round5"]);
     assert!(!sandbox.path("new.dfmap").exists());

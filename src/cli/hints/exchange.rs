@@ -3,9 +3,33 @@
 use crate::{ImportError, OutputError};
 
 pub fn import_hint(error: &ImportError) -> Option<String> {
-    match *error {}
+    match error {
+        ImportError::UnknownWorld { preset: Some(name), .. } => {
+            Some(format!("its planets are {name}'s: add --world {name}"))
+        }
+        ImportError::UnknownWorld { .. } => Some("add --world, with a preset or a configuration".into()),
+        ImportError::OtherUniverse { preset: Some(name), .. } => {
+            Some(format!("import it into a map of its own, with --world {name}"))
+        }
+        ImportError::OtherUniverse { settings, .. } => Some(other_universe_hint(settings)),
+        _ => None,
+    }
+}
+
+fn other_universe_hint(settings: &[(&str, String)]) -> String {
+    let hint =
+        "import it into a map of its own, and give --world the configuration of the game that it came from";
+    let flag = |(key, value): &(&str, String)| match *key {
+        "rules" => format!("--rules {value}"),
+        _ => format!("--set {key}={value}"),
+    };
+    let flags: Vec<_> = settings.iter().map(flag).collect();
+    if flags.is_empty() { hint.into() } else { format!("{hint}. That game has {}", flags.join(" ")) }
 }
 
 pub fn output_hint(error: &OutputError) -> Option<String> {
-    match *error {}
+    Some(match error {
+        OutputError::Folder(_) => "add a file's name after the folder's".into(),
+        _ => "choose another name for the output, with --output or, for explore, --name".into(),
+    })
 }

@@ -1,0 +1,106 @@
+//! The game's JSON, as it is written: one chunk, and an array of them.
+
+use crate::{
+    geometry::{Coord, Square},
+    hash::LocationId,
+    world::{Planet, Terrain},
+};
+use serde::{Serialize, Serializer, ser::Error as _};
+use serde_json::Value;
+use std::io::{self, Write};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Chunk {
+    chunk_footprint: Footprint,
+    planet_locations: Vec<Location>,
+    /// The space noise at the chunk's centre, rounded down to hundredths.
+    perlin: Value,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Footprint {
+    bottom_left: Point,
+    side_length: u32,
+}
+
+#[derive(Serialize)]
+struct Location {
+    coords: Point,
+    #[serde(serialize_with = "as_hex")]
+    hash: LocationId,
+    perlin: u8,
+    biomebase: u8,
+}
+
+#[derive(Serialize)]
+struct Point {
+    x: i32,
+    y: i32,
+}
+
+impl From<Coord> for Point {
+    fn from(Coord { x, y }: Coord) -> Self {
+        Self { x, y }
+    }
+}
+
+fn as_hex<S: Serializer>(id: &LocationId, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut digits = [0; 64];
+    hex::encode_to_slice(id.bytes(), &mut digits).map_err(S::Error::custom)?;
+    serializer.serialize_str(str::from_utf8(&digits).map_err(S::Error::custom)?)
+}
+
+pub fn chunk_json(terrain: &mut Terrain, square: Square, planets: &[Planet]) -> Vec<u8> {
+    let location = |planet: &Planet| Location {
+        coords: planet.at.into(),
+        hash: planet.id,
+        perlin: planet.perlin,
+        biomebase: planet.biomebase,
+    };
+    let hundredths = terrain.perlin.at(square.center()).hundredths();
+    let chunk = Chunk {
+        chunk_footprint: Footprint { bottom_left: square.corner.into(), side_length: square.side },
+        planet_locations: planets.iter().map(location).collect(),
+        // JavaScript writes a whole number without a decimal point.
+        perlin: match hundredths % 100 {
+            0 => (hundredths / 100).into(),
+            _ => (f64::from(hundredths) / 100.0).into(),
+        },
+    };
+    serde_json::to_vec(&chunk).expect("a chunk is plain numbers and text")
+}
+
+/// One JSON array of chunks, being written.
+pub struct ChunkArray<W> {
+    out: W,
+    bytes: u64,
+}
+
+/// The brackets, a comma and the last newline.
+pub const ARRAY_OVERHEAD: u64 = 4;
+
+impl<W: Write> ChunkArray<W> {
+    pub fn new(out: W) -> Self {
+        Self { out, bytes: 0 }
+    }
+
+    /// Whether the array would stay within `limit` bytes. An empty one takes any chunk.
+    pub fn has_room(&self, chunk: &[u8], limit: u64) -> bool {
+        self.bytes == 0 || self.bytes + chunk.len() as u64 + ARRAY_OVERHEAD <= limit
+    }
+
+    pub fn add(&mut self, chunk: &[u8]) -> io::Result<()> {
+        self.out.write_all(if self.bytes == 0 { b"[" } else { b"," })?;
+        self.out.write_all(chunk)?;
+        self.bytes += chunk.len() as u64 + 1;
+        Ok(())
+    }
+
+    pub fn end(mut self) -> io::Result<W> {
+        self.out.write_all(if self.bytes == 0 { b"[]\n" } else { b"]\n" })?;
+        self.out.flush()?;
+        Ok(self.out)
+    }
+}
