@@ -1,39 +1,180 @@
-//! Writing files so that a failure leaves what was there.
+//! Writing files so that a failure or an interrupt leaves what was there, and nothing else.
 
 use crate::Error;
 use std::{
-    fs,
+    collections::BTreeSet,
+    fs::{self, File},
     io::{self, BufWriter, Write},
-    path::Path,
+    iter,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
-use tempfile::NamedTempFile;
+
+/// More symbolic links in a row than any system follows.
+const MAX_LINKS: usize = 64;
+
+/// The path of every [`Unfinished`] file, or `None` once the process is about to exit.
+static UNFINISHED: Mutex<Option<BTreeSet<PathBuf>>> = Mutex::new(Some(BTreeSet::new()));
+
+fn unfinished() -> MutexGuard<'static, Option<BTreeSet<PathBuf>>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes every unfinished file, and lets no new one start. Call it just before the process exits.
+pub fn remove_unfinished() {
+    let mut paths = unfinished();
+    for path in paths.take().into_iter().flatten() {
+        _ = fs::remove_file(path);
+    }
+}
+
+/// A file that is removed when this is dropped, or by [`remove_unfinished`], unless it is kept.
+pub struct Unfinished(PathBuf);
+
+impl Unfinished {
+    /// Takes charge of the file at `path`, which need not exist yet.
+    pub fn new(path: PathBuf) -> Self {
+        if let Some(paths) = unfinished().as_mut() {
+            paths.insert(path.clone());
+        }
+        Self(path)
+    }
+
+    /// An empty hidden file in `target`'s folder, which is made if need be.
+    pub fn beside(target: &Path) -> Result<(File, Self), Error> {
+        let folder = folder_of(target);
+        fs::create_dir_all(folder).map_err(Error::file(folder))?;
+        // Held until the file is listed, so that an interrupt cannot miss it.
+        let mut guard = unfinished();
+        let paths = guard.as_mut().ok_or(Error::Interrupted)?;
+        // Opened by hand, so that it has a normal file's permissions.
+        let created =
+            tempfile::Builder::new().prefix(".dfmap-").make_in(folder, |path| File::create_new(path));
+        let (file, path) = created.and_then(|file| Ok(file.keep()?)).map_err(Error::file(target))?;
+        paths.insert(path.clone());
+        Ok((file, Self(path)))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn keep(self) {
+        if let Some(paths) = unfinished().as_mut() {
+            paths.remove(&self.0);
+        }
+    }
+
+    /// Moves the file over `target`, whose permissions it takes.
+    pub fn rename_to(&self, target: &Path) -> io::Result<()> {
+        if let Ok(old) = fs::metadata(target) {
+            // Some file systems have no permissions to set.
+            _ = fs::set_permissions(&self.0, old.permissions());
+        }
+        fs::rename(&self.0, target)
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        if let Some(paths) = unfinished().as_mut()
+            && paths.remove(&self.0)
+        {
+            _ = fs::remove_file(&self.0);
+        }
+    }
+}
+
+/// Writes a file beside `target`, and renames it into place once it is whole.
+pub fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    let real_target = follow_links(target);
+    let (file, unfinished) = Unfinished::beside(&real_target)?;
+    let mut file = BufWriter::new(file);
+    write(&mut file)
+        .and_then(|()| close(file))
+        .and_then(|()| unfinished.rename_to(&real_target))
+        .map_err(Error::file(target))
+}
+
+/// Returns once all that was written is on the disk.
+pub fn close(file: BufWriter<File>) -> io::Result<()> {
+    file.into_inner()?.sync_all()
+}
 
 /// The folder that holds `path`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// An empty file in `target`'s folder, which is made if need be. It is removed unless it is persisted.
-pub fn file_beside(target: &Path) -> Result<NamedTempFile, Error> {
-    let folder = folder_of(target);
-    fs::create_dir_all(folder).map_err(Error::file(folder))?;
-    // Opened by hand, so that it has a normal file's permissions.
-    let create = |path: &Path| fs::File::options().read(true).write(true).create_new(true).open(path);
-    tempfile::Builder::new().prefix(".dfmap-").make_in(folder, create).map_err(Error::file(target))
+/// `path`, and then each name that its symbolic links lead to.
+pub fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let next = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    iter::successors(Some(path.to_owned()), next).take(MAX_LINKS)
 }
 
-/// Writes a file beside `target`, and renames it into place once it is whole.
-pub fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
-    let mut file = BufWriter::new(file_beside(target)?);
-    write(&mut file).map_err(Error::file(target))?;
-    persist(file, target)
+/// The name at the end of `path`'s symbolic links. No file need have that name yet.
+pub fn follow_links(path: &Path) -> PathBuf {
+    link_chain(path).last().unwrap_or_else(|| path.into())
 }
 
-pub fn persist(file: BufWriter<NamedTempFile>, target: &Path) -> Result<(), Error> {
-    let file = file.into_inner().map_err(io::IntoInnerError::into_error);
-    let renamed = file.and_then(|file| {
-        file.as_file().sync_all()?;
-        Ok(file.persist(target)?)
-    });
-    renamed.map(drop).map_err(Error::file(target))
+/// The file that SQLite or dfmap keeps beside `path`, such as `NAME-wal`.
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = follow_links(path).into_os_string();
+    name.push(suffix);
+    name.into()
+}
+
+/// Whether two names lead to one existing file, through links of any kind.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    FileId::at(a).is_ok_and(|a| FileId::at(b).is_ok_and(|b| a == b))
+}
+
+/// What a file is, whatever its name.
+///
+/// On Unix this must not open the file, as `same_file` does: closing a map would drop this process's
+/// locks on it, and opening a pipe would block.
+#[derive(PartialEq, Eq)]
+pub struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] same_file::Handle);
+
+#[cfg(unix)]
+impl FileId {
+    pub fn at(path: &Path) -> io::Result<Self> {
+        fs::metadata(path).map(Self::from_metadata)
+    }
+
+    pub fn of(file: &File) -> io::Result<Self> {
+        file.metadata().map(Self::from_metadata)
+    }
+
+    fn from_metadata(metadata: fs::Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        Self((metadata.dev(), metadata.ino()))
+    }
+}
+
+#[cfg(not(unix))]
+impl FileId {
+    pub fn at(path: &Path) -> io::Result<Self> {
+        same_file::Handle::from_path(path).map(Self)
+    }
+
+    pub fn of(file: &File) -> io::Result<Self> {
+        same_file::Handle::from_file(file.try_clone()?).map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        fs::write(&path, "old").unwrap();
+        let failed = replace(&path, |file| file.write_all(b"new").and(Err(io::Error::other("no room"))));
+        assert!(failed.unwrap_err().to_string().contains("no room"));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
 }

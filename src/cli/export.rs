@@ -8,10 +8,13 @@ use super::{
 };
 use crate::{
     exchange::{Export, Exported},
+    files,
     geometry::CHUNK,
+    map::is_damage,
+    output_file,
     text::{counted, grouped},
 };
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use bytesize::ByteSize;
 use std::path::{Path, PathBuf};
 
@@ -59,7 +62,9 @@ fn size(text: &str) -> Result<u64, String> {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let to_stdout = self.output == Path::new("-");
+        let is_stream = output_file::is_stream(&self.output);
+        let to_stdout = self.output == Path::new("-")
+            || (is_stream && files::is_same_file(&self.output, Path::new("/dev/stdout")));
         let filter = self.filters.filter()?;
         let map = global.map(&self.map)?;
         let whole_world = filter.is_selective().then(|| map.world().region());
@@ -73,12 +78,20 @@ impl Args {
             .max_bytes(self.max_size)
             .input(&self.map)
             .monitor(progress::monitor());
-        let exported = if to_stdout { export.to_writer(&mut *out) } else { export.to_file(&self.output) }?;
+        // A pipe can block for ever and leaves nothing to tidy up, so there Ctrl-C ends the process.
+        if !to_stdout && !is_stream {
+            progress::stop_cleanly_on_interrupt();
+        }
+        let repair = format!("dfmap verify {} --rescan --repair", quoted(map.path()));
+        let outcome = if to_stdout { export.to_writer(&mut *out) } else { export.to_file(&self.output) };
+        let exported = outcome.map_err(|error| match is_damage(&error) {
+            true => anyhow!("{error}\nhint: to repair it, try: {repair}"),
+            false => error.into(),
+        })?;
         if exported.includes_imported_area {
             warn(format!(
                 "some of these chunks came from game files. If those left a planet out, it stays hidden from \
-                 whoever imports this. To make sure that none is missing: dfmap verify {} --rescan --repair",
-                quoted(map.path())
+                 whoever imports this. To make sure that none is missing: {repair}"
             ));
         }
 

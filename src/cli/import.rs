@@ -4,7 +4,7 @@ use super::{
     Usage,
     args::GlobalArgs,
     hints,
-    output::{Out, ReportFormat},
+    output::{Out, ReportFormat, warn},
     progress,
     source::is_preset,
 };
@@ -52,6 +52,13 @@ impl Args {
         }
         progress::stop_cleanly_on_interrupt();
         let imported = import.run().map_err(usage_if_world_is_missing)?;
+        if let Some(radius) = imported.radius_needed {
+            warn(format!(
+                "this import has {} beyond the world's radius, which rankings and pictures leave out. If the world has \
+                 grown, add --world-radius {radius}, which holds them all",
+                counted(imported.beyond_radius, "planet")
+            ));
+        }
         self.report.write(out, &imported, |out| write_summary(out, &imported, &path))
     }
 

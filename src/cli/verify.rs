@@ -6,12 +6,13 @@ use super::{
     progress, scan_report,
 };
 use crate::{
-    exchange::Verify,
-    map::Map,
+    exchange::{Verdict, Verify},
+    map::{Map, is_damage},
     text::{counted, grouped},
 };
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use std::{
+    io,
     path::PathBuf,
     time::{SystemTime, UNIX_EPOCH},
 };
@@ -28,16 +29,16 @@ Examples:
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// Hash the ground again, which alone can show that a planet was left out
+    /// Also hash the scanned area again, to find planets that a game file left out
     #[arg(long)]
     rescan: bool,
-    /// Check a random share of the ground, such as 0.05 or 5%
+    /// Check a random share of the area, such as 0.05 or 5%
     #[arg(long, value_name = "SHARE", value_parser = share)]
     sample: Option<f64>,
-    /// Choose the sample by this number [default: the time]
+    /// Pick the same sample each time this number is given [default: a new sample]
     #[arg(long, requires = "sample")]
     seed: Option<u64>,
-    /// Mend what is found. Ground that was hashed again no longer counts as imported
+    /// Repair what is found. An area that is hashed again no longer counts as imported
     #[arg(long)]
     repair: bool,
     #[command(flatten)]
@@ -45,56 +46,78 @@ pub struct Args {
 }
 
 fn share(text: &str) -> Result<f64, String> {
-    let (number, whole) = text.trim().strip_suffix('%').map_or((text.trim(), 1.0), |number| (number, 100.0));
-    let share =
-        number.parse::<f64>().ok().map(|number| number / whole).filter(|&share| share > 0.0 && share <= 1.0);
+    let share = match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => text.trim().parse(),
+    };
+    let share = share.ok().filter(|&share| share > 0.0 && share <= 1.0);
     share.ok_or_else(|| "expected a share above 0 and at most 1, or a percentage such as 5%".into())
+}
+
+fn seed_from_clock() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_nanos() as u64)
 }
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let mut map = global.map(&self.map)?;
-        let (path, world) = (map.path().to_owned(), map.world().clone());
+        let path = map.path().to_owned();
+        progress::stop_cleanly_on_interrupt();
         if self.repair {
             drop(map);
-            map = Map::edit(&path, &world)?;
+            map = Map::open_to_repair(&path)?;
         }
-        let seed = self.seed.unwrap_or_else(|| {
-            SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_nanos() as u64)
-        });
-        let verify =
-            Verify { rescan: self.rescan, share: self.sample.unwrap_or(1.0), seed, repair: self.repair };
-        progress::stop_cleanly_on_interrupt();
+        let verify = Verify {
+            rescan: self.rescan,
+            share: self.sample.unwrap_or(1.0),
+            seed: self.seed.unwrap_or_else(seed_from_clock),
+            repair: self.repair,
+        };
         let mut scanner = global.scanner();
-        let cells = if self.rescan { verify.ground(&map.coverage()?).cells() } else { 0 };
-        scan_report::warn_of_cost(&mut scanner, &world, cells, None)?;
-        let verdict = verify.run(&mut map, &mut scanner)?;
-
-        self.report.write(out, &verdict, |out| {
-            verdict
-                .problems
-                .iter()
-                .try_for_each(|found| writeln!(out, "({}, {}): {}", found.x, found.y, found.problem))?;
-            writeln!(
-                out,
-                "Recomputed {}: {} wrong.",
-                counted(verdict.planets, "planet"),
-                grouped(verdict.wrong)
-            )?;
-            match self.rescan {
-                true => writeln!(
-                    out,
-                    "Hashed {} cells again: {} missing.",
-                    grouped(verdict.cells),
-                    counted(verdict.missing, "planet")
-                ),
-                false => writeln!(out, "Only --rescan can find missing planets."),
-            }?;
-            if verdict.repaired { writeln!(out, "All of that is repaired.") } else { Ok(()) }
+        if self.rescan {
+            let cells = verify.sample(&map.readable_coverage()?).cells();
+            scan_report::warn_of_cost(&mut scanner, map.world(), cells, None)?;
+        }
+        let verdict = verify.run(&mut map, &mut scanner).map_err(|error| match is_damage(&error) {
+            true => {
+                anyhow!("{error}\nhint: this cannot be repaired. Restore a backup, or scan into a new map")
+            }
+            false => error.into(),
         })?;
+
+        self.report.write(out, &verdict, |out| self.write_verdict(out, &verdict))?;
         progress::monitor().check()?;
-        if !verdict.problems.is_empty() && !self.repair {
-            bail!("the map has problems. To mend them: dfmap verify {} --rescan --repair", quoted(&path));
+        if !verdict.problems.is_empty() && !verdict.repaired {
+            bail!("the map has problems. To repair them: dfmap verify {} --rescan --repair", quoted(&path));
+        }
+        Ok(())
+    }
+
+    fn write_verdict(&self, out: Out, verdict: &Verdict) -> io::Result<()> {
+        for found in &verdict.problems {
+            match found.x.zip(found.y) {
+                Some((x, y)) => writeln!(out, "({x}, {y}): {}", found.problem)?,
+                None => writeln!(out, "{}", found.problem)?,
+            }
+        }
+        writeln!(
+            out,
+            "Recomputed {}: {} wrong.",
+            counted(verdict.planets, "planet"),
+            grouped(verdict.wrong)
+        )?;
+        if self.rescan || verdict.cells > 0 {
+            let missing = counted(verdict.missing, "planet");
+            writeln!(out, "Hashed {} cells again: {missing} missing.", grouped(verdict.cells))?;
+        }
+        if verdict.repaired {
+            writeln!(out, "All of that is repaired.")?;
+        }
+        if self.sample.is_some_and(|share| share < 1.0) {
+            writeln!(out, "Only a sample was checked, so the rest of the map may still have problems.")?;
+        }
+        if !self.rescan {
+            writeln!(out, "Only --rescan can make sure that no planet is missing.")?;
         }
         Ok(())
     }

@@ -4,11 +4,14 @@
 //! that player for good. So filters choose chunks, and never planets.
 
 use super::{
+    checked_planets::CheckedPlanets,
     chunk_json::{ARRAY_OVERHEAD, ChunkArray, chunk_json},
+    completeness::shortfall,
     parts,
 };
 use crate::{
-    Error, Monitor, files,
+    Error, Monitor,
+    files::{self, Unfinished},
     geometry::{CHUNK, Coverage, Overlap, Region, Square},
     map::{CoverageSource, Map},
     output_file,
@@ -17,6 +20,7 @@ use crate::{
 };
 use serde::Serialize;
 use std::{
+    fs::File,
     io::{BufWriter, Write},
     mem,
     path::{Path, PathBuf},
@@ -28,6 +32,8 @@ const PLANET_BYTES: u64 = 160;
 const MAX_CHUNK_BYTES: u64 = 64 << 20;
 
 /// Writes a map in the game's own JSON, for a player to import into the client.
+///
+/// The planets are checked as they are read, and a damaged map gives [`Error::Map`].
 ///
 /// ```no_run
 /// # use dfmap::{Coord, Error, Map, Region, internal::exchange::Export};
@@ -61,6 +67,12 @@ pub struct Exported {
     /// Whether some chunks came from a game file and were never hashed here, so that they may lack planets.
     #[serde(rename = "includes_imported_ground")]
     pub includes_imported_area: bool,
+}
+
+/// One file of an export, under a hidden name until all are whole.
+struct Part {
+    array: ChunkArray<BufWriter<File>>,
+    name: Unfinished,
 }
 
 impl<'a> Export<'a> {
@@ -117,27 +129,32 @@ impl<'a> Export<'a> {
     /// device gets one array, however long.
     pub fn to_file(&self, path: impl AsRef<Path>) -> Result<Exported, Error> {
         let path = path.as_ref();
-        output_file::check(path)?;
-        let start_part = || files::file_beside(path).map(|file| ChunkArray::new(BufWriter::new(file)));
-        let end_part = |part: ChunkArray<BufWriter<tempfile::NamedTempFile>>| {
-            let file = part.end().and_then(|file| Ok(file.into_inner()?)).map_err(Error::file(path))?;
-            Ok::<_, Error>(file.into_temp_path())
-        };
+        output_file::check_with_inputs(path, &self.inputs)?;
+        if output_file::is_stream(path) {
+            let exported = self.write_array(output_file::open_stream(path)?, path)?;
+            return Ok(Exported { files: vec![path.into()], ..exported });
+        }
 
+        let start_part = || {
+            let (file, name) = Unfinished::beside(&files::follow_links(path))?;
+            Ok::<_, Error>(Part { array: ChunkArray::new(BufWriter::new(file)), name })
+        };
+        let end_part = |part: Part| {
+            part.array.end().and_then(files::close).map_err(Error::file(path))?;
+            Ok::<_, Error>(part.name)
+        };
         let mut finished = Vec::new();
         let mut part = start_part()?;
         let exported = self.for_each_chunk(|chunk| {
-            if !part.has_room(chunk, self.max_bytes) {
+            if !part.array.has_room(chunk, self.max_bytes) {
                 finished.push(end_part(mem::replace(&mut part, start_part()?))?);
             }
-            part.add(chunk).map_err(Error::file(path))
+            part.array.add(chunk).map_err(Error::file(path))
         })?;
         finished.push(end_part(part)?);
 
         let names = parts::names(path, finished.len());
-        for (part, name) in finished.into_iter().zip(&names) {
-            part.persist(name).map_err(|error| Error::file(name)(error.error))?;
-        }
+        output_file::rename_all(finished, &names, &self.inputs)?;
         self.warn_of_stale_files(path, &names);
         Ok(Exported { files: names, ..exported })
     }
@@ -171,7 +188,13 @@ impl<'a> Export<'a> {
     /// Hands each chunk's JSON to `emit`.
     fn for_each_chunk(&self, mut emit: impl FnMut(&[u8]) -> Result<(), Error>) -> Result<Exported, Error> {
         let world = self.map.world();
+        self.map.check_coverage_pages()?;
         let area = self.chosen_area()?;
+        let Some(bounds) = area.bounds() else {
+            self.monitor.warn("the export is empty: the map has no scanned chunk that matches");
+            return Ok(Exported::default());
+        };
+        let mut checked_planets = CheckedPlanets::new(self.map, bounds, &self.monitor)?;
         let imported = self.map.coverage_from(CoverageSource::Imported)?;
         let task = self.monitor.task("Exporting", "cell", Some(area.cells()));
         let mut terrain = world.terrain();
@@ -184,8 +207,7 @@ impl<'a> Export<'a> {
                     waiting.extend(square.quarters());
                     continue;
                 }
-                let mut planets = self.map.planets(square.rect()).collect::<Result<Vec<_>, _>>()?;
-                planets.retain(|planet| world.is_minable(planet.id));
+                let planets = checked_planets.in_square(square)?;
                 let json = chunk_json(&mut terrain, square, &planets);
                 if json.len() as u64 + ARRAY_OVERHEAD > self.max_bytes && square.side > CHUNK {
                     waiting.extend(square.quarters());
@@ -199,8 +221,11 @@ impl<'a> Export<'a> {
                 task.advance(square.cells())?;
             }
         }
-        if exported.chunks == 0 {
-            self.monitor.warn("the export is empty: the map has no scanned chunk that matches");
+        if let Some(expected) = shortfall(world, exported.cells, exported.planets) {
+            self.monitor.warn(format!(
+                "these chunks hold {} and should hold about {expected:.0}, so the map may lack some",
+                counted(exported.planets, "planet")
+            ));
         }
         Ok(exported)
     }

@@ -1,14 +1,19 @@
 //! Adding game exports and other maps to a map: all of them, or none.
 
-use super::merge::{merge, preset_of};
+use super::{
+    diagnosis::{self, SAMPLE},
+    game_file::{self, Item},
+    input::is_stdin,
+    merge::{Merge, is_meant_as_map},
+};
 use crate::{
-    Error, ImportError, Monitor,
+    Error, ImportError, Monitor, files,
     map::{Journal, Map, is_map},
     world::World,
 };
 use serde::Serialize;
 use std::{
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
@@ -42,6 +47,13 @@ pub struct Imported {
     pub checked: u64,
     /// The cells that the maps' scans asked for and that none of them has, as when a shard is left out.
     pub missing_cells: u64,
+    /// How many of the recomputed planets lie beyond the world's radius, where rankings and pictures
+    /// leave them out.
+    #[serde(skip)]
+    pub beyond_radius: u64,
+    /// The least radius that holds those planets, if there are any.
+    #[serde(skip)]
+    pub radius_needed: Option<u32>,
     /// Whether any scan has asked for an area, so that `missing_cells` says something.
     #[serde(skip)]
     pub(crate) has_scans: bool,
@@ -71,16 +83,25 @@ impl Import {
 
     /// Imports every file. After an error the map is as it was, and no new one is left behind.
     pub fn run(&self) -> Result<Imported, Error> {
-        for file in self.files.iter().filter(|file| *file != Path::new("-")) {
+        for file in self.files.iter().filter(|file| !is_stdin(file)) {
             fs::metadata(file).map_err(Error::file(file))?;
         }
         let world = self.chosen_world()?;
-        let is_new = !self.map.exists();
-        let mut map = self.open_map(&world)?;
-        let outcome = self.merge_all(&mut map, &world);
-        drop(map);
-        if outcome.is_err() && is_new {
-            fs::remove_file(&self.map).map_err(Error::file(&self.map))?;
+        let was_empty_file = fs::metadata(&self.map).is_ok_and(|file| file.is_file() && file.len() == 0);
+        let folders = files::folder_of(&self.map).ancestors();
+        let new_folders: Vec<_> = folders.take_while(|folder| !folder.exists()).collect();
+
+        let outcome = self.open_map(&world).and_then(|mut map| {
+            let imported = self.merge_all(&mut map, &world)?;
+            map.keep();
+            Ok(imported)
+        });
+        if outcome.is_err() {
+            // Neither of these touches anything that another process has put there meanwhile.
+            if was_empty_file {
+                _ = File::create_new(files::follow_links(&self.map));
+            }
+            new_folders.into_iter().for_each(|folder| _ = fs::remove_dir(folder));
         }
         outcome
     }
@@ -90,29 +111,45 @@ impl Import {
             return Ok(world.clone());
         }
         let has_contents = fs::metadata(&self.map).is_ok_and(|file| file.len() > 0);
-        let source = if has_contents { Some(&self.map) } else { self.files.iter().find(|file| is_map(file)) };
+        let source =
+            if has_contents { Some(&self.map) } else { self.files.iter().find(|file| is_meant_as_map(file)) };
         match source {
             Some(path) => Ok(Map::open(path)?.world().clone()),
             None => {
-                let preset = self.files.iter().filter(|file| file.is_file()).find_map(|file| preset_of(file));
+                let preset =
+                    self.files.iter().filter(|file| file.is_file()).find_map(|file| self.preset_of(file));
                 Err(ImportError::UnknownWorld { map: self.map.clone(), preset }.into())
             }
         }
+    }
+
+    /// The preset that a game export's first planets belong to.
+    fn preset_of(&self, path: &Path) -> Option<&'static str> {
+        let mut claims = Vec::new();
+        // Whether it stops early or the file is broken, the planets read so far are all that is needed.
+        _ = game_file::read(path, &self.monitor, |item| {
+            if let Item::Planet(claim) = item {
+                claims.push(claim);
+            }
+            if claims.len() < SAMPLE { Ok(()) } else { Err(Error::Interrupted) }
+        });
+        diagnosis::preset_of(claims.iter())
     }
 
     fn open_map(&self, world: &World) -> Result<Map, Error> {
         // An existing map keeps its own radii and rules of play until the import has succeeded.
         let own = if is_map(&self.map) { Map::open(&self.map)?.world().clone() } else { world.clone() };
         // Shards are merged on network file systems, on which a write-ahead log is unsafe.
-        Map::edit_with(&self.map, &own, Journal::Rollback)
+        Map::edit_on_trial(&self.map, &own, Journal::Rollback)
     }
 
     fn merge_all(&self, map: &mut Map, world: &World) -> Result<Imported, Error> {
         let cells_before = map.coverage()?.cells();
+        let task = self.monitor.task("Importing", "planet", None);
         let mut imported = Imported::default();
         map.write_as(world, |writer| {
             for path in &self.files {
-                merge(writer, path, &self.monitor, &mut imported)?;
+                Merge::new(writer, path, &self.monitor, &task, &mut imported).run()?;
             }
             let coverage = writer.map.coverage()?;
             imported.cells = coverage.cells() - cells_before;

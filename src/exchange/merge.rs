@@ -1,93 +1,84 @@
-//! Merging game exports and other maps into a map. Every planet is computed again.
+//! Adding one file to a map. Every planet is computed again.
 
 use super::{
     BATCH, Imported,
-    game_file::{self, Claim},
+    claim::Claim,
+    completeness::{IdSample, shortfall},
+    diagnosis::Diagnosis,
+    game_file::{self, Item},
+    input::is_stdin,
     recompute,
 };
 use crate::{
     Error, ImportError, Monitor,
     config::matching_preset,
-    geometry::{Coverage, Overlap, Rect, Square},
-    hash::LocationId,
-    map::{CoverageSource, Map, Writer, is_map},
+    files,
+    geometry::{Coord, Coverage, Overlap, Square},
+    map::{Checksums, CoverageSource, Map, RowCursor, Writer, is_map},
+    monitor::Task,
+    text::counted,
     world::{Origin, Planet, World},
 };
 use rayon::prelude::*;
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{mem, path::Path};
 
-/// Adds one file to the map, and to `total`.
-pub fn merge(writer: &Writer, path: &Path, monitor: &Monitor, total: &mut Imported) -> Result<(), Error> {
-    if path.is_file() && is_same_file(path, writer.map.path()) {
-        return Ok(());
-    }
-    let mut merge = Merge { writer, path, monitor, total, claims: Vec::new(), checked: 0 };
-    if is_map(path) { merge.map() } else { merge.game_file() }
-}
+/// A file is refused if its ids would be less likely than this at the map's rarity.
+const REFUSED_CHANCE: f64 = 1e-9;
+/// It gets a warning if they would be less likely than this.
+const DOUBTED_CHANCE: f64 = 1e-4;
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
-    Ok(if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).map_err(Error::file(path))?)
-    })
-}
-
-/// The preset that a game export's first planets belong to.
-pub fn preset_of(path: &Path) -> Option<&'static str> {
-    let mut claims = Vec::new();
-    let read = game_file::read(open(path).ok()?, |chunk| {
-        claims.extend(chunk.claims);
-        claims.len() < 8
-    });
-    read.ok().and_then(|()| preset_matching(&claims))
-}
-
-fn preset_matching(claims: &[Claim]) -> Option<&'static str> {
-    let holds = |world: &World, claim: &Claim| {
-        flaw(world, claim, world.hash().id(claim.at), world.planet_at(claim.at)).is_none()
-    };
-    matching_preset(|world| !claims.is_empty() && claims.iter().take(32).all(|claim| holds(world, claim)))
-}
-
-/// What is wrong with a claim, given the truth about its place.
-fn flaw(world: &World, claim: &Claim, id: LocationId, planet: Option<Planet>) -> Option<String> {
-    if !claim.has_id(id) {
-        return Some(format!("that place hashes to {id}, and not to its id"));
-    }
-    let Some(planet) = planet.filter(|_| world.is_minable(id)) else {
-        return Some("no planet can be mined there".into());
-    };
-    let noises = [("perlin", claim.perlin, planet.perlin), ("biomebase", claim.biomebase, planet.biomebase)];
-    noises.into_iter().find_map(|(name, stated, actual)| {
-        stated
-            .filter(|stated| stated.floor() != f64::from(actual))
-            .map(|stated| format!("its {name} is {actual}, and not {stated}"))
-    })
+/// A map whose header is damaged is known by its name, and must not be mistaken for bad JSON.
+pub fn is_meant_as_map(path: &Path) -> bool {
+    is_map(path) || path.extension().is_some_and(|extension| extension == "dfmap")
 }
 
 /// One file, on its way into the map.
-struct Merge<'a> {
+pub struct Merge<'a> {
     writer: &'a Writer<'a>,
     path: &'a Path,
     monitor: &'a Monitor,
+    task: &'a Task,
     total: &'a mut Imported,
-    /// Not yet checked.
-    claims: Vec<Claim>,
+    unchecked: Vec<Claim>,
+    /// The planets of this file that have been checked.
     checked: u64,
+    ids: IdSample,
 }
 
-impl Merge<'_> {
-    fn refuse(&self, problem: impl AsRef<str>) -> Error {
-        ImportError::Malformed { path: self.path.into(), problem: problem.as_ref().into() }.into()
+impl<'a> Merge<'a> {
+    pub fn new(
+        writer: &'a Writer,
+        path: &'a Path,
+        monitor: &'a Monitor,
+        task: &'a Task,
+        total: &'a mut Imported,
+    ) -> Self {
+        Self {
+            writer,
+            path,
+            monitor,
+            task,
+            total,
+            unchecked: Vec::new(),
+            checked: 0,
+            ids: IdSample::default(),
+        }
+    }
+
+    pub fn run(mut self) -> Result<(), Error> {
+        if is_stdin(self.path) {
+            self.game_file()
+        } else if files::is_same_file(self.path, self.writer.map.path()) {
+            Ok(())
+        } else if is_meant_as_map(self.path) {
+            self.map()
+        } else {
+            self.game_file()
+        }
+    }
+
+    fn world(&self) -> &'a World {
+        self.writer.map.world()
     }
 
     fn other_universe(&self, preset: Option<&'static str>, difference: String) -> Error {
@@ -95,87 +86,149 @@ impl Merge<'_> {
     }
 
     fn game_file(&mut self) -> Result<(), Error> {
-        let (mut ground, mut outcome) = (Coverage::default(), Ok(()));
-        let read = game_file::read(open(self.path)?, |chunk| {
-            ground.insert(chunk.square);
-            outcome = chunk.claims.into_iter().try_for_each(|claim| self.add(claim));
-            outcome.is_ok()
-        });
-        outcome?;
-        read.map_err(|problem| self.refuse(problem))?;
+        let mut area = Coverage::default();
+        game_file::read(self.path, self.monitor, |item| {
+            match item {
+                Item::Planet(claim) => self.add(claim)?,
+                Item::Chunk(square) => area.insert(square),
+            }
+            Ok(())
+        })?;
         self.check_claims()?;
-        ground.squares().try_for_each(|square| self.writer.cover(square, CoverageSource::Imported))?;
+        self.check_completeness(&area)?;
+        self.cover(&area, CoverageSource::Imported)
+    }
 
-        let expected = ground.cells() as f64 * self.writer.map.world().planet_chance();
-        if (self.checked as f64) < expected - 4.0 * expected.sqrt() {
-            let (name, checked) = (self.path.display(), self.checked);
+    fn check_completeness(&self, area: &Coverage) -> Result<(), Error> {
+        let name = self.path.display();
+        let own_rarity = self.world().params.planet_rarity;
+        if let Some(estimate) =
+            self.ids.estimate(self.world()).filter(|estimate| estimate.chance < DOUBTED_CHANCE)
+        {
+            let finding = format!(
+                "its ids fit a PLANET_RARITY of about {}, and this map's is {own_rarity}",
+                estimate.rarity
+            );
+            if estimate.chance < REFUSED_CHANCE {
+                return Err(self.other_universe(None, finding));
+            }
+            self.monitor.warn(format!("{name}: {finding}, so its chunks may lack planets"));
+        } else if let Some(expected) = shortfall(self.world(), area.cells(), self.checked) {
             self.monitor.warn(format!(
-                "{name} lists {checked} planets, on ground that should hold about {expected:.0}"
+                "{name} lists {} in an area that should hold about {expected:.0}. It leaves some out, or its game \
+                 has another PLANET_RARITY or Arena's existence test",
+                counted(self.checked, "planet")
             ));
+        } else if area.cells() == 0 {
+            self.monitor.warn(format!("{name} holds no chunks"));
         }
         Ok(())
     }
 
     fn map(&mut self) -> Result<(), Error> {
-        let (other, world) = (Map::open(self.path)?, self.writer.map.world());
-        let differences = other.world().differences(world);
+        let other = Map::open(self.path)?;
+        let differences = other.world().differences(self.world());
         if !differences.is_empty() {
             let preset = matching_preset(|preset| preset.differences(other.world()).is_empty());
             return Err(self.other_universe(preset, format!("there {}", differences.join("; "))));
         }
-        // The ground is read first: if a scan is still writing, every planet on it is there already.
-        let mut ground = Coverage::default();
+        other.check_pages(self.monitor)?;
+
+        // These are read before the planets. If a scan is still writing, all that they count is there already.
+        let recorded = other.all_checksums()?;
+        let mut area = Coverage::default();
         for source in [CoverageSource::Hashed, CoverageSource::Imported] {
-            for square in other.coverage_from(source)?.squares() {
-                ground.insert(square);
-                self.writer.cover(square, source)?;
-            }
+            let part = other.coverage_from(source)?;
+            self.cover(&part, source)?;
+            part.squares().for_each(|square| area.insert(square));
         }
-        for planet in other.planets(Rect::PLANE) {
-            let Planet { at, id, perlin, biomebase, origin, .. } = planet?;
-            let by_hand = origin != Origin::Mined && !world.is_minable(id);
-            if !by_hand && ground.overlap(Square::chunk(at)) == Overlap::Whole {
-                self.add(Claim {
-                    at,
-                    hash: id.to_string(),
-                    perlin: Some(perlin.into()),
-                    biomebase: Some(biomebase.into()),
-                })?;
-            }
+
+        let found = self.add_planets_of(&other, &area)?;
+        if !recorded.blocks_with_losses(&found).is_empty() || !other.has_right_level_counts(self.monitor)? {
+            return Err(other.damaged("it does not hold the planets that it has counted"));
         }
-        self.check_claims()?;
         other.regions()?.into_iter().try_for_each(|region| self.writer.add_region(region))
     }
 
-    fn add(&mut self, claim: Claim) -> Result<(), Error> {
-        self.claims.push(claim);
-        if self.claims.len() < BATCH { Ok(()) } else { self.check_claims() }
+    /// Adds the planets of `other` that lie in `area`, and returns the checksums of all that it has.
+    fn add_planets_of(&mut self, other: &Map, area: &Coverage) -> Result<Checksums, Error> {
+        let mut found = Checksums::default();
+        let mut beyond_area = Coverage::default();
+        let mut cursor = RowCursor::start();
+        while let Some(rows) = other.rows_after(&mut cursor)? {
+            self.monitor.check()?;
+            for row in rows {
+                let planet = row.planet.ok_or_else(|| other.damaged("a planet has a value out of range"))?;
+                found.add(other.world(), &planet);
+                let chunk = Square::chunk(planet.at);
+                let is_mined = planet.origin == Origin::Mined;
+                if area.overlap(chunk) != Overlap::Whole {
+                    if is_mined {
+                        beyond_area.insert(chunk);
+                    }
+                } else if is_mined || self.world().is_minable(planet.id) {
+                    self.add(Claim::of(&planet))?;
+                }
+            }
+        }
+        self.check_claims()?;
+        // A scan that is still running has added its squares by now. Otherwise a row is damaged.
+        let latest_area = other.coverage()?;
+        if beyond_area.squares().any(|square| latest_area.overlap(square) != Overlap::Whole) {
+            return Err(other.damaged("a planet lies outside its scanned area"));
+        }
+        Ok(found)
     }
 
+    fn cover(&self, area: &Coverage, source: CoverageSource) -> Result<(), Error> {
+        for square in area.squares() {
+            self.monitor.check()?;
+            self.writer.cover(square, source)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, claim: Claim) -> Result<(), Error> {
+        self.unchecked.push(claim);
+        if self.unchecked.len() < BATCH { Ok(()) } else { self.check_claims() }
+    }
+
+    /// Recomputes the waiting claims, and stores their planets.
     fn check_claims(&mut self) -> Result<(), Error> {
-        self.monitor.check()?;
-        let (world, claims) = (self.writer.map.world(), std::mem::take(&mut self.claims));
+        let world = self.world();
+        let claims = mem::take(&mut self.unchecked);
         let truths = recompute(world, claims.par_iter().map(|claim| claim.at));
-        let flaws = claims
+        let flaws: Vec<_> = claims
             .iter()
             .zip(&truths)
-            .filter_map(|(claim, &(id, planet))| Some((claim.at, flaw(world, claim, id, planet)?)));
-        let flaws: Vec<_> = flaws.collect();
-        if let Some((at, flaw)) = flaws.first() {
-            let is_first = self.checked == 0;
-            let preset = preset_matching(&claims).filter(|_| is_first);
-            if preset.is_some() || (is_first && flaws.len() > 2.max(claims.len() / 2)) {
-                return Err(self.other_universe(preset, format!("of the planet at {at}, {flaw}")));
-            }
-            return Err(
-                ImportError::WrongPlanet { path: self.path.into(), at: *at, problem: flaw.clone() }.into()
-            );
+            .map(|(claim, (id, planet))| claim.flaw(world, *id, planet.as_ref()))
+            .collect();
+        if let Some((claim, flaw)) =
+            claims.iter().zip(&flaws).find_map(|(claim, flaw)| Some((claim, (*flaw)?)))
+        {
+            let diagnosis =
+                Diagnosis { path: self.path, world, claims: &claims, flaws: &flaws, monitor: self.monitor };
+            return Err(diagnosis.refusal(claim, flaw));
         }
         for planet in truths.iter().filter_map(|(_, planet)| planet.as_ref()) {
-            self.total.planets += u64::from(self.writer.add_planet(planet)?);
+            self.store(planet)?;
         }
         self.checked += claims.len() as u64;
         self.total.checked += claims.len() as u64;
+        self.task.advance(claims.len() as u64)
+    }
+
+    fn store(&mut self, planet: &Planet) -> Result<(), Error> {
+        self.ids.add(planet.id);
+        self.total.planets += u64::from(self.writer.add_planet(planet)?);
+        // Chunks on the rim reach a little beyond it, which is no sign of a larger world.
+        if self.world().region().overlap(Square::chunk(planet.at).rect()) == Overlap::None {
+            let distance = planet.at.distance_squared(Coord::ORIGIN).isqrt();
+            // A planet must lie strictly inside the radius.
+            let radius = u32::try_from(distance + 1).unwrap_or(u32::MAX);
+            self.total.beyond_radius += 1;
+            self.total.radius_needed = self.total.radius_needed.max(Some(radius));
+        }
         Ok(())
     }
 }

@@ -1,16 +1,22 @@
 //! Moving planets in and out of a map: the game's JSON, other maps, and checking what a map holds.
 
+mod audit;
+mod checked_planets;
 mod chunk_json;
+mod claim;
+mod completeness;
+mod diagnosis;
 mod export;
 mod game_file;
 mod import;
+mod input;
 mod merge;
 mod parts;
 mod verify;
 
 pub use export::{Export, Exported};
 pub use import::{Import, Imported};
-pub(crate) use verify::Verify;
+pub(crate) use verify::{Verdict, Verify};
 
 use crate::{
     geometry::Coord,

@@ -1,26 +1,27 @@
-//! Checking a map against the reference, and mending it.
+//! Checking a map against the reference, and repairing it.
 
-use super::{BATCH, recompute};
+use super::audit::{Audit, Finding, holds};
 use crate::{
-    Error,
-    geometry::{Coord, Coverage, Overlap, Rect, Square},
-    map::Map,
+    Error, Monitor,
+    geometry::{Coord, Coverage, Square},
+    map::{BLOCK_SIDE, Checksums, CoverageSource, Map, RowCursor, ScannedTiles, StoredRow},
     scan::{Plan, Scanner},
-    world::{Origin, Planet},
+    world::{Planet, World},
 };
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-/// Ground is sampled in squares of at most this side.
+/// A sample is made of squares of at most this side.
 const SAMPLE_SIDE: u32 = 256;
 /// A verdict lists this many problems, and counts the rest.
 const MOST_LISTED: usize = 1000;
+/// If at least this many rows are checked and no id is right, the fault is in the stored keys.
+const ROWS_TO_DOUBT_KEYS: usize = 8;
 
 pub struct Verify {
-    /// Whether to hash the ground again, which alone can find a missing planet.
+    /// Whether to hash the area again. Without this, only blocks that show damage are.
     pub rescan: bool,
     /// The share of the map to check, above 0 and at most 1.
     pub share: f64,
@@ -37,127 +38,263 @@ pub struct Verdict {
     pub cells: u64,
     pub wrong: u64,
     pub missing: u64,
+    /// Whether there were problems, and every one of them is repaired.
     pub repaired: bool,
     pub problems: Vec<Problem>,
 }
 
+/// It has no coordinates if it concerns a whole table.
 #[derive(Debug, Serialize)]
 pub struct Problem {
-    pub x: i32,
-    pub y: i32,
+    pub x: Option<i32>,
+    pub y: Option<i32>,
     pub problem: &'static str,
 }
 
 impl Verdict {
-    fn list(&mut self, Coord { x, y }: Coord, problem: &'static str) {
+    fn list(&mut self, at: Option<Coord>, problem: &'static str) {
         if self.problems.len() < MOST_LISTED {
-            self.problems.push(Problem { x, y, problem });
+            self.problems.push(Problem { x: at.map(|at| at.x), y: at.map(|at| at.y), problem });
         }
+    }
+
+    fn list_missing(&mut self, planet: &Planet) {
+        self.missing += 1;
+        self.list(Some(planet.at), "the map lacks this planet");
     }
 }
 
 impl Verify {
-    /// The ground that would be checked.
-    pub fn ground(&self, coverage: &Coverage) -> Coverage {
-        if self.share >= 1.0 {
-            return coverage.clone();
+    /// The part of the scanned area that is checked.
+    pub fn sample(&self, scanned: &Coverage) -> Coverage {
+        if self.is_whole() {
+            return scanned.clone();
         }
-        // One piece from each run of 1 / share, so that the sample is spread out and never empty.
-        let pieces = || {
-            coverage.squares().flat_map(|square| Square::tiling(square.rect(), square.side.min(SAMPLE_SIDE)))
-        };
-        let count = pieces().count() as f64;
-        let (stride, mut random) = (count / (count * self.share).ceil(), Pcg32::seed_from_u64(self.seed));
+        let piece_side = |square: Square| square.side.min(SAMPLE_SIDE);
+        let piece_count = |square: Square| u64::from(square.side / piece_side(square)).pow(2);
+        let pieces: u64 = scanned.squares().map(piece_count).sum();
+
+        // One piece from each run of `stride`, so that the sample is spread out and never empty.
+        let runs = (pieces as f64 * self.share).ceil();
+        let stride = pieces as f64 / runs;
+        let mut random = Pcg32::seed_from_u64(self.seed);
         let mut picks =
-            (0..).map(|run| ((f64::from(run) + random.random::<f64>()) * stride) as usize).peekable();
-        let is_picked = |&(index, _): &(usize, Square)| {
-            std::iter::from_fn(|| picks.next_if(|&pick| pick <= index)).count() > 0
-        };
-        pieces().enumerate().filter(is_picked).map(|(_, piece)| piece).collect()
+            (0..runs as u64).map(|run| ((run as f64 + random.random::<f64>()) * stride) as u64).peekable();
+
+        let mut sample = Coverage::default();
+        let mut first = 0;
+        for square in scanned.squares() {
+            let end = first + piece_count(square);
+            while let Some(pick) = picks.next_if(|&pick| pick < end) {
+                sample.insert(nth_piece(square, piece_side(square), pick - first));
+            }
+            first = end;
+        }
+        sample
     }
 
-    /// An interrupted check gives a verdict on what it reached.
+    fn is_whole(&self) -> bool {
+        self.share >= 1.0
+    }
+
+    /// If it is stopped while it recomputes or hashes, it gives a verdict on what it reached.
     pub fn run(&self, map: &mut Map, scanner: &mut Scanner) -> Result<Verdict, Error> {
-        map.check_file()?;
-        let (coverage, mut verdict) = (map.coverage()?, Verdict::default());
-        let ground = self.ground(&coverage);
-        self.check_planets(map, &coverage, &ground, scanner, &mut verdict)?;
-        if self.rescan {
-            let (world, cells) = (map.world().clone(), ground.cells());
-            let summary = scanner.run(&world, Plan::new(ground.squares(), cells), |found| {
-                let mut held = HashSet::new();
-                for square in &found.squares {
-                    held.extend(map.planets(square.rect()).map(|planet| Ok(planet?.at)).collect::<Result<
-                        Vec<_>,
-                        Error,
-                    >>(
-                    )?);
-                }
-                for planet in found.planets.iter().filter(|planet| !held.contains(&planet.at)) {
-                    verdict.missing += 1;
-                    verdict.list(planet.at, "the map lacks this planet");
-                }
-                if self.repair { map.store(&found) } else { Ok(()) }
-            })?;
-            verdict.cells = summary.cells;
-        }
-        verdict.problems.sort_by_key(|problem| (problem.x, problem.y));
-        verdict.repaired = self.repair && !verdict.problems.is_empty();
-        Ok(verdict)
-    }
-
-    fn check_planets(
-        &self,
-        map: &mut Map,
-        coverage: &Coverage,
-        ground: &Coverage,
-        scanner: &Scanner,
-        verdict: &mut Verdict,
-    ) -> Result<(), Error> {
-        let holds = |coverage: &Coverage, planet: &Planet| {
-            coverage.overlap(Square::chunk(planet.at)) == Overlap::Whole
+        let monitor = scanner.monitor.clone();
+        map.check_pages(&monitor)?;
+        let mut check = Check {
+            options: self,
+            world: map.world().clone(),
+            recorded: map.all_checksums()?,
+            map,
+            monitor,
+            verdict: Verdict::default(),
+            checksums: Checksums::default(),
+            level_counts: [0; 10],
+            suspect_blocks: BTreeSet::new(),
         };
-        let mut mends: Vec<(Coord, Option<Planet>)> = Vec::new();
-        let mut planets = map.planets(Rect::PLANE).filter(|planet| {
-            planet.as_ref().map_or(true, |planet| self.share >= 1.0 || holds(ground, planet))
-        });
-        while !scanner.monitor.is_cancelled() {
-            let batch = planets.by_ref().take(BATCH).collect::<Result<Vec<_>, _>>()?;
-            if batch.is_empty() {
-                break;
-            }
-            verdict.planets += batch.len() as u64;
-            for (stored, (_, truth)) in
-                batch.iter().zip(recompute(map.world(), batch.par_iter().map(|planet| planet.at)))
-            {
-                let (problem, truth) = match truth {
-                    None => ("there is no planet here", None),
-                    Some(truth) if truth != *stored => ("its id or facts are wrong", Some(truth)),
-                    // A scan that is still running may have added it since the coverage was read.
-                    Some(_)
-                        if stored.origin == Origin::Mined
-                            && !holds(coverage, stored)
-                            && !map.covers(Rect::cell(stored.at))? =>
-                    {
-                        ("it lies on ground that is not scanned", None)
-                    }
-                    Some(_) => continue,
-                };
-                verdict.wrong += 1;
-                verdict.list(stored.at, problem);
-                mends.extend(self.repair.then_some((stored.at, truth)));
-            }
+        match check.run(scanner) {
+            Ok(()) => check.verdict.repaired = self.repair && !check.verdict.problems.is_empty(),
+            Err(Error::Interrupted) => {}
+            Err(error) => return Err(error),
         }
-        drop(planets);
-        if !self.repair {
+        check.verdict.problems.sort_by_key(|problem| (problem.x, problem.y));
+        Ok(check.verdict)
+    }
+}
+
+/// The square of this side that is number `index` inside `square`, counted by x and then by y.
+fn nth_piece(square: Square, side: u32, index: u64) -> Square {
+    let per_column = u64::from(square.side / side);
+    let offset = |steps: u64| (steps * u64::from(side)) as u32;
+    let x = square.corner.x.wrapping_add_unsigned(offset(index / per_column));
+    let y = square.corner.y.wrapping_add_unsigned(offset(index % per_column));
+    Square { corner: Coord::new(x, y), side }
+}
+
+/// One run of [`Verify`].
+struct Check<'a> {
+    options: &'a Verify,
+    map: &'a mut Map,
+    world: World,
+    monitor: Monitor,
+    verdict: Verdict,
+    /// The checksums that the map stored.
+    recorded: Checksums,
+    /// The checksums and the counts that the map should have, of the planets seen so far.
+    checksums: Checksums,
+    level_counts: [u64; 10],
+    /// The blocks that may have lost a planet, and are hashed again.
+    suspect_blocks: BTreeSet<Square>,
+}
+
+impl Check<'_> {
+    fn run(&mut self, scanner: &mut Scanner) -> Result<(), Error> {
+        let has_right_counts = self.map.has_right_level_counts(&self.monitor)?;
+        self.check_areas()?;
+        let scanned = self.map.readable_coverage()?;
+        let sample = self.options.sample(&scanned);
+        self.check_planets(&sample)?;
+        if self.options.repair {
+            self.map.write(|writer| writer.set_level_counts(self.level_counts))?;
+        }
+
+        let blocks_with_losses = self.recorded.blocks_with_losses(&self.checksums);
+        self.suspect_blocks.extend(&blocks_with_losses);
+        let mut area = if self.options.rescan { sample } else { Coverage::default() };
+        for block in &self.suspect_blocks {
+            Coverage::default()
+                .gaps(block.rect().into(), scanned.squares())
+                .for_each(|square| area.insert(square));
+        }
+        self.rescan(&area, scanner)?;
+
+        // Any wrong or missing planet explains wrong counts, so they are listed only on their own.
+        if self.verdict.problems.is_empty() && !(has_right_counts && blocks_with_losses.is_empty()) {
+            self.verdict.list(None, "the map's counts of its planets are wrong");
+        }
+        if !self.options.repair {
             return Ok(());
         }
-        map.write(|writer| {
-            for (at, truth) in &mends {
-                writer.remove_planet(*at)?;
-                truth.iter().try_for_each(|planet| writer.add_planet(planet).map(drop))?;
+        self.map.write(|writer| match self.options.is_whole() {
+            true => writer.replace_checksums(&self.checksums),
+            false => blocks_with_losses.iter().try_for_each(|&block| writer.forget_checksum(block)),
+        })
+    }
+
+    fn check_areas(&mut self) -> Result<(), Error> {
+        if !self.map.has_sound_coverage()? {
+            self.verdict.list(
+                None,
+                "a row in the list of scanned squares is wrong, so its square must be scanned again",
+            );
+        }
+        if !self.map.has_sound_regions()? {
+            self.verdict.list(None, "an area that a scan asked for cannot be read");
+        }
+        if self.options.repair {
+            self.map.write(|writer| writer.repair_coverage().and_then(|()| writer.repair_regions()))?;
+        }
+        Ok(())
+    }
+
+    fn check_planets(&mut self, sample: &Coverage) -> Result<(), Error> {
+        let task = self.monitor.task("Recomputing", "planet", self.map.rough_planet_count());
+        let mut unseen: BTreeMap<_, _> =
+            self.world.known_planets().into_iter().map(|planet| (planet.at, planet)).collect();
+        let mut audit = Audit::new(self.map)?;
+        let mut cursor = RowCursor::start();
+        while let Some(rows) = self.map.rows_after(&mut cursor)? {
+            let row_count = rows.len() as u64;
+            for at in rows.iter().filter_map(|row| row.at) {
+                unseen.remove(&at);
             }
-            writer.recount()
+            // A row with a value out of range is checked wherever it is.
+            let is_checked = |row: &StoredRow| {
+                self.options.is_whole() || row.planet.is_none_or(|planet| holds(sample, planet.at))
+            };
+            let (checked, skipped): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_checked);
+            skipped.iter().filter_map(|row| row.planet).for_each(|planet| self.count(&planet));
+            let findings = audit.check(self.map, checked)?;
+            self.record(&findings)?;
+            task.advance(row_count)?;
+        }
+        self.add_missing(&Vec::from_iter(unseen.into_values()), &[])
+    }
+
+    fn count(&mut self, planet: &Planet) {
+        self.checksums.add(&self.world, planet);
+        self.level_counts[usize::from(planet.level)] += 1;
+    }
+
+    fn record(&mut self, findings: &[Finding]) -> Result<(), Error> {
+        if self.verdict.planets == 0 && self.blames_keys(findings) {
+            return Err(self.map.damaged(
+                "its stored keys give none of its planets, so they cannot be trusted to repair it",
+            ));
+        }
+        self.verdict.planets += findings.len() as u64;
+        for finding in findings {
+            if let Some(planet) = &finding.truth {
+                self.count(planet);
+            }
+            let Some(problem) = finding.problem else { continue };
+            self.verdict.wrong += 1;
+            self.verdict.list(finding.row.at, problem);
+            // A row where there is no planet may be a real planet's, with a damaged coordinate.
+            let stray_at = finding.row.at.filter(|_| finding.truth.is_none());
+            self.suspect_blocks.extend(stray_at.map(|at| Square::around(at, BLOCK_SIDE)));
+        }
+        let wrong: Vec<_> = findings.iter().filter(|finding| finding.problem.is_some()).collect();
+        if !self.options.repair || wrong.is_empty() {
+            return Ok(());
+        }
+        self.map.write(|writer| {
+            for finding in wrong {
+                writer.delete_row(&finding.row)?;
+                finding.truth.iter().try_for_each(|planet| writer.restore_planet(planet))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Whether the stored world fits so few of the rows that repairing would delete the map.
+    fn blames_keys(&self, findings: &[Finding]) -> bool {
+        let has_right_id = |planet: Planet| planet.id == self.world.hash().id(planet.at);
+        let strays = findings.iter().filter(|finding| finding.truth.is_none()).count();
+        findings.len() >= ROWS_TO_DOUBT_KEYS
+            && 2 * strays > findings.len()
+            && !findings.iter().filter_map(|finding| finding.row.planet).any(has_right_id)
+    }
+
+    fn rescan(&mut self, area: &Coverage, scanner: &mut Scanner) -> Result<(), Error> {
+        let world = self.world.clone();
+        let plan = Plan::new(area.squares(), area.cells());
+        self.verdict.cells = scanner.run(&world, plan, |tiles| self.compare(&tiles))?.cells;
+        self.monitor.check()
+    }
+
+    fn compare(&mut self, tiles: &ScannedTiles) -> Result<(), Error> {
+        let mut stored = HashSet::new();
+        for square in &tiles.squares {
+            stored.extend(self.map.stored_places(square.rect())?);
+        }
+        let missing: Vec<_> =
+            tiles.planets.iter().filter(|planet| !stored.contains(&planet.at)).copied().collect();
+        self.add_missing(&missing, &tiles.squares)
+    }
+
+    /// Lists planets that the map lacks. A repair stores them, and marks `hashed` as hashed.
+    fn add_missing(&mut self, planets: &[Planet], hashed: &[Square]) -> Result<(), Error> {
+        for planet in planets {
+            self.verdict.list_missing(planet);
+            self.count(planet);
+        }
+        if !self.options.repair {
+            return Ok(());
+        }
+        self.map.write(|writer| {
+            planets.iter().try_for_each(|planet| writer.restore_planet(planet))?;
+            hashed.iter().try_for_each(|&square| writer.cover(square, CoverageSource::Hashed))
         })
     }
 }

@@ -1,24 +1,12 @@
-//! The file format: telling a map from other files, and making an empty one.
+//! The file format: its version, and the tables of an empty map.
 
 use crate::world::{Biome, Bonus, Named, Origin, PlanetType, Space, VariantArray};
 use rusqlite::Connection;
-use std::{fs::File, io::Read, path::Path};
 
 /// "DFMP", in SQLite's header.
-const APPLICATION_ID: [u8; 4] = *b"DFMP";
+pub const APPLICATION_ID: [u8; 4] = *b"DFMP";
 /// Every released version must keep opening: see `tests/data/v1.dfmap`.
 pub const VERSION: i32 = 1;
-
-/// Whether `path` is a map, judged by its header alone. No connection of this process may be
-/// open on it, since on Unix closing any handle to a file drops the process's locks on it.
-pub fn is_map(path: &Path) -> bool {
-    let mut header = [0; 72];
-    // A pipe can be read only once.
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
-        && header.starts_with(b"SQLite format 3\0")
-        && header[68..] == APPLICATION_ID
-}
 
 pub fn create_tables(db: &Connection) -> rusqlite::Result<()> {
     db.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID))?;

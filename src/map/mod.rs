@@ -1,18 +1,33 @@
-//! The map: an SQLite file that holds a world, the ground scanned and the planets found.
+//! The map: an SQLite file that holds a world, the area scanned and the planets found.
 
+mod checksums;
+mod coverage;
 mod format;
+mod header;
+mod integrity;
 mod lock;
+mod open;
 mod read;
 mod stored_world;
 mod write;
 
-pub use format::is_map;
+pub(crate) use checksums::{BLOCK_SIDE, Checksums};
+pub use coverage::CoverageSource;
+pub use header::is_map;
+pub(crate) use header::is_side_file;
+pub(crate) use integrity::{RowCursor, StoredRow};
 pub use write::{ScannedTiles, Writer};
 
-use crate::{Error, files, world::World};
+use crate::{
+    Error,
+    files::{self, Unfinished},
+    world::World,
+};
+use header::InUse;
 use lock::WriteLock;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode};
 use std::{
+    fmt::Display,
     fs,
     path::{Path, PathBuf},
     time::Duration,
@@ -21,19 +36,13 @@ use std::{
 /// A `.dfmap` file, open for reading or for writing.
 pub struct Map {
     path: PathBuf,
-    db: Connection,
     world: World,
-    /// Declared after the connection, so that it outlives it.
+    // The fields below are dropped in this order, so the file is closed first and unlocked last.
+    db: Connection,
+    _in_use: InUse,
+    /// The files of a new map that is not yet to be kept.
+    on_trial: Vec<Unfinished>,
     lock: Option<WriteLock>,
-}
-
-/// How a map came by some ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum CoverageSource {
-    /// Every cell was hashed.
-    Hashed,
-    /// A game file said so. Its planets were checked, but it may have left some out.
-    Imported,
 }
 
 /// How a map is kept whole while it is written.
@@ -45,40 +54,23 @@ pub enum Journal {
     Rollback,
 }
 
+impl Journal {
+    /// With either, a power cut may lose the last commits but cannot damage the map.
+    fn pragmas(self) -> &'static str {
+        match self {
+            Self::WriteAhead => "PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL",
+            Self::Rollback => "PRAGMA journal_mode = delete; PRAGMA synchronous = FULL",
+        }
+    }
+}
+
 impl Map {
     /// Opens a map to read. Another process may be writing to it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let mut db = connect(path)?;
-        // A map left in WAL mode in a read-only folder can be read only by ignoring its journal,
-        // which is safe if it has none.
-        let version =
-            |db: &Connection| db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0));
-        let stuck = matches!(
-            version(&db).map_err(|error| error.sqlite_error_code()),
-            Err(Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly))
-        );
-        if stuck
-            && !["-wal", "-journal"]
-                .iter()
-                .any(|suffix| Path::new(&format!("{}{suffix}", path.display())).exists())
-        {
-            let escaped: String =
-                path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
-            let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-            db = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)
-                .map_err(failure(path))?;
-        }
-        let version = version(&db).map_err(failure(path))?;
-        if version != format::VERSION {
-            let problem = format!(
-                "it has format {version}, and this dfmap reads format {}: upgrade dfmap",
-                format::VERSION
-            );
-            return Err(Error::Map { path: path.into(), problem });
-        }
-        let world = stored_world::load(&db, path)?;
-        Ok(Self { path: path.into(), db, world, lock: None })
+        let (db, in_use) = open::connect(path)?;
+        let world = open::load_world(&db, path)?;
+        Ok(Self { path: path.into(), world, db, _in_use: in_use, on_trial: Vec::new(), lock: None })
     }
 
     /// Opens a map of `world` to add to, and creates it if there is none.
@@ -89,25 +81,55 @@ impl Map {
     }
 
     pub(crate) fn edit_with(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
+        let mut map = Self::edit_on_trial(path, world, journal)?;
+        map.keep();
+        Ok(map)
+    }
+
+    /// Like [`Self::edit_with`], but a map that this creates is removed again unless it is kept.
+    pub(crate) fn edit_on_trial(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
         let lock = WriteLock::take(path)?;
-        if !fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0) {
-            create(path, world)?;
+        let is_new = !fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0);
+        let mut on_trial = Vec::new();
+        if is_new {
+            open::create(path, world)?;
+            on_trial.extend(["", "-journal"].map(|suffix| Unfinished::new(files::with_suffix(path, suffix))));
         }
         let mut map = Self::open(path)?;
+        map.on_trial = on_trial;
         let world = map.same_universe(world)?;
-        let mode = if journal == Journal::WriteAhead { "wal" } else { "delete" };
-        // A commit then survives the process. After a power cut the last ones may be gone, whole.
-        let pragmas =
-            format!("PRAGMA journal_mode = {mode}; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32768");
-        map.db.execute_batch(&pragmas).map_err(failure(path))?;
-        map.lock = Some(lock);
+        map.start_writing(lock, journal)?;
+
         // A map that is only opened stays the same, byte for byte.
-        let is_furnished =
-            read::unmined_planets(&map.db).map_err(failure(path))?.len() == world.known_planets().len();
-        if !is_furnished || world.config.values != map.world.config.values || world.chain != map.world.chain {
+        let stored_planets = read::unmined_planets(&map.db).map_err(failure(path))?;
+        let is_up_to_date = stored_planets.len() == world.known_planets().len()
+            && world.config.values == map.world.config.values
+            && world.chain == map.world.chain;
+        if !is_up_to_date {
             map.write_as(&world, |_| Ok(()))?;
         }
         Ok(map)
+    }
+
+    /// Keeps a map that [`Self::edit_on_trial`] created.
+    pub(crate) fn keep(&mut self) {
+        self.on_trial.drain(..).for_each(Unfinished::keep);
+    }
+
+    /// Opens a map to write to, and changes nothing in it.
+    pub(crate) fn open_to_repair(path: &Path) -> Result<Self, Error> {
+        let lock = WriteLock::take(path)?;
+        let mut map = Self::open(path)?;
+        map.start_writing(lock, Journal::Rollback)?;
+        Ok(map)
+    }
+
+    fn start_writing(&mut self, lock: WriteLock, journal: Journal) -> Result<(), Error> {
+        self.db.execute_batch(journal.pragmas()).map_err(failure(&self.path))?;
+        // A negative size is in kilobytes.
+        self.db.execute_batch("PRAGMA cache_size = -32768").map_err(failure(&self.path))?;
+        self.lock = Some(lock);
+        Ok(())
     }
 
     /// The world that this is a map of.
@@ -123,7 +145,7 @@ impl Map {
     pub(crate) fn seen_as(mut self, world: &World) -> Result<Self, Error> {
         let world = self.same_universe(world)?;
         if world.chain == self.world.chain && world.known_planets() != self.world.known_planets() {
-            return Err(self.error("its placed planets can be changed only by `dfmap scan`"));
+            return Err(self.error("its placed planets can be changed only by a scan that adds to it"));
         }
         self.world = world;
         Ok(self)
@@ -148,6 +170,16 @@ impl Map {
     pub(crate) fn error(&self, problem: impl Into<String>) -> Error {
         Error::Map { path: self.path.clone(), problem: problem.into() }
     }
+
+    pub(crate) fn damaged(&self, detail: impl Display) -> Error {
+        damaged(&self.path, detail)
+    }
+
+    /// Runs `read` on the map as it is at one moment, whatever another process writes meanwhile.
+    fn in_one_read<T>(&self, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let _transaction = self.db.unchecked_transaction().map_err(failure(&self.path))?;
+        read()
+    }
 }
 
 impl Drop for Map {
@@ -155,45 +187,20 @@ impl Drop for Map {
     fn drop(&mut self) {
         if self.lock.is_some() {
             _ = self.db.busy_timeout(Duration::from_millis(200));
-            _ = self.db.execute_batch("PRAGMA journal_mode = delete");
+            _ = self.db.execute_batch("PRAGMA synchronous = FULL; PRAGMA journal_mode = delete");
         }
     }
 }
 
-fn connect(path: &Path) -> Result<Connection, Error> {
-    fs::metadata(path).map_err(Error::file(path))?;
-    if !is_map(path) {
-        return Err(Error::Map {
-            path: path.into(),
-            problem: "it is not a dfmap map, and was left as it is".into(),
-        });
-    }
-    // SQLite falls back to reading alone. Being able to write lets it recover after a crash.
-    let absolute = std::path::absolute(path).map_err(Error::file(path))?;
-    let db = Connection::open_with_flags(
-        absolute,
-        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-    );
-    db.and_then(|db| db.busy_timeout(Duration::from_secs(15)).map(|()| db)).map_err(failure(path))
+const DAMAGED: &str = "the map is damaged";
+
+fn damaged(path: &Path, detail: impl Display) -> Error {
+    Error::Map { path: path.into(), problem: format!("{DAMAGED}: {detail}") }
 }
 
-/// Builds an empty map beside `path` and renames it, so that no crash leaves half of one.
-fn create(path: &Path, world: &World) -> Result<(), Error> {
-    let file = files::file_beside(path)?.into_temp_path();
-    let build = || {
-        let mut db = Connection::open(&file)?;
-        db.execute_batch("PRAGMA journal_mode = memory")?;
-        let transaction = db.transaction()?;
-        format::create_tables(&transaction)?;
-        stored_world::save(&transaction, world)?;
-        transaction.commit()
-    };
-    build().map_err(failure(path))?;
-    // The journals of a map that was killed and then deleted must not be applied to this one.
-    for suffix in ["-wal", "-shm", "-journal"] {
-        _ = fs::remove_file(format!("{}{suffix}", path.display()));
-    }
-    file.persist(path).map_err(|error| Error::file(path)(error.error))
+/// Whether `error` says that a map is damaged.
+pub(crate) fn is_damage(error: &Error) -> bool {
+    matches!(error, Error::Map { problem, .. } if problem.starts_with(DAMAGED))
 }
 
 /// For `map_err`: says what an SQLite error means for the map at `path`.
@@ -208,9 +215,26 @@ fn failure(path: &Path) -> impl Fn(rusqlite::Error) -> Error {
                 "another program has this map locked. Close it, and run this again".into()
             }
             Some(ErrorCode::ReadOnly) => "the map is read-only".into(),
-            Some(ErrorCode::CannotOpen) => format!("{error}"),
-            _ => format!("the map is damaged ({error})"),
+            Some(ErrorCode::CannotOpen | ErrorCode::OutOfMemory | ErrorCode::PermissionDenied) => {
+                error.to_string()
+            }
+            Some(ErrorCode::OperationInterrupted) => return Error::Interrupted,
+            _ => return damaged(path, error),
         };
         Error::Map { path: path.into(), problem }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rollback_journal_is_synced_in_full() {
+        let folder = tempfile::tempdir().unwrap();
+        let world = World::preset("round5").unwrap();
+        let map = Map::edit_with(&folder.path().join("shard"), &world, Journal::Rollback).unwrap();
+        let level: i32 = map.db.pragma_query_value(None, "synchronous", |row| row.get(0)).unwrap();
+        assert_eq!(level, 2, "2 is FULL");
     }
 }

@@ -1,22 +1,22 @@
-//! Reading a map's coverage and planets.
+//! Reading a map's planets, and what it says about them.
 
-use super::{CoverageSource, Map, failure};
+use super::{Map, failure};
 use crate::{
     Error,
-    geometry::{Coord, Coverage, Rect, Region, Square},
+    geometry::{Coord, Coverage, Rect, Region},
     hash::LocationId,
     world::{Bonuses, Filter, Levels, Named, Planet},
 };
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{Connection, OptionalExtension, Row, types::Type};
 use std::iter;
 
 /// Planets are keyed by x shifted right this far.
 pub(super) const STRIP_BITS: u32 = 8;
 
-const COLUMNS: &str = "x, y, id, perlin, biomebase, space, biome, level, type, bonuses, origin";
+pub(super) const COLUMNS: &str = "x, y, id, perlin, biomebase, space, biome, level, type, bonuses, origin";
 
 impl Map {
-    /// The planets known in `region`, by x and then by y. Ground that was never scanned has none.
+    /// The planets known in `region`, by x and then by y. An area that was never scanned has none.
     pub fn planets(&self, region: impl Into<Region>) -> impl Iterator<Item = Result<Planet, Error>> {
         self.select(Filter::within(region))
     }
@@ -29,14 +29,14 @@ impl Map {
     /// The matching planets, by x and then by y. Only one strip is in memory at a time, and the
     /// file is not locked between strips.
     pub(crate) fn select(&self, filter: Filter) -> impl Iterator<Item = Result<Planet, Error>> {
-        let mut left = filter.bounds();
+        let mut unread = filter.bounds();
         let mut strip = Vec::new().into_iter();
         iter::from_fn(move || {
             loop {
                 if let Some(planet) = strip.next() {
                     return Some(Ok(planet));
                 }
-                match self.next_strip(&mut left, filter.levels) {
+                match self.next_strip(&mut unread, filter.levels) {
                     Ok(planets) => {
                         let mut planets = planets?;
                         planets.retain(|planet| filter.matches(planet));
@@ -49,13 +49,14 @@ impl Map {
         })
     }
 
-    /// The planets of these levels in the first strip of `left` that has any, which is cut off it.
+    /// The planets of these levels in the first strip of `unread` that has any. That strip is then cut
+    /// off `unread`.
     pub(crate) fn next_strip(
         &self,
-        left: &mut Option<Rect>,
+        unread: &mut Option<Rect>,
         levels: Levels,
     ) -> Result<Option<Vec<Planet>>, Error> {
-        let Some(rect) = left.take() else { return Ok(None) };
+        let Some(rect) = unread.take() else { return Ok(None) };
         let mut read = || {
             let mut first = self.db.prepare_cached(
                 "SELECT strip FROM planet WHERE strip BETWEEN ? AND ? ORDER BY strip LIMIT 1",
@@ -64,7 +65,9 @@ impl Map {
             let Some(strip) = first.query_row(strips, |row| row.get::<_, i64>(0)).optional()? else {
                 return Ok(None);
             };
-            *left = Rect::new((strip + 1) << STRIP_BITS, rect.y0, rect.x1, rect.y1);
+            // A damaged table can answer with a strip that was not asked for.
+            let strip = valid(0, Some(strip).filter(|strip| (strips.0..=strips.1).contains(strip)))?;
+            *unread = Rect::new((strip + 1) << STRIP_BITS, rect.y0, rect.x1, rect.y1);
             let source =
                 if levels.from(4) == levels { "INDEXED BY large WHERE level >= 4 AND" } else { "WHERE" };
             let mut select = self.db.prepare_cached(&format!(
@@ -75,29 +78,6 @@ impl Map {
             planets.collect::<Result<_, _>>().map(Some)
         };
         read().map_err(failure(&self.path))
-    }
-
-    /// All the ground that the map holds.
-    pub(crate) fn coverage(&self) -> Result<Coverage, Error> {
-        self.coverage_where("1")
-    }
-
-    pub(crate) fn coverage_from(&self, source: CoverageSource) -> Result<Coverage, Error> {
-        self.coverage_where(&format!("source = {}", source as u8))
-    }
-
-    fn coverage_where(&self, condition: &str) -> Result<Coverage, Error> {
-        self.collect(&format!("SELECT x, y, side FROM coverage WHERE {condition} ORDER BY z"), square)
-    }
-
-    /// Fails if SQLite finds the file itself damaged.
-    pub(crate) fn check_file(&self) -> Result<(), Error> {
-        let findings: Vec<String> = self.collect("PRAGMA quick_check(1)", |row| row.get(0))?;
-        if findings == ["ok"] {
-            Ok(())
-        } else {
-            Err(self.error(format!("the map is damaged ({})", findings.concat())))
-        }
     }
 
     /// At least this many cells were asked for by scans, and are not in `coverage`.
@@ -116,18 +96,16 @@ impl Map {
     /// How many planets there are of each level.
     pub(crate) fn level_counts(&self) -> Result<Vec<u64>, Error> {
         self.collect("SELECT planets FROM levels ORDER BY level", |row| {
-            Ok(row.get::<_, i64>(0)?.unsigned_abs())
+            valid(0, u64::try_from(row.get::<_, i64>(0)?).ok())
         })
     }
 
     /// The regions that scans have asked for.
     pub(crate) fn regions(&self) -> Result<Vec<Region>, Error> {
-        self.collect("SELECT region FROM regions", |row| {
-            valid(0, serde_json::from_str(&row.get::<_, String>(0)?).ok())
-        })
+        self.collect("SELECT region FROM regions", region)
     }
 
-    fn collect<T, C: FromIterator<T>>(
+    pub(super) fn collect<T, C: FromIterator<T>>(
         &self,
         sql: &str,
         item: fn(&Row) -> rusqlite::Result<T>,
@@ -137,28 +115,22 @@ impl Map {
     }
 }
 
+/// The placed and revealed planets. Rows with a value out of range are passed over, so that the map
+/// still opens to be repaired.
 pub(super) fn unmined_planets(db: &Connection) -> rusqlite::Result<Vec<Planet>> {
-    db.prepare(&format!("SELECT {COLUMNS} FROM planet INDEXED BY unmined WHERE origin != 0"))?
-        .query_map((), planet)?
-        .collect()
+    let mut select =
+        db.prepare(&format!("SELECT {COLUMNS} FROM planet INDEXED BY unmined WHERE origin != 0"))?;
+    select.query_map((), |row| Ok(planet(row).ok()))?.filter_map(Result::transpose).collect()
 }
 
-fn valid<T>(column: usize, value: Option<T>) -> rusqlite::Result<T> {
-    value.ok_or_else(|| {
-        rusqlite::Error::FromSqlConversionFailure(
-            column,
-            rusqlite::types::Type::Integer,
-            "a value is out of range".into(),
-        )
-    })
+/// The error for a column whose value is out of range, if `value` is `None`.
+pub(super) fn valid<T>(column: usize, value: Option<T>) -> rusqlite::Result<T> {
+    let reason = "a value is out of range";
+    value.ok_or_else(|| rusqlite::Error::FromSqlConversionFailure(column, Type::Integer, reason.into()))
 }
 
-/// From a row that starts with x, y and side.
-pub(super) fn square(row: &Row) -> rusqlite::Result<Square> {
-    valid(2, Square::new(Coord::new(row.get(0)?, row.get(1)?), row.get(2)?))
-}
-
-fn planet(row: &Row) -> rusqlite::Result<Planet> {
+/// From a row that starts with [`COLUMNS`].
+pub(super) fn planet(row: &Row) -> rusqlite::Result<Planet> {
     fn named<T: Named>(row: &Row, column: usize) -> rusqlite::Result<T> {
         valid(column, T::from_number(row.get(column)?))
     }
@@ -171,7 +143,11 @@ fn planet(row: &Row) -> rusqlite::Result<Planet> {
         biome: named(row, 6)?,
         level: valid(7, Some(row.get(7)?).filter(|&level| level <= 9))?,
         kind: named(row, 8)?,
-        bonuses: Bonuses::from_repr_truncated(row.get(9)?),
+        bonuses: valid(9, Bonuses::try_from_repr(row.get(9)?))?,
         origin: named(row, 10)?,
     })
+}
+
+pub(super) fn region(row: &Row) -> rusqlite::Result<Region> {
+    valid(0, serde_json::from_str(&row.get::<_, String>(0)?).ok())
 }

@@ -1,7 +1,7 @@
 //! Changing a map. Every change is part of a transaction.
 
 use super::{
-    CoverageSource, Map, failure,
+    Checksums, CoverageSource, Map, checksums, coverage, failure,
     read::{self, STRIP_BITS},
     stored_world,
 };
@@ -11,6 +11,7 @@ use crate::{
     world::{Planet, World},
 };
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
+use std::cell::RefCell;
 
 /// Squares that have been checked, with every planet on them.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct ScannedTiles {
 /// An open transaction.
 pub struct Writer<'m> {
     pub map: &'m Map,
+    /// What this transaction adds to the stored checksums.
+    checksums: RefCell<Checksums>,
 }
 
 impl Map {
@@ -32,7 +35,9 @@ impl Map {
         }
         let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
             .map_err(failure(&self.path))?;
-        let result = changes(&Writer { map: self })?;
+        let writer = Writer { map: self, checksums: RefCell::default() };
+        let result = changes(&writer)?;
+        writer.run(|db| checksums::add_to_table(db, &writer.checksums.take()))?;
         transaction.commit().map_err(failure(&self.path))?;
         Ok(result)
     }
@@ -49,60 +54,43 @@ impl Map {
         outcome.inspect_err(|_| self.world = before)
     }
 
-    /// Stores hashed ground and its planets together.
+    /// Stores hashed tiles and their planets together.
     #[doc(hidden)]
-    pub fn store(&mut self, ground: &ScannedTiles) -> Result<(), Error> {
+    pub fn store(&mut self, tiles: &ScannedTiles) -> Result<(), Error> {
         self.write(|writer| {
-            ground.squares.iter().try_for_each(|&square| writer.cover(square, CoverageSource::Hashed))?;
-            ground.planets.iter().try_for_each(|planet| writer.add_planet(planet).map(drop))
+            tiles.squares.iter().try_for_each(|&square| writer.cover(square, CoverageSource::Hashed))?;
+            tiles.planets.iter().try_for_each(|planet| writer.add_planet(planet).map(drop))
         })
     }
 }
 
 impl Writer<'_> {
-    fn run<T>(&self, statements: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
+    pub(super) fn run<T>(
+        &self,
+        statements: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, Error> {
         statements(&self.map.db).map_err(failure(&self.map.path))
     }
 
     /// Returns whether the planet is new.
     pub fn add_planet(&self, planet: &Planet) -> Result<bool, Error> {
-        let &Planet { at: Coord { x, y }, id, perlin, biomebase, space, biome, level, kind, bonuses, origin } =
-            planet;
-        let [space, biome, kind, origin] = [space as u8, biome as u8, kind as u8, origin as u8];
-        let values = params![
-            x >> STRIP_BITS,
-            y,
-            x,
-            id.bytes(),
-            perlin,
-            biomebase,
-            space,
-            biome,
-            level,
-            kind,
-            bonuses.as_repr(),
-            origin
-        ];
-        self.run(|db| {
-            Ok(db
-                .prepare_cached("INSERT OR IGNORE INTO planet VALUES (?,?,?,?,?,?,?,?,?,?,?,?)")?
-                .execute(values)?
-                > 0)
-        })
+        let is_new = self.run(|db| insert(db, planet))?;
+        if is_new {
+            self.checksums.borrow_mut().add(&self.map.world, planet);
+        }
+        Ok(is_new)
     }
 
-    pub fn remove_planet(&self, at: Coord) -> Result<(), Error> {
-        let sql = "DELETE FROM planet WHERE strip = ? AND y = ? AND x = ?";
-        self.run(|db| db.prepare_cached(sql)?.execute((at.x >> STRIP_BITS, at.y, at.x)).map(drop))
-    }
-
-    /// Counts the planets of each level afresh, in case the file was edited by hand.
-    pub fn recount(&self) -> Result<(), Error> {
-        self.run(|db| {
-            db.execute_batch(
-                "UPDATE levels SET planets = (SELECT count(*) FROM planet WHERE level = levels.level)",
-            )
-        })
+    fn remove_planet(&self, at: Coord) -> Result<(), Error> {
+        let sql =
+            format!("DELETE FROM planet WHERE strip = ? AND y = ? AND x = ? RETURNING {}", read::COLUMNS);
+        let key = (at.x >> STRIP_BITS, at.y, at.x);
+        let removed = self
+            .run(|db| db.prepare_cached(&sql)?.query_one(key, |row| Ok(read::planet(row).ok())).optional())?;
+        if let Some(planet) = removed.flatten() {
+            self.checksums.borrow_mut().remove(&self.map.world, &planet);
+        }
+        Ok(())
     }
 
     pub fn add_region(&self, region: Region) -> Result<(), Error> {
@@ -112,9 +100,9 @@ impl Writer<'_> {
         })
     }
 
-    /// Marks ground as covered. Where it already is, hashed ground wins over imported.
+    /// Marks a square as scanned. Where it already is, a hashed area wins over an imported one.
     pub fn cover(&self, square: Square, source: CoverageSource) -> Result<(), Error> {
-        self.run(|db| cover(db, square, source))
+        self.run(|db| coverage::cover(db, square, source))
     }
 
     /// Replaces the world, and the planets that are known without mining.
@@ -122,7 +110,7 @@ impl Writer<'_> {
         self.run(|db| stored_world::save(db, world))?;
         for old in self.run(read::unmined_planets)? {
             self.remove_planet(old.at)?;
-            let covered = self.run(|db| last_overlapping(db, Square::chunk(old.at)))?.is_some();
+            let covered = self.run(|db| coverage::last_overlapping(db, Square::chunk(old.at)))?.is_some();
             if let Some(natural) = world.planet_at(old.at).filter(|_| covered) {
                 self.add_planet(&natural)?;
             }
@@ -135,85 +123,29 @@ impl Writer<'_> {
     }
 }
 
-/// The stored square that holds `square`, or else the last of those inside it.
-fn last_overlapping(db: &Connection, square: Square) -> rusqlite::Result<Option<(Square, CoverageSource)>> {
-    let mut select =
-        db.prepare_cached("SELECT x, y, side, source FROM coverage WHERE z < ? ORDER BY z DESC LIMIT 1")?;
-    let source = |imported| if imported { CoverageSource::Imported } else { CoverageSource::Hashed };
-    let last = select
-        .query_row([square.z_range().end], |row| Ok((read::square(row)?, source(row.get(3)?))))
-        .optional()?;
-    Ok(last.filter(|(last, _)| last.z_range().end > square.z_range().start))
-}
-
-fn cover(db: &Connection, square: Square, source: CoverageSource) -> rusqlite::Result<()> {
-    match last_overlapping(db, square)? {
-        Some((holder, held)) if holder.side >= square.side && held <= source => Ok(()),
-        Some((holder, held)) if holder.side > square.side => {
-            holder.quarters().into_iter().try_for_each(|quarter| put(db, quarter, held))?;
-            cover(db, square, source)
-        }
-        Some(_) if source == CoverageSource::Imported => {
-            square.quarters().into_iter().try_for_each(|quarter| cover(db, quarter, source))
-        }
-        _ => {
-            let mut merged = square;
-            while let Some(parent) = merged.parent() {
-                let mut siblings = parent.quarters().into_iter().filter(|&quarter| quarter != merged);
-                if !siblings.try_fold(true, |all, sibling| {
-                    Ok::<_, rusqlite::Error>(all && last_overlapping(db, sibling)? == Some((sibling, source)))
-                })? {
-                    break;
-                }
-                merged = parent;
-            }
-            put(db, merged, source)
-        }
-    }
-}
-
-/// Replaces whatever starts inside `square`.
-fn put(db: &Connection, square: Square, source: CoverageSource) -> rusqlite::Result<()> {
-    let (z, Coord { x, y }) = (square.z_range(), square.corner);
-    db.prepare_cached("DELETE FROM coverage WHERE z >= ? AND z < ?")?.execute((z.start, z.end))?;
-    db.prepare_cached("INSERT INTO coverage VALUES (?, ?, ?, ?, ?)")?
-        .execute((z.start, x, y, square.side, source as u8))
-        .map(drop)
+/// Adds a row and leaves the checksums alone. Returns whether the planet is new.
+pub(super) fn insert(db: &Connection, planet: &Planet) -> rusqlite::Result<bool> {
+    let values = params![
+        planet.at.x >> STRIP_BITS,
+        planet.at.y,
+        planet.at.x,
+        planet.id.bytes(),
+        planet.perlin,
+        planet.biomebase,
+        planet.space as u8,
+        planet.biome as u8,
+        planet.level,
+        planet.kind as u8,
+        planet.bonuses.as_repr(),
+        planet.origin as u8,
+    ];
+    let mut insert = db.prepare_cached("INSERT OR IGNORE INTO planet VALUES (?,?,?,?,?,?,?,?,?,?,?,?)")?;
+    Ok(insert.execute(values)? > 0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Coverage;
-
-    #[test]
-    fn hashed_ground_wins_over_imported_in_any_order() {
-        let folder = tempfile::tempdir().unwrap();
-        let square =
-            |n: i32| Square::around(Coord::new(n * 37 % 301 - 150, n * 91 % 283 - 140), 16 << (n % 4));
-        let source = |n| if n % 3 == 0 { CoverageSource::Hashed } else { CoverageSource::Imported };
-        let rows = |name: &str, order: Vec<i32>| {
-            let mut map = Map::edit(folder.path().join(name), &World::preset("round5").unwrap()).unwrap();
-            map.write(|writer| order.iter().try_for_each(|&n| writer.cover(square(n), source(n)))).unwrap();
-            assert_eq!(map.coverage().unwrap(), (0..60).map(square).collect());
-            assert_eq!(
-                map.coverage_from(CoverageSource::Hashed).unwrap(),
-                (0..60).step_by(3).map(square).collect()
-            );
-            let by_source = [CoverageSource::Hashed, CoverageSource::Imported]
-                .map(|source| map.coverage_from(source).unwrap());
-            assert_eq!(by_source.iter().map(Coverage::cells).sum::<u64>(), map.coverage().unwrap().cells());
-            let stored: u32 =
-                map.db.query_row("SELECT count(*) FROM coverage", (), |row| row.get(0)).unwrap();
-            assert_eq!(
-                stored as usize,
-                by_source.iter().map(|set| set.squares().count()).sum::<usize>(),
-                "not merged"
-            );
-            by_source
-        };
-        assert_eq!(rows("a", (0..60).collect()), rows("b", (0..60).rev().collect()));
-    }
 
     #[test]
     fn a_full_disk_is_named_and_stores_nothing_of_the_batch() {

@@ -1,0 +1,58 @@
+//! Comparing a map's rows with the reference.
+
+use super::recompute;
+use crate::{
+    Error,
+    geometry::{Coord, Coverage, Overlap, Square},
+    map::{Map, StoredRow},
+    world::{Origin, Planet},
+};
+use rayon::prelude::*;
+
+/// One row, and what should be in it.
+pub struct Finding {
+    pub row: StoredRow,
+    /// The planet that belongs at the row's place, if any does.
+    pub truth: Option<Planet>,
+    pub problem: Option<&'static str>,
+}
+
+pub struct Audit {
+    /// The scanned area, as it was when it was last read.
+    scanned: Coverage,
+}
+
+pub fn holds(area: &Coverage, at: Coord) -> bool {
+    area.overlap(Square::chunk(at)) == Overlap::Whole
+}
+
+impl Audit {
+    pub fn new(map: &Map) -> Result<Self, Error> {
+        Ok(Self { scanned: map.readable_coverage()? })
+    }
+
+    pub fn check(&mut self, map: &Map, rows: Vec<StoredRow>) -> Result<Vec<Finding>, Error> {
+        let is_unscanned = |scanned: &Coverage, planet: &Planet| {
+            planet.origin == Origin::Mined && !holds(scanned, planet.at)
+        };
+        // A scan that is still running may have added to the area.
+        if rows.iter().filter_map(|row| row.planet.as_ref()).any(|planet| is_unscanned(&self.scanned, planet))
+        {
+            self.scanned = map.readable_coverage()?;
+        }
+        let truths = recompute(map.world(), rows.par_iter().map(|row| row.at.unwrap_or(Coord::ORIGIN)));
+        let finding = |(row, (_, truth)): (StoredRow, (_, Option<Planet>))| {
+            let (truth, problem) = match truth {
+                _ if row.at.is_none() => (None, Some("a planet's coordinates are out of range")),
+                None => (None, Some("there is no planet here")),
+                Some(truth) if is_unscanned(&self.scanned, &truth) => {
+                    (None, Some("it lies in an area that is not scanned"))
+                }
+                Some(_) if row.planet != truth => (truth, Some("its id or facts are wrong")),
+                Some(_) => (truth, None),
+            };
+            Finding { row, truth, problem }
+        };
+        Ok(rows.into_iter().zip(truths).map(finding).collect())
+    }
+}

@@ -1,0 +1,115 @@
+//! Reading planets for an export, which must fail rather than miss one or give a wrong one.
+//!
+//! Planets are read in whole blocks, and compared with those blocks' checksums. Where the checksums
+//! cannot vouch for them, the whole file is checked once, and the planets are recomputed.
+
+use super::{audit::Audit, recompute};
+use crate::{
+    Error, Monitor,
+    geometry::{Rect, Square},
+    map::{BLOCK_SIDE, Checksums, Map, RowCursor},
+    world::{Origin, Planet},
+};
+use rayon::prelude::*;
+
+/// Recomputing fewer planets than this is over before a warning could help.
+const MANY_PLANETS: u64 = 100_000;
+
+pub struct CheckedPlanets<'a> {
+    map: &'a Map,
+    monitor: &'a Monitor,
+    /// A rectangle around all that will be read.
+    bounds: Rect,
+    is_recomputed: bool,
+    /// The square that was read last, and its planets by x and then by y.
+    last_read: Option<(Square, Vec<Planet>)>,
+}
+
+impl<'a> CheckedPlanets<'a> {
+    pub fn new(map: &'a Map, bounds: Rect, monitor: &'a Monitor) -> Result<Self, Error> {
+        let mut planets = Self { map, monitor, bounds, is_recomputed: false, last_read: None };
+        if !map.has_all_checksums()? {
+            planets.recompute_all()?;
+        }
+        Ok(planets)
+    }
+
+    /// The planets that a miner finds in `square`, by x and then by y.
+    pub fn in_square(&mut self, square: Square) -> Result<Vec<Planet>, Error> {
+        let holds_square = |outer: Square| outer.side >= square.side && outer.rect().contains(square.corner);
+        let (outer, planets) = match self.last_read.take() {
+            Some((outer, planets)) if holds_square(outer) => (outer, planets),
+            _ => {
+                let blocks = Square::around(square.corner, square.side.max(BLOCK_SIDE));
+                (blocks, self.read(blocks)?)
+            }
+        };
+        let rect = square.rect();
+        let first = planets.partition_point(|planet| i64::from(planet.at.x) < rect.x0);
+        let columns = planets[first..].iter().take_while(|planet| i64::from(planet.at.x) < rect.x1);
+        let inside = columns.filter(|planet| rect.contains(planet.at)).copied().collect();
+        self.last_read = Some((outer, planets));
+        Ok(inside)
+    }
+
+    fn read(&mut self, blocks: Square) -> Result<Vec<Planet>, Error> {
+        let world = self.map.world();
+        let (mut planets, recorded) = self.map.planets_and_checksums(blocks)?;
+        let found = Checksums::of(world, &planets);
+        if let Some(block) = recorded.blocks_with_losses(&found).first() {
+            return Err(self.map.damaged(format!("it has lost planets near {}", block.center())));
+        }
+        let is_impossible = |planet: &Planet| planet.origin == Origin::Mined && !world.is_minable(planet.id);
+        if !self.is_recomputed && (found != recorded || planets.iter().any(is_impossible)) {
+            // The damage is most likely here, and is found sooner here than in the whole map.
+            self.recompute_some(&planets)?;
+            self.recompute_all()?;
+        }
+        planets.retain(|planet| world.is_minable(planet.id));
+        Ok(planets)
+    }
+
+    fn recompute_some(&self, planets: &[Planet]) -> Result<(), Error> {
+        for batch in planets.chunks(super::BATCH) {
+            self.monitor.check()?;
+            let truths = recompute(self.map.world(), batch.par_iter().map(|planet| planet.at));
+            if let Some((planet, _)) =
+                batch.iter().zip(truths).find(|(planet, (_, truth))| *truth != Some(**planet))
+            {
+                return Err(self.map.damaged(format!("the planet at {} is wrong", planet.at)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the whole file, and recomputes every planet in the columns that the export spans. A planet
+    /// whose y is damaged has left its chunk, but is still in those columns.
+    fn recompute_all(&mut self) -> Result<(), Error> {
+        if self.map.rough_planet_count().is_some_and(|count| count > MANY_PLANETS) {
+            self.monitor.warn(format!(
+                "{} has planets without checksums, so this export recomputes them and takes longer. Verifying \
+                 and repairing the map adds the checksums",
+                self.map.path().display()
+            ));
+        }
+        self.map.check_pages(self.monitor)?;
+        let task = self.monitor.task("Recomputing", "planet", None);
+        let mut audit = Audit::new(self.map)?;
+        let mut cursor = RowCursor::before_column(self.bounds.x0);
+        while !cursor.is_past_column(self.bounds.x1 - 1)
+            && let Some(rows) = self.map.rows_after(&mut cursor)?
+        {
+            task.advance(rows.len() as u64)?;
+            for finding in audit.check(self.map, rows)? {
+                let Some(problem) = finding.problem else { continue };
+                let place = finding.row.at.map(|at| format!("at {at}, ")).unwrap_or_default();
+                return Err(self.map.damaged(format!("{place}{problem}")));
+            }
+        }
+        if !self.map.has_right_level_counts(self.monitor)? {
+            return Err(self.map.damaged("it does not hold the planets that it has counted"));
+        }
+        self.is_recomputed = true;
+        Ok(())
+    }
+}
