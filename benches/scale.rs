@@ -23,27 +23,31 @@ use support::{cost, kept, remove, report, timed, wanted};
 /// Stores planets in a scan's order, a fast GPU's batch at a time. Returns how many.
 fn make_up(name: &str, world: &World) -> usize {
     let mut map = Map::edit(kept(name), world).unwrap();
-    let (mut terrain, mut random, nothing) = (world.terrain(), Pcg32::seed_from_u64(3), Coverage::default());
-    let (mut ground, mut count) = (ScannedTiles::default(), 0);
+    let mut terrain = world.terrain();
+    let mut random = Pcg32::seed_from_u64(3);
+    let mut tiles = ScannedTiles::default();
+    let mut count = 0;
+    let nothing = Coverage::default();
     for square in Plan::region(world.region(), &nothing, Shard::ALL).squares {
         for _ in 0..(square.cells() as f64 / 16384.0 + random.random::<f64>()) as usize {
             let [x, y] = [square.corner.x, square.corner.y]
                 .map(|low| low + random.random_range(0..square.side) as i32);
             let id = format!("0x{:024x}{:032x}", random.random::<u128>() >> 32, random.random::<u128>());
-            ground.planets.extend(terrain.planet(Coord::new(x, y), id.parse().unwrap()));
+            tiles.planets.extend(terrain.planet(Coord::new(x, y), id.parse().unwrap()));
         }
-        ground.squares.push(square);
-        if ground.planets.len() >= 400 {
-            count += ground.planets.len();
-            map.store(&std::mem::take(&mut ground)).unwrap();
+        tiles.squares.push(square);
+        if tiles.planets.len() >= 400 {
+            count += tiles.planets.len();
+            map.store(&std::mem::take(&mut tiles)).unwrap();
         }
     }
-    map.store(&ground).unwrap();
-    count + ground.planets.len()
+    map.store(&tiles).unwrap();
+    count + tiles.planets.len()
 }
 
 fn measure(size: &str, radius: u32) {
-    let (map, dense) = (format!("{size}.dfmap"), format!("{size}-dense.dfmap"));
+    let map = format!("{size}.dfmap");
+    let dense = format!("{size}-dense.dfmap");
     let world = World::preset("round3").unwrap().with("WORLD_RADIUS", &radius.to_string()).unwrap();
     // The spawn ring keeps its share of the world.
     let rim = (7_234_560_000.0 * (f64::from(radius) / 304_514.0).powi(2)).round();
@@ -74,6 +78,7 @@ fn measure(size: &str, radius: u32) {
         "scan round3 --set MIMC_ROUNDS=5 --set PLANET_RARITY=16 --world-radius {} -o {dense}",
         radius / 32
     ));
+    show("verify", &format!("verify {dense}"));
     show("import, a map", &format!("import imported.dfmap {dense}"));
     remove("imported.dfmap");
     cost(&format!("export {dense} -o parts/map.json"));

@@ -1,5 +1,10 @@
 //! Export, import, verify and shards.
 
+mod library;
+mod other_universe;
+mod outputs;
+mod pasted;
+
 use crate::support::*;
 use serde_json::{Value, json};
 
@@ -80,7 +85,7 @@ fn an_export_in_several_files_imports_back() {
     assert_eq!(
         sandbox.rows("copy.dfmap"),
         sandbox.rows("back.dfmap"),
-        "merging keeps where ground came from"
+        "merging keeps where each square came from"
     );
     sandbox.ok("import copy.dfmap dense.dfmap");
     assert_eq!(sandbox.rows("copy.dfmap"), sandbox.rows("dense.dfmap"));
@@ -173,7 +178,7 @@ fn a_rescan_finds_and_mends_what_a_file_left_out() {
     assert_eq!(
         sandbox.json("land m.dfmap -488,24")["home"],
         json!([-495, 21]),
-        "links do not trust imported ground"
+        "links do not trust an imported area"
     );
     sandbox.says("export m.dfmap -o again.json", 0, &["came from game files"]);
 

@@ -1,5 +1,8 @@
 //! Scanning into maps, and what a map survives.
 
+mod damage;
+mod locks;
+
 use crate::support::*;
 use dfmap::{Coord, Map, Region, Scanner, World};
 use serde_json::{Value, json};

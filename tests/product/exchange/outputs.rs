@@ -1,0 +1,158 @@
+//! What an output may replace, and what an interrupt leaves behind.
+
+use crate::support::*;
+use std::fs;
+
+const SPLIT: &str = "--max-size 200kB";
+
+#[test]
+fn no_output_replaces_a_map_or_a_configuration_in_any_state() {
+    let sandbox = Sandbox::dense();
+    let toml = String::from_utf8(sandbox.read("dense.toml")).unwrap();
+    let map = sandbox.read("dense.dfmap");
+    let utf16: Vec<u8> = format!("\u{feff}{toml}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let kept: [(&str, &[u8], &str); 8] = [
+        ("map.json", &map, "is a map"),
+        ("cut.json", &map[..40], "is a map"),
+        ("headless.dfmap", &map[1..], "is a map"),
+        ("broken.json", br#"{"planetHashKey": 1, "PLANET_RARITY": "#, "configuration"),
+        ("utf16.txt", &utf16, "configuration"),
+        ("unfinished.toml", b"# my lobby", "configuration"),
+        ("orphan.json", b"\x37\x7f\x06\x82 a log", "journal"),
+        ("dense.dfmap-journal", b"", "journal"),
+    ];
+    for (name, contents, words) in kept {
+        sandbox.write(name, contents);
+        sandbox.says(&format!("export dense.dfmap -o {name}"), 1, &[name, words, "--output"]);
+        assert!(sandbox.read(name) == contents, "{name}");
+    }
+    sandbox.says("export dense.dfmap -o ./dense.dfmap-wal", 1, &["journal"]);
+    sandbox.says("export dense.dfmap -o .", 1, &["is a folder"]);
+}
+
+#[test]
+fn every_part_name_is_checked_before_any_is_written() {
+    for (name, original) in [("lobby-2.json", "dense.dfmap"), ("lobby-3.json", "dense.toml")] {
+        let sandbox = Sandbox::dense();
+        sandbox.write(name, sandbox.read(original));
+        let before = sandbox.files();
+        let input = if original == "dense.dfmap" { name } else { "dense.dfmap" };
+        sandbox.says(&format!("export {input} -o lobby.json {SPLIT}"), 1, &[name, "would be overwritten"]);
+        assert_eq!(sandbox.files(), before);
+        assert!(sandbox.read(name) == sandbox.read(original));
+    }
+}
+
+#[test]
+fn an_earlier_export_is_replaced_or_warned_of() {
+    let sandbox = Sandbox::dense();
+    sandbox.ok("export dense.dfmap -o lobby.json --radius 20");
+    assert_eq!(sandbox.run("export dense.dfmap -o lobby.json --radius 40", 0).1, "");
+    sandbox.says(
+        &format!("export dense.dfmap -o lobby.json {SPLIT}"),
+        0,
+        &["lobby.json is not part of this"],
+    );
+    sandbox.says("export dense.dfmap -o lobby.json", 0, &["lobby-1.json is not part of this", "other files"]);
+    sandbox.says("export dense.dfmap -o none.json --rect 900,900,901,901", 0, &["the export is empty"]);
+}
+
+#[cfg(unix)]
+mod unix {
+    use super::*;
+    use std::{
+        io::{Read, Write},
+        os::unix::fs::{FileTypeExt, symlink},
+        process::{Child, Command, Stdio},
+        thread,
+        time::Duration,
+    };
+
+    fn make_fifo(sandbox: &Sandbox, name: &str) {
+        assert!(Command::new("mkfifo").arg(sandbox.path(name)).status().unwrap().success());
+    }
+
+    fn wait_until(mut condition: impl FnMut() -> bool) {
+        let is_met = (0..30_000).any(|_| {
+            thread::sleep(Duration::from_millis(2));
+            condition()
+        });
+        assert!(is_met);
+    }
+
+    /// One Ctrl-C must end the process.
+    fn interrupt(mut child: Child) {
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        wait_until(|| child.try_wait().unwrap().is_some());
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+    }
+
+    #[test]
+    fn links_do_not_hide_a_map_or_its_journal() {
+        let sandbox = Sandbox::dense();
+        symlink("dense.dfmap", sandbox.path("soft.json")).unwrap();
+        symlink("dense.dfmap-wal", sandbox.path("log.json")).unwrap();
+        fs::hard_link(sandbox.path("dense.toml"), sandbox.path("hard.json")).unwrap();
+        for (name, words) in
+            [("soft.json", "is a map"), ("log.json", "journal"), ("hard.json", "configuration")]
+        {
+            sandbox.says(&format!("export dense.dfmap -o {name}"), 1, &[words]);
+        }
+        symlink("part-1.json", sandbox.path("part-2.json")).unwrap();
+        sandbox.says(
+            &format!("export dense.dfmap -o part.json {SPLIT}"),
+            1,
+            &["same file as another output"],
+        );
+    }
+
+    #[test]
+    fn an_output_is_written_through_a_link_or_a_pipe() {
+        let sandbox = Sandbox::dense();
+        for (command, extension) in
+            [("export dense.dfmap", "json"), ("render dense.dfmap --top 0 --size 400", "png")]
+        {
+            sandbox.ok(&format!("{command} -o plain.{extension}"));
+            let expected = sandbox.read(&format!("plain.{extension}"));
+
+            let link = format!("link.{extension}");
+            symlink(format!("target.{extension}"), sandbox.path(&link)).unwrap();
+            sandbox.ok(&format!("{command} -o {link}"));
+            assert!(sandbox.path(&link).is_symlink() && sandbox.read(&link) == expected);
+
+            let pipe = format!("pipe.{extension}");
+            make_fifo(&sandbox, &pipe);
+            let path = sandbox.path(&pipe);
+            let reader = thread::spawn(|| fs::read(path).unwrap());
+            sandbox.ok(&format!("{command} -o {pipe}"));
+            assert!(sandbox.path(&pipe).metadata().unwrap().file_type().is_fifo());
+            assert!(reader.join().unwrap() == expected);
+        }
+        assert!(sandbox.ok("export dense.dfmap -o /dev/stdout").into_bytes() == sandbox.read("plain.json"));
+    }
+
+    #[test]
+    fn ctrl_c_ends_an_import_that_waits_for_input_and_leaves_nothing() {
+        let sandbox = Sandbox::new();
+        make_fifo(&sandbox, "pipe");
+        for input in ["-", "pipe"] {
+            let mut command = sandbox.command(&format!("import new/m.dfmap {input} --world round5"));
+            let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+            let mut stdin = child.stdin.take().unwrap();
+            stdin.write_all(b"[{").unwrap();
+            wait_until(|| sandbox.path("new/m.dfmap").exists());
+            interrupt(child);
+            assert_eq!(sandbox.files(), ["pipe"]);
+        }
+    }
+
+    #[test]
+    fn ctrl_c_ends_an_export_into_a_full_pipe() {
+        let sandbox = Sandbox::dense();
+        let mut command = sandbox.command("export dense.dfmap -o -");
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut stdout = child.stdout.take().unwrap();
+        stdout.read_exact(&mut [0; 1]).unwrap();
+        interrupt(child);
+    }
+}
