@@ -6,11 +6,12 @@
 mod support;
 
 use dfmap::{
-    Map, Scanner, World,
+    Map, Monitor, Scanner, World,
     internal::{
-        lobby::{Table, fair, try_keys},
-        rank::{Query, Ranking, Rows, galaxy_of, mean_score, promise, rank},
-        sim::{Galaxy, Index, Play, Reach, Strategy, Variation},
+        lobby::{DuelSetup, fair, try_keys},
+        rank::{Query, Ranking, estimated_strength, graph_around, mean_score},
+        sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, StrategyKind, Variation},
+        world::Seconds,
     },
 };
 use rayon::prelude::*;
@@ -20,13 +21,13 @@ use support::{kept, median, report, timed, wanted};
 /// Runs that no ranking has used.
 const FRESH: u64 = 1000;
 
-/// The first worlds, from key 1, in which at least 3% is spawn ground, so that a lobby fits.
+/// The first worlds, from key 1, in which at least 3% is spawn area, so that a lobby fits.
 fn worlds(radius: u32, count: usize) -> Vec<World> {
     let with = |world: World, (key, value): (&str, u64)| world.with(key, &value.to_string()).unwrap();
     let base = [("MIMC_ROUNDS", 5), ("WORLD_RADIUS_MIN", radius.into())]
         .into_iter()
         .fold(World::preset("round5").unwrap(), with);
-    let mut keys: Vec<_> = try_keys(&base, 1..60)
+    let mut keys: Vec<_> = try_keys(&base, 1..60, &Monitor::new())
         .unwrap()
         .iter()
         .filter(|trial| trial.spawn_share >= 0.03)
@@ -47,20 +48,19 @@ fn scanned(name: &str, world: &World) -> Map {
     map
 }
 
-fn galaxy<'w>(map: &Map, world: &'w World, play: &Play) -> Galaxy<'w> {
+fn graph<'w>(map: &Map, world: &'w World, play: &PlaySettings) -> PlanetGraph<'w> {
     let planets = map.planets(world.region()).map(Result::unwrap).collect();
-    Galaxy::new(world, planets, Reach::new(world, play.horizon))
+    PlanetGraph::new(world, planets, Reach::new(world, play.horizon))
 }
 
 fn timed_ranking(map: &Map) -> (Ranking, f64) {
-    timed(|| rank(map, &Query::new(map.world()), &mut Scanner::new()).unwrap())
+    timed(|| Query::new().rank(map, &mut Scanner::new()).unwrap())
 }
 
-fn ranked_homes(map: &Map, galaxy: &Galaxy) -> Vec<Index> {
-    let query = Query { rows: Rows::All, ..Query::new(map.world()) };
-    let all = rank(map, &query, &mut Scanner::new()).unwrap().homes;
+fn ranked_homes(map: &Map, graph: &PlanetGraph) -> Vec<PlanetIndex> {
+    let all = Query::new().all().rank(map, &mut Scanner::new()).unwrap().homes;
     let ranked = all.iter().filter(|home| home.score.is_some());
-    let mut homes: Vec<_> = ranked.map(|home| galaxy.find(home.planet.at).unwrap()).collect();
+    let mut homes: Vec<_> = ranked.map(|home| graph.find(home.planet.at).unwrap()).collect();
     homes.sort_unstable();
     homes
 }
@@ -75,43 +75,48 @@ fn rank_correlation(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// How often `top` beats a home taken at random.
-fn win_rate(galaxy: &Galaxy, play: Play, top: Index, homes: &[Index]) -> f64 {
+fn win_rate(graph: &PlanetGraph, play: PlaySettings, top: PlanetIndex, homes: &[PlanetIndex]) -> f64 {
+    let task = Monitor::new().task("Duelling", "game", None);
     let rivals: Vec<_> =
         homes.iter().copied().filter(|&home| home != top).step_by(homes.len().div_ceil(150)).collect();
-    let rate =
-        |&rival: &Index| Table { galaxy, play, runs: 4, seed: rival.into() }.duel(&[top, rival], 0, 1).rate();
+    let rate = |&rival: &PlanetIndex| {
+        DuelSetup { graph, play, runs: 4, seed: rival.into(), task: &task }
+            .duel(&[top, rival], 0, 1)
+            .unwrap()
+            .rate()
+    };
     100.0 * rivals.iter().map(rate).sum::<f64>() / rivals.len() as f64
 }
 
 /// A home's mean score over many fresh runs.
-fn fresh_score(galaxy: &Galaxy, play: &Play, home: Index) -> f64 {
-    mean_score(galaxy, play, home, FRESH..FRESH + 256)
+fn fresh_score(graph: &PlanetGraph, play: &PlaySettings, home: PlanetIndex) -> f64 {
+    mean_score(graph, play, home, FRESH..FRESH + 256)
 }
 
 /// The fresh score of the best home that playing every home finds.
-fn best_of_all(galaxy: &Galaxy, play: &Play, homes: &[Index]) -> f64 {
+fn best_of_all(graph: &PlanetGraph, play: &PlaySettings, homes: &[PlanetIndex]) -> f64 {
     let mut field = homes.to_vec();
     for (runs, kept) in [(4, 100), (24, 12), (128, 1)] {
         let mut scored: Vec<_> =
-            field.par_iter().map(|&home| (mean_score(galaxy, play, home, 100..100 + runs), home)).collect();
+            field.par_iter().map(|&home| (mean_score(graph, play, home, 100..100 + runs), home)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         field = scored.into_iter().take(kept).map(|(_, home)| home).collect();
     }
-    fresh_score(galaxy, play, field[0])
+    fresh_score(graph, play, field[0])
 }
 
 fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
-    let (world, play) = (map.world(), Play::default());
-    let naive = Play { strategy: Strategy::Naive, ..play };
+    let (world, play) = (map.world(), PlaySettings::default());
+    let naive = PlaySettings { strategy: StrategyKind::Naive, ..play };
     let (ranking, seconds) = timed_ranking(map);
-    let usual = galaxy(map, world, &play);
+    let usual = graph(map, world, &play);
     let homes = ranked_homes(map, &usual);
     let top = usual.find(ranking.homes[0].planet.at).unwrap();
     let sample: Vec<_> = homes.iter().copied().step_by(homes.len().div_ceil(500)).collect();
-    let plain = |play: &Play| {
-        sample.iter().map(|&home| play.solo(&usual, home, Variation::Plain).score).collect::<Vec<_>>()
+    let plain = |play: &PlaySettings| {
+        sample.iter().map(|&home| play.play_alone(&usual, home, Variation::Plain).score).collect::<Vec<_>>()
     };
-    // The first openings in a galaxy also find each planet's neighbours, which later ones reuse.
+    // The first openings in a graph also find each planet's neighbours, which later ones reuse.
     let ((scores, cold), (_, warm)) = (timed(|| plain(&play)), timed(|| plain(&play)));
     let (typical, picked) = (
         median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2))),
@@ -133,24 +138,30 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     note("H. The top home beats a random one, %", 1, win_rate(&usual, play, top, &homes));
     note("I. ... under naive play, %", 1, win_rate(&usual, naive, top, &homes));
     let without_junk = world.with("SPACE_JUNK_ENABLED", "false").unwrap();
-    let (tidy, long) = (galaxy(map, &without_junk, &play), Play { horizon: 4 * 3600, ..play });
+    let (tidy, long) =
+        (graph(map, &without_junk, &play), PlaySettings { horizon: Seconds(4 * 3600), ..play });
     note("J. ... with junk off, %", 1, win_rate(&tidy, play, top, &homes));
     note(
         "K. ... under naive play with junk off, %",
         1,
         win_rate(&tidy, naive, top, &sample.iter().copied().step_by(8).collect::<Vec<_>>()),
     );
-    note("L. ... at 4 hours, %", 1, win_rate(&galaxy(map, world, &long), long, top, &homes));
-    let promises: Vec<_> = sample.iter().map(|&home| promise(&usual, usual.node(home).planet.at)).collect();
+    note("L. ... at 4 hours, %", 1, win_rate(&graph(map, world, &long), long, top, &homes));
+    let promises: Vec<_> =
+        sample.iter().map(|&home| estimated_strength(&usual, usual.node(home).planet.at)).collect();
     note("M. The proxy's rank correlation", 2, rank_correlation(&promises, &scores));
 }
 
 fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
-    let query = Query { apart: 1500, ..Query::new(map.world()) };
-    let (lobby, seconds) = timed(|| fair(map, &query, 8, 200, 1, &mut Scanner::new()).unwrap());
+    let query = Query::new().apart(1500);
+    let play = PlaySettings::default();
+    let task = Monitor::new().task("Duelling", "game", None);
+    let (lobby, seconds) =
+        timed(|| fair(map, &query, 8, 200, 1, &mut Scanner::new(), &Monitor::new()).unwrap());
     let places: Vec<_> = lobby.homes.iter().map(|home| home.planet.at).collect();
-    let (galaxy, homes) = galaxy_of(map, &places, &query.play).unwrap();
-    let pairs = Table { galaxy: &galaxy, play: query.play, runs: 1000, seed: FRESH }.round_robin(&homes);
+    let (graph, homes) = graph_around(map, &places, &play).unwrap();
+    let pairs =
+        DuelSetup { graph: &graph, play, task: &task, runs: 1000, seed: FRESH }.round_robin(&homes).unwrap();
     note(
         "N. 8 fair homes: the most uneven pair in 1,000 runs, %",
         1,
@@ -161,14 +172,14 @@ fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) 
 }
 
 fn measure_large(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
-    let (world, play) = (map.world(), Play::default());
+    let (world, play) = (map.world(), PlaySettings::default());
     let (ranking, _) = timed_ranking(map);
-    note("Q. Homes at radius 46,230", 0, ranking.census.ranked as f64);
+    note("Q. Homes at radius 46,230", 0, ranking.counts.ranked as f64);
     (0..5).for_each(|_| note("R. Ranking them, s", 2, timed_ranking(map).1));
-    let galaxy = galaxy(map, world, &play);
-    let top = galaxy.find(ranking.homes[0].planet.at).unwrap();
-    let picked = fresh_score(&galaxy, &play, top);
-    let best = best_of_all(&galaxy, &play, &ranked_homes(map, &galaxy));
+    let graph = graph(map, world, &play);
+    let top = graph.find(ranking.homes[0].planet.at).unwrap();
+    let picked = fresh_score(&graph, &play, top);
+    let best = best_of_all(&graph, &play, &ranked_homes(map, &graph));
     note("S. Its pick, against playing every home, %", 1, 100.0 * picked / best);
 }
 

@@ -1,90 +1,133 @@
 //! Searches for the planner's constants, with an evolution strategy, and prints the best.
 //!
 //! It plays on made-up planets over real terrain, under keys that `openings` does not use.
-//! Usage: `cargo bench --bench temper -- GENERATIONS`
+//! Usage: `cargo bench --bench planner_params -- [GENERATIONS] [aztec]`
 
 use dfmap::{
     Coord, LocationId, Planet, World,
     internal::{
-        sim::{Galaxy, Index, Play, Reach, Strategy, Temper, Variation},
-        spawn::Judge,
+        sim::{
+            Outcome, PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Reach, StrategyKind, Variation,
+        },
+        spawn::SpawnCheck,
+        world::rules::EnergyRules,
     },
 };
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
-use std::{env, time::Instant};
+use std::{env, ops::Range, time::Instant};
 
 const RADIUS: i32 = 12_000;
+const TERRAIN_KEYS: Range<u64> = 9000..9024;
+const HOMES_A_WORLD: usize = 200;
+/// Each generation plays this many homes, under this many random changes and their opposites.
+const HOMES_A_GENERATION: usize = 100;
+const CHANGES: usize = 12;
+/// The next generation starts from the mean of this many of the best.
+const SURVIVORS: usize = 6;
+/// Ten thousand of effort cost 4% of the score.
+const EFFORT_PRICE: f64 = 4e-6;
 
-fn made_up_planets(world: &World, random: &mut Pcg32) -> Vec<Planet> {
+type Home<'a> = (&'a PlanetGraph<'a>, PlanetIndex);
+
+fn made_up_planets(world: &World, cells_a_planet: i32, random: &mut Pcg32) -> Vec<Planet> {
     let mut terrain = world.terrain();
     let planet = |_| {
         let at = Coord::new(random.random_range(-RADIUS..RADIUS), random.random_range(-RADIUS..RADIUS));
-        let id: LocationId =
-            format!("00000000{:024x}{:032x}", random.random::<u128>() >> 32, random.random::<u128>())
-                .parse()
-                .ok()?;
-        terrain.planet(at, id)
+        let digits =
+            format!("00000000{:024x}{:032x}", random.random::<u128>() >> 32, random.random::<u128>());
+        terrain.planet(at, digits.parse::<LocationId>().ok()?)
     };
-    (0..4 * RADIUS * RADIUS / 12_000).filter_map(planet).collect()
+    (0..4 * RADIUS * RADIUS / cells_a_planet).filter_map(planet).collect()
+}
+
+fn play(strategy: StrategyKind, params: PlannerParams, homes: &[Home]) -> Vec<Outcome> {
+    let settings = PlaySettings { strategy, planner_params: Some(params), ..PlaySettings::default() };
+    homes.par_iter().map(|&(graph, home)| settings.play_alone(graph, home, Variation::Plain)).collect()
+}
+
+/// `params`, with each value multiplied by e to its shift.
+fn shifted(mut params: PlannerParams, shifts: &[f32]) -> PlannerParams {
+    params.values_mut().zip(shifts).for_each(|(value, shift)| *value *= shift.exp());
+    params
+}
+
+fn next_generation(
+    mut params: PlannerParams,
+    step: f32,
+    homes: &[Home],
+    random: &mut Pcg32,
+) -> PlannerParams {
+    let sample: Vec<_> =
+        (0..HOMES_A_GENERATION).map(|_| homes[random.random_range(0..homes.len())]).collect();
+    // Logarithms, so that the weak homes count too.
+    let merit = |outcome: &Outcome| outcome.score.ln() - EFFORT_PRICE * f64::from(outcome.effort);
+    let mut trials = Vec::new();
+    for _ in 0..CHANGES {
+        let shifts: Vec<f32> = params.values_mut().map(|_| random.random_range(-step..step)).collect();
+        let opposite = shifts.iter().map(|shift| -shift).collect();
+        for shifts in [shifts, opposite] {
+            let fitness: f64 =
+                play(StrategyKind::Planner, shifted(params, &shifts), &sample).iter().map(merit).sum();
+            trials.push((fitness, shifts));
+        }
+    }
+    trials.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mean_shift = |index: usize| {
+        trials[..SURVIVORS].iter().map(|(_, shifts)| shifts[index]).sum::<f32>() / SURVIVORS as f32
+    };
+    shifted(params, &(0..trials[0].1.len()).map(mean_shift).collect::<Vec<_>>())
+}
+
+fn report(name: &str, strategy: StrategyKind, params: PlannerParams, homes: &[Home]) {
+    let start = Instant::now();
+    let mut outcomes = play(strategy, params, homes);
+    let each = start.elapsed() * rayon::current_num_threads() as u32 / homes.len() as u32;
+    outcomes.sort_by(|a, b| a.score.total_cmp(&b.score));
+    let effort = outcomes.iter().map(|outcome| outcome.effort).sum::<u32>() / homes.len() as u32;
+    let median = outcomes[outcomes.len() / 2].score;
+    println!("{name}: median {median:.0} over {} homes, effort {effort} and {each:.2?} each", homes.len());
 }
 
 fn main() {
-    let generations = env::args().find_map(|argument| argument.parse().ok()).unwrap_or(0);
-    let mut random = Pcg32::seed_from_u64(1);
-    let round5 = World::preset("round5").unwrap();
-    let worlds: Vec<_> =
-        (9000..9024).map(|key| round5.with("SPACETYPE_KEY", &key.to_string()).unwrap()).collect();
-    let (mut galaxies, mut homes) = (Vec::new(), Vec::<(usize, Index)>::new());
-    for world in &worlds {
-        let planets = made_up_planets(world, &mut random);
-        let galaxy = Galaxy::new(world, planets.clone(), Reach::new(world, Play::default().horizon));
-        let own = planets.iter().filter(|planet| Judge::Both.accepts(world, planet)).take(200);
-        homes.extend(own.filter_map(|home| Some((galaxies.len(), galaxy.find(home.at)?))));
-        galaxies.push(galaxy);
-    }
-    let outcomes = |play: Play, homes: &[(usize, Index)]| -> Vec<(f64, u32)> {
-        let solo = |&(galaxy, home): &(usize, Index)| play.solo(&galaxies[galaxy], home, Variation::Plain);
-        homes.par_iter().map(solo).map(|outcome| (outcome.score, outcome.effort)).collect()
+    let generations: u16 = env::args().find_map(|argument| argument.parse().ok()).unwrap_or(0);
+    let (preset, rules, cells_a_planet) = match env::args().any(|argument| argument == "aztec") {
+        true => ("aztec", EnergyRules::Linear, 16_384),
+        false => ("round5", EnergyRules::Logistic, 12_000),
     };
-
-    let mut temper = Temper::TUNED;
-    for generation in 0..generations {
-        let sample: Vec<_> = (0..100).map(|_| homes[random.random_range(0..homes.len())]).collect();
-        let step = 0.3 * (1.0 - 0.8 * generation as f32 / generations as f32);
-        let mut trials = Vec::new();
-        for _ in 0..12 {
-            let shifts: Vec<f32> = temper.knobs().map(|_| random.random_range(-step..step)).collect();
-            for sign in [1.0, -1.0] {
-                let (mut trial, shifts) =
-                    (temper, shifts.iter().map(|shift| sign * shift).collect::<Vec<_>>());
-                trial.knobs().zip(&shifts).for_each(|(knob, shift)| *knob *= shift.exp());
-                // Logarithms, so that the weak homes count too. Ten thousand of effort cost 4% of the score.
-                let merit = |(score, effort): (f64, u32)| score.ln() - 4e-6 * f64::from(effort);
-                let fitness: f64 =
-                    outcomes(Play { temper: trial, ..Play::default() }, &sample).into_iter().map(merit).sum();
-                trials.push((fitness, shifts));
-            }
-        }
-        trials.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (index, knob) in temper.knobs().enumerate() {
-            *knob *= (trials[..6].iter().map(|(_, shifts)| shifts[index]).sum::<f32>() / 6.0).exp();
-        }
+    let base = World::preset(preset).unwrap().with("WORLD_RADIUS", &RADIUS.to_string()).unwrap();
+    let worlds: Vec<_> =
+        TERRAIN_KEYS.map(|key| base.with("SPACETYPE_KEY", &key.to_string()).unwrap()).collect();
+    let mut random = Pcg32::seed_from_u64(1);
+    let graph = |world| {
+        let reach = Reach::new(world, PlaySettings::default().horizon);
+        PlanetGraph::new(world, made_up_planets(world, cells_a_planet, &mut random), reach)
+    };
+    let graphs: Vec<_> = worlds.iter().map(graph).collect();
+    let mut homes: Vec<Home> = Vec::new();
+    for graph in &graphs {
+        let own = graph.planets().filter(|(_, planet)| SpawnCheck::Both.accepts(graph.world, planet));
+        let mut own: Vec<_> = own.collect();
+        // Ids are random, so this is a fair sample.
+        own.sort_by_key(|(_, planet)| planet.id);
+        homes.extend(own.into_iter().take(HOMES_A_WORLD).map(|(index, _)| (graph, index)));
     }
 
-    println!("{temper:.3?}");
-    for strategy in [Strategy::Naive, Strategy::Planner] {
-        let start = Instant::now();
-        let (mut scores, effort): (Vec<_>, Vec<_>) =
-            outcomes(Play { strategy, temper, ..Play::default() }, &homes).into_iter().unzip();
-        let effort = effort.iter().sum::<u32>() / homes.len() as u32;
-        scores.sort_by(f64::total_cmp);
-        let each = start.elapsed() * rayon::current_num_threads() as u32 / homes.len() as u32;
-        println!(
-            "{strategy:?}: median {:.0} over {} homes, effort {effort} and {each:.2?} each",
-            scores[scores.len() / 2],
-            scores.len()
+    let mut params = PlannerParams::tuned_for(rules);
+    for generation in 0..generations {
+        let step = 0.3 * (1.0 - 0.8 * f32::from(generation) / f32::from(generations));
+        params = next_generation(params, step, &homes, &mut random);
+    }
+    println!("{params:.3?}");
+    report("Naive", StrategyKind::Naive, params, &homes);
+    report("The planner", StrategyKind::Planner, params, &homes);
+    if rules == EnergyRules::Linear {
+        report(
+            "With round 5's constants",
+            StrategyKind::Planner,
+            PlannerParams::tuned_for(EnergyRules::Logistic),
+            &homes,
         );
     }
 }

@@ -1,52 +1,84 @@
 //! An exact, GPU-accelerated map explorer for Dark Forest.
 //!
-//! A [`World`] is a deployment's parameters. A [`Scanner`] hashes regions of it into a [`Map`], and
-//! [`best_homes`] says where to spawn:
+//! A [`World`] is one deployment of the game. [`Explore`] scans its spawn area into a [`Map`], and ranks the
+//! homes there:
 //!
 //! ```no_run
 #![doc = include_str!("../examples/homes.rs")]
 //! ```
 //!
-//! What this page lists is the public interface, and keeps working in later releases. The default
-//! features `cli` and `serve` are for the `dfmap` command: turn them off to use the library alone.
+//! | To | Use |
+//! |---|---|
+//! | Read a world, and see its warnings | [`World::preset`], [`WorldReader`] |
+//! | Scan a region, and list its planets | [`Scanner`], [`Map`] |
+//! | Rank homes, with links and reasons | [`Explore`], [`Query`] |
+//! | See where a link lands | [`Link`] |
+//! | Watch or stop any of these | [`Monitor`] |
+//!
+//! What this page lists is the public interface, and keeps working in later releases. The default features
+//! `cli` and `serve` are for the `dfmap` command: turn them off to use the library alone.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some code serves only the command line"))]
-
-mod chain;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+// The core. It touches no file, socket or database, and builds for WebAssembly.
 mod config;
 mod error;
-mod exchange;
-mod files;
 mod geometry;
 mod hash;
 mod kernel;
 mod lobby;
-mod map;
 mod monitor;
-mod output_file;
 mod pasted;
 mod rank;
-mod render;
-mod scan;
-#[cfg(feature = "serve")]
-mod serve;
 mod sim;
 mod spawn;
+#[cfg(test)]
+mod test_support;
 mod text;
 mod world;
 
-pub use error::{Error, ImportError, NodeError, OutputError};
+pub use error::{Error, ImportError, NodeError, OutputError, Shortage, SourceError, SpawnError};
 pub use geometry::{Coord, Rect, Region};
 pub use hash::LocationId;
-pub use kernel::KernelChoice;
-pub use map::Map;
 pub use monitor::{Monitor, Progress};
-pub use rank::{Home, best_homes};
-pub use scan::{Scanner, Summary};
+pub use rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons};
+pub use spawn::{Landing, Link};
 pub use world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World};
+
+// Everything else needs an operating system.
+#[cfg(not(target_family = "wasm"))]
+mod chain;
+#[cfg(all(feature = "cli", not(target_family = "wasm")))]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod exchange;
+#[cfg(not(target_family = "wasm"))]
+mod explore;
+#[cfg(not(target_family = "wasm"))]
+mod files;
+#[cfg(not(target_family = "wasm"))]
+mod homes;
+#[cfg(not(target_family = "wasm"))]
+mod map;
+#[cfg(not(target_family = "wasm"))]
+mod open;
+#[cfg(not(target_family = "wasm"))]
+mod output_file;
+#[cfg(not(target_family = "wasm"))]
+mod render;
+#[cfg(not(target_family = "wasm"))]
+mod scan;
+#[cfg(all(feature = "serve", not(target_family = "wasm")))]
+mod serve;
+
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    explore::{Exploration, Explore},
+    homes::best_homes,
+    kernel::KernelChoice,
+    map::Map,
+    open::{LoadedWorld, WorldReader},
+    scan::{Scanner, Summary},
+};
 
 /// What the tests and benchmarks need besides. It may change in any release.
 #[doc(hidden)]
@@ -58,21 +90,7 @@ pub mod internal {
             }
         )*};
     }
-    expose!(
-        chain,
-        config,
-        exchange,
-        geometry,
-        hash,
-        kernel,
-        lobby,
-        map,
-        output_file,
-        rank,
-        render,
-        scan,
-        sim,
-        spawn,
-        world
-    );
+    expose!(config, geometry, hash, kernel, lobby, monitor, rank, sim, spawn, text, world);
+    #[cfg(not(target_family = "wasm"))]
+    expose!(chain, exchange, files, map, output_file, render, scan);
 }

@@ -15,6 +15,8 @@ type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 #[derive(Clone, Default)]
 pub struct Monitor {
     cancel: Arc<AtomicBool>,
+    /// Another reason to stop, such as a deadline.
+    should_stop: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     on_progress: Listener<Progress>,
     on_warning: Listener<str>,
 }
@@ -59,8 +61,14 @@ impl Monitor {
         Self { on_warning: Some(Arc::new(listener)), ..self }
     }
 
+    #[doc(hidden)]
+    pub fn also_cancel_when(self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { should_stop: Some(Arc::new(should_stop)), ..self }
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
+            || self.should_stop.as_ref().is_some_and(|should_stop| should_stop())
     }
 
     /// Fails if the job should stop.
@@ -75,7 +83,8 @@ impl Monitor {
     }
 
     /// Starts a task of `total` units, if that number is known. It ends when the result is dropped.
-    pub(crate) fn task(&self, name: &'static str, unit: &'static str, total: Option<u64>) -> Task {
+    #[doc(hidden)]
+    pub fn task(&self, name: &'static str, unit: &'static str, total: Option<u64>) -> Task {
         let task = Task { monitor: self.clone(), name, unit, total, done: AtomicU64::new(0) };
         task.report(task.progress());
         task

@@ -1,4 +1,6 @@
-//! Numbers and times, written for people.
+//! Numbers, times and values, written for people.
+
+use serde_json::Value;
 
 /// A number with commas between its thousands.
 pub fn grouped(number: impl Into<i128>) -> String {
@@ -40,5 +42,15 @@ pub fn span(seconds: f64) -> String {
         seconds @ ..172_800 => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
         seconds @ ..63_000_000 => format!("{} days", seconds / 86_400),
         seconds => format!("{} years", grouped(seconds / 31_557_600)),
+    }
+}
+
+/// A value for a message, cut short if it is long.
+pub fn excerpt(value: &Value) -> String {
+    let text = value.to_string();
+    match (text.char_indices().nth(60), value) {
+        (None, _) => text,
+        (Some((end, _)), Value::Array(items)) => format!("{}... ({} items)", &text[..end], items.len()),
+        (Some((end, _)), _) => format!("{}...", &text[..end]),
     }
 }

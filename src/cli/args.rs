@@ -4,9 +4,10 @@ use super::{Usage, progress};
 use crate::{
     geometry::{Coord, Rect, Region, parse_numbers},
     kernel::KernelChoice,
+    rank::Query,
     scan::Scanner,
-    sim::{Play, Strategy},
-    world::{Biome, Bonus, Filter, Levels, PlanetType, Space, World, rules::RuleSet},
+    sim::{PlaySettings, StrategyKind},
+    world::{Biome, Bonus, Filter, Levels, PlanetType, RuleSet, Seconds, Space, World},
 };
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -15,10 +16,10 @@ use std::{num::NonZeroUsize, ops::RangeInclusive, time::Duration};
 #[derive(Args)]
 #[command(next_help_heading = "World and hardware")]
 pub struct GlobalArgs {
-    /// Change a parameter, by round 5's name for it
+    /// Change one of the world's keys, as `dfmap info` lists them; may be repeated
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
-    /// The rule set, if not the one detected: official, arena, ares or punk
+    /// Use this fork's rules: official, arena, ares, punk or aztec [default: detected]
     #[arg(long, global = true, value_name = "NAME", value_parser = |name: &str| RuleSet::named(name).map(|rules| rules.name))]
     pub rules: Option<&'static str>,
     /// The world's radius today, which grows as players join
@@ -33,7 +34,7 @@ pub struct GlobalArgs {
     /// An Ethereum node, to read a contract or to refresh a map that was made from one
     #[arg(long, global = true, value_name = "URL")]
     pub rpc: Option<String>,
-    /// auto, gpu, cpu, or any of gpu-wide, gpu-narrow, ifma, avx2 and portable, between commas
+    /// What to hash with: auto, gpu, cpu, or any of gpu-wide, gpu-narrow, ifma, avx2 and portable, between commas
     #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
     pub kernel: KernelChoice,
     /// CPU threads [default: every core]
@@ -84,9 +85,10 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     duration.ok_or_else(|| "expected a time above zero, such as 30s, 5m or 1h30m".into())
 }
 
-fn game_seconds(text: &str) -> Result<u64, String> {
+fn game_seconds(text: &str) -> Result<Seconds, String> {
     Some(duration(text)?.as_secs())
-        .filter(|seconds| (1..=86_400).contains(seconds))
+        .filter(|seconds| (1..=Query::MAX_SECONDS).contains(seconds))
+        .map(Seconds)
         .ok_or_else(|| "expected a time from 1s to 24h".into())
 }
 
@@ -102,7 +104,7 @@ pub struct RegionArgs {
     /// A rectangle, which includes its lower edges and excludes its upper ones
     #[arg(long, value_name = "X0,Y0,X1,Y1", conflicts_with = "radius")]
     rect: Option<Rect>,
-    /// A disc around --center
+    /// A disc of this radius, around --center
     #[arg(long, value_name = "R", value_parser = distance)]
     radius: Option<u32>,
     /// The disc's centre [default: 0,0]
@@ -141,19 +143,19 @@ pub struct FilterArgs {
     /// The distance from --near
     #[arg(long, value_name = "R", value_parser = distance, requires = "near")]
     within: Option<u32>,
-    /// 4, 4.., ..2 or 3..5, ends included
+    /// Only these levels: 4, 4.., ..2 or 3..5, ends included
     #[arg(long, value_name = "LEVELS")]
     level: Option<Levels>,
-    /// Any of planet, asteroid-field, foundry, spacetime-rip, quasar
+    /// Only these types: any of planet, asteroid-field, foundry, spacetime-rip, quasar
     #[arg(long = "type", value_name = "TYPES", value_delimiter = ',')]
     kinds: Vec<PlanetType>,
-    /// Any of nebula, space, deep-space, dead-space
+    /// Only in these kinds of space: any of nebula, space, deep-space, dead-space
     #[arg(long, value_name = "SPACES", value_delimiter = ',')]
     space: Vec<Space>,
-    /// Any of ocean, forest, grassland, tundra, swamp, desert, ice, wasteland, lava, corrupted
+    /// Only these biomes: any of ocean, forest, grassland, tundra, swamp, desert, ice, wasteland, lava, corrupted
     #[arg(long, value_name = "BIOMES", value_delimiter = ',')]
     biome: Vec<Biome>,
-    /// All of energy-cap, energy-growth, range, speed, defense, space-junk
+    /// Only planets with all of these bonuses: energy-cap, energy-growth, range, speed, defense, space-junk
     #[arg(long, value_name = "BONUSES", value_delimiter = ',')]
     bonus: Vec<Bonus>,
 }
@@ -194,23 +196,28 @@ enum StrategyName {
 #[derive(Args)]
 #[command(next_help_heading = "Simulation")]
 pub struct SimulationArgs {
-    /// How long an opening lasts
+    /// How long each simulated opening lasts, up to 24h
     #[arg(long, value_name = "TIME", default_value = "2h", value_parser = game_seconds)]
-    horizon: u64,
+    horizon: Seconds,
     /// The least time between moves
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = game_seconds)]
-    pace: u64,
-    /// How to play
+    pace: Seconds,
+    /// How the simulated player plays
     #[arg(long, value_name = "NAME", default_value = "default")]
     strategy: StrategyName,
 }
 
 impl SimulationArgs {
-    pub fn play(&self) -> Play {
+    /// The best ten homes anywhere, played this way.
+    pub fn query(&self) -> Query {
+        Query { play: self.play(), ..Query::new() }
+    }
+
+    pub fn play(&self) -> PlaySettings {
         let strategy = match self.strategy {
-            StrategyName::Default => Strategy::Planner,
-            StrategyName::Naive => Strategy::Naive,
+            StrategyName::Default => StrategyKind::Planner,
+            StrategyName::Naive => StrategyKind::Naive,
         };
-        Play { horizon: self.horizon, pace: self.pace, strategy, ..Play::default() }
+        PlaySettings { horizon: self.horizon, pace: self.pace, strategy, planner_params: None }
     }
 }

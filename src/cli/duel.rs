@@ -3,23 +3,23 @@
 use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
-    opening::warn_if_unsettled,
+    homes::warn_if_provisional,
     output::{Out, ReportFormat, table},
+    progress,
 };
 use crate::{
     geometry::Coord,
-    lobby::{Pair, Rating, Table, ratings},
-    rank::galaxy_of,
+    lobby::{Duels, Pair, Rating, duels},
     text::percent,
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 /// Play homes against each other, for win rates and Elo ratings
 ///
 /// Every pair plays on one map, where each can take the other's planets. The higher score at the
-/// horizon wins, and scores within 1% draw.
+/// end wins, and scores within 1% draw.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(value_name = "X,Y", num_args = 2..=64, required = true)]
     homes: Vec<Coord>,
     #[command(flatten)]
-    series: Series,
+    series: SeriesArgs,
     #[command(flatten)]
     report: ReportFormat,
     #[command(flatten)]
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-pub struct Series {
+pub struct SeriesArgs {
     /// Games for each pair, each with its own pace and choices
     #[arg(long, value_name = "N", default_value = "200", value_parser = args::whole(1..=1_000_000))]
     pub runs: u32,
@@ -58,39 +58,39 @@ pub fn pair_json(pair: &Pair) -> Value {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let homes = &self.homes;
-        if let Some(twice) =
-            homes.iter().enumerate().find_map(|(index, at)| homes[..index].contains(at).then_some(at))
-        {
-            bail!(Usage(format!("{twice} is given twice, and a home cannot play itself")));
+        if let Some(twice) = (1..homes.len()).find(|&index| homes[..index].contains(&homes[index])) {
+            bail!(Usage(format!("{} is given twice, and a home cannot play itself", homes[twice])));
         }
-        let (map, play) = (global.map(&self.map)?, self.simulation.play());
-        let ((galaxy, indices), coverage) = (galaxy_of(&map, homes, &play)?, map.coverage()?);
-        warn_if_unsettled(&map, homes.iter().find_map(|&at| galaxy.unsettled(&coverage, at)));
-        let pairs = Table { galaxy: &galaxy, play, runs: self.series.runs.into(), seed: self.series.seed }
-            .round_robin(&indices);
-        let mut rated: Vec<_> = homes.iter().zip(ratings(homes.len(), &pairs)).collect();
+        let map = global.map(&self.map)?;
+        let SeriesArgs { runs, seed } = self.series;
+        let duels = duels(&map, homes, self.simulation.play(), runs.into(), seed, &progress::monitor())?;
+        warn_if_provisional(&map, duels.still_to_scan);
 
         let tenths = |number: f64| (number * 10.0).round() / 10.0;
-        let rows = rated.iter().map(|(at, rating)| json!({"x": at.x, "y": at.y, "elo": tenths(rating.elo), "elo_margin": tenths(rating.margin)}));
-        let json = json!({"homes": rows.collect::<Vec<_>>(), "pairs": pairs.iter().map(pair_json).collect::<Vec<_>>()});
-        self.report.write(out, &json, |out| {
-            rated.sort_by(|a, b| b.1.elo.total_cmp(&a.1.elo));
-            let row = |(at, rating): &(&Coord, Rating)| {
-                vec![at.to_string(), format!("{:.0}", rating.elo), format!("±{:.0}", rating.margin)]
-            };
-            table(out, &["home", ">Elo", ">95%"], rated.iter().map(row))?;
-            writeln!(out)?;
-            let row = |pair: &Pair| {
-                let mut cells = vec![homes[pair.a].to_string(), homes[pair.b].to_string()];
-                cells.extend([pair.wins, pair.draws, pair.losses].map(|count| count.to_string()));
-                cells.extend([percent(pair.rate()), pair.interval().map(percent).join(" to ")]);
-                cells
-            };
-            table(
-                out,
-                &["home", "against", ">wins", ">draws", ">losses", ">rate", "95% interval"],
-                pairs.iter().map(row),
-            )
-        })
+        let rating_json = |(at, rating): (&Coord, &Rating)| json!({"x": at.x, "y": at.y, "elo": tenths(rating.elo), "elo_margin": tenths(rating.margin)});
+        let json = json!({
+            "homes": homes.iter().zip(&duels.ratings).map(rating_json).collect::<Value>(),
+            "pairs": duels.pairs.iter().map(pair_json).collect::<Value>(),
+        });
+        self.report.write(out, &json, |out| write_tables(out, homes, &duels))
     }
+}
+
+fn write_tables(out: Out, homes: &[Coord], duels: &Duels) -> io::Result<()> {
+    let mut rated: Vec<_> = homes.iter().zip(&duels.ratings).collect();
+    rated.sort_by(|(_, a), (_, b)| b.elo.total_cmp(&a.elo));
+    let rating_row = |(at, rating): (&Coord, &Rating)| {
+        vec![at.to_string(), format!("{:.0}", rating.elo), format!("±{:.0}", rating.margin)]
+    };
+    table(out, &["home", ">Elo", ">95%"], rated.into_iter().map(rating_row))?;
+    writeln!(out)?;
+
+    let pair_row = |pair: &Pair| {
+        let mut cells = vec![homes[pair.a].to_string(), homes[pair.b].to_string()];
+        cells.extend([pair.wins, pair.draws, pair.losses].map(|count| count.to_string()));
+        cells.extend([percent(pair.rate()), pair.interval().map(percent).join(" to ")]);
+        cells
+    };
+    let headings = ["home", "against", ">wins", ">draws", ">losses", ">rate", "95% interval"];
+    table(out, &headings, duels.pairs.iter().map(pair_row))
 }

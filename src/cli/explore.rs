@@ -4,24 +4,21 @@ use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
     homes,
-    output::{Out, ReportFormat, tell, warn},
+    output::{Out, ReportFormat, tell},
     progress, scan_report,
     source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
-    files,
+    Explore, files,
     geometry::{Coord, Coverage, Rect},
     map::Map,
     output_file,
-    rank::{Query, Rows, rank},
     render::{Layer, Scene, world_view, write_png},
-    sim::Reach,
-    spawn::{best_start, survey_plan, why_no_homes},
     text::percent,
     world::{Filter, World},
 };
 use anyhow::{Result, bail};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{
     path::{Path, PathBuf},
     time::Duration,
@@ -41,19 +38,19 @@ Examples:
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,
-    /// How long to scan
-    #[arg(long, default_value = "30s", value_parser = args::duration, conflicts_with = "all")]
-    time: Duration,
+    /// How long to scan [default: 30s, and then on until a home can be ranked]
+    #[arg(long, value_parser = args::duration, conflicts_with = "all")]
+    time: Option<Duration>,
     /// Scan the whole world
     #[arg(long)]
     all: bool,
-    /// Start here, and not where there is most spawn ground
+    /// Start here, and not where there is most room to spawn
     #[arg(long, value_name = "X,Y")]
     near: Option<Coord>,
     /// The folder for NAME.dfmap and NAME.png [default: maps]
     #[arg(long)]
     dir: Option<PathBuf>,
-    /// The name of those files [default: the world's]
+    /// Call those files this [default: the world's name]
     #[arg(long)]
     name: Option<String>,
     /// How many homes to list
@@ -74,57 +71,67 @@ impl Args {
             bail!(Usage("--name is a file's name alone: give its folder with --dir".into()));
         }
         let LoadedWorld { world, name, map, url } = global.world_to_edit(&self.world)?;
-        let given = self.name.as_ref().map(|name| name.trim_end_matches(".dfmap").to_owned());
-        let (name, url, play) = (given.unwrap_or(name), self.url.clone().or(url), self.simulation.play());
-        let (path, picture) = self.files(&name, map)?;
-        match why_no_homes(&world) {
-            Some(reason) if self.all => warn(reason),
-            Some(reason) => bail!("{reason}. To scan it all the same, add --all"),
-            None => {}
-        }
+        let name = self.name.as_deref().map_or(&*name, |given| given.trim_end_matches(".dfmap"));
+        let url = self.url.as_deref().or(url.as_deref());
+        let (map_path, picture_path) = self.files(name, map)?;
+        let query = self.simulation.query().top(self.top as usize);
+        let explore = self.explore().query(query.clone());
+        let monitor = progress::monitor();
+        let start = explore.find_start(&world, &monitor)?;
 
         progress::stop_cleanly_on_interrupt();
-        global.warn_of_other_radius(&path, &world);
-        let (mut map, mut scanner) = (Map::edit(&path, &world)?, global.scanner());
+        global.warn_of_other_radius(&map_path, &world);
+        let mut map = Map::edit(&map_path, &world)?;
+        let mut scanner = global.scanner();
+        let cells_left = world.region().cells().saturating_sub(map.coverage()?.cells_in(world.region()));
         if self.all {
-            map.write(|writer| writer.add_region(world.region()))?;
+            scan_report::warn_of_cost(&mut scanner, &world, cells_left, Some(&map_path))?;
         }
-        let (start, before) =
-            (self.near.or_else(|| best_start(&world)).unwrap_or(Coord::ORIGIN), map.coverage()?);
-        let mut plan = survey_plan(&world, &before, start, Reach::new(&world, play.horizon).total());
-        plan.time_limit = (!self.all).then_some(self.time);
-        if plan.cells > 0 {
-            tell(format!("Exploring {name}, outwards from {start}."));
+        if cells_left > 0 {
+            tell(format!("Exploring {name}, outwards from {}.", start.at));
         }
-        let summary = scan_report::scan_into(&mut map, plan, &mut scanner)?;
+        let summary = explore.scan(&mut map, &start, &mut scanner)?;
         let coverage = map.coverage()?;
         let share = coverage.cells_in(world.region()) as f64 / world.region().cells() as f64;
         tell(format!("{} The map has {} of the world.", scan_report::summary_text(&summary), percent(share)));
-        progress::monitor().check()?;
+        monitor.check()?;
 
-        let query = Query { rows: Rows::Best(self.top as usize), play, ..Query::new(&world) };
-        let ranking = rank(&map, &query, &mut scanner)?;
-        homes::tell_census(ranking.census, &map, false)?;
-        let (bounds, filter) = (frame(&world, &coverage), Filter::default());
+        let ranking = query.rank(&map, &mut scanner)?;
+        homes::tell_counts(&ranking, &map);
         let scene = Scene {
-            title: &name,
+            title: name,
             world: map.world(),
             map: Some(&map),
-            bounds,
+            bounds: frame(&world, &coverage),
             layer: Layer::Space,
-            filter,
+            filter: Filter::default(),
             homes: &ranking.homes,
             openings: &[],
         };
-        write_png(&scene, PICTURE_SIZE, false, &picture)?;
+        write_png(&scene, PICTURE_SIZE, false, &picture_path)?;
 
-        let rows: Vec<_> =
-            ranking.homes.iter().map(|home| homes::to_json(home, &map, url.as_deref())).collect();
-        let json = json!({"map": path.to_string_lossy(), "png": picture.to_string_lossy(), "scan": scan_report::summary_json(&summary, &path), "homes": rows});
+        let json = json!({
+            "map": map_path.to_string_lossy(),
+            "png": picture_path.to_string_lossy(),
+            "scan": scan_report::summary_json(&summary, &map_path),
+            "homes": ranking.homes.iter().map(|home| homes::to_json(home, &map, url)).collect::<Value>(),
+        });
         self.report.write(out, &json, |out| {
-            homes::write_table(out, &ranking.homes, &map, url.as_deref())?;
-            writeln!(out, "\nMap: {}\nPicture: {}", path.display(), picture.display())
+            homes::write_table(out, &ranking.homes, &map, url)?;
+            writeln!(out, "\nMap: {}\nPicture: {}", map_path.display(), picture_path.display())
         })
+    }
+
+    fn explore(&self) -> Explore {
+        let explore = match self.time {
+            Some(limit) => Explore::new().time_limit(limit),
+            None if self.all => Explore::new().whole_world(),
+            None => Explore::new(),
+        };
+        match self.near {
+            Some(start) => explore.near(start),
+            None => explore,
+        }
     }
 
     /// The map and the picture. A map that was given as the world stays where it is.

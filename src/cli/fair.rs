@@ -2,19 +2,20 @@
 
 use super::{
     args::{self, GlobalArgs, SimulationArgs},
-    duel::{Series, pair_json},
+    duel::{SeriesArgs, pair_json},
     homes,
-    output::{Out, ReportFormat, table, tell, warn},
-    spawn::Places,
+    output::{Out, ReportFormat, table, warn},
+    progress,
+    spawn::PlaceArgs,
 };
 use crate::{
     lobby::{Spread, fair},
     rank::Query,
-    sim::Strategy,
+    sim::StrategyKind,
     text::{grouped, percent},
 };
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 /// Find well-spaced homes of equal strength, for a host
@@ -28,16 +29,16 @@ Examples:
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// How many homes
+    /// How many players the lobby has
     #[arg(long, value_name = "N", value_parser = args::whole(2..=32))]
     players: u32,
     /// The least distance between homes [default: 1500, less in a dense world]
     #[arg(long, value_name = "D", value_parser = args::distance)]
     apart: Option<u32>,
     #[command(flatten)]
-    places: Places,
+    places: PlaceArgs,
     #[command(flatten)]
-    series: Series,
+    series: SeriesArgs,
     /// The game's address, to make links complete
     #[arg(long)]
     url: Option<String>,
@@ -47,45 +48,49 @@ pub struct Args {
     simulation: SimulationArgs,
 }
 
-fn name(spread: &Spread) -> &'static str {
-    if spread.strategy == Strategy::Naive { "naive" } else { "default" }
+fn strategy_name(spread: &Spread) -> &'static str {
+    if spread.strategy == StrategyKind::Naive { "naive" } else { "default" }
 }
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let (map, url) = (global.map(&self.map)?, self.url.as_deref());
-        let query = self.places.query(&map, &self.simulation)?;
-        let query = Query { apart: self.apart.unwrap_or(5 * query.apart), ..query };
-        tell("Matching homes by playing them, which can take a few minutes.");
+        let map = global.map(&self.map)?;
+        let url = self.url.as_deref();
+        let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
+        let SeriesArgs { runs, seed } = self.series;
         let lobby = fair(
             &map,
             &query,
             self.players as usize,
-            self.series.runs.into(),
-            self.series.seed,
+            runs.into(),
+            seed,
             &mut global.scanner(),
+            &progress::monitor(),
         )?;
-        let matched = lobby.spreads.iter().find(|spread| spread.strategy == query.play.strategy);
-        if matched.is_some_and(|spread| {
-            spread.pairs.iter().any(|pair| pair.interval()[0] > 0.6 || pair.interval()[1] < 0.4)
-        }) {
-            warn(
-                "these are the most even homes found, and they are not fair: scan more ground, lower --apart, or take fewer --players",
-            );
+        homes::warn_if_links_are_ignored(&map);
+        if lobby.spreads.iter().any(|spread| spread.strategy == query.play.strategy && spread.is_unfair()) {
+            let scan_more = if lobby.could_scan_more { ", or scan more with `dfmap explore`" } else { "" };
+            warn(format!(
+                "these are the most even homes found, and they are not fair: lower --apart or --players{scan_more}"
+            ));
         }
 
-        let mut json = json!({"homes": lobby.homes.iter().map(|home| homes::to_json(home, &map, url)).collect::<Vec<_>>()});
+        let mut json = json!({"homes": lobby.homes.iter().map(|home| homes::to_json(home, &map, url)).collect::<Value>()});
         for spread in &lobby.spreads {
-            let pairs: Vec<_> = spread.pairs.iter().map(pair_json).collect();
-            json["spread"][name(spread)] = json!({"worst_win_rate": spread.worst_rate(), "score_gap": spread.score_gap(), "scores": spread.scores, "pairs": pairs});
+            json["spread"][strategy_name(spread)] = json!({
+                "worst_win_rate": spread.worst_rate(),
+                "score_gap": spread.score_gap(),
+                "scores": spread.scores,
+                "pairs": spread.pairs.iter().map(pair_json).collect::<Value>(),
+            });
         }
         self.report.write(out, &json, |out| {
             homes::write_table(out, &lobby.homes, &map, url)?;
-            writeln!(out, "\nMeasured on {} fresh games for each pair:\n", grouped(self.series.runs))?;
+            writeln!(out, "\nMeasured on {} fresh games for each pair:\n", grouped(runs))?;
             let row = |spread: &Spread| {
                 let rates =
                     format!("{} to {}", percent(1.0 - spread.worst_rate()), percent(spread.worst_rate()));
-                vec![name(spread).into(), rates, percent(spread.score_gap())]
+                vec![strategy_name(spread).into(), rates, percent(spread.score_gap())]
             };
             table(out, &["strategy", "win rates", ">gap in mean score"], lobby.spreads.iter().map(row))
         })

@@ -1,18 +1,29 @@
 //! How homes are shown, by `explore`, `spawn` and `fair`.
 
-use super::output::{Out, scan_command, table, tell};
+use super::{
+    hints,
+    output::{Out, hint, scan_command, table, tell, warn},
+};
 use crate::{
-    Error,
+    geometry::Region,
     map::Map,
-    rank::{Census, Home, needed_radius},
-    spawn::link,
-    text::grouped,
+    rank::{Home, HomeStatus, Ranking},
+    text::{counted, grouped},
+    world::rules::SpawnMethod,
 };
 use serde_json::{Value, json};
 use std::io;
 
-pub const COLUMNS: &[&str] =
+pub const CSV_COLUMNS: &[&str] =
     &["x", "y", "id", "search_center", "score", "percentile", "link", "if_taken", "reasons", "note"];
+
+fn link(home: &Home, url: Option<&str>) -> Option<String> {
+    home.link().map(|link| link.in_address(url.unwrap_or_default()))
+}
+
+fn why_unranked(home: &Home) -> Option<String> {
+    (home.status != HomeStatus::Ranked).then(|| home.status.to_string())
+}
 
 pub fn to_json(home: &Home, map: &Map, url: Option<&str>) -> Value {
     json!({
@@ -23,59 +34,63 @@ pub fn to_json(home: &Home, map: &Map, url: Option<&str>) -> Value {
         "score": home.score,
         "percentile": home.percentile,
         "runs": home.runs,
-        "link": home.search_center.map(|center| link(url, center)),
+        "link": link(home, url),
         "if_taken": home.if_taken,
         "reasons": home.reasons.as_ref().map(ToString::to_string),
         "facts": home.reasons,
-        "settle_with": home.unsettled.map(|region| scan_command(map.path(), region)),
-        "note": home.flaw,
+        "settle_with": home.still_to_scan.map(|region| scan_command(map.path(), region)),
+        "note": why_unranked(home),
     })
 }
 
+/// Leaves out the columns in which no home has anything.
 pub fn write_table(out: Out, homes: &[Home], map: &Map, url: Option<&str>) -> io::Result<()> {
     if homes.is_empty() {
         return Ok(());
     }
-    let row = |(number, home): (usize, &Home)| {
-        let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
-        let fallback =
-            home.search_center.map(|_| home.if_taken.map_or("nowhere".into(), |at| at.to_string()));
-        let why = home
-            .reasons
-            .as_ref()
-            .map(ToString::to_string)
-            .or(home.flaw.map(|flaw| format!("not ranked: {flaw}")));
-        vec![
-            number.to_string(),
-            home.planet.at.to_string(),
-            or_dash(
-                home.score
-                    .map(|score| grouped(score as u64) + if home.unsettled.is_some() { "*" } else { "" }),
-            ),
-            or_dash(home.percentile.map(|percentile| format!("{percentile:.1}"))),
-            or_dash(fallback),
-            format!(
-                "{}\n{}",
-                or_dash(home.search_center.map(|center| link(url, center))),
-                why.unwrap_or_default()
-            ),
-        ]
+    let score = |home: &Home| {
+        let mark = if home.still_to_scan.is_some() { "*" } else { "" };
+        home.score.map(|score| grouped(score as u64) + mark)
     };
-    table(
-        out,
-        &[">#", "home", ">score", ">percentile", "if taken first", "link"],
-        (1..).zip(homes).map(row),
-    )?;
+    let if_taken =
+        |home: &Home| home.search_center.map(|_| home.if_taken.map_or("nowhere".into(), |at| at.to_string()));
+    let mut columns: Vec<(&str, Vec<Option<String>>)> = vec![
+        (">#", (1..=homes.len()).map(|number| Some(number.to_string())).collect()),
+        ("home", homes.iter().map(|home| Some(home.planet.at.to_string())).collect()),
+        (">score", homes.iter().map(score).collect()),
+        (
+            ">percentile",
+            homes.iter().map(|home| home.percentile.map(|percentile| format!("{percentile:.1}"))).collect(),
+        ),
+        ("if taken first", homes.iter().map(if_taken).collect()),
+        ("link", homes.iter().map(|home| link(home, url)).collect()),
+    ];
+    columns.retain(|(_, cells)| cells.iter().any(Option::is_some));
+
+    let row = |(index, home): (usize, &Home)| {
+        let mut cells: Vec<_> =
+            columns.iter().map(|(_, cells)| cells[index].clone().unwrap_or_else(|| "-".into())).collect();
+        let unranked = why_unranked(home).map(|reason| format!("not ranked: {reason}"));
+        let note = home.reasons.as_ref().map(ToString::to_string).or(unranked).unwrap_or_default();
+        cells[columns.len() - 1] += &format!("\n{note}");
+        cells
+    };
+    let headings: Vec<_> = columns.iter().map(|&(heading, _)| heading).collect();
+    table(out, &headings, homes.iter().enumerate().map(row))?;
+    write_footnotes(out, homes, map)
+}
+
+fn write_footnotes(out: Out, homes: &[Home], map: &Map) -> io::Result<()> {
     if let Some((number, region)) =
-        (1..).zip(homes).find_map(|(number, home)| Some((number, home.unsettled?)))
+        (1..).zip(homes).find_map(|(number, home)| Some((number, home.still_to_scan?)))
     {
         writeln!(
             out,
-            "\n* Unscanned ground could change this score. To settle home {number}:\n    {}",
-            scan_command(map.path(), region)
+            "\n* Planets that are not yet scanned could change this score. To scan those around home {number}:"
         )?;
+        writeln!(out, "    {}", scan_command(map.path(), region))?;
     }
-    if map.world().rules.spawns_by_hand() {
+    if map.world().rules.spawn_method() == SpawnMethod::Manual {
         writeln!(
             out,
             "\nThis world has MANUAL_SPAWN: choose the planet in the game. Links do nothing there."
@@ -84,29 +99,37 @@ pub fn write_table(out: Out, homes: &[Home], map: &Map, url: Option<&str>) -> io
     Ok(())
 }
 
-/// Says how many homes the ranking could draw on, and what to do if none.
-pub fn tell_census(census: Census, map: &Map, is_narrowed: bool) -> Result<(), Error> {
-    let Census { homes, ranked, waiting } = census;
-    let more = format!("Run `dfmap explore {}` to scan more", super::output::quoted(map.path()));
-    tell(match (homes, ranked) {
-        (0, _) if is_narrowed => "No scanned home is where --near, --within and --avoid allow.".into(),
-        (0, _) if map.covers(map.world().region())? => {
-            "The whole world is scanned, and it has no free home.".into()
-        }
-        (0, _) => format!("No home is on the ground scanned so far. {more}."),
-        (_, 0) if waiting > 0 => {
-            format!(
-                "None of the {homes} homes is ranked yet: that needs the ground within {} of one. {more}.",
-                needed_radius(map.world())
-            )
-        }
-        _ if waiting > 0 => format!(
-            "Ranked {} of {} homes; {} wait for the ground around them.",
-            grouped(ranked as u64),
-            grouped(homes as u64),
-            grouped(waiting as u64)
-        ),
-        _ => format!("Ranked {} of {} homes.", grouped(ranked as u64), grouped(homes as u64)),
-    });
-    Ok(())
+/// Says how many homes the ranking could draw on, why the others are left out, and what to do if there are none.
+pub fn tell_counts(ranking: &Ranking, map: &Map) {
+    warn_if_links_are_ignored(map);
+    if let Some(shortage) = ranking.shortage {
+        warn(shortage);
+        hints::for_shortage(shortage, Some(map.path())).into_iter().for_each(hint);
+        return;
+    }
+    let counts = ranking.counts;
+    let all = (counts.ranked + counts.waiting + counts.unreachable) as u64;
+    let mut parts = vec![format!("Ranked {} of {}", grouped(counts.ranked as u64), counted(all, "home"))];
+    if counts.waiting > 0 {
+        parts.push(format!("the area around {} is not yet scanned", grouped(counts.waiting as u64)));
+    }
+    if counts.unreachable > 0 {
+        parts.push(format!("the client's search cannot reach {}", grouped(counts.unreachable as u64)));
+    }
+    tell(parts.join("; ") + ".");
+}
+
+pub fn warn_if_links_are_ignored(map: &Map) {
+    if map.world().rules.spawn_method() == SpawnMethod::RandomSearch {
+        warn("this version's client ignores links and starts at random, so no link is given");
+    }
+}
+
+pub fn warn_if_provisional(map: &Map, still_to_scan: Option<Region>) {
+    if let Some(region) = still_to_scan {
+        warn(format!(
+            "planets that are not yet scanned could change this result. To scan them: {}",
+            scan_command(map.path(), region)
+        ));
+    }
 }

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     map::{self, Map},
-    text::{grouped, percent},
-    world::World,
+    text::{counted, grouped, percent, span},
+    world::{Origin, World},
 };
 use anyhow::Result;
 use serde::Serialize;
@@ -20,15 +20,30 @@ use std::{io, path::PathBuf};
 #[command(after_help = "\
 Examples:
   dfmap info darkforest.toml
-  dfmap info round5 --joined 300
+    dfmap info round5 --joined 300
+  dfmap info round5 --set DEPTH=10000 --rate 60M
   dfmap info maps/round5.dfmap --format json")]
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,
+    /// Hashes a second, such as 500k or 60M, for the time that it takes to reveal the whole world
+    #[arg(long, value_name = "RATE", default_value = "10M", value_parser = hash_rate)]
+    rate: f64,
     #[command(flatten)]
     report: ReportFormat,
 }
 
+fn hash_rate(text: &str) -> Result<f64, String> {
+    let text = text.trim().trim_end_matches("/s").replace('_', "").to_ascii_lowercase();
+    let prefixes = [("k", 1e3), ("m", 1e6), ("g", 1e9), ("t", 1e12), ("", 1.0)];
+    let rate = prefixes
+        .into_iter()
+        .find_map(|(prefix, factor)| Some(text.strip_suffix(prefix)?.trim().parse::<f64>().ok()? * factor));
+    rate.filter(|rate| (1.0..=1e18).contains(rate))
+        .ok_or_else(|| "expected hashes a second, from 1 up, such as 500k or 60M".into())
+}
+
+/// What a map holds.
 #[derive(Serialize)]
 struct Contents {
     cells: u64,
@@ -43,7 +58,9 @@ struct Contents {
 
 impl Contents {
     fn of(map: &Map) -> Result<Self> {
-        let (coverage, levels, world) = (map.coverage()?, map.level_counts()?, map.world().region());
+        let coverage = map.coverage()?;
+        let levels = map.level_counts()?;
+        let world = map.world().region();
         Ok(Self {
             cells: coverage.cells(),
             planets: levels.iter().sum(),
@@ -84,37 +101,81 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let LoadedWorld { world, name, map, .. } = global.world(&self.world)?;
         let contents = map.as_ref().map(Contents::of).transpose()?;
+        let size = Size::of(&world, self.rate);
 
-        let mut fields = world.config.values.clone();
-        let more = json!({
+        let overview = json!({
             "name": name,
             "rules": world.rule_set.name,
+            "hash": world.hash().to_string(),
+            "hash_proved": world.params.origin_id.is_some(),
             "world_radius": world.radius(),
             "inner_radius": world.rules.radii().inner,
             "assumed": world.config.assumed,
             "contract": world.chain.address.as_ref().map(ToString::to_string),
             "taken": world.chain.taken.len(),
-            "revealed": world.chain.revealed.len(),
+            "revealed": world.known_planets().iter().filter(|planet| planet.origin == Origin::Revealed).count(),
         });
-        fields.extend(
-            [more, json!(contents)]
-                .iter()
-                .filter_map(Value::as_object)
-                .flatten()
-                .map(|(key, value)| (key.clone(), value.clone())),
-        );
+        let mut fields = world.config.values.clone();
+        for part in [overview, json!(size), json!(contents)] {
+            if let Value::Object(more) = part {
+                fields.extend(more);
+            }
+        }
         self.report.write(out, &fields, |out| {
-            write_world(out, &world, &name)?;
+            write_overview(out, &world, &name)?;
+            size.write(out, &world)?;
+            write_keys(out, &world)?;
             contents.map_or(Ok(()), |contents| contents.write(out))
         })
     }
 }
 
-fn write_world(out: Out, world: &World, name: &str) -> io::Result<()> {
+/// How much there is to find in a world, in all its layers.
+#[derive(Serialize)]
+struct Size {
+    expected_planets: f64,
+    hash_rate: f64,
+    /// The time that it takes to hash every cell at that rate.
+    reveal_seconds: f64,
+}
+
+impl Size {
+    fn of(world: &World, hash_rate: f64) -> Self {
+        let cells = world.cells_in_all_layers();
+        Self {
+            expected_planets: (cells * world.planet_chance()).round(),
+            hash_rate,
+            reveal_seconds: cells / hash_rate,
+        }
+    }
+
+    fn write(&self, out: Out, world: &World) -> io::Result<()> {
+        let layers = world
+            .params
+            .depth
+            .map_or(String::new(), |depth| format!(" in {}", counted(depth.into(), "layer")));
+        writeln!(
+            out,
+            "Size: about {} planets{layers}. Revealing them all takes {} at {} hashes a second\n",
+            grouped(self.expected_planets as i128),
+            span(self.reveal_seconds),
+            grouped(self.hash_rate as u64)
+        )
+    }
+}
+
+fn write_overview(out: Out, world: &World, name: &str) -> io::Result<()> {
     let radii = world.rules.radii();
-    let inner =
-        if radii.inner > 0 { format!(", inner radius {}", grouped(radii.inner)) } else { String::new() };
-    writeln!(out, "{name}: {} rules, radius {}{inner}", world.rule_set.name, grouped(radii.outer))?;
+    write!(out, "{name}: {} rules, radius {}", world.rule_set.name, grouped(radii.outer))?;
+    if radii.inner > 0 {
+        write!(out, ", inner radius {}", grouped(radii.inner))?;
+    }
+    let evidence = if world.params.origin_id.is_some() {
+        "proved by originId"
+    } else {
+        "inferred from the configuration"
+    };
+    writeln!(out, "\nHash: {}, {evidence}", world.hash())?;
     if let Some(address) = &world.chain.address {
         writeln!(
             out,
@@ -123,22 +184,20 @@ fn write_world(out: Out, world: &World, name: &str) -> io::Result<()> {
             world.chain.revealed.len()
         )?;
     }
-    writeln!(out)?;
+    Ok(())
+}
+
+fn write_keys(out: Out, world: &World) -> io::Result<()> {
     let row = |(key, value): (&String, &Value)| {
         let note = if world.config.assumed.contains(key) { "  (assumed)" } else { "" };
         let text = match value.as_array() {
-            Some(planets) if key.ends_with("PLANETS") => planets.len().to_string(),
+            Some(planets) if key.to_uppercase().ends_with("PLANETS") => format!("{}{note}", planets.len()),
             Some(lists) if lists.iter().any(Value::is_array) => {
-                return vec![
-                    key.clone(),
-                    lists
-                        .iter()
-                        .fold(format!("by space type:{note}"), |text, list| format!("{text}\n{list}")),
-                ];
+                lists.iter().fold(format!("by space type:{note}"), |text, list| format!("{text}\n{list}"))
             }
-            _ => value.to_string(),
+            _ => format!("{value}{note}"),
         };
-        vec![key.clone(), text + note]
+        vec![key.clone(), text]
     };
     table(out, &["key", "value"], world.config.values.iter().map(row))
 }

@@ -3,18 +3,21 @@
 use super::{
     args::{self, GlobalArgs},
     output::{Format, ListFormat, Out, table},
+    progress,
 };
 use crate::{
     lobby::{KeyTrial, try_keys},
     text::{grouped, percent},
+    world::{Version, World},
 };
 use anyhow::Result;
 use serde_json::json;
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 /// Find terrain keys that give a host a playable, balanced world
 ///
-/// Keys are ranked by their share of spawn ground times how evenly it lies around the origin.
+/// Keys are ranked by how much of the world players can spawn in, times how evenly that lies around
+/// the origin.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -26,10 +29,10 @@ pub struct Args {
     /// How many keys to try
     #[arg(long = "try", value_name = "N", default_value = "1000", value_parser = args::whole(1..=1_000_000))]
     count: u32,
-    /// The first of them [default: the world's own]
+    /// The first key to try [default: the world's own]
     #[arg(long, value_name = "KEY", value_parser = clap::value_parser!(u64).range(..1 << 53))]
     from: Option<u64>,
-    /// How many to list [default: 10 in a table, else all]
+    /// How many keys to list [default: 10 in a table, else all]
     #[arg(long, value_name = "N", value_parser = args::whole(1..=1_000_000))]
     top: Option<u32>,
     #[command(flatten)]
@@ -39,8 +42,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let world = global.world(&self.world)?.world;
-        let first = self.from.unwrap_or(world.params.spacetype_key).min((1 << 53) - u64::from(self.count));
-        let trials = try_keys(&world, first..first + u64::from(self.count))?;
+        let count = u64::from(self.count);
+        let first = self.from.unwrap_or(world.params.spacetype_key).min((1 << 53) - count);
+        let trials = try_keys(&world, first..first + count, &progress::monitor())?;
         let top = self.top.unwrap_or(if self.listing.format == Format::Table { 10 } else { self.count });
         let best = &trials[..trials.len().min(top as usize)];
 
@@ -49,24 +53,35 @@ impl Args {
             let row = |trial: &KeyTrial| {
                 vec![trial.key.to_string(), percent(trial.spawn_share), format!("{:.2}", trial.evenness)]
             };
-            table(out, &[">SPACETYPE_KEY", ">spawn ground", ">evenness"], best.iter().map(row))?;
-            let barren = trials.iter().filter(|trial| trial.spawn_share == 0.0).count() as u64;
+            table(out, &[">SPACETYPE_KEY", ">spawn area", ">evenness"], best.iter().map(row))?;
+            let without_area = trials.iter().filter(|trial| trial.spawn_share == 0.0).count() as u64;
             writeln!(
                 out,
-                "\n{} of {} keys give no spawn ground within radius {}.",
-                grouped(barren),
-                grouped(self.count),
+                "\n{} of {} keys leave nowhere to spawn within radius {}.",
+                grouped(without_area),
+                grouped(count),
                 grouped(world.radius())
             )?;
             match best.first().filter(|trial| trial.spawn_share > 0.0) {
-                Some(KeyTrial { key, .. }) if world.rule_set.name == "punk" => {
-                    writeln!(out, "Paste this under [snark]:\n\nc_space_type_key = {key}")
-                }
-                Some(KeyTrial { key, .. }) => {
-                    writeln!(out, "Paste this under [initializers]:\n\nSPACETYPE_KEY = {key}")
-                }
+                Some(trial) => write_advice(out, &world, trial.key),
                 None => writeln!(out, "Widen the spawn band, or raise the radius."),
             }
         })
     }
+}
+
+fn write_advice(out: Out, world: &World, key: u64) -> io::Result<()> {
+    match world.rule_set.name {
+        "punk" => writeln!(out, "Paste this under [snark]:\n\nc_space_type_key = {key}"),
+        "aztec" => writeln!(out, "Deploy with this key:\n\nSPACETYPE_KEY = {key}"),
+        _ => writeln!(out, "Paste this under [initializers]:\n\nSPACETYPE_KEY = {key}"),
+    }?;
+    if world.version != world.rule_set.latest_version && world.version != Version::BeforeRound5 {
+        writeln!(
+            out,
+            "\ndfmap knows this version by its keys, so with a new one add --set RULES_VERSION={}",
+            world.version
+        )?;
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ mod duel;
 mod explore;
 mod export;
 mod fair;
+mod format;
 mod hints;
 mod homes;
 mod import;
@@ -26,11 +27,11 @@ mod source;
 mod spawn;
 mod verify;
 
-use crate::{Error, scan::KERNEL_THREAD};
+use crate::{Error, SourceError, scan::KERNEL_THREAD};
 use anyhow::Result;
 use args::GlobalArgs;
 use clap::{CommandFactory, Parser, Subcommand};
-use output::{Out, tell};
+use output::{Out, hint, tell};
 use std::{
     env,
     ffi::OsString,
@@ -51,8 +52,8 @@ Examples:
   dfmap explore darkforest.toml --all    Scan a whole world
   dfmap render round5 -o round5.png      Draw the terrain, which needs no scan
 
-WORLD is a preset (round1 to round5, arena, ares-v0.1.5, punk-r1, ...), a configuration file,
-- for standard input, a map, or a contract's address with --rpc."
+WORLD is a preset (round1 to round5, arena, ares-v0.1.5, punk-r1, aztec, ...), a configuration
+file, - for standard input, a map, or a contract's address with --rpc."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -101,9 +102,10 @@ pub fn main() -> ExitCode {
         // SAFETY: no other thread has been started.
         unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
-    let Cli { command, global } = match Cli::try_parse_from(env::args_os().map(shield_negative)) {
+    let Cli { command, global } = match Cli::try_parse_from(env::args_os().map(protect_negative)) {
         Ok(cli) => cli,
-        Err(error) if error.use_stderr() && error.to_string().contains("' -") => {
+        Err(error) if error.use_stderr() => {
+            // Takes out the space that `protect_negative` put in.
             tell(error.to_string().replace("' -", "'-").trim_end());
             return ExitCode::from(2);
         }
@@ -120,28 +122,37 @@ pub fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout());
     let outcome = run(command, &global, &mut out);
     let flushed = out.flush();
-    let Err(error) = outcome.and_then(|()| Ok(flushed?)) else { return ExitCode::SUCCESS };
+    match outcome.and_then(|()| Ok(flushed?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => report_failure(&error),
+    }
+}
 
-    let io_error = error.downcast_ref::<io::Error>().or(match error.downcast_ref() {
+fn report_failure(error: &anyhow::Error) -> ExitCode {
+    let from_library = error.downcast_ref::<Error>();
+    let io_error = match from_library {
         Some(Error::File { error, .. }) => Some(error),
-        _ => None,
-    });
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    // Whoever was reading has seen enough.
     if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    if let Some(Error::Interrupted) = error.downcast_ref() {
+    if let Some(Error::Interrupted) = from_library {
         tell("Interrupted.");
         return ExitCode::from(progress::INTERRUPTED_EXIT_CODE);
     }
     tell(format!("error: {error:#}"));
-    if let Some(hint) = error.downcast_ref().and_then(hints::for_error) {
-        tell(format!("hint: {hint}"));
-    }
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    from_library.and_then(hints::for_error).into_iter().for_each(hint);
+    let is_usage = match from_library {
+        Some(Error::Source(error)) => !matches!(error, SourceError::NotFound { .. }),
+        _ => error.is::<Usage>(),
+    };
+    ExitCode::from(if is_usage { 2 } else { 1 })
 }
 
 /// Puts a space before an argument such as `-3,4`, which would otherwise be taken for flags.
-fn shield_negative(argument: OsString) -> OsString {
+fn protect_negative(argument: OsString) -> OsString {
     let numeric = |rest: &str| {
         rest.starts_with(|c: char| c.is_ascii_digit()) && rest.chars().all(|c| "0123456789,.- ".contains(c))
     };
@@ -197,7 +208,7 @@ mod tests {
             for example in examples {
                 let words = example.split("  ").next().unwrap().split(' ').take_while(|word| *word != ">");
                 let parsed = Cli::try_parse_from(
-                    ["dfmap"].into_iter().chain(words).map(|word| shield_negative(word.into())),
+                    ["dfmap"].into_iter().chain(words).map(|word| protect_negative(word.into())),
                 );
                 assert!(parsed.is_ok(), "{example}: {}", parsed.err().unwrap());
             }

@@ -3,17 +3,15 @@
 use super::{
     args::{FilterArgs, GlobalArgs},
     output::{Out, ReportFormat, warn},
+    progress,
 };
 use crate::{
     geometry::{Coord, Region, squared},
     text::{counted, grouped, percent},
     world::odds,
 };
-use anyhow::{Result, bail};
+use anyhow::Result;
 use std::path::PathBuf;
-
-/// The widest region whose cells are counted, which takes minutes.
-const MOST_WIDTH: u64 = 2_000_001;
 
 /// Give the odds of finding a kind of planet, from the terrain and the rules alone
 #[derive(clap::Args)]
@@ -32,19 +30,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let (world, mut filter) = (global.world(&self.world)?.world, self.filters.filter()?);
+        let world = global.world(&self.world)?.world;
+        let mut filter = self.filters.filter()?;
         if filter.regions.is_empty() {
             filter.regions.push(world.region());
         }
-        if filter.bounds().is_some_and(|bounds| bounds.width().max(bounds.height()) > MOST_WIDTH) {
-            bail!(
-                "odds are counted cell by cell, in a region at most 2,000,000 across: choose a smaller one"
-            );
-        }
         if filter.regions.iter().all(|&region| reaches_beyond(region, world.radius())) {
-            warn(format!("this counts ground beyond the world's radius of {}", grouped(world.radius())));
+            warn(format!("this counts cells beyond the world's radius of {}", grouped(world.radius())));
         }
-        let odds = odds(&world, &filter);
+        let odds = odds(&world, &filter, &progress::monitor())?;
         self.report.write(out, &odds, |out| {
             let expected = match odds.expected {
                 0.0 => "no".into(),

@@ -2,16 +2,16 @@
 
 use super::{
     args::{GlobalArgs, SimulationArgs},
-    output::{Out, ReportFormat, scan_command, table, warn},
+    homes::warn_if_provisional,
+    output::{Out, ReportFormat, table, warn},
 };
 use crate::{
-    geometry::{Coord, Region},
-    map::Map,
-    rank::{LoggedMove, opening},
+    geometry::Coord,
+    rank::{LoggedJunk, LoggedMove, Opening, opening},
     text::{counted, grouped},
 };
 use anyhow::Result;
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 /// Play the opening from one home, move by move
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ Examples:
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// The home
+    /// The home to play from
     #[arg(value_name = "X,Y")]
     home: Coord,
     #[command(flatten)]
@@ -31,52 +31,52 @@ pub struct Args {
     simulation: SimulationArgs,
 }
 
-fn clock(seconds: u64) -> String {
-    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
-}
-
-pub fn warn_if_unsettled(map: &Map, unsettled: Option<Region>) {
-    if let Some(region) = unsettled {
-        warn(format!(
-            "unscanned ground could change this result. To settle it: {}",
-            scan_command(map.path(), region)
-        ));
-    }
-}
-
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
         let opening = opening(&map, self.home, &self.simulation.play())?;
-        warn_if_unsettled(&map, opening.unsettled);
-        self.report.write(out, &opening, |out| {
-            let row = |made: &LoggedMove| {
-                let (sent, arriving) =
-                    (grouped(made.sent / 1000), format!("{:.1}", made.arriving as f64 / 1000.0));
-                let result =
-                    if made.captures { format!("captures level {}", made.level) } else { String::new() };
-                vec![
-                    clock(made.time),
-                    made.from.to_string(),
-                    made.to.to_string(),
-                    sent,
-                    arriving,
-                    clock(made.arrives),
-                    result,
-                ]
-            };
-            table(
-                out,
-                &["time", "from", "to", ">sent", ">arriving", "lands", ""],
-                opening.moves.iter().map(row),
-            )?;
-            let (time, score) = (clock(opening.seconds), grouped(opening.score.round() as u64));
-            writeln!(
-                out,
-                "\nAt {time}: {}, {}, and a score of {score}.",
-                counted(opening.owned.len() as u64, "planet"),
-                counted(opening.moves.len() as u64, "move")
-            )
-        })
+        warn_if_provisional(&map, opening.still_to_scan);
+        if let Some(reason) = opening.cannot_join {
+            warn(format!("no one can start on {}: {reason}", self.home));
+        }
+        self.report.write(out, &opening, |out| write_log(out, &opening))
     }
+}
+
+fn write_log(out: Out, opening: &Opening) -> io::Result<()> {
+    let mut steps: Vec<_> = opening.moves.iter().map(|made| (made.time, move_row(made))).collect();
+    steps.extend(opening.junk_taken.iter().map(|taken| (taken.time, junk_row(taken))));
+    steps.sort_by_key(|&(time, _)| time);
+    table(
+        out,
+        &["time", "from", "to", ">sent", ">arriving", "lands", ""],
+        steps.into_iter().map(|(_, row)| row),
+    )?;
+    writeln!(
+        out,
+        "\nAt {}: {}, {}, and a score of {}.",
+        opening.seconds,
+        counted(opening.owned.len() as u64, "planet"),
+        counted(opening.moves.len() as u64, "move"),
+        grouped(opening.score.round() as u64)
+    )
+}
+
+fn move_row(made: &LoggedMove) -> Vec<String> {
+    vec![
+        made.time.to_string(),
+        made.from.to_string(),
+        made.to.to_string(),
+        grouped(made.sent.whole_units()),
+        format!("{:.1}", made.arriving.units()),
+        made.arrives.to_string(),
+        if made.captures { format!("captures level {}", made.level.0) } else { String::new() },
+    ]
+}
+
+fn junk_row(taken: &LoggedJunk) -> Vec<String> {
+    let mut row = vec![taken.time.to_string(), taken.at.to_string()];
+    row.resize(6, String::new());
+    row.push(format!("takes on {} junk", taken.junk));
+    row
 }

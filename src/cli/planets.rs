@@ -7,8 +7,8 @@ use super::{
 use crate::{
     geometry::Region,
     map::Map,
-    text::percent,
-    world::{Planet, World},
+    text::{grouped, percent},
+    world::{IdPattern, Planet, World},
 };
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -30,7 +30,7 @@ Examples:
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// Stop after this many
+    /// List at most this many planets
     #[arg(long, value_name = "N", value_parser = args::distance)]
     limit: Option<u32>,
     #[command(flatten)]
@@ -41,10 +41,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let (map, filter) = (global.map(&self.map)?, self.filters.filter()?);
-        warn_if_unscanned(&map, filter.regions.last().copied().unwrap_or(map.world().region()))?;
-        let (world, planets) =
-            (map.world(), map.select(filter).take(self.limit.map_or(usize::MAX, |limit| limit as usize)));
+        let map = global.map(&self.map)?;
+        let filter = self.filters.filter()?;
+        let world = map.world();
+        warn_if_unscanned(&map, filter.regions.last().copied().unwrap_or(world.region()))?;
+        let planets = map.select(filter).take(self.limit.map_or(usize::MAX, |limit| limit as usize));
         if self.listing.format != Format::Table {
             return self.listing.write_data(out, COLUMNS, planets.map(|planet| Ok(to_json(world, &planet?))));
         }
@@ -54,36 +55,39 @@ impl Args {
             "       x         y  level  type            space       biome        energy  range    pirates  id                bonuses"
         )?;
         for planet in planets {
-            let planet = planet?;
-            let (Planet { at, level, kind, space, biome, .. }, stats) = (planet, world.stats(&planet));
-            let (cap, pirates, id) = (stats.energy_cap / 1000, stats.pirates / 1000, planet.id.to_string());
-            let bonuses: String = planet.bonuses.iter().map(|bonus| format!("  {bonus}")).collect();
-            let facts = format!("{:>8}  {:>8}  {level:>5}  {kind:14}  {space:10}  {biome:9}", at.x, at.y);
-            writeln!(
-                out,
-                "{facts}  {cap:>8}  {:>5}  {pirates:>9}  {}..{}{bonuses}",
-                stats.range,
-                &id[..10],
-                &id[60..]
-            )?;
+            writeln!(out, "{}", table_row(world, &planet?))?;
         }
         Ok(())
     }
 }
 
-/// Ground that was never scanned must not pass for empty.
+fn table_row(world: &World, planet: &Planet) -> String {
+    let Planet { at, id, level, kind, space, biome, bonuses, .. } = planet;
+    let stats = world.stats(planet);
+    let facts = format!("{:>8}  {:>8}  {level:>5}  {kind:14}  {space:10}  {biome:9}", at.x, at.y);
+    let figures = format!("{:>8}  {:>5}  {:>9}", stats.energy_cap / 1000, stats.range, stats.pirates / 1000);
+    let bonuses: String = bonuses.iter().map(|bonus| format!("  {bonus}")).collect();
+    format!("{facts}  {figures}  {}{bonuses}", IdPattern::shortened(*id))
+}
+
+/// An area that was never scanned must not pass for empty. What lies outside the world does not count.
 pub fn warn_if_unscanned(map: &Map, region: Region) -> Result<()> {
-    let coverage = map.coverage()?;
-    if !coverage.covers(region) {
-        let (share, what) = (
-            coverage.cells_in(region) as f64 / region.cells() as f64,
-            if region == map.world().region() { "the world" } else { "that region" },
-        );
-        warn(format!(
-            "only {} of {what} is scanned, and the rest is unknown. To add it: {}",
-            percent(share),
-            scan_command(map.path(), region)
-        ));
+    let scanned = map.coverage()?;
+    let radius = map.world().radius();
+    let command = scan_command(map.path(), region);
+    match scanned.share_inside(region, radius) {
+        None if !scanned.covers(region) => warn(format!(
+            "that region lies outside the world's radius of {}, and is not scanned. To add it: {command}",
+            grouped(radius)
+        )),
+        Some(share) if !scanned.covers_inside(region, radius) => {
+            let what = if region == map.world().region() { "the world" } else { "that region" };
+            warn(format!(
+                "only {} of {what} is scanned, and the rest is unknown. To add it: {command}",
+                percent(share)
+            ));
+        }
+        _ => {}
     }
     Ok(())
 }
@@ -100,6 +104,6 @@ fn to_json(world: &World, planet: &Planet) -> Value {
     }
     row["space_junk"] = stats.junk.into();
     row["origin"] = json!(origin);
-    row["taken"] = world.chain.taken.contains(id).into();
+    row["taken"] = world.is_taken(planet).into();
     row
 }

@@ -3,14 +3,14 @@
 use super::{
     Usage,
     args::{self, FilterArgs, GlobalArgs, SimulationArgs},
-    opening::warn_if_unsettled,
+    homes::warn_if_provisional,
     output::{Out, ReportFormat},
     source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
     geometry::{Coord, Rect},
     output_file,
-    rank::{Opening, Query, Rows, opening, rank},
+    rank::{Opening, opening},
     render::{Layer, SIZES, Scene, world_view, write_html, write_png},
 };
 use anyhow::{Result, bail};
@@ -82,11 +82,11 @@ impl Args {
         let (mut homes, mut openings) = (Vec::new(), Vec::new());
         if let Some(map) = &map {
             openings.extend(self.home.map(|at| opening(map, at, &play)).transpose()?);
-            warn_if_unsettled(map, openings.first().and_then(|opening| opening.unsettled));
+            warn_if_provisional(map, openings.first().and_then(|opening| opening.still_to_scan));
             if self.top > 0 && (is_page || self.home.is_none()) {
-                let within = self.home.map(Rect::cell).or(view).unwrap_or(Rect::PLANE).into();
-                let query = Query { rows: Rows::Best(self.top as usize), within, play, ..Query::new(&world) };
-                homes = rank(map, &query, &mut global.scanner())?.homes;
+                let within = self.home.map(Rect::cell).or(view).unwrap_or(Rect::PLANE);
+                let query = self.simulation.query().top(self.top as usize).within(within);
+                homes = query.rank(map, &mut global.scanner())?.homes;
             }
             if is_page && self.home.is_none() {
                 openings =

@@ -2,21 +2,24 @@
 
 use super::{
     args::{self, GlobalArgs, SimulationArgs},
+    format::write_escaped,
     homes,
     output::{Format, ListFormat, Out},
+    progress,
 };
 use crate::{
     geometry::{Coord, Region},
     map::Map,
-    rank::{Query, Rows, rank, team},
-    spawn::why_no_homes,
+    rank::{Query, team},
+    spawn::check_world,
 };
-use anyhow::{Result, bail};
+use anyhow::Result;
 use std::path::PathBuf;
 
 /// List a map's homes, best first, each with its link
 ///
-/// The score is the energy held after a simulated opening. Rows are different places, not neighbours.
+/// The score is the energy held after a simulated opening. Listed homes are kept apart, so that
+/// each is a different choice.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,7 +30,7 @@ Examples:
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// How many to list
+    /// How many homes to list
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(1..=100_000), conflicts_with_all = ["all", "team"])]
     top: u32,
     /// List every home, also those that are not ranked or that no link reaches
@@ -39,11 +42,11 @@ pub struct Args {
     /// How far a team's homes may be from its middle [default: 1000, less in a dense world]
     #[arg(long, value_name = "R", value_parser = args::distance, requires = "team")]
     spread: Option<u32>,
-    /// The least distance between rows [default: 300, less in a dense world; half that for a team]
+    /// The least distance between listed homes [default: 300, less in a dense world; half that for a team]
     #[arg(long, value_name = "D", value_parser = args::distance)]
     apart: Option<u32>,
     #[command(flatten)]
-    places: Places,
+    places: PlaceArgs,
     /// The game's address, to make links complete
     #[arg(long)]
     url: Option<String>,
@@ -55,11 +58,11 @@ pub struct Args {
 
 /// Where homes may be.
 #[derive(clap::Args)]
-pub struct Places {
+pub struct PlaceArgs {
     /// Only homes near this place
     #[arg(long, value_name = "X,Y")]
     near: Option<Coord>,
-    /// How near
+    /// How far from --near a home may be
     #[arg(long, value_name = "R", default_value = "2000", value_parser = args::distance, requires = "near")]
     within: u32,
     /// No homes in this disc; may be repeated
@@ -67,49 +70,35 @@ pub struct Places {
     avoid: Vec<Region>,
 }
 
-impl Places {
+impl PlaceArgs {
     /// Fails at once if the world has nowhere to spawn.
     pub fn query(&self, map: &Map, simulation: &SimulationArgs) -> Result<Query> {
-        if let Some(reason) = why_no_homes(map.world()) {
-            bail!(reason);
-        }
-        let usual = Query::new(map.world());
-        let within = self.near.map_or(usual.within, |center| Region::disc(center, self.within));
-        Ok(Query { within, avoid: self.avoid.clone(), play: simulation.play(), ..usual })
+        check_world(map.world(), &progress::monitor())?;
+        let query = Query { avoid: self.avoid.clone(), ..simulation.query() };
+        Ok(match self.near {
+            Some(center) => query.within(Region::disc(center, self.within)),
+            None => query,
+        })
     }
 }
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let (map, mut scanner) = (global.map(&self.map)?, global.scanner());
-        let query = self.places.query(&map, &self.simulation)?;
-        let ranking = if let Some(size) = self.team {
-            let spread = self.spread.unwrap_or(query.apart * 10 / 3);
-            team(
-                &map,
-                &Query { apart: self.apart.unwrap_or(query.apart / 2), ..query },
-                size as usize,
-                spread,
-                &mut scanner,
-            )?
-        } else {
-            let rows = if self.all { Rows::All } else { Rows::Best(self.top as usize) };
-            rank(&map, &Query { rows, apart: self.apart.unwrap_or(query.apart), ..query }, &mut scanner)?
+        let map = global.map(&self.map)?;
+        let mut scanner = global.scanner();
+        let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
+        let ranking = match self.team {
+            Some(size) => team(&map, &query, size as usize, self.spread, &mut scanner, &progress::monitor())?,
+            None if self.all => query.all().rank(&map, &mut scanner)?,
+            None => query.top(self.top as usize).rank(&map, &mut scanner)?,
         };
-        homes::tell_census(
-            ranking.census,
-            &map,
-            self.places.near.is_some() || !self.places.avoid.is_empty(),
-        )?;
+        homes::tell_counts(&ranking, &map);
 
         let url = self.url.as_deref();
         if self.listing.format == Format::Table {
-            return Ok(homes::write_table(out, &ranking.homes, &map, url)?);
+            return write_escaped(out, |out| homes::write_table(out, &ranking.homes, &map, url));
         }
-        self.listing.write_data(
-            out,
-            homes::COLUMNS,
-            ranking.homes.iter().map(|home| Ok(homes::to_json(home, &map, url))),
-        )
+        let rows = ranking.homes.iter().map(|home| Ok(homes::to_json(home, &map, url)));
+        self.listing.write_data(out, homes::CSV_COLUMNS, rows)
     }
 }

@@ -1,33 +1,38 @@
-//! From the bytes that a player holds to checked values.
+//! Reads a world from any text that a player may hold.
 //!
-//! `text` finds the document in the bytes, `shapes` finds the keys in the document, and
-//! `Settings::resolve` checks each key against its [`Form`].
+//! `text` finds the document in the bytes, and `shapes` finds the keys in the document, which gives
+//! [`Settings`]. `detect` decides the version and the hash. `resolve` checks each of the `keys` against
+//! its `form`, and fills in those that are missing.
 
+mod detect;
 mod form;
+mod keys;
+mod number;
+mod planet_list;
 mod presets;
 mod resolve;
+mod settings;
 mod shapes;
 mod text;
+mod unknown_keys;
 
-pub use form::{Form, PlannedPlanet, excerpt};
+pub use crate::text::excerpt;
 pub use presets::{matching_preset, preset_names};
-pub use resolve::{Key, Resolved};
+pub use settings::Settings;
 
 use crate::{
     Error,
-    world::{Chain, World},
+    world::{Params, World},
 };
-use serde_json::Value;
-use std::{fs::File, io::Read, path::Path, sync::Arc};
+use serde::Deserialize;
 
-/// Typed into the game's console, this copies a complete configuration.
-pub const CONSOLE_LINE: &str = "copy(JSON.stringify({...df.getContractConstants(), \
-    worldRadius: df.getWorldRadius(), innerRadius: df.getInnerRadius?.()}, \
-    (k, v) => typeof v === 'bigint' ? v.toString() : v))";
+/// Run in the game's browser console, this copies a complete configuration.
+///
+/// It is asynchronous because Aztec's hash is. The console's `copy` is gone after an `await`, so it is
+/// passed in.
+pub const CONSOLE_LINE: &str = include_str!("console_line.txt").trim_ascii_end();
 
-const MAX_BYTES: u64 = 16_000_000;
-
-/// The advice that follows any configuration that cannot give the whole universe.
+/// The advice that follows any configuration that does not describe a whole world.
 pub fn console_advice() -> String {
     format!("Run this line in the game's browser console, and save what it copies:\n\n    {CONSOLE_LINE}")
 }
@@ -37,110 +42,54 @@ fn fold(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
 }
 
-/// Keys and values as they were given, not yet checked.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    /// Where they came from, for messages.
-    pub source: String,
-    /// The rule set, unless it is to be detected.
-    pub rules: Option<String>,
-    pub chain: Arc<Chain>,
-    /// Keys whose values were assumed when these settings were first resolved.
-    pub assumed: Vec<String>,
-    /// Whether this is a running game's own account of itself, in which no default applies.
-    pub is_dump: bool,
-    /// One key may appear under several spellings.
-    entries: Vec<Entry>,
-}
+impl World {
+    /// A played round, such as `round5`.
+    pub fn preset(name: &str) -> Result<Self, Error> {
+        let unknown = || {
+            let known = preset_names().collect::<Vec<_>>().join(", ");
+            Error::Config(format!("no preset is called {name:?}: try {known}"))
+        };
+        Settings::preset(name).ok_or_else(unknown)?.into_world()
+    }
 
-#[derive(Clone, Debug)]
-struct Entry {
-    spelling: String,
-    folded: String,
-    value: Value,
-    /// Whether the user named this key on its own, so that it must be one that dfmap uses.
-    chosen: bool,
+    /// A configuration in any form that players hold: `darkforest.toml`, a lobby's JSON, a console
+    /// dump or `df.config.toml`.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        Settings::read(text.as_bytes(), "the configuration")?.into_world()
+    }
+
+    /// This world with one key changed, such as `("PLANET_RARITY", "4096")`. It keeps its version of the rules.
+    pub fn with(&self, key: &str, value: &str) -> Result<Self, Error> {
+        let mut settings = self.settings();
+        settings.set_text(key, value);
+        settings.into_world()
+    }
+
+    /// Settings from which this world can be built again.
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::new(&self.config.source);
+        settings.rules = Some(self.rule_set.name.into());
+        settings.chain = self.chain.clone();
+        settings.assumed = self.config.assumed.clone();
+        for (key, value) in &self.config.values {
+            settings.add(key, value.clone());
+        }
+        settings
+    }
 }
 
 impl Settings {
-    pub fn new(source: impl Into<String>) -> Self {
-        Self { source: source.into(), ..Self::default() }
-    }
-
     /// Checks every value, and builds the world that they describe.
     pub fn into_world(self) -> Result<World, Error> {
-        World::new(self)
+        let source = self.source.clone();
+        self.build().map_err(|problem| Error::Config(format!("{source}: {problem}")))
     }
 
-    pub fn from_file(path: &Path) -> Result<Self, Error> {
-        Self::read(File::open(path).map_err(Error::file(path))?, &path.display().to_string())
-    }
-
-    /// Reads a configuration in any form, which its content decides.
-    pub fn read(reader: impl Read, source: &str) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::file(source))?;
-        let mut settings = Self::new(source);
-        let read = match bytes.len() as u64 {
-            ..=MAX_BYTES => {
-                text::document(&bytes).and_then(|document| shapes::collect(document, &mut settings))
-            }
-            _ => Err("it is larger than 16 MB, so it is no configuration".into()),
-        };
-        read.map_err(|problem| Error::Config(format!("{source}: {problem}")))?;
-        Ok(settings)
-    }
-
-    /// Adds a value beside any that the key has. They must then agree.
-    pub fn add(&mut self, key: &str, value: Value) {
-        self.entries.push(Entry { spelling: key.into(), folded: fold(key), value, chosen: false });
-    }
-
-    pub fn replace(&mut self, key: &str, value: Value) {
-        self.remove(key);
-        self.add(key, value);
-    }
-
-    /// Applies `--set KEY=VALUE`.
-    pub fn set_text(&mut self, key: &str, text: &str) {
-        let moves_the_rim = [
-            "WORLD_RADIUS_MIN",
-            "WORLD_RADIUS_LOCKED",
-            "TARGET4_RADIUS",
-            "INITIAL_WORLD_RADIUS",
-            "PLAYERS_JOINED",
-        ];
-        if moves_the_rim.iter().any(|name| fold(name) == fold(key)) {
-            // A radius that was stated earlier would hide the change.
-            self.entries.retain(|entry| entry.chosen || entry.folded != fold("WORLD_RADIUS"));
-        }
-        self.remove(key);
-        self.entries.push(Entry {
-            spelling: key.trim().into(),
-            folded: fold(key),
-            value: text::value(text),
-            chosen: true,
-        });
-    }
-
-    fn remove(&mut self, key: &str) {
-        let folded = fold(key);
-        self.entries.retain(|entry| entry.folded != folded);
-        self.assumed.retain(|name| fold(name) != folded);
-    }
-
-    fn entries(&self, key: &str) -> impl Iterator<Item = &Entry> {
-        let folded = fold(key);
-        self.entries.iter().filter(move |entry| entry.folded == folded)
-    }
-
-    pub fn has(&self, key: &str) -> bool {
-        self.entries(key).next().is_some()
-    }
-
-    /// The planet, space and biome keys, if all are there and well formed.
-    pub fn hash_keys(&self) -> Option<[u64; 3]> {
-        let key = |name| Form::Int(0, i64::MAX).read(name, &self.entries(name).next()?.value).ok()?.as_u64();
-        Some([key("PLANETHASH_KEY")?, key("SPACETYPE_KEY")?, key("BIOMEBASE_KEY")?])
+    fn build(mut self) -> Result<World, String> {
+        let version = detect::version_and_hash(&mut self)?;
+        unknown_keys::check(&mut self, version.rule_set())?;
+        let record = resolve::record(&self, version)?;
+        let params = Params::deserialize(&record.values).map_err(|error| error.to_string())?;
+        World::new(version, params, record, self.chain, self.warnings)
     }
 }

@@ -1,12 +1,13 @@
 //! The played rounds, compiled in from `maps/worlds/`.
 
-use crate::{config::Settings, world::World};
+use super::Settings;
+use crate::world::World;
 
 struct Preset {
     name: &'static str,
     rules: &'static str,
     /// Configuration files, each overriding those before it.
-    layers: &'static [&'static str],
+    files: &'static [&'static str],
 }
 
 macro_rules! preset {
@@ -14,7 +15,7 @@ macro_rules! preset {
         Preset {
             name: $name,
             rules: $rules,
-            layers: &[
+            files: &[
                 include_str!("../../maps/worlds/common/all.toml"),
                 $(include_str!(concat!("../../maps/worlds/common/", $common, ".toml")),)?
                 include_str!(concat!("../../maps/worlds/", $name, ".toml")),
@@ -40,6 +41,7 @@ const PRESETS: &[Preset] = &[
     preset!("mud-v0.1.3", "punk", "punk"),
     preset!("mud-v0.1.4", "punk", "punk"),
     preset!("punk-r1", "punk", "punk"),
+    preset!("aztec", "aztec"),
 ];
 
 pub fn preset_names() -> impl Iterator<Item = &'static str> {
@@ -55,14 +57,16 @@ impl Settings {
     pub fn preset(name: &str) -> Option<Self> {
         let preset = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))?;
         let mut settings = Self::new(preset.name);
-        for layer in preset.layers {
-            for (key, value) in
-                toml::from_str::<serde_json::Map<_, _>>(layer).expect("presets are valid TOML")
-            {
+        for file in preset.files {
+            let table: serde_json::Map<_, _> = toml::from_str(file).expect("presets are valid TOML");
+            for (key, value) in table {
                 settings.replace(&key, value);
             }
         }
         settings.rules = Some(preset.rules.into());
+        if preset.name == "aztec" {
+            settings.warnings.push("the aztec preset has the contracts' compiled defaults, which no live season has confirmed. For a season's own values, copy them from the game's console".into());
+        }
         Some(settings)
     }
 }

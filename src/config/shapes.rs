@@ -1,6 +1,6 @@
 //! Finds the keys in each shape of document, and gives them round 5's names.
 
-use super::{Form, Settings, console_advice, fold};
+use super::{Settings, console_advice, fold, form::Form};
 use serde_json::{Map, Value};
 
 /// Each table of a MUD or Punk `df.config.toml`, and the names of its keys elsewhere.
@@ -61,7 +61,7 @@ pub fn collect(document: Value, settings: &mut Settings) -> Result<(), String> {
         Value::Array(mut items) if items.len() == 1 && items[0].get("chunkFootprint").is_none() => {
             return collect(items.remove(0), settings);
         }
-        _ => return Err("it holds no keys. If it is a map from the game, use `dfmap import`".into()),
+        _ => return Err("it holds no keys. If it is a map from the game, import it instead".into()),
     };
     if top.keys().any(|key| fold(key) == "SNARK") {
         return collect_mud(top, settings);
@@ -96,7 +96,6 @@ pub fn collect(document: Value, settings: &mut Settings) -> Result<(), String> {
 fn collect_flat(table: Map<String, Value>, settings: &mut Settings) {
     for (key, value) in table {
         match (fold(&key).as_str(), value) {
-            (_, Value::Null) => {}
             ("INITIALIZERS", Value::Object(inner)) => collect_flat(inner, settings),
             // A misspelt header still holds the keys.
             (_, Value::Object(inner)) if inner.keys().any(|key| fold(key) == "PLANETHASHKEY") => {
@@ -112,16 +111,15 @@ fn collect_flat(table: Map<String, Value>, settings: &mut Settings) {
 fn collect_mud(top: Map<String, Value>, settings: &mut Settings) -> Result<(), String> {
     settings.rules = Some("punk".into());
     for (table, entries) in top {
-        let (Some((_, names)), Value::Object(entries)) =
-            (MUD_TABLES.iter().find(|(name, _)| fold(name) == fold(&table)), entries)
-        else {
+        let Some((_, names)) = MUD_TABLES.iter().find(|(name, _)| fold(name) == fold(&table)) else {
             continue;
         };
+        let Value::Object(entries) = entries else { continue };
         for (key, value) in entries {
             // Keys start with a letter that orders them, and that differs between versions.
-            let bare = fold(
-                key.split_once('_').filter(|(letter, _)| letter.len() == 1).map_or(&key, |(_, rest)| rest),
-            );
+            let after_letter =
+                key.split_once('_').filter(|(letter, _)| letter.len() == 1).map(|(_, rest)| rest);
+            let bare = fold(after_letter.unwrap_or(&key));
             let near = |name: &str| strsim::damerau_levenshtein(&fold(name), &bare) == 1;
             match names.iter().find(|(name, _)| fold(name) == bare) {
                 Some((_, "PERLIN_THRESHOLDS")) => {

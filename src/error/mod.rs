@@ -2,9 +2,13 @@
 
 mod exchange;
 mod node;
+mod source;
+mod spawn;
 
 pub use exchange::{ImportError, OutputError};
 pub use node::NodeError;
+pub use source::SourceError;
+pub use spawn::{Shortage, SpawnError};
 
 use std::{io, path::PathBuf};
 
@@ -39,6 +43,12 @@ pub enum Error {
         /// What the operating system said.
         error: io::Error,
     },
+    /// What was given as a world does not name one.
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    /// There is no home, landing, opening or lobby to give.
+    #[error(transparent)]
+    Spawn(#[from] SpawnError),
     /// A contract could not be read.
     #[error(transparent)]
     Node(#[from] NodeError),

@@ -1,9 +1,9 @@
-//! Sets of scanned ground.
+//! Areas made of whole chunks, such as what a map has scanned.
 
 use crate::geometry::{CHUNK, Coord, Overlap, Rect, Region, Square, squared};
 use std::collections::BTreeMap;
 
-/// ScannedTiles, as the fewest aligned squares. That grows with its outline, and not with its area.
+/// An area, as the fewest aligned squares. Their number grows with its outline, and not with its size.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
     /// By the start of their Z range.
@@ -51,7 +51,7 @@ impl Coverage {
         self.squares.insert(square.z_range().start, square);
     }
 
-    /// The ground in `within` that `region` touches and this set lacks, in whole chunks, lazily.
+    /// The parts of `within` that `region` touches and this set lacks, in whole chunks, lazily.
     pub fn gaps(
         &self,
         region: Region,
@@ -92,6 +92,33 @@ impl Coverage {
             }
         }
         true
+    }
+
+    /// The covered share of `region`, as far as that lies inside a world of this radius, if any of it does.
+    /// The edges are followed to a thousandth of the width.
+    pub fn share_inside(&self, region: Region, radius: u32) -> Option<f64> {
+        let world = Region::disc(Coord::ORIGIN, radius);
+        let bounds = region.bounds().intersection(world.bounds())?;
+        let finest_side = u64::from(CHUNK).max(bounds.width().max(bounds.height()) >> 10);
+        let mut cells = 0.0;
+        let mut covered = 0.0;
+        let mut waiting: Vec<_> = Square::enclosing(bounds).collect();
+        while let Some(square) = waiting.pop() {
+            let overlaps = [region, world].map(|region| region.overlap(square.rect()));
+            if overlaps.contains(&Overlap::None) {
+                continue;
+            }
+            if overlaps.contains(&Overlap::Part) && u64::from(square.side) > finest_side {
+                waiting.extend(square.quarters());
+                continue;
+            }
+            cells += square.cells() as f64;
+            covered += match self.overlap(square) {
+                Overlap::Whole => square.cells(),
+                _ => self.squares.range(square.z_range()).map(|(_, inner)| inner.cells()).sum(),
+            } as f64;
+        }
+        (cells > 0.0).then(|| covered / cells)
     }
 
     /// The cells in chunks that `region` touches and this set holds.

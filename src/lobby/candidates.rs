@@ -1,33 +1,34 @@
-//! Narrowing a map's homes down to peers: homes in many places that score alike when playing alone.
+//! Narrowing a map's homes down to candidates: homes in many places that score alike when playing alone.
 //!
-//! A gap of 1% in mean score is worth about ten points of win rate, so only one home in a hundred
-//! is a peer. Many are therefore played a little, and the few that stay close are played a lot.
+//! A gap of 1% in mean score is worth about ten points of win rate, so only one home in a hundred is
+//! close enough. Many are therefore played a little, and the few that stay close are played a lot.
 
-use super::Table;
+use super::DuelSetup;
 use crate::{
     Error,
     geometry::Coord,
-    rank::{Home, home::spaced},
-    sim::{Index, Variation},
+    rank::{Home, spaced},
+    sim::PlanetIndex,
 };
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// How many homes for each player enter a stage, and how many openings each has had by its end.
 const STAGES: [(usize, u64); 5] = [(400, 2), (128, 8), (56, 32), (28, 128), (14, 400)];
-/// How much a home is set back by each closer one in its neighbourhood, in standard errors.
-const CROWDING: f64 = 0.1;
+/// How much a home is set back by each better one in its neighbourhood, in standard errors.
+const CROWDING_PENALTY: f64 = 0.1;
 
 pub struct Candidate {
-    pub index: Index,
+    pub index: PlanetIndex,
     pub home: Home,
-    /// The logarithms of its solo scores, sorted.
+    /// The logarithms of its scores when playing alone, sorted.
     scores: Vec<f64>,
+    /// The mean of the middle three quarters of those.
     strength: f64,
 }
 
 impl Candidate {
-    pub fn new(index: Index, home: Home) -> Self {
+    pub fn new(index: PlanetIndex, home: Home) -> Self {
         Self { index, home, scores: Vec::new(), strength: 0.0 }
     }
 
@@ -35,87 +36,90 @@ impl Candidate {
         self.home.planet.at
     }
 
-    /// How often one of its solo scores beats one of `other`'s, and the variance of that estimate.
-    pub fn solo_rate(&self, other: &Self) -> (f64, f64) {
-        let beaten = |score: &f64| {
+    /// How often one of its scores beats one of `other`'s, a tie counting half, and that estimate's variance.
+    pub fn rate_without_meeting(&self, other: &Self) -> (f64, f64) {
+        let half_points = |score: &f64| {
             other.scores.partition_point(|theirs| theirs < score)
                 + other.scores.partition_point(|theirs| theirs <= score)
         };
-        let (ours, theirs) = (self.scores.len() as f64, other.scores.len() as f64);
-        let rate = self.scores.iter().map(beaten).sum::<usize>() as f64 / (2.0 * ours * theirs);
-        (rate, (1.0 / ours + 1.0 / theirs) / 12.0)
+        let [runs, other_runs] = [self, other].map(|candidate| candidate.scores.len() as f64);
+        let rate = self.scores.iter().map(half_points).sum::<usize>() as f64 / (2.0 * runs * other_runs);
+        (rate, (1.0 / runs + 1.0 / other_runs) / 12.0)
     }
 
-    fn play_until(&mut self, table: &Table, runs: u64) {
-        let solo =
-            |run| table.play.solo(table.galaxy, self.index, Variation::Seeded { seed: table.seed, run });
-        self.scores.extend((self.scores.len() as u64..runs).map(|run| solo(run).score.max(1.0).ln()));
+    pub fn play_until(&mut self, setup: &DuelSetup, runs: u64) -> Result<(), Error> {
+        for run in self.scores.len() as u64..runs {
+            self.scores.push(setup.score_alone(self.index, run)?.max(1.0).ln());
+        }
         self.scores.sort_by(f64::total_cmp);
-        let middle = &self.scores[self.scores.len() / 8..self.scores.len() - self.scores.len() / 8];
+        let trimmed = self.scores.len() / 8;
+        let middle = &self.scores[trimmed..self.scores.len() - trimmed];
         self.strength = middle.iter().sum::<f64>() / middle.len() as f64;
+        Ok(())
     }
 
     fn variance(&self) -> f64 {
-        self.scores.iter().map(|score| (score - self.strength).powi(2)).sum::<f64>()
-            / (self.scores.len() - 1) as f64
+        let squares: f64 = self.scores.iter().map(|score| (score - self.strength).powi(2)).sum();
+        squares / (self.scores.len() - 1) as f64
     }
 
+    /// Its cell in a grid of side `apart`.
     fn neighbourhood(&self, apart: u32) -> [i64; 2] {
-        [self.at().x, self.at().y].map(|along| i64::from(along).div_euclid(apart.max(1).into()))
+        [self.at().x, self.at().y].map(|coordinate| i64::from(coordinate).div_euclid(apart.max(1).into()))
     }
 }
 
-/// The peers among `candidates`. The first `players` of them are at least `apart` from each other.
-pub fn peers(
-    table: &Table,
+/// The candidates that are closest in strength. The first of them make a lobby whose homes are `apart`.
+///
+/// `fitting` is one such lobby. It or a better one stays in every stage, so that the result is never empty.
+pub fn narrow(
+    setup: &DuelSetup,
     mut candidates: Vec<Candidate>,
+    mut fitting: Vec<PlanetIndex>,
     apart: u32,
-    players: usize,
 ) -> Result<Vec<Candidate>, Error> {
-    // One lobby that is known to fit stays in every stage, so that the search cannot come up empty.
-    let mut fitting = tightest_packing(&candidates, apart, players);
-    if fitting.len() < players {
-        return Err(Error::Request(format!(
-            "{players} homes {apart} apart do not fit: the most found among the {} ranked homes allowed is {}. \
-             Lower --apart or --players, or allow more ground",
-            candidates.len(),
-            fitting.len()
-        )));
-    }
+    let players = fitting.len();
     // Ids are random, so the first stage gets a fair sample.
     candidates.sort_by_key(|candidate| candidate.home.planet.id.bytes()[16..].to_vec());
-    for (stage, (entrants, runs)) in STAGES.into_iter().enumerate() {
+    for (stage, (homes_a_player, runs)) in STAGES.into_iter().enumerate() {
         candidates.sort_by_key(|candidate| !fitting.contains(&candidate.index));
-        candidates.truncate((entrants * players.min(10)).max(4 * players));
-        candidates.par_iter_mut().for_each(|candidate| candidate.play_until(table, runs));
+        candidates.truncate((homes_a_player * players.min(10)).max(4 * players));
+        candidates.par_iter_mut().try_for_each(|candidate| candidate.play_until(setup, runs))?;
 
         let variance = candidates.iter().map(Candidate::variance).sum::<f64>() / candidates.len() as f64;
-        let error = (variance / runs as f64).sqrt().max(1e-6);
+        let standard_error = (variance / runs as f64).sqrt().max(1e-6);
         candidates.sort_by(|a, b| a.strength.total_cmp(&b.strength));
         // No one wants to play from the weakest third.
-        let weak = if stage == 0 { candidates.len() / 3 } else { 0 };
-        let strength = most_widespread_strength(&candidates, weak, error, apart);
+        let too_weak = if stage == 0 { candidates.len() / 3 } else { 0 };
+        let strength = most_widespread_strength(&candidates, too_weak, standard_error, apart);
 
-        let gap = |candidate: &Candidate| (candidate.strength - strength).abs() / error;
+        let gap = |candidate: &Candidate| (candidate.strength - strength).abs() / standard_error;
         candidates.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let closest: Vec<_> = spaced(&candidates, apart, |candidate| candidate.at()).take(players).collect();
+        let closest = spaced_indices(&candidates, apart, players);
         if closest.len() == players {
-            fitting = closest.into_iter().map(|candidate| candidate.index).collect();
+            fitting = closest;
         }
-        let mut crowds = BTreeMap::new();
-        let mut ranked: Vec<_> = candidates
-            .into_iter()
-            .map(|candidate| {
-                let crowd = crowds.entry(candidate.neighbourhood(apart)).or_insert(0.0);
-                *crowd += CROWDING;
-                (gap(&candidate) + *crowd, candidate)
-            })
-            .collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        candidates = ranked.into_iter().map(|(_, candidate)| candidate).collect();
+        candidates = with_crowded_ones_last(candidates, gap, apart);
     }
     candidates.sort_by_key(|candidate| !fitting.contains(&candidate.index));
     Ok(candidates)
+}
+
+/// Sorts by `gap`, plus a penalty for each earlier candidate in the same neighbourhood.
+fn with_crowded_ones_last(
+    candidates: Vec<Candidate>,
+    gap: impl Fn(&Candidate) -> f64,
+    apart: u32,
+) -> Vec<Candidate> {
+    let mut penalties = BTreeMap::new();
+    let mut keyed = Vec::new();
+    for candidate in candidates {
+        let penalty = penalties.entry(candidate.neighbourhood(apart)).or_insert(0.0);
+        *penalty += CROWDING_PENALTY;
+        keyed.push((gap(&candidate) + *penalty, candidate));
+    }
+    keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    keyed.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
 /// The strength, give or take `error`, that homes have in the most neighbourhoods.
@@ -124,8 +128,8 @@ fn most_widespread_strength(candidates: &[Candidate], first: usize, error: f64, 
     let spread = |strength: f64| {
         let mut counts = BTreeMap::new();
         for candidate in candidates {
-            *counts.entry(candidate.neighbourhood(apart)).or_insert(0.0) +=
-                (-0.5 * ((candidate.strength - strength) / error).powi(2)).exp();
+            let closeness = (-0.5 * ((candidate.strength - strength) / error).powi(2)).exp();
+            *counts.entry(candidate.neighbourhood(apart)).or_insert(0.0) += closeness;
         }
         counts.into_values().map(f64::ln_1p).sum::<f64>()
     };
@@ -134,15 +138,20 @@ fn most_widespread_strength(candidates: &[Candidate], first: usize, error: f64, 
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, strength)| strength)
 }
 
-/// As many spaced homes as sweeps in four directions can find, up to `players`.
-fn tightest_packing(candidates: &[Candidate], apart: u32, players: usize) -> Vec<Index> {
+/// As many homes `apart` from each other as sweeps in four directions can find, up to `players`.
+pub fn tightest_packing(candidates: &[Candidate], apart: u32, players: usize) -> Vec<PlanetIndex> {
     let sweep = |(dx, dy): (i64, i64)| {
         let mut order: Vec<_> = candidates.iter().collect();
         order.sort_by_key(|candidate| dx * i64::from(candidate.at().x) + dy * i64::from(candidate.at().y));
-        spaced(order, apart, |candidate| candidate.at())
-            .take(players)
-            .map(|candidate| candidate.index)
-            .collect()
+        spaced_indices(order, apart, players)
     };
     [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().map(sweep).max_by_key(Vec::len).unwrap_or_default()
+}
+
+fn spaced_indices<'c>(
+    order: impl IntoIterator<Item = &'c Candidate>,
+    apart: u32,
+    count: usize,
+) -> Vec<PlanetIndex> {
+    spaced(order, apart, |candidate| candidate.at()).take(count).map(|candidate| candidate.index).collect()
 }

@@ -1,16 +1,24 @@
-//! Homes played against each other, two at a time, and the ratings that follow.
+//! Homes played against each other, two at a time.
 
-use crate::sim::{Galaxy, Index, Play, Variation};
+use super::ratings::{Rating, ratings};
+use crate::{
+    Error, Monitor,
+    geometry::{Coord, Region},
+    monitor::Task,
+    rank::graph_around,
+    sim::{PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    world::PlanetSource,
+};
 use rayon::prelude::*;
 use serde::Serialize;
 
 /// A game is drawn when the lower score is at least this share of the higher.
-const DRAW: f64 = 0.99;
+const DRAW_SHARE: f64 = 0.99;
 /// The normal quantile of a 95% interval.
-const Z: f64 = 1.96;
+pub(super) const Z_95: f64 = 1.96;
 
-/// How `a` did against `b`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// How the home at position `a` did against the one at `b`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Pair {
     pub a: usize,
     pub b: usize,
@@ -20,11 +28,22 @@ pub struct Pair {
 }
 
 impl Pair {
-    fn games(self) -> f64 {
+    fn record(mut self, [score, other_score]: [f64; 2]) -> Self {
+        if other_score < DRAW_SHARE * score {
+            self.wins += 1;
+        } else if score < DRAW_SHARE * other_score {
+            self.losses += 1;
+        } else {
+            self.draws += 1;
+        }
+        self
+    }
+
+    pub(super) fn games(self) -> f64 {
         (self.wins + self.draws + self.losses) as f64
     }
 
-    fn points(self) -> f64 {
+    pub(super) fn points(self) -> f64 {
         self.wins as f64 + self.draws as f64 / 2.0
     }
 
@@ -35,93 +54,109 @@ impl Pair {
 
     /// Wilson's 95% interval for the rate.
     pub fn interval(self) -> [f64; 2] {
-        let (games, rate) = (self.games(), self.rate());
-        let reach = Z * (rate * (1.0 - rate) / games + (Z / games / 2.0).powi(2)).sqrt();
-        [-reach, reach]
-            .map(|side| ((rate + Z * Z / games / 2.0 + side) / (1.0 + Z * Z / games)).clamp(0.0, 1.0))
+        let games = self.games();
+        let rate = self.rate();
+        let middle = rate + Z_95 * Z_95 / games / 2.0;
+        let half_width = Z_95 * (rate * (1.0 - rate) / games + (Z_95 / games / 2.0).powi(2)).sqrt();
+        [-half_width, half_width]
+            .map(|offset| ((middle + offset) / (1.0 + Z_95 * Z_95 / games)).clamp(0.0, 1.0))
     }
 }
 
 /// Where and how duels are played. Results depend on nothing else, threads included.
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
-    pub galaxy: &'a Galaxy<'a>,
-    pub play: Play,
+pub struct DuelSetup<'a> {
+    pub graph: &'a PlanetGraph<'a>,
+    pub play: PlaySettings,
+    /// Games for each pair.
     pub runs: u64,
     pub seed: u64,
+    /// Advanced by one for each game.
+    pub task: &'a Task,
 }
 
-impl Table<'_> {
-    pub fn duel(&self, homes: &[Index], a: usize, b: usize) -> Pair {
-        let result = |run| {
-            let variation = Variation::Seeded { seed: self.seed, run };
-            let [ours, theirs] =
-                self.play.game(self.galaxy, [homes[a], homes[b]], variation).map(|outcome| outcome.score);
-            (u64::from(theirs < DRAW * ours), u64::from(ours < DRAW * theirs))
+impl DuelSetup<'_> {
+    /// Plays the homes at positions `a` and `b` against each other.
+    pub fn duel(&self, homes: &[PlanetIndex], a: usize, b: usize) -> Result<Pair, Error> {
+        let scores = |run| {
+            let players = [a, b].map(|position| self.play.player(self.graph, homes[position]));
+            let outcomes = self.play.play(self.graph, players, Variation::Seeded { seed: self.seed, run });
+            self.task.advance(1).map(|()| outcomes.map(|outcome| outcome.score))
         };
-        let (wins, losses) =
-            (0..self.runs).into_par_iter().map(result).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
-        Pair { a, b, wins, draws: self.runs - wins - losses, losses }
+        let games: Vec<_> = (0..self.runs).into_par_iter().map(scores).collect::<Result<_, _>>()?;
+        Ok(games.into_iter().fold(Pair { a, b, ..Pair::default() }, Pair::record))
     }
 
-    pub fn round_robin(&self, homes: &[Index]) -> Vec<Pair> {
+    /// Plays every pair.
+    pub fn round_robin(&self, homes: &[PlanetIndex]) -> Result<Vec<Pair>, Error> {
         (0..homes.len()).flat_map(|a| (a + 1..homes.len()).map(move |b| self.duel(homes, a, b))).collect()
     }
-}
 
-#[derive(Clone, Copy, Debug)]
-pub struct Rating {
-    pub elo: f64,
-    /// Half the width of a 95% interval, taking the other ratings as known.
-    pub margin: f64,
-}
-
-/// The Elo ratings, with a mean of 1500, that best explain `pairs`. Each pair is given one more
-/// drawn game, so that a home that never loses has a finite rating.
-pub fn ratings(homes: usize, pairs: &[Pair]) -> Vec<Rating> {
-    let elo_per_logit = 400.0 / std::f64::consts::LN_10;
-    // The slope and curvature of the likelihood in one home's strength.
-    let fit = |strengths: &[f64], home: usize| {
-        pairs.iter().filter(|pair| pair.a == home || pair.b == home).fold(
-            (0.0, 0.0),
-            |(slope, curvature), pair| {
-                let (games, expected) =
-                    (pair.games() + 1.0, 1.0 / (1.0 + f64::exp(strengths[pair.b] - strengths[pair.a])));
-                let surprise =
-                    (pair.points() + 0.5 - games * expected) * if pair.a == home { 1.0 } else { -1.0 };
-                (slope + surprise, curvature + games * expected * (1.0 - expected))
-            },
-        )
-    };
-    let mut strengths = vec![0.0; homes];
-    for home in (0..homes).cycle().take(5000 * homes) {
-        let (slope, curvature) = fit(&strengths, home);
-        strengths[home] += (slope / curvature).clamp(-0.5, 0.5);
+    /// A home's score in one run without an opponent.
+    pub(super) fn score_alone(&self, home: PlanetIndex, run: u64) -> Result<f64, Error> {
+        self.task.advance(1)?;
+        Ok(self.play.play_alone(self.graph, home, Variation::Seeded { seed: self.seed, run }).score)
     }
-    let mean = strengths.iter().sum::<f64>() / homes as f64;
-    let rating = |home: usize| Rating {
-        elo: 1500.0 + elo_per_logit * (strengths[home] - mean),
-        margin: Z * elo_per_logit / fit(&strengths, home).1.sqrt(),
-    };
-    (0..homes).map(rating).collect()
+}
+
+/// How some homes did against each other.
+pub struct Duels {
+    pub pairs: Vec<Pair>,
+    /// In the order of the homes.
+    pub ratings: Vec<Rating>,
+    /// If planets that are not yet scanned could change the result, a region that has some.
+    pub still_to_scan: Option<Region>,
+}
+
+/// Plays every pair of `homes`, `runs` times.
+pub fn duels(
+    source: &dyn PlanetSource,
+    homes: &[Coord],
+    play: PlaySettings,
+    runs: u64,
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<Duels, Error> {
+    let pair_count = homes.len() * homes.len().saturating_sub(1) / 2;
+    let task = monitor.task("Playing duels", "game", Some(runs * pair_count as u64));
+    let (graph, indices) = graph_around(source, homes, &play)?;
+    let pairs = DuelSetup { graph: &graph, play, runs, seed, task: &task }.round_robin(&indices)?;
+    let scanned = source.scanned_area()?;
+    let still_to_scan = homes.iter().find_map(|&at| graph.unscanned_around(at, &scanned));
+    Ok(Duels { ratings: ratings(homes.len(), &pairs), pairs, still_to_scan })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{
+        test_support::{graph, planet, without_junk},
+        world::Seconds,
+    };
 
     #[test]
-    fn ten_to_one_is_four_hundred_points() {
-        let pair = |a, b, wins, losses| Pair { a, b, wins, draws: 0, losses };
-        let rated = ratings(
-            3,
-            &[pair(0, 1, 100_000, 10_000), pair(1, 2, 100_000, 10_000), pair(0, 2, 100_000, 1000)],
-        );
-        assert_eq!(
-            rated.iter().map(|rating| rating.elo.round()).collect::<Vec<_>>(),
-            [1900.0, 1500.0, 1100.0]
-        );
-        assert!(ratings(2, &[pair(0, 1, 50, 0)]).iter().all(|rating| rating.elo.is_finite()));
-        assert_eq!(pair(0, 1, 81, 182).interval().map(|end| (end * 1e4).round()), [2553.0, 3662.0]);
+    fn scores_within_one_percent_draw() {
+        let games = [[100.0, 98.9], [100.0, 99.1], [99.1, 100.0], [50.0, 50.0], [10.0, 20.0], [0.0, 1.0]];
+        let pair = games.into_iter().fold(Pair::default(), Pair::record);
+        assert_eq!((pair.wins, pair.draws, pair.losses), (1, 3, 2));
+    }
+
+    #[test]
+    fn lone_homes_draw_and_one_with_a_neighbour_wins() {
+        let world = without_junk("round5");
+        let places = [-9000, 0, 9000, 9030];
+        let graph = graph(&world, places.map(|x| planet(&world, x, 500, 0)));
+        let play = PlaySettings { horizon: Seconds(1800), ..PlaySettings::default() };
+        let task = Monitor::new().task("Playing", "game", None);
+        let pairs =
+            DuelSetup { graph: &graph, play, runs: 5, seed: 1, task: &task }.round_robin(&[0, 1, 2]).unwrap();
+        let results: Vec<_> = pairs.iter().map(|pair| [pair.wins, pair.draws, pair.losses]).collect();
+        assert_eq!(results, [[0, 5, 0], [0, 0, 5], [0, 0, 5]]);
+    }
+
+    #[test]
+    fn the_interval_is_wilsons() {
+        let pair = Pair { wins: 81, losses: 182, ..Pair::default() };
+        assert_eq!(pair.interval().map(|end| (end * 1e4).round()), [2553.0, 3662.0]);
     }
 }

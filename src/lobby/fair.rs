@@ -1,42 +1,54 @@
 //! Homes of equal strength, for a host.
 //!
 //! Equal scores in one opening do not make homes equal, so they are matched on win rates: first as
-//! estimated from solo openings, and then, where two are near enough to meet, as played in duels.
+//! estimated from openings played alone, and then, where two are near enough to meet, as played in duels.
 
 use super::{
-    Pair, Table,
-    candidates::{Candidate, peers},
+    DuelSetup, Pair,
+    candidates::{Candidate, narrow, tightest_packing},
     matching::match_by_duels,
 };
 use crate::{
-    Error,
+    Error, Monitor, SpawnError,
     geometry::{Coverage, Rect},
-    map::Map,
-    rank::{
-        Home, Query, Reasons,
-        home::{districts, homes_in},
-    },
-    scan::Scanner,
-    sim::{Galaxy, Play, Reach, Strategy, Variation},
-    spawn::Lander,
+    rank::{Home, HomeCounts, HomeStatus, Query, Reasons, could_scan_more, districts, homes_in},
+    sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, StrategyKind},
+    spawn::{ChunkScanner, HomeSearch},
+    world::{PlanetSource, World},
 };
 use rayon::prelude::*;
+use std::ops::RangeInclusive;
+
+/// The most planets that a lobby is chosen among.
+const MAX_PLANETS: u64 = 1_500_000;
+const FAIR_WIN_RATES: RangeInclusive<f64> = 0.4..=0.6;
 
 pub struct Lobby {
     pub homes: Vec<Home>,
-    /// Under the default strategy, and under the naive one.
+    /// Under the planner, and under the naive strategy.
     pub spreads: [Spread; 2],
+    /// Whether more scanning could give more homes to choose from.
+    pub could_scan_more: bool,
 }
 
 /// How even a lobby proved, on runs that had no part in choosing it.
 pub struct Spread {
-    pub strategy: Strategy,
+    pub strategy: StrategyKind,
     /// Each home's mean score, playing alone.
     pub scores: Vec<f64>,
     pub pairs: Vec<Pair>,
 }
 
 impl Spread {
+    fn measure(setup: &DuelSetup, homes: &[PlanetIndex]) -> Result<Self, Error> {
+        let mean_score = |&home: &PlanetIndex| {
+            let total: f64 = (0..setup.runs).map(|run| setup.score_alone(home, run)).sum::<Result<_, _>>()?;
+            Ok(total / setup.runs as f64)
+        };
+        let scores = homes.par_iter().map(mean_score).collect::<Result<_, Error>>()?;
+        Ok(Self { strategy: setup.play.strategy, scores, pairs: setup.round_robin(homes)? })
+    }
+
     /// The win rate of the stronger side in the most uneven pair.
     pub fn worst_rate(&self) -> f64 {
         self.pairs.iter().map(|pair| 0.5 + (pair.rate() - 0.5).abs()).fold(0.5, f64::max)
@@ -44,59 +56,96 @@ impl Spread {
 
     /// The gap between the best and the worst mean score, as a share of the best.
     pub fn score_gap(&self) -> f64 {
-        1.0 - self.scores.iter().copied().fold(f64::MAX, f64::min)
-            / self.scores.iter().copied().fold(1e-9, f64::max)
+        let worst = self.scores.iter().copied().fold(f64::MAX, f64::min);
+        let best = self.scores.iter().copied().fold(1e-9, f64::max);
+        1.0 - worst / best
+    }
+
+    /// Whether some pair's whole interval lies outside the fair win rates.
+    pub fn is_unfair(&self) -> bool {
+        let mut intervals = self.pairs.iter().map(|pair| pair.interval());
+        intervals.any(|[low, high]| low > *FAIR_WIN_RATES.end() || high < *FAIR_WIN_RATES.start())
     }
 }
 
-/// `players` homes, at least `query.apart` from each other. `runs` duels measure each pair.
+/// `players` homes, at least the query's distance from each other. `runs` duels measure each pair.
 pub fn fair(
-    map: &Map,
+    source: &dyn PlanetSource,
     query: &Query,
     players: usize,
     runs: u64,
     seed: u64,
-    scanner: &mut Scanner,
+    scanner: &mut dyn ChunkScanner,
+    monitor: &Monitor,
 ) -> Result<Lobby, Error> {
-    let (world, coverage) = (map.world(), map.coverage()?);
-    let area = lobby_area(map, &coverage, query);
-    let galaxy = Galaxy::load(map, area, Reach::new(world, query.play.horizon))?;
-    let homes = area.into_iter().flat_map(|area| homes_in(&galaxy, &coverage, area));
-    let usable = homes.filter(|(_, home)| home.flaw.is_none() && query.admits(home.planet.at));
-    let candidates = usable.map(|(index, home)| Candidate::new(index, home)).collect();
-    let table = Table { galaxy: &galaxy, play: query.play, runs, seed: !seed };
-    let candidates = peers(&table, candidates, query.apart, players)?;
-    let chosen = match_by_duels(&table, &candidates, query.apart, players);
+    let world = source.world();
+    let scanned = source.scanned_area()?;
+    let apart = query.apart.unwrap_or(5 * Query::usual_distance(world));
+    let task = monitor.task("Matching homes", "game", None);
+    let area = lobby_area(world, &scanned, query, monitor);
+    let graph = PlanetGraph::load(source, area, Reach::new(world, query.play.horizon))?;
 
-    let spreads = [Strategy::Planner, Strategy::Naive].map(|strategy| {
-        let table = Table { play: Play { strategy, ..query.play }, seed, ..table };
-        let solo = |home, run| table.play.solo(&galaxy, home, Variation::Seeded { seed, run }).score;
-        let scores =
-            chosen.par_iter().map(|&home| (0..runs).map(|run| solo(home, run)).sum::<f64>() / runs as f64);
-        Spread { strategy, scores: scores.collect(), pairs: table.round_robin(&chosen) }
-    });
-    let (mut lander, mut homes) = (Lander::new(world, Some(map), scanner)?, Vec::new());
-    for (index, score) in chosen.iter().zip(&spreads[0].scores) {
-        let candidate =
-            candidates.iter().find(|candidate| candidate.index == *index).expect("it was chosen from these");
-        let (reasons, unsettled) =
-            (Some(Reasons::of(&galaxy, candidate.at())), galaxy.unsettled(&coverage, candidate.at()));
-        let mut home =
-            Home { score: Some(score.round()), runs, reasons, unsettled, ..candidate.home.clone() };
-        home.follow_link(&mut lander)?;
+    let mut homes = area.map(|area| homes_in(&graph, &scanned, area)).unwrap_or_default();
+    homes.retain(|(_, home)| query.allows(home.planet.at));
+    let mut counts = HomeCounts::default();
+    homes.iter().for_each(|(_, home)| counts.add(home));
+    if let Some(shortage) = counts.shortage(world, query, &scanned) {
+        return Err(SpawnError::from(shortage).into());
+    }
+    let could_scan_more = could_scan_more(world, query, &scanned, counts);
+    homes.retain(|(_, home)| home.status == HomeStatus::Ranked);
+    let candidates: Vec<_> = homes.into_iter().map(|(index, home)| Candidate::new(index, home)).collect();
+    let fitting = tightest_packing(&candidates, apart, players);
+    if fitting.len() < players {
+        return Err(SpawnError::LobbyDoesNotFit {
+            players,
+            found: fitting.len(),
+            ranked: counts.ranked,
+            apart,
+            could_scan_more,
+        }
+        .into());
+    }
+
+    // The lobby is chosen under one seed and measured under another.
+    let choosing = DuelSetup { graph: &graph, play: query.play, runs, seed: !seed, task: &task };
+    let candidates = narrow(&choosing, candidates, fitting, apart)?;
+    let chosen = match_by_duels(&choosing, &candidates, apart, players)?;
+    let indices: Vec<_> = chosen.iter().map(|candidate| candidate.index).collect();
+    let measure = |strategy| {
+        Spread::measure(
+            &DuelSetup { play: PlaySettings { strategy, ..query.play }, seed, ..choosing },
+            &indices,
+        )
+    };
+    let spreads = [measure(StrategyKind::Planner)?, measure(StrategyKind::Naive)?];
+
+    let mut search = HomeSearch::new(world, Some(source), scanner, monitor)?;
+    let mut homes = Vec::new();
+    for (candidate, score) in chosen.into_iter().zip(&spreads[0].scores) {
+        let mut home = Home {
+            score: Some(score.round()),
+            runs,
+            reasons: Some(Reasons::of(&graph, candidate.index, &query.play)),
+            still_to_scan: graph.unscanned_around(candidate.at(), &scanned),
+            ..candidate.home.clone()
+        };
+        home.prove_link(&mut search)?;
         homes.push(home);
     }
-    Ok(Lobby { homes, spreads })
+    Ok(Lobby { homes, spreads, could_scan_more })
 }
 
-/// All the map's spawn ground or, if that would not fit in memory, its largest district.
-fn lobby_area(map: &Map, coverage: &Coverage, query: &Query) -> Option<Rect> {
-    let districts = districts(map.world(), coverage, query.within);
+/// All the map's spawn area or, if that would not fit in memory, its largest district.
+fn lobby_area(world: &World, scanned: &Coverage, query: &Query, monitor: &Monitor) -> Option<Rect> {
+    let districts = districts(world, scanned, query.within);
     let whole = districts.iter().copied().reduce(Rect::hull)?;
-    let fits = coverage.cells_in(whole.into()) / map.world().params.planet_rarity < 1_500_000;
-    if fits {
-        Some(whole)
-    } else {
-        districts.into_iter().max_by_key(|district| coverage.cells_in((*district).into()))
+    if scanned.cells_in(whole.into()) / world.params.planet_rarity < MAX_PLANETS {
+        return Some(whole);
     }
+    let largest = districts.into_iter().max_by_key(|&district| scanned.cells_in(district.into()))?;
+    monitor.warn(format!(
+        "the map is too large to search whole, so only homes in the rectangle {largest} are considered"
+    ));
+    Some(largest)
 }

@@ -5,7 +5,9 @@ mod duel;
 mod fair;
 mod keys;
 mod matching;
+mod ratings;
 
-pub use duel::{Pair, Rating, Table, ratings};
+pub use duel::{DuelSetup, Duels, Pair, duels};
 pub use fair::{Lobby, Spread, fair};
 pub use keys::{KeyTrial, try_keys};
+pub use ratings::Rating;

@@ -45,6 +45,10 @@ pub fn load(db: &Connection, path: &Path) -> Result<World, Error> {
     }
     chain.address =
         meta.get("contract").map(|address| address.parse()).transpose().map_err(|_| damaged("contract"))?;
+    if chain.address.is_none() {
+        // These came from the console, and are among the parameters.
+        chain.revealed.clear();
+    }
     settings.chain = Arc::new(chain);
     settings.into_world()
 }

@@ -1,15 +1,19 @@
 //! Ranking homes by playing their openings.
 
-pub mod home;
+mod districts;
+mod home;
 mod opening;
+mod query;
 mod ranking;
 mod reasons;
 mod shortlist;
 mod team;
 
-pub use home::{Census, Home, needed_radius};
-pub use opening::{LoggedMove, Opening, galaxy_of, opening};
-pub use ranking::{Query, Ranking, Rows, best_homes, rank};
+pub use districts::{districts, homes_in, spaced};
+pub use home::{Home, HomeStatus};
+pub use opening::{LoggedJunk, LoggedMove, Opening, graph_around, opening};
+pub use query::{Query, Rows};
+pub use ranking::{HomeCounts, Ranking, could_scan_more, has_rankable_home, rank};
 pub use reasons::Reasons;
-pub use shortlist::{mean_score, promise};
+pub use shortlist::{estimated_strength, mean_score};
 pub use team::team;

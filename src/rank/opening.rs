@@ -1,12 +1,14 @@
 //! One home's opening, as a log that a person can follow.
 
 use crate::{
-    Error,
+    Error, SpawnError,
     geometry::{Coord, Rect, Region},
-    map::Map,
-    sim::{Galaxy, Index, Play, Reach, Variation},
-    spawn::Judge,
-    world::{Planet, PlanetType},
+    sim::{JunkTaken, Move, PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
+    spawn::SpawnCheck,
+    world::{
+        Energy, Level, Planet, PlanetSource, PlanetType, Seconds, World,
+        rules::{Site, SpawnMethod},
+    },
 };
 use serde::Serialize;
 
@@ -14,87 +16,112 @@ use serde::Serialize;
 pub struct Opening {
     #[serde(skip)]
     pub home: Planet,
-    /// The horizon.
-    pub seconds: u64,
+    /// How long it lasts.
+    pub seconds: Seconds,
     pub moves: Vec<LoggedMove>,
+    /// Only under rules that make taking on a planet's junk a step of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub junk_taken: Vec<LoggedJunk>,
     pub owned: Vec<Coord>,
     pub score: f64,
-    /// The scan that would settle it, if unscanned ground could change it.
+    /// If planets that are not yet scanned could change it, a region that holds them all.
     #[serde(skip)]
-    pub unsettled: Option<Region>,
+    pub still_to_scan: Option<Region>,
+    /// Why the opening is only a what-if, if it is.
+    #[serde(skip)]
+    pub cannot_join: Option<&'static str>,
 }
 
-/// Times are in seconds, and energy in thousandths.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct LoggedMove {
-    pub time: u64,
+    pub time: Seconds,
     pub from: Coord,
     pub to: Coord,
-    pub sent: u64,
-    pub arriving: u64,
-    pub arrives: u64,
+    pub sent: Energy,
+    pub arriving: Energy,
+    pub arrives: Seconds,
     pub captures: bool,
     /// The target's.
-    pub level: u8,
+    pub level: Level,
 }
 
-pub fn opening(map: &Map, at: Coord, play: &Play) -> Result<Opening, Error> {
-    let (galaxy, homes) = galaxy_of(map, &[at], play)?;
-    let outcome = play.solo(&galaxy, homes[0], Variation::Plain);
-    let planet = |index| galaxy.node(index).planet;
-    let moves = outcome.moves.iter().map(|made| LoggedMove {
-        time: made.time,
-        from: planet(made.from).at,
-        to: planet(made.to).at,
-        sent: made.sent,
-        arriving: made.arriving,
-        arrives: made.arrives,
-        captures: made.captures,
-        level: planet(made.to).level,
-    });
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct LoggedJunk {
+    pub time: Seconds,
+    pub at: Coord,
+    pub junk: u64,
+}
+
+pub fn opening(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Result<Opening, Error> {
+    let (graph, homes) = graph_around(source, &[at], play)?;
+    let outcome = play.play_alone(&graph, homes[0], Variation::Plain);
+    let planet = |index| graph.node(index).planet;
+    let logged_move = |&Move { time, from, to, sent, arriving, arrives, captures }: &Move| LoggedMove {
+        time,
+        from: planet(from).at,
+        to: planet(to).at,
+        sent,
+        arriving,
+        arrives,
+        captures,
+        level: Level(planet(to).level),
+    };
+    let logged_junk = |taken: &JunkTaken| {
+        let node = graph.node(taken.planet);
+        LoggedJunk { time: taken.time, at: node.planet.at, junk: node.stats.junk }
+    };
     Ok(Opening {
         home: planet(homes[0]),
         seconds: play.horizon,
-        moves: moves.collect(),
+        moves: outcome.moves.iter().map(logged_move).collect(),
+        junk_taken: outcome.junk_taken.iter().map(logged_junk).collect(),
         owned: outcome.owned.iter().map(|&index| planet(index).at).collect(),
         score: outcome.score,
-        unsettled: galaxy.unsettled(&map.coverage()?, at),
+        still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
+        cannot_join: why_no_one_can_join(graph.world, &planet(homes[0])),
     })
 }
 
+fn why_no_one_can_join(world: &World, home: &Planet) -> Option<&'static str> {
+    if world.is_taken(home) {
+        Some("it is taken")
+    } else if world.rules.spawn_method() == SpawnMethod::Manual && !world.is_spawn_planet(home) {
+        Some("it is not one of the placed spawn planets")
+    } else if !SpawnCheck::Contract.allows(world, Site::of(home)) {
+        Some("it lies outside the spawn area")
+    } else {
+        None
+    }
+}
+
 /// The planets around some homes that a user has named, and those homes' indices.
-pub fn galaxy_of<'m>(map: &'m Map, homes: &[Coord], play: &Play) -> Result<(Galaxy<'m>, Vec<Index>), Error> {
-    let world = map.world();
-    let galaxy = Galaxy::load(map, homes.iter().map(|&at| Rect::cell(at)), Reach::new(world, play.horizon))?;
-    let find = |&at: &Coord| {
-        let refuse = |why: String| Err(Error::Request(format!("{at} {why}")));
-        let Some(index) = galaxy.find(at) else {
-            let homes = galaxy
-                .planets()
-                .map(|(_, planet)| planet)
-                .filter(|planet| Judge::Contract.accepts(world, planet));
-            let nearest = homes.min_by_key(|planet| planet.at.distance_squared(at));
-            return refuse(match world.planet_at(at) {
-                Some(_) if map.covers(Rect::cell(at))? => "lies outside the playable world".into(),
-                Some(_) => format!(
-                    "has not been scanned. Run `dfmap scan` with --center {},{} --radius {}",
-                    at.x,
-                    at.y,
-                    galaxy.reach.total()
-                ),
-                None => nearest.map_or("holds no planet".into(), |home| {
-                    format!("holds no planet. The nearest home is {}", home.at)
-                }),
-            });
-        };
-        match galaxy.node(index).planet {
-            Planet { level: 0, kind: PlanetType::Planet, .. } => Ok(index),
-            planet if world.is_spawn_planet(&planet) => Ok(index),
-            Planet { level, kind, .. } => {
-                refuse(format!("is a level {level} {kind}, and a home is a plain planet of level 0"))
-            }
+pub fn graph_around<'s>(
+    source: &'s dyn PlanetSource,
+    homes: &[Coord],
+    play: &PlaySettings,
+) -> Result<(PlanetGraph<'s>, Vec<PlanetIndex>), Error> {
+    let reach = Reach::new(source.world(), play.horizon);
+    let graph = PlanetGraph::load(source, homes.iter().map(|&at| Rect::cell(at)), reach)?;
+    let indices = homes.iter().map(|&at| find_home(source, &graph, at)).collect::<Result<_, _>>()?;
+    Ok((graph, indices))
+}
+
+fn find_home(source: &dyn PlanetSource, graph: &PlanetGraph, at: Coord) -> Result<PlanetIndex, Error> {
+    let world = graph.world;
+    let refusal = match (graph.find(at), world.planet_at(at)) {
+        (Some(index), _) => match graph.node(index).planet {
+            Planet { level: 0, kind: PlanetType::Planet, .. } => return Ok(index),
+            planet if world.is_spawn_planet(&planet) => return Ok(index),
+            Planet { level, kind, .. } => SpawnError::NotAHome { at, level, kind: kind.to_string() },
+        },
+        (None, Some(_)) if !source.planets_in(Rect::cell(at))?.is_empty() => SpawnError::OutsideWorld(at),
+        (None, Some(_)) => SpawnError::NotScanned { at, needed: Region::disc(at, graph.reach.total()) },
+        (None, None) => {
+            let homes = graph.planets().filter(|(_, planet)| SpawnCheck::Contract.accepts(world, planet));
+            let nearest_home =
+                homes.map(|(_, planet)| planet.at).min_by_key(|home| home.distance_squared(at));
+            SpawnError::NoPlanet { at, nearest_home }
         }
     };
-    let indices = homes.iter().map(find).collect::<Result<_, _>>()?;
-    Ok((galaxy, indices))
+    Err(refusal.into())
 }

@@ -1,153 +1,277 @@
 //! Ranking a map's homes, a district at a time.
 
 use super::{
-    Census, Home, Reasons,
-    home::{districts, homes_in, spaced},
-    shortlist::{Contender, Contest, FULL_RUNS},
+    Home, HomeStatus, Query, Reasons, Rows,
+    districts::{districts, homes_in, needed_radius, spaced},
+    shortlist::{FULL_RUNS, Shortlist},
 };
 use crate::{
-    Error,
-    geometry::{Coord, Coverage, Rect, Region},
-    map::Map,
-    scan::Scanner,
-    sim::{Galaxy, Play, Reach},
-    spawn::Lander,
-    world::World,
+    Error, Monitor, Shortage,
+    geometry::{Coverage, Rect},
+    monitor::Task,
+    sim::{PlanetGraph, PlanetIndex, Reach},
+    spawn::{ChunkScanner, HomeSearch, SpawnArea},
+    world::{PlanetSource, World, rules::SpawnMethod},
 };
 use rayon::prelude::*;
+use std::cmp::Ordering;
 
-/// The best `count` places to spawn in `map`, best first, each with a link that is proven to land on it.
-///
-/// Homes are ranked by a simulated two-hour opening, and only where the ground around them is scanned.
-pub fn best_homes(map: &Map, count: usize) -> Result<Vec<Home>, Error> {
-    let query = Query { rows: Rows::Best(count), ..Query::new(map.world()) };
-    Ok(rank(map, &query, &mut Scanner::new())?.homes)
+/// When every home is listed, this many of the best get their full runs.
+const LEADERS_OF_ALL: usize = 10;
+
+/// The answer to a [`Query`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Ranking {
+    /// Best first, and then any that are not ranked.
+    pub homes: Vec<Home>,
+    /// How many homes there were to choose from.
+    pub counts: HomeCounts,
+    /// Why no home is ranked, if none is.
+    pub shortage: Option<Shortage>,
+    sample: Vec<SampledScore>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rows {
-    /// This many ranked homes, in different places.
-    Best(usize),
-    /// Every home.
-    All,
+/// How many homes a map has, in the places that a query allows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HomeCounts {
+    /// Those on which a player can join, and around which enough is scanned.
+    pub ranked: usize,
+    /// Those that could be ranked after more scanning.
+    pub waiting: usize,
+    /// Those on which the client's search cannot land a player.
+    pub unreachable: usize,
 }
 
-#[derive(Clone, Debug)]
-pub struct Query {
-    pub rows: Rows,
-    /// The least distance between two of the best rows.
-    pub apart: u32,
-    pub within: Region,
-    pub avoid: Vec<Region>,
-    pub play: Play,
+/// One of some scores from across the map.
+#[derive(Clone, Copy, Debug)]
+struct SampledScore {
+    score: f64,
+    /// The number of homes that it stands for.
+    weight: f64,
 }
 
-impl Query {
-    pub fn new(world: &World) -> Self {
-        let apart = (2.75 * world.spacing()).min(300.0) as u32;
-        Self {
-            rows: Rows::Best(10),
-            apart,
-            within: Rect::PLANE.into(),
-            avoid: Vec::new(),
-            play: Play::default(),
+impl HomeCounts {
+    pub(crate) fn add(&mut self, home: &Home) {
+        match home.status {
+            HomeStatus::Ranked => self.ranked += 1,
+            HomeStatus::SurroundingsNotScanned => self.waiting += 1,
+            _ => self.unreachable += 1,
         }
     }
 
-    pub(crate) fn admits(&self, at: Coord) -> bool {
-        self.within.contains(at) && !self.avoid.iter().any(|region| region.contains(at))
+    /// Why no home is ranked, if none is.
+    pub(crate) fn shortage(self, world: &World, query: &Query, scanned: &Coverage) -> Option<Shortage> {
+        if self.ranked > 0 {
+            None
+        } else if self.waiting > 0 {
+            Some(Shortage::SurroundingsNotScanned { radius: needed_radius(world) })
+        } else if self.unreachable == 0 && !query.allows_everywhere() {
+            Some(Shortage::NoneAllowed)
+        } else if could_scan_more(world, query, scanned, self) {
+            Some(Shortage::NoneScanned)
+        } else if self.unreachable > 0 {
+            Some(Shortage::NoneReachable)
+        } else {
+            Some(Shortage::NoneFree)
+        }
     }
 }
 
-#[derive(Debug, Default)]
-pub struct Ranking {
-    /// Best first, and then those that are not ranked.
-    pub homes: Vec<Home>,
-    pub census: Census,
-    /// Scores from across the map, each with the number of homes that it stands for.
-    sample: Vec<(f64, f64)>,
+/// Whether more scanning could add ranked homes to those that `query` has found.
+pub fn could_scan_more(world: &World, query: &Query, scanned: &Coverage, counts: HomeCounts) -> bool {
+    let are_mined = world.rules.spawn_method() != SpawnMethod::Manual;
+    counts.waiting > 0 || (are_mined && SpawnArea::is_partly_unscanned(world, query.within, scanned))
 }
 
 impl Ranking {
-    /// The percentage of ranked homes that score less.
-    pub fn percentile(&self, score: f64) -> f64 {
-        let weight = |below: f64| {
-            self.sample.iter().filter(|entry| entry.0 < below).fold(0.0, |sum, entry| sum + entry.1)
+    /// The percentage of ranked homes that score less. A lone home has none to be compared with.
+    pub(super) fn percentile(&self, score: f64) -> Option<f64> {
+        let weight_below = |limit: f64| {
+            let lower = self.sample.iter().filter(|sampled| sampled.score < limit);
+            lower.fold(0.0, |sum, sampled| sum + sampled.weight)
         };
-        (1000.0 * weight(score) / weight(f64::INFINITY).max(1.0)).floor() / 10.0
+        let share = 1000.0 * weight_below(score) / weight_below(f64::INFINITY);
+        (self.counts.ranked > 1).then(|| share.floor() / 10.0)
     }
 }
 
-/// `scanner` hashes the little ground beyond the map that following a link can need.
-pub fn rank(map: &Map, query: &Query, scanner: &mut Scanner) -> Result<Ranking, Error> {
-    let (world, coverage) = (map.world(), map.coverage()?);
-    let mut ranking = Ranking::default();
-    for district in districts(world, &coverage, query.within) {
-        if scanner.monitor.is_cancelled() {
-            return Err(Error::Interrupted);
-        }
-        let galaxy = Galaxy::load(map, [district], Reach::new(world, query.play.horizon))?;
-        rank_district(&galaxy, &coverage, district, query, &mut ranking);
-    }
+fn best_first(a: &Home, b: &Home) -> Ordering {
+    let score = |home: &Home| home.score.unwrap_or(-1.0);
+    score(b).total_cmp(&score(a)).then(a.planet.at.cmp(&b.planet.at))
+}
 
-    let mut homes = std::mem::take(&mut ranking.homes);
-    let best_first = |a: &Home, b: &Home| {
-        b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)).then(a.planet.at.cmp(&b.planet.at))
-    };
+/// `scanner` hashes the little beyond `source` that proving a link can need.
+pub fn rank(
+    source: &dyn PlanetSource,
+    query: &Query,
+    scanner: &mut dyn ChunkScanner,
+    monitor: &Monitor,
+) -> Result<Ranking, Error> {
+    let world = source.world();
+    let scanned = source.scanned_area()?;
+    let task = monitor.task("Ranking homes", "opening", None);
+    let apart = query.apart.unwrap_or(Query::usual_distance(world));
+    let mut ranker = Ranker { query, apart, scanned: &scanned, task: &task, ranking: Ranking::default() };
+    let mut homes = Vec::new();
+    for district in districts(world, &scanned, query.within) {
+        monitor.check()?;
+        let graph = PlanetGraph::load(source, [district], Reach::new(world, query.play.horizon))?;
+        homes.extend(ranker.rank_district(&graph, district)?);
+    }
+    let mut ranking = ranker.ranking;
+    ranking.shortage = ranking.counts.shortage(world, query, &scanned);
+
     homes.sort_by(best_first);
     let (rows, apart) = match query.rows {
-        Rows::Best(rows) => (rows, query.apart),
+        Rows::Best(rows) => (rows, apart),
         Rows::All => (usize::MAX, 0),
     };
-    let mut lander = Lander::new(world, Some(map), scanner)?;
+    let mut search = HomeSearch::new(world, Some(source), scanner, monitor)?;
     for mut home in spaced(homes, apart, |home| home.planet.at) {
         if ranking.homes.len() == rows {
             break;
         }
-        home.follow_link(&mut lander)?;
-        home.percentile = home.score.map(|score| ranking.percentile(score));
-        ranking.homes.extend((home.score.is_some() || query.rows == Rows::All).then_some(home));
+        home.prove_link(&mut search)?;
+        home.percentile = home.score.and_then(|score| ranking.percentile(score));
+        if home.score.is_some() || query.rows == Rows::All {
+            ranking.homes.push(home);
+        }
     }
+    // Proving a link can take a home's score away.
     ranking.homes.sort_by(best_first);
     Ok(ranking)
 }
 
-fn rank_district(galaxy: &Galaxy, coverage: &Coverage, district: Rect, query: &Query, ranking: &mut Ranking) {
-    let mut homes = homes_in(galaxy, coverage, district);
-    homes.retain(|(_, home)| query.admits(home.planet.at));
-    homes.iter().for_each(|(_, home)| ranking.census.count(home));
-    let (ranked, flawed): (Vec<_>, Vec<_>) = homes.into_iter().partition(|(_, home)| home.flaw.is_none());
+/// Whether `query` would rank any home. This plays no opening.
+pub fn has_rankable_home(source: &dyn PlanetSource, query: &Query) -> Result<bool, Error> {
+    let scanned = source.scanned_area()?;
+    for district in districts(source.world(), &scanned, query.within) {
+        let graph = PlanetGraph::load(source, [district], Reach { targets: 0, route: 0 })?;
+        let homes = homes_in(&graph, &scanned, district);
+        if homes.iter().any(|(_, home)| home.status == HomeStatus::Ranked && query.allows(home.planet.at)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
 
-    let contenders = ranked.iter().map(|(index, home)| Contender {
-        index: *index,
-        at: home.planet.at,
-        score: 0.0,
-        runs: 0,
-    });
-    let mut contest = Contest { galaxy, play: &query.play, contenders: contenders.collect() };
-    let sample = contest.sample();
-    ranking.sample.extend(sample.iter().map(|&score| (score, ranked.len() as f64 / sample.len() as f64)));
-    let least_runs = match query.rows {
-        Rows::Best(rows) => {
-            contest.play_shortlist(rows, query.apart);
-            contest.settle_leaders(rows, query.apart);
-            FULL_RUNS
-        }
-        Rows::All => {
-            contest.play_all();
-            contest.settle_leaders(10, query.apart);
-            ranking.homes.extend(flawed.into_iter().map(|(_, home)| home));
-            1
-        }
+struct Ranker<'a> {
+    query: &'a Query,
+    apart: u32,
+    scanned: &'a Coverage,
+    task: &'a Task,
+    /// Gathers the counts and the sample.
+    ranking: Ranking,
+}
+
+impl Ranker<'_> {
+    /// The homes of one district that could be among the query's rows.
+    fn rank_district(&mut self, graph: &PlanetGraph, district: Rect) -> Result<Vec<Home>, Error> {
+        let mut homes = homes_in(graph, self.scanned, district);
+        homes.retain(|(_, home)| self.query.allows(home.planet.at));
+        homes.iter().for_each(|(_, home)| self.ranking.counts.add(home));
+        let (ranked, unranked): (Vec<_>, Vec<_>) =
+            homes.into_iter().partition(|(_, home)| home.status == HomeStatus::Ranked);
+
+        let indices = ranked.iter().map(|&(index, _)| index);
+        let mut shortlist = Shortlist::new(graph, &self.query.play, indices, self.task);
+        let sample = shortlist.sample()?;
+        let weight = ranked.len() as f64 / sample.len() as f64;
+        self.ranking.sample.extend(sample.into_iter().map(|score| SampledScore { score, weight }));
+
+        let mut rows = Vec::new();
+        let least_runs = match self.query.rows {
+            Rows::Best(count) => {
+                shortlist.play_promising(count, self.apart)?;
+                shortlist.replay_leaders(count, self.apart)?;
+                FULL_RUNS
+            }
+            Rows::All => {
+                shortlist.play_all()?;
+                shortlist.replay_leaders(LEADERS_OF_ALL, self.apart)?;
+                rows.extend(unranked.into_iter().map(|(_, home)| home));
+                1
+            }
+        };
+        let played =
+            ranked.into_par_iter().zip(shortlist.entries).filter(|(_, entry)| entry.runs >= least_runs);
+        let scored =
+            played.map(|((index, home), entry)| self.scored(graph, index, home, entry.score, entry.runs));
+        rows.extend(scored.collect::<Result<Vec<_>, _>>()?);
+        Ok(rows)
+    }
+
+    fn scored(
+        &self,
+        graph: &PlanetGraph,
+        index: PlanetIndex,
+        home: Home,
+        score: f64,
+        runs: u64,
+    ) -> Result<Home, Error> {
+        self.task.advance(1)?;
+        Ok(Home {
+            score: Some(score.round()),
+            runs,
+            reasons: Some(Reasons::of(graph, index, &self.query.play)),
+            still_to_scan: graph.unscanned_around(home.planet.at, self.scanned),
+            ..home
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Coord, Region,
+        spawn::{ReferenceScanner, land},
+        test_support::small_world,
+        world::PlanetList,
+    };
+    use std::{
+        sync::{Arc, atomic::AtomicBool},
+        time::Duration,
     };
 
-    let kept =
-        ranked.into_par_iter().zip(contest.contenders).filter(|(_, contender)| contender.runs >= least_runs);
-    ranking.homes.par_extend(kept.map(|((_, home), Contender { at, score, runs, .. })| Home {
-        score: Some(score.round()),
-        runs,
-        reasons: Some(Reasons::of(galaxy, at)),
-        unsettled: galaxy.unsettled(coverage, at),
-        ..home
-    }));
+    fn rank_in(region: Region, query: Query, monitor: &Monitor) -> Result<Ranking, Error> {
+        let list = PlanetList::hashed(&small_world(), region);
+        rank(&list, &query.horizon(Duration::from_secs(600)), &mut ReferenceScanner, monitor)
+    }
+
+    #[test]
+    fn planets_in_memory_are_ranked_best_first_with_links_that_land() {
+        let world = small_world();
+        let ranking = rank_in(world.region(), Query::new().top(5).apart(60), &Monitor::new()).unwrap();
+        assert_eq!((ranking.homes.len(), ranking.counts.waiting, ranking.shortage), (5, 0, None));
+        assert!(ranking.homes.is_sorted_by(|a, b| a.score >= b.score));
+        for home in &ranking.homes {
+            let link = home.link().unwrap();
+            let landing =
+                land(link, &world, |_| false, None, &mut ReferenceScanner, &Monitor::new()).unwrap();
+            assert_eq!((landing.planet, landing.if_taken), (home.planet, home.if_taken));
+            assert_eq!(home.still_to_scan, None);
+        }
+    }
+
+    #[test]
+    fn an_empty_ranking_names_its_cause() {
+        let shortage = |region, query| rank_in(region, query, &Monitor::new()).unwrap().shortage;
+        let everywhere = small_world().region();
+        assert_eq!(shortage(everywhere, Query::new().avoid(everywhere)), Some(Shortage::NoneAllowed));
+        assert_eq!(
+            shortage(Region::disc(Coord::new(900, 900), 10), Query::new()),
+            Some(Shortage::NoneScanned)
+        );
+        let patch = Region::disc(Coord::new(150, 0), 40);
+        assert!(matches!(shortage(patch, Query::new()), Some(Shortage::SurroundingsNotScanned { .. })));
+    }
+
+    #[test]
+    fn a_cancelled_ranking_is_interrupted() {
+        let monitor = Monitor::new().cancel_on(Arc::new(AtomicBool::new(true)));
+        assert!(matches!(rank_in(small_world().region(), Query::new(), &monitor), Err(Error::Interrupted)));
+    }
 }

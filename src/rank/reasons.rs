@@ -2,53 +2,65 @@
 
 use crate::{
     geometry::Coord,
-    sim::Galaxy,
-    spawn::SpawnGround,
+    sim::{LevelClass, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    spawn::SpawnArea,
     world::{PlanetType, Space},
 };
 use serde::Serialize;
 use std::fmt;
 
+/// Planets are counted within this distance of the home.
+const NEARBY: u32 = 1000;
+
+/// Facts about a home that a player can check on the map. Prints as one line, and serializes with the
+/// fields of the commands' `facts`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Reasons {
-    /// The nearest planet of level 3 or more, within an opening's reach.
-    pub nearest_level_3: Option<Landmark>,
-    /// Planets of level 2 or more within [`Self::NEARBY`].
-    pub level_2_planets: usize,
-    /// Foundries within [`Self::NEARBY`].
-    pub foundries: usize,
-    /// The distance to deep or dead space, within an opening's reach.
-    pub deep_space: Option<u32>,
+    /// The nearest planet of level 3 or more that the opening captures. A quasar does not grow, and does not count.
+    nearest_level_3: Option<NearbyPlanet>,
+    /// Other planets of level 2 or more.
+    level_2_planets: usize,
+    foundries: usize,
+    /// The distance to deep or dead space, within an opening's reach, and which of those it is.
+    deep_space: Option<u32>,
+    deep_space_type: Option<Space>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Landmark {
-    pub at: Coord,
-    pub level: u8,
-    pub distance: u32,
+struct NearbyPlanet {
+    at: Coord,
+    level: u8,
+    distance: u32,
 }
 
 impl Reasons {
-    pub const NEARBY: u32 = 1000;
+    pub(crate) fn of(graph: &PlanetGraph, home: PlanetIndex, play: &PlaySettings) -> Self {
+        let world = graph.world;
+        let at = graph.node(home).planet.at;
+        let distance_to = |other: Coord| other.distance(at).round() as u32;
 
-    pub(crate) fn of(galaxy: &Galaxy, home: Coord) -> Self {
-        let (world, reach) = (galaxy.world, galaxy.reach.total());
-        let nearby = |classes: std::ops::Range<usize>| {
-            classes.flat_map(|class| galaxy.within(home, class, Self::NEARBY.into()))
+        let owned = play.play_alone(graph, home, Variation::Plain).owned;
+        let captured = owned.into_iter().filter(|&index| index != home).map(|index| graph.node(index).planet);
+        let large = captured.filter(|planet| planet.level >= 3 && planet.kind != PlanetType::Quasar);
+        let nearest_large = large.min_by_key(|planet| planet.at.distance_squared(at));
+
+        let nearby = || {
+            let nodes = LevelClass::ALL.into_iter().flat_map(|class| graph.within(at, class, NEARBY.into()));
+            nodes.map(|node| &node.planet).filter(|planet| planet.at != at)
         };
-        let large = [3, 4].into_iter().filter_map(|class| galaxy.nearest(home, class).next());
-        let nearest =
-            large.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, distance)| distance <= reach.into());
-        let deep =
-            SpawnGround::nearest(world, home, reach, |site| world.rules.space(site) >= Space::DeepSpace);
+        let deep = SpawnArea::nearest(world, at, graph.reach.total(), |site| {
+            world.rules.space(site) >= Space::DeepSpace
+        });
         Self {
-            nearest_level_3: nearest.map(|(index, distance)| {
-                let planet = &galaxy.node(index).planet;
-                Landmark { at: planet.at, level: planet.level, distance: distance.round() as u32 }
+            nearest_level_3: nearest_large.map(|planet| NearbyPlanet {
+                at: planet.at,
+                level: planet.level,
+                distance: distance_to(planet.at),
             }),
-            level_2_planets: nearby(2..5).count(),
-            foundries: nearby(0..5).filter(|node| node.planet.kind == PlanetType::Foundry).count(),
-            deep_space: deep.map(|at| at.distance(home).round() as u32),
+            level_2_planets: nearby().filter(|planet| planet.level >= 2).count(),
+            foundries: nearby().filter(|planet| planet.kind == PlanetType::Foundry).count(),
+            deep_space: deep.map(distance_to),
+            deep_space_type: deep.map(|place| world.terrain().space(place)),
         }
     }
 }
@@ -56,20 +68,21 @@ impl Reasons {
 impl fmt::Display for Reasons {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.nearest_level_3 {
-            Some(Landmark { at, level, distance }) => write!(f, "level {level} at {at}, {distance} away; ")?,
-            None => write!(f, "no level 3 in reach; ")?,
+            Some(NearbyPlanet { at, level, distance }) => {
+                write!(f, "takes level {level} at {at}, {distance} away; ")?
+            }
+            None => write!(f, "takes no level 3; ")?,
         }
         let foundries = if self.foundries == 1 { "foundry" } else { "foundries" };
         write!(
             f,
-            "{} of level 2+ and {} {foundries} within {}; ",
-            self.level_2_planets,
-            self.foundries,
-            Self::NEARBY
+            "{} of level 2+ and {} {foundries} within {NEARBY}; ",
+            self.level_2_planets, self.foundries
         )?;
+        let space = if self.deep_space_type == Some(Space::DeadSpace) { "dead space" } else { "deep space" };
         match self.deep_space {
-            Some(0) => write!(f, "in deep space"),
-            Some(distance) => write!(f, "deep space {distance} away"),
+            Some(0) => write!(f, "in {space}"),
+            Some(distance) => write!(f, "{space} {distance} away"),
             None => write!(f, "no deep space in reach"),
         }
     }

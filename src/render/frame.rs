@@ -133,7 +133,7 @@ impl Frame<'_> {
         self.write(canvas, &note, (left + PANEL, 884.0), 480.0, Text::new(13.0, FAINT_INK).anchored(1.0));
 
         if let Some(opening) = self.scene.openings.first() {
-            let (minutes, score) = (opening.seconds / 60, grouped(opening.score.round() as u64));
+            let (minutes, score) = (opening.seconds.0 / 60, grouped(opening.score.round() as u64));
             let result = format!(
                 "From {}: {} planets and {score} energy after {minutes} minutes",
                 opening.home.at,

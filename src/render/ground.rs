@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     geometry::{Coord, Coverage},
-    spawn::Judge,
+    spawn::SpawnCheck,
     world::{Biome, Named, Space, VariantArray, World},
 };
 use rayon::prelude::*;
@@ -59,7 +59,7 @@ impl Ground {
     pub fn new(world: &World, view: View, layer: Layer, coverage: Option<&Coverage>) -> Self {
         let xs: Vec<_> = (0..view.width).map(|column| view.x_of(column)).collect();
         let ys: Vec<_> = (0..view.height).map(|row| view.y_of(row)).collect();
-        let (judge, radius) = (Judge::of_band(world), world.radius());
+        let (check, radius) = (SpawnCheck::to_join(world), world.radius());
         let mut pixels = vec![if coverage.is_some() { 0 } else { SCANNED }; xs.len() * ys.len()];
         pixels.par_chunks_mut(xs.len()).zip(&ys).for_each_init(
             || world.terrain(),
@@ -73,8 +73,8 @@ impl Ground {
                         terrain.biome(at) as u8
                     };
                     *pixel |= kind
-                        | (SPAWN * u8::from(judge.allows(world, site)))
-                        | (INSIDE * u8::from(site.versus(radius).is_lt()));
+                        | (SPAWN * u8::from(check.allows(world, site)))
+                        | (INSIDE * u8::from(site.cmp_distance(radius).is_lt()));
                 }
             },
         );

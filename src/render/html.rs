@@ -6,7 +6,7 @@ use crate::{
     hash::{LocationId, Mimc},
     map::Map,
     output_file,
-    spawn::{Judge, SpawnGround, link},
+    spawn::{SpawnArea, SpawnCheck},
     world::{Biome, Bonus, Named, Planet, PlanetType, Space, VariantArray, World, rules::Site},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -69,9 +69,9 @@ fn data(scene: &Scene, url: Option<&str>) -> Result<Value, Error> {
             "score": home.score,
             "percentile": home.percentile,
             "reasons": home.reasons.as_ref().map(ToString::to_string),
-            "link": home.search_center.map(|center| link(url, center)),
+            "link": home.link().map(|link| link.in_address(url.unwrap_or_default())),
             "ifTaken": home.if_taken,
-            "provisional": home.unsettled.is_some(),
+            "provisional": home.still_to_scan.is_some(),
             "opening": scene.openings.iter().find(|opening| opening.home.at == home.planet.at),
         })
     });
@@ -108,16 +108,16 @@ fn packed(numbers: impl Iterator<Item = i32>) -> String {
 
 /// The rule set as a table, so that the page needs to know no fork.
 fn rings(world: &World) -> Vec<Value> {
-    let judge = Judge::of_band(world);
+    let check = SpawnCheck::to_join(world);
     let ring = |distance_squared: u64| {
         let sites = || (0..=32).map(move |perlin| Site { distance_squared, perlin });
         json!({
             "from": distance_squared,
             "space": sites().map(|site| world.rules.space(site) as u8).collect::<Vec<_>>(),
-            "spawn": sites().map(|site| u8::from(judge.allows(world, site))).collect::<Vec<_>>(),
+            "spawn": sites().map(|site| u8::from(check.allows(world, site))).collect::<Vec<_>>(),
         })
     };
-    SpawnGround::new(world).ring_starts(judge).into_iter().map(ring).collect()
+    SpawnArea::new(world).ring_starts(check).into_iter().map(ring).collect()
 }
 
 /// Planets share a few thousand sorts, each with its facts and stats. The page hashes an id when
@@ -127,7 +127,7 @@ fn planets(world: &World, mut marks: Marks) -> Value {
     let (mut numbers, mut sorts) = (HashMap::new(), Vec::new());
     let mut record = |planet: &Planet| {
         let &Planet { level, kind, space, biome, bonuses, origin, id, .. } = planet;
-        let taken = world.chain.taken.contains(&id);
+        let taken = world.is_taken(planet);
         let sort =
             *numbers.entry((level, kind, biome, bonuses.as_repr(), origin, taken)).or_insert_with(|| {
                 let stats = world.stats(planet).in_display_units().map(|(_, value)| value);

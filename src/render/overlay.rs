@@ -107,7 +107,7 @@ impl Overlay<'_> {
             if planet.origin != Origin::Mined {
                 revealed_mark(self.canvas, at, radius, self.unit);
             }
-            if self.world.chain.taken.contains(&planet.id) {
+            if self.world.is_taken(planet) {
                 taken_mark(self.canvas, at, radius, self.unit);
             }
         }
@@ -155,13 +155,13 @@ impl Overlay<'_> {
         for made in opening.moves.iter().filter(|made| made.captures) {
             let pen = Pen::new(
                 1.2 * self.unit,
-                GOLD.towards(INK, (100 * made.arrives / opening.seconds.max(1)) as u32),
+                GOLD.towards(INK, (100 * made.arrives.0 / opening.seconds.0.max(1)) as u32),
             );
             arrow(
                 self.canvas,
                 self.view.point(made.from),
                 self.view.point(made.to),
-                self.sizes.radius(made.level) + self.unit,
+                self.sizes.radius(made.level.0) + self.unit,
                 pen.faded(0.85),
             );
         }
@@ -184,7 +184,7 @@ impl Overlay<'_> {
         let mut captures: Vec<_> = opening.moves.iter().filter(|made| made.captures).collect();
         captures.sort_by_key(|made| made.arrives);
         for (number, made) in (1..).zip(captures) {
-            let ((x, y), away) = (self.view.point(made.to), self.sizes.radius(made.level) + 7.0 * unit);
+            let ((x, y), away) = (self.view.point(made.to), self.sizes.radius(made.level.0) + 7.0 * unit);
             let places = [(1.0, -0.7), (-1.0, -0.7), (1.0, 0.7), (-1.0, 0.7)]
                 .map(|(dx, dy)| (x + dx * away, y + dy * away));
             let is_free = |&(x, y): &Point| {

@@ -1,18 +1,15 @@
 //! The opening simulator.
 //!
-//! `physics` and `game` are the engine, and know nothing of how to play. `naive` and `planner` are
-//! strategies, and `play` lets them take turns at a person's pace.
+//! A `graph` has the planets and the routes between them. The `engine` enforces the contract's rules, and
+//! knows nothing of how to play. A `strategy` chooses one player's actions. `play` lets the strategies
+//! take turns, at a person's pace.
 
-mod galaxy;
-mod game;
-mod ledger;
-mod naive;
-pub mod physics;
-mod planner;
+pub mod engine;
+mod graph;
 mod play;
-mod temper;
-mod worth;
+mod sparse_map;
+pub mod strategy;
 
-pub use galaxy::{Galaxy, Index, Node, Reach};
-pub use play::{Move, Outcome, Play, Strategy, Variation};
-pub use temper::Temper;
+pub use graph::{LevelClass, Node, PlanetGraph, PlanetIndex, Reach, Route};
+pub use play::{JunkTaken, Move, Outcome, PlaySettings, Player, Variation};
+pub use strategy::{PlannerParams, StrategyKind};

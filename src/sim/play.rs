@@ -1,43 +1,43 @@
 //! Strategies taking turns on the engine, within what a person can do by hand.
 
 use super::{
-    Galaxy, Index, Temper,
-    galaxy::Lane,
-    game::{Game, Player},
-    naive::Naive,
-    planner::Planner,
+    PlanetGraph, PlanetIndex, PlannerParams, StrategyKind,
+    engine::{Action, Arrival, Game, PlayerId},
+    strategy::{PlayerContext, Strategy, most_by_hand},
 };
-use crate::geometry::Coord;
+use crate::{
+    geometry::Coord,
+    world::{Energy, Seconds},
+};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use std::{array, collections::VecDeque};
 
-/// In a varied run, each pause is up to this much longer than the pace.
+/// In a varied run, each pause is longer than the pace by up to this share of it.
 const PACE_JITTER: f32 = 0.5;
-/// In a varied run, each choice's worth is misjudged by up to this much.
-const CHOICE_JITTER: f32 = 0.25;
+/// A turn takes as much thought as weighing this many routes.
+const TURN_EFFORT: u32 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strategy {
-    /// Takes the nearest planet that one sender can capture.
-    Naive,
-    /// Weighs value against cost and time, minds the junk limit, pools attacks and feeds forward.
-    Planner,
-}
-
-/// How to play.
+/// How an opening is played.
 #[derive(Clone, Copy, Debug)]
-pub struct Play {
-    /// The second at which the score is taken.
-    pub horizon: u64,
-    /// The fewest seconds between a player's moves.
-    pub pace: u64,
-    pub strategy: Strategy,
-    pub temper: Temper,
+pub struct PlaySettings {
+    /// When the opening ends, and its score is taken.
+    pub horizon: Seconds,
+    /// The least time between a player's actions.
+    pub pace: Seconds,
+    pub strategy: StrategyKind,
+    /// In place of those tuned for the world's rules.
+    pub planner_params: Option<PlannerParams>,
 }
 
-impl Default for Play {
+impl Default for PlaySettings {
     fn default() -> Self {
-        Self { horizon: 2 * 3600, pace: 10, strategy: Strategy::Planner, temper: Temper::TUNED }
+        Self {
+            horizon: Seconds(2 * 3600),
+            pace: Seconds(10),
+            strategy: StrategyKind::Planner,
+            planner_params: None,
+        }
     }
 }
 
@@ -48,168 +48,194 @@ pub enum Variation {
     Seeded { seed: u64, run: u64 },
 }
 
+impl Variation {
+    /// A player's luck depends on the seed, the run and the home, and on nothing else.
+    fn generator(self, home: Coord) -> Option<Pcg32> {
+        let Self::Seeded { seed, run } = self else { return None };
+        let place = u64::from(home.x.cast_unsigned()) << 32 | u64::from(home.y.cast_unsigned());
+        let mix = |mixed: u64, part: u64| Pcg32::seed_from_u64(mixed).random::<u64>() ^ part;
+        Some(Pcg32::seed_from_u64(mix(mix(seed, run), place)))
+    }
+}
+
+/// One side of a game.
+pub struct Player {
+    pub home: PlanetIndex,
+    pub strategy: Box<dyn Strategy>,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Move {
-    pub time: u64,
-    pub from: Index,
-    pub to: Index,
-    pub sent: u64,
-    pub arriving: u64,
-    pub arrives: u64,
-    /// Whether it took its target, before the horizon.
+    pub time: Seconds,
+    pub from: PlanetIndex,
+    pub to: PlanetIndex,
+    pub sent: Energy,
+    pub arriving: Energy,
+    pub arrives: Seconds,
+    /// Whether it took its target before the opening ended.
     pub captures: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct JunkTaken {
+    pub time: Seconds,
+    pub planet: PlanetIndex,
 }
 
 /// How one player's opening went.
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub moves: Vec<Move>,
+    pub junk_taken: Vec<JunkTaken>,
     /// Sorted.
-    pub owned: Vec<Index>,
-    /// The energy on owned planets at the horizon, in display units.
+    pub owned: Vec<PlanetIndex>,
+    /// The energy on owned planets at the end, in display units.
     pub score: f64,
-    /// The turns that the strategy took, five times over, and the lanes that it weighed: its cost.
+    /// See [`PlayerContext::effort`].
     pub effort: u32,
 }
 
-pub(super) struct Order {
-    pub from: Index,
-    pub lane: Lane,
-    pub sent: u64,
-}
-
-/// A strategy's mind during one game.
-pub(super) trait Mind {
-    /// The next time at which it may want to move.
-    fn wakes(&self) -> Option<u64>;
-
-    /// A move to make now. Without one, it must not wake again for the same reason.
-    fn decide(&mut self, game: &Game, seat: &mut Seat) -> Option<Order>;
-
-    /// Energy has arrived at a planet that is now the player's.
-    fn received(&mut self, game: &Game, planet: Index);
-}
-
-/// What a strategy knows of its player.
-pub(super) struct Seat {
-    pub player: Player,
-    pub effort: u32,
-    home: Coord,
-    random: Option<Pcg32>,
-}
-
-impl Seat {
-    /// From the player's home.
-    pub fn distance(&self, at: Coord) -> f32 {
-        at.distance(self.home) as f32
-    }
-
-    /// A factor near 1 by which a choice is misjudged.
-    #[inline]
-    pub fn misjudgement(&mut self) -> f32 {
-        self.random.as_mut().map_or(1.0, |random| 1.0 + CHOICE_JITTER * (2.0 * random.random::<f32>() - 1.0))
-    }
-
-    fn dawdle(&mut self, pace: u64) -> u64 {
-        self.random
-            .as_mut()
-            .map_or(0, |random| (pace as f32 * PACE_JITTER * random.random::<f32>()).round() as u64)
-    }
-}
-
-/// The most that a person can send from a planet that holds `energy`: 98%, in whole units.
-pub(super) fn most_by_hand(energy: u64) -> u64 {
-    energy * 98 / 100 / 1000 * 1000
-}
-
-impl Play {
-    pub fn solo(&self, galaxy: &Galaxy, home: Index, variation: Variation) -> Outcome {
-        let [outcome] = self.game(galaxy, [home], variation);
+impl PlaySettings {
+    pub fn play_alone(&self, graph: &PlanetGraph, home: PlanetIndex, variation: Variation) -> Outcome {
+        let [outcome] = self.play(graph, [self.player(graph, home)], variation);
         outcome
     }
 
-    /// Plays from one or two homes at once.
-    pub fn game<const N: usize>(
-        &self,
-        galaxy: &Galaxy,
-        homes: [Index; N],
-        variation: Variation,
-    ) -> [Outcome; N] {
-        match self.strategy {
-            Strategy::Naive => self.run(galaxy, homes, variation, homes.map(|_| Naive::new(self))),
-            Strategy::Planner => {
-                self.run(galaxy, homes, variation, homes.map(|_| Planner::new(self, galaxy)))
-            }
-        }
+    /// A player who follows these settings' strategy.
+    pub fn player(&self, graph: &PlanetGraph, home: PlanetIndex) -> Player {
+        Player { home, strategy: self.strategy.start(graph, self) }
     }
 
-    fn run<const N: usize>(
+    /// Plays one game, in which each player can take the others' planets.
+    pub fn play<const N: usize>(
         &self,
-        galaxy: &Galaxy,
-        homes: [Index; N],
+        graph: &PlanetGraph,
+        players: [Player; N],
         variation: Variation,
-        mut minds: [impl Mind; N],
     ) -> [Outcome; N] {
-        let mut game = Game::new(galaxy, &homes);
-        let mut seats: [Seat; N] = std::array::from_fn(|player| {
-            let home = galaxy.node(homes[player]).planet.at;
-            Seat { player, effort: 0, home, random: generator(variation, home) }
-        });
-        let mut ready: [u64; N] = std::array::from_fn(|player| seats[player].dawdle(self.pace));
-        for (mind, home) in minds.iter_mut().zip(homes) {
-            mind.received(&game, home);
-        }
-
-        let mut log: Vec<(Player, Move)> = Vec::with_capacity(1024);
+        let mut game = Game::new(graph, &players.each_ref().map(|player| player.home));
+        let mut ids = 0..;
+        let mut sides =
+            players.map(|player| Side::join(&game, ids.next().unwrap_or(0), player, self.pace, variation));
+        // Every player's moves, by the number of their voyage.
+        let mut moves: Vec<(PlayerId, Move)> = Vec::with_capacity(1024);
         loop {
-            // Simultaneous turns go by home, so that the order of the homes does not matter.
-            let turns = (0..N).filter_map(|player| {
-                Some((minds[player].wakes()?.max(ready[player]).max(game.now), homes[player], player))
-            });
+            // Simultaneous turns go by home, so that the order of the players does not matter.
+            let turns =
+                (0..N).filter_map(|id| Some((sides[id].next_turn(&game)?, sides[id].player.home, id)));
             let turn = turns.min().filter(|&(time, ..)| time < self.horizon);
-            if let Some((voyage, captures)) = game.advance(turn.map_or(self.horizon, |(time, ..)| time)) {
-                log[voyage.number].1.captures = captures;
-                if game.state(voyage.to).owner == Some(voyage.player) {
-                    minds[voyage.player].received(&game, voyage.to);
-                }
-                continue;
+            let until = turn.map_or(self.horizon, |(time, ..)| time);
+            if let Some(Arrival { voyage, captures }) = game.advance(until) {
+                moves[voyage.number].1.captures = captures;
+                sides[voyage.player].on_arrival(&game, voyage.to);
+            } else if let Some((_, _, id)) = turn {
+                moves.extend(sides[id].take_turn(&mut game).map(|made| (id, made)));
+            } else {
+                return array::from_fn(|id| sides[id].outcome(&game, &moves));
             }
-            let Some((time, _, player)) = turn else { break };
-            seats[player].effort += 5;
-            let Some(Order { from, lane, sent }) = minds[player].decide(&game, &mut seats[player]) else {
-                continue;
-            };
-            debug_assert!(sent % 1000 == 0 && sent <= most_by_hand(game.refreshed(from).energy));
-            // A refused move costs a turn, as it would a person.
-            if let Ok(voyage) = game.depart(player, from, lane, sent) {
-                let (arriving, arrives) = (voyage.arriving, voyage.arrives);
-                log.push((
-                    player,
-                    Move { time, from, to: lane.to, sent, arriving, arrives, captures: false },
-                ));
-            }
-            ready[player] = time + self.pace + seats[player].dawdle(self.pace);
         }
-
-        std::array::from_fn(|player| {
-            let (mut owned, energies): (Vec<_>, Vec<_>) = game.holdings(player).unzip();
-            owned.sort_unstable();
-            let moves = log.iter().filter(|(mover, _)| *mover == player).map(|&(_, made)| made).collect();
-            Outcome {
-                moves,
-                owned,
-                effort: seats[player].effort,
-                score: energies.iter().sum::<u64>() as f64 / 1000.0,
-            }
-        })
     }
 }
 
-/// A player's luck depends on the seed, the run and the home, and on nothing else.
-fn generator(variation: Variation, home: Coord) -> Option<Pcg32> {
-    let Variation::Seeded { seed, run } = variation else { return None };
-    let place = u64::from(home.x.cast_unsigned()) << 32 | u64::from(home.y.cast_unsigned());
-    let mixed =
-        [run, place].into_iter().fold(seed, |mixed, part| Pcg32::seed_from_u64(mixed).random::<u64>() ^ part);
-    Some(Pcg32::seed_from_u64(mixed))
+/// A player during a game.
+struct Side {
+    player: Player,
+    context: PlayerContext,
+    pace: Seconds,
+    /// When the pause after the last action ends.
+    free_at: Seconds,
+    /// Planets whose junk is yet to be taken on. Whatever the strategy, that comes before any move.
+    awaiting_junk: VecDeque<PlanetIndex>,
+    junk_taken: Vec<JunkTaken>,
+}
+
+impl Side {
+    fn join(game: &Game, id: PlayerId, player: Player, pace: Seconds, variation: Variation) -> Self {
+        let home = player.home;
+        let at = game.node(home).planet.at;
+        let mut side = Self {
+            player,
+            context: PlayerContext::new(id, at, variation.generator(at)),
+            pace,
+            free_at: Seconds::ZERO,
+            awaiting_junk: VecDeque::new(),
+            junk_taken: Vec::new(),
+        };
+        side.free_at = side.delay();
+        side.context.reserve_junk(game, home);
+        side.on_arrival(game, home);
+        side
+    }
+
+    /// How much longer than the pace the next pause is.
+    fn delay(&mut self) -> Seconds {
+        let Some(random) = &mut self.context.random else { return Seconds::ZERO };
+        Seconds((self.pace.0 as f32 * PACE_JITTER * random.random::<f32>()).round() as u64)
+    }
+
+    fn next_turn(&self, game: &Game) -> Option<Seconds> {
+        let wanted = if self.awaiting_junk.is_empty() { self.player.strategy.next_turn()? } else { game.now };
+        Some(wanted.max(self.free_at).max(game.now))
+    }
+
+    fn on_arrival(&mut self, game: &Game, planet: PlanetIndex) {
+        let state = game.stored_state(planet);
+        if state.owner != Some(self.context.player) {
+            return;
+        }
+        if !state.awaits_junk {
+            self.player.strategy.on_energy_received(game, planet);
+        } else if !self.awaiting_junk.contains(&planet) {
+            self.awaiting_junk.push_back(planet);
+        }
+    }
+
+    /// Returns the move that was made, if the turn went to one.
+    fn take_turn(&mut self, game: &mut Game) -> Option<Move> {
+        self.context.effort += TURN_EFFORT;
+        let action = match self.awaiting_junk.pop_front() {
+            Some(planet) => Action::TakeJunk { planet },
+            None => self.player.strategy.decide(game, &mut self.context)?,
+        };
+        // A refused action costs a turn, as it would a person.
+        let time = game.now;
+        self.free_at = time + self.pace + self.delay();
+        match action {
+            Action::Send { from, route, energy } => {
+                debug_assert!(
+                    energy.0 % 1000 == 0 && energy <= most_by_hand(game.current_state(from).energy)
+                );
+                let voyage = game.act(self.context.player, action).ok()??;
+                self.context.reserve_junk(game, route.to);
+                Some(Move {
+                    time,
+                    from,
+                    to: route.to,
+                    sent: energy,
+                    arriving: voyage.arriving,
+                    arrives: voyage.arrives,
+                    captures: false,
+                })
+            }
+            Action::TakeJunk { planet } => {
+                game.act(self.context.player, action).ok()?;
+                self.junk_taken.push(JunkTaken { time, planet });
+                self.player.strategy.on_energy_received(game, planet);
+                None
+            }
+        }
+    }
+
+    fn outcome(&self, game: &Game, moves: &[(PlayerId, Move)]) -> Outcome {
+        let id = self.context.player;
+        let (mut owned, energies): (Vec<_>, Vec<_>) = game.holdings(id).unzip();
+        owned.sort_unstable();
+        Outcome {
+            moves: moves.iter().filter(|(mover, _)| *mover == id).map(|&(_, made)| made).collect(),
+            junk_taken: self.junk_taken.clone(),
+            owned,
+            score: energies.into_iter().sum::<Energy>().units(),
+            effort: self.context.effort,
+        }
+    }
 }

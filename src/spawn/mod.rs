@@ -1,9 +1,13 @@
 //! Where a player can spawn, and where a link lands.
 
-mod ground;
-mod land;
-mod survey;
+mod area;
+mod check;
+mod link;
+mod scan_order;
+mod search;
 
-pub use ground::{Judge, SpawnGround, is_provable, lacks_level_0, why_no_homes};
-pub use land::{Lander, link};
-pub use survey::{best_start, survey_plan};
+pub use area::SpawnArea;
+pub use check::{SpawnCheck, check_world, is_provable};
+pub use link::{Landing, Link, land};
+pub use scan_order::{best_start, scan_order};
+pub use search::{ChunkScanner, HomeSearch, ReferenceScanner};

@@ -18,6 +18,7 @@ pub struct Filter {
     pub bonuses: Bonuses,
 }
 
+/// Whether a list of choices allows `item`. An empty one allows anything.
 pub fn allows<T: PartialEq>(list: &[T], item: T) -> bool {
     list.is_empty() || list.contains(&item)
 }
@@ -36,7 +37,7 @@ impl Filter {
             && self.regions.iter().all(|region| region.contains(planet.at))
     }
 
-    /// A rectangle around every match, unless the regions share no ground.
+    /// A rectangle around every match, unless the regions do not overlap.
     pub fn bounds(&self) -> Option<Rect> {
         self.regions.iter().try_fold(Rect::PLANE, |bounds, region| bounds.intersection(region.bounds()))
     }
@@ -77,7 +78,8 @@ impl FromStr for Levels {
             let (low, high) = part.split_once("..").unwrap_or((&part, &part));
             let end =
                 |text: &str, open: u8| if text.is_empty() { Some(open) } else { text.trim().parse().ok() };
-            let (low, high) = (end(low, 0)?, end(high, 9)?);
+            let low = end(low, 0)?;
+            let high = end(high, 9)?;
             (!part.is_empty() && low <= high && high <= 9).then(|| (2 << high) - (1 << low))
         };
         let bits = text.split(',').try_fold(0_u16, |bits, part| Some(bits | range(part)?));

@@ -1,97 +1,24 @@
-//! The parameters that every rule set has.
+//! A deployment's parameters, checked and typed. Fields have the names of the game's keys.
 
-use crate::{
-    config::{Form, Key, Resolved},
-    hash::{KeyedHash, Mimc, Perlin},
-};
-use serde::Deserialize;
+use super::Level;
+use crate::{geometry::Coord, hash::LocationId};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-/// The game's keys are JavaScript numbers.
-pub const SAFE_INTEGER: i64 = (1 << 53) - 1;
-pub const RADIUS: Form = Form::Int(1, i32::MAX as i64);
-pub const DISTANCE: Form = Form::Int(0, i32::MAX as i64);
-pub const LEVEL_ROLL: Form = Form::Int(0, 1 << 24);
-const HASH_KEY: Form = Form::Int(0, SAFE_INTEGER);
-const NOISE: Form = Form::Int(0, 255);
-const STAT: Form = Form::List(&Form::Int(0, 1_000_000_000), 10);
-const THOUSANDTHS: Form = Form::List(&Form::Decimal(1_000_000_000), 10);
-
-const TYPE_WEIGHTS: &str = "[
-    [[1,0,0,0,0], [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1],
-     [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1]],
-    [[1,0,0,0,0], [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1],
-     [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1]],
-    [[1,0,0,0,0], [10,4,1,0,1], [10,4,1,0,1], [8,4,1,2,1], [8,4,1,2,1],
-     [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1]],
-    [[1,0,0,0,0], [10,4,1,0,1], [10,4,1,0,1], [8,4,1,2,1], [8,4,1,2,1],
-     [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1]]]";
-
-/// Round 5's keys, with the game's defaults. A rule set adds to them, and may replace or drop some.
-pub const KEYS: &[Key] = &[
-    Key::required("PLANETHASH_KEY", HASH_KEY).of_universe(),
-    Key::required("SPACETYPE_KEY", HASH_KEY).of_universe(),
-    Key::required("BIOMEBASE_KEY", HASH_KEY).of_universe(),
-    Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "220").of_universe(),
-    Key::default("PLANET_RARITY", Form::Int(1, SAFE_INTEGER), "16384").of_universe(),
-    Key::default("PERLIN_LENGTH_SCALE", Form::PowerOfTwo(16384), "8192").of_universe(),
-    Key::default("PERLIN_MIRROR_X", Form::Flag, "false").of_universe(),
-    Key::default("PERLIN_MIRROR_Y", Form::Flag, "false").of_universe(),
-    Key::default("PERLIN_THRESHOLD_1", NOISE, "13").of_universe(),
-    Key::default("PERLIN_THRESHOLD_2", NOISE, "15").of_universe(),
-    Key::default("PERLIN_THRESHOLD_3", NOISE, "18").of_universe(),
-    Key::default("BIOME_THRESHOLD_1", NOISE, "15").of_universe(),
-    Key::default("BIOME_THRESHOLD_2", NOISE, "17").of_universe(),
-    Key::default("MAX_NATURAL_PLANET_LEVEL", Form::Int(0, 256), "9").of_universe(),
-    Key::default(
-        "PLANET_LEVEL_THRESHOLDS",
-        Form::List(&LEVEL_ROLL, 10),
-        "[16777216, 4194292, 1048561, 262128, 65520, 16368, 4080, 1008, 240, 48]",
-    )
-    .of_universe(),
-    Key::default(
-        "PLANET_TYPE_WEIGHTS",
-        Form::List(&Form::List(&Form::List(&Form::Int(0, 256), 5), 10), 4),
-        TYPE_WEIGHTS,
-    )
-    .of_universe(),
-    Key::default("INIT_PERLIN_MIN", NOISE, "12"),
-    Key::default("INIT_PERLIN_MAX", NOISE, "13"),
-    Key::implied("SPAWN_RIM_AREA", Form::Int(0, i64::MAX), "0"),
-    Key::implied("WORLD_RADIUS_LOCKED", Form::Flag, "false"),
-    Key::optional("WORLD_RADIUS_MIN", RADIUS),
-    Key::optional("TARGET4_RADIUS", RADIUS),
-    Key::optional("INITIAL_WORLD_RADIUS", RADIUS),
-    Key::optional("SHRINK", DISTANCE),
-    // The live radii and the number of players, which no file of the game's holds.
-    Key::optional("WORLD_RADIUS", RADIUS),
-    Key::optional("INNER_RADIUS", DISTANCE),
-    Key::optional("PLAYERS_JOINED", DISTANCE),
-    Key::default("TIME_FACTOR_HUNDREDTHS", Form::Int(0, 1_000_000), "100"),
-    Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "true"),
-    Key::implied("SPACE_JUNK_LIMIT", Form::Int(0, SAFE_INTEGER), "1000"),
-    Key::implied("PLANET_LEVEL_JUNK", STAT, "[20, 25, 30, 35, 40, 45, 50, 55, 60, 65]"),
-    Key::implied("DISABLE_ZK_CHECKS", Form::Flag, "false"),
-    Key::implied("ADMIN_CAN_ADD_PLANETS", Form::Flag, "false"),
-    Key::optional("PLACED_PLANETS", Form::Planets),
-    // The stat table, as console dumps and contracts give it.
-    Key::optional("defaultPopulationCap", THOUSANDTHS),
-    Key::optional("defaultPopulationGrowth", THOUSANDTHS),
-    Key::optional("defaultRange", STAT),
-    Key::optional("defaultSpeed", STAT),
-    Key::optional("defaultDefense", STAT),
-    Key::optional("defaultSilverCap", THOUSANDTHS),
-    Key::optional("defaultSilverGrowth", THOUSANDTHS),
-    Key::optional("defaultBarbarianPercentage", Form::List(&Form::Int(0, 100_000), 10)),
-];
-
-/// The values of `KEYS`. Those that a rule set drops are zero.
-#[derive(Debug, Default, Deserialize)]
+/// The parameters of every fork. One that a fork lacks is zero or `None`.
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE", default)]
 pub struct Params {
     pub planethash_key: u64,
     pub spacetype_key: u64,
     pub biomebase_key: u64,
     pub mimc_rounds: usize,
+    /// The id of (0, 0) as the game itself hashed it, which proves the hash.
+    #[serde(rename = "originId", deserialize_with = "optional_id")]
+    pub origin_id: Option<LocationId>,
+    /// In a three-dimensional world, the number of layers, and the z of this one.
+    pub depth: Option<u32>,
+    pub layer: Option<u32>,
+
     pub planet_rarity: u64,
     pub perlin_length_scale: u32,
     pub perlin_mirror_x: bool,
@@ -105,62 +32,134 @@ pub struct Params {
     pub planet_level_thresholds: Vec<u32>,
     /// By space type, then level, then planet type.
     pub planet_type_weights: [[[u32; 5]; 10]; 4],
+
+    /// Ares and Punk: the borders between zones, and each zone's cap on levels and bonus to them.
+    pub max_level_dist: Option<[u32; 5]>,
+    pub max_level_limit: Option<[Level; 6]>,
+    pub min_level_bias: Option<[i8; 6]>,
+    /// Punk: the same cap and bonus, by space type.
+    pub space_type_planet_level_limits: [Level; 4],
+    pub space_type_planet_level_bonus: [i8; 4],
+
     pub init_perlin_min: u8,
     pub init_perlin_max: u8,
     pub spawn_rim_area: u64,
+    pub manual_spawn: bool,
+
     pub world_radius_locked: bool,
     pub world_radius_min: Option<u32>,
     pub target4_radius: Option<u32>,
     pub initial_world_radius: Option<u32>,
+    /// Above zero if the world shrinks. Homes then lie between these percentages of its radius.
     pub shrink: u32,
+    pub disc_lower_bound: u32,
+    pub disc_upper_bound: u32,
+    /// Today's radii and number of players, where they are known.
     pub world_radius: Option<u32>,
     pub inner_radius: Option<u32>,
     pub players_joined: u32,
+
     pub time_factor_hundredths: u64,
+    /// Arena: a percentage for each column of the stat table.
+    pub modifiers: Option<[u64; 8]>,
+    #[serde(flatten)]
+    pub stat_columns: StatColumns,
     pub space_junk_enabled: bool,
     pub space_junk_limit: u64,
     pub planet_level_junk: [u64; 10],
+    /// Ares: how many voyages may be on their way to one planet.
+    pub max_receiving_planet: u8,
     pub disable_zk_checks: bool,
+
     pub admin_can_add_planets: bool,
+    /// The planets that the admin is to make, under each name that configurations give that list.
+    pub placed_planets: Vec<ListedPlanet>,
+    pub init_planets: Vec<ListedPlanet>,
+    pub admin_planets: Vec<ListedPlanet>,
+    /// The planets whose places a running game has made public.
+    #[serde(rename = "revealedPlanets")]
+    pub revealed_planets: Vec<ListedPlanet>,
+}
+
+/// The columns of the stat table that a console dump or a contract gave, by level, in display units.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StatColumns {
+    pub default_population_cap: Option<[f64; 10]>,
+    pub default_population_growth: Option<[f64; 10]>,
+    pub default_silver_cap: Option<[f64; 10]>,
+    pub default_silver_growth: Option<[f64; 10]>,
+    pub default_range: Option<[f64; 10]>,
+    pub default_speed: Option<[f64; 10]>,
+    pub default_defense: Option<[f64; 10]>,
+    pub default_barbarian_percentage: Option<[f64; 10]>,
+}
+
+/// A planet that a configuration lists.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ListedPlanet {
+    pub x: i32,
+    pub y: i32,
+    /// Only a revealed planet may lack a level and a type.
+    pub level: Option<Level>,
+    pub planet_type: Option<u8>,
+    pub require_valid_location_id: bool,
+    pub is_spawn_planet: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_target_planet: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_owned: bool,
+    /// Its id, where the configuration states one.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "optional_id")]
+    pub location: Option<LocationId>,
+}
+
+impl ListedPlanet {
+    pub fn at(&self) -> Coord {
+        Coord::new(self.x, self.y)
+    }
+}
+
+fn optional_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<LocationId>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(de::Error::custom)
 }
 
 impl Params {
-    pub(super) fn new(config: &Resolved) -> Result<Self, String> {
-        let params: Self = config.typed()?;
-        for (space, levels) in params.planet_type_weights.iter().enumerate() {
+    /// The planet, space and biome keys.
+    pub fn keys(&self) -> [u64; 3] {
+        [self.planethash_key, self.spacetype_key, self.biomebase_key]
+    }
+
+    pub fn in_spawn_band(&self, perlin: u8) -> bool {
+        (self.init_perlin_min..self.init_perlin_max).contains(&perlin)
+    }
+
+    pub fn planned_planets(&self) -> impl Iterator<Item = &ListedPlanet> {
+        self.placed_planets.iter().chain(&self.init_planets).chain(&self.admin_planets)
+    }
+
+    /// Checks what no single key shows to be wrong.
+    pub(super) fn check(&self) -> Result<(), String> {
+        for (space, levels) in self.planet_type_weights.iter().enumerate() {
             if let Some(level) = levels.iter().position(|weights| *weights == [0; 5]) {
                 return Err(format!(
                     "PLANET_TYPE_WEIGHTS[{space}][{level}] is all zeros, but one weight must be above 0"
                 ));
             }
         }
-        if params.planet_level_thresholds.iter().all(|&threshold| threshold == 0) {
-            return Err("PLANET_LEVEL_THRESHOLDS is all zeros, which is how round 5's contract hides it: \
-                        use the values of planetLevelThresholds"
+        if self.planet_level_thresholds.iter().all(|&threshold| threshold == 0) {
+            return Err("PLANET_LEVEL_THRESHOLDS is all zeros, as round 5's first client reports it: \
+                use the values of planetLevelThresholds"
                 .into());
         }
-        Ok(params)
-    }
-
-    /// The planet, space and biome keys, by which played rounds are recognised.
-    pub fn keys(&self) -> [u64; 3] {
-        [self.planethash_key, self.spacetype_key, self.biomebase_key]
-    }
-
-    pub fn hash(&self) -> KeyedHash {
-        Mimc::new(self.planethash_key, self.mimc_rounds).into()
-    }
-
-    pub fn noise(&self, key: u64) -> Perlin {
-        Perlin {
-            hash: self.hash().for_noise(key),
-            scale: self.perlin_length_scale,
-            mirror_x: self.perlin_mirror_x,
-            mirror_y: self.perlin_mirror_y,
+        match (self.layer, self.depth) {
+            (Some(_), None) => Err("LAYER is given without DEPTH, the number of layers".into()),
+            (Some(layer), Some(depth)) if layer >= depth => Err(format!(
+                "LAYER is {layer}, but with a DEPTH of {depth} it must be from 0 to {}",
+                depth - 1
+            )),
+            _ => Ok(()),
         }
-    }
-
-    pub fn in_spawn_band(&self, perlin: u8) -> bool {
-        (self.init_perlin_min..self.init_perlin_max).contains(&perlin)
     }
 }

@@ -1,12 +1,7 @@
-//! Planets whose level and type were decided by someone, and not by their hash.
+//! Planets that are known without mining: planned by the admin, or revealed in a running game.
 
-use super::{Origin, PlanetType, World};
-use crate::{
-    config::PlannedPlanet,
-    geometry::Coord,
-    hash::{LocationId, Mimc},
-    world::VariantArray,
-};
+use super::{ListedPlanet, Named, Origin, Planet, PlanetType, RuleSet, World};
+use crate::{geometry::Coord, hash::Mimc, text::counted};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,59 +10,115 @@ pub struct Placed {
     pub kind: PlanetType,
     pub origin: Origin,
     /// Whether players may choose it, where they spawn by hand.
-    pub spawn: bool,
+    is_spawn: bool,
+    is_owned: bool,
 }
 
-/// The planets that the configuration plans, and over them those that the chain has revealed.
+impl Placed {
+    fn new(listed: &ListedPlanet, origin: Origin) -> Option<Self> {
+        Some(Self {
+            level: listed.level?.0,
+            kind: PlanetType::from_number(listed.planet_type?)?,
+            origin,
+            is_spawn: listed.is_spawn_planet,
+            is_owned: listed.is_owned,
+        })
+    }
+}
+
+impl World {
+    /// The planets that are known without mining.
+    pub(crate) fn known_planets(&self) -> Vec<Planet> {
+        let mut terrain = self.terrain();
+        self.placed.keys().filter_map(|&at| terrain.planet(at, self.hash().id(at))).collect()
+    }
+
+    /// Whether `planet` is one that players choose by hand, in a world where they do.
+    pub(crate) fn is_spawn_planet(&self, planet: &Planet) -> bool {
+        self.placed.get(&planet.at).is_some_and(|placed| placed.is_spawn)
+    }
+
+    /// Whether a player is known to have touched `planet`, so that it can no longer be a home.
+    pub(crate) fn is_taken(&self, planet: &Planet) -> bool {
+        self.chain.taken.contains(&planet.id)
+            || self.placed.get(&planet.at).is_some_and(|placed| placed.is_owned)
+    }
+}
+
+/// The planets that the configuration plans, and over them those that the game has revealed.
 pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, String> {
-    let mut planned = world.config.planned_planets(world.rule_set)?;
-    if !world.params.admin_can_add_planets && !planned.is_empty() {
-        warnings.push(format!(
-            "{} planned planets are left out, because ADMIN_CAN_ADD_PLANETS is false",
-            planned.len()
-        ));
-        planned.clear();
-    }
-    let mut all = BTreeMap::new();
-    for plan in planned {
-        let at = Coord::new(plan.x, plan.y);
-        if !can_be_made(world, &plan, warnings)? {
-            continue;
-        }
-        let kind = PlanetType::VARIANTS[usize::from(plan.planet_type)];
-        let placed = Placed { level: plan.level, kind, origin: Origin::Placed, spawn: plan.is_spawn_planet };
-        if all.insert(at, placed).is_some_and(|other| other != placed) {
-            return Err(format!("two different planets are placed at {at}: remove one"));
-        }
-    }
+    let mut all = planned(world, warnings)?;
+    all.extend(revealed_in_console(world, warnings));
     for revealed in &world.chain.revealed {
-        let spawn = all.get(&revealed.at).is_some_and(|placed| placed.spawn);
+        let is_spawn = all.get(&revealed.at).is_some_and(|placed| placed.is_spawn);
+        let origin = Origin::Revealed;
         all.insert(
             revealed.at,
-            Placed { level: revealed.level, kind: revealed.kind, origin: Origin::Revealed, spawn },
+            Placed { level: revealed.level, kind: revealed.kind, origin, is_spawn, is_owned: false },
         );
     }
     Ok(all)
 }
 
-fn can_be_made(world: &World, plan: &PlannedPlanet, warnings: &mut Vec<String>) -> Result<bool, String> {
-    let (at, mimc) = (Coord::new(plan.x, plan.y), world.hash().mimc());
-    let stated = plan.location.as_deref().map(str::parse::<LocationId>).transpose()?;
-    if let Some(stated) = stated.filter(|&stated| stated != mimc.id(at)) {
-        // Nothing else in a configuration tells Arena's early builds from its later ones.
-        if let Some(rounds) =
-            [5, Mimc::FULL_ROUNDS].into_iter().find(|&rounds| Mimc { rounds, ..mimc }.id(at) == stated)
-        {
-            return Err(format!(
-                "the planet at {at} has the id of a {rounds}-round hash: add --set MIMC_ROUNDS={rounds}"
+fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, String> {
+    let mut planned = BTreeMap::new();
+    let count = world.params.planned_planets().count();
+    if count > 0 && !world.params.admin_can_add_planets {
+        let planets = counted(count as u64, "planned planet");
+        warnings.push(format!("ADMIN_CAN_ADD_PLANETS is false, so the map leaves out {planets}"));
+        return Ok(planned);
+    }
+    for listed in world.params.planned_planets() {
+        let at = listed.at();
+        let id = world.hash().id(at);
+        if let Some(stated) = listed.location.filter(|&stated| stated != id && world.params.layer.is_none()) {
+            let has_stated_id =
+                |&rounds: &usize| Mimc::new(world.params.planethash_key, rounds).id(at) == stated;
+            if let Some(rounds) = [5, Mimc::FULL_ROUNDS].into_iter().find(has_stated_id) {
+                return Err(format!(
+                    "the planet at {at} has the id of a {rounds}-round hash: set MIMC_ROUNDS={rounds}"
+                ));
+            }
+            warnings.push(format!(
+                "the planet at {at} does not hash to its stated location: check PLANETHASH_KEY"
             ));
         }
-        warnings
-            .push(format!("the planet at {at} does not hash to its stated location: check PLANETHASH_KEY"));
+        if listed.require_valid_location_id && !world.is_minable(id) {
+            warnings.push(format!(
+                "the planet planned at {at} is left out: it has requireValidLocationId, and no planet hashes there"
+            ));
+            continue;
+        }
+        let placed = Placed::new(listed, Origin::Placed)
+            .ok_or_else(|| format!("the planet planned at {at} needs a level and a planetType"))?;
+        if planned.insert(at, placed).is_some_and(|other| other != placed) {
+            return Err(format!("two different planets are placed at {at}: remove one"));
+        }
     }
-    let refused = plan.require_valid_location_id && !world.is_minable(mimc.id(at));
-    if refused {
-        warnings.push(format!("the planet planned at {at} is left out: it has requireValidLocationId, and no planet hashes there"));
+    Ok(planned)
+}
+
+fn revealed_in_console(world: &World, warnings: &mut Vec<String>) -> BTreeMap<Coord, Placed> {
+    let mut revealed = BTreeMap::new();
+    for listed in &world.params.revealed_planets {
+        let at = listed.at();
+        // Punk's admin cannot place planets, so the hash alone says what each one is.
+        let stated = Placed::new(listed, Origin::Revealed).filter(|_| *world.rule_set != RuleSet::PUNK);
+        let natural = || {
+            let planet = world.planet_at(at)?;
+            Some(Placed {
+                level: planet.level,
+                kind: planet.kind,
+                origin: Origin::Revealed,
+                is_spawn: false,
+                is_owned: listed.is_owned,
+            })
+        };
+        match stated.or_else(natural) {
+            Some(placed) => _ = revealed.insert(at, placed),
+            None => warnings
+                .push(format!("the planet revealed at {at} is left out: its level and type are unknown")),
+        }
     }
-    Ok(!refused)
+    revealed
 }

@@ -160,11 +160,21 @@ pub trait Named: VariantArray + Copy + fmt::Display {
 
 impl<T: VariantArray + Copy + fmt::Display> Named for T {}
 
-/// Reads a name in any case, with spaces or underscores for hyphens.
+/// Reads a name in any case, singular or plural, with spaces or underscores for hyphens. One word of a
+/// name will do, such as `rip`, if no other name has that word.
 fn parse_name<T: Named>(text: &str) -> Result<T, String> {
-    let name = text.trim().to_ascii_lowercase().replace([' ', '_'], "-");
-    let named = T::VARIANTS.iter().copied().find(|variant| variant.to_string() == name);
-    named.ok_or_else(|| format!("expected one of {}", T::names().join(", ")))
+    let given = text.trim().to_ascii_lowercase().replace([' ', '_'], "-");
+    let is_given = |name: &str| {
+        let plural = name.strip_suffix('y').map_or(format!("{name}s"), |stem| format!("{stem}ies"));
+        [name, &plural, &name.replace('-', "")].contains(&given.as_str())
+    };
+    let only_match = |test: &dyn Fn(&str) -> bool| {
+        let mut matches = T::VARIANTS.iter().copied().filter(|variant| test(&variant.to_string()));
+        matches.next().filter(|_| matches.next().is_none())
+    };
+    only_match(&is_given)
+        .or_else(|| only_match(&|name| name.split('-').any(is_given)))
+        .ok_or_else(|| format!("expected one of {}", T::names().join(", ")))
 }
 
 impl FromStr for Space {
@@ -196,5 +206,21 @@ impl FromStr for Bonus {
 
     fn from_str(text: &str) -> Result<Self, String> {
         parse_name(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_word_of_a_name_will_do_unless_it_is_ambiguous() {
+        assert_eq!("asteroid".parse(), Ok(PlanetType::AsteroidField));
+        assert_eq!("Rips".parse(), Ok(PlanetType::SpacetimeRip));
+        assert_eq!("foundries".parse(), Ok(PlanetType::Foundry));
+        assert_eq!("space".parse(), Ok(Space::Space));
+        assert_eq!("dead".parse(), Ok(Space::DeadSpace));
+        assert_eq!("energyCap".parse(), Ok(Bonus::EnergyCap));
+        assert!("energy".parse::<Bonus>().unwrap_err().contains("energy-cap, energy-growth"));
     }
 }

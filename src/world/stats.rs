@@ -1,8 +1,6 @@
 //! A planet's stats, and the steps from which rule sets build them.
 
-use super::{Bonus, Planet, PlanetType, Space};
-use crate::config::Resolved;
-use serde::Deserialize;
+use super::{Bonus, Params, Planet, PlanetType, Space};
 use std::array;
 
 /// A planet's stats as the contract holds them. Energy and silver are in thousandths.
@@ -52,43 +50,32 @@ const TABLE: [[u64; 7]; 10] = [
     [800_000_000, 4167, 8829, 200, 400_000_000, 2778, 25],
 ];
 
-/// The columns of the table that a dump or a contract gave, in display units.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Given {
-    default_population_cap: Option<[f64; 10]>,
-    default_population_growth: Option<[f64; 10]>,
-    default_silver_cap: Option<[f64; 10]>,
-    default_silver_growth: Option<[f64; 10]>,
-    default_range: Option<[f64; 10]>,
-    default_speed: Option<[f64; 10]>,
-    default_defense: Option<[f64; 10]>,
-    default_barbarian_percentage: Option<[f64; 10]>,
-}
-
 impl BaseStats {
-    /// The configuration's own columns where it has them. The others are the game's, with this
-    /// speed, times Arena's percentages.
-    pub fn table(config: &Resolved, speed: u64, percents: [u64; 8]) -> Result<[Self; 10], String> {
-        let given: Given = config.typed()?;
-        Ok(array::from_fn(|level| {
+    /// The configuration's own columns, where it has them. The others are the game's, with this speed,
+    /// times Arena's modifiers.
+    pub fn table(params: &Params, speed: u64) -> [Self; 10] {
+        let given = &params.stat_columns;
+        let modifiers = params.modifiers.unwrap_or([100; 8]);
+        array::from_fn(|level| {
             let [energy_cap, energy_growth, range, defense, silver_cap, silver_growth, pirates] =
                 TABLE[level];
-            let column = |given: Option<[f64; 10]>, unit: f64, usual: u64, index: usize| {
-                given.map_or(usual * percents[index] / 100, |column| (column[level] * unit).round() as u64)
+            // `unit` turns a display unit into the contract's. `index` is the column's place in MODIFIERS.
+            let value = |column: Option<[f64; 10]>, unit: f64, usual: u64, index: usize| match column {
+                Some(column) => (column[level] * unit).round() as u64,
+                None => usual * modifiers[index] / 100,
             };
             let stats = Stats {
-                energy_cap: column(given.default_population_cap, 1000.0, energy_cap, 0),
-                energy_growth: column(given.default_population_growth, 1000.0, energy_growth, 1),
-                silver_cap: column(given.default_silver_cap, 1000.0, silver_cap, 2),
-                silver_growth: column(given.default_silver_growth, 1000.0, silver_growth, 3),
-                range: column(given.default_range, 1.0, range, 4),
-                speed: column(given.default_speed, 1.0, speed, 5),
-                defense: column(given.default_defense, 1.0, defense, 6),
+                energy_cap: value(given.default_population_cap, 1000.0, energy_cap, 0),
+                energy_growth: value(given.default_population_growth, 1000.0, energy_growth, 1),
+                silver_cap: value(given.default_silver_cap, 1000.0, silver_cap, 2),
+                silver_growth: value(given.default_silver_growth, 1000.0, silver_growth, 3),
+                range: value(given.default_range, 1.0, range, 4),
+                speed: value(given.default_speed, 1.0, speed, 5),
+                defense: value(given.default_defense, 1.0, defense, 6),
                 ..Stats::default()
             };
-            Self { stats, pirate_percent: column(given.default_barbarian_percentage, 1.0, pirates, 7) }
-        }))
+            Self { stats, pirate_percent: value(given.default_barbarian_percentage, 1.0, pirates, 7) }
+        })
     }
 
     /// The pirates on a planet of this cap, before any rule for quasars.
@@ -103,11 +90,19 @@ fn display(thousandths: u64) -> serde_json::Number {
     fraction.unwrap_or_else(|| (thousandths / 1000).into())
 }
 
-/// A factor as numerator and denominator. The contract rounds down after each.
-pub type Ratio = (u64, u64);
+/// A factor, as a numerator and a denominator.
+#[derive(Clone, Copy, Debug)]
+pub struct Ratio(pub u64, pub u64);
 
-pub fn scale(value: &mut u64, (numerator, denominator): Ratio) {
-    *value = *value * numerator / denominator;
+impl Ratio {
+    pub const HALF: Self = Self(1, 2);
+    pub const ONE: Self = Self(1, 1);
+    pub const DOUBLE: Self = Self(2, 1);
+
+    /// Multiplies `value` and rounds it down, as the contract does after every step.
+    pub fn scale(self, value: &mut u64) {
+        *value = *value * self.0 / self.1;
+    }
 }
 
 impl Stats {
@@ -127,15 +122,15 @@ impl Stats {
 
     pub(super) fn apply_bonuses(&mut self, planet: &Planet) {
         for (bonus, stat, factor) in [
-            (Bonus::EnergyCap, &mut self.energy_cap, (2, 1)),
-            (Bonus::EnergyGrowth, &mut self.energy_growth, (2, 1)),
-            (Bonus::Range, &mut self.range, (2, 1)),
-            (Bonus::Speed, &mut self.speed, (2, 1)),
-            (Bonus::Defense, &mut self.defense, (2, 1)),
-            (Bonus::SpaceJunk, &mut self.junk, (1, 2)),
+            (Bonus::EnergyCap, &mut self.energy_cap, Ratio::DOUBLE),
+            (Bonus::EnergyGrowth, &mut self.energy_growth, Ratio::DOUBLE),
+            (Bonus::Range, &mut self.range, Ratio::DOUBLE),
+            (Bonus::Speed, &mut self.speed, Ratio::DOUBLE),
+            (Bonus::Defense, &mut self.defense, Ratio::DOUBLE),
+            (Bonus::SpaceJunk, &mut self.junk, Ratio::HALF),
         ] {
             if planet.has(bonus) {
-                scale(stat, factor);
+                factor.scale(stat);
             }
         }
     }
@@ -143,15 +138,15 @@ impl Stats {
     pub(super) fn apply_space(&mut self, space: Space) {
         let (boost, defense) = match space {
             Space::Nebula => return,
-            Space::Space => ((5, 4), (1, 2)),
-            Space::DeepSpace => ((3, 2), (1, 4)),
-            Space::DeadSpace => ((2, 1), (3, 20)),
+            Space::Space => (Ratio(5, 4), Ratio(1, 2)),
+            Space::DeepSpace => (Ratio(3, 2), Ratio(1, 4)),
+            Space::DeadSpace => (Ratio(2, 1), Ratio(3, 20)),
         };
         let Self { range, speed, energy_cap, energy_growth, silver_cap, silver_growth, .. } = self;
         for stat in [range, speed, energy_cap, energy_growth, silver_cap, silver_growth] {
-            scale(stat, boost);
+            boost.scale(stat);
         }
-        scale(&mut self.defense, defense);
+        defense.scale(&mut self.defense);
     }
 
     pub(super) fn apply_type(&mut self, kind: PlanetType, quasar_speed: Ratio) {
@@ -162,7 +157,7 @@ impl Stats {
                 self.defense /= 2;
             }
             PlanetType::Quasar => {
-                scale(&mut self.speed, quasar_speed);
+                quasar_speed.scale(&mut self.speed);
                 self.silver_cap *= 10;
                 self.energy_cap *= 5;
                 self.energy_growth = 0;
@@ -177,7 +172,7 @@ impl Stats {
 
     pub(super) fn apply_time_factor(&mut self, factor: Ratio) {
         for stat in [&mut self.speed, &mut self.energy_growth, &mut self.silver_growth] {
-            scale(stat, factor);
+            factor.scale(stat);
         }
     }
 }

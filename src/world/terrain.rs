@@ -1,11 +1,13 @@
-//! Reading a world's ground, and deriving its planets.
+//! Reading a world's terrain, and deriving its planets.
 
 use super::{Biome, Origin, Planet, Space, World, rules::Site};
 use crate::{
-    geometry::Coord,
-    hash::{LocationId, Sampler},
+    geometry::{CHUNK, Coord, Square},
+    hash::{LocationId, Perlin, Sampler},
     world::VariantArray,
 };
+
+use rayon::prelude::*;
 
 /// One thread's view of a world's two noise fields.
 pub struct Terrain<'w> {
@@ -16,12 +18,17 @@ pub struct Terrain<'w> {
 
 impl<'w> Terrain<'w> {
     pub(super) fn new(world: &'w World) -> Self {
-        let sampler = |key| world.params.noise(key).sampler();
-        Self {
-            world,
-            perlin: sampler(world.params.spacetype_key),
-            biomebase: sampler(world.params.biomebase_key),
-        }
+        let params = &world.params;
+        let sampler = |key| {
+            Perlin {
+                hash: world.hash().for_noise(key),
+                scale: params.perlin_length_scale,
+                mirror_x: params.perlin_mirror_x,
+                mirror_y: params.perlin_mirror_y,
+            }
+            .sampler()
+        };
+        Self { world, perlin: sampler(params.spacetype_key), biomebase: sampler(params.biomebase_key) }
     }
 
     pub fn site(&mut self, at: Coord) -> Site {
@@ -56,8 +63,10 @@ impl World {
     /// What the contract makes of an id and two noise values.
     #[doc(hidden)]
     pub fn derive(&self, at: Coord, id: LocationId, perlin: u8, biomebase: u8) -> Planet {
-        let (site, dice) = (Site::new(at, perlin), self.rules.dice(id));
-        let (space, level) = (self.rules.space(site), self.rules.level(site, dice.level));
+        let site = Site::new(at, perlin);
+        let rolls = self.rules.rolls(id);
+        let space = self.rules.space(site);
+        let level = self.rules.level(site, rolls.level);
         Planet {
             at,
             id,
@@ -65,11 +74,21 @@ impl World {
             biomebase,
             space,
             biome: self.biome(space, biomebase),
-            level,
-            kind: self.rules.kind(space, level, dice.kind),
-            bonuses: dice.bonuses,
+            level: level.0,
+            kind: self.rules.kind(space, level, rolls.kind),
+            bonuses: rolls.bonuses,
             origin: Origin::Mined,
         }
+    }
+
+    /// The planets in `squares`, from the reference alone.
+    pub(crate) fn planets_by_reference(&self, squares: &[Square]) -> Vec<Planet> {
+        let chunks: Vec<_> = squares.iter().flat_map(|square| Square::tiling(square.rect(), CHUNK)).collect();
+        let planets_in = |chunk: Square| {
+            let mut terrain = self.terrain();
+            chunk.rect().coords().filter_map(move |at| terrain.planet(at, self.hash().id(at)))
+        };
+        chunks.into_par_iter().flat_map_iter(planets_in).collect()
     }
 
     pub(crate) fn biome(&self, space: Space, biomebase: u8) -> Biome {

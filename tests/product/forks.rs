@@ -1,7 +1,7 @@
 //! Arena, Ares and Punk against their own clients and contracts.
 
 use crate::{spawn::assert_landings, support::*};
-use dfmap::{World, internal::spawn::Judge};
+use dfmap::{World, internal::spawn::SpawnCheck};
 use serde_json::{Value, json};
 
 /// `config` is a preset's name or a file in `sandbox`.
@@ -49,9 +49,13 @@ fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
         let ours =
             [&thousandths[..], &[stats.range, stats.speed, stats.defense].map(|stat| stat as f64)].concat();
         assert_eq!(ours, names.map(|name| number(&expected[name])), "{config}: {expected}");
-        assert_eq!(Judge::Contract.accepts(&world, &planet), expected["spawnable"], "{config}: {expected}");
         assert_eq!(
-            Judge::Client.accepts(&world, &planet),
+            SpawnCheck::Contract.accepts(&world, &planet),
+            expected["spawnable"],
+            "{config}: {expected}"
+        );
+        assert_eq!(
+            SpawnCheck::Client.accepts(&world, &planet),
             *expected.get("client_stops").unwrap_or(&expected["spawnable"]),
             "{config}: {expected}"
         );

@@ -1,7 +1,7 @@
 //! `odds` and `keys`, against counting cell by cell.
 
 use crate::support::*;
-use dfmap::{Coord, Rect, World, internal::spawn::Judge};
+use dfmap::{Coord, Rect, World, internal::spawn::SpawnCheck};
 
 #[test]
 fn odds_are_the_sum_over_every_cell() {
@@ -85,7 +85,7 @@ fn keys_are_ranked_by_their_spawn_ground() {
             .unwrap();
         let (mut terrain, grid) = (world.terrain(), Rect::new(-500, -500, 500, 500).unwrap().coords());
         let spawn = grid
-            .filter(|at| Judge::Both.allows(&world, terrain.site(Coord::new(10 * at.x, 10 * at.y))))
+            .filter(|at| SpawnCheck::Both.allows(&world, terrain.site(Coord::new(10 * at.x, 10 * at.y))))
             .count();
         assert!(
             (spawn as f64 / (std::f64::consts::PI * 250_000.0) - number(&trial["spawn_share"])).abs() < 0.003,

@@ -3,7 +3,10 @@
 use crate::support::*;
 use dfmap::{
     Coord, PlanetType, Stats, World,
-    internal::{sim::physics, world::VariantArray},
+    internal::{
+        sim::engine::physics::{self, Holder},
+        world::{Energy, Seconds, VariantArray, rules::EnergyRules::Logistic},
+    },
 };
 use serde_json::Value;
 use std::collections::HashMap;
@@ -26,7 +29,7 @@ fn grown(planet: &Value, seconds: u64) -> u64 {
     if planet["owner"] == format!("0x{:040}", 0) {
         energy
     } else {
-        physics::grown(&stats, kind, energy, seconds)
+        physics::grown(Logistic, &stats, kind, Energy(energy), Seconds(seconds)).0
     }
 }
 
@@ -55,9 +58,14 @@ fn moves_match_the_contract() {
     {
         let (what, (source, _)) = (&case["what"], stats_of(&case["source_before"]));
         let distance = coord(&case["from"]).distance(coord(&case["to"])).ceil() as u64;
-        let route = world.route(distance, source.speed, PlanetType::Planet);
-        let arriving =
-            physics::arriving(&source, physics::decay(&source, route.distance), whole(&case["popMoved"]));
+        let route = world.travel(distance, source.speed, PlanetType::Planet);
+        let arriving = physics::arriving(
+            Logistic,
+            &source,
+            physics::decay(Logistic, &source, route.distance),
+            Energy(whole(&case["popMoved"])),
+        )
+        .0;
         if case["outcome"]["ok"] != true {
             assert_eq!(arriving, 0, "{what}");
             continue;
@@ -65,24 +73,30 @@ fn moves_match_the_contract() {
         let (arrival, before, after) =
             (&case["arrival"], &case["target_at_departure"], &case["target_after_arrival"]);
         assert_eq!(
-            (arriving, route.seconds),
+            (arriving, route.time.0),
             (
                 whole(&arrival["popArriving"]),
                 whole(&arrival["arrivalTime"]) - whole(&arrival["departureTime"])
             ),
             "{what}"
         );
-        let ((stats, kind), friendly) = (stats_of(before), before["owner"] == arrival["player"]);
-        let outcome = physics::after_arrival(&stats, kind, grown(before, route.seconds), arriving, friendly);
-        assert_eq!(outcome, (whole(&after["population"]), before["owner"] != after["owner"]), "{what}");
+        let (stats, kind) = stats_of(before);
+        let holder = if before["owner"] == arrival["player"] { Holder::Sender } else { Holder::Opponent };
+        let held = Energy(grown(before, route.time.0));
+        let outcome = physics::after_arrival(Logistic, &stats, kind, holder, held, Energy(arriving));
+        assert_eq!(
+            outcome,
+            (Energy(whole(&after["population"])), before["owner"] != after["owner"]),
+            "{what}"
+        );
     }
 }
 
 #[test]
 fn forks_have_their_own_ways_to_a_quasar() {
     let route = |preset: &str, distance, to| {
-        let route = World::preset(preset).unwrap().route(distance, 160, to);
-        (route.distance, route.seconds)
+        let route = World::preset(preset).unwrap().travel(distance, 160, to);
+        (route.distance, route.time.0)
     };
     let presets = ["round5", "ares-v0.1.1", "ares-v0.1.5", "punk-r1"];
     assert_eq!(
@@ -226,13 +240,8 @@ fn duels_are_the_same_on_any_number_of_threads() {
     let duel = sandbox.json(&format!("{line} --threads 1"));
     assert_eq!(duel, sandbox.json(&format!("{line} --threads 3")));
     assert_eq!(fields(&duel["pairs"], &["a", "b"]), [[0, 1], [0, 2], [1, 2]]);
-    assert!(
-        list(&duel["pairs"]).iter().all(|pair| ["wins", "draws", "losses"]
-            .map(|count| whole(&pair[count]))
-            .iter()
-            .sum::<u64>()
-            == 30)
-    );
+    let best_against_worst = &duel["pairs"][1];
+    assert!(whole(&best_against_worst["wins"]) >= 27, "{best_against_worst}");
     assert!(number(&duel["homes"][0]["elo"]) > number(&duel["homes"][2]["elo"]) + 200.0);
 
     let close = |seed: u8| {

@@ -2,22 +2,32 @@
 
 use crate::support::*;
 use dfmap::{
-    Coord, LocationId, Map, Rect, Scanner, World,
+    Coord, Explore, LocationId, Map, Monitor, Rect, Region, Scanner, World,
     internal::{
         geometry::{Spiral, Square},
-        spawn::{Judge, Lander, SpawnGround, link},
+        spawn::{HomeSearch, SpawnArea, SpawnCheck},
+        world::PlanetSource,
     },
 };
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    num::NonZeroUsize,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 pub fn assert_landings(world: &World, map: Option<&Map>, landings: &Value) {
     let mut scanner = Scanner::new();
-    let mut lander = Lander::new(world, map, &mut scanner).unwrap();
+    let mut search =
+        HomeSearch::new(world, map.map(|map| map as &dyn PlanetSource), &mut scanner, &Monitor::new())
+            .unwrap();
     for landing in list(landings) {
         let ids = landing.get("taken").map_or(&[][..], list);
         let taken: Vec<LocationId> = ids.iter().map(|id| id.as_str().unwrap().parse().unwrap()).collect();
-        let home = lander.land(coord(&landing["center"]), &taken).unwrap();
+        let home = search.first_home(coord(&landing["center"]), |id| taken.contains(&id)).unwrap();
         assert_eq!(home.map(|planet| planet.at), Some(coord(&landing["home"])), "{landing}");
     }
 }
@@ -43,16 +53,20 @@ fn skipping_empty_ground_never_changes_a_search() {
     let world = World::from_file(data("dense.toml")).unwrap();
     for center in [Coord::new(3, 3), Coord::new(1500, -900), Coord::new(-40, 2000)] {
         let (mut ground, mut terrain, spiral) =
-            (SpawnGround::new(&world), world.terrain(), Spiral { start: Square::chunk(center) });
-        let mut useful =
-            |chunk: &Square| chunk.rect().coords().any(|at| Judge::Client.allows(&world, terrain.site(at)));
+            (SpawnArea::new(&world), world.terrain(), Spiral { start: Square::chunk(center) });
+        let mut useful = |chunk: &Square| {
+            chunk.rect().coords().any(|at| SpawnCheck::Client.allows(&world, terrain.site(at)))
+        };
         let plain: Vec<_> = (0..330 * 330)
             .filter_map(|step| spiral.square(step))
             .filter(|&chunk| ground.is_searched(chunk))
             .filter(&mut useful)
             .collect();
         assert!(plain.len() > 100);
-        assert_eq!(ground.search_order(center).filter(&mut useful).collect::<Vec<_>>(), plain);
+        assert_eq!(
+            ground.search_order(center, &Monitor::new()).filter(&mut useful).collect::<Vec<_>>(),
+            plain
+        );
     }
     let far = Sandbox::new().json("land @dense.toml 2147483647,-2147483648");
     assert!(coord(&far["home"]).distance(Coord::ORIGIN) < 500.0);
@@ -77,8 +91,10 @@ fn every_home_is_listed_and_every_link_lands() {
     );
 
     let (world, mut scanner) = (World::from_file(data("dense.toml")).unwrap(), Scanner::new());
-    let mut lander = Lander::new(&world, None, &mut scanner).unwrap();
-    let mut land = |center, taken: &[LocationId]| lander.land(center, taken).unwrap().map(|planet| planet.at);
+    let mut search = HomeSearch::new(&world, None, &mut scanner, &Monitor::new()).unwrap();
+    let mut land = |center, taken: &[LocationId]| {
+        search.first_home(center, |id| taken.contains(&id)).unwrap().map(|planet| planet.at)
+    };
     for home in list(&all) {
         assert_eq!(
             home["search_center"].is_null(),
@@ -118,9 +134,12 @@ fn rows_are_different_places_where_they_were_asked_for() {
         format!("https://game.example/play?x=1&searchCenter={}", pair(&best[0]["search_center"]))
     );
 
-    let (top, landmark) = (coord(&best[0]), &best[0]["facts"]["nearest_level_3"]);
-    let large = sandbox.json("planets dense.dfmap --level 3..");
-    let inside = list(&large).iter().map(coord).filter(|at| at.distance(Coord::ORIGIN) < 500.0);
+    let top = coord(&best[0]);
+    let landmark = &best[0]["facts"]["nearest_level_3"];
+    let large = sandbox.json("planets dense.dfmap --level 3.. --type planet,asteroid,foundry,rip");
+    let opening = sandbox.json(&format!("opening dense.dfmap {}", pair(&best[0])));
+    let owned: Vec<_> = list(&opening["owned"]).iter().map(coord).collect();
+    let inside = list(&large).iter().map(coord).filter(|at| owned.contains(at));
     assert_eq!(
         inside.map(|at| at.distance(top)).fold(f64::MAX, f64::min).round(),
         number(&landmark["distance"])
@@ -186,31 +205,40 @@ fn a_home_too_near_the_origin_is_never_recommended() {
 }
 
 #[test]
-fn a_world_without_spawn_ground_says_so_before_any_scan() {
+fn a_world_without_a_spawn_area_says_so_before_any_scan() {
     let sandbox = Sandbox::new();
-    sandbox.says("explore round5 --world-radius 5000", 1, &["no spawn ground", "5000"]);
-    sandbox.says("land round5 8,8 --world-radius 5000", 1, &["no spawn ground"]);
-    sandbox.says("explore round3 --set INIT_PERLIN_MIN=29", 1, &["no spawn ground"]);
+    sandbox.says("explore round5 --world-radius 5000", 1, &["no spawn area", "5000"]);
+    sandbox.says("land round5 8,8 --world-radius 5000", 1, &["no spawn area"]);
+    sandbox.says("explore round3 --set INIT_PERLIN_MIN=29", 1, &["no spawn area"]);
     assert!(sandbox.files().is_empty());
 }
 
 #[test]
-fn explore_starts_at_the_spawn_band_and_resumes() {
+fn explore_starts_at_the_spawn_band() {
     let sandbox = Sandbox::new();
-    let first = sandbox.json("explore round5 --time 0.3s");
-    assert_eq!(sandbox.json("planets round5 --near 0,-3000 --within 7000"), json!([]));
-    assert!(
-        Map::open(sandbox.path("maps/round5.dfmap"))
-            .unwrap()
-            .covers(Rect::new(0, 6656, 1, 6657).unwrap())
-            .unwrap()
-    );
-    let second = sandbox.json("explore round5 --time 0.3s");
-    assert_eq!(
-        number(&sandbox.json("info maps/round5.dfmap")["cells"]),
-        number(&first["scan"]["cells"]) + number(&second["scan"]["cells"])
-    );
-    assert!(sandbox.read("maps/round5.png").starts_with(b"\x89PNG"));
+    let world = World::preset("round5").unwrap();
+    let mut map = Map::edit(sandbox.path("m.dfmap"), &world).unwrap();
+    // Stopping at the first stored tile keeps the scan small, however fast the machine is.
+    let stop = Arc::new(AtomicBool::new(false));
+    let monitor = Monitor::new().cancel_on(stop.clone()).on_progress(move |progress| {
+        stop.fetch_or(progress.planets.is_some() && progress.done > 0, Ordering::Relaxed);
+    });
+    let mut scanner =
+        Scanner::new().kernels("cpu".parse().unwrap()).threads(NonZeroUsize::MIN).monitor(monitor);
+    assert!(matches!(Explore::new().run(&mut map, &mut scanner), Err(dfmap::Error::Interrupted)));
+    let scanned = map.scanned_area().unwrap();
+    assert!(scanned.cells() > 0);
+    assert!(scanned.squares().all(|square| square.center().distance(Coord::new(0, 6850)) < 2000.0));
+    assert!(!map.covers(Region::disc(Coord::ORIGIN, 0)).unwrap());
+}
+
+#[test]
+fn explore_resumes() {
+    let sandbox = Sandbox::new();
+    let cells =
+        [(); 2].map(|()| number(&sandbox.json("explore round3 --time 0.3s --horizon 10m")["scan"]["cells"]));
+    assert_eq!(number(&sandbox.json("info maps/round3.dfmap")["cells"]), cells[0] + cells[1]);
+    assert!(sandbox.read("maps/round3.png").starts_with(b"\x89PNG"));
 }
 
 #[test]
@@ -223,14 +251,4 @@ fn explore_all_finishes_a_world_under_a_name_of_its_own() {
     let name = |world: &str| sandbox.json(&format!("info {world}"))["name"].clone();
     assert_ne!(name("@dense.toml"), name("@dense.toml --set MIMC_ROUNDS=5"));
     assert!(name("round5 --world-radius 9") == "round5" && name("round5 --set PLANET_RARITY=9") != "round5");
-}
-
-#[test]
-fn links_keep_the_rest_of_an_address() {
-    let center = Coord::new(-8, 24);
-    assert_eq!(link(None, center), "?searchCenter=-8,24");
-    assert_eq!(
-        link(Some("https://a.example/p?searchCenter=1,1&b=2#c"), center),
-        "https://a.example/p?b=2&searchCenter=-8,24#c"
-    );
 }

@@ -2,14 +2,60 @@
 
 mod exchange;
 mod node;
+mod spawn;
 
-use crate::Error;
+pub use spawn::for_shortage;
+
+use super::{
+    output::quoted,
+    source::{FOLDER, default_map},
+};
+use crate::{Error, SourceError, config::preset_names};
+use std::path::Path;
 
 pub fn for_error(error: &Error) -> Option<String> {
     match error {
         Error::Node(error) => node::hint(error),
         Error::Import(error) => exchange::import_hint(error),
         Error::Output(error) => exchange::output_hint(error),
+        Error::Spawn(error) => spawn::hint(error),
+        Error::Source(error) => for_source(error),
+        Error::Kernel(_) => {
+            Some("--kernel auto chooses among the kernels that work, and --kernel cpu needs no GPU".into())
+        }
+        other => for_message(&other.to_string()),
+    }
+}
+
+/// For the messages that are plain text: warnings, and errors in a configuration.
+pub fn for_message(message: &str) -> Option<String> {
+    const BY_PHRASE: [(&str, &str); 4] = [
+        ("set WORLD_RADIUS", "--world-radius R sets that"),
+        ("set INNER_RADIUS", "--inner-radius R sets that"),
+        ("is not a key of the", "`dfmap info` lists a world's keys"),
+        ("import it instead", "`dfmap import` reads the game's maps"),
+    ];
+    if let Some((_, hint)) = BY_PHRASE.into_iter().find(|(phrase, _)| message.contains(phrase)) {
+        return Some(hint.into());
+    }
+    let (_, after) = message.rsplit_once("set MIMC_ROUNDS=")?;
+    let rounds: String = after.chars().take_while(char::is_ascii_digit).collect();
+    Some(format!("add --set MIMC_ROUNDS={rounds}"))
+}
+
+fn for_source(error: &SourceError) -> Option<String> {
+    match error {
+        SourceError::NotFound { name, .. } => {
+            let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+            let map = default_map(Path::new(FOLDER), &stem);
+            Some(if map.is_file() {
+                format!("Did you mean {}?", quoted(&map))
+            } else {
+                format!("the presets are {}", preset_names().collect::<Vec<_>>().join(", "))
+            })
+        }
+        SourceError::NodeNeeded(_) => Some("add --rpc and a node's URL".into()),
+        SourceError::NodeUnused(_) => Some("leave out --rpc".into()),
         _ => None,
     }
 }

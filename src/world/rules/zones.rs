@@ -1,49 +1,40 @@
 //! The rings around the origin that Ares and Punk share.
 
 use super::{Official, Site};
-use crate::{
-    config::{Form, Resolved},
-    world::{Space, params::DISTANCE},
-};
-use serde::Deserialize;
+use crate::world::{Level, Params, Space};
 
-pub const BORDERS: Form = Form::List(&DISTANCE, 5);
-pub const LIMITS: Form = Form::List(&Form::Int(0, 9), 6);
-
-#[derive(Deserialize)]
 pub struct Zones {
-    #[serde(rename = "MAX_LEVEL_DIST")]
     pub borders: [u32; 5],
-    #[serde(rename = "MAX_LEVEL_LIMIT")]
-    pub limits: [i32; 6],
-    #[serde(rename = "MIN_LEVEL_BIAS")]
-    pub bonuses: [i32; 6],
+    /// Each zone's highest level.
+    pub limits: [Level; 6],
+    /// What each zone adds to a level.
+    pub bonuses: [i8; 6],
 }
 
 impl Zones {
-    pub fn new(config: &Resolved, ascending: bool) -> Result<Self, String> {
-        let zones: Self = config.typed()?;
-        if !zones.borders.is_sorted_by(|a, b| if ascending { a <= b } else { a >= b }) {
-            let (order, other) = if ascending { ("rise", "ares") } else { ("fall", "punk") };
-            return Err(format!(
-                "MAX_LEVEL_DIST is {:?}, but must {order}. Are these the {other} rules?",
-                zones.borders
-            ));
-        }
-        Ok(zones)
+    pub fn new(params: &Params) -> Result<Self, String> {
+        let missing = |key: &str| format!("{key} is missing, and these rules have no defaults");
+        Ok(Self {
+            borders: params.max_level_dist.ok_or_else(|| missing("MAX_LEVEL_DIST"))?,
+            limits: params.max_level_limit.ok_or_else(|| missing("MAX_LEVEL_LIMIT"))?,
+            bonuses: params.min_level_bias.ok_or_else(|| missing("MIN_LEVEL_BIAS"))?,
+        })
+    }
+
+    /// The error for borders that should `direction`, as they do not under `other_rules`.
+    pub fn out_of_order(&self, direction: &str, other_rules: &str) -> String {
+        format!(
+            "MAX_LEVEL_DIST is {:?}, but must {direction}. Are these the {other_rules} rules?",
+            self.borders
+        )
     }
 
     /// Where both forks' clients stop. They judge the space type by the distance rounded down.
-    pub fn client_allows(
-        &self,
-        official: &Official,
-        site: Site,
-        client_space: impl Fn(Site) -> Space,
-    ) -> bool {
+    pub fn client_allows(&self, base: &Official, site: Site, client_space: impl Fn(Site) -> Space) -> bool {
         let rounded = Site { distance_squared: site.distance_squared.isqrt().pow(2), ..site };
-        official.params.in_spawn_band(site.perlin)
+        base.params.in_spawn_band(site.perlin)
             && client_space(rounded) == Space::Nebula
-            && site.versus(official.radii.inner.max(self.borders[1])).is_ge()
-            && site.versus(official.radii.outer).is_lt()
+            && site.cmp_distance(base.radii.inner.max(self.borders[1])).is_ge()
+            && site.cmp_distance(base.radii.outer).is_lt()
     }
 }

@@ -1,19 +1,19 @@
 //! Entries for the few planets that one game touches, found without hashing.
 
-use super::Index;
+use super::PlanetIndex;
 
-pub struct Ledger<T> {
+pub struct SparseMap<T> {
     /// For each planet, one more than its place in `entries`, or zero.
     places: Vec<u32>,
-    entries: Vec<(Index, T)>,
+    entries: Vec<(PlanetIndex, T)>,
 }
 
-impl<T> Ledger<T> {
+impl<T> SparseMap<T> {
     pub fn new(planets: usize) -> Self {
         Self { places: vec![0; planets], entries: Vec::with_capacity(256) }
     }
 
-    fn place(&self, planet: Index) -> usize {
+    fn place(&self, planet: PlanetIndex) -> usize {
         (self.places[planet as usize] as usize).wrapping_sub(1)
     }
 
@@ -21,11 +21,11 @@ impl<T> Ledger<T> {
         self.entries.len()
     }
 
-    pub fn get(&self, planet: Index) -> Option<&T> {
+    pub fn get(&self, planet: PlanetIndex) -> Option<&T> {
         self.entries.get(self.place(planet)).map(|(_, entry)| entry)
     }
 
-    pub fn insert(&mut self, planet: Index, entry: T) {
+    pub fn insert(&mut self, planet: PlanetIndex, entry: T) {
         let place = self.place(planet);
         if let Some((_, old)) = self.entries.get_mut(place) {
             *old = entry;
@@ -35,7 +35,7 @@ impl<T> Ledger<T> {
         }
     }
 
-    pub fn remove(&mut self, planet: Index) {
+    pub fn remove(&mut self, planet: PlanetIndex) {
         let place = self.place(planet);
         if place >= self.entries.len() {
             return;
@@ -47,7 +47,7 @@ impl<T> Ledger<T> {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &(Index, T)> {
+    pub fn iter(&self) -> impl Iterator<Item = &(PlanetIndex, T)> {
         self.entries.iter()
     }
 
@@ -65,18 +65,18 @@ mod tests {
     proptest! {
         #[test]
         fn it_behaves_as_a_map(changes: Vec<(u8, Option<u8>)>) {
-            let (mut ledger, mut map) = (Ledger::new(8), BTreeMap::new());
+            let (mut sparse, mut map) = (SparseMap::new(8), BTreeMap::new());
             for (planet, entry) in changes {
-                let planet = Index::from(planet % 8);
+                let planet = PlanetIndex::from(planet % 8);
                 if let Some(entry) = entry {
-                    ledger.insert(planet, entry);
+                    sparse.insert(planet, entry);
                     map.insert(planet, entry);
                 } else {
-                    ledger.remove(planet);
+                    sparse.remove(planet);
                     map.remove(&planet);
                 }
-                prop_assert_eq!(ledger.count(), map.len());
-                prop_assert!((0..8).all(|planet| ledger.get(planet) == map.get(&planet)));
+                prop_assert_eq!(sparse.count(), map.len());
+                prop_assert!((0..8).all(|planet| sparse.get(planet) == map.get(&planet)));
             }
         }
     }

@@ -1,0 +1,37 @@
+//! Hints for questions about spawning that have no answer.
+
+use crate::{
+    Shortage, SpawnError,
+    cli::output::{quoted, region_flags},
+};
+use std::path::Path;
+
+pub fn hint(error: &SpawnError) -> Option<String> {
+    let or_scan_more = |could: bool| if could { ", or scan more with `dfmap explore`" } else { "" };
+    Some(match error {
+        SpawnError::NoSpawnArea { .. } => {
+            "a larger --world-radius may reach some, and `dfmap keys` finds terrain that has it. `dfmap explore --all` scans the world all the same".into()
+        }
+        SpawnError::SpawnAreaNotFound => "a longer --time searches further".into(),
+        SpawnError::NoSpawnPlanets => "a lobby's file lists them, and so does the console line in docs/worlds.md".into(),
+        SpawnError::NoRankedHome(shortage) => for_shortage(*shortage, None)?,
+        SpawnError::ChosenByHand => "`dfmap spawn` lists the planets to choose from".into(),
+        SpawnError::NotScanned { needed, .. } => format!("run `dfmap scan` with {}", region_flags(*needed)),
+        SpawnError::TeamDoesNotFit { could_scan_more, .. } => format!("raise --spread or lower --apart{}", or_scan_more(*could_scan_more)),
+        SpawnError::LobbyDoesNotFit { could_scan_more, .. } => format!("lower --apart or --players{}", or_scan_more(*could_scan_more)),
+        _ => return None,
+    })
+}
+
+pub fn for_shortage(shortage: Shortage, map: Option<&Path>) -> Option<String> {
+    match shortage {
+        Shortage::NoneAllowed => {
+            Some("homes are taken only from where --near, --within and --avoid allow".into())
+        }
+        Shortage::NoneScanned | Shortage::SurroundingsNotScanned { .. } => {
+            let argument = map.map_or(String::new(), |map| format!(" {}", quoted(map)));
+            Some(format!("run `dfmap explore{argument}` to scan more"))
+        }
+        _ => None,
+    }
+}

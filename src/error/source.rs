@@ -1,0 +1,30 @@
+//! Why something that was given as a world does not name one.
+
+use std::path::PathBuf;
+
+/// Why a name, path, address or link does not lead to a world.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SourceError {
+    /// It is not a file, a preset or an address.
+    #[error("{name}: there is no such file or preset{}", similar_preset.map_or(String::new(), |preset| format!(". Did you mean {preset}?")))]
+    #[non_exhaustive]
+    NotFound {
+        /// What was given.
+        name: String,
+        /// A preset with nearly that name.
+        similar_preset: Option<&'static str>,
+    },
+    /// It starts as a contract's address does, and is not one.
+    #[error("{0}: a contract's address is 0x and 40 hex digits")]
+    BadAddress(String),
+    /// It is a link that names no contract. The link is not repeated, since it may hold an API key.
+    #[error("a link must end in the game's contract address: 0x and 40 hex digits")]
+    LinkWithoutAddress,
+    /// It is a contract's address, and no node was given.
+    #[error("reading the contract at {0} needs an Ethereum node")]
+    NodeNeeded(String),
+    /// A node was given, with a world that has no contract.
+    #[error("a node is of use only with a contract's address, or a map that was made from one, and {} is neither", .0.display())]
+    NodeUnused(PathBuf),
+}

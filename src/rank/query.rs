@@ -1,0 +1,100 @@
+//! Which homes to rank, and how to play them.
+
+use crate::{
+    geometry::{Coord, Rect, Region},
+    sim::PlaySettings,
+    world::{Seconds, World},
+};
+use std::time::Duration;
+
+/// Which homes to rank, and how to play their openings.
+///
+/// By default: the best ten, anywhere, after two hours with a move every ten seconds.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub(crate) rows: Rows,
+    pub(crate) apart: Option<u32>,
+    pub(crate) within: Region,
+    pub(crate) avoid: Vec<Region>,
+    pub(crate) play: PlaySettings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rows {
+    /// This many ranked homes, in different places.
+    Best(usize),
+    All,
+}
+
+impl Default for Query {
+    fn default() -> Self {
+        Self {
+            rows: Rows::Best(10),
+            apart: None,
+            within: Rect::PLANE.into(),
+            avoid: Vec::new(),
+            play: PlaySettings::default(),
+        }
+    }
+}
+
+impl Query {
+    /// The longest opening or pace, in seconds.
+    pub(crate) const MAX_SECONDS: u64 = 24 * 3600;
+
+    /// The default query.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lists the best `count` homes.
+    pub fn top(self, count: usize) -> Self {
+        Self { rows: Rows::Best(count), ..self }
+    }
+
+    /// Lists every home, also those that are not ranked.
+    pub fn all(self) -> Self {
+        Self { rows: Rows::All, ..self }
+    }
+
+    /// Keeps the best homes at least this far from each other. The default is 300, or less in a dense world.
+    pub fn apart(self, distance: u32) -> Self {
+        Self { apart: Some(distance), ..self }
+    }
+
+    /// Takes only homes in `region`.
+    pub fn within(self, region: impl Into<Region>) -> Self {
+        Self { within: region.into(), ..self }
+    }
+
+    /// Takes no homes in `region`. May be called again, for more regions.
+    pub fn avoid(mut self, region: impl Into<Region>) -> Self {
+        self.avoid.push(region.into());
+        self
+    }
+
+    /// Ends each opening after this long: from a second to a day, or else the nearest of those.
+    pub fn horizon(mut self, time: Duration) -> Self {
+        self.play.horizon = Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS));
+        self
+    }
+
+    /// Waits this long between moves: from a second to a day, or else the nearest of those.
+    pub fn pace(mut self, time: Duration) -> Self {
+        self.play.pace = Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS));
+        self
+    }
+
+    /// The least distance between rows, where none is given.
+    pub(crate) fn usual_distance(world: &World) -> u32 {
+        (2.75 * world.spacing()).min(300.0) as u32
+    }
+
+    pub(crate) fn allows(&self, at: Coord) -> bool {
+        self.within.contains(at) && !self.avoid.iter().any(|region| region.contains(at))
+    }
+
+    pub(crate) fn allows_everywhere(&self) -> bool {
+        self.within == Rect::PLANE.into() && self.avoid.is_empty()
+    }
+}

@@ -1,0 +1,128 @@
+use super::*;
+use crate::{
+    World,
+    test_support::{graph, planet, without_junk},
+};
+
+/// Planets of these levels in a row, 20 apart, where every fork lets players move.
+fn row<'w>(world: &'w World, levels: &[u8]) -> PlanetGraph<'w> {
+    let y = world.radius() as i32 - 1000;
+    graph(world, (0..).zip(levels).map(|(index, &level)| planet(world, 20 * index, y, level)))
+}
+
+fn send(
+    game: &mut Game,
+    player: PlayerId,
+    from: PlanetIndex,
+    to: PlanetIndex,
+    units: u64,
+) -> Result<Voyage, Refusal> {
+    let route = *game.routes(from).iter().find(|route| route.to == to).unwrap();
+    game.act(player, Action::Send { from, route, energy: Energy::from_units(units) }).map(Option::unwrap)
+}
+
+fn wait(game: &mut Game, seconds: u64) -> Vec<bool> {
+    let until = game.now + Seconds(seconds);
+    std::iter::from_fn(|| game.advance(until)).map(|arrival| arrival.captures).collect()
+}
+
+#[test]
+fn one_player_captures_anothers_planet() {
+    let world = without_junk("round5");
+    let graph = row(&world, &[0, 0, 0]);
+    let mut game = Game::new(&graph, &[0, 2]);
+
+    // The second player takes the middle planet with next to nothing: 6 * 2^(-20/99) - 5 is 0.216.
+    assert_eq!(send(&mut game, 1, 2, 1, 6).unwrap().arriving, Energy(216));
+    assert_eq!(wait(&mut game, 26), [true]);
+    assert_eq!(game.current_state(1).owner, Some(1));
+
+    // 37.597 arrives 26 seconds later, when it has grown to 0.332, which a defense of 400 makes 1.328.
+    assert_eq!(send(&mut game, 0, 0, 1, 49).unwrap().arriving, Energy(37_597));
+    assert_eq!(wait(&mut game, 26), [true]);
+    let taken = game.current_state(1);
+    assert_eq!((taken.owner, taken.energy), (Some(0), Energy(37_597 - 1328)));
+    assert_eq!(game.holdings(1).map(|(index, _)| index).collect::<Vec<_>>(), [2]);
+    assert_eq!(send(&mut game, 1, 1, 2, 10), Err(Refusal::NotOwned));
+
+    // An attack that is too weak only wears the planet down.
+    send(&mut game, 1, 2, 1, 30).unwrap();
+    let mut undisturbed = Game::new(&graph, &[1]);
+    undisturbed
+        .states
+        .insert(1, PlanetState { owner: Some(0), energy: taken.energy, ..PlanetState::default() });
+    wait(&mut undisturbed, 26);
+    assert_eq!(wait(&mut game, 26), [false]);
+    assert_eq!(undisturbed.current_state(1).energy - game.current_state(1).energy, Energy(21_080 / 4));
+}
+
+#[test]
+fn moves_that_the_contract_would_revert_are_refused() {
+    let world = World::preset("round5").unwrap().with("SPACE_JUNK_LIMIT", "44").unwrap();
+    let graph = row(&world, &[0, 0, 1]);
+    let mut game = Game::new(&graph, &[0]);
+    assert_eq!(send(&mut game, 0, 0, 1, 50), Err(Refusal::NotEnoughEnergy));
+    assert_eq!(send(&mut game, 0, 0, 1, 5), Err(Refusal::NothingArrives));
+    send(&mut game, 0, 0, 1, 7).unwrap();
+    assert_eq!(game.junk_room(0), 24);
+    assert_eq!(send(&mut game, 0, 0, 2, 20), Err(Refusal::TooMuchJunk));
+    send(&mut game, 0, 0, 1, 7).unwrap();
+    assert_eq!(game.junk_room(0), 24, "only the first move takes the junk");
+}
+
+#[test]
+fn each_fork_has_its_own_limit_on_arrivals() {
+    for (preset, limit) in
+        [("round5", 6), ("ares-v0.1.5", 8), ("aztec", 10), ("mud-v0.1.3", 6), ("punk-r1", 30)]
+    {
+        let world = without_junk(preset);
+        let graph = row(&world, &[0, 0]);
+        let mut game = Game::new(&graph, &[0]);
+        game.set_stats(0, Stats { energy_cap: 1000, range: 100_000, ..graph.node(0).stats });
+        // Aztec's planets hold no more than their cap.
+        if preset == "aztec" {
+            game.set_stats(0, Stats { range: 100_000, ..graph.node(0).stats });
+        }
+        game.states
+            .insert(0, PlanetState { owner: Some(0), energy: Energy(90_000), ..PlanetState::default() });
+        let accepted = (0..40).take_while(|_| send(&mut game, 0, 0, 1, 1).is_ok()).count();
+        assert_eq!(accepted, limit, "{preset}");
+        assert_eq!(send(&mut game, 0, 0, 1, 1), Err(Refusal::TooManyArrivals), "{preset}");
+    }
+}
+
+#[test]
+fn under_punk_a_planet_neither_grows_nor_sends_until_its_junk_is_taken() {
+    let world = World::preset("punk-r1").unwrap();
+    let graph = row(&world, &[0, 0]);
+    let mut game = Game::new(&graph, &[0]);
+    wait(&mut game, 100);
+    assert_eq!(game.current_state(0).energy, physics::HOME_ENERGY);
+    assert_eq!(send(&mut game, 0, 0, 1, 30), Err(Refusal::JunkNotTaken));
+
+    game.act(0, Action::TakeJunk { planet: 0 }).unwrap();
+    send(&mut game, 0, 0, 1, 30).unwrap();
+    assert_eq!(game.junk_room(0), 950, "the move costs none");
+    assert_eq!(game.act(0, Action::TakeJunk { planet: 1 }), Err(Refusal::NotOwned));
+    assert_eq!(wait(&mut game, 20), [true]);
+    let captured = game.current_state(1).energy;
+    wait(&mut game, 100);
+    assert_eq!(game.current_state(1).energy, captured);
+
+    game.act(0, Action::TakeJunk { planet: 1 }).unwrap();
+    wait(&mut game, 100);
+    assert!(game.current_state(1).energy > captured && game.junk_room(0) == 900);
+    assert_eq!(game.act(0, Action::TakeJunk { planet: 1 }), Err(Refusal::NoJunkToTake));
+}
+
+#[test]
+fn changed_stats_hold_in_one_game_alone() {
+    let world = without_junk("round5");
+    let graph = row(&world, &[0, 0]);
+    let mut upgraded = Game::new(&graph, &[0]);
+    let mut plain = Game::new(&graph, &[0]);
+    upgraded.set_stats(0, Stats { speed: 150, range: 200, ..graph.node(0).stats });
+    let [fast, usual] = [&mut upgraded, &mut plain].map(|game| send(game, 0, 0, 1, 40).unwrap());
+    assert_eq!((fast.arrives, usual.arrives), (Seconds(13), Seconds(26)));
+    assert!(fast.arriving > usual.arriving);
+}

@@ -1,0 +1,28 @@
+//! Small worlds and made-up planets, for the core's unit tests.
+
+use crate::{
+    Coord, LocationId, Planet, World,
+    sim::{PlanetGraph, Reach},
+};
+
+/// A few hundred homes, with a quick hash.
+pub fn small_world() -> World {
+    let text = "PLANETHASH_KEY = 1\nSPACETYPE_KEY = 2\nBIOMEBASE_KEY = 3\nMIMC_ROUNDS = 5\nPLANET_RARITY = 300\n\
+                INIT_PERLIN_MIN = 1\nINIT_PERLIN_MAX = 31\nWORLD_RADIUS = 250";
+    World::from_text(text).unwrap()
+}
+
+pub fn without_junk(preset: &str) -> World {
+    World::preset(preset).unwrap().with("SPACE_JUNK_ENABLED", "false").unwrap()
+}
+
+/// A plain planet in nebula, with no bonuses.
+pub fn planet(world: &World, x: i32, y: i32, level: u8) -> Planet {
+    let natural = world.derive(Coord::new(x, y), LocationId([0xff; 32]), 0, 0);
+    Planet { level, kind: crate::PlanetType::Planet, ..natural }
+}
+
+/// Indices are in the order of x, and then of y.
+pub fn graph<'w>(world: &'w World, planets: impl IntoIterator<Item = Planet>) -> PlanetGraph<'w> {
+    PlanetGraph::new(world, planets.into_iter().collect(), Reach { targets: 3000, route: 1500 })
+}

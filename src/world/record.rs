@@ -1,0 +1,55 @@
+//! A world's configuration as keys and values: what is shown, stored and compared.
+
+use super::World;
+use crate::text::excerpt;
+use serde_json::{Map, Value};
+use sha3::{Digest, Keccak256};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug)]
+pub struct ConfigRecord {
+    /// Where it was read from, for messages.
+    pub source: String,
+    /// Every value, checked and in its plain form.
+    pub values: Map<String, Value>,
+    /// The keys that were not given, and took a default.
+    pub assumed: Vec<String>,
+    /// Those of them that may well be wrong, and that shape the map.
+    pub assumed_map_keys: Vec<&'static str>,
+    /// The keys that decide where planets are and what they are. Two worlds that agree on these, and on
+    /// the rule set, are one universe, and can share a map.
+    pub universe_keys: Vec<&'static str>,
+}
+
+impl World {
+    /// The keys that took a default, and that decide the planets, the radius or the spawn band.
+    pub(crate) fn assumed_map_keys(&self) -> Vec<&str> {
+        self.config.assumed_map_keys.clone()
+    }
+
+    fn universe(&self) -> BTreeMap<&str, Value> {
+        let with_value = |&key: &&'static str| Some((key, self.config.values.get(key)?.clone()));
+        let mut universe: BTreeMap<_, _> = self.config.universe_keys.iter().filter_map(with_value).collect();
+        universe.insert("rules", self.rule_set.name.into());
+        // Old files write "no cap" as 256.
+        universe.entry("MAX_NATURAL_PLANET_LEVEL").and_modify(|cap| *cap = cap.as_u64().min(Some(9)).into());
+        universe
+    }
+
+    /// A short name for the universe. Maps are named by it, so it never changes between releases.
+    pub(crate) fn fingerprint(&self) -> String {
+        let text: String = self.universe().iter().map(|(key, value)| format!("{key}={value}\n")).collect();
+        hex::encode(&Keccak256::digest(text)[..4])
+    }
+
+    /// Each key in which `other` is another universe, with the value here and there.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
+        let ours = self.universe();
+        let theirs = other.universe();
+        let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
+        let show = |value: Option<&Value>| value.map_or("unset".into(), excerpt);
+        keys.filter(|key| ours.get(*key) != theirs.get(*key))
+            .map(|key| format!("{key} is {}, not {}", show(ours.get(key)), show(theirs.get(key))))
+            .collect()
+    }
+}

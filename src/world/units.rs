@@ -1,0 +1,96 @@
+//! Energy, time and levels, as types that cannot be mixed up.
+
+use serde::{Deserialize, Serialize};
+use std::{fmt, iter::Sum, ops};
+
+/// Energy in thousandths, as the contract holds it. Players see whole units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Energy(pub u64);
+
+/// A length of time in the game, or a time counted from the start of an opening.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Seconds(pub u64);
+
+/// A planet's level, from 0 to 9.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Level(pub u8);
+
+impl Energy {
+    pub const ZERO: Self = Self(0);
+
+    pub const fn from_units(units: u64) -> Self {
+        Self(1000 * units)
+    }
+
+    /// Rounded down.
+    pub fn whole_units(self) -> u64 {
+        self.0 / 1000
+    }
+
+    pub fn units(self) -> f64 {
+        self.0 as f64 / 1000.0
+    }
+}
+
+impl Seconds {
+    pub const ZERO: Self = Self(0);
+}
+
+/// As a clock shows it: `1:02:03`.
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{:02}:{:02}", self.0 / 3600, self.0 / 60 % 60, self.0 % 60)
+    }
+}
+
+impl Level {
+    pub const MAX: Self = Self(9);
+
+    /// For tables that have a row for each level.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// This level plus `bonus`, and then at least 0 and at most `limit`.
+    pub fn raised(self, bonus: i8, limit: Self) -> Self {
+        Self(self.0.saturating_add_signed(bonus)).min(limit)
+    }
+}
+
+impl ops::Add for Energy {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl ops::Sub for Energy {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl Sum for Energy {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self::ZERO, ops::Add::add)
+    }
+}
+
+impl ops::Add for Seconds {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl ops::Sub for Seconds {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
