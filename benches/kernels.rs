@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dfmap::{
-    Rect,
+    Coord, Rect,
     internal::{
         hash::{KeyedHash, Mimc},
         kernel::{
@@ -20,19 +20,18 @@ fn kernels(criterion: &mut Criterion) {
     for gpu in gpu::hardware_or_software() {
         kernels.extend(gpu.kernels().map(|name| gpu.kernel(Variant::untuned(name)).unwrap()));
     }
-    for rounds in [220, 5] {
-        let (hash, bound) =
-            (KeyedHash::from(Mimc::new(115, rounds)), format!("0x1{:059}", 0).parse().unwrap());
-        let mut group = criterion.benchmark_group(format!("{rounds} rounds"));
+    let bound = format!("0x1{:059}", 0).parse().unwrap();
+    for hash in KeyedHash::every_function(115).into_iter().chain([Mimc::new(115, 5).into()]) {
+        let mut group = criterion.benchmark_group(hash.to_string());
         group
             .sample_size(10)
             .warm_up_time(Duration::from_millis(300))
             .measurement_time(Duration::from_secs(2));
 
-        let column = hash.mimc().column(0);
+        let mut reference = hash.cached();
         group.throughput(Throughput::Elements(1));
         group.bench_function("reference", |bencher| {
-            bencher.iter(|| hash.mimc().id_in_column(black_box(column), black_box(1)))
+            bencher.iter(|| reference.id(black_box(Coord::new(0, 1))))
         });
         for kernel in &mut kernels {
             // A real GPU needs far more work than this to fill it.

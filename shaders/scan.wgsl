@@ -1,33 +1,37 @@
 // Hashes tiles and nominates the cells that may hold a planet.
 //
-// The field arithmetic comes from wide.wgsl or narrow.wgsl, which is appended to this file.
-// src/kernel/limbs.rs explains the form of the rounds, and src/kernel/gpu/layout.rs fills the buffers.
+// Two files are appended to this one. One from field/ has the type Number and its arithmetic. One from
+// hash/ has:
+//
+//     Column                                           what the cells of one column share
+//     fn hash_column(x: Number) -> Column
+//     fn hash_cell(column: Column, y: Number) -> Number    the cell's id
+//
+// All of those numbers are in Montgomery form. src/kernel/gpu/layout.rs fills the buffers.
 
 struct Job {
+    // The cells to hash. They are numbered tile by tile, and within a tile by x and then by y.
     first_cell: u32,
     end_cell: u32,
     columns: u32,
     tiles: u32,
-    rounds: u32,
+    // How many of `numbers` are the hash's constants.
+    constants: u32,
     // This cell is nominated whatever its hash, to show that the batch ran.
     probe: u32,
     // The top 32 bits of the rarity bound.
     bound: u32,
+    // How many nominees the output holds.
     capacity: u32,
 }
 
 struct Tile {
     first_cell: u32,
     height: u32,
-    // An index into `prefixes`.
+    // An index into `columns`.
     first_column: u32,
     // An index into `numbers`.
     first_row: u32,
-}
-
-struct State {
-    previous: Number,
-    current: Number,
 }
 
 struct Nominee {
@@ -44,24 +48,13 @@ struct Output {
 
 @group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var<storage, read> tiles: array<Tile>;
-// `rounds` column steps, `rounds - 1` cell steps, each column's start, and each row's y.
+// The hash's constants, each column's x, and each row's y.
 @group(0) @binding(2) var<storage, read> numbers: array<Number>;
-@group(0) @binding(3) var<storage, read_write> prefixes: array<State>;
+@group(0) @binding(3) var<storage, read_write> columns: array<Column>;
 @group(0) @binding(4) var<storage, read_write> output: Output;
 
 // The host writes its own choice here.
 const WORKGROUP_SIZE = 64u;
-
-fn run_rounds(start: State, first_step: u32, end_step: u32) -> State {
-    var previous = start.previous;
-    var current = start.current;
-    for (var i = first_step; i < end_step; i++) {
-        let t = narrowed(current);
-        current = multiply_add(square(square(t)), t, previous, numbers[i]);
-        previous = t;
-    }
-    return State(previous, current);
-}
 
 fn tile_of(cell: u32) -> Tile {
     var low = 0u;
@@ -77,17 +70,16 @@ fn tile_of(cell: u32) -> Tile {
     return tiles[low];
 }
 
-// The sponge's first permutation, which depends on x alone.
+// The first pass: the work that depends on x alone.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn hash_columns(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) grid: vec3<u32>) {
     let column = id.y * grid.x * WORKGROUP_SIZE + id.x;
     if column < job.columns {
-        let start = State(Number(), numbers[2u * job.rounds - 1u + column]);
-        let end = run_rounds(start, 0u, job.rounds);
-        prefixes[column] = State(end.current, end.previous);
+        columns[column] = hash_column(numbers[job.constants + column]);
     }
 }
 
+// The second pass.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn hash_cells(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) grid: vec3<u32>) {
     let cell = job.first_cell + id.y * grid.x * WORKGROUP_SIZE + id.x;
@@ -96,9 +88,9 @@ fn hash_cells(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgro
     }
     let tile = tile_of(cell);
     let offset = cell - tile.first_cell;
-    let prefix = prefixes[tile.first_column + offset / tile.height];
-    let start = State(prefix.previous, add(prefix.current, numbers[tile.first_row + offset % tile.height]));
-    let hash = unscale(run_rounds(start, job.rounds, 2u * job.rounds - 1u).current);
+    let column = columns[tile.first_column + offset / tile.height];
+    let y = numbers[tile.first_row + offset % tile.height];
+    let hash = unscale(hash_cell(column, y));
 
     // The hash is at most p, which stands for zero. The host compares all 256 bits.
     let top = top_bits(hash);

@@ -1,13 +1,20 @@
-//! Montgomery arithmetic on limbs, from which `shaders/wide.wgsl` and `shaders/narrow.wgsl` are made.
+//! Montgomery arithmetic on limbs, from which the files in `shaders/field/` are made.
 //!
 //! Products are summed a column at a time, with the reduction interleaved. A column that could
 //! overflow its accumulator is split, and its high part joins the next column.
 
 use crate::program::{Expr, Program};
-use dfmap::internal::{hash::modulus, kernel::Radix};
+use dfmap::internal::{
+    hash::{Fr, modulus},
+    kernel::{field::Radix, rounds::FIXED_MULTIPLIERS},
+};
 
-/// No number passes this multiple of p. A test derives that from the bounds of one round.
+/// No number passes this multiple of p. A test follows each hash's worst case to show that.
 pub const GREATEST_MULTIPLE: u64 = 512;
+
+/// `shrunk_sum` leaves less than its total over this, plus [`SHRUNK_SUM_EXCESS`] times p.
+pub const SHRUNK_SUM_SHARE: u32 = 400;
+pub const SHRUNK_SUM_EXCESS: f64 = 1.02;
 
 pub struct Arithmetic {
     pub radix: Radix,
@@ -19,7 +26,7 @@ impl Arithmetic {
         Self { radix, accumulator_bits: if radix.bits > 16 { 64 } else { 32 } }
     }
 
-    pub fn p(&self) -> Vec<u64> {
+    fn p(&self) -> Vec<u64> {
         let words = modulus().to_u64_digits().try_into().unwrap();
         (0..self.radix.limbs).map(|limb| self.radix.limb(&words, limb)).collect()
     }
@@ -33,11 +40,26 @@ impl Arithmetic {
         limbs
     }
 
-    fn program(&self, name: &'static str, about: &'static str) -> Program {
+    /// Every function of the file.
+    pub fn programs(&self) -> Vec<Program> {
+        let mut programs = vec![
+            self.narrowed(),
+            self.add(),
+            self.shrunk_sum(),
+            self.square(),
+            self.multiply_add(),
+            self.unscale(),
+        ];
+        let fixed = FIXED_MULTIPLIERS.iter().enumerate();
+        programs.extend(fixed.map(|(index, &multiplier)| self.multiply_fixed_add(index, multiplier)));
+        programs
+    }
+
+    fn program(&self, name: &str, about: &str) -> Program {
         Program::new(name, about, self.radix.bits, self.accumulator_bits)
     }
 
-    pub fn square(&self) -> Program {
+    fn square(&self) -> Program {
         let mut program = self.program("square", "a * a / R modulo p, at most a * a / R + p.");
         let a = program.argument("a", &self.greatest());
         let mut columns = vec![Vec::new(); 2 * a.len()];
@@ -50,10 +72,10 @@ impl Arithmetic {
                 }
             }
         }
-        self.reduce(program, columns)
+        self.reduce(program, columns, self.radix.limbs)
     }
 
-    pub fn multiply_add(&self) -> Program {
+    fn multiply_add(&self) -> Program {
         let mut program =
             self.program("multiply_add", "a * b / R + c + d modulo p, at most a * b / R + c + d + p.");
         let [a, b, c, d] = ["a", "b", "c", "d"].map(|name| program.argument(name, &self.greatest()));
@@ -64,19 +86,72 @@ impl Arithmetic {
                 columns[i + j].push(a[i].clone() * b[j].clone());
             }
         }
-        self.reduce(program, columns)
+        self.reduce(program, columns, self.radix.limbs)
     }
 
-    pub fn unscale(&self) -> Program {
+    /// See `Radix::multiplier_table`. The table's limbs are written into the code, so that they need no
+    /// loads, and so that the columns are split only as far as these very constants require.
+    fn multiply_fixed_add(&self, index: usize, multiplier: Fr) -> Program {
+        let limbs = self.radix.limbs;
+        let about = format!("k * a + c modulo p, at most c + {}p, for k =\n{multiplier}.", limbs + 1);
+        let mut program = self.program(&format!("multiply_fixed{index}_add"), &about);
+        let [a, c] = ["a", "c"].map(|name| program.argument(name, &self.greatest()));
+        let mut columns = vec![Vec::new()];
+        columns.extend(c.into_iter().map(|limb| vec![limb.widened()]));
+        for (limb, entry) in a.into_iter().zip(self.radix.multiplier_table(multiplier)) {
+            for (i, column) in columns[..limbs].iter_mut().enumerate() {
+                column.push(limb.clone() * Expr::Constant(self.radix.limb(&entry, i)));
+            }
+        }
+        self.reduce(program, columns, 1)
+    }
+
+    /// Subtracts q * p, where q is estimated from the total's bits above `LOWEST_BIT`. There p counts 193.57,
+    /// and the estimate divides by 194.003. So q is too small by one part in 446, by less than 0.02 for the
+    /// bits left out, and by less than 1 for its own rounding.
+    fn shrunk_sum(&self) -> Program {
+        const LOWEST_BIT: u32 = 246;
+        const RECIPROCAL_BITS: u32 = 20;
+        let Radix { bits, limbs } = self.radix;
+        let about = format!(
+            "a + b + c + d modulo p, below {SHRUNK_SUM_EXCESS}p + 1/{SHRUNK_SUM_SHARE} of that total."
+        );
+        let mut program = self.program("shrunk_sum", &about);
+        let terms = ["a", "b", "c", "d"].map(|name| program.argument(name, &self.greatest()));
+        let limb_sum = |i: usize| Expr::Sum(terms.iter().map(|term| term[i].clone()).collect());
+        let sums: Vec<_> = (0..limbs).map(|i| program.bind(format!("s{i}"), limb_sum(i))).collect();
+
+        let top_part = |i: u32| match (i * bits).checked_sub(LOWEST_BIT) {
+            Some(shift) => Expr::ShiftLeft(sums[i as usize].clone().into(), shift),
+            None => sums[i as usize].clone() >> (LOWEST_BIT - i * bits),
+        };
+        let top =
+            program.bind("top".into(), Expr::Sum((LOWEST_BIT / bits..limbs as u32).map(top_part).collect()));
+        let top_of_p = u64::try_from(modulus() >> LOWEST_BIT).unwrap();
+        let scaled =
+            program.bind("scaled".into(), top * Expr::Constant((1 << RECIPROCAL_BITS) / (top_of_p + 1)));
+        let quotient = program.bind("q".into(), (scaled >> RECIPROCAL_BITS).digit());
+
+        // Adds q * (R - p). The top digit's mask drops the multiple of R.
+        let mut minus_p: Vec<_> = self.p().into_iter().map(|limb| self.radix.mask() - limb).collect();
+        minus_p[0] += 1;
+        let column = |(sum, limb): (Expr, u64)| vec![sum.widened(), quotient.clone() * Expr::Constant(limb)];
+        let mut columns: Vec<_> = sums.into_iter().zip(minus_p).map(column).collect();
+        self.carry(&mut program, &mut columns, 0);
+        program
+    }
+
+    fn unscale(&self) -> Program {
         let mut program = self.program("unscale", "a / R modulo p, at most p.");
         let a = program.argument("a", &self.greatest());
         let mut columns: Vec<_> = a.into_iter().map(|limb| vec![limb.widened()]).collect();
         columns.resize(2 * self.radix.limbs, Vec::new());
-        self.reduce(program, columns)
+        self.reduce(program, columns, self.radix.limbs)
     }
 
-    pub fn add(&self) -> Program {
-        let mut program = self.program("add", "a + b.");
+    fn add(&self) -> Program {
+        // Two digits and a carry fit in a word, whatever the accumulator.
+        let mut program = Program::new("add", "a + b.", self.radix.bits, 32);
         let [a, b] = ["a", "b"].map(|name| program.argument(name, &self.greatest()));
         let mut columns: Vec<_> =
             a.into_iter().zip(b).map(|(a, b)| vec![Expr::Sum(vec![a, b]).widened()]).collect();
@@ -84,7 +159,7 @@ impl Arithmetic {
         program
     }
 
-    pub fn narrowed(&self) -> Program {
+    fn narrowed(&self) -> Program {
         let about = "a, unchanged. The masks show a compiler that the limbs are small, so that it can use\n\
                      a 24-bit multiplier where that is the fast one.";
         let mut program = self.program("narrowed", about);
@@ -93,15 +168,16 @@ impl Arithmetic {
         program
     }
 
-    /// Adds the multiple of p that clears the low half of the columns, and returns the high half.
-    fn reduce(&self, mut program: Program, mut columns: Vec<Vec<Expr>>) -> Program {
-        let (p, Radix { bits, limbs }) = (self.p(), self.radix);
-        for i in 0..limbs {
+    /// Adds the multiple of p that clears the lowest `steps` columns, and makes the others the result.
+    fn reduce(&self, mut program: Program, mut columns: Vec<Vec<Expr>>, steps: usize) -> Program {
+        let Radix { bits, limbs } = self.radix;
+        let p = self.p();
+        for i in 0..steps {
             let mut sum = self.sum(&mut program, &mut columns, i);
             let factor = if p[0] == 1 {
                 // The factor is -sum, and the carry is sum / 2^bits rounded up. Holding each sum less
                 // one makes those a complement and a plain shift. The first sum is lifted by adding p
-                // once, and the one that is owed is paid into the high half.
+                // once, and the one that is owed is paid into the result.
                 let complement = Expr::Complement(sum.clone().into());
                 let factor = if i == 0 { Expr::Sum(vec![complement, Expr::Constant(1)]) } else { complement };
                 program.bind(format!("m{i}"), factor)
@@ -118,9 +194,9 @@ impl Arithmetic {
             }
         }
         if p[0] == 1 {
-            columns[limbs].push(Expr::Constant(1).widened());
+            columns[steps].push(Expr::Constant(1).widened());
         }
-        self.carry(&mut program, &mut columns, limbs);
+        self.carry(&mut program, &mut columns, steps);
         program
     }
 
@@ -136,13 +212,16 @@ impl Arithmetic {
         }
     }
 
+    /// Adds up column `i`. Before the sum could overflow, its high part moves to the next column.
     fn sum(&self, program: &mut Program, columns: &mut [Vec<Expr>], i: usize) -> Expr {
-        let (mut terms, mut greatest) = (Vec::new(), 0);
+        let mut terms = Vec::new();
+        let mut greatest = 0;
         for (index, term) in std::mem::take(&mut columns[i]).into_iter().enumerate() {
             if !program.fits(greatest + program.greatest(&term)) {
                 let part = program.bind(format!("t{i}_{index}"), Expr::Sum(terms));
                 columns[i + 1].push(part.clone() >> self.radix.bits);
-                (terms, greatest) = (vec![part.digit().widened()], self.radix.mask().into());
+                terms = vec![part.digit().widened()];
+                greatest = self.radix.mask().into();
             }
             greatest += program.greatest(&term);
             terms.push(term);
@@ -158,13 +237,13 @@ impl Arithmetic {
                 None => format!("(a[{limb}] >> {}u)", 224 - limb * bits),
             })
             .collect();
-        let functions = [self.narrowed(), self.add(), self.square(), self.multiply_add(), self.unscale()];
+        let functions: Vec<_> = self.programs().iter().map(Program::wgsl).collect();
         format!(
-            "// Generated from tests/shaders/arithmetic.rs by `UPDATE_SHADERS=1 cargo test --test shaders`.\n\
+            "// Generated from shaders/generator/arithmetic.rs by `cargo run --example generate-shaders`.\n\
              //\n\
              // Arithmetic modulo BN254's scalar prime p on {limbs} limbs of {bits} bits, summed in u{accumulator}, with R = 2^{r}.\n\
-             // Every number is below {GREATEST_MULTIPLE}p, so the state never needs reducing. The generator follows the\n\
-             // greatest value of every sum, and splits one that could overflow.\n\n\
+             // Every number is below {GREATEST_MULTIPLE}p. The generator follows the greatest value of every sum,\n\
+             // and splits one that could overflow.\n\n\
              alias Number = array<u32, {limbs}>;\n\n\
              const MASK = {mask:#x}u;\n\
              const TOP_BITS_OF_P = {top_of_p:#x}u;\n\n\
@@ -175,7 +254,7 @@ impl Arithmetic {
             mask = self.radix.mask(),
             top_of_p = modulus() >> 224,
             top = top.join(" | "),
-            functions = functions.map(|function| function.wgsl()).join("\n"),
+            functions = functions.join("\n"),
         )
     }
 }

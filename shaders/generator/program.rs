@@ -1,5 +1,5 @@
 //! Straight-line integer code that can be printed as WGSL, run with checked arithmetic, and
-//! bounded for the worst case. The shader and its twin are thus one text.
+//! bounded for the worst case. So what the tests run is what the GPU runs.
 
 use std::{fmt::Write, ops};
 
@@ -36,6 +36,15 @@ impl Expr {
     pub fn digit(self) -> Self {
         Self::Digit { of: self.into(), times: 1 }
     }
+
+    #[cfg(test)]
+    fn products(&self) -> usize {
+        match self {
+            Self::Product(..) => 1,
+            Self::Sum(terms) => terms.iter().map(Self::products).sum(),
+            _ => 0,
+        }
+    }
 }
 
 impl ops::Mul for Expr {
@@ -56,8 +65,8 @@ impl ops::Shr<u32> for Expr {
 
 /// A function from numbers to a number.
 pub struct Program {
-    name: &'static str,
-    about: &'static str,
+    pub name: String,
+    about: String,
     digit_bits: u32,
     accumulator_bits: u32,
     /// Each argument's name, and the greatest value of each of its limbs.
@@ -76,11 +85,20 @@ struct Values<'a> {
 }
 
 impl Program {
-    pub fn new(name: &'static str, about: &'static str, digit_bits: u32, accumulator_bits: u32) -> Self {
-        let (arguments, locals, bounds, result) = Default::default();
-        Self { name, about, digit_bits, accumulator_bits, arguments, locals, bounds, result }
+    pub fn new(name: &str, about: &str, digit_bits: u32, accumulator_bits: u32) -> Self {
+        Self {
+            name: name.into(),
+            about: about.into(),
+            digit_bits,
+            accumulator_bits,
+            arguments: Vec::new(),
+            locals: Vec::new(),
+            bounds: Vec::new(),
+            result: Vec::new(),
+        }
     }
 
+    /// Adds an argument, given the greatest value of each of its limbs. Returns the limbs.
     pub fn argument(&mut self, name: &'static str, greatest: &[u64]) -> Vec<Expr> {
         self.arguments.push((name, greatest.to_vec()));
         (0..greatest.len()).map(|limb| Expr::Limb { argument: self.arguments.len() - 1, limb }).collect()
@@ -93,6 +111,7 @@ impl Program {
         Expr::Local(self.locals.len() - 1)
     }
 
+    /// The greatest value that an expression can have.
     pub fn greatest(&self, expr: &Expr) -> u128 {
         let arguments = self.arguments.iter().map(|(_, greatest)| greatest.as_slice()).collect();
         self.evaluate(expr, &Values { arguments, locals: &self.bounds, worst_case: true })
@@ -102,7 +121,14 @@ impl Program {
         value >> self.accumulator_bits == 0
     }
 
-    /// The twin: runs the function, and panics where WGSL would wrap in silence.
+    /// How many multiplications into an accumulator the function does.
+    #[cfg(test)]
+    pub fn products(&self) -> usize {
+        self.locals.iter().map(|(_, expr)| expr.products()).sum()
+    }
+
+    /// Runs the function, and panics where WGSL would wrap in silence.
+    #[cfg(test)]
     pub fn run(&self, arguments: &[&[u64]]) -> Vec<u64> {
         for (limbs, (name, greatest)) in arguments.iter().zip(&self.arguments) {
             assert!(

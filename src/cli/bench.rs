@@ -2,30 +2,28 @@
 
 use super::{
     args::{self, GlobalArgs},
-    output::{ListFormat, Out, table, warn},
+    output::{ListFormat, Out, table},
+    progress,
 };
 use crate::{
     hash::KeyedHash,
-    kernel::{
-        Fault, KernelName, cpu,
-        gpu::{self, Tuner},
-        measure, measure_reference, pass_known_answer,
-    },
+    kernel::{Benchmark, KernelName, Measured},
     text::grouped,
 };
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
-use std::{env::consts, path::PathBuf, thread, time::Duration};
+use std::{env::consts, io, iter, path::PathBuf, thread, time::Duration};
 
-/// Kernels take turns this many times, and the best turn counts: noise only ever slows one.
-const TURNS: u32 = 25;
-/// Several threads need longer turns, to be sure of running at the same time.
-const TURNS_IN_PARALLEL: u32 = 5;
+const CSV_COLUMNS: [&str; 6] = ["kernel", "device", "threads", "rate", "ratio", "details"];
 
-/// Measure every kernel that runs here against the reference, in a report to paste
+/// Measure how fast each kernel hashes on this computer, in a report that you can paste
 ///
-/// CPU kernels run on one core, or on --threads. Each GPU is tuned afresh.
+/// A kernel is one way of hashing, on the CPU or on a GPU. Each is compared with `reference`, a plain
+/// implementation. The world's hash is measured first, and then the game's other hash.
+///
+/// CPU kernels run on one core, unless you give --threads. Each GPU is tuned again, and later scans use
+/// the fastest settings found.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,146 +31,109 @@ Examples:
   dfmap bench --kernel cpu --threads 8 --format json
   dfmap bench arena")]
 pub struct Args {
-    /// The world whose hash is measured
+    /// The world whose hash is reported first
     #[arg(default_value = "round5")]
     world: PathBuf,
-    /// How long to measure each kernel
+    /// How long to measure each kernel with each hash
     #[arg(long, default_value = "1s", value_parser = args::duration)]
     time: Duration,
     #[command(flatten)]
     listing: ListFormat,
 }
 
+/// One kernel, as JSON and CSV have it. Its own figures are for the world's hash.
 #[derive(Serialize)]
-struct Row {
+struct Row<'a> {
     kernel: &'static str,
-    device: String,
+    device: &'a str,
     threads: usize,
-    rate: f64,
-    /// Against the reference.
-    ratio: f64,
-    /// For a GPU, its driver and the variant that won.
-    details: Option<String>,
+    #[serde(flatten)]
+    figures: Figures<'a>,
+    other_hashes: Vec<Figures<'a>>,
 }
 
-impl Row {
-    fn new(kernel: &'static str, device: String, threads: usize) -> Self {
-        Self { kernel, device, threads, rate: 0.0, ratio: 0.0, details: None }
-    }
+/// One kernel with one hash.
+#[derive(Serialize)]
+struct Figures<'a> {
+    /// Hashes a second.
+    rate: f64,
+    /// Against the reference, with the same hash.
+    ratio: f64,
+    details: Option<&'a str>,
+    hash: String,
+}
+
+struct Report {
+    /// The world's comes first.
+    hashes: Vec<KeyedHash>,
+    /// The reference comes first.
+    kernels: Vec<Measured>,
 }
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let hash = global.world(&self.world)?.world.hash();
-        let mut rows = self.cpu_rows(global, hash)?;
-        rows.extend(self.gpu_rows(global, hash)?);
-        let mut names = KernelName::GPU.into_iter().chain(KernelName::CPU);
-        if let Some(name) = names
-            .find(|&name| global.kernel.requires(name) && rows.iter().all(|row| row.kernel != name.as_str()))
-        {
-            bail!("{name} cannot run on this machine");
-        }
-        let reference = rows[0].rate;
-        for row in &mut rows {
-            (row.ratio, row.rate) = ((100.0 * row.rate / reference).round() / 100.0, row.rate.round());
-        }
+        let world_hash = global.world(&self.world)?.world.hash();
+        let others =
+            KeyedHash::every_function(0).into_iter().filter(|hash| !hash.is_same_function(world_hash));
+        let hashes: Vec<_> = iter::once(world_hash).chain(others).collect();
+        let benchmark = Benchmark {
+            choice: &global.kernel,
+            hashes: &hashes,
+            threads: global.threads.map_or(1, usize::from),
+            time: self.time,
+        };
+        let report = Report { kernels: benchmark.run(&progress::monitor())?, hashes };
+        let rows = report.kernels.iter().filter_map(|kernel| report.row(kernel)).map(|row| json!(row));
+        self.listing.write(out, &CSV_COLUMNS, rows.collect(), |out| report.write_text(out))
+    }
+}
 
-        let columns = ["kernel", "device", "threads", "rate", "ratio", "details"];
-        self.listing.write(out, &columns, rows.iter().map(|row| json!(row)).collect(), |out| {
-            let (version, cores) =
-                (env!("CARGO_PKG_VERSION"), thread::available_parallelism().map_or(1, usize::from));
-            writeln!(
-                out,
-                "dfmap {version} on {} {}, {cores} cores, MiMC with {} rounds\n",
-                consts::OS,
-                consts::ARCH,
-                hash.mimc().rounds
-            )?;
-            let cells = |row: &Row| {
-                let device = format!("{}\n{}", row.device, row.details.as_deref().unwrap_or_default());
-                vec![
-                    row.kernel.into(),
-                    row.threads.to_string(),
-                    grouped(row.rate as u64),
-                    format!("{:.2}", row.ratio),
-                    device,
-                ]
-            };
-            table(
-                out,
-                &["kernel", ">threads", ">hashes a second", ">ratio", "device"],
-                rows.iter().map(cells),
-            )
+impl Report {
+    fn figures<'a>(&self, kernel: &'a Measured, hash_index: usize) -> Option<Figures<'a>> {
+        let rate = kernel.rates[hash_index].as_ref()?;
+        let reference = self.kernels[0].rates[hash_index].as_ref()?;
+        Some(Figures {
+            rate: rate.hashes_per_second.round(),
+            ratio: (100.0 * rate.hashes_per_second / reference.hashes_per_second).round() / 100.0,
+            details: rate.details.as_deref(),
+            hash: self.hashes[hash_index].to_string(),
         })
     }
 
-    /// The reference comes first.
-    fn cpu_rows(&self, global: &GlobalArgs, hash: KeyedHash) -> Result<Vec<Row>> {
-        let threads = global.threads.map_or(1, usize::from);
-        let turns = if threads == 1 { TURNS } else { TURNS_IN_PARALLEL };
-        let turn = self.time / turns;
-        let names = KernelName::CPU
-            .into_iter()
-            .filter(|&name| global.kernel.allows(name) && cpu::kernel(name).is_some());
-        let entrants: Vec<_> = [None].into_iter().chain(names.map(Some)).collect();
-        let one_thread = |name: Option<KernelName>| match name.and_then(cpu::kernel) {
-            Some(mut kernel) => {
-                pass_known_answer(kernel.as_mut(), hash).and_then(|()| measure(kernel.as_mut(), hash, turn))
-            }
-            None => Ok(measure_reference(hash, turn)),
-        };
-        let row = |name: &Option<KernelName>| {
-            Row::new(name.map_or("reference", KernelName::as_str), cpu::processor(), threads)
-        };
-        let mut rows: Vec<_> = entrants.iter().map(row).collect();
-        for _ in 0..turns {
-            for (row, &name) in rows.iter_mut().zip(&entrants) {
-                let rate = thread::scope(|scope| {
-                    let running: Vec<_> =
-                        (0..threads).map(|_| scope.spawn(move || one_thread(name))).collect();
-                    running
-                        .into_iter()
-                        .map(|thread| {
-                            thread.join().unwrap_or_else(|_| Err(Fault::Device("it crashed".into())))
-                        })
-                        .sum::<Result<f64, _>>()
-                });
-                row.rate = row.rate.max(rate.map_err(|fault| anyhow::anyhow!("{}: {fault}", row.kernel))?);
-            }
-        }
-        Ok(rows)
+    fn row<'a>(&self, kernel: &'a Measured) -> Option<Row<'a>> {
+        Some(Row {
+            kernel: name_of(kernel),
+            device: &kernel.device,
+            threads: kernel.threads,
+            figures: self.figures(kernel, 0)?,
+            other_hashes: (1..self.hashes.len()).filter_map(|index| self.figures(kernel, index)).collect(),
+        })
     }
 
-    /// A software adapter is listed too, and marked as one.
-    fn gpu_rows(&self, global: &GlobalArgs, hash: KeyedHash) -> Result<Vec<Row>> {
-        let mut gpus = global.kernel.gpus()?;
-        if gpus.is_empty() && global.kernel.allows(KernelName::GpuNarrow) {
-            gpus = gpu::hardware_or_software();
+    /// One table for each hash.
+    fn write_text(&self, out: Out) -> io::Result<()> {
+        let version = env!("CARGO_PKG_VERSION");
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        writeln!(out, "dfmap {version} on {} {}, {cores} cores", consts::OS, consts::ARCH)?;
+        for (index, hash) in self.hashes.iter().enumerate() {
+            writeln!(out, "\n{hash}\n")?;
+            let cells = |kernel: &Measured| {
+                let figures = self.figures(kernel, index)?;
+                Some(vec![
+                    name_of(kernel).into(),
+                    kernel.threads.to_string(),
+                    grouped(figures.rate as u64),
+                    format!("{:.2}", figures.ratio),
+                    format!("{}\n{}", kernel.device, figures.details.unwrap_or_default()),
+                ])
+            };
+            let header = ["kernel", ">threads", ">hashes a second", ">ratio", "device"];
+            table(out, &header, self.kernels.iter().filter_map(cells))?;
         }
-        let (mut rows, mut rejected) = (Vec::new(), Vec::new());
-        for gpu in &gpus {
-            let (tuner, names): (_, Vec<_>) =
-                (Tuner::new(gpu, hash), gpu.kernels().filter(|&name| global.kernel.allows(name)).collect());
-            let mut best: Option<(f64, gpu::Variant)> = None;
-            for &name in &names {
-                let Some(mut tuned) = tuner.tune(&[name], &mut rejected) else { continue };
-                let (variant, rate) = (tuned.variant, measure(&mut tuned.kernel, hash, self.time)?);
-                best = best.filter(|best| best.0 > rate).or(Some((rate, variant)));
-                let details = format!(
-                    "driver {}; workgroups of {}, batches of {} ms",
-                    gpu.driver(),
-                    variant.workgroup_size,
-                    variant.batch_milliseconds
-                );
-                rows.push(Row {
-                    rate,
-                    details: Some(details),
-                    ..Row::new(name.as_str(), gpu.identity(name).device, 1)
-                });
-            }
-            best.into_iter().for_each(|(_, variant)| tuner.remember(&names, variant));
-        }
-        rejected.into_iter().for_each(|(kernel, fault)| warn(format!("{kernel} failed: {fault}")));
-        Ok(rows)
+        Ok(())
     }
+}
+
+fn name_of(kernel: &Measured) -> &'static str {
+    kernel.kernel.map_or("reference", KernelName::as_str)
 }

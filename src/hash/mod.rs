@@ -14,7 +14,7 @@ pub use poseidon2::Poseidon2;
 
 use crate::geometry::Coord;
 use field::fifth_power;
-use std::fmt;
+use std::{fmt, mem};
 
 /// One of the game's hash functions, with its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,16 @@ pub enum KeyedHash {
 }
 
 impl KeyedHash {
+    /// Each hash function that some version of the game uses, at its full strength.
+    pub fn every_function(key: u64) -> [Self; 2] {
+        [Mimc::new(key, Mimc::FULL_ROUNDS).into(), Poseidon2::new(key).into()]
+    }
+
+    /// Whether the two differ at most in their keys, rounds and layers.
+    pub fn is_same_function(self, other: Self) -> bool {
+        mem::discriminant(&self) == mem::discriminant(&other)
+    }
+
     /// The id of the location `at`.
     pub fn id(self, at: Coord) -> LocationId {
         match self {

@@ -65,34 +65,36 @@ impl Batch {
         self.cells() - 1 - (scrambled.unsigned_abs() as u32) % self.cells().min(256)
     }
 
-    pub fn coord(&self, cell: u32) -> Coord {
+    fn coord(&self, cell: u32) -> Coord {
         let index = self.starts.partition_point(|&start| start <= cell) - 1;
-        let (tile, offset) = (self.tiles[index], u64::from(cell - self.starts[index]));
-        let (column, row) = (offset / tile.height(), offset % tile.height());
+        let tile = self.tiles[index];
+        let offset = u64::from(cell - self.starts[index]);
+        let column = offset / tile.height();
+        let row = offset % tile.height();
         Coord::new((tile.x0 + column as i64) as i32, (tile.y0 + row as i64) as i32)
     }
 
-    /// Adds a cell that a kernel's quick comparison let through, if it belongs in the report.
-    pub fn nominate(&self, report: &mut BatchResult, cell: u32, id: LocationId) {
+    /// Adds a cell that a kernel's quick comparison let through, if it belongs in the result.
+    pub fn nominate(&self, result: &mut BatchResult, cell: u32, id: LocationId) {
         if cell == self.probe() {
-            report.probe = Some(id);
+            result.probe = Some(id);
         }
         if id < self.bound {
-            report.hits.push(Hit { at: self.coord(cell), id });
+            result.hits.push(Hit { at: self.coord(cell), id });
         }
     }
 
-    /// Checks a report against the reference. Returns its hits, sorted by x and then y.
-    pub fn verify(&self, report: BatchResult) -> Result<Vec<Hit>, Fault> {
+    /// Checks a result against the reference. Returns its hits, sorted by x and then y.
+    pub fn verify(&self, result: BatchResult) -> Result<Vec<Hit>, Fault> {
         let wrong = |what: String| Err(Fault::Wrong(what));
-        if report.cells != self.cells() {
-            return wrong(format!("it hashed {} cells of {}", report.cells, self.cells()));
+        if result.cells != self.cells() {
+            return wrong(format!("it hashed {} cells of {}", result.cells, self.cells()));
         }
         let probe = self.coord(self.probe());
-        if report.probe != Some(self.hash.id(probe)) {
+        if result.probe != Some(self.hash.id(probe)) {
             return wrong(format!("it failed the known hash at {probe}"));
         }
-        let mut hits = report.hits;
+        let mut hits = result.hits;
         hits.sort_unstable_by_key(|hit| hit.at);
         if let Some(pair) = hits.windows(2).find(|pair| pair[0].at == pair[1].at) {
             return wrong(format!("it reported {} twice", pair[0].at));

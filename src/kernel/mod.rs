@@ -1,20 +1,36 @@
 //! Kernels hash tiles and nominate the cells whose hash is below a bound.
 //!
 //! Nothing that a kernel says is trusted: see [`Batch::verify`].
+//!
+//! A kernel is a hash from [`rounds`] on some arithmetic: from [`field`] on the CPU, and from
+//! `shaders/field/` on a GPU. `docs/kernels.md` explains how they fit together.
 
 mod batch;
+#[cfg(not(target_family = "wasm"))]
+mod benchmark;
+mod choice;
 pub mod cpu;
+pub mod field;
 pub mod gpu;
-mod limbs;
 mod pace;
+pub mod rounds;
+#[cfg(not(target_family = "wasm"))]
 mod selection;
+mod table;
+mod trial;
 
 pub use batch::{Batch, BatchResult, Hit};
-pub use limbs::{Radix, Schedule};
-pub use pace::{Pace, measure, measure_reference};
-pub use selection::{KernelChoice, KernelSet, Selector, pass_known_answer};
+pub use choice::KernelChoice;
+pub use pace::Pace;
+pub use table::KernelName;
+pub use trial::{measure, measure_reference, pass_known_answer};
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    benchmark::{Benchmark, Measured, Rate},
+    selection::{KernelSet, Rejected, Selector},
+};
 
-use std::{fmt, str::FromStr, time::Duration};
+use std::{fmt, time::Duration};
 
 /// One way of hashing, bound to one CPU thread or one GPU.
 pub trait Kernel: Send {
@@ -28,9 +44,10 @@ pub trait Kernel: Send {
     /// How long a batch should take.
     fn batch_time(&self) -> Duration;
 
+    /// Starts on a batch. A CPU kernel does nothing until the batch is collected.
     fn submit(&mut self, batch: &Batch) -> Result<(), Fault>;
 
-    /// Waits for the report on `batch`, which is the oldest that has not been collected.
+    /// Waits for the result of `batch`, which is the oldest that has not been collected.
     fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault>;
 
     /// Hashes one batch, with no other in flight.
@@ -60,51 +77,4 @@ pub enum Fault {
     Wrong(String),
     #[error("the device failed: {0}")]
     Device(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum KernelName {
-    GpuWide,
-    GpuNarrow,
-    Ifma,
-    Avx2,
-    Portable,
-}
-
-impl KernelName {
-    pub const GPU: [Self; 2] = [Self::GpuWide, Self::GpuNarrow];
-    pub const CPU: [Self; 3] = [Self::Ifma, Self::Avx2, Self::Portable];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::GpuWide => "gpu-wide",
-            Self::GpuNarrow => "gpu-narrow",
-            Self::Ifma => "ifma",
-            Self::Avx2 => "avx2",
-            Self::Portable => "portable",
-        }
-    }
-
-    pub fn is_gpu(self) -> bool {
-        Self::GPU.contains(&self)
-    }
-}
-
-impl fmt::Display for KernelName {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
-impl FromStr for KernelName {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let names = || Self::GPU.into_iter().chain(Self::CPU);
-        names().find(|name| name.as_str().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            let known: Vec<_> = names().map(Self::as_str).collect();
-            format!("no kernel is called {text:?}: use auto, gpu, cpu, or any of {}", known.join(", "))
-        })
-    }
 }

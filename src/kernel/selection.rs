@@ -1,30 +1,20 @@
 //! Finding the kernels that work on this machine, and choosing among them.
 
-use super::{Batch, Fault, Identity, Kernel, KernelName, cpu, gpu, measure};
-use crate::{
-    Error,
-    geometry::Rect,
-    hash::{KeyedHash, LocationId, Mimc},
+use super::{
+    Fault, Identity, Kernel, KernelChoice, KernelName, choice::Choice, cpu, gpu, measure, pass_known_answer,
 };
-use std::{num::NonZeroUsize, str::FromStr, thread, time::Duration};
+use crate::{Error, hash::KeyedHash};
+use std::{num::NonZeroUsize, thread, time::Duration};
 
-/// Which kernels to use. Parsed from `auto`, `gpu`, `cpu`, or kernel names between commas.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct KernelChoice(Choice);
+/// A CPU does this many field multiplications in less time than a GPU takes to start.
+const SMALL_JOB: u64 = 330_000_000;
+const CPU_TRIAL: Duration = Duration::from_millis(8);
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-enum Choice {
-    /// The best kernel on every real GPU, and the best on the CPU.
-    #[default]
-    Auto,
-    Gpu,
-    Cpu,
-    /// All of these, side by side.
-    Named(Vec<KernelName>),
-}
+/// Kernels that failed a trial, and how.
+pub type Rejected = Vec<(Identity, Fault)>;
 
 impl KernelChoice {
-    pub(crate) fn allows(&self, name: KernelName) -> bool {
+    pub(super) fn allows(&self, name: KernelName) -> bool {
         match &self.0 {
             Choice::Auto => true,
             Choice::Gpu => name.is_gpu(),
@@ -33,36 +23,49 @@ impl KernelChoice {
         }
     }
 
-    /// Whether a kernel that cannot run is an error, and not merely one candidate fewer.
-    pub(crate) fn requires(&self, name: KernelName) -> bool {
-        matches!(&self.0, Choice::Named(names) if names.contains(&name))
+    fn is_by_name(&self) -> bool {
+        matches!(self.0, Choice::Named(_))
+    }
+
+    /// Fails if a kernel that was asked for by name is not among those that `runs`.
+    pub(super) fn require_named(
+        &self,
+        runs: impl Fn(KernelName) -> bool,
+        rejected: &Rejected,
+    ) -> Result<(), Error> {
+        match KernelName::all().find(|&name| self.is_by_name() && self.allows(name) && !runs(name)) {
+            Some(name) => {
+                Err(Error::Kernel(format!("{name} cannot run on this machine{}", reasons(rejected))))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The GPUs to use. A software adapter counts only if a GPU kernel was asked for.
-    pub(crate) fn gpus(&self) -> Result<Vec<gpu::Gpu>, Error> {
+    pub(super) fn gpus(&self) -> Result<Vec<gpu::Gpu>, Error> {
         if self.0 == Choice::Auto {
             return Ok(gpu::hardware());
         }
         if !KernelName::GPU.into_iter().any(|name| self.allows(name)) {
             return Ok(Vec::new());
         }
-        let none =
-            "no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver, or use --kernel cpu";
-        Some(gpu::hardware_or_software()).filter(|gpus| !gpus.is_empty()).ok_or(Error::Kernel(none.into()))
+        let gpus = gpu::hardware_or_software();
+        if gpus.is_empty() {
+            let message =
+                "no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver, or use the CPU";
+            return Err(Error::Kernel(message.into()));
+        }
+        Ok(gpus)
+    }
+
+    /// Splits kernels into lists of which only the fastest is to run. Kernels asked for by name all run.
+    fn alternatives<'a>(&self, names: &'a [KernelName]) -> impl Iterator<Item = &'a [KernelName]> {
+        names.chunks(if self.is_by_name() { 1 } else { usize::MAX })
     }
 }
 
-impl FromStr for KernelChoice {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        Ok(Self(match text.trim().to_ascii_lowercase().as_str() {
-            "auto" => Choice::Auto,
-            "gpu" => Choice::Gpu,
-            "cpu" => Choice::Cpu,
-            names => Choice::Named(names.split(',').map(str::parse).collect::<Result<_, _>>()?),
-        }))
-    }
+fn reasons(rejected: &Rejected) -> String {
+    rejected.iter().map(|(kernel, fault)| format!("; {kernel}: {fault}")).collect()
 }
 
 /// Kernels that have passed a known answer.
@@ -70,15 +73,16 @@ impl FromStr for KernelChoice {
 pub struct KernelSet {
     /// One for each thread.
     pub working: Vec<Box<dyn Kernel>>,
-    /// Teams that take over, first to last, if every working kernel is dropped.
+    /// Lists that replace `working`, first to last, if every kernel in it is dropped.
     pub reserves: Vec<Vec<Box<dyn Kernel>>>,
-    /// The kernels that failed their trial.
-    pub rejected: Vec<(Identity, Fault)>,
-    /// Whether this kernel_set was put together in haste, for a job too small to look for the best one.
+    pub rejected: Rejected,
+    /// Whether no GPU was looked for, because the job was too small to gain from one.
     pub skipped_gpu: bool,
+    /// The hash of the known answer. A set without one is used for any hash.
+    pub tested_with: Option<KeyedHash>,
 }
 
-/// What a kernel_set is wanted for.
+/// Chooses the kernels for one job.
 pub struct Selector<'a> {
     pub choice: &'a KernelChoice,
     /// CPU threads; by default, the cores that no GPU needs for its host.
@@ -89,129 +93,113 @@ pub struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    /// A CPU does this many rounds in less time than a GPU takes to start.
-    const SMALL_JOB: u64 = 500_000 * Mimc::FULL_ROUNDS as u64;
-
     pub fn select(&self) -> Result<KernelSet, Error> {
-        let mut kernel_set = KernelSet {
+        let mut set = KernelSet {
             skipped_gpu: self.choice.0 == Choice::Auto && self.is_small(),
+            tested_with: Some(self.hash),
             ..KernelSet::default()
         };
-        if !kernel_set.skipped_gpu {
-            self.add_gpus(&mut kernel_set)?;
+        if !set.skipped_gpu {
+            self.add_gpus(&mut set)?;
         }
-        self.add_cpu(&mut kernel_set);
+        self.add_cpu(&mut set);
 
-        let working = |name| kernel_set.working.iter().any(|kernel| kernel.identity().name == name);
-        let reasons = || {
-            kernel_set
-                .rejected
-                .iter()
-                .map(|(kernel, fault)| format!("; {kernel}: {fault}"))
-                .collect::<String>()
-        };
-        let mut names = KernelName::GPU.into_iter().chain(KernelName::CPU);
-        if let Some(name) = names.find(|&name| self.choice.requires(name) && !working(name)) {
-            return Err(Error::Kernel(format!(
-                "{name} cannot run on this machine{}. Use --kernel auto",
-                reasons()
-            )));
+        let runs = |name| set.working.iter().any(|kernel| kernel.identity().name == name);
+        self.choice.require_named(runs, &set.rejected)?;
+        if set.working.is_empty() {
+            return Err(Error::Kernel(format!("no kernel passed its trial{}", reasons(&set.rejected))));
         }
-        if kernel_set.working.is_empty() {
-            return Err(Error::Kernel(format!("no kernel passed its trial{}", reasons())));
-        }
-        Ok(kernel_set)
+        Ok(set)
     }
 
-    /// Whether a kernel_set from an earlier job will do for this one.
-    pub fn can_reuse(&self, kernel_set: &KernelSet) -> bool {
-        !kernel_set.skipped_gpu || self.is_small()
+    /// Whether the kernels of an earlier job will do for this one.
+    pub fn can_reuse(&self, set: &KernelSet) -> bool {
+        let is_tested = set.tested_with.is_none_or(|hash| hash.is_same_function(self.hash));
+        is_tested && (!set.skipped_gpu || self.is_small())
     }
 
     fn is_small(&self) -> bool {
-        self.cells.saturating_mul(self.hash.multiplications() / 3) <= Self::SMALL_JOB
+        self.cells.saturating_mul(self.hash.multiplications()) <= SMALL_JOB
     }
 
-    fn is_named(&self) -> bool {
-        matches!(self.choice.0, Choice::Named(_))
-    }
-
-    fn add_gpus(&self, kernel_set: &mut KernelSet) -> Result<(), Error> {
+    /// Tries every GPU at once, since each may take seconds to compile and to tune.
+    fn add_gpus(&self, set: &mut KernelSet) -> Result<(), Error> {
         let gpus = self.choice.gpus()?;
-        let try_gpu = |gpu: &gpu::Gpu| {
-            let (tuner, mut trial) = (gpu::Tuner::new(gpu, self.hash), KernelSet::default());
-            let names: Vec<_> = gpu.kernels().filter(|&name| self.choice.allows(name)).collect();
-            for rivals in names.chunks(if self.is_named() { 1 } else { usize::MAX }) {
-                trial.working.extend(tuner.best_of(rivals, !self.is_small(), &mut trial.rejected));
-            }
-            trial
-        };
-        let trials: Vec<KernelSet> = thread::scope(|scope| {
-            let threads: Vec<_> = gpus.iter().map(|gpu| scope.spawn(|| try_gpu(gpu))).collect();
+        let results: Vec<KernelSet> = thread::scope(|scope| {
+            let threads: Vec<_> = gpus.iter().map(|gpu| scope.spawn(|| self.try_gpu(gpu))).collect();
             threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
         });
-        for trial in trials {
-            kernel_set.working.extend(trial.working);
-            kernel_set.rejected.extend(trial.rejected);
+        for result in results {
+            set.working.extend(result.working);
+            set.rejected.extend(result.rejected);
         }
         Ok(())
     }
 
-    fn add_cpu(&self, kernel_set: &mut KernelSet) {
-        let allowed = KernelName::CPU.into_iter().filter(|&name| self.choice.allows(name));
-        let ranked = self.rank(allowed.filter_map(cpu::kernel).collect(), &mut kernel_set.rejected);
-        let names: Vec<_> = ranked.iter().map(|kernel| kernel.identity().name).collect();
-
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.threads.map_or(cores.saturating_sub(kernel_set.working.len()).max(1), usize::from);
-        let team = |names: &[KernelName]| -> Vec<_> {
-            names
-                .iter()
-                .cycle()
-                .take(threads.max(names.len()))
-                .filter_map(|&name| cpu::kernel(name))
-                .collect()
-        };
-        let mut teams = names.chunks(if self.is_named() { usize::MAX } else { 1 }).map(team);
-        kernel_set.working.extend(teams.next().into_iter().flatten());
-        kernel_set.reserves.extend(teams);
+    fn try_gpu(&self, gpu: &gpu::Gpu) -> KernelSet {
+        let tuner = gpu::Tuner::new(gpu, self.hash);
+        let names: Vec<_> = gpu.kernels().filter(|&name| self.choice.allows(name)).collect();
+        let mut set = KernelSet::default();
+        for alternatives in self.choice.alternatives(&names) {
+            set.working.extend(tuner.best_of(alternatives, !self.is_small(), &mut set.rejected));
+        }
+        set
     }
 
-    /// The candidates that pass a known answer: the fastest first, if that is worth finding out.
-    fn rank(
-        &self,
-        candidates: Vec<Box<dyn Kernel>>,
-        rejected: &mut Vec<(Identity, Fault)>,
-    ) -> Vec<Box<dyn Kernel>> {
-        let timed = candidates.len() > 1 && !self.is_named() && !self.is_small();
+    /// The fastest CPU kernel gets every thread, and the others wait in reserve. Kernels that were asked
+    /// for by name share the threads instead.
+    fn add_cpu(&self, set: &mut KernelSet) {
+        let names = self.passing_cpu_kernels(&mut set.rejected);
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let spare_cores = cores.saturating_sub(set.working.len()).max(1);
+        let threads = self.threads.map_or(spare_cores, usize::from);
+
+        let one_for_each_thread = |names: &[KernelName]| -> Vec<_> {
+            let assigned = names.iter().copied().cycle().take(threads.max(names.len()));
+            assigned.filter_map(cpu::kernel).collect()
+        };
+        let at_once = if self.choice.is_by_name() { usize::MAX } else { 1 };
+        let mut lists = names.chunks(at_once).map(one_for_each_thread);
+        set.working.extend(lists.next().into_iter().flatten());
+        set.reserves.extend(lists);
+    }
+
+    /// The CPU kernels that pass a known answer: the fastest first, if that is worth finding out.
+    fn passing_cpu_kernels(&self, rejected: &mut Rejected) -> Vec<KernelName> {
+        let allowed = KernelName::CPU.into_iter().filter(|&name| self.choice.allows(name));
+        let candidates: Vec<_> = allowed.filter_map(cpu::kernel).collect();
+        let is_timed = candidates.len() > 1 && !self.choice.is_by_name() && !self.is_small();
         let trial = |kernel: &mut dyn Kernel| {
             pass_known_answer(kernel, self.hash)?;
+            if !is_timed {
+                return Ok(0.0);
+            }
             // The better of two, since another process may interrupt one.
-            (0..if timed { 2 } else { 0 }).try_fold(0.0, |best: f64, _| {
-                Ok(best.max(measure(kernel, self.hash, Duration::from_millis(8))?))
-            })
+            Ok(measure(kernel, self.hash, CPU_TRIAL)?.max(measure(kernel, self.hash, CPU_TRIAL)?))
         };
-        let mut passed = Vec::new();
+        let mut rates = Vec::new();
         for mut kernel in candidates {
             match trial(kernel.as_mut()) {
-                Ok(rate) => passed.push((rate, kernel)),
+                Ok(rate) => rates.push((kernel.identity().name, rate)),
                 Err(fault) => rejected.push((kernel.identity(), fault)),
             }
         }
-        passed.sort_by(|a, b| b.0.total_cmp(&a.0));
-        passed.into_iter().map(|(_, kernel)| kernel).collect()
+        rates.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        rates.into_iter().map(|(name, _)| name).collect()
     }
 }
 
-/// Tries a kernel on cells around the origin, half of which are hits. Unlike a batch's own
-/// check, this also finds a kernel that leaves hits out.
-pub fn pass_known_answer(kernel: &mut dyn Kernel, hash: KeyedHash) -> Result<(), Fault> {
-    let (tile, bound) = (Rect { x0: -2, y0: -8, x1: 2, y1: 9 }, LocationId::rarity_bound(2));
-    let batch = Batch::new(hash, bound, vec![tile]);
-    let found = batch.verify(kernel.run(&batch)?)?.len();
-    let expected = tile.coords().filter(|&at| hash.id(at) < bound).count();
-    if found != expected {
-        return Err(Fault::Wrong(format!("it found {found} of {expected} known planets")));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn kernels_are_reused_for_another_key_but_tried_again_for_another_function() {
+        let choice = "portable".parse().unwrap();
+        let selector = |hash| Selector { choice: &choice, threads: None, hash, cells: 1 };
+        let [first, second, ..] = KeyedHash::every_function(1);
+        let set = selector(first).select().unwrap();
+        assert!(selector(first.with_key(2)).can_reuse(&set));
+        assert!(!selector(second).can_reuse(&set));
     }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 use dfmap::{
     LocationId, Rect,
     internal::{
-        hash::{KeyedHash, Mimc, modulus},
+        hash::{KeyedHash, Mimc, Poseidon2, modulus},
         kernel::{
             Batch, Hit, Kernel, KernelName, cpu,
             gpu::{self, HIT_CAPACITY, Variant},
@@ -14,6 +14,7 @@ use dfmap::{
 use num_bigint::BigUint;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use serde_json::json;
 use std::io::{self, Write};
 
 fn id(number: BigUint) -> LocationId {
@@ -24,12 +25,26 @@ fn rect(x: i64, y: i64, width: i64, height: i64) -> Rect {
     Rect::new(x, y, x + width, y + height).unwrap()
 }
 
+/// The hashes of real worlds: each function at full strength, a layer, and Arena's five rounds.
+fn real_hashes(key: u64) -> [KeyedHash; 4] {
+    let layer = Mimc::new(key, 220).in_layer(key as u32);
+    [Mimc::new(key, 220).into(), Poseidon2::new(key).into(), layer.into(), Mimc::new(key, 5).into()]
+}
+
+/// With p as the bound every cell is a hit, and comes with its whole hash.
+fn everything() -> LocationId {
+    id(modulus())
+}
+
 fn check(kernel: &mut dyn Kernel, hash: KeyedHash, bound: LocationId, tiles: &[Rect]) {
-    let cells = tiles.iter().flat_map(|tile| tile.coords()).map(|at| Hit { at, id: hash.id(at) });
-    let mut expected: Vec<_> = cells.filter(|hit| hit.id < bound).collect();
-    expected.sort_by_key(|hit| hit.at);
+    let mut cells: Vec<_> = tiles.iter().flat_map(|tile| tile.coords()).collect();
+    cells.sort();
+    let mut reference = hash.cached();
+    let hashed = cells.into_iter().map(|at| Hit { at, id: reference.id(at) });
+    let expected: Vec<_> = hashed.filter(|hit| hit.id < bound).collect();
+
     let batch = Batch::new(hash, bound, tiles.to_vec());
-    let found = kernel.run(&batch).and_then(|report| batch.verify(report));
+    let found = kernel.run(&batch).and_then(|result| batch.verify(result));
     assert!(
         found == Ok(expected),
         "{} with {hash:?} on {tiles:?}: {:?}",
@@ -39,55 +54,81 @@ fn check(kernel: &mut dyn Kernel, hash: KeyedHash, bound: LocationId, tiles: &[R
 }
 
 fn check_thoroughly(kernel: &mut dyn Kernel) {
-    // With p as the bound every cell is a hit, and comes with its whole hash.
-    let (everything, mut random, edge) = (id(modulus()), Pcg32::seed_from_u64(7), 1 << 31);
-    for rounds in [220, 5] {
-        let corners = [
-            rect(-edge, -edge, 3, 3),
-            rect(edge - 3, edge - 3, 3, 3),
-            rect(-edge, edge - 2, 2, 2),
-            rect(-2, -2, 4, 4),
-        ];
-        for key in [0, 1, u32::MAX.into(), 1 << 32, (1 << 53) - 1] {
-            check(kernel, KeyedHash::from(Mimc::new(key, rounds)), everything, &corners);
-        }
-        // Every remainder of cells and of columns, for up to 32 lanes or a workgroup of 64.
-        for length in 1..=65 {
-            let hash = KeyedHash::from(Mimc::new(random.random_range(0..1 << 53), rounds));
-            let (x, y) = (random.random_range(-edge..edge - 99), random.random_range(-edge..edge - 99));
-            check(kernel, hash, everything, &[rect(x, y, 1, length), rect(x + 1, y, length, 1)]);
-        }
-    }
-    // Around the points at which a kernel reduces its state.
-    for rounds in [2, 3, 31, 32, 33, 34, 64, 65, 219] {
-        check(kernel, KeyedHash::from(Mimc::new(115, rounds)), everything, &[rect(-3, 5, 5, 7)]);
-    }
-
-    // A bound equal to a hash excludes it and one more includes it, however few bits a kernel compares first.
-    let (hash, tile) = (KeyedHash::from(Mimc::new(9, 5)), rect(-20, -20, 40, 40));
-    let mut hashes: Vec<_> = tile.coords().map(|at| BigUint::from_bytes_be(hash.id(at).bytes())).collect();
-    hashes.sort();
-    for bound in hashes.iter().take(12).chain([&hashes[800], &hashes[1599]]) {
-        check(kernel, hash, id(bound.clone()), &[tile]);
-        check(kernel, hash, id(bound + 1_u8), &[tile]);
-    }
-    check(kernel, hash, id(BigUint::ZERO), &[tile]);
+    check_extreme_keys_and_coordinates(kernel);
+    check_every_lane_remainder(kernel);
+    check_round_counts(kernel);
+    check_exact_bounds(kernel);
+    check_batches_in_flight(kernel);
     // More hits than a GPU's buffer holds.
-    check(
-        kernel,
-        hash,
-        everything,
-        &[rect(0, 0, 130, 2 * i64::from(HIT_CAPACITY) / 128), rect(-9, -9, 5, 5)],
-    );
+    let crowded = [rect(0, 0, 130, 2 * i64::from(HIT_CAPACITY) / 128), rect(-9, -9, 5, 5)];
+    check(kernel, Mimc::new(9, 5).into(), everything(), &crowded);
+    // Wide and tall enough that Poseidon2's tables take many blocks of lanes.
+    check(kernel, Poseidon2::new(9).into(), everything(), &[rect(-17, -30, 37, 41)]);
+}
 
-    // As many batches in flight as it takes, under different keys.
-    let batches: Vec<_> = (0..kernel.depth() as u64)
-        .map(|key| Batch::new(KeyedHash::from(Mimc::new(key, 220)), everything, vec![rect(0, 0, 9, 9)]))
-        .collect();
+/// One more than the greatest coordinate.
+const EDGE: i64 = 1 << 31;
+
+fn check_extreme_keys_and_coordinates(kernel: &mut dyn Kernel) {
+    let corners = [
+        rect(-EDGE, -EDGE, 3, 3),
+        rect(EDGE - 3, EDGE - 3, 3, 3),
+        rect(-EDGE, EDGE - 2, 2, 2),
+        rect(-2, -2, 4, 4),
+    ];
+    for hash in [0, 1, u32::MAX.into(), 1 << 32, (1 << 53) - 1].into_iter().flat_map(real_hashes) {
+        check(kernel, hash, everything(), &corners);
+    }
+}
+
+/// Every remainder of cells and of columns, for up to 32 lanes or a workgroup of 64.
+fn check_every_lane_remainder(kernel: &mut dyn Kernel) {
+    let mut random = Pcg32::seed_from_u64(7);
+    for length in 1..=65 {
+        let key = random.random_range(0..1 << 53);
+        let [x, y] = [(); 2].map(|()| random.random_range(-EDGE..EDGE - 99));
+        let short_layer = Mimc::new(key, 5).in_layer(length as u32);
+        for hash in [Mimc::new(key, 220).into(), Poseidon2::new(key).into(), short_layer.into()] {
+            check(kernel, hash, everything(), &[rect(x, y, 1, length), rect(x + 1, y, length, 1)]);
+        }
+    }
+}
+
+/// The shortest hashes, and those around the round at which `ifma` first shrinks MiMC's state.
+fn check_round_counts(kernel: &mut dyn Kernel) {
+    for rounds in [2, 3, 219].into_iter().chain(50..=60) {
+        check(kernel, Mimc::new(115, rounds).into(), everything(), &[rect(-3, 5, 5, 7)]);
+    }
+}
+
+/// A bound equal to a hash excludes it and one more includes it, however few bits a kernel compares first.
+fn check_exact_bounds(kernel: &mut dyn Kernel) {
+    let cases: [(KeyedHash, _); 2] =
+        [(Mimc::new(9, 5).into(), rect(-20, -20, 40, 40)), (Poseidon2::new(9).into(), rect(-4, -4, 8, 8))];
+    for (hash, tile) in cases {
+        let mut ids: Vec<_> = tile.coords().map(|at| BigUint::from_bytes_be(hash.id(at).bytes())).collect();
+        ids.sort();
+        for bound in ids.iter().take(12).chain([&ids[ids.len() / 2], &ids[ids.len() - 1]]) {
+            check(kernel, hash, id(bound.clone()), &[tile]);
+            check(kernel, hash, id(bound + 1_u8), &[tile]);
+        }
+        check(kernel, hash, id(BigUint::ZERO), &[tile]);
+    }
+}
+
+/// As many batches at once as the kernel takes, each with another hash and key.
+fn check_batches_in_flight(kernel: &mut dyn Kernel) {
+    let batch = |index| Batch::new(real_hashes(index as u64)[index], everything(), vec![rect(0, 0, 9, 9)]);
+    let batches: Vec<_> = (0..kernel.depth()).map(batch).collect();
     batches.iter().for_each(|batch| kernel.submit(batch).unwrap());
     for batch in &batches {
         assert_eq!(batch.verify(kernel.collect(batch).unwrap()).unwrap().len(), 81);
     }
+}
+
+#[test]
+fn ifma_matches_the_reference_on_a_model_of_its_instructions() {
+    check_thoroughly(cpu::ifma_model().as_mut());
 }
 
 #[test]
@@ -113,12 +154,10 @@ fn gpu_kernels_match_the_reference() {
             let [first, others @ ..] = Variant::all(name);
             check_thoroughly(gpu.kernel(first).unwrap().as_mut());
             for variant in others {
-                check(
-                    gpu.kernel(variant).unwrap().as_mut(),
-                    KeyedHash::from(Mimc::new(3, 220)),
-                    id(modulus()),
-                    &[rect(-9, -9, 19, 27)],
-                );
+                let mut kernel = gpu.kernel(variant).unwrap();
+                for hash in KeyedHash::every_function(3) {
+                    check(kernel.as_mut(), hash, everything(), &[rect(-9, -9, 19, 27)]);
+                }
             }
         }
     }
@@ -191,11 +230,31 @@ fn a_gpu_is_tuned_once() {
 }
 
 #[test]
-fn bench_measures_against_the_reference() {
-    let rows = Sandbox::new().json("bench --kernel portable --time 50ms");
+fn each_hash_is_tuned_apart() {
+    if !has_adapter() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let mut bench = sandbox.command("bench --kernel gpu-narrow --time 10ms");
+    assert!(bench.env("DFMAP_CACHE", sandbox.path("cache")).output().unwrap().status.success());
+    assert_eq!(std::fs::read_dir(sandbox.path("cache")).unwrap().count(), 2);
+}
+
+#[test]
+fn bench_has_one_row_for_each_kernel_with_both_hashes() {
+    let sandbox = Sandbox::new();
+    let rows = sandbox.json("bench --kernel portable --time 50ms");
     assert_eq!(
-        fields(&rows, &["kernel", "threads"]),
-        [["reference".into(), 1.into()], ["portable".into(), serde_json::json!(1)]]
+        json!(fields(&rows, &["kernel", "threads", "hash"])),
+        json!([["reference", 1, "MiMC with 220 rounds"], ["portable", 1, "MiMC with 220 rounds"]])
     );
-    assert!(list(&rows).iter().all(|row| number(&row["rate"]) > 0.0 && row["device"].is_string()));
+    for row in list(&rows) {
+        assert!(number(&row["rate"]) > 0.0 && row["device"].is_string() && row["details"].is_null());
+        assert_eq!(fields(&row["other_hashes"], &["hash"]), [["Poseidon2"]]);
+        assert!(number(&row["other_hashes"][0]["rate"]) > 0.0);
+    }
+    assert_eq!([&rows[0]["ratio"], &rows[0]["other_hashes"][0]["ratio"]], [1.0, 1.0]);
+
+    let text = sandbox.ok("bench arena --kernel portable --time 10ms");
+    assert!(text.find("MiMC with 5 rounds").unwrap() < text.find("Poseidon2").unwrap(), "{text}");
 }

@@ -3,7 +3,7 @@
 use super::{Shader, Variant, device::GpuKernel};
 use crate::kernel::{Fault, Identity, Kernel, KernelName};
 use std::panic;
-use wgpu::{AdapterInfo, Backend, Backends, DeviceType};
+use wgpu::{AdapterInfo, Backend, Backends, DeviceType, Features};
 
 /// One physical device, or a driver that imitates one on the CPU.
 pub struct Gpu {
@@ -27,14 +27,18 @@ impl Gpu {
 
     /// The kernels that it has the features for.
     pub fn kernels(&self) -> impl Iterator<Item = KernelName> {
-        KernelName::GPU
-            .into_iter()
-            .filter(|&name| self.adapter.features().contains(Shader::named(name).features))
+        let features = self.adapter.features();
+        KernelName::GPU.into_iter().filter(move |&name| features.contains(required_features(name)))
     }
 
+    /// Opens the device. The shader is compiled when the kernel gets its first batch.
     pub fn kernel(&self, variant: Variant) -> Result<Box<dyn Kernel>, Fault> {
         Ok(Box::new(GpuKernel::new(self, variant)?))
     }
+}
+
+pub(super) fn required_features(name: KernelName) -> Features {
+    if Shader::named(name).needs_64_bit_integers { Features::SHADER_INT64 } else { Features::empty() }
 }
 
 /// Every real GPU.

@@ -2,7 +2,9 @@
 
 use super::{
     Gpu, Shader, Variant,
+    adapters::required_features,
     layout::{HIT_CAPACITY, Layout},
+    pipelines::Pipelines,
 };
 use crate::kernel::{Batch, BatchResult, Fault, Identity, Kernel};
 use std::{
@@ -18,16 +20,14 @@ use wgpu::{BufferUsages, util::DeviceExt};
 /// The most workgroups along one axis of a dispatch; every adapter allows this many.
 const GRID_WIDTH: u32 = 32768;
 /// A device that says nothing for this long counts as lost.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct GpuKernel {
     identity: Identity,
     variant: Variant,
     device: wgpu::Device,
     queue: wgpu::Queue,
-    bindings: wgpu::BindGroupLayout,
-    hash_columns: wgpu::ComputePipeline,
-    hash_cells: wgpu::ComputePipeline,
+    pipelines: Pipelines,
     layout: Layout,
     /// Every dispatch writes here, and then copies its output to a readback buffer of its own.
     output: wgpu::Buffer,
@@ -70,40 +70,17 @@ impl GpuKernel {
     fn open(gpu: &Gpu, variant: Variant, failure: &Arc<OnceLock<String>>) -> Result<Self, Fault> {
         let shader = Shader::named(variant.name);
         let request = gpu.adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: shader.features,
+            required_features: required_features(variant.name),
             required_limits: gpu.adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         });
         let (device, queue) = pollster::block_on(request).map_err(failed)?;
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let on_error = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        let on_loss = failure.clone();
         device.set_device_lost_callback(move |reason, message| {
             _ = on_loss.set(format!("it was lost ({reason:?}) {message}").trim().to_owned());
-        });
-
-        let source = wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(shader.source(variant.workgroup_size).into()),
-        };
-        // SAFETY: every loop in the shader is bounded by the job, and `Layout` sizes each buffer for
-        // the indices that the job leads to. The shader guards the one index that depends on hashes.
-        let module =
-            unsafe { device.create_shader_module_trusted(source, wgpu::ShaderRuntimeChecks::unchecked()) };
-        let bindings = bind_group_layout(&device);
-        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&bindings)],
-            ..Default::default()
-        });
-        let [hash_columns, hash_cells] = ["hash_columns", "hash_cells"].map(|entry| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry),
-                layout: Some(&pipeline_layout),
-                module: &module,
-                entry_point: Some(entry),
-                compilation_options: Default::default(),
-                cache: None,
-            })
         });
 
         let layout = Layout::new(shader.radix);
@@ -112,11 +89,9 @@ impl GpuKernel {
             identity: gpu.identity(shader.name),
             variant,
             output: buffer(&device, layout.output_bytes(), usage),
+            pipelines: Pipelines::new(device.clone(), shader, variant.workgroup_size),
             device,
             queue,
-            bindings,
-            hash_columns,
-            hash_cells,
             layout,
             idle_readbacks: Vec::new(),
             in_flight: VecDeque::new(),
@@ -126,32 +101,24 @@ impl GpuKernel {
 
     fn dispatch(&mut self, batch: &Batch, cells: Range<u32>) -> Dispatch {
         let input = self.layout.input(batch, cells.clone());
+        let passes = self.pipelines.for_hash(input.hash_source);
         let device = &self.device;
         let filled = |contents, usage| {
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
         };
-        let buffers = [
+        let group = self.pipelines.bind(&[
             filled(bytemuck::bytes_of(&input.job), BufferUsages::UNIFORM),
             filled(bytemuck::cast_slice(&input.tiles), BufferUsages::STORAGE),
             filled(bytemuck::cast_slice(&input.numbers), BufferUsages::STORAGE),
-            buffer(device, self.layout.prefix_bytes(input.job.columns), BufferUsages::STORAGE),
+            buffer(device, input.column_bytes, BufferUsages::STORAGE),
             self.output.clone(),
-        ];
-        let entry = |(binding, buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: wgpu::Buffer::as_entire_binding(buffer),
-        };
-        let entries: Vec<_> = (0..).zip(&buffers).map(entry).collect();
-        let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.bindings,
-            entries: &entries,
-        });
+        ]);
 
         let mut encoder = device.create_command_encoder(&Default::default());
+        // Only the two counts at the start need clearing.
         encoder.clear_buffer(&self.output, 0, Some(8));
         for (pipeline, invocations) in
-            [(&self.hash_columns, input.job.columns), (&self.hash_cells, cells.end - cells.start)]
+            [(&passes.hash_columns, input.job.columns), (&passes.hash_cells, cells.end - cells.start)]
         {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(pipeline);
@@ -170,20 +137,20 @@ impl GpuKernel {
         Dispatch { cells, submission, readback, mapped }
     }
 
-    /// Adds a dispatch's results to `report`. If they overflowed, its cells are hashed again, in
+    /// Adds a dispatch's nominees to `result`. If they overflowed, its cells are hashed again, in
     /// halves.
-    fn finish(&mut self, batch: &Batch, dispatch: Dispatch, report: &mut BatchResult) -> Result<(), Fault> {
+    fn finish(&mut self, batch: &Batch, dispatch: Dispatch, result: &mut BatchResult) -> Result<(), Fault> {
         let Dispatch { cells, submission, readback, mapped } = dispatch;
-        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
+        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(TIMEOUT) };
         self.device.poll(wait).map_err(failed)?;
-        mapped.recv_timeout(PATIENCE).map_err(failed)?.map_err(failed)?;
+        mapped.recv_timeout(TIMEOUT).map_err(failed)?.map_err(failed)?;
         let view = readback.get_mapped_range(..).map_err(failed)?;
-        let whole = self.layout.read(batch, bytemuck::cast_slice(&view), report)?;
+        let is_whole = self.layout.read(batch, bytemuck::cast_slice(&view), result)?;
         drop(view);
         readback.unmap();
         self.idle_readbacks.push(readback);
 
-        if whole {
+        if is_whole {
             return Ok(());
         }
         if cells.end - cells.start <= HIT_CAPACITY {
@@ -192,7 +159,7 @@ impl GpuKernel {
         let middle = cells.start.midpoint(cells.end);
         for half in [cells.start..middle, middle..cells.end] {
             let again = self.dispatch(batch, half);
-            self.finish(batch, again, report)?;
+            self.finish(batch, again, result)?;
         }
         Ok(())
     }
@@ -200,20 +167,6 @@ impl GpuKernel {
 
 fn buffer(device: &wgpu::Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
     device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
-}
-
-fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let storage = |read_only| wgpu::BufferBindingType::Storage { read_only };
-    let kinds =
-        [wgpu::BufferBindingType::Uniform, storage(true), storage(true), storage(false), storage(false)];
-    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
 impl Kernel for GpuKernel {
@@ -237,9 +190,9 @@ impl Kernel for GpuKernel {
 
     fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
         let dispatch = self.in_flight.pop_front().ok_or_else(|| failed("no batch was submitted"))?;
-        let mut report = BatchResult::default();
-        guarded(&self.failure.clone(), || self.finish(batch, dispatch, &mut report))?;
-        Ok(report)
+        let mut result = BatchResult::default();
+        guarded(&self.failure.clone(), || self.finish(batch, dispatch, &mut result))?;
+        Ok(result)
     }
 }
 
@@ -247,7 +200,7 @@ impl Kernel for GpuKernel {
 mod tests {
     use super::*;
     use crate::{
-        hash::{KeyedHash, Mimc},
+        hash::KeyedHash,
         kernel::{gpu::hardware_or_software, pass_known_answer},
     };
 
@@ -256,7 +209,7 @@ mod tests {
         // The kernel tests say so when there is no adapter.
         for gpu in hardware_or_software() {
             let mut kernel = GpuKernel::new(&gpu, Variant::untuned(gpu.kernels().next().unwrap())).unwrap();
-            let hash = KeyedHash::from(Mimc::new(1, 5));
+            let [hash, ..] = KeyedHash::every_function(1);
             assert_eq!(pass_known_answer(&mut kernel, hash), Ok(()));
             kernel.device.destroy();
             assert!(matches!(pass_known_answer(&mut kernel, hash), Err(Fault::Device(_))));

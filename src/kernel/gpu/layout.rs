@@ -1,10 +1,11 @@
 //! The contents of the buffers that `shaders/scan.wgsl` reads and writes.
 
 use crate::{
-    hash::{Fr, KeyedHash},
+    hash::KeyedHash,
     kernel::{
-        Batch, BatchResult, Fault, Radix, Schedule,
-        limbs::{column_starts, words},
+        Batch, BatchResult, Fault,
+        field::{Radix, Words, words_of},
+        rounds::{self, ShaderRounds},
     },
 };
 use bytemuck::{Pod, Zeroable};
@@ -12,7 +13,9 @@ use std::ops::Range;
 
 /// How many nominees one dispatch can return.
 pub const HIT_CAPACITY: u32 = 16384;
+const WORD_BYTES: u64 = 4;
 
+/// `Job` in the shader, which explains each field.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Job {
@@ -20,12 +23,13 @@ pub struct Job {
     pub end_cell: u32,
     pub columns: u32,
     tiles: u32,
-    rounds: u32,
+    constants: u32,
     probe: u32,
     bound: u32,
     capacity: u32,
 }
 
+/// `Tile` in the shader.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Tile {
@@ -37,91 +41,96 @@ pub struct Tile {
 
 /// What the shader needs to hash some of a batch's cells.
 pub struct Input {
+    /// The batch's hash, as WGSL.
+    pub hash_source: &'static str,
     pub job: Job,
     pub tiles: Vec<Tile>,
-    /// The column steps, the cell steps, each column's start and each row's y.
+    /// The hash's constants, each column's x, and each row's y.
     pub numbers: Vec<u32>,
+    /// The size of the buffer in which the shader keeps what each column's cells share.
+    pub column_bytes: u64,
 }
 
 /// Translates between batches and buffers.
 pub struct Layout {
     radix: Radix,
-    /// The hash that `steps` belongs to.
-    hash: Option<KeyedHash>,
-    steps: Vec<u32>,
+    latest: Option<PreparedHash>,
+}
+
+struct PreparedHash {
+    hash: KeyedHash,
+    rounds: ShaderRounds,
+    constant_limbs: Vec<u32>,
 }
 
 impl Layout {
     pub fn new(radix: Radix) -> Self {
-        Self { radix, hash: None, steps: Vec::new() }
+        Self { radix, latest: None }
     }
 
     pub fn input(&mut self, batch: &Batch, cells: Range<u32>) -> Input {
-        if self.hash.replace(batch.hash) != Some(batch.hash) {
-            let Schedule { column, cell } = Schedule::new(batch.hash.mimc());
-            self.steps = self.encode(column.into_iter().chain(cell)).collect();
-        }
-        let mut numbers = self.steps.clone();
-        let xs = batch.tiles().flat_map(|(tile, _)| tile.x0..tile.x1);
-        numbers.extend(self.encode(column_starts(batch.hash.mimc(), xs)));
+        let radix = self.radix;
+        self.latest.take_if(|prepared| prepared.hash != batch.hash);
+        let PreparedHash { rounds, constant_limbs, .. } = self.latest.get_or_insert_with(|| {
+            let rounds = rounds::for_shader(batch.hash);
+            let constant_limbs = limbs(radix, radix.scale(rounds.constants.iter().copied())).collect();
+            PreparedHash { hash: batch.hash, rounds, constant_limbs }
+        });
 
-        let (mut tiles, mut columns, mut row) = (Vec::new(), 0, (numbers.len() / self.radix.limbs) as u32);
-        for (tile, first_cell) in batch.tiles() {
-            tiles.push(Tile {
-                first_cell,
-                height: tile.height() as u32,
-                first_column: columns,
-                first_row: row,
-            });
-            columns += tile.width() as u32;
-            row += tile.height() as u32;
+        let mut numbers = constant_limbs.clone();
+        for (tile, _) in batch.tiles() {
+            numbers.extend(limbs(radix, radix.scale_run(tile.x0.into(), tile.width())));
         }
-        numbers.extend(self.encode(batch.tiles().flat_map(|(tile, _)| tile.y0..tile.y1).map(Fr::from)));
+        let mut tiles = Vec::new();
+        let mut columns = 0;
+        for (tile, first_cell) in batch.tiles() {
+            let first_row = (numbers.len() / radix.limbs) as u32;
+            tiles.push(Tile { first_cell, height: tile.height() as u32, first_column: columns, first_row });
+            numbers.extend(limbs(radix, radix.scale_run(tile.y0.into(), tile.height())));
+            columns += tile.width() as u32;
+        }
 
         let job = Job {
             first_cell: cells.start,
             end_cell: cells.end,
             columns,
             tiles: tiles.len() as u32,
-            rounds: batch.hash.mimc().rounds as u32,
+            constants: rounds.constants.len() as u32,
             probe: batch.probe(),
-            bound: (words(batch.bound)[3] >> 32) as u32,
+            bound: (words_of(batch.bound)[3] >> 32) as u32,
             capacity: HIT_CAPACITY,
         };
-        Input { job, tiles, numbers }
+        let column_bytes = u64::from(columns) * (rounds.numbers_per_column * radix.limbs) as u64 * WORD_BYTES;
+        Input { hash_source: rounds.source, job, tiles, numbers, column_bytes }
     }
 
-    fn encode(&self, values: impl Iterator<Item = Fr>) -> impl Iterator<Item = u32> {
-        let radix = self.radix;
-        radix
-            .scale(values)
-            .flat_map(move |words| (0..radix.limbs).map(move |limb| radix.limb(&words, limb) as u32))
-    }
-
-    pub fn prefix_bytes(&self, columns: u32) -> u64 {
-        u64::from(columns) * 2 * 4 * self.radix.limbs as u64
-    }
-
+    /// The size of `Output` in the shader: two counts, and each nominee's cell and hash.
     pub fn output_bytes(&self) -> u64 {
-        4 * (2 + u64::from(HIT_CAPACITY) * (1 + self.radix.limbs as u64))
+        WORD_BYTES * (2 + u64::from(HIT_CAPACITY) * (1 + self.radix.limbs as u64))
     }
 
-    /// Adds one dispatch's output to `report`. Returns false, adding nothing, if nominees were lost.
-    pub fn read(&self, batch: &Batch, output: &[u32], report: &mut BatchResult) -> Result<bool, Fault> {
-        let (cells, count) = (output[0], output[1]);
+    /// Adds one dispatch's output to `result`. Returns false, adding nothing, if nominees were lost.
+    pub fn read(&self, batch: &Batch, output: &[u32], result: &mut BatchResult) -> Result<bool, Fault> {
+        let cells = output[0];
+        let count = output[1];
         if count > cells {
             return Err(Fault::Wrong(format!("it nominated {count} of {cells} cells")));
         }
         if count > HIT_CAPACITY {
             return Ok(false);
         }
-        report.cells = report.cells.saturating_add(cells);
+        result.cells = result.cells.saturating_add(cells);
         for nominee in output[2..].chunks(1 + self.radix.limbs).take(count as usize) {
+            let cell = nominee[0];
             match self.radix.id(nominee[1..].iter().map(|&limb| limb.into())) {
-                Some(id) if nominee[0] < batch.cells() => batch.nominate(report, nominee[0], id),
+                Some(id) if cell < batch.cells() => batch.nominate(result, cell, id),
                 _ => return Err(Fault::Wrong("a cell or its hash is out of range".into())),
             }
         }
         Ok(true)
     }
+}
+
+fn limbs(radix: Radix, numbers: impl Iterator<Item = Words>) -> impl Iterator<Item = u32> {
+    numbers.flat_map(move |words| (0..radix.limbs).map(move |limb| radix.limb(&words, limb) as u32))
 }

@@ -1,46 +1,60 @@
 //! GPU kernels: WGSL compute shaders, through wgpu.
+//!
+//! The shaders' text and the contents of their buffers need no device, and also build for WebAssembly.
 
+#[cfg(not(target_family = "wasm"))]
 mod adapters;
+#[cfg(not(target_family = "wasm"))]
 mod device;
 mod layout;
+#[cfg(not(target_family = "wasm"))]
+mod pipelines;
+#[cfg(not(target_family = "wasm"))]
 mod tuning;
 
-pub use adapters::{Gpu, hardware, hardware_or_software};
-pub use layout::{HIT_CAPACITY, Layout};
-pub use tuning::{Tuner, Variant};
+pub use layout::{HIT_CAPACITY, Input, Layout};
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    adapters::{Gpu, hardware, hardware_or_software},
+    tuning::{Tuner, Variant},
+};
 
-use super::{KernelName, Radix};
+use super::{KernelName, field::Radix};
 
-/// The arithmetic of one GPU kernel. Both share `shaders/scan.wgsl`.
+/// The field arithmetic of one GPU kernel.
 #[derive(Clone, Copy, Debug)]
 pub struct Shader {
     pub name: KernelName,
     pub radix: Radix,
+    /// The generated WGSL.
     pub arithmetic: &'static str,
-    features: wgpu::Features,
+    pub needs_64_bit_integers: bool,
 }
 
 impl Shader {
     pub const WIDE: Self = Self {
         name: KernelName::GpuWide,
         radix: Radix { bits: 30, limbs: 9 },
-        arithmetic: include_str!("../../../shaders/wide.wgsl"),
-        features: wgpu::Features::SHADER_INT64,
+        arithmetic: include_str!("../../../shaders/field/wide.wgsl"),
+        needs_64_bit_integers: true,
     };
 
     pub const NARROW: Self = Self {
         name: KernelName::GpuNarrow,
         radix: Radix { bits: 14, limbs: 19 },
-        arithmetic: include_str!("../../../shaders/narrow.wgsl"),
-        features: wgpu::Features::empty(),
+        arithmetic: include_str!("../../../shaders/field/narrow.wgsl"),
+        needs_64_bit_integers: false,
     };
 
-    fn named(name: KernelName) -> Self {
+    /// The shader of one of [`KernelName::GPU`].
+    pub fn named(name: KernelName) -> Self {
         if name == KernelName::GpuWide { Self::WIDE } else { Self::NARROW }
     }
 
-    pub fn source(self, workgroup_size: u32) -> String {
-        let scan = include_str!("../../../shaders/scan.wgsl");
-        scan.replace("WORKGROUP_SIZE = 64u", &format!("WORKGROUP_SIZE = {workgroup_size}u")) + self.arithmetic
+    /// The whole text to compile: the scan, a hash from [`Input::hash_source`], and this arithmetic.
+    pub fn source(self, hash_source: &str, workgroup_size: u32) -> String {
+        let scan = include_str!("../../../shaders/scan.wgsl")
+            .replace("WORKGROUP_SIZE = 64u", &format!("WORKGROUP_SIZE = {workgroup_size}u"));
+        [&scan, hash_source, self.arithmetic].join("\n")
     }
 }

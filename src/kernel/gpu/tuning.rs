@@ -1,18 +1,19 @@
-//! Finding what is fastest on a device, once, and remembering it by device and driver.
+//! Finding what is fastest on a device, once, and remembering it by device, driver and hash.
 
 use super::{Gpu, device::GpuKernel};
 use crate::{
     files,
     hash::KeyedHash,
-    kernel::{Fault, Identity, Kernel, KernelName, measure, pass_known_answer},
+    kernel::{Fault, Kernel, KernelName, Rejected, measure, pass_known_answer},
 };
 use serde::{Deserialize, Serialize};
 use sha3::{Digest, Keccak256};
 use std::{env, fs, path::PathBuf, time::Duration};
 
 const WORKGROUP_SIZES: [u32; 3] = [64, 128, 256];
-/// Far below the time after which an operating system resets the device.
-const BATCH_MILLISECONDS: [u64; 2] = [20, 50];
+/// Both are far below the time after which an operating system resets the device.
+const SHORT_BATCH_MILLISECONDS: u64 = 20;
+const LONG_BATCH_MILLISECONDS: u64 = 50;
 const TRIAL: Duration = Duration::from_millis(200);
 
 /// One way to run one kernel.
@@ -25,7 +26,7 @@ pub struct Variant {
 
 impl Variant {
     pub fn untuned(name: KernelName) -> Self {
-        Self { name, workgroup_size: WORKGROUP_SIZES[0], batch_milliseconds: BATCH_MILLISECONDS[1] }
+        Self { name, workgroup_size: WORKGROUP_SIZES[0], batch_milliseconds: LONG_BATCH_MILLISECONDS }
     }
 
     /// `name` in every workgroup size.
@@ -34,8 +35,6 @@ impl Variant {
     }
 }
 
-type Rejected = Vec<(Identity, Fault)>;
-
 /// A variant that has passed a known answer, and its rate.
 pub struct Tuned {
     pub variant: Variant,
@@ -43,6 +42,7 @@ pub struct Tuned {
     pub kernel: GpuKernel,
 }
 
+/// Chooses how one GPU runs one hash.
 pub struct Tuner<'a> {
     gpu: &'a Gpu,
     hash: KeyedHash,
@@ -62,47 +62,58 @@ impl<'a> Tuner<'a> {
         rejected: &mut Rejected,
     ) -> Option<Box<dyn Kernel>> {
         let remembered = self.recall(names).and_then(|variant| self.open(variant).ok());
-        let kernel = remembered.or_else(|| match worth_tuning {
-            true => Some(self.tune(names, rejected)?.kernel),
-            false => names.iter().find_map(|&name| {
-                self.open(Variant::untuned(name))
-                    .map_err(|fault| rejected.push((self.gpu.identity(name), fault)))
-                    .ok()
-            }),
+        let kernel = remembered.or_else(|| {
+            if worth_tuning {
+                return Some(self.tune(names, rejected)?.kernel);
+            }
+            names
+                .iter()
+                .find_map(|&name| self.unless_rejected(name, self.open(Variant::untuned(name)), rejected))
         });
         Some(Box::new(kernel?))
     }
 
     /// Times the kernels, then the winner's workgroup sizes, then its batch sizes, and remembers the result.
     pub fn tune(&self, names: &[KernelName], rejected: &mut Rejected) -> Option<Tuned> {
-        let time = |variant| {
-            let mut kernel = self.open(variant)?;
-            Ok(Tuned { variant, rate: measure(&mut kernel, self.hash, TRIAL)?, kernel })
-        };
         let by_rate = |a: &Tuned, b: &Tuned| a.rate.total_cmp(&b.rate);
-        let first = |&name| {
-            time(Variant::untuned(name)).map_err(|fault| rejected.push((self.gpu.identity(name), fault))).ok()
-        };
-        let winner = names.iter().filter_map(first).max_by(by_rate)?;
-        // A size beyond the device's limits just fails, and is no fault of the kernel's.
-        let others =
-            Variant::all(winner.variant.name).into_iter().skip(1).filter_map(|variant| time(variant).ok());
-        let mut best = others.chain([winner]).max_by(by_rate)?;
+        let untuned = |&name| self.unless_rejected(name, self.time(Variant::untuned(name)), rejected);
+        let winner = names.iter().filter_map(untuned).max_by(by_rate)?;
+        let name = winner.variant.name;
 
-        best.kernel.set_batch_milliseconds(BATCH_MILLISECONDS[0]);
-        match measure(&mut best.kernel, self.hash, TRIAL) {
-            // Short batches keep a desktop smooth, so they win a near tie.
-            Ok(rate) if rate > 0.99 * best.rate => {
-                (best.variant.batch_milliseconds, best.rate) = (BATCH_MILLISECONDS[0], rate)
-            }
-            Ok(_) => best.kernel.set_batch_milliseconds(best.variant.batch_milliseconds),
-            Err(fault) => {
-                rejected.push((best.kernel.identity(), fault));
-                return None;
-            }
-        }
+        // A size beyond the device's limits just fails, and is no fault of the kernel's.
+        let [_, other_sizes @ ..] = Variant::all(name);
+        let others = other_sizes.into_iter().filter_map(|variant| self.time(variant).ok());
+        let best_size = others.chain([winner]).max_by(by_rate)?;
+
+        let best = self.unless_rejected(name, self.choose_batch_time(best_size), rejected)?;
         self.remember(names, best.variant);
         Some(best)
+    }
+
+    /// Short batches keep a desktop smooth, so they win a near tie.
+    fn choose_batch_time(&self, mut tuned: Tuned) -> Result<Tuned, Fault> {
+        tuned.kernel.set_batch_milliseconds(SHORT_BATCH_MILLISECONDS);
+        let rate = measure(&mut tuned.kernel, self.hash, TRIAL)?;
+        if rate > 0.99 * tuned.rate {
+            tuned.variant.batch_milliseconds = SHORT_BATCH_MILLISECONDS;
+            tuned.rate = rate;
+        }
+        tuned.kernel.set_batch_milliseconds(tuned.variant.batch_milliseconds);
+        Ok(tuned)
+    }
+
+    fn unless_rejected<T>(
+        &self,
+        name: KernelName,
+        result: Result<T, Fault>,
+        rejected: &mut Rejected,
+    ) -> Option<T> {
+        result.map_err(|fault| rejected.push((self.gpu.identity(name), fault))).ok()
+    }
+
+    fn time(&self, variant: Variant) -> Result<Tuned, Fault> {
+        let mut kernel = self.open(variant)?;
+        Ok(Tuned { variant, rate: measure(&mut kernel, self.hash, TRIAL)?, kernel })
     }
 
     fn open(&self, variant: Variant) -> Result<GpuKernel, Fault> {
@@ -110,23 +121,21 @@ impl<'a> Tuner<'a> {
         pass_known_answer(&mut kernel, self.hash).map(|()| kernel)
     }
 
-    /// One file for each question, so that no two processes need to merge their answers.
+    /// Each device, hash and list of kernels has its own file, so that no two processes need to merge theirs.
     fn file(&self, names: &[KernelName]) -> Option<PathBuf> {
         let folder = env::var_os("DFMAP_CACHE")
             .map(PathBuf::from)
             .or_else(|| Some(dirs::cache_dir()?.join("dfmap")))?;
-        let (device, version) = (self.gpu.identity(*names.first()?).device, env!("CARGO_PKG_VERSION"));
-        let question =
-            format!("{device} {} {names:?} {} {version}", self.gpu.driver(), self.hash.mimc().rounds);
-        let name: String =
-            Keccak256::digest(question)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-        Some(folder.join(format!("gpu-{name}.json")))
+        let device = self.gpu.identity(*names.first()?).device;
+        let version = env!("CARGO_PKG_VERSION");
+        let subject = format!("{device} {} {names:?} {} {version}", self.gpu.driver(), self.hash);
+        Some(folder.join(format!("gpu-{}.json", hex::encode(&Keccak256::digest(subject)[..8]))))
     }
 
     fn recall(&self, names: &[KernelName]) -> Option<Variant> {
         let variant: Variant = serde_json::from_slice(&fs::read(self.file(names)?).ok()?).ok()?;
         let known = WORKGROUP_SIZES.contains(&variant.workgroup_size)
-            && BATCH_MILLISECONDS.contains(&variant.batch_milliseconds);
+            && [SHORT_BATCH_MILLISECONDS, LONG_BATCH_MILLISECONDS].contains(&variant.batch_milliseconds);
         (known && names.contains(&variant.name)).then_some(variant)
     }
 

@@ -1,39 +1,11 @@
-//! What all kernels share: numbers as limbs in Montgomery form, and MiMC in its cheapest form.
-//!
-//! A round turns (l, r) into (r + (l + k + c[i])^5, l). Kernels track t[i] = l[i] + k + c[i]
-//! instead, the value that is raised to the fifth power. Since r[i] is l[i - 1],
-//!
-//! ```text
-//! t[i + 1] = t[i - 1] + t[i]^5 + step[i],    step[i] = (k + c[i + 1]) - (k + c[i - 1])
-//! ```
-//!
-//! which is one sum a round, and joins the last multiplication's carry chain. Before the first
-//! round and after the last, k + c is taken as zero.
+//! Field elements as limbs in Montgomery form, which is how every kernel holds them.
 
-use crate::hash::{Fr, LocationId, Mimc};
-use ark_ff::{AdditiveGroup, BigInt, BigInteger, Field, PrimeField};
+use crate::hash::{Fr, LocationId};
+use ark_ff::{BigInt, BigInteger, Field, PrimeField};
 use std::iter;
 
-/// The step of every round that a location's hash needs.
-pub struct Schedule {
-    /// From (0, x + k), these lead to the column's prefix (l + k, r).
-    pub column: Vec<Fr>,
-    /// From (r, l + k + y), these lead to a pair that ends in the id. The permutation's last
-    /// round does not change the id, and is left out.
-    pub cell: Vec<Fr>,
-}
-
-impl Schedule {
-    pub fn new(mimc: Mimc) -> Self {
-        let key = Fr::from(mimc.key);
-        let steps = |tail: &[Fr]| {
-            let keyed = mimc.constants().iter().map(|constant| key + constant);
-            let offsets: Vec<Fr> = iter::once(Fr::ZERO).chain(keyed).chain(tail.iter().copied()).collect();
-            offsets.windows(3).map(|window| window[2] - window[0]).collect()
-        };
-        Self { column: steps(&[key, Fr::ZERO]), cell: steps(&[Fr::ZERO]) }
-    }
-}
+/// A 256-bit number, lowest word first.
+pub type Words = [u64; 4];
 
 /// Numbers as `limbs` digits of `bits` bits, lowest first. The Montgomery factor R is
 /// 2^(bits * limbs).
@@ -44,19 +16,21 @@ pub struct Radix {
 }
 
 impl Radix {
+    /// The greatest digit.
     pub const fn mask(self) -> u64 {
         u64::MAX >> (64 - self.bits)
     }
 
     /// One limb of a 256-bit number.
-    pub const fn limb(self, words: &[u64; 4], index: usize) -> u64 {
+    pub const fn limb(self, words: &Words, index: usize) -> u64 {
         let start = index * self.bits as usize;
-        let (word, shift) = (start / 64, start % 64);
+        let word = start / 64;
         let high = if word < 3 { words[word + 1] } else { 0 };
-        (((high as u128) << 64 | words[word] as u128) >> shift) as u64 & self.mask()
+        (((high as u128) << 64 | words[word] as u128) >> (start % 64)) as u64 & self.mask()
     }
 
-    pub const fn split<const LIMBS: usize>(self, words: &[u64; 4]) -> [u64; LIMBS] {
+    /// Every limb of a 256-bit number.
+    pub const fn split<const LIMBS: usize>(self, words: &Words) -> [u64; LIMBS] {
         let mut limbs = [0; LIMBS];
         let mut index = 0;
         while index < LIMBS {
@@ -66,8 +40,22 @@ impl Radix {
         limbs
     }
 
+    /// The limbs of p.
     pub const fn modulus<const LIMBS: usize>(self) -> [u64; LIMBS] {
         self.split(&Fr::MODULUS.0)
+    }
+
+    /// The limbs of R - p. Adding that is subtracting p, once the multiple of R is dropped.
+    pub const fn minus_modulus<const LIMBS: usize>(self) -> [u64; LIMBS] {
+        let mut limbs = self.modulus::<LIMBS>();
+        let mut index = 0;
+        while index < LIMBS {
+            limbs[index] = self.mask() - limbs[index];
+            index += 1;
+        }
+        // p is odd, so this does not carry.
+        limbs[0] += 1;
+        limbs
     }
 
     /// -1/p modulo 2^bits.
@@ -80,7 +68,8 @@ impl Radix {
         if power == 0 {
             return self.split(&[1, 0, 0, 0]);
         }
-        let (modulus, mut limbs) = (self.modulus::<LIMBS>(), self.limb_inverse::<LIMBS>(power - 1));
+        let modulus = self.modulus::<LIMBS>();
+        let mut limbs = self.limb_inverse::<LIMBS>(power - 1);
         let factor = (limbs[0].wrapping_mul(self.minus_inverse()) & self.mask()) as u128;
         let mut carry = (limbs[0] as u128 + factor * modulus[0] as u128) >> self.bits;
         let mut index = 1;
@@ -99,10 +88,28 @@ impl Radix {
         Fr::from(2).pow([u64::from(self.bits) * self.limbs as u64])
     }
 
-    /// The Montgomery forms of `values`, fully reduced, as 256-bit numbers.
-    pub fn scale(self, values: impl IntoIterator<Item = Fr>) -> impl Iterator<Item = [u64; 4]> {
+    /// The Montgomery forms of `values`, fully reduced.
+    pub fn scale(self, values: impl IntoIterator<Item = Fr>) -> impl Iterator<Item = Words> {
         let factor = self.factor();
         values.into_iter().map(move |value| (value * factor).into_bigint().0)
+    }
+
+    /// The Montgomery forms of `count` numbers, from `first` upwards in steps of one.
+    pub fn scale_run(self, first: Fr, count: u64) -> impl Iterator<Item = Words> {
+        let factor = self.factor();
+        let run = iter::successors(Some(first * factor), move |value| Some(*value + factor));
+        run.take(count as usize).map(|value| value.into_bigint().0)
+    }
+
+    /// For multiplying by a fixed `multiplier` at about half the usual cost: entry j is
+    /// multiplier * 2^(bits * (j + 1)) modulo p.
+    ///
+    /// The sum of each limb of a number times its entry is the product, times 2^bits. So one step of
+    /// Montgomery's reduction finishes it, where a product of two variables needs one for each limb.
+    pub fn multiplier_table(self, multiplier: Fr) -> Vec<Words> {
+        let base = Fr::from(1_u128 << self.bits);
+        let entries = iter::successors(Some(multiplier * base), |entry| Some(*entry * base));
+        entries.take(self.limbs).map(|entry| entry.into_bigint().0).collect()
     }
 
     /// The id that these limbs stand for, if they are a plain number below 2p.
@@ -119,14 +126,7 @@ impl Radix {
     }
 }
 
-/// An id as a 256-bit number, lowest word first.
-pub fn words(id: LocationId) -> [u64; 4] {
+pub fn words_of(id: LocationId) -> Words {
     let (chunks, _) = id.bytes().as_chunks::<8>();
     [3, 2, 1, 0].map(|index| u64::from_be_bytes(chunks[index]))
-}
-
-/// The first value of t for each of these columns.
-pub fn column_starts(mimc: Mimc, xs: impl Iterator<Item = i64>) -> impl Iterator<Item = Fr> {
-    let key = Fr::from(mimc.key);
-    xs.map(move |x| Fr::from(x) + key)
 }

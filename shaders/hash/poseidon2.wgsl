@@ -1,0 +1,69 @@
+// Poseidon2: one permutation of (key, x, y, 3 * 2^64), as in src/hash/poseidon2.rs.
+//
+// Its constants are the key, that last word, and the 88 round constants. Fixed multipliers 0 to 3 are
+// the diagonal. A full round leaves words below 17p, and a partial round below 22p, because it shrinks
+// the sum that it adds to each.
+
+struct State {
+    a: Number,
+    b: Number,
+    c: Number,
+    d: Number,
+}
+
+// The opening matrix mixes x with y, so a column shares no work.
+alias Column = Number;
+
+const FIRST_ROUND_CONSTANT = 2u;
+// The fifth powers that belong to partial rounds.
+const PARTIAL_START = 16u;
+const PARTIAL_END = 72u;
+
+fn twice(a: Number) -> Number {
+    return add(a, a);
+}
+
+// The full rounds' matrix.
+fn full_mix(s: State) -> State {
+    let low = add(s.a, s.b);
+    let high = add(s.c, s.d);
+    let low_heavy = add(twice(s.b), high);
+    let high_heavy = add(twice(s.d), low);
+    let second = add(twice(twice(low)), low_heavy);
+    let fourth = add(twice(twice(high)), high_heavy);
+    return State(add(second, high_heavy), second, add(fourth, low_heavy), fourth);
+}
+
+// The partial rounds' matrix.
+fn partial_mix(s: State) -> State {
+    let sum = shrunk_sum(s.a, s.b, s.c, s.d);
+    return State(
+        multiply_fixed0_add(s.a, sum),
+        multiply_fixed1_add(narrowed(s.b), sum),
+        multiply_fixed2_add(narrowed(s.c), sum),
+        multiply_fixed3_add(narrowed(s.d), sum),
+    );
+}
+
+fn hash_column(x: Number) -> Column {
+    return x;
+}
+
+// The loop does one fifth power at a time, always of the first word, and a full round rotates the words
+// past it. So the code holds one copy of the fifth power, which keeps it quick to compile and to fetch.
+fn hash_cell(x: Column, y: Number) -> Number {
+    var s = full_mix(State(numbers[0], x, y, numbers[1]));
+    for (var i = 0u; FIRST_ROUND_CONSTANT + i < job.constants; i++) {
+        let base = add(s.a, numbers[FIRST_ROUND_CONSTANT + i]);
+        let power = multiply_add(square(square(base)), base, Number(), Number());
+        if i >= PARTIAL_START && i < PARTIAL_END {
+            s = partial_mix(State(power, s.b, s.c, s.d));
+        } else {
+            s = State(s.b, s.c, s.d, power);
+            if i % 4u == 3u {
+                s = full_mix(s);
+            }
+        }
+    }
+    return s.a;
+}

@@ -1,0 +1,165 @@
+//! Measuring every kernel that runs on this machine against the reference.
+
+use super::{
+    Fault, KernelChoice, KernelName, cpu,
+    gpu::{self, Gpu, Tuner, Variant},
+    measure, measure_reference, pass_known_answer,
+    selection::Rejected,
+};
+use crate::{Error, Monitor, hash::KeyedHash, monitor::Task};
+use std::{thread, time::Duration};
+
+/// CPU kernels take turns this many times, and the best turn counts: noise only ever slows one.
+const TURNS: u32 = 25;
+/// Several threads need longer turns, to be sure of running at the same time.
+const TURNS_IN_PARALLEL: u32 = 5;
+
+/// What to measure.
+pub struct Benchmark<'a> {
+    pub choice: &'a KernelChoice,
+    pub hashes: &'a [KeyedHash],
+    /// How many threads run each CPU kernel, and the reference.
+    pub threads: usize,
+    /// How long to measure each kernel with each hash.
+    pub time: Duration,
+}
+
+/// One kernel on one device.
+pub struct Measured {
+    /// `None` is the reference.
+    pub kernel: Option<KernelName>,
+    pub device: String,
+    pub threads: usize,
+    /// One for each of the benchmark's hashes, or `None` where the kernel failed with that hash.
+    pub rates: Vec<Option<Rate>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Rate {
+    pub hashes_per_second: f64,
+    /// For a GPU, its driver and the variant that won.
+    pub details: Option<String>,
+}
+
+impl Benchmark<'_> {
+    /// The reference comes first, then the CPU's kernels, then each GPU's. A software adapter is measured
+    /// if there is no real one. Each GPU is tuned afresh, and later scans use what won.
+    pub fn run(&self, monitor: &Monitor) -> Result<Vec<Measured>, Error> {
+        let runs_here = |&name: &KernelName| self.choice.allows(name) && cpu::kernel(name).is_some();
+        let cpu_kernels = KernelName::CPU.into_iter().filter(runs_here);
+        let mut results: Vec<_> =
+            [None].into_iter().chain(cpu_kernels.map(Some)).map(|name| self.cpu_row(name)).collect();
+        let gpus = self.gpus()?;
+
+        let gpu_kernels: usize = gpus.iter().map(|gpu| self.kernels_of(gpu).len()).sum();
+        let trials = self.hashes.len() * (results.len() * self.turns() as usize + gpu_kernels);
+        let task = monitor.task("Measuring", "trial", Some(trials as u64));
+
+        self.measure_cpu(&mut results, &task)?;
+        let mut rejected = Rejected::new();
+        for gpu in &gpus {
+            results.extend(self.measure_gpu(gpu, &mut rejected, &task)?);
+        }
+        results.retain(|row| row.rates.iter().any(Option::is_some));
+
+        self.choice.require_named(|name| results.iter().any(|row| row.kernel == Some(name)), &rejected)?;
+        for (kernel, fault) in rejected {
+            monitor.warn(format!("{kernel} failed: {fault}"));
+        }
+        Ok(results)
+    }
+
+    fn turns(&self) -> u32 {
+        if self.threads == 1 { TURNS } else { TURNS_IN_PARALLEL }
+    }
+
+    fn cpu_row(&self, kernel: Option<KernelName>) -> Measured {
+        Measured {
+            kernel,
+            device: cpu::processor(),
+            threads: self.threads,
+            rates: vec![None; self.hashes.len()],
+        }
+    }
+
+    fn measure_cpu(&self, rows: &mut [Measured], task: &Task) -> Result<(), Error> {
+        for _ in 0..self.turns() {
+            for row in &mut *rows {
+                for (best, &hash) in row.rates.iter_mut().zip(self.hashes) {
+                    let rate = self.cpu_turn(row.kernel, hash)?;
+                    let best = &mut best.get_or_insert_default().hashes_per_second;
+                    *best = best.max(rate);
+                    task.advance(1)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The rate of all the threads together.
+    fn cpu_turn(&self, name: Option<KernelName>, hash: KeyedHash) -> Result<f64, Error> {
+        let time = self.time / self.turns();
+        let one_thread = || {
+            let Some(mut kernel) = name.and_then(cpu::kernel) else {
+                return Ok(measure_reference(hash, time));
+            };
+            pass_known_answer(kernel.as_mut(), hash)?;
+            measure(kernel.as_mut(), hash, time)
+        };
+        let total: Result<f64, Fault> = thread::scope(|scope| {
+            let threads: Vec<_> = (0..self.threads).map(|_| scope.spawn(one_thread)).collect();
+            let crashed = |_| Err(Fault::Device("it crashed".into()));
+            threads.into_iter().map(|thread| thread.join().unwrap_or_else(crashed)).sum()
+        });
+        total.map_err(|fault| {
+            Error::Kernel(format!("{}: {fault}", name.map_or("reference", KernelName::as_str)))
+        })
+    }
+
+    fn gpus(&self) -> Result<Vec<Gpu>, Error> {
+        let gpus = self.choice.gpus()?;
+        let wants_one = KernelName::GPU.into_iter().any(|name| self.choice.allows(name));
+        Ok(if gpus.is_empty() && wants_one { gpu::hardware_or_software() } else { gpus })
+    }
+
+    fn kernels_of(&self, gpu: &Gpu) -> Vec<KernelName> {
+        gpu.kernels().filter(|&name| self.choice.allows(name)).collect()
+    }
+
+    fn measure_gpu(&self, gpu: &Gpu, rejected: &mut Rejected, task: &Task) -> Result<Vec<Measured>, Error> {
+        let names = self.kernels_of(gpu);
+        let row = |&name| Measured {
+            kernel: Some(name),
+            device: gpu.identity(name).device,
+            threads: 1,
+            rates: Vec::new(),
+        };
+        let mut rows: Vec<_> = names.iter().map(row).collect();
+        for &hash in self.hashes {
+            let tuner = Tuner::new(gpu, hash);
+            let mut winners = Vec::new();
+            for (row, &name) in rows.iter_mut().zip(&names) {
+                let winner = tuner.tune(&[name], rejected).and_then(|mut tuned| {
+                    let rate = measure(&mut tuned.kernel, hash, self.time);
+                    let rate = rate.map_err(|fault| rejected.push((gpu.identity(name), fault))).ok()?;
+                    Some((tuned.variant, rate))
+                });
+                row.rates.push(winner.map(|(variant, rate)| gpu_rate(gpu, variant, rate)));
+                winners.extend(winner);
+                task.advance(1)?;
+            }
+            if let Some((fastest, _)) = winners.into_iter().max_by(|(_, a), (_, b)| a.total_cmp(b)) {
+                tuner.remember(&names, fastest);
+            }
+        }
+        Ok(rows)
+    }
+}
+
+fn gpu_rate(gpu: &Gpu, variant: Variant, hashes_per_second: f64) -> Rate {
+    let Variant { workgroup_size, batch_milliseconds, .. } = variant;
+    let driver = gpu.driver();
+    let details =
+        format!("driver {driver}; workgroups of {workgroup_size}, batches of {batch_milliseconds} ms");
+    Rate { hashes_per_second, details: Some(details) }
+}

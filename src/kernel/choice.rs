@@ -1,0 +1,32 @@
+//! Which kernels the user wants.
+
+use super::KernelName;
+use std::str::FromStr;
+
+/// Which kernels to use. Parsed from `auto`, `gpu`, `cpu`, or kernel names between commas.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct KernelChoice(pub(super) Choice);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) enum Choice {
+    /// The best kernel on every real GPU, and the best on the CPU.
+    #[default]
+    Auto,
+    Gpu,
+    Cpu,
+    /// All of these, side by side.
+    Named(Vec<KernelName>),
+}
+
+impl FromStr for KernelChoice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(Self(match text.trim().to_ascii_lowercase().as_str() {
+            "auto" => Choice::Auto,
+            "gpu" => Choice::Gpu,
+            "cpu" => Choice::Cpu,
+            names => Choice::Named(names.split(',').map(str::parse).collect::<Result<_, _>>()?),
+        }))
+    }
+}

@@ -1,0 +1,326 @@
+//! AVX2: nine limbs of 30 bits in 64-bit lanes, so R = 2^270 and R / p > 86,000.
+//!
+//! Every number has digits below 2^30, and a top digit below 2^24, which makes room for 1,354p.
+//! The tests show that no accumulator overflows with such digits.
+
+use super::{Field, Headroom, Radix, Words};
+use bytemuck::{cast, cast_mut, cast_ref};
+use std::{
+    arch::{asm, x86_64::*},
+    array,
+};
+
+const RADIX: Radix = Radix { bits: 30, limbs: 9 };
+const P: [u64; 9] = RADIX.modulus();
+const MINUS_P: [u64; 9] = RADIX.minus_modulus();
+/// 2^-30 modulo p, which is below 0.76p.
+const RHO: [u64; 9] = RADIX.limb_inverse(1);
+const TOP_DIGIT_LIMIT: u64 = 1 << 24;
+
+/// Vectors in flight: one's carry chain runs beside the other's multiplications.
+const WAYS: usize = 2;
+
+/// Four numbers, with one limb of each in each vector.
+type Digits = [__m256i; 9];
+
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+// SAFETY, for each call below: `self` exists only if `detect` found the feature.
+impl Field for Avx2 {
+    const RADIX: Radix = RADIX;
+    const LANES: usize = 4 * WAYS;
+    const HEADROOM: Headroom = Headroom {
+        capacity: 1354.0,
+        factor: 86_000.0,
+        product_excess: 1.76,
+        fixed_product: 9.02,
+        shrunk: 1.2,
+        shrinks_every_sum: false,
+    };
+
+    type Limbs = [u64; 9];
+    type Number = [Digits; WAYS];
+    /// The table's entries, each repeated in every lane.
+    type Multiplier = [Digits; 9];
+
+    fn detect() -> Option<Self> {
+        is_x86_feature_detected!("avx2").then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        unsafe { enabled(work) }
+    }
+
+    fn multiplier(self, table: &[Words]) -> Self::Multiplier {
+        array::from_fn(|entry| Self::limbs(table[entry]).map(splat))
+    }
+
+    #[inline(always)]
+    fn zero(self) -> Self::Number {
+        [[splat(0); 9]; WAYS]
+    }
+
+    #[inline(always)]
+    fn lane(number: &Self::Number, lane: usize) -> [u64; 9] {
+        array::from_fn(|i| cast_ref::<_, [u64; 4]>(&number[lane / 4][i])[lane % 4])
+    }
+
+    #[inline(always)]
+    fn set_lane(number: &mut Self::Number, lane: usize, limbs: &[u64; 9]) {
+        for (vector, &limb) in number[lane / 4].iter_mut().zip(limbs) {
+            cast_mut::<_, [u64; 4]>(vector)[lane % 4] = limb;
+        }
+    }
+
+    #[inline(always)]
+    fn sum<const TERMS: usize>(self, result: &mut Self::Number, terms: [&Self::Number; TERMS]) {
+        for way in 0..WAYS {
+            let mut t = terms[0][way];
+            for term in &terms[1..] {
+                for i in 0..9 {
+                    t[i] = add(t[i], term[way][i]);
+                }
+            }
+            result[way] = checked(carry(t));
+        }
+    }
+
+    #[inline(always)]
+    fn add_constant(self, a: &mut Self::Number, constant: &[u64; 9]) {
+        for a in a {
+            for i in 0..9 {
+                a[i] = add(a[i], splat(constant[i]));
+            }
+            *a = checked(carry(*a));
+        }
+    }
+
+    #[inline(always)]
+    fn square(self, result: &mut Self::Number, a: &Self::Number) {
+        for way in 0..WAYS {
+            unsafe { square(&mut result[way], &a[way]) };
+        }
+    }
+
+    #[inline(always)]
+    fn multiply(self, a: &mut Self::Number, b: &Self::Number) {
+        for way in 0..WAYS {
+            unsafe { multiply(&mut a[way], &b[way]) };
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_add(self, sum: &mut Self::Number, a: &Self::Number, b: &Self::Number, constant: &[u64; 9]) {
+        for way in 0..WAYS {
+            unsafe { multiply_add(&mut sum[way], &a[way], &b[way], constant) };
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_fixed_add(self, a: &mut Self::Number, multiplier: &[Digits; 9], addend: &Self::Number) {
+        for way in 0..WAYS {
+            unsafe { multiply_fixed_add(&mut a[way], multiplier, &addend[way]) };
+        }
+    }
+
+    /// Subtracts q * p, for q = floor(top digit / (P[8] + 1)) or nearly so. That is at most a / p, and
+    /// short of it by less than 1 + (a / p) / 12,000, which is below 1.2.
+    #[inline(always)]
+    fn shrink(self, a: &mut Self::Number) {
+        for a in a {
+            let quotient = high_word(product(a[8], splat((1 << 32) / (P[8] + 1))));
+            for i in 0..9 {
+                a[i] = add(a[i], product(quotient, splat(MINUS_P[i])));
+            }
+            *a = carry(*a);
+            a[8] = digit(a[8]);
+        }
+    }
+
+    /// A number over R is below 1, so the result is below 1.76p + 1.
+    #[inline(always)]
+    fn unscale(self, a: &mut Self::Number) {
+        for a in a {
+            let mut t = [splat(0); 18];
+            t[..9].copy_from_slice(a);
+            *a = reduce(t);
+        }
+    }
+}
+
+/// Repeats a block for each index, so that every array index is a constant.
+macro_rules! unroll {
+    ($index:ident in 0..9 $body:block) => { unroll!($index in [0 1 2 3 4 5 6 7 8] $body) };
+    ($index:ident in [$($value:literal)*] $body:block) => { $({ let $index: usize = $value; $body })* };
+}
+
+// The products are functions of their own: inlined side by side, they would compete for registers.
+
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn square(result: &mut Digits, a: &Digits) {
+    let mut t = [splat(0); 18];
+    unroll!(i in 0..9 {
+        t[2 * i] = add(t[2 * i], product(a[i], a[i]));
+        let twice = add(a[i], a[i]);
+        unroll!(j in 0..9 {
+            if j > i {
+                t[i + j] = add(t[i + j], product(twice, a[j]));
+            }
+        });
+    });
+    *result = reduce(t);
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn multiply(a: &mut Digits, b: &Digits) {
+    let mut t = [splat(0); 18];
+    unroll!(i in 0..9 {
+        add_row(&mut t, i, a[i], b);
+    });
+    *a = reduce(t);
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn multiply_add(sum: &mut Digits, a: &Digits, b: &Digits, constant: &[u64; 9]) {
+    let mut t = [splat(0); 18];
+    unroll!(i in 0..9 {
+        t[9 + i] = add(sum[i], splat(constant[i]));
+        add_row(&mut t, i, a[i], b);
+    });
+    *sum = reduce(t);
+}
+
+/// Each of the eight full digits adds less than p to the product, the top digit less than p / 64, and
+/// Montgomery's step less than p. No accumulator takes more than ten products, so none overflows.
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn multiply_fixed_add(a: &mut Digits, table: &[Digits; 9], addend: &Digits) {
+    let mut t = [splat(0); 10];
+    t[1..].copy_from_slice(addend);
+    unroll!(i in 0..9 {
+        add_row(&mut t, 0, a[i], &table[i]);
+    });
+    *a = montgomery_step(&mut t, 0);
+}
+
+/// Adds a * b to `t`, from limb `at` up.
+#[inline(always)]
+fn add_row(t: &mut [__m256i], at: usize, a: __m256i, b: &Digits) {
+    unroll!(j in 0..9 {
+        t[at + j] = add(t[at + j], product(a, b[j]));
+    });
+}
+
+/// Returns t / R modulo p, below t / R + 1.76p: eight of the jumps that `ifma::reduce` explains,
+/// and one step of Montgomery's.
+#[inline(always)]
+fn reduce(mut t: [__m256i; 18]) -> Digits {
+    unroll!(i in [0 1 2 3 4 5 6 7] {
+        let low = digit(t[i]);
+        t[i + 1] = add(t[i + 1], overflow(t[i]));
+        unroll!(j in 0..9 {
+            t[i + 1 + j] = add(t[i + 1 + j], product(low, splat(RHO[j])));
+        });
+    });
+    montgomery_step(&mut t, 8)
+}
+
+/// Adds the multiple of p that clears limb `at`, and returns the nine limbs above it.
+#[inline(always)]
+fn montgomery_step(t: &mut [__m256i], at: usize) -> Digits {
+    let factor = digit(product(t[at], splat(RADIX.minus_inverse())));
+    unroll!(j in 0..9 {
+        t[at + j] = add(t[at + j], product(factor, splat(P[j])));
+    });
+    t[at + 1] = add(t[at + 1], overflow(t[at]));
+    checked(carry(array::from_fn(|i| t[at + 1 + i])))
+}
+
+#[inline(always)]
+fn carry(mut a: Digits) -> Digits {
+    for i in 0..8 {
+        a[i + 1] = add(a[i + 1], overflow(a[i]));
+        a[i] = digit(a[i]);
+    }
+    a
+}
+
+/// In debug builds, panics if a result is beyond the capacity.
+#[inline(always)]
+fn checked(a: Digits) -> Digits {
+    let [w, x, y, z]: [u64; 4] = cast(a[8]);
+    debug_assert!(w | x | y | z < TOP_DIGIT_LIMIT, "a number has outgrown its limbs");
+    a
+}
+
+/// The product of the lanes' low 32 bits. Given the intrinsic, LLVM rewrites many of these as
+/// full 64-bit multiplications, which take three instructions each.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn vpmuludq(a: __m256i, b: __m256i) -> __m256i {
+    let result;
+    // SAFETY: one AVX2 instruction, on registers alone.
+    unsafe {
+        asm!(
+            "vpmuludq {}, {}, {}",
+            lateout(ymm_reg) result, in(ymm_reg) a, in(ymm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    result
+}
+
+/// Defines a function that is one instruction, and is always inlined.
+macro_rules! instruction {
+    ($name:ident($($argument:ident: $type:ty),*) = $instruction:expr) => {
+        #[inline(always)]
+        fn $name($($argument: $type),*) -> __m256i {
+            // SAFETY: this module's code runs only through an `Avx2`, which proves the feature.
+            unsafe { $instruction }
+        }
+    };
+}
+
+instruction!(product(a: __m256i, b: __m256i) = vpmuludq(a, b));
+instruction!(add(a: __m256i, b: __m256i) = _mm256_add_epi64(a, b));
+instruction!(digit(a: __m256i) = _mm256_and_si256(a, splat(RADIX.mask())));
+instruction!(overflow(a: __m256i) = _mm256_srli_epi64::<30>(a));
+instruction!(high_word(a: __m256i) = _mm256_srli_epi64::<32>(a));
+instruction!(splat(value: u64) = _mm256_set1_epi64x(value as i64));
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_constants_bear_out_the_headroom() {
+        assert!(100 * (RHO[8] + 1) < 76 * P[8]);
+        assert!(Avx2::HEADROOM.capacity as u64 * (P[8] + 1) <= TOP_DIGIT_LIMIT);
+    }
+
+    /// Follows `multiply_add` with every digit and factor at its greatest.
+    #[test]
+    fn no_accumulator_overflows() {
+        let greatest = u128::from(RADIX.mask());
+        let digit = |i| if i < 8 { greatest } else { TOP_DIGIT_LIMIT.into() };
+        let mut t = [2 * greatest; 18];
+        for i in 0..9 {
+            for j in 0..9 {
+                t[i + j] += digit(i) * digit(j);
+                let (limb, constant) = if i < 8 { (i + 1 + j, RHO[j]) } else { (8 + j, P[j]) };
+                t[limb] += greatest * u128::from(constant);
+            }
+        }
+        let greatest_carry = 1 << 34;
+        assert!(t.iter().all(|&sum| sum + greatest_carry < 1 << 64));
+    }
+}
