@@ -230,17 +230,6 @@ fn a_gpu_is_tuned_once() {
 }
 
 #[test]
-fn each_hash_is_tuned_apart() {
-    if !has_adapter() {
-        return;
-    }
-    let sandbox = Sandbox::new();
-    let mut bench = sandbox.command("bench --kernel gpu-narrow --time 10ms");
-    assert!(bench.env("DFMAP_CACHE", sandbox.path("cache")).output().unwrap().status.success());
-    assert_eq!(std::fs::read_dir(sandbox.path("cache")).unwrap().count(), 2);
-}
-
-#[test]
 fn bench_has_one_row_for_each_kernel_with_both_hashes() {
     let sandbox = Sandbox::new();
     let rows = sandbox.json("bench --kernel portable --time 50ms");

@@ -8,6 +8,8 @@ use bytemuck::{cast, cast_mut, cast_ref};
 use std::{
     arch::{asm, x86_64::*},
     array,
+    hint::black_box,
+    mem::MaybeUninit,
 };
 
 const RADIX: Radix = Radix { bits: 30, limbs: 9 };
@@ -165,6 +167,7 @@ macro_rules! unroll {
 #[inline(never)]
 #[target_feature(enable = "avx2")]
 fn square(result: &mut Digits, a: &Digits) {
+    align_stack();
     let mut t = [splat(0); 18];
     unroll!(i in 0..9 {
         t[2 * i] = add(t[2 * i], product(a[i], a[i]));
@@ -181,6 +184,7 @@ fn square(result: &mut Digits, a: &Digits) {
 #[inline(never)]
 #[target_feature(enable = "avx2")]
 fn multiply(a: &mut Digits, b: &Digits) {
+    align_stack();
     let mut t = [splat(0); 18];
     unroll!(i in 0..9 {
         add_row(&mut t, i, a[i], b);
@@ -191,6 +195,7 @@ fn multiply(a: &mut Digits, b: &Digits) {
 #[inline(never)]
 #[target_feature(enable = "avx2")]
 fn multiply_add(sum: &mut Digits, a: &Digits, b: &Digits, constant: &[u64; 9]) {
+    align_stack();
     let mut t = [splat(0); 18];
     unroll!(i in 0..9 {
         t[9 + i] = add(sum[i], splat(constant[i]));
@@ -204,12 +209,24 @@ fn multiply_add(sum: &mut Digits, a: &Digits, b: &Digits, constant: &[u64; 9]) {
 #[inline(never)]
 #[target_feature(enable = "avx2")]
 fn multiply_fixed_add(a: &mut Digits, table: &[Digits; 9], addend: &Digits) {
+    align_stack();
     let mut t = [splat(0); 10];
     t[1..].copy_from_slice(addend);
     unroll!(i in 0..9 {
-        add_row(&mut t, 0, a[i], &table[i]);
+        unroll!(j in 0..9 {
+            // Unlike `product`, the intrinsic can read the table straight from memory.
+            t[j] = add(t[j], _mm256_mul_epu32(a[i], table[i][j]));
+        });
     });
     *a = montgomery_step(&mut t, 0);
+}
+
+/// Makes the calling function align its stack frame, by keeping a vector there. LLVM would otherwise spill
+/// vectors to unaligned places, and a kernel runs a quarter slower whenever one of those straddles two pages.
+#[inline(always)]
+fn align_stack() {
+    let vector = MaybeUninit::<__m256i>::uninit();
+    black_box(&vector);
 }
 
 /// Adds a * b to `t`, from limb `at` up.

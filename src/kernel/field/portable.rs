@@ -38,7 +38,10 @@ static SHRINK: [Number; 64] = {
 };
 
 #[derive(Clone, Copy)]
-pub struct Portable;
+pub struct Portable {
+    /// [`JUMPS`], read through a pointer. As constants, each would take an instruction and a register.
+    jumps: &'static [Number; 3],
+}
 
 impl Field for Portable {
     const RADIX: Radix = RADIX;
@@ -57,7 +60,7 @@ impl Field for Portable {
     type Multiplier = [Number; 4];
 
     fn detect() -> Option<Self> {
-        Some(Self)
+        Some(Self { jumps: &JUMPS })
     }
 
     fn multiplier(self, table: &[Words]) -> Self::Multiplier {
@@ -97,21 +100,21 @@ impl Field for Portable {
     #[inline(always)]
     fn square(self, result: &mut Self::Number, a: &Self::Number) {
         for lane in 0..LANES {
-            result[lane] = reduce(square(&a[lane]));
+            result[lane] = reduce(square(&a[lane]), self.jumps);
         }
     }
 
     #[inline(always)]
     fn multiply(self, a: &mut Self::Number, b: &Self::Number) {
         for lane in 0..LANES {
-            a[lane] = reduce(multiply(&a[lane], &b[lane]));
+            a[lane] = reduce(multiply(&a[lane], &b[lane]), self.jumps);
         }
     }
 
     #[inline(always)]
     fn multiply_add(self, sum: &mut Self::Number, a: &Self::Number, b: &Self::Number, constant: &Number) {
         for lane in 0..LANES {
-            let product = reduce(multiply(&a[lane], &b[lane]));
+            let product = reduce(multiply(&a[lane], &b[lane]), self.jumps);
             let (addend, overflowed) = add(&sum[lane], constant);
             debug_assert!(!overflowed, "a number has outgrown its limbs");
             sum[lane] = add_and_shrink(&addend, &product);
@@ -135,7 +138,7 @@ impl Field for Portable {
         for number in a.iter_mut() {
             let mut t = [0; 8];
             t[..4].copy_from_slice(number);
-            *number = reduce(t);
+            *number = reduce(t, self.jumps);
         }
         self.shrink(a);
     }
@@ -218,7 +221,7 @@ fn square(a: &Number) -> [u64; 8] {
 /// Returns t / R modulo p, below t / R + 3.05p. The three lowest limbs jump to the fourth, each by its
 /// own constant, and one step of Montgomery's clears that.
 #[inline(always)]
-fn reduce(t: [u64; 8]) -> Number {
+fn reduce(t: [u64; 8], jumps: &[Number; 3]) -> Number {
     let mut low = [0; 4];
     let mut carry = 0;
     for j in 0..4 {
@@ -226,7 +229,7 @@ fn reduce(t: [u64; 8]) -> Number {
         let mut overflows = 0;
         let mut weight = 0;
         for i in 0..3 {
-            let (sum, overflow) = column.overflowing_add(u128::from(t[i]) * u128::from(JUMPS[i][j]));
+            let (sum, overflow) = column.overflowing_add(u128::from(t[i]) * u128::from(jumps[i][j]));
             // The column starts below 2^66, so small constants cannot overflow it. The compiler
             // settles this test, and drops their carries.
             weight += u128::from(JUMPS[i][j]);
@@ -260,7 +263,7 @@ mod tests {
         };
         for full in 0..128 {
             let t = array::from_fn(|i| if full >> i & 1 == 1 { u64::MAX } else { 0 });
-            assert_eq!(value(&reduce(t)) * RADIX.factor(), value(&t));
+            assert_eq!(value(&reduce(t, &JUMPS)) * RADIX.factor(), value(&t));
         }
     }
 

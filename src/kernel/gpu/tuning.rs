@@ -122,14 +122,19 @@ impl<'a> Tuner<'a> {
     }
 
     /// Each device, hash and list of kernels has its own file, so that no two processes need to merge theirs.
-    fn file(&self, names: &[KernelName]) -> Option<PathBuf> {
-        let folder = env::var_os("DFMAP_CACHE")
-            .map(PathBuf::from)
-            .or_else(|| Some(dirs::cache_dir()?.join("dfmap")))?;
-        let device = self.gpu.identity(*names.first()?).device;
+    fn file_name(&self, names: &[KernelName]) -> String {
+        let kernels: Vec<_> = names.iter().map(|&name| self.gpu.identity(name)).collect();
         let version = env!("CARGO_PKG_VERSION");
-        let subject = format!("{device} {} {names:?} {} {version}", self.gpu.driver(), self.hash);
-        Some(folder.join(format!("gpu-{}.json", hex::encode(&Keccak256::digest(subject)[..8]))))
+        let subject = format!("{kernels:?} {} {} {version}", self.gpu.driver(), self.hash);
+        format!("gpu-{}.json", hex::encode(&Keccak256::digest(subject)[..8]))
+    }
+
+    fn file(&self, names: &[KernelName]) -> Option<PathBuf> {
+        let folder = match env::var_os("DFMAP_CACHE") {
+            Some(folder) => PathBuf::from(folder),
+            None => dirs::cache_dir()?.join("dfmap"),
+        };
+        Some(folder.join(self.file_name(names)))
     }
 
     fn recall(&self, names: &[KernelName]) -> Option<Variant> {
@@ -143,6 +148,23 @@ impl<'a> Tuner<'a> {
     pub fn remember(&self, names: &[KernelName], variant: Variant) {
         if let Some(path) = self.file(names) {
             _ = files::replace(&path, |file| Ok(serde_json::to_writer(file, &variant)?));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::gpu::hardware_or_software;
+
+    #[test]
+    fn each_hash_is_remembered_apart_whatever_its_key() {
+        // The kernel tests say so when there is no adapter.
+        for gpu in hardware_or_software() {
+            let name = |hash| Tuner::new(&gpu, hash).file_name(&KernelName::GPU);
+            let [first, second, ..] = KeyedHash::every_function(1);
+            assert_ne!(name(first), name(second));
+            assert_eq!(name(first), name(first.with_key(2)));
         }
     }
 }
