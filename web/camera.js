@@ -2,7 +2,7 @@
 
 import { data } from "./data.js";
 
-const MOST_ZOOM = 24;
+const MAX_ZOOM = 24;
 const FLIGHT_MILLISECONDS = 700;
 
 export class Camera {
@@ -41,13 +41,16 @@ export class Camera {
   /** @type {(zoom: number) => number} */
   limited(zoom) {
     const world = this.fitting([-data.radius, -data.radius, data.radius, data.radius])[2];
-    return Math.min(MOST_ZOOM, Math.max(Math.min(world, this.fitting(data.bounds)[2]) / 4, zoom));
+    return Math.min(MAX_ZOOM, Math.max(Math.min(world, this.fitting(data.view)[2]) / 4, zoom));
   }
 
   /** @type {(x: number, y: number, zoom: number) => void} */
   jump(x, y, zoom) {
     const onPlane = (/** @type {number} */ value) => Math.max(-(2 ** 31), Math.min(2 ** 31, value));
-    [this.x, this.y, this.zoom, this.flight] = [onPlane(x), onPlane(y), this.limited(zoom), null];
+    this.x = onPlane(x);
+    this.y = onPlane(y);
+    this.zoom = this.limited(zoom);
+    this.flight = null;
   }
 
   /** @type {(right: number, down: number) => void} Drags the map by some pixels. */
@@ -58,8 +61,10 @@ export class Camera {
   /** @type {(factor: number, left?: number, top?: number) => void} Zooms about a point of the screen. */
   zoomBy(factor, left = this.width / 2, top = this.height / 2) {
     const zoom = this.limited(this.zoom * factor);
-    const [x, y, kept] = [this.worldX(left), this.worldY(top), this.zoom / zoom];
-    this.jump(x + (this.x - x) * kept, y + (this.y - y) * kept, zoom);
+    const x = this.worldX(left);
+    const y = this.worldY(top);
+    const shrinkage = this.zoom / zoom;
+    this.jump(x + (this.x - x) * shrinkage, y + (this.y - y) * shrinkage, zoom);
   }
 
   /** @type {(x: number, y: number, zoom: number) => void} */
@@ -93,6 +98,6 @@ export class Camera {
   restore(fields) {
     const [x, y, zoom] = ["x", "y", "zoom"].map((name) => Number.parseFloat(fields.get(name) ?? ""));
     if (Number.isFinite(x + y + zoom) && zoom > 0) this.jump(x, y, zoom);
-    else this.jump(...this.fitting(data.bounds));
+    else this.jump(...this.fitting(data.view));
   }
 }

@@ -1,4 +1,4 @@
-// What src/render/html.rs writes into the page.
+// What src/render/page/ writes into the page.
 
 /** @typedef {[x: number, y: number]} Coord */
 
@@ -12,28 +12,41 @@
 /**
  * @typedef {object} Home
  * @property {Coord} at
- * @property {number} score
- * @property {number} percentile
- * @property {string} reasons
+ * @property {number | null} score
+ * @property {number | null} percentile
+ * @property {string | null} reasons
  * @property {string | null} link
  * @property {Coord | null} ifTaken
- * @property {boolean} provisional Whether unscanned ground could change the score.
+ * @property {boolean} isProvisional Whether planets that are not yet scanned could change the score.
  * @property {Opening | null} opening
  */
 
 /**
- * What many planets have in common. Origin is 0 for mined, 1 for placed and 2 for revealed.
- * The stats are energy cap and growth, range, speed, defense, silver cap and growth, and pirates.
- * @typedef {[level: number, type: number, space: number, biome: number, bonuses: number,
- *   origin: number, taken: number, stats: number[]]} Sort
+ * Everything about a planet but its place and id. Type, space and biome are positions in `names`.
+ * @typedef {object} Profile
+ * @property {number} level
+ * @property {number} type
+ * @property {number} space
+ * @property {number} biome
+ * @property {string[]} bonuses
+ * @property {"mined" | "placed" | "revealed"} origin
+ * @property {boolean} isTaken
+ * @property {number[]} stats Energy cap and growth, range, speed, defense, silver cap and growth, and pirates.
  */
 
 /**
+ * The rules from one distance outwards, by perlin.
+ * @typedef {{fromDistanceSquared: number, space: number[], canSpawn: boolean[]}} Ring
+ */
+
+/** @typedef {"space" | "biome"} Colouring What the terrain's colours stand for. */
+
+/**
  * @typedef {object} Planets
- * @property {string} records Four integers each: x, y, sort, and the id's last four bytes.
+ * @property {string} records Four integers each: x, y, its profile's number, and the id's last four bytes.
  *   They are sorted by level, and then by x.
  * @property {number[]} counts By level.
- * @property {Sort[]} sorts
+ * @property {Profile[]} profiles
  * @property {{planets: number, leastLevel: number, oneIn: number} | null} limit Set if some were left out.
  */
 
@@ -42,20 +55,18 @@
  * @property {string} title
  * @property {string} rules
  * @property {[planet: number, space: number, biome: number]} keys
- * @property {number} rounds
- * @property {string[]} constants MiMC's, in hex.
+ * @property {{rounds: number, constants: string[]}} hash Its constants are in hex.
  * @property {number} scale
  * @property {boolean} mirrorX
  * @property {boolean} mirrorY
  * @property {number} radius
  * @property {number} innerRadius
- * @property {{from: number, space: number[], spawn: number[]}[]} rings From each squared distance
- *   outwards: the space type, and whether one may spawn, by perlin.
+ * @property {Ring[]} rings
  * @property {number[][]} biomes By space type and biomebase.
  * @property {Record<"space" | "biome" | "type" | "bonus", string[]>} names
  * @property {{space: string[], biome: string[], rim: string}} colours
- * @property {[x0: number, y0: number, x1: number, y1: number]} bounds The first view.
- * @property {"space" | "biome"} layer
+ * @property {[x0: number, y0: number, x1: number, y1: number]} view The first view.
+ * @property {Colouring} colouring
  * @property {string | null} coverage Three integers for each scanned square: x, y, and its side's log.
  * @property {Planets | null} planets
  * @property {Home[]} homes

@@ -1,9 +1,11 @@
 // Small helpers for the document. Text only ever enters it as text.
 
-export const PAPER = "#10131b";
-export const INK = "#e8ebf2";
+export const BACKGROUND = "#10131b";
+export const TEXT = "#e8ebf2";
 export const GOLD = "#ffc857";
 export const TAKEN = "#ff5d73";
+export const UNSCANNED_GREY = "#2b303d";
+export const HATCHING = "#596175";
 
 /**
  * @template {HTMLElement} T

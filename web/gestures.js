@@ -5,11 +5,11 @@ import { data } from "./data.js";
 import { byId } from "./dom.js";
 
 /** A press that moves farther than this many pixels is a drag, and not a click. */
-const DRAG = 6;
+const DRAG_PIXELS = 6;
 
 /**
  * @typedef {object} Listener
- * @property {() => void} moved The camera has.
+ * @property {() => void} moved Called after the camera moves.
  * @property {(at: [left: number, top: number] | null) => void} pointed
  * @property {(left: number, top: number, slack: number) => void} clicked
  * @property {() => void} cancelled
@@ -25,22 +25,22 @@ export function watchGestures(canvas, camera, listener) {
   const pressed = new Map();
   let travelled = 0;
 
-  /** @type {() => [left: number, top: number, spread: number]} The middle of the pressed pointers. */
-  const grip = () => {
+  /** @type {() => [left: number, top: number, spread: number]} The middle of the pressed pointers, and their gap. */
+  const pressedCentre = () => {
     const [a, b = a] = pressed.values();
     return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, Math.hypot(a[0] - b[0], a[1] - b[1])];
   };
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
-    travelled = pressed.size === 0 ? 0 : DRAG;
+    travelled = pressed.size === 0 ? 0 : DRAG_PIXELS;
     pressed.set(event.pointerId, [event.offsetX, event.offsetY]);
   });
   canvas.addEventListener("pointermove", (event) => {
     if (pressed.has(event.pointerId)) {
-      const before = grip();
+      const before = pressedCentre();
       pressed.set(event.pointerId, [event.offsetX, event.offsetY]);
-      const [left, top, spread] = grip();
+      const [left, top, spread] = pressedCentre();
       travelled += Math.hypot(left - before[0], top - before[1]);
       camera.pan(left - before[0], top - before[1]);
       if (spread > 0 && before[2] > 0) camera.zoomBy(spread / before[2], left, top);
@@ -50,7 +50,8 @@ export function watchGestures(canvas, camera, listener) {
   });
   canvas.addEventListener("pointerup", (event) => {
     const slack = event.pointerType === "touch" ? 18 : 7;
-    if (pressed.delete(event.pointerId) && travelled < DRAG) listener.clicked(event.offsetX, event.offsetY, slack);
+    if (pressed.delete(event.pointerId) && travelled < DRAG_PIXELS)
+      listener.clicked(event.offsetX, event.offsetY, slack);
   });
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   canvas.addEventListener("pointerleave", () => listener.pointed(null));
@@ -77,7 +78,7 @@ export function watchGestures(canvas, camera, listener) {
     "+": () => camera.zoomBy(1.5),
     "=": () => camera.zoomBy(1.5),
     "-": () => camera.zoomBy(1 / 1.5),
-    0: () => camera.fly(...camera.fitting(data.bounds)),
+    0: () => camera.fly(...camera.fitting(data.view)),
     Enter: () => listener.clicked(camera.width / 2, camera.height / 2, 80),
     Escape: listener.cancelled,
   };

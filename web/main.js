@@ -2,23 +2,28 @@
 
 import { Camera } from "./camera.js";
 import { data } from "./data.js";
-import { byId, contextOf, figure, PAPER, place, words } from "./dom.js";
+import { BACKGROUND, byId, contextOf, figure, place, words } from "./dom.js";
 import { watchGestures } from "./gestures.js";
 import { Overlay } from "./overlay.js";
 import { markChosenHome, say, showCard, showFilters, showHeader, showHomes, showLegend } from "./panel.js";
-import { findById, findByPlace, planetAt, Sky } from "./planets.js";
-import { groundAt, Terrain } from "./terrain.js";
+import { findById, findByPlace, planetAt, ShownPlanets } from "./planets.js";
+import { Terrain, terrainAt } from "./terrain.js";
 
 /** An opening plays in this long. */
 const PLAYING_MILLISECONDS = 20_000;
+const ADDRESS_DELAY_MILLISECONDS = 120;
+/** The colouring's name in the address, which is that of its flag. */
+const COLOURING_FIELD = "layer";
 
 const screenCanvas = byId("map", HTMLCanvasElement);
 const slider = byId("time", HTMLInputElement);
-const [mainContext, mainCamera, sky] = [contextOf(screenCanvas), new Camera(), new Sky()];
+const mainContext = contextOf(screenCanvas);
+const mainCamera = new Camera();
+const shown = new ShownPlanets();
 const overlay = new Overlay(mainContext, mainCamera);
 
 const state = {
-  terrain: new Terrain(data.layer),
+  terrain: new Terrain(data.colouring),
   /** @type {[number, number] | null} */
   pointer: null,
   /** @type {number | null} */
@@ -41,9 +46,10 @@ function viewChanged() {
   // Browsers limit how often the address may change.
   clearTimeout(state.addressTimer);
   state.addressTimer = setTimeout(() => {
-    const layer = state.terrain.layer === data.layer ? "" : `&layer=${state.terrain.layer}`;
-    history.replaceState(null, "", mainCamera.fragment() + layer);
-  }, 120);
+    const { colouring } = state.terrain;
+    const colouringField = colouring === data.colouring ? "" : `&${COLOURING_FIELD}=${colouring}`;
+    history.replaceState(null, "", mainCamera.fragment() + colouringField);
+  }, ADDRESS_DELAY_MILLISECONDS);
 }
 
 function drawFrame() {
@@ -53,7 +59,7 @@ function drawFrame() {
     viewChanged();
   }
   mainContext.resetTransform();
-  mainContext.fillStyle = PAPER;
+  mainContext.fillStyle = BACKGROUND;
   mainContext.fillRect(0, 0, screenCanvas.width, screenCanvas.height);
   const complete = state.terrain.draw(mainContext, mainCamera);
   screenCanvas.ariaBusy = `${!complete || mainCamera.flight !== null}`;
@@ -61,11 +67,11 @@ function drawFrame() {
   mainContext.scale(screenCanvas.width / mainCamera.width, screenCanvas.height / mainCamera.height);
   overlay.rims();
   drawOpening();
-  sky.choose(mainCamera);
-  sky.draw(mainContext, mainCamera);
+  shown.choose(mainCamera);
+  shown.draw(mainContext, mainCamera);
   overlay.homes();
-  const planet = (state.pointer && sky.under(mainCamera, ...state.pointer, 7)) ?? state.selected;
-  if (planet !== null) overlay.range(planet, sky.radiusOf(planet));
+  const planet = (state.pointer && shown.under(mainCamera, ...state.pointer, 7)) ?? state.selected;
+  if (planet !== null) overlay.range(planet, shown.radiusOf(planet));
   overlay.scale();
 
   showCard(planet, planet === state.selected);
@@ -93,22 +99,25 @@ function drawOpening() {
 function showStatus() {
   const [left, top] = state.pointer ?? [mainCamera.width / 2, mainCamera.height / 2];
   const [x, y] = [Math.floor(mainCamera.worldX(left)), Math.floor(mainCamera.worldY(top))];
-  const { perlin, space, biome, spawn, scanned } = groundAt(x, y);
+  const { perlin, space, biome, canSpawn, isScanned } = terrainAt(x, y);
   const facts = [
     words(data.names.space[space]),
     `perlin ${perlin}`,
     data.names.biome[biome],
-    spawn && "spawn band",
-    !scanned && "unscanned",
+    canSpawn && "spawn band",
+    !isScanned && "unscanned",
   ];
   byId("cursor", HTMLElement).textContent = [place([x, y]), ...facts].filter(Boolean).join(" · ");
-  const hidden = sky.crowded ? `: level ${sky.leastLevel} and up, zoom in for more` : "";
-  byId("detail", HTMLElement).textContent = data.planets ? `${figure(sky.shown.length)} planets shown${hidden}` : "";
+  const hidden = shown.isCrowded ? `: level ${shown.leastLevel} and up, zoom in for more` : "";
+  byId("detail", HTMLElement).textContent = data.planets
+    ? `${figure(shown.planets.length)} planets shown${hidden}`
+    : "";
 }
 
 /** @type {(index: number | null) => void} */
 function chooseHome(index) {
-  [state.home, state.playingSince] = [index, null];
+  state.home = index;
+  state.playingSince = null;
   markChosenHome(index);
   if (index !== null) {
     const { at, opening } = data.homes[index];
@@ -151,17 +160,17 @@ function goTo(text) {
 }
 
 /** @type {(name: string | null) => void} */
-function setLayer(name) {
-  const layer = name === "space" || name === "biome" ? name : data.layer;
-  if (layer !== state.terrain.layer) state.terrain = new Terrain(layer);
-  showLegend(layer);
+function setColouring(name) {
+  const colouring = name === "space" || name === "biome" ? name : data.colouring;
+  if (colouring !== state.terrain.colouring) state.terrain = new Terrain(colouring);
+  showLegend(colouring);
   redraw();
 }
 
 function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   mainCamera.restore(fields);
-  setLayer(fields.get("layer"));
+  setColouring(fields.get(COLOURING_FIELD));
 }
 
 function resize() {
@@ -174,7 +183,7 @@ function resize() {
 showHeader();
 showHomes(chooseHome);
 showFilters((test) => {
-  sky.filter(test);
+  shown.filter(test);
   redraw();
 });
 watchGestures(screenCanvas, mainCamera, {
@@ -185,7 +194,7 @@ watchGestures(screenCanvas, mainCamera, {
   },
   clicked(left, top, slack) {
     const home = overlay.homeUnder(left, top, 2);
-    if (home === null) state.selected = sky.under(mainCamera, left, top, slack);
+    if (home === null) state.selected = shown.under(mainCamera, left, top, slack);
     else chooseHome(home);
     redraw();
   },
@@ -199,8 +208,8 @@ byId("go", HTMLFormElement).addEventListener("submit", (event) => {
   say(goTo(byId("where", HTMLInputElement).value.trim()));
   viewChanged();
 });
-byId("layers", HTMLFormElement).addEventListener("change", ({ target }) => {
-  setLayer(target instanceof HTMLInputElement ? target.value : null);
+byId("colourings", HTMLFormElement).addEventListener("change", ({ target }) => {
+  setColouring(target instanceof HTMLInputElement ? target.value : null);
   viewChanged();
 });
 byId("play", HTMLElement).addEventListener("click", togglePlaying);

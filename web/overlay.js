@@ -3,7 +3,7 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Coord, Opening } from "./data.js" */
 import { data } from "./data.js";
-import { figure, GOLD, INK } from "./dom.js";
+import { figure, GOLD, TEXT } from "./dom.js";
 import { fillShape, planetAt, strokeCircle } from "./planets.js";
 
 const BADGE_RADIUS = 10;
@@ -46,18 +46,16 @@ export class Overlay {
     const { context, camera } = this;
     const [left, top] = this.point(center);
     // Only the arc in view is drawn: a whole one may be millions of pixels round.
-    const [away, corner] = [
-      Math.hypot(camera.width / 2 - left, camera.height / 2 - top),
-      Math.hypot(camera.width, camera.height) / 2,
-    ];
-    if (Math.abs(away - radius * camera.zoom) > corner) return;
-    const toward = Math.atan2(camera.height / 2 - top, camera.width / 2 - left);
-    const sweep = away > corner ? Math.asin(corner / away) : Math.PI;
+    const distanceToView = Math.hypot(camera.width / 2 - left, camera.height / 2 - top);
+    const viewRadius = Math.hypot(camera.width, camera.height) / 2;
+    if (Math.abs(distanceToView - radius * camera.zoom) > viewRadius) return;
+    const angleToView = Math.atan2(camera.height / 2 - top, camera.width / 2 - left);
+    const sweep = distanceToView > viewRadius ? Math.asin(viewRadius / distanceToView) : Math.PI;
     Object.assign(context, { strokeStyle: colour, lineWidth: 1.5 });
     context.setLineDash(dashed ? [6, 6] : []);
     context.beginPath();
     for (let step = -120; step <= 120; step++) {
-      const angle = toward + (sweep * step) / 120;
+      const angle = angleToView + (sweep * step) / 120;
       context.lineTo(left + radius * camera.zoom * Math.cos(angle), top + radius * camera.zoom * Math.sin(angle));
     }
     context.stroke();
@@ -71,16 +69,16 @@ export class Overlay {
 
   /** @type {(planet: number, radius: number) => void} Where half and a quarter of a full send arrive. */
   range(planet, radius) {
-    const { x, y, sort } = planetAt(planet);
+    const { x, y, profile } = planetAt(planet);
     const [left, top] = this.point([x, y]);
     this.context.lineWidth = 2;
-    strokeCircle(this.context, left, top, 1.4 * radius + 3, INK);
+    strokeCircle(this.context, left, top, 1.4 * radius + 3, TEXT);
     for (const percent of [50, 25]) {
       // A twentieth of the cap is lost on any move.
-      const reach = -sort[7][2] * Math.log2(percent / 100 + 0.05);
+      const reach = -profile.stats[2] * Math.log2(percent / 100 + 0.05);
       if (reach * this.camera.zoom < 16) continue;
-      this.ring([x, y], reach, INK, true);
-      this.label(`${percent}%`, left, top - reach * this.camera.zoom, INK);
+      this.ring([x, y], reach, TEXT, true);
+      this.label(`${percent}%`, left, top - reach * this.camera.zoom, TEXT);
     }
   }
 
@@ -90,8 +88,9 @@ export class Overlay {
     for (const [home, { at }] of data.homes.entries()) {
       const [x, y] = this.point(at);
       const places = Array.from({ length: 96 }, (_, step) => {
-        const [angle, away] = [0.6 + (step * 7 * Math.PI) / 6, 26 + 10 * Math.floor(step / 12)];
-        return { home, left: x + away * Math.cos(angle), top: y - away * Math.sin(angle) };
+        const angle = 0.6 + (step * 7 * Math.PI) / 6;
+        const distance = 26 + 10 * Math.floor(step / 12);
+        return { home, left: x + distance * Math.cos(angle), top: y - distance * Math.sin(angle) };
       });
       const badge = places.find(({ left, top }) => this.homeUnder(left, top, BADGE_RADIUS + 2) === null) ?? places[0];
       this.badges.push(badge);
@@ -118,8 +117,8 @@ export class Overlay {
       const [from, to] = [this.point(move.from), this.point(move.to)];
       const done = Math.min(1, (time - move.time) / Math.max(1, move.arrives - move.time));
       const head = [0, 1].map((axis) => from[axis] + (to[axis] - from[axis]) * done);
-      this.line(from, head, move.captures ? `${GOLD}cc` : `${INK}38`, move.captures ? 1.5 : 1);
-      this.context.fillStyle = move.captures ? GOLD : INK;
+      this.line(from, head, move.captures ? `${GOLD}cc` : `${TEXT}38`, move.captures ? 1.5 : 1);
+      this.context.fillStyle = move.captures ? GOLD : TEXT;
       if (done < 1) fillShape(this.context, 0, head[0], head[1], move.captures ? 2.5 : 1.5);
       else strokeCircle(this.context, to[0], to[1], 9, GOLD);
     }
@@ -129,9 +128,10 @@ export class Overlay {
     const most = 130 / this.camera.zoom;
     const power = 10 ** Math.floor(Math.log10(most));
     const length = power * ([5, 2].find((digit) => digit * power <= most) ?? 1);
-    const [left, right] = [60, 60 + length * this.camera.zoom];
+    const left = 60;
+    const right = left + length * this.camera.zoom;
     this.line([left, 34], [right, 34], "#000", 4);
-    this.line([left, 34], [right, 34], INK, 2);
-    this.label(`${figure(length)} units`, (left + right) / 2, 22, INK);
+    this.line([left, 34], [right, 34], TEXT, 2);
+    this.label(`${figure(length)} units`, (left + right) / 2, 22, TEXT);
   }
 }

@@ -1,8 +1,8 @@
 // The page's text: the list of homes, the filters, the legend and a planet's card.
 
-/** @import { Home, Sort } from "./data.js" */
+/** @import { Colouring, Home, Profile } from "./data.js" */
 import { data } from "./data.js";
-import { byId, contextOf, figure, GOLD, INK, make, place, words } from "./dom.js";
+import { byId, contextOf, figure, GOLD, HATCHING, make, place, TEXT, words } from "./dom.js";
 import { locationId } from "./hash.js";
 import { fillShape, planetAt, strokeCircle, strokeCross } from "./planets.js";
 
@@ -49,21 +49,27 @@ async function copy(link, button) {
 /** @type {(choose: (home: number) => void) => void} */
 export function showHomes(choose) {
   /** @type {(home: Home, index: number) => HTMLElement} */
-  const item = ({ at, score, percentile, reasons, link, ifTaken, provisional }, index) => {
-    const label = [make("span", { className: "number" }, `${index + 1}`), place(at), make("small", {}, figure(score))];
+  const item = ({ at, score, percentile, reasons, link, ifTaken, isProvisional }, index) => {
+    const label = [
+      make("span", { className: "number" }, `${index + 1}`),
+      place(at),
+      make("small", {}, score === null ? "not ranked" : figure(score)),
+    ];
     const row = make(
       "li",
       {},
       make("button", { type: "button", className: "choose", onclick: () => choose(index) }, ...label),
     );
-    const notes = [`Percentile ${percentile}; ${reasons}.`];
+    const notes = [];
+    if (percentile !== null) notes.push(`Percentile ${percentile};`);
+    if (reasons !== null) notes.push(`${reasons}.`);
     if (link) {
       const button = make("button", { type: "button", className: "copy", title: link }, "Copy link");
       button.addEventListener("click", () => copy(link, button));
       row.append(button);
       notes.push(`If it is taken, the link lands ${ifTaken ? `on ${place(ifTaken)}` : "nowhere"}.`);
     }
-    if (provisional) notes.push("Unscanned ground could change its score.");
+    if (isProvisional) notes.push("Planets that are not yet scanned could change its score.");
     row.append(make("p", {}, notes.join(" ")));
     return row;
   };
@@ -77,7 +83,7 @@ export function markChosenHome(chosen) {
 }
 
 /** @type {(draw: (context: CanvasRenderingContext2D) => void, colour?: string) => HTMLElement} 18 units square. */
-function symbol(draw, colour = INK) {
+function symbol(draw, colour = TEXT) {
   const canvas = make("canvas", { className: "symbol", width: 36, height: 36 });
   const context = contextOf(canvas);
   context.scale(2, 2);
@@ -89,7 +95,7 @@ function symbol(draw, colour = INK) {
 /** @type {(type: number, colour?: string) => HTMLElement} */
 const shapeSymbol = (type, colour) => symbol((context) => fillShape(context, type, 9, 9, 5), colour);
 
-/** @type {(apply: (test: (sort: Sort) => boolean) => void) => void} A group with nothing ticked allows anything. */
+/** @type {(apply: (test: (profile: Profile) => boolean) => void) => void} A group with nothing ticked allows anything. */
 export function showFilters(apply) {
   const form = byId("filters", HTMLFormElement);
   /** @type {(name: string, labels: string[], icon?: (index: number) => HTMLElement) => HTMLElement} */
@@ -120,21 +126,21 @@ export function showFilters(apply) {
     /** @type {(ticked: number[], value: number) => boolean} */
     const allows = (ticked, value) => ticked.length === 0 || ticked.includes(value);
     apply(
-      ([level, type, , biome, bits]) =>
-        allows(levels, level) &&
-        allows(types, type) &&
-        allows(biomes, biome) &&
-        bonuses.every((bonus) => (bits >> bonus) & 1),
+      (profile) =>
+        allows(levels, profile.level) &&
+        allows(types, profile.type) &&
+        allows(biomes, profile.biome) &&
+        bonuses.every((bonus) => profile.bonuses.includes(data.names.bonus[bonus])),
     );
   });
 }
 
-/** @type {(layer: "space" | "biome") => void} */
-export function showLegend(layer) {
+/** @type {(colouring: Colouring) => void} */
+export function showLegend(colouring) {
   /** @type {(context: CanvasRenderingContext2D) => void} */
   const swatch = (context) => {
     context.fillRect(2, 2, 14, 14);
-    context.strokeStyle = "#596175";
+    context.strokeStyle = HATCHING;
     context.strokeRect(2, 2, 14, 14);
   };
   /** @type {(points: number[][]) => (context: CanvasRenderingContext2D) => void} */
@@ -145,15 +151,16 @@ export function showLegend(layer) {
     ([x, y]) => (x + y) % 6 === 0,
   );
   const entries = [
-    ...data.names[layer].map((name, index) => [symbol(swatch, data.colours[layer][index]), words(name)]),
+    ...data.names[colouring].map((name, index) => [symbol(swatch, data.colours[colouring][index]), words(name)]),
     [symbol(dots([3, 8, 13].flatMap((x) => [3, 8, 13].map((y) => [x, y]))), GOLD), "spawn band"],
-    [symbol(dots(hatching), "#596175"), "unscanned"],
+    [symbol(dots(hatching), HATCHING), "unscanned"],
     ...data.names.type.map((name, type) => [shapeSymbol(type), words(name)]),
-    [symbol((context) => strokeCircle(context, 9, 9, 7, INK)), "placed or revealed"],
+    [symbol((context) => strokeCircle(context, 9, 9, 7, TEXT)), "placed or revealed"],
     [symbol((context) => strokeCross(context, 9, 9, 5)), "taken"],
   ];
   byId("legend", HTMLElement).replaceChildren(...entries.map((entry) => make("li", {}, ...entry)));
-  for (const radio of byId("layers", HTMLFormElement).querySelectorAll("input")) radio.checked = radio.value === layer;
+  for (const radio of byId("colourings", HTMLFormElement).querySelectorAll("input"))
+    radio.checked = radio.value === colouring;
 }
 
 /** @type {(planet: number | null, selected: boolean) => void} */
@@ -164,16 +171,13 @@ export function showCard(planet, selected) {
   if (planet === null || card.dataset.planet === `${planet}`) return;
   card.dataset.planet = `${planet}`;
 
-  const { x, y, sort } = planetAt(planet);
-  const [level, type, space, biome, bits, origin, taken, stats] = sort;
-  const bonuses = data.names.bonus
-    .filter((_, bonus) => (bits >> bonus) & 1)
-    .map((name) => `${name === "space-junk" ? "half" : "double"} ${name}`);
+  const { x, y, profile } = planetAt(planet);
+  const { level, type, space, biome, bonuses, origin, isTaken, stats } = profile;
   const facts = [
     `${data.names.biome[biome]} in ${data.names.space[space]}`,
-    ...bonuses,
-    ["", "placed", "revealed"][origin],
-    taken ? "taken" : "",
+    ...bonuses.map((name) => `${name === "space-junk" ? "half" : "double"} ${name}`),
+    origin !== "mined" && origin,
+    isTaken && "taken",
   ];
   card.replaceChildren(
     make("h2", {}, `Level ${level} ${words(data.names.type[type])}`),

@@ -1,48 +1,65 @@
-// Finding and drawing planets. A planet is known by its position in `records`.
+// Finding and drawing planets. A planet is known by its number, which is its position in the records.
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Sort } from "./data.js" */
+/** @import { Profile } from "./data.js" */
 import { data, unpack } from "./data.js";
-import { INK, TAKEN } from "./dom.js";
+import { TAKEN, TEXT } from "./dom.js";
 import { locationId } from "./hash.js";
 
 /** Each planet that is drawn has at least this many square pixels of the screen. */
-const ROOM = 220;
+const PIXELS_PER_PLANET = 220;
+/** However little is scanned, this many planets may be drawn. */
+const LEAST_PLANET_BUDGET = 200;
+/** Space for planets is counted in squares of the screen with this side, in pixels. */
+const BLOCK = 32;
+/** Planets this many pixels off the screen may still show in part. */
+const MARGIN = 20;
+
+/** A planet's record has these fields. */
+const [X, Y, PROFILE, ID_END] = [0, 1, 2, 3];
+const RECORD_LENGTH = 4;
 
 const records = unpack(data.planets?.records ?? "");
-const sorts = data.planets?.sorts ?? [];
+export const profiles = data.planets?.profiles ?? [];
+/** The number of each level's first planet, and at the end the number of planets. */
 const levelStarts = [0];
-for (const count of data.planets?.counts ?? []) levelStarts.push(levelStarts[levelStarts.length - 1] + 4 * count);
+for (const count of data.planets?.counts ?? []) levelStarts.push(levelStarts[levelStarts.length - 1] + count);
 
-/** @type {(planet: number) => {x: number, y: number, sort: Sort}} */
-export const planetAt = (planet) => ({ x: records[planet], y: records[planet + 1], sort: sorts[records[planet + 2]] });
+/** @type {(planet: number, field: number) => number} */
+const fieldOf = (planet, field) => records[RECORD_LENGTH * planet + field];
+
+/** @type {(planet: number) => {x: number, y: number, profile: Profile}} */
+export function planetAt(planet) {
+  return { x: fieldOf(planet, X), y: fieldOf(planet, Y), profile: profiles[fieldOf(planet, PROFILE)] };
+}
 
 /** @type {(test: (planet: number) => boolean) => number | null} */
 function findPlanet(test) {
-  for (let planet = 0; planet < records.length; planet += 4) if (test(planet)) return planet;
+  for (let planet = 0; planet < records.length / RECORD_LENGTH; planet++) if (test(planet)) return planet;
   return null;
 }
 
 /** @type {(x: number, y: number) => number | null} */
-export const findByPlace = (x, y) => findPlanet((planet) => records[planet] === x && records[planet + 1] === y);
+export const findByPlace = (x, y) => findPlanet((planet) => fieldOf(planet, X) === x && fieldOf(planet, Y) === y);
 
 /** @type {(id: string) => number | null} From 64 hex digits. */
 export function findById(id) {
   const tail = Number.parseInt(id.slice(56), 16) | 0;
   return findPlanet(
-    (planet) => records[planet + 3] === tail && locationId(records[planet], records[planet + 1]) === id,
+    (planet) => fieldOf(planet, ID_END) === tail && locationId(fieldOf(planet, X), fieldOf(planet, Y)) === id,
   );
 }
 
 /** @type {(level: number, x: number) => number} The first planet of a level that is not west of x. */
 function firstFrom(level, x) {
-  let [low, high] = [levelStarts[level] / 4, levelStarts[level + 1] / 4];
+  let low = levelStarts[level];
+  let high = levelStarts[level + 1];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (records[4 * middle] < x) low = middle + 1;
+    if (fieldOf(middle, X) < x) low = middle + 1;
     else high = middle;
   }
-  return 4 * low;
+  return low;
 }
 
 /** By type: the distances of a polygon's corners, and how far it is turned. A plain planet is round. */
@@ -85,86 +102,100 @@ export function strokeCross(context, x, y, reach) {
   context.stroke();
 }
 
-/** The planets on the screen: the largest that pass the filter, as many as there is room for. */
-export class Sky {
+/** The planets on the screen: the largest that pass the filter, as many as there is space for. */
+export class ShownPlanets {
   constructor() {
-    /** Whether each sort passes the filter. */
-    this.passes = sorts.map(() => true);
+    /** Whether each profile passes the filter. */
+    this.passes = profiles.map(() => true);
     /** @type {number[]} The largest first. */
-    this.shown = [];
+    this.planets = [];
     this.leastLevel = 0;
-    /** Whether planets that pass were left out for lack of room. */
-    this.crowded = false;
+    /** Whether planets that pass were left out for lack of space. */
+    this.isCrowded = false;
     this.leastRadius = 2;
   }
 
-  /** @type {(test: (sort: Sort) => boolean) => void} */
+  /** @type {(test: (profile: Profile) => boolean) => void} */
   filter(test) {
-    this.passes = sorts.map(test);
+    this.passes = profiles.map(test);
   }
 
   /** @type {(planet: number) => number} */
   radiusOf(planet) {
-    const level = sorts[records[planet + 2]][0];
+    const { level } = profiles[fieldOf(planet, PROFILE)];
     return this.leastRadius * (1 + 0.7 * Math.max(0, Math.min(6, level - this.leastLevel)));
   }
 
   /** @type {(camera: Camera) => void} */
   choose(camera) {
-    const [west, east] = [camera.worldX(-20), camera.worldX(camera.width + 20)];
-    const [south, north] = [camera.worldY(camera.height + 20), camera.worldY(-20)];
-    [this.shown, this.leastLevel, this.crowded] = [[], 0, false];
-    // Room is counted in the blocks of the screen that have planets, since the rest may be unscanned.
+    this.planets = [];
+    this.leastLevel = 0;
+    this.isCrowded = false;
+    // Only the blocks that have planets count, since the rest of the screen may be unscanned.
     const blocks = new Set();
-    for (let level = levelStarts.length - 2; level >= 0 && !this.crowded; level--) {
-      const found = [];
-      const [end, most] = [firstFrom(level, east), (8 * camera.width * camera.height) / ROOM];
-      for (
-        let planet = firstFrom(level, west);
-        planet < end && (found.length < most || !this.shown.length);
-        planet += 4
-      ) {
-        const y = records[planet + 1];
-        if (y < south || y > north || !this.passes[records[planet + 2]]) continue;
-        found.push(planet);
-        blocks.add((Math.floor((records[planet] * camera.zoom) / 32) << 12) + Math.floor((y * camera.zoom) / 32));
-      }
-      const room = Math.max(200, (blocks.size * 32 * 32) / ROOM) - this.shown.length;
-      this.crowded = found.length > room;
+    const blockOf = (/** @type {number} */ coordinate) => Math.floor((coordinate * camera.zoom) / BLOCK);
+    for (let level = levelStarts.length - 2; level >= 0 && !this.isCrowded; level--) {
+      const found = this.inView(camera, level);
+      for (const planet of found) blocks.add((blockOf(fieldOf(planet, X)) << 12) + blockOf(fieldOf(planet, Y)));
+      const budget = Math.max(LEAST_PLANET_BUDGET, (blocks.size * BLOCK * BLOCK) / PIXELS_PER_PLANET);
+      const budgetLeft = budget - this.planets.length;
+      this.isCrowded = found.length > budgetLeft;
       // A level is shown whole or not at all, unless little else would be left.
-      if (this.crowded && 50 * this.shown.length > room) this.leastLevel = level + 1;
+      if (this.isCrowded && 50 * this.planets.length > budgetLeft) this.leastLevel = level + 1;
       else {
-        const stride = Math.ceil(found.length / room);
-        for (const planet of found) if ((records[planet + 3] >>> 0) % stride === 0) this.shown.push(planet);
-        if (this.crowded) this.leastLevel = level;
+        const oneIn = Math.ceil(found.length / budgetLeft);
+        for (const planet of found) if ((fieldOf(planet, ID_END) >>> 0) % oneIn === 0) this.planets.push(planet);
+        if (this.isCrowded) this.leastLevel = level;
       }
     }
-    this.leastRadius = this.crowded ? 1.6 : Math.max(1.6, Math.min(5, 1.2 + 3 * Math.sqrt(camera.zoom)));
+    this.leastRadius = this.isCrowded ? 1.6 : Math.max(1.6, Math.min(5, 1.2 + 3 * Math.sqrt(camera.zoom)));
+  }
+
+  /**
+   * One level's planets that are in view and pass the filter. If larger ones are shown already, it stops once
+   * it has far too many to add.
+   * @type {(camera: Camera, level: number) => number[]}
+   */
+  inView(camera, level) {
+    const first = firstFrom(level, camera.worldX(-MARGIN));
+    const end = firstFrom(level, camera.worldX(camera.width + MARGIN));
+    const south = camera.worldY(camera.height + MARGIN);
+    const north = camera.worldY(-MARGIN);
+    const limit = this.planets.length > 0 ? (8 * camera.width * camera.height) / PIXELS_PER_PLANET : Infinity;
+    const found = [];
+    for (let planet = first; planet < end && found.length < limit; planet++) {
+      const y = fieldOf(planet, Y);
+      if (y >= south && y <= north && this.passes[fieldOf(planet, PROFILE)]) found.push(planet);
+    }
+    return found;
   }
 
   /** @type {(context: CanvasRenderingContext2D, camera: Camera) => void} */
   draw(context, camera) {
     context.lineWidth = 1.3;
-    for (const planet of this.shown) {
-      const [, type, , biome, , origin, taken] = sorts[records[planet + 2]];
-      const [x, y, radius] = [
-        camera.screenX(records[planet]),
-        camera.screenY(records[planet + 1]),
-        this.radiusOf(planet),
-      ];
-      context.fillStyle = data.colours.biome[biome];
-      fillShape(context, type, x, y, radius);
-      if (origin) strokeCircle(context, x, y, 1.4 * radius + 4, INK);
-      if (taken) strokeCross(context, x, y, radius + 2);
+    for (const planet of this.planets) {
+      const { x, y, profile } = planetAt(planet);
+      const left = camera.screenX(x);
+      const top = camera.screenY(y);
+      const radius = this.radiusOf(planet);
+      context.fillStyle = data.colours.biome[profile.biome];
+      fillShape(context, profile.type, left, top, radius);
+      if (profile.origin !== "mined") strokeCircle(context, left, top, 1.4 * radius + 4, TEXT);
+      if (profile.isTaken) strokeCross(context, left, top, radius + 2);
     }
   }
 
   /** @type {(camera: Camera, left: number, top: number, slack: number) => number | null} */
   under(camera, left, top, slack) {
-    let [nearest, least] = [/** @type {number | null} */ (null), slack];
-    for (const planet of this.shown) {
-      const away = Math.hypot(camera.screenX(records[planet]) - left, camera.screenY(records[planet + 1]) - top);
-      if (away - this.radiusOf(planet) < least) [nearest, least] = [planet, away - this.radiusOf(planet)];
+    let nearest = null;
+    let leastGap = slack;
+    for (const planet of this.planets) {
+      const { x, y } = planetAt(planet);
+      const gap = Math.hypot(camera.screenX(x) - left, camera.screenY(y) - top) - this.radiusOf(planet);
+      if (gap < leastGap) {
+        nearest = planet;
+        leastGap = gap;
+      }
     }
     return nearest;
   }

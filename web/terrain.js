@@ -1,22 +1,35 @@
-// The ground, computed in tiles at the screen's own resolution, a few each frame.
+// The terrain, computed in tiles at the screen's own resolution, a little each frame.
 
 /** @import { Camera } from "./camera.js" */
+/** @import { Colouring, Ring } from "./data.js" */
 import { data, unpack } from "./data.js";
-import { contextOf, GOLD, make, PAPER } from "./dom.js";
-import { Noise } from "./hash.js";
+import { BACKGROUND, contextOf, GOLD, HATCHING, make, UNSCANNED_GREY } from "./dom.js";
+import { Noise } from "./noise.js";
 
+/** A tile's side, in pixels. */
 const TILE = 128;
-const MOST_TILES = 1500;
+const MAX_TILES = 1500;
 const FRAME_BUDGET_MILLISECONDS = 12;
+/** Tiles this many times coarser than the screen are painted first, to show until the fine ones are ready. */
+const PREVIEW_COARSENESS = 8;
+/** A tile that is coarser than this is not shown even as a preview. */
+const MAX_COARSENESS = 64;
+
+/** A pixel's flags. */
+const UNSCANNED = 1;
+const ON_HATCH = 2;
+const ON_SPAWN_DOT = 4;
+const OUTSIDE = 8;
+const FLAG_SETS = 16;
 
 const perlin = new Noise(data.keys[1]);
 const biomebase = new Noise(data.keys[2]);
-const squares = data.coverage === null ? null : unpack(data.coverage);
+const scannedSquares = data.coverage === null ? null : unpack(data.coverage);
 
-/** @type {(x: number, y: number) => typeof data.rings[0]} */
+/** @type {(x: number, y: number) => Ring} */
 function ringAt(x, y) {
   let index = data.rings.length - 1;
-  while (data.rings[index].from > x * x + y * y) index--;
+  while (data.rings[index].fromDistanceSquared > x * x + y * y) index--;
   return data.rings[index];
 }
 
@@ -28,29 +41,34 @@ function ringAt(x, y) {
  * @param {(x0: number, y0: number, x1: number, y1: number) => void} visit
  */
 function eachScanned(x, y, side, visit) {
-  if (!squares) return visit(x, y, x + side, y + side);
-  for (let i = 0; i < squares.length; i += 3) {
-    const x0 = squares[i];
-    const y0 = squares[i + 1];
-    const length = (1 << squares[i + 2]) >>> 0;
+  if (!scannedSquares) return visit(x, y, x + side, y + side);
+  for (let i = 0; i < scannedSquares.length; i += 3) {
+    const x0 = scannedSquares[i];
+    const y0 = scannedSquares[i + 1];
+    const length = (1 << scannedSquares[i + 2]) >>> 0;
     if (x0 < x + side && x0 + length > x && y0 < y + side && y0 + length > y) visit(x0, y0, x0 + length, y0 + length);
   }
 }
 
-/** @type {(x: number, y: number) => {perlin: number, space: number, biome: number, spawn: boolean, scanned: boolean}} */
-export function groundAt(x, y) {
-  const [ring, noise] = [ringAt(x, y), perlin.at(x, y)];
-  let scanned = false;
-  eachScanned(x, y, 1, () => {
-    scanned = true;
-  });
+/**
+ * @param {number} x
+ * @param {number} y
+ * @returns {{perlin: number, space: number, biome: number, canSpawn: boolean, isScanned: boolean}}
+ */
+export function terrainAt(x, y) {
+  const ring = ringAt(x, y);
+  const noise = perlin.at(x, y);
   const space = ring.space[noise];
+  let isScanned = false;
+  eachScanned(x, y, 1, () => {
+    isScanned = true;
+  });
   return {
     perlin: noise,
     space,
     biome: data.biomes[space][biomebase.at(x, y)],
-    spawn: ring.spawn[noise] === 1,
-    scanned,
+    canSpawn: ring.canSpawn[noise],
+    isScanned,
   };
 }
 
@@ -68,115 +86,135 @@ function towards(pixel, css, share) {
   return 0xff000000 | channel(0) | channel(8) | channel(16);
 }
 
-/** A texel's flags. */
-const [FOGGED, HATCHED, DOTTED, OUTSIDE] = [1, 2, 4, 8];
-
-/** @type {(layer: "space" | "biome") => Int32Array} Each kind of ground under each set of flags. */
-function shadesOf(layer) {
-  const shades = data.colours[layer].flatMap((css) =>
-    Array.from({ length: 16 }, (_, flags) => {
-      // Planets have their biome's colour, and need a darker ground.
-      let pixel = towards(pixelOf(css), PAPER, layer === "biome" && data.planets ? 0.62 : 0);
-      if (flags & FOGGED) pixel = towards(pixel, flags & HATCHED ? "#596175" : "#2b303d", 0.55);
-      if (flags & DOTTED) pixel = towards(pixel, layer === "biome" && !data.planets ? PAPER : GOLD, 0.75);
-      return flags & OUTSIDE ? towards(pixel, PAPER, 0.8) : pixel;
+/** @type {(colouring: Colouring) => Int32Array} The pixel for each kind of terrain, under each set of flags. */
+function paletteOf(colouring) {
+  // Planets have their biome's colour, so biomes behind them are darkened.
+  const darkening = colouring === "biome" && data.planets ? 0.62 : 0;
+  const dotColour = colouring === "biome" && !data.planets ? BACKGROUND : GOLD;
+  const palette = data.colours[colouring].flatMap((css) =>
+    Array.from({ length: FLAG_SETS }, (_, flags) => {
+      let pixel = towards(pixelOf(css), BACKGROUND, darkening);
+      if (flags & UNSCANNED) pixel = towards(pixel, flags & ON_HATCH ? HATCHING : UNSCANNED_GREY, 0.55);
+      if (flags & ON_SPAWN_DOT) pixel = towards(pixel, dotColour, 0.75);
+      return flags & OUTSIDE ? towards(pixel, BACKGROUND, 0.8) : pixel;
     }),
   );
-  return Int32Array.from(shades);
+  return Int32Array.from(palette);
 }
 
-/** A square of ground, painted a row at a time, since fine noise seen from afar is slow to hash. */
+/** A square of terrain. It is painted a little at a time, since fine noise seen from afar is slow to hash. */
 class Tile {
   /**
    * @param {number} x Its western edge.
    * @param {number} y Its southern edge.
-   * @param {number} step The cells that a texel spans.
+   * @param {number} step The cells that a pixel spans.
    */
   constructor(x, y, step) {
     this.x = x;
     this.y = y;
     this.step = step;
-    this.rows = 0;
+    /** How many pixels are painted, counting in rows from the top. */
+    this.painted = 0;
     this.image = new ImageData(TILE, TILE);
-    /** @type {HTMLCanvasElement | null} Once it is whole. */
+    /** @type {HTMLCanvasElement | null} */
     this.canvas = null;
-    this.flags = new Uint8Array(TILE * TILE).fill(FOGGED);
-    const texel = (/** @type {number} */ offset) =>
+    this.flags = new Uint8Array(TILE * TILE).fill(UNSCANNED);
+    const pixelsBefore = (/** @type {number} */ offset) =>
       Math.max(0, Math.min(TILE, Math.ceil((offset - Math.floor(step / 2)) / step)));
     eachScanned(x, y, TILE * step, (x0, y0, x1, y1) => {
-      for (let row = TILE - texel(y1 - y); row < TILE - texel(y0 - y); row++) {
-        this.flags.fill(0, row * TILE + texel(x0 - x), row * TILE + texel(x1 - x));
+      for (let row = TILE - pixelsBefore(y1 - y); row < TILE - pixelsBefore(y0 - y); row++) {
+        this.flags.fill(0, row * TILE + pixelsBefore(x0 - x), row * TILE + pixelsBefore(x1 - x));
       }
     });
   }
 
-  /** @type {(layer: "space" | "biome", shades: Int32Array, deadline: number) => void} */
-  paint(layer, shades, deadline) {
-    const [pixels, middle] = [new Int32Array(this.image.data.buffer), Math.floor(this.step / 2)];
-    for (; this.rows < TILE && performance.now() < deadline; this.rows++) {
-      const row = this.rows;
-      const y = this.y + (TILE - 1 - row) * this.step + middle;
-      for (let column = 0; column < TILE; column++) {
-        const x = this.x + column * this.step + middle;
-        const ring = ringAt(x, y);
-        const noise = perlin.at(x, y);
-        const kind = layer === "space" ? ring.space[noise] : data.biomes[ring.space[noise]][biomebase.at(x, y)];
-        let flags = this.flags[row * TILE + column];
-        if ((row + column) % 8 === 0) flags |= HATCHED;
-        if (ring.spawn[noise] && row % 4 === 0 && (column + row) % 8 === 0) flags |= DOTTED;
-        if (x * x + y * y >= data.radius * data.radius) flags |= OUTSIDE;
-        pixels[row * TILE + column] = shades[16 * kind + flags];
-      }
+  get isComplete() {
+    return this.painted === TILE * TILE;
+  }
+
+  /** @type {(colouring: Colouring, palette: Int32Array, deadline: number) => void} */
+  paint(colouring, palette, deadline) {
+    const pixels = new Int32Array(this.image.data.buffer);
+    for (; !this.isComplete; this.painted++) {
+      if (this.painted % TILE === 0 && performance.now() >= deadline) return;
+      pixels[this.painted] = palette[this.paletteIndex(this.painted, colouring)];
     }
-    if (this.rows === TILE) {
-      this.canvas = make("canvas", { width: TILE, height: TILE });
-      contextOf(this.canvas).putImageData(this.image, 0, 0);
-    }
+    this.canvas ??= make("canvas", { width: TILE, height: TILE });
+    contextOf(this.canvas).putImageData(this.image, 0, 0);
+  }
+
+  /** @type {(pixel: number, colouring: Colouring) => number} */
+  paletteIndex(pixel, colouring) {
+    const row = Math.floor(pixel / TILE);
+    const column = pixel % TILE;
+    const middle = Math.floor(this.step / 2);
+    const x = this.x + column * this.step + middle;
+    const y = this.y + (TILE - 1 - row) * this.step + middle;
+    const ring = ringAt(x, y);
+    const noise = perlin.at(x, y);
+    const space = ring.space[noise];
+    const kind = colouring === "space" ? space : data.biomes[space][biomebase.at(x, y)];
+    const isOnDiagonal = (row + column) % 8 === 0;
+    let flags = this.flags[pixel];
+    if (isOnDiagonal) flags |= ON_HATCH;
+    if (isOnDiagonal && row % 4 === 0 && ring.canSpawn[noise]) flags |= ON_SPAWN_DOT;
+    if (x * x + y * y >= data.radius * data.radius) flags |= OUTSIDE;
+    return FLAG_SETS * kind + flags;
+  }
+
+  /** @type {(context: CanvasRenderingContext2D, camera: Camera) => void} The context is in device pixels. */
+  draw(context, camera) {
+    const ratio = context.canvas.width / camera.width;
+    const side = TILE * this.step;
+    const [left, right] = [this.x, this.x + side].map((edge) => Math.round(ratio * camera.screenX(edge - 0.5)));
+    const [bottom, top] = [this.y, this.y + side].map((edge) => Math.round(ratio * camera.screenY(edge - 0.5)));
+    const isVisible = right > 0 && bottom > 0 && left < context.canvas.width && top < context.canvas.height;
+    if (this.canvas && isVisible) context.drawImage(this.canvas, left, top, right - left, bottom - top);
   }
 }
 
 export class Terrain {
-  /** @param {"space" | "biome"} layer */
-  constructor(layer) {
-    this.layer = layer;
-    this.shades = shadesOf(layer);
+  /** @param {Colouring} colouring */
+  constructor(colouring) {
+    this.colouring = colouring;
+    this.palette = paletteOf(colouring);
     /** @type {Map<string, Tile>} The least recently used first. */
     this.tiles = new Map();
   }
 
   /**
-   * Draws what is ready, coarse under fine, and then works on the rest.
+   * Paints for as long as a frame allows, and then draws what is ready, coarse under fine.
    * @param {CanvasRenderingContext2D} context In device pixels.
    * @param {Camera} camera
-   * @returns {boolean} Whether the ground is complete.
+   * @returns {boolean} Whether the terrain is complete.
    */
   draw(context, camera) {
     const deadline = performance.now() + FRAME_BUDGET_MILLISECONDS;
     const ratio = context.canvas.width / camera.width;
-    const finest = 2 ** Math.max(0, Math.round(-Math.log2(camera.zoom * Math.min(ratio, 2))));
-    const levels = [8 * finest, finest].map((step) => this.inView(camera, step));
-    for (const tile of levels.flat()) {
-      if (!tile.canvas && performance.now() < deadline) tile.paint(this.layer, this.shades, deadline);
+    const step = 2 ** Math.max(0, Math.round(-Math.log2(camera.zoom * Math.min(ratio, 2))));
+    const coarse = this.tilesInView(camera, PREVIEW_COARSENESS * step);
+    const fine = this.tilesInView(camera, step);
+    for (const tile of [...coarse, ...fine]) {
+      if (!tile.isComplete && performance.now() < deadline) tile.paint(this.colouring, this.palette, deadline);
     }
-    const complete = levels[1].every((tile) => tile.canvas);
-    const standIns = complete
-      ? []
-      : [...this.tiles.values()].filter((tile) => tile.step > finest || tile.step === finest / 2);
-
+    const isComplete = fine.every((tile) => tile.isComplete);
     context.imageSmoothingEnabled = false;
-    for (const { x, y, step, canvas } of [...standIns.sort((a, b) => b.step - a.step), ...levels[1]]) {
-      const [left, right] = [x, x + TILE * step].map((edge) => Math.round(ratio * camera.screenX(edge - 0.5)));
-      const [bottom, top] = [y, y + TILE * step].map((edge) => Math.round(ratio * camera.screenY(edge - 0.5)));
-      const visible = right > 0 && bottom > 0 && left < context.canvas.width && top < context.canvas.height;
-      if (canvas && visible && step <= 64 * finest) context.drawImage(canvas, left, top, right - left, bottom - top);
-    }
-    for (const name of [...this.tiles.keys()].slice(0, -Math.max(MOST_TILES, levels.flat().length)))
-      this.tiles.delete(name);
-    return complete;
+    for (const tile of isComplete ? fine : [...this.previewsFor(step), ...fine]) tile.draw(context, camera);
+
+    const keptCount = Math.max(MAX_TILES, coarse.length + fine.length);
+    for (const name of [...this.tiles.keys()].slice(0, -keptCount)) this.tiles.delete(name);
+    return isComplete;
+  }
+
+  /** @type {(step: number) => Tile[]} Tiles of other zooms that can stand in for this one's, coarsest first. */
+  previewsFor(step) {
+    const isUseful = (/** @type {Tile} */ tile) =>
+      tile.step !== step && tile.step >= step / 2 && tile.step <= MAX_COARSENESS * step;
+    return [...this.tiles.values()].filter(isUseful).sort((a, b) => b.step - a.step);
   }
 
   /** @type {(camera: Camera, step: number) => Tile[]} Nearest to the middle first. */
-  inView(camera, step) {
+  tilesInView(camera, step) {
     const side = TILE * step;
     const tiles = [];
     for (let x = Math.floor(camera.worldX(0) / side) * side; x < camera.worldX(camera.width); x += side) {
@@ -188,7 +226,8 @@ export class Terrain {
         tiles.push(tile);
       }
     }
-    const away = (/** @type {Tile} */ tile) => Math.hypot(tile.x + side / 2 - camera.x, tile.y + side / 2 - camera.y);
-    return tiles.sort((a, b) => away(a) - away(b));
+    const distance = (/** @type {Tile} */ tile) =>
+      Math.hypot(tile.x + side / 2 - camera.x, tile.y + side / 2 - camera.y);
+    return tiles.sort((a, b) => distance(a) - distance(b));
   }
 }

@@ -5,21 +5,22 @@ use super::{
     args::{self, FilterArgs, GlobalArgs, SimulationArgs},
     homes::warn_if_provisional,
     output::{Out, ReportFormat},
+    progress,
     source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
-    geometry::{Coord, Rect},
+    geometry::Coord,
     output_file,
-    rank::{Opening, opening},
-    render::{Layer, SIZES, Scene, world_view, write_html, write_png},
+    render::{Colouring, Format, Picture},
 };
 use anyhow::{Result, bail};
+use clap::ValueEnum;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
 /// Draw a world or a map, as a PNG or as a page that works offline
 ///
-/// Terrain needs no scan. From a map, it adds planets, the best homes and what is unscanned.
+/// A world's terrain needs no scan. A map adds its planets and best homes, and hatches the unscanned area.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,19 +34,19 @@ pub struct Args {
     /// The file to write: FILE.png or FILE.html
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The picture's side in pixels, at most 8192
-    #[arg(long, value_name = "N", default_value = "1600", value_parser = args::whole(SIZES))]
+    /// A PNG's width and height in pixels, from 16 to 8192
+    #[arg(long, value_name = "N", default_value_t = Picture::DEFAULT_SIZE, value_parser = args::whole(Picture::SIZES))]
     size: u32,
-    /// What the ground shows
-    #[arg(long, value_parser = ["space", "biome"], default_value = "space")]
-    layer: String,
+    /// What the terrain's colours stand for
+    #[arg(long = "layer", value_name = "WHAT", default_value = "space")]
+    colouring: ColouringName,
     /// Leave out the title, axes, scale bar and legend
     #[arg(long)]
     bare: bool,
-    /// Draw this home's neighbourhood and its opening
+    /// Draw the area around the home at X,Y, with the planets that its opening captures
     #[arg(long, value_name = "X,Y")]
     home: Option<Coord>,
-    /// How many of the best homes in view to mark
+    /// How many of the best homes in view to number
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(0..=100))]
     top: u32,
     /// The title [default: the world's name]
@@ -62,75 +63,78 @@ pub struct Args {
     simulation: SimulationArgs,
 }
 
-impl Args {
-    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let is_page = match self
-            .output
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_lowercase())
-            .as_deref()
-        {
-            Some("png") => false,
-            Some("html" | "htm") => true,
-            _ => bail!(Usage(format!("-o {} must end in .png or .html", self.output.display()))),
-        };
-        output_file::check(&self.output)?;
-        let (LoadedWorld { world, name, map, url }, play) =
-            (global.world(&self.world)?, self.simulation.play());
-        let (view, filter) = self.filters.view_and_filter()?;
-
-        let (mut homes, mut openings) = (Vec::new(), Vec::new());
-        if let Some(map) = &map {
-            openings.extend(self.home.map(|at| opening(map, at, &play)).transpose()?);
-            warn_if_provisional(map, openings.first().and_then(|opening| opening.still_to_scan));
-            if self.top > 0 && (is_page || self.home.is_none()) {
-                let within = self.home.map(Rect::cell).or(view).unwrap_or(Rect::PLANE);
-                let query = self.simulation.query().top(self.top as usize).within(within);
-                homes = query.rank(map, &mut global.scanner())?.homes;
-            }
-            if is_page && self.home.is_none() {
-                openings =
-                    homes.iter().map(|home| opening(map, home.planet.at, &play)).collect::<Result<_, _>>()?;
-            }
-        } else if self.home.is_some() || filter.is_selective() {
-            let usual = default_map(Path::new(FOLDER), &name);
-            let remedy =
-                if usual.exists() { format!("give {}", usual.display()) } else { "scan it first".into() };
-            bail!(Usage(format!(
-                "--home and the planet filters need a map, and {} is a world: {remedy}",
-                self.world.display()
-            )));
-        }
-
-        let bounds =
-            view.or(self.home.and(openings.first()).map(neighbourhood)).unwrap_or_else(|| world_view(&world));
-        let layer = if self.layer == "biome" { Layer::Biome } else { Layer::Space };
-        let title = self.title.as_ref().unwrap_or(&name);
-        let scene = Scene {
-            title,
-            world: &world,
-            map: map.as_ref(),
-            bounds,
-            layer,
-            filter,
-            homes: &homes,
-            openings: &openings,
-        };
-        match is_page {
-            true => write_html(&scene, self.url.or(url).as_deref(), &self.output)?,
-            false => write_png(&scene, self.size, self.bare, &self.output)?,
-        }
-        let json = json!({"file": self.output.to_string_lossy(), "rect": bounds});
-        self.report.write(out, &json, |out| writeln!(out, "Wrote {}", self.output.display()))
-    }
+#[derive(Clone, Copy, ValueEnum)]
+enum ColouringName {
+    /// Nebula, space, deep space and dead space
+    Space,
+    /// Ocean, forest, lava and the other biomes
+    Biome,
 }
 
-/// A square around all that an opening takes.
-fn neighbourhood(opening: &Opening) -> Rect {
-    let taken = opening
-        .owned
-        .iter()
-        .map(|&at| Rect::cell(at))
-        .fold(Rect::cell(opening.home.at).grown(200), Rect::hull);
-    Rect::cell(taken.center()).grown((taken.width().max(taken.height()) * 11 / 20) as u32)
+impl Args {
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let format = self.format()?;
+        output_file::check(&self.output)?;
+        let loaded = global.world(&self.world)?;
+        let mut picture = self.picture(&loaded)?;
+        if self.top > 0 {
+            picture = picture.best_homes_in_view(global.scanner());
+        }
+        let drawn = picture.render(format)?.write(&self.output)?;
+
+        if let Some(map) = &loaded.map {
+            warn_if_provisional(map, drawn.still_to_scan);
+        }
+        let json = json!({"file": self.output.to_string_lossy(), "rect": drawn.view});
+        self.report.write(out, &json, |out| writeln!(out, "Wrote {}", self.output.display()))
+    }
+
+    fn format(&self) -> Result<Format> {
+        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("png") => Ok(Format::Png),
+            Some("html" | "htm") => Ok(Format::Page),
+            _ => bail!(Usage(format!("-o {} must end in .png or .html", self.output.display()))),
+        }
+    }
+
+    fn picture<'a>(&self, loaded: &'a LoadedWorld) -> Result<Picture<'a>> {
+        let (view, filter) = self.filters.view_and_filter()?;
+        let picture = match &loaded.map {
+            Some(map) => Picture::of_map(map),
+            None if self.home.is_some() || filter.is_selective() => {
+                bail!(self.map_needed("--home and the planet filters", &loaded.name))
+            }
+            None => Picture::of_world(&loaded.world),
+        };
+        let colouring = match self.colouring {
+            ColouringName::Space => Colouring::Space,
+            ColouringName::Biome => Colouring::Biome,
+        };
+        let mut picture = picture
+            .title(self.title.as_ref().unwrap_or(&loaded.name))
+            .size(self.size)
+            .bare(self.bare)
+            .colouring(colouring)
+            .filter(filter)
+            .query(self.simulation.query().top(self.top as usize))
+            .monitor(progress::monitor());
+        if let Some(view) = view {
+            picture = picture.view(view);
+        }
+        if let Some(home) = self.home {
+            picture = picture.opening_from(home);
+        }
+        if let Some(url) = self.url.as_ref().or(loaded.url.as_ref()) {
+            picture = picture.game_url(url);
+        }
+        Ok(picture)
+    }
+
+    fn map_needed(&self, by: &str, world_name: &str) -> Usage {
+        let usual = default_map(Path::new(FOLDER), world_name);
+        let remedy =
+            if usual.exists() { format!("give {}", usual.display()) } else { "scan it first".into() };
+        Usage(format!("{by} need a map, and {} is a world: {remedy}", self.world.display()))
+    }
 }

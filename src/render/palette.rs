@@ -5,25 +5,40 @@ use crate::world::{Biome, Space};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rgb(pub u32);
 
-pub const PAPER: Rgb = Rgb(0x10131b);
-pub const INK: Rgb = Rgb(0xe8ebf2);
-pub const FAINT_INK: Rgb = Rgb(0x98a1b5);
-pub const RULE: Rgb = Rgb(0x394156);
+pub const BACKGROUND: Rgb = Rgb(0x10131b);
+pub const TEXT: Rgb = Rgb(0xe8ebf2);
+pub const FAINT_TEXT: Rgb = Rgb(0x98a1b5);
+pub const BORDER: Rgb = Rgb(0x394156);
 pub const RIM: Rgb = Rgb(0xdddddd);
 pub const GOLD: Rgb = Rgb(0xffc857);
 pub const TAKEN: Rgb = Rgb(0xff5d73);
 pub const REVEALED: Rgb = Rgb(0xffffff);
 pub const OUTLINE: Rgb = Rgb(0x05060a);
-const FOG: Rgb = Rgb(0x2b303d);
+const UNSCANNED: Rgb = Rgb(0x2b303d);
 const HATCH: Rgb = Rgb(0x596175);
 
 pub fn space(space: Space) -> Rgb {
-    Rgb([0x186469, 0x24247d, 0x000000, 0x038700][space as usize])
+    Rgb(match space {
+        Space::Nebula => 0x186469,
+        Space::Space => 0x24247d,
+        Space::DeepSpace => 0x000000,
+        Space::DeadSpace => 0x038700,
+    })
 }
 
 pub fn biome(biome: Biome) -> Rgb {
-    Rgb([0x0088ff, 0x46fb73, 0xcff391, 0xfb6a9d, 0xb48812, 0xffe554, 0x97d7f2, 0x888888, 0xff5100, 0x8df15b]
-        [biome as usize])
+    Rgb(match biome {
+        Biome::Ocean => 0x0088ff,
+        Biome::Forest => 0x46fb73,
+        Biome::Grassland => 0xcff391,
+        Biome::Tundra => 0xfb6a9d,
+        Biome::Swamp => 0xb48812,
+        Biome::Desert => 0xffe554,
+        Biome::Ice => 0x97d7f2,
+        Biome::Wasteland => 0x888888,
+        Biome::Lava => 0xff5100,
+        Biome::Corrupted => 0x8df15b,
+    })
 }
 
 impl Rgb {
@@ -35,19 +50,21 @@ impl Rgb {
     /// This colour, moved `percent` of the way to `other`.
     pub fn towards(self, other: Self, percent: u32) -> Self {
         let channel = |shift: u32| {
-            (((self.0 >> shift & 255) * (100 - percent) + (other.0 >> shift & 255) * percent) / 100) << shift
+            let from = self.0 >> shift & 255;
+            let to = other.0 >> shift & 255;
+            ((from * (100 - percent) + to * percent) / 100) << shift
         };
         Self(channel(16) | channel(8) | channel(0))
     }
 
-    /// This ground where it has not been scanned: fogged, and on a line of the hatching lighter.
+    /// This terrain where it is not scanned: greyer, and lighter on a line of the hatching.
     pub fn unscanned(self, on_hatch: bool) -> Self {
-        self.towards(if on_hatch { HATCH } else { FOG }, 55)
+        self.towards(if on_hatch { HATCH } else { UNSCANNED }, 55)
     }
 
-    /// This ground beyond the world's rim.
+    /// This terrain beyond the world's rim.
     pub fn outside(self) -> Self {
-        self.towards(PAPER, 84)
+        self.towards(BACKGROUND, 84)
     }
 
     pub fn css(self) -> String {

@@ -30,7 +30,9 @@ async function open(t, file, fragment = "", options = {}) {
     permissions: ["clipboard-read", "clipboard-write"],
     ...options,
   });
-  const [page, url, problems] = [await context.newPage(), pathToFileURL(join(folder, file)).href, []];
+  const page = await context.newPage();
+  const url = pathToFileURL(join(folder, file)).href;
+  const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("request", (request) => request.url().split("#")[0] !== url && problems.push(request.url()));
@@ -85,7 +87,7 @@ test("the mouse and the keyboard move the view, which the address keeps", async 
   assert.ok((await viewAfter(page, () => page.keyboard.press("-"))).zoom < east.zoom);
 });
 
-test("the ground agrees with the reference, pixel for pixel", async (t) => {
+test("the terrain agrees with the reference, pixel for pixel", async (t) => {
   for (const [world, x, y] of [
     ["dense.dfmap", -200, -130],
     ["punk-r1", 87_300, -200],
@@ -98,9 +100,9 @@ test("the ground agrees with the reference, pixel for pixel", async (t) => {
       ...(world.endsWith(".dfmap") ? ["--biome", "ocean", "--space", "dead-space"] : []),
     ];
     flags.push("--rect", `${x},${y},${x + 400},${y + 400}`);
-    dfmap("render", world, "-o", "ground.png", "--bare", "--size", "400", ...flags);
-    dfmap("render", world, "-o", "ground.html", ...flags);
-    const page = await open(t, "ground.html", `#x=${x + 200}&y=${y + 200}&zoom=1`);
+    dfmap("render", world, "-o", "terrain.png", "--bare", "--size", "400", ...flags);
+    dfmap("render", world, "-o", "terrain.html", ...flags);
+    const page = await open(t, "terrain.html", `#x=${x + 200}&y=${y + 200}&zoom=1`);
     const differing = await page.evaluate(
       async (png) => {
         const expected = new OffscreenCanvas(400, 400).getContext("2d");
@@ -109,7 +111,7 @@ test("the ground agrees with the reference, pixel for pixel", async (t) => {
         const theirs = expected.getImageData(0, 0, 400, 400).data;
         return theirs.filter((byte, index) => byte !== ours[index]).length;
       },
-      [...readFileSync(join(folder, "ground.png"))],
+      [...readFileSync(join(folder, "terrain.png"))],
     );
     assert.equal(differing, 0, world);
   }

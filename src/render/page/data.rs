@@ -1,0 +1,178 @@
+//! What the page is told about a scene. `web/data.js` declares the same types.
+
+use super::{packed, planets::PlanetTable};
+use crate::{
+    Error,
+    geometry::{Coord, Coverage, Rect, Square},
+    hash::{LocationId, Mimc},
+    rank::{Home, Opening},
+    render::{Colouring, palette, scene::Scene},
+    spawn::{SpawnArea, SpawnCheck},
+    world::{Biome, Bonus, Named, PlanetType, Space, VariantArray, World, rules::Site},
+};
+use serde::Serialize;
+use std::ops::RangeInclusive;
+
+/// Tables by perlin or by biomebase have an entry for each of these.
+const NOISE_VALUES: RangeInclusive<u8> = 0..=32;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PageData<'a> {
+    title: &'a str,
+    rules: &'a str,
+    keys: [u64; 3],
+    hash: HashData,
+    scale: u32,
+    mirror_x: bool,
+    mirror_y: bool,
+    radius: u32,
+    inner_radius: u32,
+    rings: Vec<Ring>,
+    /// By kind of space, and then by biomebase.
+    biomes: Vec<Vec<u8>>,
+    names: Names,
+    colours: Colours,
+    view: Rect,
+    colouring: Colouring,
+    coverage: Option<String>,
+    planets: Option<PlanetTable>,
+    homes: Vec<HomeData>,
+}
+
+/// The world's hash function. Its constants are written in hex, as ids are.
+#[derive(Serialize)]
+struct HashData {
+    rounds: usize,
+    constants: Vec<LocationId>,
+}
+
+/// The rules from one distance outwards, as tables by perlin, so that the page needs to know no fork.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Ring {
+    from_distance_squared: u64,
+    space: Vec<u8>,
+    can_spawn: Vec<bool>,
+}
+
+#[derive(Serialize)]
+struct Names {
+    space: Vec<String>,
+    biome: Vec<String>,
+    r#type: Vec<String>,
+    bonus: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Colours {
+    space: Vec<String>,
+    biome: Vec<String>,
+    rim: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct HomeData {
+    at: Coord,
+    score: Option<f64>,
+    percentile: Option<f64>,
+    reasons: Option<String>,
+    link: Option<String>,
+    if_taken: Option<Coord>,
+    is_provisional: bool,
+    opening: Option<Opening>,
+}
+
+impl<'a> PageData<'a> {
+    pub fn new(scene: &Scene<'a>) -> Result<Self, Error> {
+        let picture = scene.picture;
+        let world = picture.world;
+        let params = &world.params;
+        Ok(Self {
+            title: &picture.title,
+            rules: world.rule_set.name,
+            keys: params.keys(),
+            hash: HashData::new(world),
+            scale: params.perlin_length_scale,
+            mirror_x: params.perlin_mirror_x,
+            mirror_y: params.perlin_mirror_y,
+            radius: world.radius(),
+            inner_radius: world.rules.radii().inner,
+            rings: rings(world),
+            biomes: biome_table(world),
+            names: Names {
+                space: Space::names(),
+                biome: Biome::names(),
+                r#type: PlanetType::names(),
+                bonus: Bonus::names(),
+            },
+            colours: Colours {
+                space: css_colours(Colouring::Space),
+                biome: css_colours(Colouring::Biome),
+                rim: palette::RIM.css(),
+            },
+            view: scene.view,
+            colouring: picture.colouring,
+            coverage: scene.coverage.as_ref().map(packed_squares),
+            planets: picture.map.map(|map| PlanetTable::new(map, &picture.filter)).transpose()?,
+            homes: scene.homes.iter().map(|home| HomeData::new(scene, home)).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl HashData {
+    fn new(world: &World) -> Self {
+        let constants = Mimc::new(0, Mimc::FULL_ROUNDS).constants().iter().copied();
+        Self { rounds: world.params.mimc_rounds, constants: constants.map(LocationId::from).collect() }
+    }
+}
+
+impl HomeData {
+    fn new(scene: &Scene, home: &Home) -> Result<Self, Error> {
+        let picture = scene.picture;
+        let at = home.planet.at;
+        let opening = match &scene.opening {
+            Some(opening) if opening.home.at == at => Some(opening.clone()),
+            _ if picture.map.is_some() && home.score.is_some() => Some(picture.play_opening(at)?),
+            _ => None,
+        };
+        Ok(Self {
+            at,
+            score: home.score,
+            percentile: home.percentile,
+            reasons: home.reasons.as_ref().map(ToString::to_string),
+            link: home.link().map(|link| link.in_address(&picture.game_url)),
+            if_taken: home.if_taken,
+            is_provisional: home.still_to_scan.is_some(),
+            opening,
+        })
+    }
+}
+
+fn rings(world: &World) -> Vec<Ring> {
+    let check = SpawnCheck::to_join(world);
+    let ring = |distance_squared: u64| {
+        let sites = NOISE_VALUES.map(|perlin| Site { distance_squared, perlin });
+        Ring {
+            from_distance_squared: distance_squared,
+            space: sites.clone().map(|site| world.rules.space(site) as u8).collect(),
+            can_spawn: sites.map(|site| check.allows(world, site)).collect(),
+        }
+    };
+    SpawnArea::new(world).ring_starts(check).into_iter().map(ring).collect()
+}
+
+fn biome_table(world: &World) -> Vec<Vec<u8>> {
+    let row = |&space: &Space| NOISE_VALUES.map(|biomebase| world.biome(space, biomebase) as u8).collect();
+    Space::VARIANTS.iter().map(row).collect()
+}
+
+fn css_colours(colouring: Colouring) -> Vec<String> {
+    colouring.key(false).into_iter().map(|(_, colour)| colour.css()).collect()
+}
+
+fn packed_squares(coverage: &Coverage) -> String {
+    let numbers = |square: Square| [square.corner.x, square.corner.y, square.side.ilog2() as i32];
+    packed(coverage.squares().flat_map(numbers))
+}

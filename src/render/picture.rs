@@ -1,0 +1,205 @@
+//! The builder that says what to draw.
+
+use super::{Colouring, page, png, scene::Scene};
+use crate::{
+    Coord, Error, Home, Map, Monitor, Query, Ranking, Rect, Region, Scanner, World, output_file,
+    world::Filter,
+};
+use std::{cell::RefCell, ops::RangeInclusive, path::Path};
+
+/// Draws a world or a map, as a PNG or as a page that works offline.
+///
+/// ```no_run
+#[doc = include_str!("../../examples/draw.rs")]
+/// ```
+#[must_use]
+pub struct Picture<'a> {
+    pub(super) world: &'a World,
+    pub(super) map: Option<&'a Map>,
+    pub(super) title: String,
+    pub(super) view: View,
+    pub(super) size: u32,
+    pub(super) is_bare: bool,
+    pub(super) colouring: Colouring,
+    pub(super) filter: Filter,
+    pub(super) homes: Homes<'a>,
+    pub(super) opening_from: Option<Coord>,
+    pub(super) query: Query,
+    pub(super) game_url: String,
+    pub(super) monitor: Monitor,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum View {
+    /// The opening if there is one, and otherwise the whole world.
+    Default,
+    ScannedArea,
+    Given(Rect),
+}
+
+pub(super) enum Homes<'a> {
+    Given(&'a [Home]),
+    BestInView(Box<RefCell<Scanner>>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Png,
+    Page,
+}
+
+/// What a picture turned out to show.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Drawn {
+    /// The part of the plane that a PNG shows, or that a page opens on.
+    pub view: Rect,
+    /// If planets that are not yet scanned could change the opening that was asked for, a region that
+    /// holds them all.
+    pub still_to_scan: Option<Region>,
+}
+
+/// A finished file, still in memory.
+pub(crate) struct Rendered {
+    bytes: Vec<u8>,
+    drawn: Drawn,
+}
+
+impl<'a> Picture<'a> {
+    /// The sizes that a PNG may have, in pixels. The largest takes about 500 MB to draw.
+    pub(crate) const SIZES: RangeInclusive<u32> = 16..=8192;
+    pub(crate) const DEFAULT_SIZE: u32 = 1600;
+
+    /// A world's terrain, which needs no scan.
+    pub fn of_world(world: &'a World) -> Self {
+        Self {
+            world,
+            map: None,
+            title: "Dark Forest".into(),
+            view: View::Default,
+            size: Self::DEFAULT_SIZE,
+            is_bare: false,
+            colouring: Colouring::default(),
+            filter: Filter::default(),
+            homes: Homes::Given(&[]),
+            opening_from: None,
+            query: Query::new(),
+            game_url: String::new(),
+            monitor: Monitor::new(),
+        }
+    }
+
+    /// A map's terrain and planets, with the unscanned area hatched.
+    pub fn of_map(map: &'a Map) -> Self {
+        Self { map: Some(map), ..Self::of_world(map.world()) }
+    }
+
+    /// Sets the title.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Shows the rectangle around `region`. The default is the whole world.
+    pub fn view(self, region: impl Into<Region>) -> Self {
+        Self { view: View::Given(region.into().bounds()), ..self }
+    }
+
+    /// Shows the area that the map has scanned or, once that is most of the world, all of the world.
+    pub fn view_scanned_area(self) -> Self {
+        Self { view: View::ScannedArea, ..self }
+    }
+
+    /// Sets a PNG's width and height, from 16 to 8,192 pixels. The default is 1,600.
+    pub fn size(self, pixels: u32) -> Self {
+        Self { size: pixels, ..self }
+    }
+
+    /// Whether a PNG is the view alone, without title, axes or legend. Its longer side then has the size.
+    pub fn bare(self, is_bare: bool) -> Self {
+        Self { is_bare, ..self }
+    }
+
+    /// Chooses what the terrain's colours stand for.
+    pub fn colouring(self, colouring: Colouring) -> Self {
+        Self { colouring, ..self }
+    }
+
+    /// Numbers the homes of `ranking`. A page also lists them, and plays their openings.
+    pub fn homes(self, ranking: &'a Ranking) -> Self {
+        Self { homes: Homes::Given(&ranking.homes), ..self }
+    }
+
+    /// Like [`Self::homes`], but ranks the homes in view first, by the [query](Self::query). `scanner` proves
+    /// their links, as in [`Query::rank`].
+    pub fn best_homes_in_view(self, scanner: Scanner) -> Self {
+        Self { homes: Homes::BestInView(Box::new(RefCell::new(scanner))), ..self }
+    }
+
+    /// Draws the opening from the home at `at`, and shows its area unless another view is given. This
+    /// needs a map.
+    pub fn opening_from(self, at: Coord) -> Self {
+        Self { opening_from: Some(at), ..self }
+    }
+
+    /// Plays openings, and ranks the homes in view, as `query` says.
+    pub fn query(self, query: Query) -> Self {
+        Self { query, ..self }
+    }
+
+    /// Gives the game's address, which makes a page's links complete.
+    pub fn game_url(self, url: impl Into<String>) -> Self {
+        Self { game_url: url.into(), ..self }
+    }
+
+    /// Reports progress to `monitor`. If that cancels, no file is written.
+    pub fn monitor(self, monitor: Monitor) -> Self {
+        Self { monitor, ..self }
+    }
+
+    /// Shows only the planets that pass `filter`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Writes a PNG, whole or not at all. It never replaces a map or a configuration.
+    pub fn write_png(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
+        self.write(Format::Png, path.as_ref())
+    }
+
+    /// Writes one HTML file to pan and zoom in, whole or not at all. It never replaces a map or a
+    /// configuration.
+    pub fn write_page(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
+        self.write(Format::Page, path.as_ref())
+    }
+
+    fn write(&self, format: Format, path: &Path) -> Result<Drawn, Error> {
+        output_file::check(path)?;
+        self.render(format)?.write(path)
+    }
+
+    /// Does all the slow work, and touches no output.
+    pub(crate) fn render(&self, format: Format) -> Result<Rendered, Error> {
+        if format == Format::Png && !Self::SIZES.contains(&self.size) {
+            let (least, most) = Self::SIZES.into_inner();
+            let size = self.size;
+            return Err(Error::Request(format!(
+                "a picture's size must be from {least} to {most} pixels, not {size}"
+            )));
+        }
+        let scene = Scene::new(self, format)?;
+        let bytes = match format {
+            Format::Png => png::render(&scene)?,
+            Format::Page => page::render(&scene)?.into_bytes(),
+        };
+        self.monitor.check()?;
+        Ok(Rendered { bytes, drawn: scene.drawn() })
+    }
+}
+
+impl Rendered {
+    pub(crate) fn write(self, path: &Path) -> Result<Drawn, Error> {
+        output_file::write(path, |file| file.write_all(&self.bytes))?;
+        Ok(self.drawn)
+    }
+}

@@ -1,0 +1,100 @@
+//! What stands under a picture's map: an opening's result, the best homes, or the terrain's shares.
+
+use super::{
+    canvas::{Canvas, Pen, rectangle},
+    frame::{Frame, MAP_LEFT, MAP_SIDE, SCALE_BAR_Y},
+    text::TextStyle,
+};
+use crate::{
+    rank::Opening,
+    render::palette::{BORDER, FAINT_TEXT, GOLD, TEXT},
+    text::grouped,
+};
+
+const TOP: f32 = 908.0;
+const NOTE_WIDTH: f32 = 480.0;
+const LISTED_HOMES: usize = 10;
+const HOMES_PER_ROW: usize = 5;
+const HOME_WIDTH: f32 = 152.0;
+const HOME_HEIGHT: f32 = 41.0;
+
+impl Frame<'_> {
+    pub fn footer(&self, canvas: &mut Canvas) {
+        let style = TextStyle::new(13.0, FAINT_TEXT).right_aligned();
+        self.write(canvas, &self.note_on_planets(), (MAP_LEFT + MAP_SIDE, SCALE_BAR_Y), NOTE_WIDTH, style);
+        match &self.scene.opening {
+            Some(opening) => self.opening_result(canvas, opening),
+            None if self.scene.homes.is_empty() => self.terrain_bar(canvas),
+            None => self.home_list(canvas),
+        }
+    }
+
+    fn note_on_planets(&self) -> String {
+        let Some(planets) = self.planets else { return "Terrain only: no planets were scanned".into() };
+        let level = planets.least_level;
+        if planets.one_in > 1 {
+            format!("At this zoom, 1 in {} planets of level {level} is shown", planets.one_in)
+        } else if level > 0 {
+            format!("At this zoom, planets below level {level} are left out")
+        } else if self.scene.picture.filter.is_selective() {
+            "Only the planets that match the filter are shown".into()
+        } else {
+            "Every scanned planet is shown".into()
+        }
+    }
+
+    fn opening_result(&self, canvas: &mut Canvas, opening: &Opening) {
+        let result = format!(
+            "From {}: {} planets and {} energy after {} minutes",
+            opening.home.at,
+            opening.owned.len(),
+            grouped(opening.score.round() as u64),
+            opening.seconds.0 / 60,
+        );
+        self.write(canvas, &result, (MAP_LEFT, TOP + 12.0), MAP_SIDE, TextStyle::new(19.0, TEXT).bold());
+
+        // Writes a line of the key, and returns the two ends of its symbol.
+        let key_row = |canvas: &mut Canvas, y: f32, text: &str| {
+            self.write(canvas, text, (MAP_LEFT + 38.0, y), MAP_SIDE, TextStyle::new(14.0, FAINT_TEXT));
+            (self.point(MAP_LEFT, y), self.point(MAP_LEFT + 28.0, y))
+        };
+        let (start, end) = key_row(canvas, TOP + 42.0, "captures, numbered in order; later ones are paler");
+        canvas.arrow(start, end, 0.0, Pen::new(1.2 * self.unit, GOLD));
+        let (start, end) =
+            key_row(canvas, TOP + 63.0, "where 50% and 25% of a full send from the home arrives");
+        canvas.line(start, end, Pen::new(1.1 * self.unit, TEXT).dashed());
+    }
+
+    fn home_list(&self, canvas: &mut Canvas) {
+        for (index, home) in self.scene.homes.iter().take(LISTED_HOMES).enumerate() {
+            let x = MAP_LEFT + HOME_WIDTH * (index % HOMES_PER_ROW) as f32;
+            let y = TOP + 12.0 + HOME_HEIGHT * (index / HOMES_PER_ROW) as f32;
+            let score = home.score.map_or(String::new(), |score| format!("score {}", grouped(score as u64)));
+            canvas.badge(self.point(x + 9.0, y + 7.0), index + 1, self.unit);
+            self.write(canvas, &home.planet.at.to_string(), (x + 25.0, y), 120.0, TextStyle::new(14.5, TEXT));
+            self.write(canvas, &score, (x + 25.0, y + 16.0), 120.0, TextStyle::new(12.5, FAINT_TEXT));
+        }
+    }
+
+    /// The share of each kind of terrain, as one bar.
+    fn terrain_bar(&self, canvas: &mut Canvas) {
+        let key = self.scene.picture.colouring.key(self.planets.is_some());
+        let total = self.counts.total() as f32;
+        let style = TextStyle::new(13.0, TEXT).centred();
+        let mut left = MAP_LEFT;
+        for ((name, colour), pixels) in key.into_iter().zip(self.counts.by_kind) {
+            if pixels == 0 {
+                continue;
+            }
+            let width = MAP_SIDE * pixels as f32 / total;
+            let part = rectangle(self.point(left, TOP + 8.0), width * self.unit, 22.0 * self.unit);
+            canvas.fill(part.clone(), colour);
+            canvas.stroke(part, Pen::new(self.unit, BORDER));
+            let label = format!("{} {}", name.replace('-', " "), self.counts.percent(pixels));
+            if style.width(&label) < width {
+                self.write(canvas, &label, (left + width / 2.0, TOP + 45.0), width, style);
+            }
+            left += width;
+        }
+    }
+}

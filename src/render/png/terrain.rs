@@ -1,0 +1,170 @@
+//! The terrain, pixel by pixel, from the reference.
+
+use super::{canvas::Canvas, viewport::Viewport};
+use crate::{
+    geometry::{Coord, Coverage, Square},
+    render::{Colouring, palette::BACKGROUND},
+    spawn::SpawnCheck,
+    world::World,
+};
+use rayon::prelude::*;
+
+/// A pixel is one byte. These bits number its kind of space or its biome, and the others are flags.
+const KIND: u8 = 0x0f;
+const IN_SPAWN_BAND: u8 = 0x10;
+const IN_WORLD: u8 = 0x20;
+const SCANNED: u8 = 0x40;
+
+/// What lies under each pixel.
+pub struct TerrainPixels {
+    viewport: Viewport,
+    colouring: Colouring,
+    /// Row by row, from the top.
+    pixels: Vec<u8>,
+}
+
+/// How many of the pixels inside the world show each thing.
+#[derive(Default)]
+pub struct PixelCounts {
+    /// By kind of space, or by biome.
+    pub by_kind: [u64; 10],
+    pub spawn_band: u64,
+    pub unscanned: u64,
+}
+
+impl PixelCounts {
+    pub fn total(&self) -> u64 {
+        self.by_kind.iter().sum()
+    }
+
+    /// `pixels` as a share of the total, in few digits.
+    pub fn percent(&self, pixels: u64) -> String {
+        match 100.0 * pixels as f64 / self.total().max(1) as f64 {
+            0.0 => "0%".into(),
+            ..0.1 => "<0.1%".into(),
+            share @ ..9.95 => format!("{share:.1}%"),
+            share => format!("{share:.0}%"),
+        }
+    }
+}
+
+impl TerrainPixels {
+    /// Without a coverage, nothing counts as unscanned.
+    pub fn new(world: &World, viewport: Viewport, colouring: Colouring, coverage: Option<&Coverage>) -> Self {
+        let xs: Vec<_> = (0..viewport.width).map(|column| viewport.x_of(column)).collect();
+        let ys: Vec<_> = (0..viewport.height).map(|row| viewport.y_of(row)).collect();
+        let spawn_check = SpawnCheck::to_join(world);
+        let radius = world.radius();
+        let mut pixels = vec![flag_if(coverage.is_none(), SCANNED); xs.len() * ys.len()];
+        pixels.par_chunks_mut(xs.len()).zip(&ys).for_each_init(
+            || world.terrain(),
+            |terrain, (row, &y)| {
+                for (pixel, &x) in row.iter_mut().zip(&xs) {
+                    let at = Coord::new(x, y);
+                    let site = terrain.site(at);
+                    *pixel |= match colouring {
+                        Colouring::Space => world.rules.space(site) as u8,
+                        Colouring::Biome => terrain.biome(at) as u8,
+                    };
+                    *pixel |= flag_if(spawn_check.allows(world, site), IN_SPAWN_BAND);
+                    *pixel |= flag_if(site.cmp_distance(radius).is_lt(), IN_WORLD);
+                }
+            },
+        );
+        let first_column_from = |x: i64| xs.partition_point(|&left| i64::from(left) < x);
+        let first_row_below = |y: i64| ys.partition_point(|&above| i64::from(above) >= y);
+        for rect in coverage.into_iter().flat_map(Coverage::squares).map(Square::rect) {
+            let columns = first_column_from(rect.x0)..first_column_from(rect.x1);
+            for row in first_row_below(rect.y1)..first_row_below(rect.y0) {
+                pixels[row * xs.len()..][columns.clone()].iter_mut().for_each(|pixel| *pixel |= SCANNED);
+            }
+        }
+        Self { viewport, colouring, pixels }
+    }
+
+    pub fn scanned_pixels(&self) -> usize {
+        self.pixels.iter().filter(|&pixel| pixel & SCANNED != 0).count()
+    }
+
+    pub fn counts(&self) -> PixelCounts {
+        let mut counts = PixelCounts::default();
+        for &pixel in self.pixels.iter().filter(|&pixel| pixel & IN_WORLD != 0) {
+            counts.by_kind[usize::from(pixel & KIND)] += 1;
+            counts.spawn_band += u64::from(pixel & IN_SPAWN_BAND != 0);
+            counts.unscanned += u64::from(pixel & SCANNED == 0);
+        }
+        counts
+    }
+
+    /// What lies beyond the rim is darkened, unless there is nothing else in view.
+    fn darkens_outside(&self) -> bool {
+        self.pixels.iter().any(|pixel| pixel & IN_WORLD != 0)
+    }
+
+    /// `line_width` is that of the hatching and of the spawn band's outline, in pixels.
+    pub fn paint(&self, line_width: usize, is_behind_planets: bool) -> Canvas {
+        let key = self.colouring.key(is_behind_planets);
+        let band_colour = self.colouring.spawn_band_colour(is_behind_planets);
+        let darkens_outside = self.darkens_outside();
+        let colour_at = |x: usize, y: usize, pixel: u8| {
+            let mut colour = key[usize::from(pixel & KIND)].1;
+            if pixel & SCANNED == 0 {
+                colour = colour.unscanned(is_on_hatch(x, y, line_width));
+            }
+            if pixel & IN_WORLD == 0 && darkens_outside {
+                colour.outside()
+            } else if pixel & IN_SPAWN_BAND == 0 {
+                colour
+            } else if self.is_near_edge_of_band(x, y, line_width) {
+                colour.towards(band_colour, 80)
+            } else if is_on_dot(x, y, line_width) {
+                colour.towards(band_colour, 60)
+            } else {
+                colour
+            }
+        };
+        let width = self.viewport.width as usize;
+        let mut canvas = Canvas::new(self.viewport.width, self.viewport.height, BACKGROUND);
+        canvas.0.data_mut().par_chunks_mut(4 * width).enumerate().for_each(|(y, row)| {
+            for (x, (rgba, &pixel)) in row.chunks_mut(4).zip(&self.pixels[y * width..]).enumerate() {
+                rgba[..3].copy_from_slice(&colour_at(x, y, pixel).channels());
+            }
+        });
+        canvas
+    }
+
+    /// The picture's own edge is not the band's.
+    fn is_near_edge_of_band(&self, x: usize, y: usize, distance: usize) -> bool {
+        let (width, height) = (self.viewport.width as usize, self.viewport.height as usize);
+        let neighbours = [
+            (x + distance, y),
+            (x.wrapping_sub(distance), y),
+            (x, y + distance),
+            (x, y.wrapping_sub(distance)),
+        ];
+        neighbours
+            .into_iter()
+            .any(|(x, y)| x < width && y < height && self.pixels[y * width + x] & IN_SPAWN_BAND == 0)
+    }
+}
+
+fn flag_if(is_set: bool, flag: u8) -> u8 {
+    if is_set { flag } else { 0 }
+}
+
+/// The width of the hatching's lines and of the spawn band's dots, in pixels.
+pub fn line_width(unit: f32) -> usize {
+    (unit * 0.9).round().max(1.0) as usize
+}
+
+/// Whether a pixel is on the diagonal lines that cover an unscanned area.
+pub fn is_on_hatch(x: usize, y: usize, line_width: usize) -> bool {
+    (x + y) % (9 * line_width) < line_width
+}
+
+/// Whether a pixel is on the staggered dots that cover the spawn band.
+pub fn is_on_dot(x: usize, y: usize, line_width: usize) -> bool {
+    let column = x / line_width;
+    let row = y / line_width;
+    row % 5 == 2 && (column + row / 5 * 3) % 6 == 2
+}
