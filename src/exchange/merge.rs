@@ -147,6 +147,7 @@ impl<'a> Merge<'a> {
         if !recorded.blocks_with_losses(&found).is_empty() || !other.has_right_level_counts(self.monitor)? {
             return Err(other.damaged("it does not hold the planets that it has counted"));
         }
+        self.check_completeness(&area)?;
         other.regions()?.into_iter().try_for_each(|region| self.writer.add_region(region))
     }
 

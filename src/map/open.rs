@@ -54,12 +54,14 @@ fn has_journal(path: &Path, suffix: &str) -> bool {
 }
 
 fn check_header(path: &Path) -> Result<(), Error> {
+    fs::metadata(path).map_err(Error::file(path))?;
     let had_log = has_journal(path, "-wal");
-    let problem = match header::read(path).map_err(Error::file(path))? {
-        Header::NotAMap => "it is not a dfmap map, or the map is damaged. It was left as it is".into(),
+    let problem = match header::read(path) {
+        Err(error) => format!("it cannot be read: {error}"),
+        Ok(Header::NotAMap) => "it is not a dfmap map, or the map is damaged. It was left as it is".into(),
         // A map says in its header that it uses a log before it starts one, and until it has removed it.
         // The log is sought twice because a writer may be starting or ending just now.
-        Header::Rollback if had_log && has_journal(path, "-wal") => format!(
+        Ok(Header::Rollback) if had_log && has_journal(path, "-wal") => format!(
             "{} is left from another copy of this map, and would damage this one. If you have just restored \
              a backup, delete that file",
             files::with_suffix(path, "-wal").display()
