@@ -33,6 +33,9 @@ const CONFIGURATION_WORDS: [&str; 9] = [
     "INITIALIZERS",
 ];
 
+/// A variant of [`OutputError`], which still needs its path.
+type Refusal = fn(PathBuf) -> OutputError;
+
 /// Fails if writing to `path` would harm a map, a map's journal or a world's configuration.
 pub fn check(path: &Path) -> Result<(), Error> {
     check_with_inputs(path, &[] as &[&Path])
@@ -40,7 +43,7 @@ pub fn check(path: &Path) -> Result<(), Error> {
 
 /// Like [`check`], and also fails if `path` is one of the files that the job reads.
 pub fn check_with_inputs(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<(), Error> {
-    let refuse = |reason: fn(PathBuf) -> OutputError| Err(reason(path.into()).into());
+    let refuse = |reason: Refusal| Err(reason(path.into()).into());
     if is_map(path) {
         return refuse(OutputError::Map);
     }
@@ -69,7 +72,7 @@ pub fn check_with_inputs(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<(),
 }
 
 /// Judges a file by its name and contents, so that a damaged map or a broken configuration is kept too.
-fn reason_to_keep(path: &Path) -> io::Result<Option<fn(PathBuf) -> OutputError>> {
+fn reason_to_keep(path: &Path) -> io::Result<Option<Refusal>> {
     let mut start = Vec::new();
     File::open(path)?.take(INSPECTED_BYTES).read_to_end(&mut start)?;
     let starts_with =

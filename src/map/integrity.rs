@@ -1,4 +1,4 @@
-//! Reading a map that may be damaged, and mending its tables.
+//! Reading a map that may be damaged, and repairing its tables.
 
 use super::{
     Checksums, Map, Writer, checksums, failure, open,

@@ -16,10 +16,8 @@ fn chunks(sandbox: &Sandbox, flags: &str) -> Value {
 fn assert_whole(chunks: &Value) {
     let dense = vector("dense.json");
     for chunk in list(chunks) {
-        let (corner, side) = (
-            coord(&chunk["chunkFootprint"]["bottomLeft"]),
-            number(&chunk["chunkFootprint"]["sideLength"]) as i32,
-        );
+        let corner = coord(&chunk["chunkFootprint"]["bottomLeft"]);
+        let side = number(&chunk["chunkFootprint"]["sideLength"]) as i32;
         assert!(
             side >= 16
                 && side.count_ones() == 1
@@ -134,8 +132,8 @@ fn a_refused_import_names_the_cause_and_changes_nothing() {
     let good = chunks(&sandbox, "--rect 0,0,128,128");
     sandbox.write("good", good.to_string());
     sandbox.ok("scan dense.toml -o m.dfmap --radius 20");
-    let (before, place) =
-        (sandbox.rows("m.dfmap"), coord(&good[0]["planetLocations"][3]["coords"]).to_string());
+    let before = sandbox.rows("m.dfmap");
+    let place = coord(&good[0]["planetLocations"][3]["coords"]).to_string();
     let changed = |pointer: &str, value: Value| {
         let mut file = good.clone();
         *file.pointer_mut(pointer).unwrap() = value;
@@ -159,14 +157,14 @@ fn a_refused_import_names_the_cause_and_changes_nothing() {
     sandbox.ok("export five.dfmap -o five.json");
     sandbox.says("import m.dfmap five.json", 1, &["another universe", "round5"]);
     sandbox.says("import m.dfmap five.dfmap", 1, &["another universe", "round5", "PLANETHASH_KEY"]);
-    sandbox.says("import five.dfmap good", 1, &["another universe"]);
+    sandbox.says("import five.dfmap good", 1, &["another universe", "PLANETHASH_KEY is 7001"]);
     sandbox.says("import new.dfmap five.json", 2, &["--world round5"]);
     sandbox.says("import new.dfmap five.json --world round4", 1, &["round5"]);
     assert!(!sandbox.path("new.dfmap").exists());
 }
 
 #[test]
-fn a_rescan_finds_and_mends_what_a_file_left_out() {
+fn a_rescan_finds_and_repairs_what_a_file_left_out() {
     let sandbox = Sandbox::dense();
     let mut file = chunks(&sandbox, "--rect -512,0,-384,128");
     file[0]["planetLocations"]
@@ -191,7 +189,7 @@ fn a_rescan_finds_and_mends_what_a_file_left_out() {
 }
 
 #[test]
-fn verify_names_and_mends_damaged_rows() {
+fn verify_names_and_repairs_damaged_rows() {
     let sandbox = Sandbox::dense();
     let before = sandbox.rows("dense.dfmap");
     sandbox.sql("dense.dfmap", "UPDATE planet SET level = 9 WHERE x = -495 AND y = 21; INSERT INTO planet VALUES (0, 1, 1, zeroblob(32), 1, 1, 1, 1, 1, 1, 0, 0)");
@@ -209,7 +207,8 @@ fn verify_names_and_mends_damaged_rows() {
 
 #[test]
 fn shards_merge_into_a_single_scans_map() {
-    let (sandbox, scan) = (Sandbox::new(), "scan arena --radius 1300");
+    let sandbox = Sandbox::new();
+    let scan = "scan arena --radius 1300";
     sandbox.ok(&format!("{scan} -o whole.dfmap"));
     sandbox.ok(&format!("{scan} --shard 0-2/5 -o a.dfmap"));
     sandbox.ok(&format!("{scan} --shard 3/5 -o b.dfmap"));

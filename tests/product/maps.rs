@@ -220,7 +220,8 @@ fn placed_planets_replace_natural_ones_and_can_be_withdrawn() {
 
 #[test]
 fn planets_are_filtered() {
-    let (sandbox, all) = (Sandbox::dense(), vector("dense.json"));
+    let sandbox = Sandbox::dense();
+    let all = vector("dense.json");
     let has = |planet: &Value, bonus: &str| list(&planet["bonuses"]).contains(&bonus.into());
     type Matches<'a> = &'a dyn Fn(&Value) -> bool;
     let cases: [(&str, Matches); 6] = [
@@ -289,8 +290,8 @@ fn bad_usage_is_named() {
 
 #[test]
 fn the_library_scans_and_lists_homes() {
-    let (sandbox, world) =
-        (Sandbox::new(), World::preset("arena").unwrap().with("WORLD_RADIUS", "1500").unwrap());
+    let sandbox = Sandbox::new();
+    let world = World::preset("arena").unwrap().with("WORLD_RADIUS", "1500").unwrap();
     let mut map = Map::edit(sandbox.path("m.dfmap"), &world).unwrap();
     let summary = Scanner::new().scan(&mut map, world.region()).unwrap();
     assert_eq!(summary.planets, map.planets(Region::disc(Coord::ORIGIN, 2000)).count() as u64);

@@ -1,7 +1,6 @@
 //! A file from another universe is refused, with the key that differs.
 
 use crate::support::*;
-use serde_json::{Value, json};
 use std::{env, fs, path::Path};
 
 /// A quick world whose terrain varies within a small area.
@@ -45,22 +44,32 @@ fn whichever_key_differs_is_named() {
 }
 
 #[test]
-fn an_aztec_export_is_named_as_aztecs() {
-    use dfmap::{Coord, internal::hash::Poseidon2};
+fn an_aztec_export_is_named_as_aztecs_and_the_reverse() {
     let sandbox = Sandbox::new();
-    // The first key is the world's own, and the second must be searched for.
-    for key in [123_456_789, 77] {
-        let planet =
-            |x| json!({"coords": {"x": x, "y": 1}, "hash": Poseidon2::new(key).id(Coord::new(x, 1))});
-        let footprint = json!({"bottomLeft": {"x": 0, "y": 0}, "sideLength": 16});
-        let planets: Value = (0..4).map(planet).collect();
-        sandbox.write(
-            "aztec.json",
-            json!([{"chunkFootprint": footprint, "planetLocations": planets}]).to_string(),
-        );
-        let line = "import m.dfmap aztec.json --world round5 --set PLANETHASH_KEY=123456789";
-        sandbox.says(line, 1, &["its hash is Aztec's Poseidon2", "--rules aztec"]);
+    let export = |name: &str, world: &str| {
+        sandbox.ok(&format!("scan {world} --set PLANET_RARITY=64 --radius 20 --kernel cpu -o {name}.dfmap"));
+        sandbox.ok(&format!("export {name}.dfmap -o {name}.json"));
+    };
+    let import = |name: &str, world: &str, words: &[&str]| {
+        sandbox.says(&format!("import new.dfmap {name}.json --world {world}"), 1, words);
+    };
+    // A small key is searched for. A large one is found only if the two worlds share it.
+    let large_key = "--set PLANETHASH_KEY=123456789";
+    for (name, key, shared_key) in [("small", "--set PLANETHASH_KEY=77", ""), ("large", large_key, large_key)]
+    {
+        export(&format!("aztec-{name}"), &format!("aztec {key}"));
+        export(&format!("mimc-{name}"), &format!("round5 {key}"));
+        let aztec_words = ["its hash is Aztec's Poseidon2", "--rules aztec"];
+        import(&format!("aztec-{name}"), &format!("round5 {shared_key}"), &aztec_words);
+        let mimc_words = ["its hash is MiMC with 220 rounds", "this map's is Aztec's"];
+        import(&format!("mimc-{name}"), &format!("aztec {shared_key}"), &mimc_words);
     }
+    import("aztec-large", "round5", &["Its key differs, or its hash does", "Aztec uses Poseidon2"]);
+
+    sandbox.ok("scan aztec --rect 13568,-36640,13584,-36608 --kernel cpu -o preset.dfmap");
+    sandbox.ok("export preset.dfmap -o preset.json");
+    import("preset", "round5", &["another universe, aztec", "--world aztec"]);
+    assert_eq!(sandbox.json("import new.dfmap preset.json --world aztec")["planets"], 1);
 }
 
 #[test]
