@@ -191,7 +191,7 @@ fn placed_planets_replace_natural_ones_and_can_be_withdrawn() {
     };
     let plans = [plan(-495, 21, true), plan(9000, -3, false), plan(1, 1, true)].concat();
     sandbox.write("placed.toml", [sandbox.read("dense.toml"), plans.into_bytes()].concat());
-    sandbox.says("info placed.toml", 0, &["3 planned planets are left out", "ADMIN_CAN_ADD_PLANETS"]);
+    sandbox.says("info placed.toml", 0, &["leaves out 3 planned planets", "ADMIN_CAN_ADD_PLANETS"]);
 
     sandbox.says(
         "scan placed.toml --set ADMIN_CAN_ADD_PLANETS=true -o dense.dfmap",
@@ -252,7 +252,7 @@ fn planets_are_filtered() {
     }
     assert_eq!(sandbox.run("planets dense.dfmap --rect 0,0,9,9", 0).1, "");
     sandbox.says(
-        "planets dense.dfmap --rect 500,0,600,9",
+        "planets dense.dfmap --rect 500,0,600,9 --world-radius 1000",
         0,
         &["is scanned", "dfmap scan dense.dfmap --rect 500,0,600,9"],
     );

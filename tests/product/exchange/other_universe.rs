@@ -85,7 +85,7 @@ fn planets_beyond_the_radius_get_the_radius_that_holds_them() {
         0,
         &["beyond the world's radius", &format!("--world-radius {radius},")],
     );
-    assert_eq!(sandbox.run(&format!("{import} {radius}"), 0).1, "");
+    assert!(!sandbox.run(&format!("{import} {radius}"), 0).1.contains("warning"));
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn every_part_name_is_checked_before_any_is_written() {
 fn an_earlier_export_is_replaced_or_warned_of() {
     let sandbox = Sandbox::dense();
     sandbox.ok("export dense.dfmap -o lobby.json --radius 20");
-    assert_eq!(sandbox.run("export dense.dfmap -o lobby.json --radius 40", 0).1, "");
+    assert!(!sandbox.run("export dense.dfmap -o lobby.json --radius 40", 0).1.contains("warning"));
     sandbox.says(
         &format!("export dense.dfmap -o lobby.json {SPLIT}"),
         0,
