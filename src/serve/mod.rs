@@ -16,6 +16,7 @@ mod request;
 mod served_map;
 mod socket;
 mod tile_queue;
+mod turns;
 mod worlds;
 
 pub use served_map::ServedMap;

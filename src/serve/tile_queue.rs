@@ -7,6 +7,7 @@ use super::{
     lock,
     prefetch::Predictor,
     request::{Request, Universe, tiles_of},
+    turns::Turns,
 };
 use crate::{
     geometry::{Coord, Square},
@@ -58,6 +59,12 @@ pub struct Tile {
     pub planets: SetOnce<Vec<Location>>,
 }
 
+impl Tile {
+    fn is_waiting(&self) -> bool {
+        lock(&self.world).is_some()
+    }
+}
+
 /// A tile that the miner has taken.
 pub struct StartedTile {
     pub tile: Arc<Tile>,
@@ -74,8 +81,7 @@ pub struct TileQueue {
 #[derive(Default)]
 struct State {
     tiles: HashMap<(Universe, Square), Weak<Tile>>,
-    /// A queue for each request. They take turns, so that a large one holds no one up.
-    requested: VecDeque<VecDeque<Weak<Tile>>>,
+    requested: Turns<Weak<Tile>>,
     /// The most recent first.
     clients: VecDeque<Client>,
     /// The oldest first.
@@ -102,7 +108,7 @@ impl TileQueue {
     pub fn request(&self, world: &Arc<World>, squares: Vec<Square>) -> Vec<Arc<Tile>> {
         let mut state = lock(&self.state);
         let tiles: Vec<_> = squares.into_iter().map(|square| state.tile(world, square)).collect();
-        state.requested.push_back(tiles.iter().map(Arc::downgrade).collect());
+        state.requested.add(tiles.iter().map(Arc::downgrade).collect());
         self.work_arrived.notify_all();
         tiles
     }
@@ -187,26 +193,17 @@ impl State {
 
     /// The tile whose turn it is. What is requested comes before what is predicted.
     fn peek(&mut self) -> Option<Arc<Tile>> {
-        let is_waiting = |tile: &Arc<Tile>| lock(&tile.world).is_some();
-        while let Some(queue) = self.requested.front_mut() {
-            while let Some(first) = queue.front() {
-                if let Some(tile) = first.upgrade().filter(is_waiting) {
-                    return Some(tile);
-                }
-                queue.pop_front();
-            }
-            self.requested.pop_front();
+        if let Some(tile) = self.requested.peek(|tile| tile.upgrade().filter(|tile| tile.is_waiting())) {
+            return Some(tile);
         }
         let recent_clients = self.clients.iter().take(PREFETCHED_CLIENTS);
-        recent_clients.flat_map(|client| &client.predicted).find(|tile| is_waiting(tile)).cloned()
+        recent_clients.flat_map(|client| &client.predicted).find(|tile| tile.is_waiting()).cloned()
     }
 
     fn start_if(&mut self, is_suitable: impl Fn(&Tile) -> bool) -> Option<StartedTile> {
         let tile = self.peek().filter(|tile| is_suitable(tile))?;
         let world = lock(&tile.world).take()?;
-        if !self.requested.is_empty() {
-            self.requested.rotate_left(1);
-        }
+        self.requested.end_turn();
         Some(StartedTile { tile, world })
     }
 }
