@@ -74,14 +74,20 @@ fn a_map_is_the_world_unless_another_is_given_whose_planets_differ() {
 
 #[test]
 fn a_damaged_map_is_not_believed() {
-    let sandbox = Sandbox::new();
-    sandbox.ok("scan @dense.toml -o m.dfmap --rect 0,0,64,64");
-    let server = Server::start(&sandbox, "--map m.dfmap");
-    sandbox.sql("m.dfmap", "UPDATE planet SET id = zeroblob(32)");
     let asked = request(0, 0, 64, 256, 7001);
-    assert_eq!(server.mine(&asked), reply(&asked, &vector("dense.json")["planets"]));
-    let said = server.stop();
-    assert!(said.contains("mining goes on without the map") && said.contains("damaged"), "{said}");
+    let right = reply(&asked, &vector("dense.json")["planets"]);
+    for (damage, symptom) in [
+        ("UPDATE planet SET id = zeroblob(32)", "does not hash"),
+        ("DELETE FROM planet WHERE x < 32", "are lost"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.ok("scan @dense.toml -o m.dfmap --rect 0,0,64,64");
+        sandbox.sql("m.dfmap", damage);
+        let server = Server::start(&sandbox, "--map m.dfmap");
+        assert_eq!(server.mine(&asked), right);
+        let said = server.stop();
+        assert!(said.contains("mining goes on without the map") && said.contains(symptom), "{said}");
+    }
 }
 
 #[cfg(unix)]
