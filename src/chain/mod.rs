@@ -12,7 +12,7 @@ mod planets;
 mod reply;
 mod transport;
 
-pub use node::{Node, Timing, Timing as Patience};
+pub use node::{Node, Timing};
 
 use crate::{Error, Monitor, NodeError, config::Settings, world::Address};
 use contract::Contract;

@@ -19,13 +19,26 @@ const PLANET_BYTES: f64 = 70.0;
 /// Even the slowest kernel hashes this many cells in an hour.
 const CELLS_IN_AN_HOUR: u64 = 50_000_000;
 
-/// Runs a plan into a map, having first said so if that will be long or fill the disk.
+/// Runs a plan into a map, having first said what it assumes, and if it will be long or fill the disk.
 pub fn scan_into(map: &mut Map, plan: Plan, scanner: &mut Scanner) -> Result<Summary> {
     let world = map.world().clone();
+    warn_of_assumed_keys(&world);
     if plan.time_limit.is_none() {
         warn_of_cost(scanner, &world, plan.cells, Some(map.path()))?;
     }
     Ok(scanner.run(&world, plan, |tiles| map.store(&tiles))?)
+}
+
+/// Names the keys that shape the map and were not given, since a wrong one gives a plausible map.
+pub fn warn_of_assumed_keys(world: &World) {
+    let keys = world.assumed_map_keys();
+    if !keys.is_empty() {
+        warn(format!(
+            "these keys shape the map and were not given, so the game's defaults are assumed: {}. \
+             `dfmap info` shows their values, and --set KEY=VALUE changes one",
+            keys.join(", ")
+        ));
+    }
 }
 
 /// Warns if a scan of this many cells will fill the disk, or take more than an hour.

@@ -126,21 +126,15 @@ impl Args {
 
 /// A world that stands for every game under `--rules`.
 fn any_game(global: &GlobalArgs) -> Result<World> {
-    let rule_set = RuleSet::named(global.rules.unwrap_or("official")).map_err(Error::Config)?;
-    let preset = match rule_set.name {
-        "ares" => "ares-v0.1.5",
-        "punk" => "punk-r1",
-        "official" => "round5",
-        name => name,
-    };
-    let world = global.world(Path::new(preset))?.world;
+    let rule_set = global.rules.map_or(Ok(&RuleSet::OFFICIAL), RuleSet::named).map_err(Error::Config)?;
+    let world = global.world(Path::new(rule_set.latest_preset))?.world;
     warn_if_each_lobby_differs(&world);
     Ok(world)
 }
 
 /// Requests do not carry the one setting by which an Arena lobby removes planets.
 fn warn_if_each_lobby_differs(preset: &World) {
-    if preset.rule_set.name == "arena" {
+    if *preset.rule_set == RuleSet::ARENA {
         warn(
             "in Arena, which planets exist depends on each lobby's PLANET_LEVEL_THRESHOLDS. Without your \
              lobby's world, planets that do not exist may be added to your game's map for good. To be sure, \

@@ -1,4 +1,4 @@
-//! What `scan` does with shards, and says about them.
+//! What `scan` does with shards, and what it warns of.
 
 use crate::support::*;
 
@@ -33,4 +33,12 @@ fn a_shard_with_no_tiles_says_so_and_one_of_a_vast_area_keeps_its_time() {
     let sandbox = Sandbox::new();
     sandbox.says("scan round5 --shard 5/4000000000", 0, &["this shard has no part of the area"]);
     sandbox.says("scan round5 --shard 5/4000000000 --radius 2000000000 --time 50ms", 0, &["cells to go"]);
+}
+
+#[test]
+fn a_scan_names_the_assumed_keys_that_shape_its_map() {
+    let sandbox = Sandbox::new();
+    sandbox.write("keys.toml", "PLANETHASH_KEY = 1\nSPACETYPE_KEY = 2\nBIOMEBASE_KEY = 3\n");
+    sandbox.says("scan keys.toml --radius 0", 0, &["defaults are assumed", "PLANET_RARITY"]);
+    assert!(!sandbox.run("scan round5 --radius 0", 0).1.contains("assumed"));
 }

@@ -21,6 +21,25 @@ fn an_arena_lobby_decides_which_planets_exist() {
 }
 
 #[test]
+fn both_of_aztecs_plugins_get_aztecs_planets() {
+    let regions = vector("serve-aztec.json");
+    for arguments in ["aztec", "--rules aztec"] {
+        let server = Server::start(&Sandbox::new(), arguments);
+        assert!(server.greeting.contains("Poseidon2"), "{}", server.greeting);
+        for region in list(&regions) {
+            let corner = coord(region);
+            let asked = request(corner.x.into(), corner.y.into(), 256, 16384, 6279);
+            for route in ["POST /", "POST /explore", "POST /mine/explore"] {
+                let answer = server.send(route, "", &asked.to_string());
+                assert_eq!(answer.body, reply(&asked, &region["planets"]), "{arguments}: {route}");
+            }
+        }
+        // A season may have another key.
+        assert_ne!(server.count_planets(&request(0, 0, 16, 4, 77)), 0);
+    }
+}
+
+#[test]
 fn another_key_or_rarity_is_answered_with_one_warning() {
     let server = Server::start(&Sandbox::new(), "round5");
     let planets = &vector("dense.json")["planets"];
