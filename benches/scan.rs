@@ -1,7 +1,7 @@
 //! What surrounds the kernels: whole scans, the host behind a fast GPU, and the server.
 //!
 //! The machine's speed drifts, so each ratio is of two measurements taken one after the other.
-//! Usage: `cargo bench --bench scan [-- scan start host serve]`
+//! Usage: `cargo bench --bench scan [-- overhead scan start host serve]`
 
 mod support;
 
@@ -9,7 +9,7 @@ use dfmap::{
     Coord, Map, Rect, Scanner, World,
     internal::{
         geometry::{Spiral, Square},
-        hash::{KeyedHash, Mimc},
+        hash::{KeyedHash, Mimc, Poseidon2},
         kernel::{
             Batch, BatchResult, Fault, Hit, Identity, Kernel, KernelName, KernelSet, cpu,
             gpu::{Layout, Shader},
@@ -44,31 +44,48 @@ fn turns(mut ratio: impl FnMut() -> f64) -> Vec<f64> {
     (0..TURNS).map(|_| ratio()).collect()
 }
 
-fn kernel_rate() -> f64 {
+/// The rate of the CPU's best kernel, with nothing around it.
+fn kernel_rate(hash: KeyedHash) -> f64 {
     let mut kernel = KernelName::CPU.into_iter().find_map(cpu::kernel).unwrap();
-    measure(kernel.as_mut(), KeyedHash::from(Mimc::new(115, 220)), TURN).unwrap()
+    measure(kernel.as_mut(), hash, TURN).unwrap()
+}
+
+fn mimc_rate() -> f64 {
+    kernel_rate(Mimc::new(115, 220).into())
+}
+
+fn overhead() {
+    report(
+        "A MiMC scan on one thread, against its kernel, %",
+        &turns(|| 100.0 * scan_rate("round5 --threads 1") / mimc_rate()),
+        1,
+    );
+    report(
+        "A Poseidon2 scan on one thread, against its kernel, %",
+        &turns(|| 100.0 * scan_rate("aztec --threads 1") / kernel_rate(Poseidon2::new(6279).into())),
+        1,
+    );
+    report(
+        "A scan of a layer, against one of a flat world, %",
+        &turns(|| {
+            100.0 * scan_rate("round5 --set DEPTH=9 --set LAYER=4 --threads 1")
+                / scan_rate("round5 --threads 1")
+        }),
+        1,
+    );
 }
 
 fn scans() {
-    report(
-        "A scan on one thread, against its kernel, %",
-        &turns(|| 100.0 * scan_rate("round5 --threads 1") / kernel_rate()),
-        1,
-    );
     report(
         "Two threads, against one",
         &turns(|| scan_rate("round5 --threads 2") / scan_rate("round5 --threads 1")),
         2,
     );
     let side_by_side = || {
-        let other = std::thread::spawn(kernel_rate);
-        kernel_rate() + other.join().unwrap()
+        let other = std::thread::spawn(mimc_rate);
+        mimc_rate() + other.join().unwrap()
     };
-    report(
-        "Two bare kernels, against one: the machine's limit",
-        &turns(|| side_by_side() / kernel_rate()),
-        2,
-    );
+    report("Two bare kernels, against one: the machine's limit", &turns(|| side_by_side() / mimc_rate()), 2);
     report(
         "An Arena scan, against one of 220 rounds",
         &turns(|| scan_rate("arena --world-radius 50000") / scan_rate("round5")),
@@ -115,36 +132,24 @@ impl Kernel for Replay {
     }
 
     fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
-        let mut report = BatchResult { cells: batch.cells(), ..BatchResult::default() };
-        for (tile, first) in batch.tiles() {
+        let probe = Some(batch.hash.id(batch.coord(batch.probe())));
+        let mut hits = Vec::new();
+        for (tile, _) in batch.tiles() {
             let [x0, y0, x1, y1] = tile.into();
             let [start, end] = [x0, x1].map(|x| self.hits.partition_point(|hit| i64::from(hit.at.x) < x));
-            report
-                .hits
-                .extend(self.hits[start..end].iter().filter(|hit| (y0..y1).contains(&hit.at.y.into())));
-            if let Some(offset) = batch
-                .probe()
-                .checked_sub(first)
-                .map(i64::from)
-                .filter(|&offset| offset < (x1 - x0) * (y1 - y0))
-            {
-                report.probe = Some(
-                    batch
-                        .hash
-                        .id(Coord::new((x0 + offset / (y1 - y0)) as i32, (y0 + offset % (y1 - y0)) as i32)),
-                );
-            }
+            hits.extend(self.hits[start..end].iter().filter(|hit| (y0..y1).contains(&hit.at.y.into())));
         }
-        Ok(report)
+        Ok(BatchResult { hits, cells: batch.cells(), probe })
     }
 }
 
 fn host() {
-    let (world, ground) = (World::preset("round5").unwrap(), Rect::new(-4096, -4096, 4096, 4096).unwrap());
+    let world = World::preset("round5").unwrap();
+    let area = Rect::new(-4096, -4096, 4096, 4096).unwrap();
     let mut known = Map::edit(kept("known.dfmap"), &world).unwrap();
-    Scanner::new().scan(&mut known, ground).unwrap();
+    Scanner::new().scan(&mut known, area).unwrap();
     let hits: Vec<_> = known
-        .planets(ground)
+        .planets(area)
         .map(|planet| planet.map(|planet| Hit { at: planet.at, id: planet.id }).unwrap())
         .collect();
     let rates = turns(|| {
@@ -152,7 +157,7 @@ fn host() {
         let replay = Replay { hits: hits.clone(), layout: Layout::new(Shader::WIDE.radix) };
         let mut scanner =
             Scanner::with_kernel_set(KernelSet { working: vec![Box::new(replay)], ..KernelSet::default() });
-        let summary = scanner.scan(&mut Map::edit(kept("scan.dfmap"), &world).unwrap(), ground).unwrap();
+        let summary = scanner.scan(&mut Map::edit(kept("scan.dfmap"), &world).unwrap(), area).unwrap();
         assert_eq!(summary.planets, hits.len() as u64);
         summary.planets as f64 / summary.time.as_secs_f64()
     });
@@ -162,12 +167,15 @@ fn host() {
 fn serve() {
     let mut server = dfmap("serve --port 0 --kernel cpu").stderr(Stdio::piped()).spawn().unwrap();
     let greeting = BufReader::new(server.stderr.take().unwrap()).lines().next().unwrap().unwrap();
-    let (url, agent, mut key) = (greeting.rsplit(' ').next().unwrap(), ureq::agent(), 0);
+    let url = greeting.rsplit(' ').next().unwrap();
+    let agent = ureq::agent();
+    let mut key = 0;
     // A client that has mined before starts in mid-spiral, and every client takes a moment between chunks.
     for (name, first) in [("from its centre", 0), ("joined in mid-spiral", 130)] {
         let ratios = turns(|| {
             key += 1;
-            let (spiral, chunks) = (Spiral { start: Square::around(Coord::ORIGIN, 256) }, 40);
+            let spiral = Spiral { start: Square::around(Coord::ORIGIN, 256) };
+            let chunks = 40;
             let ((), seconds) = timed(|| {
                 for Square { corner, .. } in (first..first + chunks).filter_map(|step| spiral.square(step)) {
                     let footprint = json!({"bottomLeft": {"x": corner.x, "y": corner.y}, "sideLength": 256});
@@ -188,7 +196,9 @@ fn serve() {
 }
 
 fn main() {
-    for (name, part) in [("scan", scans as fn()), ("start", start_up), ("host", host), ("serve", serve)] {
+    let parts: [(&str, fn()); 5] =
+        [("overhead", overhead), ("scan", scans), ("start", start_up), ("host", host), ("serve", serve)];
+    for (name, part) in parts {
         if wanted(name) {
             part();
         }

@@ -56,7 +56,8 @@ impl Noise {
         // The denominator has no other prime factors.
         for prime in [2, 5] {
             while numerator % prime == 0 && denominator % prime == 0 {
-                (numerator, denominator) = (numerator / prime, denominator / prime);
+                numerator /= prime;
+                denominator /= prime;
             }
         }
         (100.0 * (numerator as f64 / denominator as f64)).floor() as u32
@@ -121,6 +122,7 @@ pub struct Sampler {
 impl Sampler {
     const MOST_GRADIENTS: usize = 50_000;
 
+    /// The noise at one cell.
     pub fn at(&mut self, at: Coord) -> Noise {
         let (x, y) = self.perlin.mirrored(at.x.into(), at.y.into());
         self.patch(x, y).at(x, y)
@@ -133,8 +135,10 @@ impl Sampler {
             return Noise::RANGE;
         }
         let rect = square.rect();
-        let (low, high) = (self.perlin.mirrored(rect.x0, rect.y0), self.perlin.mirrored(rect.x1, rect.y1));
-        let (x, y, half) = (low.0.min(high.0), low.1.min(high.1), i64::from(square.side / 2));
+        let (x0, y0) = self.perlin.mirrored(rect.x0, rect.y0);
+        let (x1, y1) = self.perlin.mirrored(rect.x1, rect.y1);
+        let (x, y) = (x0.min(x1), y0.min(y1));
+        let half = i64::from(square.side / 2);
         let patch = self.patch(x, y);
 
         // Within a patch the noise is quadratic in x and in y, so over the square it stays between
@@ -151,7 +155,8 @@ impl Sampler {
     }
 
     fn patch(&mut self, x: i64, y: i64) -> &Patch {
-        let (perlin, scale) = (self.perlin, i64::from(self.perlin.scale));
+        let perlin = self.perlin;
+        let scale = i64::from(perlin.scale);
         let corner = (x & -scale, y & -scale);
         self.patch.take_if(|patch| patch.corner != corner);
         self.patch.get_or_insert_with(|| {
@@ -184,7 +189,8 @@ mod tests {
                 mirror_y: key % 3 == 0,
             };
             let at = Coord::new(key as i32 * 7 - 700, 40 - key as i32 % 80);
-            let (mut sampler, square) = (perlin.sampler(), Square::around(at, 16 << (key % 2)));
+            let square = Square::around(at, 16 << (key % 2));
+            let mut sampler = perlin.sampler();
             let range = sampler.range(square);
             assert!(square.rect().coords().all(|at| range.contains(&sampler.at(at).floor())), "{key}");
             narrow += usize::from(range.len() <= 2);

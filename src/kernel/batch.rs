@@ -65,7 +65,8 @@ impl Batch {
         self.cells() - 1 - (scrambled.unsigned_abs() as u32) % self.cells().min(256)
     }
 
-    fn coord(&self, cell: u32) -> Coord {
+    /// Where the cell with this number is.
+    pub fn coord(&self, cell: u32) -> Coord {
         let index = self.starts.partition_point(|&start| start <= cell) - 1;
         let tile = self.tiles[index];
         let offset = u64::from(cell - self.starts[index]);

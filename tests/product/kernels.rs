@@ -94,9 +94,9 @@ fn check_every_lane_remainder(kernel: &mut dyn Kernel) {
     }
 }
 
-/// The shortest hashes, and those around the round at which `ifma` first shrinks MiMC's state.
+/// The shortest hashes, and those around the rounds at which `ifma` shrinks MiMC's state.
 fn check_round_counts(kernel: &mut dyn Kernel) {
-    for rounds in [2, 3, 219].into_iter().chain(50..=60) {
+    for rounds in [2, 3, 33, 34, 35, 66, 67, 68, 219] {
         check(kernel, Mimc::new(115, rounds).into(), everything(), &[rect(-3, 5, 5, 7)]);
     }
 }
