@@ -78,12 +78,6 @@ impl KeyedHash {
             Self::Poseidon2(_) => 488,
         }
     }
-
-    /// Panics unless this is MiMC.
-    pub fn mimc(self) -> Mimc {
-        let Self::Mimc(mimc) = self else { panic!("{self} is not MiMC") };
-        mimc
-    }
 }
 
 impl From<Mimc> for KeyedHash {

@@ -181,21 +181,27 @@ fn a_huge_gpu_batch_agrees_with_the_cpu() {
 
 #[test]
 fn every_choice_of_kernel_makes_the_same_map() {
-    let sandbox = Sandbox::new();
-    let scan = |kernel: &str| {
-        let summary = sandbox
-            .json(&format!("scan @dense.toml -o {kernel}.dfmap --rect -64,-48,80,64 --kernel {kernel}"));
-        (summary["kernels"].to_string(), sandbox.rows(&format!("{kernel}.dfmap")))
-    };
-    let (names, expected) = scan("portable");
-    assert_eq!(names, r#"["portable"]"#);
-    assert_eq!(scan("cpu").1, expected);
-    if has_adapter() {
-        assert_eq!(scan("gpu-narrow,portable"), (r#"["gpu-narrow","portable"]"#.into(), expected.clone()));
-        let (names, rows) = scan("gpu");
-        assert!(names.starts_with(r#"["gpu-"#) && rows == expected);
+    for world in ["@dense.toml", "aztec --set PLANET_RARITY=100"] {
+        let sandbox = Sandbox::new();
+        let scan = |kernel: &str| {
+            let map = format!("{kernel}.dfmap");
+            let summary =
+                sandbox.json(&format!("scan {world} -o {map} --rect -64,-48,80,64 --kernel {kernel}"));
+            (summary["kernels"].to_string(), sandbox.rows(&map))
+        };
+        let (names, expected) = scan("portable");
+        assert_eq!(names, r#"["portable"]"#);
+        assert_eq!(scan("cpu").1, expected);
+        if has_adapter() {
+            assert_eq!(
+                scan("gpu-narrow,portable"),
+                (r#"["gpu-narrow","portable"]"#.into(), expected.clone())
+            );
+            let (names, rows) = scan("gpu");
+            assert!(names.starts_with(r#"["gpu-"#) && rows == expected);
+        }
     }
-    sandbox.says("scan round5 --kernel cuda", 2, &["cuda", "gpu-wide"]);
+    Sandbox::new().says("scan round5 --kernel cuda", 2, &["cuda", "gpu-wide"]);
 }
 
 #[test]
@@ -243,6 +249,12 @@ fn bench_has_one_row_for_each_kernel_with_both_hashes() {
         assert!(number(&row["other_hashes"][0]["rate"]) > 0.0);
     }
     assert_eq!([&rows[0]["ratio"], &rows[0]["other_hashes"][0]["ratio"]], [1.0, 1.0]);
+
+    let aztec = sandbox.json("bench aztec --kernel portable --time 10ms");
+    assert_eq!(
+        [&aztec[1]["hash"], &aztec[1]["other_hashes"][0]["hash"]],
+        ["Poseidon2", "MiMC with 220 rounds"]
+    );
 
     let text = sandbox.ok("bench arena --kernel portable --time 10ms");
     assert!(text.find("MiMC with 5 rounds").unwrap() < text.find("Poseidon2").unwrap(), "{text}");

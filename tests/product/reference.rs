@@ -99,7 +99,8 @@ fn assert_stats(world: &World, cases: &Value) {
 
 #[test]
 fn stats_match_the_contract() {
-    let (moves, b) = (vector("moves.json"), world_from(&vector("chain-b.json")["initializers"]));
+    let moves = vector("moves.json");
+    let b = world_from(&vector("chain-b.json")["initializers"]);
     assert_stats(&World::preset("round5").unwrap(), &moves["a"]["planets"]);
     assert_stats(&b, &moves["b"]["planets"]);
     for (factor, cases) in moves["b_with_other_TIME_FACTOR_HUNDREDTHS"].as_object().unwrap() {
