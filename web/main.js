@@ -143,19 +143,32 @@ function togglePlaying() {
   redraw();
 }
 
+/** @type {(text: string) => {start: string, end: string} | null} A whole id, or one like 0000416de3..a7de. */
+function parseId(text) {
+  const digits = text.toLowerCase().replace(/^0x/, "");
+  if (/^[0-9a-f]{64}$/.test(digits)) return { start: "", end: digits };
+  const match = digits.match(/^([0-9a-f]{8,60})(?:\.{2,}|…)([0-9a-f]{4,56})$/);
+  return match && { start: match[1], end: match[2] };
+}
+
+/** @type {(text: string) => {x: number, y: number} | null} X,Y, with or without brackets, or a link. */
+function parsePlace(text) {
+  const match = text.match(/^(?:.*searchCenter=)?[([]?\s*(-?\d+)\s*[, ]\s*(-?\d+)\s*[)\]]?$/);
+  const [x, y] = [Number(match?.[1]), Number(match?.[2])];
+  const isOnPlane = x === (x | 0) && y === (y | 0);
+  return isOnPlane ? { x, y } : null;
+}
+
 /** @type {(text: string) => string} Goes to a coordinate or an id, or says why not. */
 function goTo(text) {
-  const id = text.match(/^(?:0x)?([0-9a-f]{64})$/i)?.[1].toLowerCase();
-  const numbers = text
-    .match(/^(?:.*searchCenter=)?[([]?\s*(-?\d+)\s*[, ]\s*(-?\d+)\s*[)\]]?$/)
-    ?.slice(1)
-    .map(Number);
-  if (!id && !numbers?.every((number) => number === (number | 0)))
-    return "Enter X,Y, or a planet's id of 64 hex digits.";
-  state.selected = id ? findById(id) : numbers ? findByPlace(numbers[0], numbers[1]) : null;
-  const target = state.selected === null ? numbers : [planetAt(state.selected).x, planetAt(state.selected).y];
+  const id = parseId(text);
+  const at = parsePlace(text);
+  if (id) state.selected = findById(id.start, id.end);
+  else if (at) state.selected = findByPlace(at.x, at.y);
+  else return "Enter X,Y, or a planet's id: 64 hex digits, or shortened like 0000416de3..a7de.";
+  const target = state.selected === null ? at : planetAt(state.selected);
   if (!target) return "No planet on this page has that id.";
-  mainCamera.fly(target[0] + 0.5, target[1] + 0.5, Math.max(mainCamera.zoom, 0.6));
+  mainCamera.fly(target.x + 0.5, target.y + 0.5, Math.max(mainCamera.zoom, 0.6));
   return "";
 }
 

@@ -4,7 +4,7 @@
 import { data } from "./data.js";
 import { byId, contextOf, figure, GOLD, HATCHING, make, place, TEXT, words } from "./dom.js";
 import { locationId } from "./hash.js";
-import { fillShape, planetAt, strokeCircle, strokeCross } from "./planets.js";
+import { fillShape, planetAt, profiles, strokeCircle, strokeCross } from "./planets.js";
 
 const STAT_NAMES = ["energy", "growth", "range", "speed", "defense", "silver", "silver/s", "pirates"];
 
@@ -153,11 +153,17 @@ export function showLegend(colouring) {
   const entries = [
     ...data.names[colouring].map((name, index) => [symbol(swatch, data.colours[colouring][index]), words(name)]),
     [symbol(dots([3, 8, 13].flatMap((x) => [3, 8, 13].map((y) => [x, y]))), GOLD), "spawn band"],
-    [symbol(dots(hatching), HATCHING), "unscanned"],
-    ...data.names.type.map((name, type) => [shapeSymbol(type), words(name)]),
-    [symbol((context) => strokeCircle(context, 9, 9, 7, TEXT)), "placed or revealed"],
-    [symbol((context) => strokeCross(context, 9, 9, 5)), "taken"],
   ];
+  if (data.planets) {
+    entries.push([symbol(dots(hatching), HATCHING), "unscanned"]);
+    entries.push(...data.names.type.map((name, type) => [shapeSymbol(type), words(name)]));
+  }
+  for (const origin of ["placed", "revealed"]) {
+    if (profiles.some((profile) => profile.origin === origin))
+      entries.push([symbol((context) => strokeCircle(context, 9, 9, 7, TEXT)), origin]);
+  }
+  if (profiles.some((profile) => profile.isTaken))
+    entries.push([symbol((context) => strokeCross(context, 9, 9, 5)), "taken"]);
   byId("legend", HTMLElement).replaceChildren(...entries.map((entry) => make("li", {}, ...entry)));
   for (const radio of byId("colourings", HTMLFormElement).querySelectorAll("input"))
     radio.checked = radio.value === colouring;

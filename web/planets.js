@@ -18,6 +18,7 @@ const MARGIN = 20;
 /** A planet's record has these fields. */
 const [X, Y, PROFILE, ID_END] = [0, 1, 2, 3];
 const RECORD_LENGTH = 4;
+const ID_END_DIGITS = 8;
 
 const records = unpack(data.planets?.records ?? "");
 export const profiles = data.planets?.profiles ?? [];
@@ -42,12 +43,21 @@ function findPlanet(test) {
 /** @type {(x: number, y: number) => number | null} */
 export const findByPlace = (x, y) => findPlanet((planet) => fieldOf(planet, X) === x && fieldOf(planet, Y) === y);
 
-/** @type {(id: string) => number | null} From 64 hex digits. */
-export function findById(id) {
-  const tail = Number.parseInt(id.slice(56), 16) | 0;
-  return findPlanet(
-    (planet) => fieldOf(planet, ID_END) === tail && locationId(fieldOf(planet, X), fieldOf(planet, Y)) === id,
-  );
+/**
+ * Only the planets whose records end in the same digits are hashed, so `end` should have at least four.
+ * @param {string} start An id's first hex digits.
+ * @param {string} end Its last ones.
+ * @returns {number | null}
+ */
+export function findById(start, end) {
+  const storedDigits = end.slice(-ID_END_DIGITS);
+  const storedNumber = Number.parseInt(storedDigits, 16);
+  const modulus = 16 ** storedDigits.length;
+  return findPlanet((planet) => {
+    if ((fieldOf(planet, ID_END) >>> 0) % modulus !== storedNumber) return false;
+    const id = locationId(fieldOf(planet, X), fieldOf(planet, Y));
+    return id.startsWith(start) && id.endsWith(end);
+  });
 }
 
 /** @type {(level: number, x: number) => number} The first planet of a level that is not west of x. */

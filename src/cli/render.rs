@@ -4,14 +4,15 @@ use super::{
     Usage,
     args::{self, FilterArgs, GlobalArgs, SimulationArgs},
     homes::warn_if_provisional,
-    output::{Out, ReportFormat},
+    output::{Out, ReportFormat, warn},
     progress,
     source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
     geometry::Coord,
     output_file,
-    render::{Colouring, Format, Picture},
+    render::{Colouring, Picture},
+    text::grouped,
 };
 use anyhow::{Result, bail};
 use clap::ValueEnum;
@@ -73,27 +74,35 @@ enum ColouringName {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let format = self.format()?;
-        output_file::check(&self.output)?;
+        let is_page = self.is_page()?;
+        output_file::check_with_inputs(&self.output, &[&self.world])?;
         let loaded = global.world(&self.world)?;
         let mut picture = self.picture(&loaded)?;
         if self.top > 0 {
             picture = picture.best_homes_in_view(global.scanner());
         }
-        let drawn = picture.render(format)?.write(&self.output)?;
+        let drawn =
+            if is_page { picture.write_page(&self.output)? } else { picture.write_png(&self.output)? };
 
         if let Some(map) = &loaded.map {
             warn_if_provisional(map, drawn.still_to_scan);
+        }
+        if let Some(radius) = drawn.radius_needed {
+            warn(format!(
+                "the map has planets beyond the world's radius of {}, which the view and the best homes leave \
+                 out. If the world has grown, add --world-radius {radius}, which holds them all",
+                grouped(loaded.world.radius())
+            ));
         }
         let json = json!({"file": self.output.to_string_lossy(), "rect": drawn.view});
         self.report.write(out, &json, |out| writeln!(out, "Wrote {}", self.output.display()))
     }
 
-    fn format(&self) -> Result<Format> {
+    fn is_page(&self) -> Result<bool> {
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {
-            Some("png") => Ok(Format::Png),
-            Some("html" | "htm") => Ok(Format::Page),
+            Some("png") => Ok(false),
+            Some("html" | "htm") => Ok(true),
             _ => bail!(Usage(format!("-o {} must end in .png or .html", self.output.display()))),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! A [`Picture`] says what to draw. It is worked out into a `Scene`, which `png` or `page` turns into a file.
 
+mod beyond_rim;
 mod colouring;
 mod framing;
 #[cfg(feature = "cli")]
@@ -16,6 +17,6 @@ mod shown_planets;
 pub use colouring::Colouring;
 #[cfg(feature = "cli")]
 pub(crate) use old_interface::{Layer, Scene, world_view, write_png};
-#[cfg(feature = "cli")]
-pub(crate) use picture::Format;
 pub use picture::{Drawn, Picture};
+#[doc(hidden)]
+pub use png::is_made_by_explore;

@@ -27,6 +27,7 @@ pub struct Picture<'a> {
     pub(super) query: Query,
     pub(super) game_url: String,
     pub(super) monitor: Monitor,
+    pub(super) is_made_by_explore: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +44,7 @@ pub(super) enum Homes<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(super) enum Format {
     Png,
     Page,
 }
@@ -57,12 +58,9 @@ pub struct Drawn {
     /// If planets that are not yet scanned could change the opening that was asked for, a region that
     /// holds them all.
     pub still_to_scan: Option<Region>,
-}
-
-/// A finished file, still in memory.
-pub(crate) struct Rendered {
-    bytes: Vec<u8>,
-    drawn: Drawn,
+    /// If no view was given, and the map has planets beyond the world's rim: the least radius that holds
+    /// them all. The world has probably grown to that, and the picture leaves them out.
+    pub radius_needed: Option<u32>,
 }
 
 impl<'a> Picture<'a> {
@@ -86,6 +84,7 @@ impl<'a> Picture<'a> {
             query: Query::new(),
             game_url: String::new(),
             monitor: Monitor::new(),
+            is_made_by_explore: false,
         }
     }
 
@@ -162,8 +161,21 @@ impl<'a> Picture<'a> {
         Self { filter, ..self }
     }
 
+    /// Marks a PNG as one that `dfmap explore` made, and so may replace.
+    #[doc(hidden)]
+    pub fn made_by_explore(self) -> Self {
+        Self { is_made_by_explore: true, ..self }
+    }
+
     /// Writes a PNG, whole or not at all. It never replaces a map or a configuration.
     pub fn write_png(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
+        if !Self::SIZES.contains(&self.size) {
+            let (least, most) = Self::SIZES.into_inner();
+            let size = self.size;
+            return Err(Error::Request(format!(
+                "a picture's size must be from {least} to {most} pixels, not {size}"
+            )));
+        }
         self.write(Format::Png, path.as_ref())
     }
 
@@ -175,31 +187,14 @@ impl<'a> Picture<'a> {
 
     fn write(&self, format: Format, path: &Path) -> Result<Drawn, Error> {
         output_file::check(path)?;
-        self.render(format)?.write(path)
-    }
-
-    /// Does all the slow work, and touches no output.
-    pub(crate) fn render(&self, format: Format) -> Result<Rendered, Error> {
-        if format == Format::Png && !Self::SIZES.contains(&self.size) {
-            let (least, most) = Self::SIZES.into_inner();
-            let size = self.size;
-            return Err(Error::Request(format!(
-                "a picture's size must be from {least} to {most} pixels, not {size}"
-            )));
-        }
         let scene = Scene::new(self, format)?;
+        let drawn = scene.drawn()?;
         let bytes = match format {
             Format::Png => png::render(&scene)?,
             Format::Page => page::render(&scene)?.into_bytes(),
         };
         self.monitor.check()?;
-        Ok(Rendered { bytes, drawn: scene.drawn() })
-    }
-}
-
-impl Rendered {
-    pub(crate) fn write(self, path: &Path) -> Result<Drawn, Error> {
-        output_file::write(path, |file| file.write_all(&self.bytes))?;
-        Ok(self.drawn)
+        output_file::write(path, |file| file.write_all(&bytes))?;
+        Ok(drawn)
     }
 }

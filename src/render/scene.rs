@@ -1,7 +1,7 @@
 //! Working out what a picture holds: its view, its homes and their openings.
 
 use super::{
-    framing,
+    beyond_rim, framing,
     picture::{Drawn, Format, Homes, Picture, View},
 };
 use crate::{
@@ -26,7 +26,11 @@ pub(super) struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn new(picture: &'a Picture<'a>, format: Format) -> Result<Self, Error> {
         let coverage = picture.map.map(Map::coverage).transpose()?;
-        let opening = picture.opening_from.map(|at| picture.play_opening(at)).transpose()?;
+        let play = |home| {
+            let _task = picture.monitor.task("Playing the opening", "opening", None);
+            picture.play_opening(home)
+        };
+        let opening = picture.opening_from.map(play).transpose()?;
         let view = match (picture.view, &coverage, &opening) {
             (View::Given(rect), ..) => rect,
             (View::ScannedArea, Some(coverage), _) => framing::scanned_area(picture.world, coverage),
@@ -39,9 +43,14 @@ impl<'a> Scene<'a> {
         Ok(Self { picture, view, coverage, homes, opening })
     }
 
-    pub fn drawn(&self) -> Drawn {
+    pub fn drawn(&self) -> Result<Drawn, Error> {
+        let is_view_given = matches!(self.picture.view, View::Given(_));
+        let radius_needed = match (self.picture.map, &self.coverage) {
+            (Some(map), Some(coverage)) if !is_view_given => beyond_rim::radius_needed(map, coverage)?,
+            _ => None,
+        };
         let still_to_scan = self.opening.as_ref().and_then(|opening| opening.still_to_scan);
-        Drawn { view: self.view, still_to_scan }
+        Ok(Drawn { view: self.view, still_to_scan, radius_needed })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Choosing the planets to show, in one pass over the map and in bounded memory.
 
 use crate::{
-    Error,
+    Error, Monitor,
     map::Map,
     world::{Filter, Origin, Planet},
 };
@@ -25,10 +25,12 @@ pub(super) struct ShownPlanets {
 
 impl ShownPlanets {
     /// At most `budget` of the mined planets that pass `filter`, and all of the others that do.
-    pub fn choose(map: &Map, filter: &Filter, budget: usize) -> Result<Self, Error> {
+    pub fn choose(map: &Map, filter: &Filter, budget: usize, monitor: &Monitor) -> Result<Self, Error> {
+        let task = monitor.task("Reading planets", "planet", None);
         let mut shown = Self { one_in: 1, ..Self::default() };
         let mut unread = filter.bounds();
         while let Some(strip) = map.next_strip(&mut unread, filter.levels.from(shown.least_level))? {
+            task.advance(strip.len() as u64)?;
             for planet in strip {
                 if planet.origin == Origin::Mined && filter.matches(&planet) && shown.admits(&planet) {
                     shown.add(planet);

@@ -2,10 +2,14 @@
 
 use crate::support::*;
 use dfmap::{
-    Coord, Error, Map, Query, Region, Scanner, World,
-    internal::render::{Colouring, Picture},
+    Coord, Error, Map, Monitor, Query, Region, Scanner, World,
+    internal::render::{Colouring, Picture, is_made_by_explore},
 };
 use image::RgbImage;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 const SPACE_COLOURS: [u32; 4] = [0x186469, 0x24247d, 0x000000, 0x038700];
 
@@ -108,6 +112,90 @@ fn a_view_can_follow_the_scanned_area() {
         view(Picture::of_map(&map).view_scanned_area()),
         view(Picture::of_map(&map).view(around_scan))
     );
+}
+
+/// The legend of a picture of size 1,000, above the small map of the world.
+fn legend(sandbox: &Sandbox, line: &str) -> RgbImage {
+    image::imageops::crop_imm(&picture(sandbox, &format!("{line} --size 1000")), 840, 80, 160, 760).to_image()
+}
+
+#[test]
+fn the_legend_lists_what_is_in_view_even_outside_the_world() {
+    const HATCHED_SWATCH: u32 = 0x4a5267;
+    let sandbox = Sandbox::dense();
+    let outside = "dense.dfmap --top 0 --rect 5000,5000,5016,5016";
+    let terrain = picture(&sandbox, "dense.toml --bare --size 16 --rect 5000,5000,5016,5016");
+    let legend = legend(&sandbox, outside);
+    for rgb in SPACE_COLOURS {
+        assert_eq!(count(&legend, rgb) > 0, count(&terrain, rgb) > 0, "{rgb:06x}");
+    }
+    assert!(SPACE_COLOURS.iter().any(|&rgb| count(&legend, rgb) == 0), "the view should lack some kind");
+    assert!(count(&legend, HATCHED_SWATCH) > 0);
+}
+
+#[test]
+fn the_legend_has_a_row_for_taken_planets_only_if_one_is_in_view() {
+    let sandbox = Sandbox::new();
+    let revealed = r#"revealedPlanets=[{"x":5,"y":5,"level":3,"planetType":0,"isOwned":true}]"#;
+    sandbox.ok(&format!("scan round5 --set {revealed} --rect 0,0,16,16 -o m.dfmap"));
+    let has_red = |view: &str| {
+        let legend = legend(&sandbox, &format!("m.dfmap --top 0 --rect {view}"));
+        legend.pixels().any(|pixel| pixel[0] > 200 && pixel[1] < 100 && pixel[2] > 80 && pixel[2] < 120)
+    };
+    assert!(has_red("0,0,16,16"));
+    assert!(!has_red("8,8,16,16"));
+}
+
+#[test]
+fn planets_beyond_the_rim_get_a_warning_with_the_radius_that_holds_them() {
+    let sandbox = Sandbox::dense();
+    let planets = sandbox.json("planets dense.dfmap --rect -512,-512,512,512");
+    let distances = list(&planets).iter().map(|planet| coord(planet).distance(Coord::ORIGIN));
+    let radius = distances.fold(0.0, f64::max) as u32 + 1;
+    let render = "render dense.dfmap -o out.png --size 16 --top 0";
+    sandbox.says(render, 0, &[&format!("--world-radius {radius},")]);
+    assert!(!sandbox.run(&format!("{render} --world-radius {radius}"), 0).1.contains("radius"));
+
+    sandbox.ok("scan dense.toml -o to-the-rim.dfmap");
+    assert!(!sandbox.run("render to-the-rim.dfmap -o out.png --size 16 --top 0", 0).1.contains("radius"));
+}
+
+#[test]
+fn drawing_reports_progress_and_a_cancelled_picture_leaves_no_file() {
+    let sandbox = Sandbox::dense();
+    let map = Map::open(sandbox.path("dense.dfmap")).unwrap();
+    let ranking = Query::new().top(2).rank(&map, &mut Scanner::new()).unwrap();
+    let files = sandbox.files();
+    let cancelled_during = |task: &'static str| {
+        let flag = Arc::new(AtomicBool::new(false));
+        let monitor = Monitor::new()
+            .cancel_on(flag.clone())
+            .on_progress(move |progress| _ = flag.fetch_or(progress.task == task, Ordering::Relaxed));
+        Picture::of_map(&map).size(100).homes(&ranking).monitor(monitor)
+    };
+    for task in ["Working out the terrain", "Reading planets", "Compressing the picture"] {
+        let outcome = cancelled_during(task).write_png(sandbox.path("out.png"));
+        assert!(matches!(outcome, Err(Error::Interrupted)), "{task}");
+    }
+    let outcome = cancelled_during("Playing openings").write_page(sandbox.path("out.html"));
+    assert!(matches!(outcome, Err(Error::Interrupted)));
+    assert_eq!(sandbox.files(), files);
+}
+
+#[test]
+fn only_a_picture_that_explore_made_is_known_as_one() {
+    let sandbox = Sandbox::new();
+    let world = World::preset("round5").unwrap();
+    let small = || Picture::of_world(&world).size(16);
+    small().made_by_explore().write_png(sandbox.path("explored.png")).unwrap();
+    small().write_png(sandbox.path("rendered.png")).unwrap();
+    sandbox.write("text.png", "Software\0dfmap explore");
+    assert!(is_made_by_explore(&sandbox.path("explored.png")));
+    for name in ["rendered.png", "text.png", "missing.png", "."] {
+        assert!(!is_made_by_explore(&sandbox.path(name)), "{name}");
+    }
+    let pixels = |name: &str| image::load_from_memory(&sandbox.read(name)).unwrap();
+    assert!(pixels("explored.png") == pixels("rendered.png"));
 }
 
 #[test]

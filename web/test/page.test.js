@@ -57,6 +57,13 @@ async function viewAfter(page, action) {
   );
 }
 
+/** @type {(page: import("playwright-core").Page, text: string) => Promise<void>} */
+async function goTo(page, text) {
+  await page.fill("#where", text);
+  await page.press("#where", "Enter");
+  await settled(page);
+}
+
 const shownCount = async (page) => Number((await page.textContent("#detail")).split(" ")[0].replace(",", ""));
 
 test("a name with markup stays text", async (t) => {
@@ -166,6 +173,32 @@ test("filters choose planets, and a planet shows its facts", async (t) => {
   await page.fill("#where", "nonsense");
   await page.press("#where", "Enter");
   assert.match(await page.textContent("#message"), /X,Y/);
+});
+
+test("an id may be shortened, as the planets command prints it", async (t) => {
+  const page = await open(t, "dense.html");
+  const row = dfmap("planets", "dense.dfmap", "--level", "5").split("\n")[1];
+  const [shortened] = row.match(/[0-9a-f]{10}\.\.[0-9a-f]{4}/);
+  const [x, y] = row.trim().split(/ +/);
+  await goTo(page, shortened);
+  assert.ok((await page.textContent("#card")).includes(`(${x}, ${y})`));
+  await goTo(page, `f${shortened.slice(1)}`);
+  assert.match(await page.textContent("#message"), /No planet/);
+});
+
+test("the filters and the legend offer only what the world has", async (t) => {
+  const dense = await open(t, "dense.html");
+  assert.match(await dense.textContent("#filters"), /space junk/);
+  assert.doesNotMatch(await dense.textContent("#legend"), /placed|revealed|taken/);
+
+  dfmap("scan", "round3", "--rect", "0,0,16,16", "-o", "round3.dfmap");
+  dfmap("render", "round3.dfmap", "-o", "round3.html", "--top", "0");
+  assert.doesNotMatch(await (await open(t, "round3.html")).textContent("#filters"), /junk/);
+
+  const revealed = 'revealedPlanets=[{"x":5,"y":5,"level":3,"planetType":0,"isOwned":true}]';
+  dfmap("scan", "round5", "--set", revealed, "--rect", "0,0,16,16", "-o", "revealed.dfmap");
+  dfmap("render", "revealed.dfmap", "-o", "revealed.html", "--top", "0");
+  assert.match(await (await open(t, "revealed.html")).textContent("#legend"), /quasarrevealedtaken$/);
 });
 
 test("a home's link is copied, and its opening plays", async (t) => {

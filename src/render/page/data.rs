@@ -8,7 +8,7 @@ use crate::{
     rank::{Home, Opening},
     render::{Colouring, palette, scene::Scene},
     spawn::{SpawnArea, SpawnCheck},
-    world::{Biome, Bonus, Named, PlanetType, Space, VariantArray, World, rules::Site},
+    world::{Biome, Named, PlanetType, Space, VariantArray, World, rules::Site},
 };
 use serde::Serialize;
 use std::ops::RangeInclusive;
@@ -61,6 +61,7 @@ struct Names {
     space: Vec<String>,
     biome: Vec<String>,
     r#type: Vec<String>,
+    /// Only those that this version of the game has.
     bonus: Vec<String>,
 }
 
@@ -105,7 +106,7 @@ impl<'a> PageData<'a> {
                 space: Space::names(),
                 biome: Biome::names(),
                 r#type: PlanetType::names(),
-                bonus: Bonus::names(),
+                bonus: world.rules.bonuses().iter().map(|bonus| bonus.to_string()).collect(),
             },
             colours: Colours {
                 space: css_colours(Colouring::Space),
@@ -115,8 +116,11 @@ impl<'a> PageData<'a> {
             view: scene.view,
             colouring: picture.colouring,
             coverage: scene.coverage.as_ref().map(packed_squares),
-            planets: picture.map.map(|map| PlanetTable::new(map, &picture.filter)).transpose()?,
-            homes: scene.homes.iter().map(|home| HomeData::new(scene, home)).collect::<Result<_, _>>()?,
+            planets: picture
+                .map
+                .map(|map| PlanetTable::new(map, &picture.filter, &picture.monitor))
+                .transpose()?,
+            homes: homes(scene)?,
         })
     }
 }
@@ -148,6 +152,16 @@ impl HomeData {
             opening,
         })
     }
+}
+
+fn homes(scene: &Scene) -> Result<Vec<HomeData>, Error> {
+    let task = scene.picture.monitor.task("Playing openings", "opening", Some(scene.homes.len() as u64));
+    let mut homes = Vec::new();
+    for home in &scene.homes {
+        homes.push(HomeData::new(scene, home)?);
+        task.advance(1)?;
+    }
+    Ok(homes)
 }
 
 fn rings(world: &World) -> Vec<Ring> {

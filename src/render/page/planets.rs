@@ -2,7 +2,7 @@
 
 use super::packed;
 use crate::{
-    Error,
+    Error, Monitor,
     map::Map,
     render::shown_planets::ShownPlanets,
     world::{Bonus, Filter, Origin, Planet, World},
@@ -48,9 +48,9 @@ struct Limit {
 }
 
 impl PlanetTable {
-    pub fn new(map: &Map, filter: &Filter) -> Result<Self, Error> {
+    pub fn new(map: &Map, filter: &Filter, monitor: &Monitor) -> Result<Self, Error> {
         let world = map.world();
-        let mut shown = ShownPlanets::choose(map, filter, MAX_PLANETS)?;
+        let mut shown = ShownPlanets::choose(map, filter, MAX_PLANETS, monitor)?;
         for planets in &mut shown.by_level {
             planets.sort_unstable_by_key(|planet| planet.at);
         }

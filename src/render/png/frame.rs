@@ -8,6 +8,8 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
+    Error,
+    geometry::Overlap,
     render::{
         framing::longer_side,
         palette::{BACKGROUND, BORDER, FAINT_TEXT, TEXT},
@@ -38,7 +40,7 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     /// The whole picture, with `map` in it.
-    pub fn around(&self, map: &Canvas) -> Canvas {
+    pub fn around(&self, map: &Canvas) -> Result<Canvas, Error> {
         let size = self.scene.picture.size;
         let mut canvas = Canvas::new(size, size, BACKGROUND);
         let centred =
@@ -49,8 +51,9 @@ impl Frame<'_> {
         self.axes(&mut canvas, corner);
         self.scale_bar(&mut canvas);
         self.legend(&mut canvas);
+        self.locator(&mut canvas)?;
         self.footer(&mut canvas);
-        canvas
+        Ok(canvas)
     }
 
     /// From thousandths of the picture to pixels.
@@ -72,12 +75,15 @@ impl Frame<'_> {
     fn subtitle(&self) -> String {
         let world = self.scene.picture.world;
         let [planet_key, space_key, biome_key] = world.params.keys();
-        let facts = [
+        let mut facts = vec![
             format!("Dark Forest, {} rules", world.rule_set.name),
             format!("keys {planet_key}, {space_key}, {biome_key}"),
             format!("radius {}", grouped(world.radius())),
             format!("1 planet in {} cells", grouped(world.params.planet_rarity)),
         ];
+        if world.region().overlap(self.scene.view) == Overlap::None {
+            facts.push("this view is outside the world".into());
+        }
         facts.join("  ·  ")
     }
 

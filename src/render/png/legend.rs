@@ -1,4 +1,4 @@
-//! The column beside a picture's map: its legend and, for a part of the world, where that part is.
+//! The column beside a picture's map: a legend of what is in view and, for a part of the world, where that part is.
 
 use super::{
     canvas::{Canvas, Pen, Point, circle, rectangle},
@@ -8,14 +8,15 @@ use super::{
     viewport::Viewport,
 };
 use crate::{
-    geometry::Overlap,
+    Error,
+    geometry::{Coord, Overlap, Region},
     render::{
         Colouring,
         palette::{self, BACKGROUND, BORDER, FAINT_TEXT, GOLD, RIM, Rgb, TEXT},
         shown_planets::ShownPlanets,
     },
     text::grouped,
-    world::{Biome, Origin, PlanetType, VariantArray},
+    world::{Biome, Origin, Planet, PlanetType, VariantArray},
 };
 
 const LEFT: f32 = 844.0;
@@ -89,12 +90,11 @@ impl Frame<'_> {
         let column = &mut Column { canvas, unit: self.unit, top: MAP_TOP - 10.0 };
         self.terrain_rows(column);
         self.rim_rows(column);
-        if let Some(planets) = self.planets {
+        if let Some(planets) = self.planets.filter(|planets| planets.count() > 0) {
             self.type_rows(column, planets);
-            self.colour_rows(column);
+            self.colour_rows(column, planets);
             self.level_rows(column, planets);
         }
-        self.locator(canvas);
     }
 
     fn terrain_rows(&self, column: &mut Column) {
@@ -102,52 +102,71 @@ impl Frame<'_> {
         let has_planets = self.planets.is_some();
         let counts = &self.counts;
         let line_width = line_width(self.unit);
-        column.heading("ground");
+        column.heading("terrain");
         for ((name, colour), pixels) in colouring.key(has_planets).into_iter().zip(counts.by_kind) {
-            column.swatch(&name, &counts.percent(pixels), BORDER, |_, _| colour);
+            if pixels > 0 {
+                column.swatch(&name, &counts.percent(pixels), BORDER, |_, _| colour);
+            }
         }
         let band = colouring.spawn_band_colour(has_planets);
         let behind_dots = if band == GOLD { BACKGROUND } else { FAINT_TEXT };
         let dots = |x, y| if is_on_dot(x, y, line_width) { band } else { behind_dots };
-        column.swatch("spawn band", &counts.percent(counts.spawn_band), band, dots);
+        if counts.spawn_band > 0 {
+            column.swatch("spawn band", &counts.percent(counts.spawn_band), band, dots);
+        }
         let hatching = |x, y| BORDER.unscanned(is_on_hatch(x, y, line_width));
         if counts.unscanned > 0 {
             column.swatch("unscanned", &counts.percent(counts.unscanned), BORDER, hatching);
+        }
+        if counts.darkened > 0 {
+            let is_hatched = counts.darkened_and_unscanned > 0;
+            let darkened = |x, y| if is_hatched { hatching(x, y) } else { BORDER }.outside();
+            column.swatch("outside the world", "", BORDER, darkened);
         }
     }
 
     fn rim_rows(&self, column: &mut Column) {
         let radii = self.scene.picture.world.rules.radii();
         let pen = Pen::new(1.2 * self.unit, RIM);
-        column.line("world's rim", pen);
-        if radii.inner > 0 {
+        let is_in_view =
+            |radius| Region::disc(Coord::ORIGIN, radius).overlap(self.scene.view) == Overlap::Part;
+        if is_in_view(radii.outer) {
+            column.line("world's rim", pen);
+        }
+        if radii.inner > 0 && is_in_view(radii.inner) {
             column.line("inner radius", pen.dashed());
         }
     }
 
     fn type_rows(&self, column: &mut Column, planets: &ShownPlanets) {
         let unit = self.unit;
-        let chain = &self.scene.picture.world.chain;
+        let is_shown = |test: &dyn Fn(&Planet) -> bool| planets.iter().any(test);
         column.heading("planet type");
         for &kind in PlanetType::VARIANTS {
-            let at = column.row(&kind.to_string(), "");
-            column.canvas.planet(kind, at, SYMBOL_RADIUS * unit, TEXT);
+            if is_shown(&|planet| planet.kind == kind) {
+                let at = column.row(&kind.to_string(), "");
+                column.canvas.planet(kind, at, SYMBOL_RADIUS * unit, TEXT);
+            }
         }
-        if planets.iter().any(|planet| planet.origin != Origin::Mined) {
-            let at = column.row(if chain.revealed.is_empty() { "placed" } else { "revealed" }, "");
-            column.canvas.revealed_ring(at, 2.0 * unit, unit);
+        for origin in [Origin::Placed, Origin::Revealed] {
+            if is_shown(&|planet| planet.origin == origin) {
+                let at = column.row(&origin.to_string(), "");
+                column.canvas.revealed_ring(at, 2.0 * unit, unit);
+            }
         }
-        if !chain.taken.is_empty() {
+        if is_shown(&|planet| self.scene.picture.world.is_taken(planet)) {
             let at = column.row("taken", "");
             column.canvas.taken_cross(at, 2.5 * unit, unit);
         }
     }
 
-    fn colour_rows(&self, column: &mut Column) {
+    fn colour_rows(&self, column: &mut Column, planets: &ShownPlanets) {
         if self.scene.picture.colouring == Colouring::Space {
             column.heading("planet biome");
             for &biome in Biome::VARIANTS {
-                column.planet(&biome.to_string(), "", palette::biome(biome));
+                if planets.iter().any(|planet| planet.biome == biome) {
+                    column.planet(&biome.to_string(), "", palette::biome(biome));
+                }
             }
         }
     }
@@ -165,17 +184,19 @@ impl Frame<'_> {
     }
 
     /// If the view has only part of the world: the whole world, small, with that part outlined.
-    fn locator(&self, canvas: &mut Canvas) {
+    pub fn locator(&self, canvas: &mut Canvas) -> Result<(), Error> {
         let unit = self.unit;
         let view = self.scene.view;
         let world = self.scene.picture.world;
         let world_bounds = world.region().bounds();
         let shows_all = view.intersection(world_bounds) == Some(world_bounds);
         if shows_all || world.region().overlap(view) == Overlap::None {
-            return;
+            return Ok(());
         }
         let viewport = Viewport::new(world_bounds.grown(world.radius() / 16), (WIDTH * unit).max(1.0) as u32);
-        let mut locator = TerrainPixels::new(world, viewport, Colouring::Space, None).paint(1, false);
+        let terrain =
+            TerrainPixels::new(world, viewport, Colouring::Space, None, &self.scene.picture.monitor)?;
+        let mut locator = terrain.paint(1, false);
         let rim = circle(viewport.point(0.0, 0.0), viewport.pixels(world.radius().into()));
         locator.stroke(rim, Pen::new(unit, RIM));
 
@@ -185,5 +206,6 @@ impl Frame<'_> {
         let outline = rectangle((x - width / 2.0, y - height / 2.0), width, height);
         locator.stroke(outline, Pen::new(1.6 * unit, TEXT));
         canvas.paste(&locator, self.point(LEFT, LOCATOR_TOP));
+        Ok(())
     }
 }

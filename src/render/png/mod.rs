@@ -13,6 +13,8 @@ mod terrain;
 mod text;
 mod viewport;
 
+pub use file::is_made_by_explore;
+
 use super::{scene::Scene, shown_planets::ShownPlanets};
 use crate::Error;
 use canvas::Canvas;
@@ -29,7 +31,9 @@ const LEAST_PLANET_BUDGET: usize = 50;
 
 /// The bytes of the file.
 pub(super) fn render(scene: &Scene) -> Result<Vec<u8>, Error> {
-    Ok(file::encode(draw(scene)?))
+    let canvas = draw(scene)?;
+    let _task = scene.picture.monitor.task("Compressing the picture", "pixel", None);
+    Ok(file::encode(canvas, scene.picture.is_made_by_explore))
 }
 
 fn draw(scene: &Scene) -> Result<Canvas, Error> {
@@ -37,7 +41,13 @@ fn draw(scene: &Scene) -> Result<Canvas, Error> {
     let unit = picture.size as f32 / 1000.0;
     let longer_side = if picture.is_bare { picture.size } else { (frame::MAP_SIDE * unit) as u32 };
     let viewport = Viewport::new(scene.view, longer_side);
-    let terrain = TerrainPixels::new(picture.world, viewport, picture.colouring, scene.coverage.as_ref());
+    let terrain = TerrainPixels::new(
+        picture.world,
+        viewport,
+        picture.colouring,
+        scene.coverage.as_ref(),
+        &picture.monitor,
+    )?;
 
     // Planets grow more slowly than the picture does, so that a larger one has space for more of them.
     let planet_unit = unit.sqrt();
@@ -46,17 +56,22 @@ fn draw(scene: &Scene) -> Result<Canvas, Error> {
     let planets = planets_in_view(scene, budget.max(LEAST_PLANET_BUDGET))?;
     let sizes = PlanetSizes::new(planets.as_ref(), scanned_pixels, planet_unit);
 
+    let _task = picture.monitor.task("Drawing", "planet", None);
     let mut map = terrain.paint(terrain::line_width(unit), planets.is_some());
     Overlay { canvas: &mut map, scene, viewport, unit, sizes }.draw(planets.as_ref());
     if picture.is_bare {
         return Ok(map);
     }
     let frame = Frame { scene, viewport, counts: terrain.counts(), planets: planets.as_ref(), sizes, unit };
-    Ok(frame.around(&map))
+    frame.around(&map)
 }
 
 fn planets_in_view(scene: &Scene, budget: usize) -> Result<Option<ShownPlanets>, Error> {
     let mut filter = scene.picture.filter.clone();
     filter.regions.push(scene.view.into());
-    scene.picture.map.map(|map| ShownPlanets::choose(map, &filter, budget)).transpose()
+    scene
+        .picture
+        .map
+        .map(|map| ShownPlanets::choose(map, &filter, budget, &scene.picture.monitor))
+        .transpose()
 }

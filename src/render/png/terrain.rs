@@ -2,6 +2,7 @@
 
 use super::{canvas::Canvas, viewport::Viewport};
 use crate::{
+    Error, Monitor,
     geometry::{Coord, Coverage, Square},
     render::{Colouring, palette::BACKGROUND},
     spawn::SpawnCheck,
@@ -23,13 +24,16 @@ pub struct TerrainPixels {
     pixels: Vec<u8>,
 }
 
-/// How many of the pixels inside the world show each thing.
+/// How many pixels show each thing. Those that are darkened count only as such.
 #[derive(Default)]
 pub struct PixelCounts {
     /// By kind of space, or by biome.
     pub by_kind: [u64; 10],
     pub spawn_band: u64,
     pub unscanned: u64,
+    /// Beyond the rim, in a view that has some of the world too.
+    pub darkened: u64,
+    pub darkened_and_unscanned: u64,
 }
 
 impl PixelCounts {
@@ -40,9 +44,9 @@ impl PixelCounts {
     /// `pixels` as a share of the total, in few digits.
     pub fn percent(&self, pixels: u64) -> String {
         match 100.0 * pixels as f64 / self.total().max(1) as f64 {
-            0.0 => "0%".into(),
             ..0.1 => "<0.1%".into(),
             share @ ..9.95 => format!("{share:.1}%"),
+            share @ 99.5.. if share < 100.0 => ">99%".into(),
             share => format!("{share:.0}%"),
         }
     }
@@ -50,13 +54,20 @@ impl PixelCounts {
 
 impl TerrainPixels {
     /// Without a coverage, nothing counts as unscanned.
-    pub fn new(world: &World, viewport: Viewport, colouring: Colouring, coverage: Option<&Coverage>) -> Self {
+    pub fn new(
+        world: &World,
+        viewport: Viewport,
+        colouring: Colouring,
+        coverage: Option<&Coverage>,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let task = monitor.task("Working out the terrain", "row", Some(viewport.height.into()));
         let xs: Vec<_> = (0..viewport.width).map(|column| viewport.x_of(column)).collect();
         let ys: Vec<_> = (0..viewport.height).map(|row| viewport.y_of(row)).collect();
         let spawn_check = SpawnCheck::to_join(world);
         let radius = world.radius();
         let mut pixels = vec![flag_if(coverage.is_none(), SCANNED); xs.len() * ys.len()];
-        pixels.par_chunks_mut(xs.len()).zip(&ys).for_each_init(
+        pixels.par_chunks_mut(xs.len()).zip(&ys).try_for_each_init(
             || world.terrain(),
             |terrain, (row, &y)| {
                 for (pixel, &x) in row.iter_mut().zip(&xs) {
@@ -69,8 +80,9 @@ impl TerrainPixels {
                     *pixel |= flag_if(spawn_check.allows(world, site), IN_SPAWN_BAND);
                     *pixel |= flag_if(site.cmp_distance(radius).is_lt(), IN_WORLD);
                 }
+                task.advance(1)
             },
-        );
+        )?;
         let first_column_from = |x: i64| xs.partition_point(|&left| i64::from(left) < x);
         let first_row_below = |y: i64| ys.partition_point(|&above| i64::from(above) >= y);
         for rect in coverage.into_iter().flat_map(Coverage::squares).map(Square::rect) {
@@ -79,7 +91,7 @@ impl TerrainPixels {
                 pixels[row * xs.len()..][columns.clone()].iter_mut().for_each(|pixel| *pixel |= SCANNED);
             }
         }
-        Self { viewport, colouring, pixels }
+        Ok(Self { viewport, colouring, pixels })
     }
 
     pub fn scanned_pixels(&self) -> usize {
@@ -88,7 +100,13 @@ impl TerrainPixels {
 
     pub fn counts(&self) -> PixelCounts {
         let mut counts = PixelCounts::default();
-        for &pixel in self.pixels.iter().filter(|&pixel| pixel & IN_WORLD != 0) {
+        let darkens_outside = self.darkens_outside();
+        for &pixel in &self.pixels {
+            if darkens_outside && pixel & IN_WORLD == 0 {
+                counts.darkened += 1;
+                counts.darkened_and_unscanned += u64::from(pixel & SCANNED == 0);
+                continue;
+            }
             counts.by_kind[usize::from(pixel & KIND)] += 1;
             counts.spawn_band += u64::from(pixel & IN_SPAWN_BAND != 0);
             counts.unscanned += u64::from(pixel & SCANNED == 0);
