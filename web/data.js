@@ -32,11 +32,18 @@
  * @property {"mined" | "placed" | "revealed"} origin
  * @property {boolean} isTaken
  * @property {number[]} stats Energy cap and growth, range, speed, defense, silver cap and growth, and pirates.
+ * @property {{percent: number, distance: number}[]} sendRings How far each share of a full send arrives.
  */
 
 /**
  * The rules from one distance outwards, by perlin.
  * @typedef {{fromDistanceSquared: number, space: number[], canSpawn: boolean[]}} Ring
+ */
+
+/**
+ * The world's hash function. Its constants are in hex.
+ * @typedef {{name: "mimc", rounds: number, constants: string[]}
+ *   | {name: "poseidon2", constants: string[], diagonal: string[]}} Hash
  */
 
 /** @typedef {"space" | "biome"} Colouring What the terrain's colours stand for. */
@@ -55,7 +62,8 @@
  * @property {string} title
  * @property {string} rules
  * @property {[planet: number, space: number, biome: number]} keys
- * @property {{rounds: number, constants: string[]}} hash Its constants are in hex.
+ * @property {Hash} hash
+ * @property {{z: number, depth: number} | null} layer In a three-dimensional world, which layer this is.
  * @property {number} scale
  * @property {boolean} mirrorX
  * @property {boolean} mirrorY

@@ -23,6 +23,8 @@ export class Noise {
     this.gradientNumbers = new Map();
     /** @type {Corner[]} Four for each octave, from the south-west to the north-east. */
     this.corners = [];
+    /** How many gradients it has hashed. */
+    this.hashCount = 0;
     this.enterCell(0, 0);
   }
 
@@ -45,8 +47,12 @@ export class Noise {
   corner(x, y, scale, weight) {
     if (this.gradientNumbers.size > MAX_REMEMBERED_GRADIENTS) this.gradientNumbers.clear();
     const name = `${x},${y},${scale}`;
-    const number = this.gradientNumbers.get(name) ?? gradientNumber(this.key, x, y, scale);
-    this.gradientNumbers.set(name, number);
+    let number = this.gradientNumbers.get(name);
+    if (number === undefined) {
+      number = gradientNumber(this.key, x, y, scale);
+      this.gradientNumbers.set(name, number);
+      this.hashCount++;
+    }
     return { x, y, gradientX: GRADIENT_X[number], gradientY: GRADIENT_Y[number], scale, weight };
   }
 

@@ -73,12 +73,10 @@ export class Overlay {
     const [left, top] = this.point([x, y]);
     this.context.lineWidth = 2;
     strokeCircle(this.context, left, top, 1.4 * radius + 3, TEXT);
-    for (const percent of [50, 25]) {
-      // A twentieth of the cap is lost on any move.
-      const reach = -profile.stats[2] * Math.log2(percent / 100 + 0.05);
-      if (reach * this.camera.zoom < 16) continue;
-      this.ring([x, y], reach, TEXT, true);
-      this.label(`${percent}%`, left, top - reach * this.camera.zoom, TEXT);
+    for (const { percent, distance } of profile.sendRings) {
+      if (distance * this.camera.zoom < 16) continue;
+      this.ring([x, y], distance, TEXT, true);
+      this.label(`${percent}%`, left, top - distance * this.camera.zoom, TEXT);
     }
   }
 

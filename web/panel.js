@@ -17,6 +17,7 @@ export function showHeader() {
   document.title = `${data.title} · dfmap`;
   byId("title", HTMLElement).textContent = data.title;
   const facts = [`Dark Forest, ${data.rules} rules`, `keys ${data.keys.join(", ")}`, `radius ${figure(data.radius)}`];
+  if (data.layer) facts.splice(1, 0, `layer ${data.layer.z} of ${figure(data.layer.depth)}`);
   const { counts, limit } = data.planets ?? {};
   facts.push(counts ? `${figure(counts.reduce((sum, count) => sum + count))} planets` : "terrain only");
   if (limit) {

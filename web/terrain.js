@@ -116,7 +116,7 @@ class Tile {
     /** How many pixels are painted, counting in rows from the top. */
     this.painted = 0;
     this.image = new ImageData(TILE, TILE);
-    /** @type {HTMLCanvasElement | null} */
+    /** @type {HTMLCanvasElement | null} What is painted so far. The rest is transparent. */
     this.canvas = null;
     this.flags = new Uint8Array(TILE * TILE).fill(UNSCANNED);
     const pixelsBefore = (/** @type {number} */ offset) =>
@@ -135,9 +135,13 @@ class Tile {
   /** @type {(colouring: Colouring, palette: Int32Array, deadline: number) => void} */
   paint(colouring, palette, deadline) {
     const pixels = new Int32Array(this.image.data.buffer);
-    for (; !this.isComplete; this.painted++) {
-      if (this.painted % TILE === 0 && performance.now() >= deadline) return;
+    while (!this.isComplete) {
+      const hashesBefore = perlin.hashCount + biomebase.hashCount;
       pixels[this.painted] = palette[this.paletteIndex(this.painted, colouring)];
+      this.painted++;
+      // Reading the clock costs more than most pixels do, but under Poseidon2 one that hashes takes milliseconds.
+      const mayHaveBeenSlow = this.painted % TILE === 0 || perlin.hashCount + biomebase.hashCount > hashesBefore;
+      if (mayHaveBeenSlow && performance.now() >= deadline) break;
     }
     this.canvas ??= make("canvas", { width: TILE, height: TILE });
     contextOf(this.canvas).putImageData(this.image, 0, 0);

@@ -17,7 +17,10 @@ use crate::{
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::{
+    iter,
+    path::{Path, PathBuf},
+};
 
 /// Draw a world or a map, as a PNG or as a page that works offline
 ///
@@ -28,10 +31,14 @@ Examples:
   dfmap render round5 -o round5.png --layer biome
   dfmap render maps/round5.dfmap -o band.png --center 0,6850 --radius 2500
   dfmap render maps/round5.dfmap -o home.png --home -94,6581
-  dfmap render maps/round5.dfmap -o round5.html")]
+  dfmap render maps/round5.dfmap -o round5.html
+  dfmap render z0.dfmap z1.dfmap z2.dfmap -o layers.png")]
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,
+    /// Maps of other layers of the same three-dimensional world, to overlay in a PNG
+    #[arg(value_name = "LAYER_MAPS", conflicts_with_all = ["home", "top"])]
+    other_layers: Vec<PathBuf>,
     /// The file to write: FILE.png or FILE.html
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -75,10 +82,14 @@ enum ColouringName {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let is_page = self.is_page()?;
-        output_file::check_with_inputs(&self.output, &[&self.world])?;
+        let inputs: Vec<_> = iter::once(&self.world).chain(&self.other_layers).collect();
+        output_file::check_with_inputs(&self.output, &inputs)?;
         let loaded = global.world(&self.world)?;
         let mut picture = self.picture(&loaded)?;
-        if self.top > 0 {
+        let other_layers: Vec<_> =
+            self.other_layers.iter().map(|map| global.map(map)).collect::<Result<_>>()?;
+        picture = other_layers.iter().fold(picture, Picture::overlay);
+        if self.top > 0 && other_layers.is_empty() {
             picture = picture.best_homes_in_view(global.scanner());
         }
         let drawn =
@@ -114,6 +125,7 @@ impl Args {
             None if self.home.is_some() || filter.is_selective() => {
                 bail!(self.map_needed("--home and the planet filters", &loaded.name))
             }
+            None if !self.other_layers.is_empty() => bail!(self.map_needed("overlaid layers", &loaded.name)),
             None => Picture::of_world(&loaded.world),
         };
         let colouring = match self.colouring {

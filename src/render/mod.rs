@@ -5,6 +5,7 @@
 mod beyond_rim;
 mod colouring;
 mod framing;
+mod layers;
 #[cfg(feature = "cli")]
 mod old_interface;
 mod page;
@@ -12,6 +13,7 @@ mod palette;
 mod picture;
 mod png;
 mod scene;
+mod send_rings;
 mod shown_planets;
 
 pub use colouring::Colouring;

@@ -41,6 +41,15 @@ pub fn biome(biome: Biome) -> Rgb {
     })
 }
 
+/// The colour of one of `count` layers, counted from the lowest. Higher layers are lighter.
+pub fn layer(index: usize, count: usize) -> Rgb {
+    const RAMP: [Rgb; 5] = [Rgb(0xa45cff), Rgb(0xe95fc8), Rgb(0xff8a5c), Rgb(0xffc857), Rgb(0xfffbd0)];
+    let last = RAMP.len() - 1;
+    let hundredths = 100 * last * index / count.saturating_sub(1).max(1);
+    let step = hundredths / 100;
+    RAMP[step].towards(RAMP[last.min(step + 1)], (hundredths % 100) as u32)
+}
+
 impl Rgb {
     pub fn channels(self) -> [u8; 3] {
         let [_, red, green, blue] = self.0.to_be_bytes();

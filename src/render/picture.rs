@@ -16,6 +16,7 @@ use std::{cell::RefCell, ops::RangeInclusive, path::Path};
 pub struct Picture<'a> {
     pub(super) world: &'a World,
     pub(super) map: Option<&'a Map>,
+    pub(super) other_layers: Vec<&'a Map>,
     pub(super) title: String,
     pub(super) view: View,
     pub(super) size: u32,
@@ -73,6 +74,7 @@ impl<'a> Picture<'a> {
         Self {
             world,
             map: None,
+            other_layers: Vec::new(),
             title: "Dark Forest".into(),
             view: View::Default,
             size: Self::DEFAULT_SIZE,
@@ -91,6 +93,15 @@ impl<'a> Picture<'a> {
     /// A map's terrain and planets, with the unscanned area hatched.
     pub fn of_map(map: &'a Map) -> Self {
         Self { map: Some(map), ..Self::of_world(map.world()) }
+    }
+
+    /// Adds the planets of another layer of the same three-dimensional world. May be called again, for more.
+    ///
+    /// Planets are then coloured by layer, and an area counts as scanned only if it is in every map. Homes
+    /// and openings are those of the first map. Only a PNG can show this.
+    pub fn overlay(mut self, layer: &'a Map) -> Self {
+        self.other_layers.push(layer);
+        self
     }
 
     /// Sets the title.
@@ -182,6 +193,9 @@ impl<'a> Picture<'a> {
     /// Writes one HTML file to pan and zoom in, whole or not at all. It never replaces a map or a
     /// configuration.
     pub fn write_page(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
+        if !self.other_layers.is_empty() {
+            return Err(Error::Request("a page shows only one layer: draw a PNG to overlay several".into()));
+        }
         self.write(Format::Page, path.as_ref())
     }
 

@@ -1,7 +1,7 @@
 //! Working out what a picture holds: its view, its homes and their openings.
 
 use super::{
-    beyond_rim, framing,
+    beyond_rim, framing, layers,
     picture::{Drawn, Format, Homes, Picture, View},
 };
 use crate::{
@@ -15,8 +15,12 @@ use crate::{
 pub(super) struct Scene<'a> {
     pub picture: &'a Picture<'a>,
     pub view: Rect,
-    /// The scanned area, if there is a map.
+    /// None for a world, one for a map, or several layers with the lowest first.
+    pub maps: Vec<&'a Map>,
+    /// The area that every map has scanned, if there is a map.
     pub coverage: Option<Coverage>,
+    /// The area that any map has scanned.
+    pub coverage_of_any: Coverage,
     /// Best first.
     pub homes: Vec<Home>,
     /// The opening that was asked for.
@@ -25,36 +29,53 @@ pub(super) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(picture: &'a Picture<'a>, format: Format) -> Result<Self, Error> {
-        let coverage = picture.map.map(Map::coverage).transpose()?;
+        let maps = picture.maps()?;
+        let coverages: Vec<_> = maps.iter().map(|map| map.coverage()).collect::<Result<_, _>>()?;
+        let coverage_of_any = coverages.iter().flat_map(Coverage::squares).collect();
+        let coverage = coverages.into_iter().reduce(layers::intersection);
         let play = |home| {
             let _task = picture.monitor.task("Playing the opening", "opening", None);
             picture.play_opening(home)
         };
         let opening = picture.opening_from.map(play).transpose()?;
-        let view = match (picture.view, &coverage, &opening) {
-            (View::Given(rect), ..) => rect,
-            (View::ScannedArea, Some(coverage), _) => framing::scanned_area(picture.world, coverage),
-            (View::Default, _, Some(opening)) => framing::opening(opening),
-            _ => framing::whole_world(picture.world),
+        let view = match (picture.view, &opening) {
+            (View::Given(rect), _) => rect,
+            (View::ScannedArea, _) => framing::scanned_area(picture.world, &coverage_of_any),
+            (View::Default, Some(opening)) => framing::opening(opening),
+            (View::Default, None) => framing::whole_world(picture.world),
         };
         // A PNG of an opening numbers the captures, so it cannot number homes too.
         let has_homes = format == Format::Page || opening.is_none();
         let homes = if has_homes { picture.find_homes()? } else { Vec::new() };
-        Ok(Self { picture, view, coverage, homes, opening })
+        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, opening })
+    }
+
+    pub fn has_several_layers(&self) -> bool {
+        self.maps.len() > 1
     }
 
     pub fn drawn(&self) -> Result<Drawn, Error> {
-        let is_view_given = matches!(self.picture.view, View::Given(_));
-        let radius_needed = match (self.picture.map, &self.coverage) {
-            (Some(map), Some(coverage)) if !is_view_given => beyond_rim::radius_needed(map, coverage)?,
-            _ => None,
-        };
+        let mut radius_needed = None;
+        if !matches!(self.picture.view, View::Given(_)) {
+            for map in &self.maps {
+                let needed = beyond_rim::radius_needed(self.picture.world, map, &self.coverage_of_any)?;
+                radius_needed = radius_needed.max(needed);
+            }
+        }
         let still_to_scan = self.opening.as_ref().and_then(|opening| opening.still_to_scan);
         Ok(Drawn { view: self.view, still_to_scan, radius_needed })
     }
 }
 
-impl Picture<'_> {
+impl<'a> Picture<'a> {
+    fn maps(&self) -> Result<Vec<&'a Map>, Error> {
+        match self.map {
+            Some(map) => layers::sorted(map, &self.other_layers),
+            None if self.other_layers.is_empty() => Ok(Vec::new()),
+            None => Err(Error::Request("layers are overlaid on a map, and this picture has no map".into())),
+        }
+    }
+
     pub(super) fn play_opening(&self, home: Coord) -> Result<Opening, Error> {
         let no_map =
             || Error::Request("an opening needs a map's planets, and this picture has no map".into());

@@ -30,8 +30,10 @@ fn count(image: &RgbImage, rgb: u32) -> usize {
 fn terrain_is_exact_at_every_pixel_with_north_up() {
     let sandbox = Sandbox::new();
     let dense = World::from_file(data("dense.toml")).unwrap().with("PERLIN_MIRROR_X", "false").unwrap();
+    let aztec = World::preset("aztec").unwrap().with("PERLIN_LENGTH_SCALE", "128").unwrap();
     for (name, world, [x0, y0], step) in [
         ("@dense.toml --set PERLIN_MIRROR_X=false", dense, [-150, -120], 1),
+        ("aztec --set PERLIN_LENGTH_SCALE=128", aztec, [-150, -120], 1),
         ("punk-r1 --inner-radius 0", World::preset("punk-r1").unwrap(), [60_000, -10_000], 101),
     ] {
         let rect = format!("--rect {x0},{y0},{},{}", x0 + 300 * step, y0 + 200 * step);
@@ -196,6 +198,82 @@ fn only_a_picture_that_explore_made_is_known_as_one() {
     }
     let pixels = |name: &str| image::load_from_memory(&sandbox.read(name)).unwrap();
     assert!(pixels("explored.png") == pixels("rendered.png"));
+}
+
+#[test]
+fn an_openings_rings_follow_the_worlds_decay() {
+    const RING_COLOUR: u32 = 0xe8ebf2;
+    let sandbox = Sandbox::new();
+    for (world, rings_in_ranges) in [("round5", [0.8625, 1.737]), ("aztec", [2.16, 3.24])] {
+        sandbox.ok(&format!("scan {world} --set PLANET_RARITY=256 --rect 0,0,64,64 -o {world}.dfmap"));
+        let home = &sandbox.json(&format!("planets {world}.dfmap --level 0 --type planet"))[0];
+        let at = pair(home);
+        // Two pixels to a unit, with the home in the middle.
+        let view = format!("--bare --size 2802 --center {at} --radius 700");
+        let image = picture(&sandbox, &format!("{world}.dfmap --home {at} --horizon 1s {view}"));
+        let mut pixels_on_ring = [0, 0];
+        for (x, y, _) in image.enumerate_pixels().filter(|&(x, y, _)| colour(&image, x, y) == RING_COLOUR) {
+            let [dx, dy] = [x, y].map(|pixel| (f64::from(pixel) - 1400.5) / 2.0);
+            // The labels are above and below.
+            if dx.abs() > dy.abs() {
+                let is_on = |ranges: &f64| (dx.hypot(dy) - ranges * number(&home["range"])).abs() < 2.5;
+                pixels_on_ring[rings_in_ranges.iter().position(is_on).expect(world)] += 1;
+            }
+        }
+        assert!(pixels_on_ring.iter().all(|&pixels| pixels > 50), "{world}: {pixels_on_ring:?}");
+    }
+}
+
+/// Scans `rect` in one layer of a world with three.
+fn scan_layer(sandbox: &Sandbox, layer: u32, rect: &str) {
+    let world = "round5 --set PLANET_RARITY=512 --set INIT_PERLIN_MAX=0 --set DEPTH=3";
+    sandbox.ok(&format!("scan {world} --set LAYER={layer} --rect {rect} -o z{layer}.dfmap"));
+}
+
+#[test]
+fn overlaid_layers_colour_planets_by_height_and_hatch_what_any_lacks() {
+    let sandbox = Sandbox::new();
+    scan_layer(&sandbox, 0, "0,0,64,64");
+    scan_layer(&sandbox, 2, "16,0,48,64");
+    let view = "--rect 0,0,64,64 --size 640 --bare";
+    let image = picture(&sandbox, &format!("z2.dfmap z0.dfmap {view}"));
+    assert!(image == picture(&sandbox, &format!("z0.dfmap z2.dfmap {view}")));
+    let key = legend(&sandbox, "z0.dfmap z2.dfmap --rect 0,0,64,64");
+    for (map, rgb) in [("z0.dfmap", 0xa45cff), ("z2.dfmap", 0xfffbd0)] {
+        let at = coord(&sandbox.json(&format!("planets {map}"))[0]);
+        assert_eq!(colour(&image, 10 * at.x as u32 + 5, 634 - 10 * at.y as u32), rgb, "{map}");
+        assert!(count(&key, rgb) > 0, "{map}");
+    }
+
+    let terrain = picture(&sandbox, &format!("z0.dfmap z2.dfmap {view} --level 9"));
+    for (x, y, _) in terrain.enumerate_pixels() {
+        assert_eq!(SPACE_COLOURS.contains(&colour(&terrain, x, y)), (160..480).contains(&x));
+    }
+}
+
+#[test]
+fn only_other_layers_of_the_same_world_are_overlaid() {
+    let sandbox = Sandbox::new();
+    scan_layer(&sandbox, 0, "0,0,16,16");
+    scan_layer(&sandbox, 1, "0,0,16,16");
+    sandbox.ok("scan round5 --rect 0,0,16,16 -o flat.dfmap");
+    sandbox.ok("scan round5 --set DEPTH=4 --set LAYER=2 --rect 0,0,16,16 -o other.dfmap");
+    sandbox.says("render z0.dfmap flat.dfmap -o out.png", 1, &["flat.dfmap", "a flat world"]);
+    sandbox.says("render flat.dfmap z0.dfmap -o out.png", 1, &["flat.dfmap", "a flat world"]);
+    sandbox.says("render z0.dfmap z1.dfmap z0.dfmap -o out.png", 1, &["same layer"]);
+    sandbox.says("render z0.dfmap other.dfmap -o out.png", 1, &["PLANET_RARITY is", "DEPTH is 4, not 3"]);
+    sandbox.says("render round5 z1.dfmap -o out.png", 2, &["need a map"]);
+    sandbox.says("render z0.dfmap z1.dfmap -o out.png --home 1,1", 2, &["--home"]);
+    sandbox.says("render z0.dfmap z1.dfmap -o out.html", 1, &["only one layer"]);
+    assert!(!sandbox.path("out.png").exists());
+}
+
+#[test]
+fn a_layers_picture_names_its_layer() {
+    let sandbox = Sandbox::new();
+    let layer =
+        |z: u32| picture(&sandbox, &format!("round5 --set DEPTH=3 --set LAYER={z} --title a --size 400"));
+    assert!(layer(0) != layer(1));
 }
 
 #[test]

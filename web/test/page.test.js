@@ -100,6 +100,8 @@ test("the terrain agrees with the reference, pixel for pixel", async (t) => {
     ["punk-r1", 87_300, -200],
     ["ares-v0.1.5", -131_400, 16_300],
     ["round5", -200, 1900],
+    ["aztec --set PERLIN_LENGTH_SCALE=128", -200, -130],
+    ["round5 --set PERLIN_LENGTH_SCALE=128 --set DEPTH=9 --set LAYER=4", -200, -130],
   ]) {
     const flags = [
       "--set",
@@ -107,8 +109,8 @@ test("the terrain agrees with the reference, pixel for pixel", async (t) => {
       ...(world.endsWith(".dfmap") ? ["--biome", "ocean", "--space", "dead-space"] : []),
     ];
     flags.push("--rect", `${x},${y},${x + 400},${y + 400}`);
-    dfmap("render", world, "-o", "terrain.png", "--bare", "--size", "400", ...flags);
-    dfmap("render", world, "-o", "terrain.html", ...flags);
+    dfmap("render", ...world.split(" "), "-o", "terrain.png", "--bare", "--size", "400", ...flags);
+    dfmap("render", ...world.split(" "), "-o", "terrain.html", ...flags);
     const page = await open(t, "terrain.html", `#x=${x + 200}&y=${y + 200}&zoom=1`);
     const differing = await page.evaluate(
       async (png) => {
@@ -184,6 +186,57 @@ test("an id may be shortened, as the planets command prints it", async (t) => {
   assert.ok((await page.textContent("#card")).includes(`(${x}, ${y})`));
   await goTo(page, `f${shortened.slice(1)}`);
   assert.match(await page.textContent("#message"), /No planet/);
+});
+
+test("ids and rings follow the world: Aztec's, or a layer's", async (t) => {
+  for (const { world, heading, ringsInRanges } of [
+    { world: "aztec", heading: /aztec rules/, ringsInRanges: [2.16, 3.24] },
+    { world: "round5 --set DEPTH=9 --set LAYER=4", heading: /layer 4 of 9/, ringsInRanges: [0.8625, 1.737] },
+  ]) {
+    const map = `${world.split(" ")[0]}-ids.dfmap`;
+    dfmap("scan", ...world.split(" "), "--set", "PLANET_RARITY=256", "--rect", "-32,-32,32,32", "-o", map);
+    dfmap("render", map, "-o", "ids.html", "--top", "0");
+    const page = await open(t, "ids.html", "", { reducedMotion: "reduce" });
+    assert.match(await page.textContent("#facts"), heading);
+    const found = JSON.parse(dfmap("planets", map, "--format", "json"));
+    for (const planet of [found[0], found[found.length >> 1], found.at(-1)]) {
+      await goTo(page, planet.id);
+      assert.equal(await page.textContent("#card code"), planet.id);
+      assert.ok((await page.textContent("#cursor")).startsWith(`(${planet.x}, ${planet.y})`));
+      assert.ok((await page.textContent("#cursor")).includes(`perlin ${planet.perlin} · ${planet.biome}`));
+    }
+    for (const { stats, sendRings } of JSON.parse(await page.textContent("#data")).planets.profiles) {
+      assert.ok(sendRings.every(({ distance }, ring) => Math.abs(distance - ringsInRanges[ring] * stats[2]) < 1.1));
+    }
+  }
+});
+
+test("however costly the terrain, a frame paints only what its time allows", async (t) => {
+  dfmap("render", "aztec", "--set", "PERLIN_LENGTH_SCALE=32", "-o", "costly.html");
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  // Each reading of this clock finds 5 milliseconds gone, and the hashing in a frame is counted by its inputs.
+  await page.addInitScript(() => {
+    let now = 0;
+    performance.now = () => {
+      now += 5;
+      return now;
+    };
+    const toBigInt = BigInt;
+    window.hashInputs = 0;
+    window.BigInt = (value) => {
+      window.hashInputs++;
+      return toBigInt(value);
+    };
+  });
+  await page.goto(pathToFileURL(join(folder, "costly.html")).href);
+  const inputsInOneFrame = await page.evaluate(async () => {
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    const before = window.hashInputs;
+    await new Promise(requestAnimationFrame);
+    return window.hashInputs - before;
+  });
+  assert.ok(inputsInOneFrame > 0 && inputsInOneFrame < 300, `${inputsInOneFrame}`);
 });
 
 test("the filters and the legend offer only what the world has", async (t) => {

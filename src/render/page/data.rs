@@ -4,7 +4,7 @@ use super::{packed, planets::PlanetTable};
 use crate::{
     Error,
     geometry::{Coord, Coverage, Rect, Square},
-    hash::{LocationId, Mimc},
+    hash::{KeyedHash, LocationId, Mimc, Poseidon2},
     rank::{Home, Opening},
     render::{Colouring, palette, scene::Scene},
     spawn::{SpawnArea, SpawnCheck},
@@ -23,6 +23,7 @@ pub struct PageData<'a> {
     rules: &'a str,
     keys: [u64; 3],
     hash: HashData,
+    layer: Option<Layer>,
     scale: u32,
     mirror_x: bool,
     mirror_y: bool,
@@ -42,9 +43,24 @@ pub struct PageData<'a> {
 
 /// The world's hash function. Its constants are written in hex, as ids are.
 #[derive(Serialize)]
-struct HashData {
-    rounds: usize,
-    constants: Vec<LocationId>,
+#[serde(tag = "name", rename_all = "lowercase")]
+enum HashData {
+    /// It has every round's constant, because the noise may take more rounds than ids do.
+    Mimc {
+        rounds: usize,
+        constants: Vec<LocationId>,
+    },
+    Poseidon2 {
+        constants: Vec<LocationId>,
+        diagonal: [LocationId; 4],
+    },
+}
+
+/// Which layer of a three-dimensional world this is.
+#[derive(Serialize)]
+struct Layer {
+    z: u32,
+    depth: u32,
 }
 
 /// The rules from one distance outwards, as tables by perlin, so that the page needs to know no fork.
@@ -95,6 +111,7 @@ impl<'a> PageData<'a> {
             rules: world.rule_set.name,
             keys: params.keys(),
             hash: HashData::new(world),
+            layer: params.layer.zip(params.depth).map(|(z, depth)| Layer { z, depth }),
             scale: params.perlin_length_scale,
             mirror_x: params.perlin_mirror_x,
             mirror_y: params.perlin_mirror_y,
@@ -127,8 +144,16 @@ impl<'a> PageData<'a> {
 
 impl HashData {
     fn new(world: &World) -> Self {
-        let constants = Mimc::new(0, Mimc::FULL_ROUNDS).constants().iter().copied();
-        Self { rounds: world.params.mimc_rounds, constants: constants.map(LocationId::from).collect() }
+        match world.hash() {
+            KeyedHash::Mimc(Mimc { key, rounds, .. }) => {
+                let constants = Mimc::new(key, Mimc::FULL_ROUNDS).constants().iter().copied();
+                Self::Mimc { rounds, constants: constants.map(LocationId::from).collect() }
+            }
+            KeyedHash::Poseidon2(_) => Self::Poseidon2 {
+                constants: Poseidon2::constants().in_order().map(LocationId::from).collect(),
+                diagonal: Poseidon2::DIAGONAL.map(LocationId::from),
+            },
+        }
     }
 }
 

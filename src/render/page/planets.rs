@@ -4,7 +4,10 @@ use super::packed;
 use crate::{
     Error, Monitor,
     map::Map,
-    render::shown_planets::ShownPlanets,
+    render::{
+        send_rings::{SendRing, send_rings},
+        shown_planets::ShownPlanets,
+    },
     world::{Bonus, Filter, Origin, Planet, World},
 };
 use serde::Serialize;
@@ -37,6 +40,7 @@ struct Profile {
     origin: Origin,
     is_taken: bool,
     stats: [serde_json::Number; 8],
+    send_rings: [SendRing; 2],
 }
 
 #[derive(Serialize)]
@@ -50,9 +54,9 @@ struct Limit {
 impl PlanetTable {
     pub fn new(map: &Map, filter: &Filter, monitor: &Monitor) -> Result<Self, Error> {
         let world = map.world();
-        let mut shown = ShownPlanets::choose(map, filter, MAX_PLANETS, monitor)?;
+        let mut shown = ShownPlanets::choose(&[map], filter, MAX_PLANETS, monitor)?;
         for planets in &mut shown.by_level {
-            planets.sort_unstable_by_key(|planet| planet.at);
+            planets.sort_unstable_by_key(|shown| shown.planet.at);
         }
         let mut profiles = Vec::new();
         let mut profile_numbers = HashMap::new();
@@ -66,7 +70,7 @@ impl PlanetTable {
             let [.., a, b, c, d] = *id.bytes();
             [at.x, at.y, profile_number, i32::from_be_bytes([a, b, c, d])]
         };
-        let records = packed(shown.iter().flat_map(record));
+        let records = packed(shown.iter().map(|shown| &shown.planet).flat_map(record));
         let limit = Limit { planets: MAX_PLANETS, least_level: shown.least_level, one_in: shown.one_in };
         Ok(Self {
             records,
@@ -89,6 +93,7 @@ impl Profile {
             origin: planet.origin,
             is_taken: world.is_taken(planet),
             stats: stats.in_display_units().map(|(_, value)| value),
+            send_rings: send_rings(world, &stats),
         }
     }
 }

@@ -38,7 +38,7 @@ impl Frame<'_> {
             format!("At this zoom, planets below level {level} are left out")
         } else if self.scene.picture.filter.is_selective() {
             "Only the planets that match the filter are shown".into()
-        } else if self.counts.unscanned == self.counts.total() {
+        } else if planets.count() == 0 && self.counts.unscanned == self.counts.total() {
             "This area is not scanned".into()
         } else {
             "Every scanned planet is shown".into()

@@ -12,6 +12,7 @@ use crate::{
     geometry::Overlap,
     render::{
         framing::longer_side,
+        layers::layer_of,
         palette::{BACKGROUND, BORDER, FAINT_TEXT, TEXT},
         scene::Scene,
         shown_planets::ShownPlanets,
@@ -27,6 +28,8 @@ pub const SCALE_BAR_Y: f32 = 884.0;
 const LONGEST_SCALE_BAR: f32 = 150.0;
 const TITLE_WIDTH: f32 = 900.0;
 const MAX_TITLE_CHARACTERS: usize = 100;
+/// The subtitle and the legend name no more layers than this.
+pub const MAX_NAMED_LAYERS: usize = 6;
 const TICK_LENGTH: f32 = 5.0;
 
 pub struct Frame<'a> {
@@ -81,10 +84,24 @@ impl Frame<'_> {
             format!("radius {}", grouped(world.radius())),
             format!("1 planet in {} cells", grouped(world.params.planet_rarity)),
         ];
+        if let Some((layer, depth)) = world.params.layer.zip(world.params.depth) {
+            facts.insert(1, format!("{} of {}", self.layer_names(layer), grouped(depth)));
+        }
         if world.region().overlap(self.scene.view) == Overlap::None {
             facts.push("this view is outside the world".into());
         }
         facts.join("  ·  ")
+    }
+
+    /// Such as "layer 2" or "layers 0, 1, 5". Many layers are only counted.
+    fn layer_names(&self, own_layer: u32) -> String {
+        let layers: Vec<_> =
+            self.scene.maps.iter().filter_map(|map| layer_of(map)).map(|z| z.to_string()).collect();
+        match layers.len() {
+            ..=1 => format!("layer {own_layer}"),
+            count if count <= MAX_NAMED_LAYERS => format!("layers {}", layers.join(", ")),
+            count => format!("{count} layers"),
+        }
     }
 
     fn axes(&self, canvas: &mut Canvas, (left, top): Point) {

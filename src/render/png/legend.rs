@@ -2,7 +2,7 @@
 
 use super::{
     canvas::{Canvas, Pen, Point, circle, rectangle},
-    frame::{Frame, MAP_TOP},
+    frame::{Frame, MAP_TOP, MAX_NAMED_LAYERS},
     terrain::{TerrainPixels, is_on_dot, is_on_hatch, line_width},
     text::TextStyle,
     viewport::Viewport,
@@ -12,11 +12,12 @@ use crate::{
     geometry::{Coord, Overlap, Region},
     render::{
         Colouring,
+        layers::layer_of,
         palette::{self, BACKGROUND, BORDER, FAINT_TEXT, GOLD, RIM, Rgb, TEXT},
         shown_planets::ShownPlanets,
     },
     text::grouped,
-    world::{Biome, Origin, Planet, PlanetType, VariantArray},
+    world::{Biome, Origin, PlanetType, VariantArray},
 };
 
 const LEFT: f32 = 844.0;
@@ -92,7 +93,11 @@ impl Frame<'_> {
         self.rim_rows(column);
         if let Some(planets) = self.planets.filter(|planets| planets.count() > 0) {
             self.type_rows(column, planets);
-            self.colour_rows(column, planets);
+            if self.scene.has_several_layers() {
+                self.layer_rows(column, planets);
+            } else if self.scene.picture.colouring == Colouring::Space {
+                self.biome_rows(column, planets);
+            }
             self.level_rows(column, planets);
         }
     }
@@ -140,34 +145,43 @@ impl Frame<'_> {
 
     fn type_rows(&self, column: &mut Column, planets: &ShownPlanets) {
         let unit = self.unit;
-        let is_shown = |test: &dyn Fn(&Planet) -> bool| planets.iter().any(test);
         column.heading("planet type");
         for &kind in PlanetType::VARIANTS {
-            if is_shown(&|planet| planet.kind == kind) {
+            if planets.any(|planet| planet.kind == kind) {
                 let at = column.row(&kind.to_string(), "");
                 column.canvas.planet(kind, at, SYMBOL_RADIUS * unit, TEXT);
             }
         }
         for origin in [Origin::Placed, Origin::Revealed] {
-            if is_shown(&|planet| planet.origin == origin) {
+            if planets.any(|planet| planet.origin == origin) {
                 let at = column.row(&origin.to_string(), "");
                 column.canvas.revealed_ring(at, 2.0 * unit, unit);
             }
         }
-        if is_shown(&|planet| self.scene.picture.world.is_taken(planet)) {
+        if planets.any(|planet| self.scene.picture.world.is_taken(planet)) {
             let at = column.row("taken", "");
             column.canvas.taken_cross(at, 2.5 * unit, unit);
         }
     }
 
-    fn colour_rows(&self, column: &mut Column, planets: &ShownPlanets) {
-        if self.scene.picture.colouring == Colouring::Space {
-            column.heading("planet biome");
-            for &biome in Biome::VARIANTS {
-                if planets.iter().any(|planet| planet.biome == biome) {
-                    column.planet(&biome.to_string(), "", palette::biome(biome));
-                }
+    fn biome_rows(&self, column: &mut Column, planets: &ShownPlanets) {
+        column.heading("planet biome");
+        for &biome in Biome::VARIANTS {
+            if planets.any(|planet| planet.biome == biome) {
+                column.planet(&biome.to_string(), "", palette::biome(biome));
             }
+        }
+    }
+
+    /// The highest layer first. Of many layers, a few that are evenly spread stand for the rest.
+    fn layer_rows(&self, column: &mut Column, planets: &ShownPlanets) {
+        let maps = &self.scene.maps;
+        let rows = maps.len().min(MAX_NAMED_LAYERS);
+        column.heading("planet layer");
+        for index in (0..rows).rev().map(|row| row * (maps.len() - 1) / (rows - 1)) {
+            let name = format!("z = {}", layer_of(maps[index]).unwrap_or_default());
+            let count = planets.iter().filter(|shown| shown.map_index == index).count();
+            column.planet(&name, &grouped(count as u64), palette::layer(index, maps.len()));
         }
     }
 

@@ -51,7 +51,7 @@ fn draw(scene: &Scene) -> Result<Canvas, Error> {
 
     // Planets grow more slowly than the picture does, so that a larger one has space for more of them.
     let planet_unit = unit.sqrt();
-    let scanned_pixels = terrain.scanned_pixels();
+    let scanned_pixels = terrain.pixels_in(&scene.coverage_of_any);
     let budget = (scanned_pixels as f32 / (PIXELS_PER_PLANET * planet_unit * planet_unit)) as usize;
     let planets = planets_in_view(scene, budget.max(LEAST_PLANET_BUDGET))?;
     let sizes = PlanetSizes::new(planets.as_ref(), scanned_pixels, planet_unit);
@@ -67,11 +67,10 @@ fn draw(scene: &Scene) -> Result<Canvas, Error> {
 }
 
 fn planets_in_view(scene: &Scene, budget: usize) -> Result<Option<ShownPlanets>, Error> {
+    if scene.maps.is_empty() {
+        return Ok(None);
+    }
     let mut filter = scene.picture.filter.clone();
     filter.regions.push(scene.view.into());
-    scene
-        .picture
-        .map
-        .map(|map| ShownPlanets::choose(map, &filter, budget, &scene.picture.monitor))
-        .transpose()
+    ShownPlanets::choose(&scene.maps, &filter, budget, &scene.picture.monitor).map(Some)
 }

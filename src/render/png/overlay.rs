@@ -12,7 +12,8 @@ use crate::{
     render::{
         palette::{self, GOLD, OUTLINE, RIM, TEXT},
         scene::Scene,
-        shown_planets::ShownPlanets,
+        send_rings::{SendRing, send_rings},
+        shown_planets::{ShownPlanet, ShownPlanets},
     },
     world::Origin,
 };
@@ -88,10 +89,15 @@ impl Overlay<'_> {
     }
 
     fn planets(&mut self, planets: &ShownPlanets) {
-        for planet in planets.iter() {
+        for ShownPlanet { planet, map_index } in planets.iter() {
             let at = self.viewport.middle_of(planet.at);
             let radius = self.sizes.radius(planet.level);
-            self.canvas.planet(planet.kind, at, radius, palette::biome(planet.biome));
+            let colour = if self.scene.has_several_layers() {
+                palette::layer(*map_index, self.scene.maps.len())
+            } else {
+                palette::biome(planet.biome)
+            };
+            self.canvas.planet(planet.kind, at, radius, colour);
             if planet.origin != Origin::Mined {
                 self.canvas.revealed_ring(at, radius, self.unit);
             }
@@ -157,13 +163,13 @@ impl Overlay<'_> {
     fn home_rings(&mut self, opening: &Opening) -> Vec<Point> {
         let unit = self.unit;
         let home = opening.home;
+        let world = self.scene.picture.world;
+        let rings = send_rings(world, &world.stats(&home));
         let (x, y) = self.viewport.middle_of(home.at);
         let mut used_places = vec![(x, y)];
         // One label goes below its ring and one above, so that they never overlap.
-        for (percent, direction) in [(50, 1.0), (25, -1.0)] {
-            // A twentieth of the cap is lost on any move.
-            let halvings = -f64::log2(f64::from(percent) / 100.0 + 0.05);
-            let radius = self.scene.picture.world.stats(&home).range as f64 * halvings;
+        for (SendRing { percent, distance }, direction) in rings.into_iter().zip([1.0, -1.0]) {
+            let radius = distance as f64;
             self.ring(home.at, radius, Pen::new(1.1 * unit, TEXT).dashed());
             let place = (x, y + direction * (self.viewport.pixels(radius) + 7.0 * unit));
             self.canvas.label(

@@ -9,6 +9,7 @@ use crate::{
     world::World,
 };
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// A pixel is one byte. These bits number its kind of space or its biome, and the others are flags.
 const KIND: u8 = 0x0f;
@@ -20,6 +21,9 @@ const SCANNED: u8 = 0x40;
 pub struct TerrainPixels {
     viewport: Viewport,
     colouring: Colouring,
+    /// The x of each column, and the y of each row.
+    xs: Vec<i32>,
+    ys: Vec<i32>,
     /// Row by row, from the top.
     pixels: Vec<u8>,
 }
@@ -83,19 +87,33 @@ impl TerrainPixels {
                 task.advance(1)
             },
         )?;
-        let first_column_from = |x: i64| xs.partition_point(|&left| i64::from(left) < x);
-        let first_row_below = |y: i64| ys.partition_point(|&above| i64::from(above) >= y);
-        for rect in coverage.into_iter().flat_map(Coverage::squares).map(Square::rect) {
-            let columns = first_column_from(rect.x0)..first_column_from(rect.x1);
-            for row in first_row_below(rect.y1)..first_row_below(rect.y0) {
-                pixels[row * xs.len()..][columns.clone()].iter_mut().for_each(|pixel| *pixel |= SCANNED);
-            }
-        }
-        Ok(Self { viewport, colouring, pixels })
+        let mut terrain = Self { viewport, colouring, xs, ys, pixels };
+        coverage.into_iter().flat_map(Coverage::squares).for_each(|square| terrain.mark_scanned(square));
+        Ok(terrain)
     }
 
-    pub fn scanned_pixels(&self) -> usize {
-        self.pixels.iter().filter(|&pixel| pixel & SCANNED != 0).count()
+    fn mark_scanned(&mut self, square: Square) {
+        let (columns, rows) = self.columns_and_rows(square);
+        for row in rows {
+            let pixels = &mut self.pixels[row * self.xs.len()..][columns.clone()];
+            pixels.iter_mut().for_each(|pixel| *pixel |= SCANNED);
+        }
+    }
+
+    /// The pixels whose middles lie in `square`.
+    fn columns_and_rows(&self, square: Square) -> (Range<usize>, Range<usize>) {
+        let rect = square.rect();
+        let first_column_from = |x: i64| self.xs.partition_point(|&left| i64::from(left) < x);
+        let first_row_below = |y: i64| self.ys.partition_point(|&above| i64::from(above) >= y);
+        (
+            first_column_from(rect.x0)..first_column_from(rect.x1),
+            first_row_below(rect.y1)..first_row_below(rect.y0),
+        )
+    }
+
+    pub fn pixels_in(&self, area: &Coverage) -> usize {
+        let blocks = area.squares().map(|square| self.columns_and_rows(square));
+        blocks.map(|(columns, rows)| columns.len() * rows.len()).sum()
     }
 
     pub fn counts(&self) -> PixelCounts {
