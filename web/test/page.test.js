@@ -272,6 +272,14 @@ test("a home's link is copied, and its opening plays", async (t) => {
   assert.equal(await page.textContent("#clock"), `2:00 h · ${owned.length} owned`);
 });
 
+test("the opening that was asked for plays, even if no home is ranked", async (t) => {
+  dfmap("render", "dense.dfmap", "-o", "opening.html", "--home", "-495,21", "--top", "0", "--horizon", "10m");
+  const page = await open(t, "opening.html");
+  await page.click(".choose");
+  await settled(page);
+  assert.match(await page.textContent("#clock"), /owned/);
+});
+
 test("it fits a phone, and follows a pinch", async (t) => {
   const page = await open(t, "dense.html", "#x=0&y=0&zoom=1", {
     viewport: { width: 360, height: 700 },

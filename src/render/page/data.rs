@@ -158,6 +158,19 @@ impl HashData {
 }
 
 impl HomeData {
+    fn unranked(opening: &Opening) -> Self {
+        Self {
+            at: opening.home.at,
+            score: None,
+            percentile: None,
+            reasons: None,
+            link: None,
+            if_taken: None,
+            is_provisional: opening.still_to_scan.is_some(),
+            opening: Some(opening.clone()),
+        }
+    }
+
     fn new(scene: &Scene, home: &Home) -> Result<Self, Error> {
         let picture = scene.picture;
         let at = home.planet.at;
@@ -186,6 +199,9 @@ fn homes(scene: &Scene) -> Result<Vec<HomeData>, Error> {
         homes.push(HomeData::new(scene, home)?);
         task.advance(1)?;
     }
+    // The page plays openings from its list of homes, so the one that was asked for must be there.
+    let is_unlisted = |opening: &&Opening| homes.iter().all(|home| home.at != opening.home.at);
+    homes.extend(scene.opening.as_ref().filter(is_unlisted).map(HomeData::unranked));
     Ok(homes)
 }
 
