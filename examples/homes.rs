@@ -1,15 +1,15 @@
-//! Scans round 5's spawn band, and lists the best homes.
+//! Explores round 5 for half a minute, and lists the best homes with their links.
 
-use dfmap::{Coord, Error, Map, Region, Scanner, World, best_homes};
+use dfmap::{Error, Explore, Map, Query, Scanner, World};
 
 fn main() -> Result<(), Error> {
     let mut map = Map::edit("maps/round5.dfmap", &World::preset("round5")?)?;
-    let summary = Scanner::new().scan(&mut map, Region::disc(Coord::new(0, 6850), 1500))?;
-    println!("found {} planets in {:.1?}", summary.planets, summary.time);
+    let explore = Explore::new().query(Query::new().top(3));
+    let exploration = explore.run(&mut map, &mut Scanner::new())?;
 
-    for home in best_homes(&map, 3)? {
-        if let (Some(Coord { x, y }), Some(score)) = (home.search_center, home.score) {
-            println!("{} scores {score}: ?searchCenter={x},{y}", home.planet.at);
+    for home in exploration.ranking.homes {
+        if let (Some(link), Some(reasons)) = (home.link(), &home.reasons) {
+            println!("{link} lands on {}, which {reasons}", home.planet.at);
         }
     }
     Ok(())

@@ -1,11 +1,14 @@
 //! Arena, Ares and Punk against their own clients and contracts.
 
 use crate::{spawn::assert_landings, support::*};
-use dfmap::{World, internal::spawn::SpawnCheck};
+use dfmap::{
+    World,
+    internal::spawn::{SpawnCheck, is_provable},
+};
 use serde_json::{Value, json};
 
 /// `config` is a preset's name or a file in `sandbox`.
-fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
+pub fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
     let base = World::preset(config).or_else(|_| World::from_file(sandbox.path(config))).unwrap();
     let with = |set: &Value| {
         let keys = [("PLANET_RARITY", "rarity"), ("INNER_RADIUS", "inner_radius")]
@@ -49,14 +52,19 @@ fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
         let ours =
             [&thousandths[..], &[stats.range, stats.speed, stats.defense].map(|stat| stat as f64)].concat();
         assert_eq!(ours, names.map(|name| number(&expected[name])), "{config}: {expected}");
+        // Aztec's vectors count a home that fails the proof as one that the contract refuses.
+        let passes_proof = is_provable(planet.at) || expected["client"]["spawnable"] != true;
         assert_eq!(
-            SpawnCheck::Contract.accepts(&world, &planet),
+            SpawnCheck::Contract.accepts(&world, &planet) && passes_proof,
             expected["spawnable"],
             "{config}: {expected}"
         );
         assert_eq!(
             SpawnCheck::Client.accepts(&world, &planet),
-            *expected.get("client_stops").unwrap_or(&expected["spawnable"]),
+            *expected
+                .get("client_stops")
+                .or(expected["client"].get("spawnable"))
+                .unwrap_or(&expected["spawnable"]),
             "{config}: {expected}"
         );
     }

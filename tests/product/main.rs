@@ -1,19 +1,24 @@
 //! The real binary and the library, against the game's own answers. One executable, to link once.
 
+mod aztec;
 mod config;
 mod contract;
 mod exchange;
 mod faults;
 mod forks;
 mod kernels;
+mod library;
 mod maps;
+mod mutations;
 mod odds;
 mod openings;
 mod public;
 mod reference;
+mod released;
 mod render;
 #[cfg(feature = "serve")]
 mod serve;
 mod spawn;
 mod support;
 mod user_errors;
+mod wrong_answers;

@@ -50,6 +50,28 @@ fn every_real_configuration_loads_and_is_its_preset() {
 }
 
 #[test]
+#[ignore = "needs DFMAP_PUBLIC"]
+fn every_community_configuration_and_race_loads() {
+    let sandbox = Sandbox::new();
+    let mut count = 0;
+    for entry in ["community", "races"].into_iter().flat_map(|folder| fs::read_dir(public(folder)).unwrap()) {
+        let path = entry.unwrap().path();
+        sandbox.write("config", fs::read(&path).unwrap());
+        let is_arena = ["arena", "races"]
+            .iter()
+            .any(|word| path.strip_prefix(public("")).unwrap().to_string_lossy().contains(word));
+        let is_early = path.to_string_lossy().contains("arena-early");
+        assert_eq!(
+            sandbox.json("info config")["MIMC_ROUNDS"],
+            if is_arena && !is_early { 5 } else { 220 },
+            "{path:?}"
+        );
+        count += 1;
+    }
+    assert!(count >= 12);
+}
+
+#[test]
 #[ignore = "needs DFMAP_PUBLIC, and hashes 50 million cells"]
 fn a_real_players_map_imports_and_is_complete() {
     let sandbox = Sandbox::new();

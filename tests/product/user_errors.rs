@@ -41,3 +41,72 @@ fn an_unfinished_or_doubtful_answer_says_so() {
     sandbox.says("info punk", 1, &["Did you mean punk-r1?"]);
     sandbox.says("scan arena --radius -5", 2, &["'-5'"]);
 }
+
+#[test]
+fn ordinary_input_is_accepted() {
+    let sandbox = Sandbox::dense();
+    sandbox.ok("info @cases/refused-empty-planets.toml");
+    assert_eq!(sandbox.json("info @cases/refused-shrink-flag.toml")["world_radius"], 7000);
+    sandbox.says("info arena --set TARGET_PLANETS=true", 0, &["TARGET_PLANETS changes nothing"]);
+    assert_eq!(
+        sandbox.json("planets dense.dfmap --type asteroid,rip"),
+        sandbox.json("planets dense.dfmap --type asteroid-field,spacetime-rip")
+    );
+
+    let landing = sandbox.json("land dense.dfmap -488,24");
+    let row = sandbox.ok(&format!("planets dense.dfmap --near {} --within 0", pair(&landing["home"])));
+    let shortened = row.split_whitespace().find(|word| word.contains("..")).unwrap();
+    assert_eq!(
+        sandbox.json(&format!("land dense.dfmap -488,24 --taken {shortened}"))["home"],
+        landing["if_taken"]
+    );
+    sandbox.says("land dense.dfmap -488,24 --taken 00..1", 2, &["shortened like"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_suggested_command_runs_nothing_that_a_files_name_says() {
+    let sandbox = Sandbox::new();
+    for name in ["a$(touch RAN).dfmap", "b`touch RAN`'; touch RAN; '.dfmap", "./-c \"!x\\.dfmap"] {
+        let run = |line: &str, argument: &[&str]| sandbox.command(line).args(argument).output().unwrap();
+        assert!(run("scan @dense.toml --center -480,30 --radius 160 -o", &[name]).status.success());
+        let warning = String::from_utf8(run("planets --limit 0", &[name]).stderr).unwrap();
+        let homes: serde_json::Value =
+            serde_json::from_slice(&run("spawn --horizon 20m --format json", &[name]).stdout).unwrap();
+        for command in
+            [warning.split_once("To add it: ").unwrap().1, homes[0]["settle_with"].as_str().unwrap()]
+        {
+            let script = format!("dfmap() {{ printf %s \"$2\"; }}; {command}");
+            let shell =
+                std::process::Command::new("sh").args(["-c", &script]).current_dir(sandbox.path("")).output();
+            assert_eq!(String::from_utf8(shell.unwrap().stdout).unwrap(), name);
+        }
+    }
+    assert!(!sandbox.path("RAN").exists());
+}
+
+#[test]
+fn a_users_text_cannot_control_a_terminal_or_a_spreadsheet() {
+    let sandbox = Sandbox::dense();
+    sandbox.says("info @cases/escape.json", 1, &[r"\u001b[2J"]);
+    let output = |line: &str, argument: &str| {
+        let output = sandbox.command(line).arg(argument).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    let spawn = "spawn dense.dfmap --top 1 --horizon 1m";
+    for line in [
+        &format!("{spawn} --url"),
+        &format!("{spawn} --format csv --url"),
+        &format!("{spawn} --format json --url"),
+        "info",
+        "info round5 --rules",
+    ] {
+        let text = output(line, "x\u{1b}[2J\u{9b}2J\r");
+        assert!(text.contains("2J") && !text.contains(['\u{1b}', '\u{9b}', '\r']), "{line}: {text:?}");
+    }
+    for url in ["=1+1", "\t=1+1", " @x", "\r=1", "\n+1"] {
+        let text = output(&format!("{spawn} --format csv --url"), url);
+        let row = csv::Reader::from_reader(text.as_bytes()).into_records().next().unwrap().unwrap();
+        assert!(row[6].starts_with('\''), "{row:?}");
+    }
+}
