@@ -13,6 +13,7 @@
 //! | Scan a region, and list its planets | [`Scanner`], [`Map`] |
 //! | Rank homes, with links and reasons | [`Explore`], [`Query`] |
 //! | See where a link lands | [`Link`] |
+//! | Move maps to and from the game | [`Export`], [`Import`] |
 //! | Watch or stop any of these | [`Monitor`] |
 //!
 //! What this page lists is the public interface, and keeps working in later releases. The default features
@@ -72,6 +73,7 @@ mod serve;
 
 #[cfg(not(target_family = "wasm"))]
 pub use {
+    exchange::{Export, Exported, Import, Imported},
     explore::{Exploration, Explore},
     homes::best_homes,
     kernel::KernelChoice,

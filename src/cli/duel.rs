@@ -62,6 +62,7 @@ impl Args {
             bail!(Usage(format!("{} is given twice, and a home cannot play itself", homes[twice])));
         }
         let map = global.map(&self.map)?;
+        map.warn_of_planets_beyond_rim(&progress::monitor())?;
         let SeriesArgs { runs, seed } = self.series;
         let duels = duels(&map, homes, self.simulation.play(), runs.into(), seed, &progress::monitor())?;
         warn_if_provisional(&map, duels.still_to_scan);

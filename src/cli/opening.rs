@@ -4,6 +4,7 @@ use super::{
     args::{GlobalArgs, SimulationArgs},
     homes::warn_if_provisional,
     output::{Out, ReportFormat, table, warn},
+    progress,
 };
 use crate::{
     geometry::Coord,
@@ -34,6 +35,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
+        map.warn_of_planets_beyond_rim(&progress::monitor())?;
         let opening = opening(&map, self.home, &self.simulation.play())?;
         warn_if_provisional(&map, opening.still_to_scan);
         if let Some(reason) = opening.cannot_join {

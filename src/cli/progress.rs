@@ -2,7 +2,7 @@
 
 use super::output::{tell, warn};
 use crate::{
-    Monitor, Progress,
+    Monitor, Progress, files,
     text::{counted, percent, rate, span},
 };
 use indicatif::{ProgressBar, ProgressStyle};
@@ -62,6 +62,7 @@ pub fn handle_interrupts() {
         let is_repeated = INTERRUPTED.swap(true, Ordering::Relaxed);
         if is_repeated || !STOPS_CLEANLY.load(Ordering::Relaxed) {
             display().hide_bar();
+            files::remove_unfinished();
             tell("Interrupted.");
             process::exit(INTERRUPTED_EXIT_CODE.into());
         }

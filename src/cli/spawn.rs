@@ -73,6 +73,7 @@ pub struct PlaceArgs {
 impl PlaceArgs {
     /// Fails at once if the world has nowhere to spawn.
     pub fn query(&self, map: &Map, simulation: &SimulationArgs) -> Result<Query> {
+        map.warn_of_planets_beyond_rim(&progress::monitor())?;
         check_world(map.world(), &progress::monitor())?;
         let query = Query { avoid: self.avoid.clone(), ..simulation.query() };
         Ok(match self.near {

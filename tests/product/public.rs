@@ -79,6 +79,9 @@ fn a_real_players_map_imports_and_is_complete() {
     sandbox.says("import m.dfmap export.json --world round1", 1, &["another universe, round2"]);
     let imported = sandbox.json("import m.dfmap export.json --world round2");
     assert_eq!(fields(&json!([imported]), &["planets", "cells"]), [[3029, 50_288_640]]);
+    let said = sandbox.says("spawn m.dfmap", 0, &["beyond the world's radius", "--world-radius"]);
+    let radius = said.split_once("--world-radius ").unwrap().1.split_whitespace().next().unwrap();
+    assert!(!sandbox.run(&format!("spawn m.dfmap --world-radius {radius}"), 0).1.contains("beyond"));
     let verdict = sandbox.json("verify m.dfmap --rescan");
     assert_eq!(
         fields(&json!([verdict]), &["planets", "cells", "wrong", "missing"]),

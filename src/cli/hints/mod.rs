@@ -29,18 +29,23 @@ pub fn for_error(error: &Error) -> Option<String> {
 
 /// For the messages that are plain text: warnings, and errors in a configuration.
 pub fn for_message(message: &str) -> Option<String> {
-    const BY_PHRASE: [(&str, &str); 4] = [
+    let number_after = |phrase: &str| {
+        let (_, rest) = message.rsplit_once(phrase)?;
+        Some(rest.chars().take_while(char::is_ascii_digit).collect::<String>())
+    };
+    if let Some(radius) = number_after("set WORLD_RADIUS=") {
+        return Some(format!("add --world-radius {radius}"));
+    }
+    if let Some(rounds) = number_after("set MIMC_ROUNDS=") {
+        return Some(format!("add --set MIMC_ROUNDS={rounds}"));
+    }
+    let by_phrase = [
         ("set WORLD_RADIUS", "--world-radius R sets that"),
         ("set INNER_RADIUS", "--inner-radius R sets that"),
         ("is not a key of the", "`dfmap info` lists a world's keys"),
         ("import it instead", "`dfmap import` reads the game's maps"),
     ];
-    if let Some((_, hint)) = BY_PHRASE.into_iter().find(|(phrase, _)| message.contains(phrase)) {
-        return Some(hint.into());
-    }
-    let (_, after) = message.rsplit_once("set MIMC_ROUNDS=")?;
-    let rounds: String = after.chars().take_while(char::is_ascii_digit).collect();
-    Some(format!("add --set MIMC_ROUNDS={rounds}"))
+    by_phrase.into_iter().find(|(phrase, _)| message.contains(phrase)).map(|(_, hint)| hint.into())
 }
 
 fn for_source(error: &SourceError) -> Option<String> {
