@@ -1,6 +1,6 @@
 //! Mistakes that are easy to make, and what dfmap says about them.
 
-use crate::support::{Sandbox, list, number};
+use crate::support::{Sandbox, list, number, pair};
 
 #[test]
 fn a_preset_stands_for_its_map_and_a_stored_radius_is_not_lost_in_silence() {
