@@ -13,6 +13,7 @@
 //! | Scan a region, and list its planets | [`Scanner`], [`Map`] |
 //! | Rank homes, with links and reasons | [`Explore`], [`Query`] |
 //! | See where a link lands | [`Link`] |
+//! | Draw a PNG or a page | [`Picture`] |
 //! | Move maps to and from the game | [`Export`], [`Import`] |
 //! | Watch or stop any of these | [`Monitor`] |
 //!
@@ -79,6 +80,7 @@ pub use {
     kernel::KernelChoice,
     map::Map,
     open::{LoadedWorld, WorldReader},
+    render::{Colouring, Drawn, Picture},
     scan::{Scanner, Summary},
 };
 

@@ -146,7 +146,10 @@ impl WorldReader {
 
     /// A map and its settings: as its contract has them now, if there is a node.
     fn open_map(&self, path: &Path) -> Result<(Map, Settings), Error> {
+        // This waits if another program has the map locked.
+        let opening = self.monitor.task("Opening the map", "map", None);
         let map = Map::open(path)?;
+        drop(opening);
         let Some(node_url) = &self.node_url else {
             let settings = map.world().settings();
             return Ok((map, settings));

@@ -48,7 +48,9 @@ impl Audit {
                 Some(truth) if is_unscanned(&self.scanned, &truth) => {
                     (None, Some("it lies in an area that is not scanned"))
                 }
-                Some(_) if row.planet != truth => (truth, Some("its id or facts are wrong")),
+                Some(_) if row.planet.map(|planet| map.as_in_this_version(planet)) != truth => {
+                    (truth, Some("its id or facts are wrong"))
+                }
                 Some(_) => (truth, None),
             };
             Finding { row, truth, problem }

@@ -36,7 +36,7 @@ const MAX_CHUNK_BYTES: u64 = 64 << 20;
 /// The planets are checked as they are read, and a damaged map gives [`Error::Map`].
 ///
 /// ```no_run
-/// # use dfmap::{Coord, Error, Map, Region, internal::exchange::Export};
+/// # use dfmap::{Coord, Error, Map, Region, Export};
 /// let map = Map::open("maps/round5.dfmap")?;
 /// let exported = Export::new(&map).within(Region::disc(Coord::ORIGIN, 3000)).to_file("near.json")?;
 /// println!("{} planets in {:?}", exported.planets, exported.files);

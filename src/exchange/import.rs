@@ -20,7 +20,7 @@ use std::{
 /// Adds the game's JSON exports and other maps to a map. Every planet is computed again.
 ///
 /// ```no_run
-/// # use dfmap::{Error, World, internal::exchange::Import};
+/// # use dfmap::{Error, World, Import};
 /// let world = World::preset("round5")?;
 /// let imported = Import::new("guild.dfmap").world(&world).files(["mine.json", "theirs.dfmap"]).run()?;
 /// println!("{} new planets", imported.planets);

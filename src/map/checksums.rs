@@ -10,7 +10,7 @@ use super::{Map, failure};
 use crate::{
     Error,
     geometry::{Coord, Square},
-    world::{Planet, World},
+    world::{Bonus, Planet, World},
 };
 use rusqlite::{Connection, Row};
 use std::{collections::BTreeMap, ops::Range};
@@ -70,7 +70,8 @@ fn digest(planet: &Planet) -> i64 {
         planet.biome as u8,
         planet.level,
         planet.kind as u8,
-        planet.bonuses.as_repr(),
+        // Whether there is a junk bonus depends on the version, which a map may change.
+        (planet.bonuses - Bonus::SpaceJunk).as_repr(),
         planet.origin as u8,
     ];
     let id = planet.id.bytes().as_chunks().0.iter().map(|&word| u64::from_be_bytes(word));

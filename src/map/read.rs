@@ -75,9 +75,14 @@ impl Map {
                  strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ? AND (? >> level) & 1"
             ))?;
             let planets = select.query_map((strip, rect.y0, rect.y1, rect.x0, rect.x1, levels.0), planet)?;
-            planets.collect::<Result<_, _>>().map(Some)
+            planets.map(|planet| Ok(self.as_in_this_version(planet?))).collect::<Result<_, _>>().map(Some)
         };
         read().map_err(failure(&self.path))
+    }
+
+    /// Maps from 0.1.0 give planets a space junk bonus even in versions of the game that had none.
+    pub(crate) fn as_in_this_version(&self, stored: Planet) -> Planet {
+        Planet { bonuses: stored.bonuses & self.world.rules.bonuses(), ..stored }
     }
 
     /// At least this many cells were asked for by scans, and are not in `coverage`.

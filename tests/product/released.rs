@@ -119,7 +119,9 @@ fn errors() {
     let sandbox = Sandbox::new();
     let variant = |error: Error| match shareable(error) {
         Error::Config(message) | Error::Kernel(message) | Error::Request(message) => ("message", message),
-        Error::Map { path, problem, .. } => ("map", format!("{}{problem}", PathBuf::as_path(&path).display())),
+        Error::Map { path, problem, .. } => {
+            ("map", format!("{}{problem}", PathBuf::as_path(&path).display()))
+        }
         Error::File { path, error, .. } => {
             ("file", format!("{}{:?}", path.display(), io::Error::kind(&error)))
         }

@@ -2,11 +2,7 @@
 
 use crate::support::*;
 use dfmap::{
-    Error, ImportError, Map, Monitor, OutputError, Rect, World,
-    internal::{
-        exchange::{Export, Import},
-        output_file,
-    },
+    Error, Export, Import, ImportError, Map, Monitor, OutputError, Rect, World, internal::output_file,
 };
 use std::sync::{
     Arc,

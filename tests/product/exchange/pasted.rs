@@ -1,7 +1,7 @@
 //! Game files as people paste them, and as accidents change them.
 
 use crate::support::*;
-use dfmap::{Map, Rect, World, internal::exchange::Import};
+use dfmap::{Import, Map, Rect, World};
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use serde_json::{Value, json};
 use std::{fs, sync::LazyLock};

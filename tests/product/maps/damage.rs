@@ -1,10 +1,7 @@
 //! A damaged map is refused or repaired, and never gives a wrong answer.
 
 use crate::support::*;
-use dfmap::{
-    Error, Map,
-    internal::exchange::{Export, Import},
-};
+use dfmap::{Error, Export, Import, Map};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
