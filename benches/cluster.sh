@@ -143,13 +143,13 @@ chmod +x dfmap
 submit() { DFMAP=$work/dfmap slurm sbatch --parsable "$1" "$root/cluster/scan.sbatch" "${@:2}"; }
 query() { sqlite3 -cmd '.timeout 5000' "$@"; }
 cells() { query "$1" 'SELECT coalesce(sum(side * side), 0) FROM coverage'; }
-has_ground() { [[ -s $1 ]] && (($(cells "$1") > 0)); }
+has_cells() { [[ -s $1 ]] && (($(cells "$1") > 0)); }
 states() { slurm squeue --noheader --states=all --format=%T "$@"; }
 has_failed() { [[ $(states --jobs="$1") == FAILED ]]; }
 
 array=$(submit --array=0-3 merged.dfmap "${scan[@]}" --format json)
 shard=merged.dfmap.shards/0-of-4.dfmap
-within 60 has_ground "$shard" || fail "task 0 stored nothing"
+within 60 has_cells "$shard" || fail "task 0 stored nothing"
 read -r pid _ <task-0
 kill -KILL "$pid" || fail "task 0 ended before it could be killed"
 within 20 has_failed "${array}_0" || fail "Slurm did not see task 0 die"
@@ -182,7 +182,7 @@ done
 
 array=$(submit --array=0-1 short.dfmap "${scan[@]}" --time 100ms)
 within 60 is_drained || fail "the jobs that stop early did not end"
-[[ $(states --name="dfmap-$array-merge") == FAILED ]] || fail "a merge with ground missing did not fail once"
-grep -q 'ground is missing' "dfmap-$array-merge.log" || fail "the merge did not say that ground is missing"
-echo "A merge with ground missing fails, and says so"
+[[ $(states --name="dfmap-$array-merge") == FAILED ]] || fail "a merge with a shard missing did not fail once"
+grep -q 'part of the map is missing' "dfmap-$array-merge.log" || fail "the merge did not say that part of the map is missing"
+echo "A merge with a shard missing fails, and says so"
 echo "Passed in $SECONDS s"

@@ -47,7 +47,7 @@ merge() {
     report=$("$dfmap" import "$map" "${shards[@]}" --format json)
     [[ $report =~ \"missing_cells\":\ *([0-9]+) ]] || fail "the import's report has no missing_cells: $report"
     ((BASH_REMATCH[1] == 0)) ||
-        fail "ground is missing: $map lacks ${BASH_REMATCH[1]} cells. Submit the same command again to scan them"
+        fail "part of the map is missing: $map lacks ${BASH_REMATCH[1]} cells. Submit the same command again to scan them"
     echo "$map is complete: $report"
 }
 

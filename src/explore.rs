@@ -7,12 +7,14 @@ use crate::{
     rank::{Query, Ranking, has_rankable_home},
     scan::{Plan, Scanner, Summary},
     sim::Reach,
-    spawn::{best_start, check_world, scan_order},
+    spawn::{best_start, check_world, tile_order},
     text::span,
     world::World,
 };
 use std::time::{Duration, Instant};
 
+/// Small, so that the scanned patch is round from the first seconds.
+const TILE_SIDE: u32 = 256;
 const USUAL_TIME: Duration = Duration::from_secs(30);
 /// A scan that goes on past its time looks this often for a home that can be ranked.
 const EXTRA_TIME: Duration = Duration::from_secs(5);
@@ -104,7 +106,7 @@ impl Explore {
         let began = Instant::now();
         let timed = match self.extent {
             Extent::AtMost(limit) | Extent::AtLeast(limit) => {
-                monitor.stopping_at(began, limit.max(LEAST_SEARCH_TIME))
+                monitor.clone().also_cancel_when(move || began.elapsed() >= limit.max(LEAST_SEARCH_TIME))
             }
             Extent::WholeWorld => monitor.clone(),
         };
@@ -151,6 +153,7 @@ impl Explore {
             summary.cells += more.cells;
             summary.planets += more.planets;
             summary.time += more.time;
+            summary.stopped_early = more.stopped_early;
             if !more.kernels.is_empty() {
                 summary.kernels = more.kernels;
             }
@@ -177,20 +180,9 @@ impl Explore {
         let world = map.world().clone();
         let scanned = map.coverage()?;
         let reach = Reach::new(&world, self.query.play.horizon).total();
-        let monitor = match time_limit {
-            Some(limit) => scanner.monitor.stopping_at(Instant::now(), limit.max(LEAST_SEARCH_TIME)),
-            None => scanner.monitor.clone(),
-        };
-        let cells = world.region().cells().saturating_sub(scanned.cells_in(world.region()));
-        let mut plan = Plan::new(scan_order(&world, &scanned, start.at, reach, monitor), cells);
+        let mut plan =
+            Plan::ordered(world.region(), &scanned, TILE_SIDE, tile_order(&world, start.at, reach));
         plan.time_limit = time_limit;
         scanner.run(&world, plan, |tiles| map.store(&tiles))
-    }
-}
-
-impl Monitor {
-    /// This monitor, but cancelling also once `limit` has passed since `start`.
-    fn stopping_at(&self, start: Instant, limit: Duration) -> Self {
-        self.clone().also_cancel_when(move || start.elapsed() >= limit)
     }
 }

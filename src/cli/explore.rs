@@ -80,6 +80,7 @@ impl Args {
         let start = explore.find_start(&world, &monitor)?;
 
         progress::stop_cleanly_on_interrupt();
+        scan_report::warn_of_assumed_keys(&world);
         global.warn_of_other_radius(&map_path, &world);
         let mut map = Map::edit(&map_path, &world)?;
         let mut scanner = global.scanner();

@@ -10,7 +10,7 @@ use crate::{
     Error,
     map::Map,
     serve::{ServedMap, Server},
-    world::{World, rules::RuleSet},
+    world::{RuleSet, World},
 };
 use anyhow::{Context, Result};
 use std::{

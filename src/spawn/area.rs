@@ -22,7 +22,7 @@ pub struct SpawnArea<'w> {
 /// smallest comes first.
 pub(super) fn distance_order(square: Square, from: Coord) -> (u128, u32) {
     const EXACT_BELOW: u128 = 1 << 40;
-    const KEPT_BITS: u32 = 10;
+    const KEPT_BITS: u32 = 4;
     let distance_squared = square.rect().nearest(from).distance_squared(from);
     if distance_squared < EXACT_BELOW {
         return (distance_squared, 0);

@@ -9,5 +9,5 @@ mod search;
 pub use area::SpawnArea;
 pub use check::{SpawnCheck, check_world, is_provable};
 pub use link::{Landing, Link, land};
-pub use scan_order::{best_start, scan_order};
+pub use scan_order::{best_start, tile_order};
 pub use search::{ChunkScanner, HomeSearch, ReferenceScanner};

@@ -3,13 +3,11 @@
 use super::{SpawnArea, SpawnCheck, area::distance_order};
 use crate::{
     Error, Monitor,
-    geometry::{Coord, Coverage, Overlap, Square, best_first},
+    geometry::{Coord, Square},
     world::{World, rules::SpawnMethod},
 };
 use std::collections::HashMap;
 
-/// Small, so that the patch is round from the first seconds.
-const TILE: u32 = 256;
 /// Nearness to the spawn area is judged for squares of this side.
 const BLOCK: u32 = 1024;
 
@@ -36,29 +34,20 @@ pub fn best_start(world: &World, monitor: &Monitor) -> Result<Option<Coord>, Err
     Ok(best.and_then(|&square| SpawnArea::new(world).find_in(square)))
 }
 
-/// What `scanned` lacks of the world, outwards from `start`. Anything farther than `reach` from the spawn
-/// area comes last. The squares end early if `monitor` cancels.
-pub fn scan_order<'a>(
-    world: &'a World,
-    scanned: &'a Coverage,
+/// Orders tiles outwards from `start`, for [`best_first`](crate::geometry::best_first). Anything farther than
+/// `reach` from the spawn area comes last.
+pub fn tile_order(
+    world: &World,
     start: Coord,
     reach: u32,
-    monitor: Monitor,
-) -> impl Iterator<Item = Square> + Send + 'a {
-    let region = world.region();
+) -> impl FnMut(Square) -> Option<(bool, (u128, u32))> + Send {
     let mut remoteness = Remoteness {
         area: SpawnArea::new(world),
         reach,
         has_area: HashMap::new(),
         is_remote: HashMap::new(),
     };
-    let tiles = best_first(TILE, move |square| {
-        let is_wanted =
-            region.overlap(square.rect()) != Overlap::None && scanned.overlap(square) != Overlap::Whole;
-        (is_wanted && !monitor.is_cancelled())
-            .then(|| (remoteness.is_remote(square), distance_order(square, start)))
-    });
-    tiles.flat_map(move |tile| scanned.gaps(region, [tile]))
+    move |square| Some((remoteness.is_remote(square), distance_order(square, start)))
 }
 
 /// Tells which squares are too far from the spawn area to matter to an opening.

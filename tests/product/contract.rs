@@ -1,7 +1,7 @@
 //! Reading contracts from a node on loopback that replays recorded calls.
 
 mod replay;
-mod scan;
+
 mod unreliable_nodes;
 
 use crate::support::*;

@@ -16,6 +16,7 @@ mod public;
 mod reference;
 mod released;
 mod render;
+mod scan;
 #[cfg(feature = "serve")]
 mod serve;
 mod spawn;

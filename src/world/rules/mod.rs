@@ -9,7 +9,6 @@ mod punk;
 mod radius;
 mod zones;
 
-pub use super::RuleSet;
 pub use moves::{ArrivalLimit, EnergyRules, JunkRule, MoveRules, Travel};
 pub use official::Official;
 
