@@ -24,6 +24,7 @@ const HOMES_A_WORLD: usize = 200;
 /// Each generation plays this many homes, under this many random changes and their opposites.
 const HOMES_A_GENERATION: usize = 100;
 const CHANGES: usize = 12;
+const HOMES_REPORTED: usize = 300;
 /// The next generation starts from the mean of this many of the best.
 const SURVIVORS: usize = 6;
 /// Ten thousand of effort cost 4% of the score.
@@ -120,6 +121,7 @@ fn main() {
         params = next_generation(params, step, &homes, &mut random);
     }
     println!("{params:.3?}");
+let homes: Vec<_> = homes.iter().copied().step_by(homes.len().div_ceil(HOMES_REPORTED)).collect();
     report("Naive", StrategyKind::Naive, params, &homes);
     report("The planner", StrategyKind::Planner, params, &homes);
     if rules == EnergyRules::Linear {
