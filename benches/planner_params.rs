@@ -121,7 +121,7 @@ fn main() {
         params = next_generation(params, step, &homes, &mut random);
     }
     println!("{params:.3?}");
-let homes: Vec<_> = homes.iter().copied().step_by(homes.len().div_ceil(HOMES_REPORTED)).collect();
+    let homes: Vec<_> = homes.iter().copied().step_by(homes.len().div_ceil(HOMES_REPORTED)).collect();
     report("Naive", StrategyKind::Naive, params, &homes);
     report("The planner", StrategyKind::Planner, params, &homes);
     if rules == EnergyRules::Linear {

@@ -38,12 +38,19 @@ fn no_hash_outgrows_the_limbs() {
     }
 }
 
-/// The figure in `docs/performance.md`.
+/// The figures in `docs/performance.md`.
 #[test]
-fn poseidon2_takes_under_60_000_wide_multiplications() {
-    let limbs = Limbs::new(Shader::WIDE.radix);
-    twins::hash(&limbs, Poseidon2::new(1).into(), Coord::ORIGIN);
-    assert_eq!(limbs.products.get(), 57_233);
+fn a_cell_takes_the_documented_wide_multiplications() {
+    let count = |hash: KeyedHash| {
+        let limbs = Limbs::new(Shader::WIDE.radix);
+        twins::hash(&limbs, hash, Coord::ORIGIN);
+        limbs.products.get()
+    };
+    assert_eq!(count(Poseidon2::new(1).into()), 57_233);
+
+    // One more round of MiMC is one more for the column and one more for the cell.
+    let round = (count(Mimc::new(1, 3).into()) - count(Mimc::new(1, 2).into())) / 2;
+    assert_eq!(count(Mimc::new(1, 220).into()) - 220 * round, 90_747);
 }
 
 /// Limbs that are mostly zero or at their greatest, where carries go wrong.

@@ -2,7 +2,8 @@
 //!
 //! That leaves so little room that every sum is shrunk at once, below 1.17p. A product reduces to less
 //! than ab / R + 3.05p, with no final subtraction. So the square, fourth and fifth powers of a sum are
-//! below 3.31p, 5.13p and 4.19p, and all fit in R.
+//! below 3.31p, 5.13p and 4.19p, and all fit in R. More limbs would leave more room, but their extra
+//! multiplications cost more than the shrinking does.
 
 use super::{Field, Headroom, Radix, Words};
 use std::array;

@@ -32,6 +32,7 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// Nine limbs are the fewest that leave room in a u64 for a column of products.
     pub const WIDE: Self = Self {
         name: KernelName::GpuWide,
         radix: Radix { bits: 30, limbs: 9 },
@@ -39,6 +40,8 @@ impl Shader {
         needs_64_bit_integers: true,
     };
 
+    /// With 13-bit limbs MiMC's state would need shrinking, and with 15 bits a u32 holds so few products
+    /// that splitting the sums costs more than the lost limb saves.
     pub const NARROW: Self = Self {
         name: KernelName::GpuNarrow,
         radix: Radix { bits: 14, limbs: 19 },
