@@ -1,7 +1,6 @@
 //! Draws round 5's biomes, and then the map that the `homes` example scans.
 
-use dfmap::internal::render::{Colouring, Picture};
-use dfmap::{Error, Map, Query, Scanner, World};
+use dfmap::{Colouring, Error, Map, Picture, Query, Scanner, World};
 
 fn main() -> Result<(), Error> {
     let world = World::preset("round5")?;

@@ -1,8 +1,8 @@
 //! Ranking and landing for programs: the core's, with a map file for planets and a scanner for hashing.
 
 use crate::{
-    Error, Monitor,
-    geometry::{CHUNK, Coord, Coverage, Overlap, Rect, Square, squared},
+    Error,
+    geometry::{Coverage, Rect, Square},
     hash::LocationId,
     map::{CoverageSource, Map},
     rank::{self, Home, Query, Ranking},
@@ -10,8 +10,6 @@ use crate::{
     spawn::{self, ChunkScanner, Landing, Link},
     world::{Planet, PlanetSource, World},
 };
-
-use std::cmp::Reverse;
 
 /// The best `count` places to spawn in `map`, best first, each with a link that is proven to land on it.
 ///
@@ -42,42 +40,6 @@ impl Link {
     ) -> Result<Landing, Error> {
         let monitor = scanner.monitor.clone();
         spawn::land(self, world, |id| taken.contains(&id), None, scanner, &monitor)
-    }
-}
-
-impl Map {
-    /// Planets that came from a player, and lie outside the world, show that its radius is out of date.
-    pub(crate) fn warn_of_planets_beyond_rim(&self, monitor: &Monitor) -> Result<(), Error> {
-        if let Some(needed) = self.radius_holding_unasked_planets()? {
-            monitor.warn(format!("the map has planets beyond the world's radius of {}, and they are left out. If the world has grown, set WORLD_RADIUS={needed}, which holds them all", self.world().radius()));
-        }
-        Ok(())
-    }
-
-    /// The radius that holds the planets which lie beyond the rim, where no scan was asked to look.
-    fn radius_holding_unasked_planets(&self) -> Result<Option<u128>, Error> {
-        let asked = self.regions()?;
-        let overlaps = |square: Square| asked.iter().map(move |region| region.overlap(square.rect()));
-        let farthest = |square: &Square| square.rect().distances_squared(Coord::ORIGIN).1;
-        let mut squares: Vec<_> = self.coverage()?.squares().collect();
-        squares.retain(|&square| overlaps(square).all(|overlap| overlap != Overlap::Whole));
-        squares.sort_by_key(|square| Reverse(farthest(square)));
-
-        // A chunk that the rim crosses reaches a little beyond it.
-        let tolerated = squared(self.world().radius() + 2 * CHUNK);
-        let mut greatest = tolerated;
-        for square in squares {
-            if farthest(&square) <= greatest {
-                break;
-            }
-            for planet in self.planets(square.rect()) {
-                let at = planet?.at;
-                if overlaps(Square::chunk(at)).all(|overlap| overlap == Overlap::None) {
-                    greatest = greatest.max(at.distance_squared(Coord::ORIGIN));
-                }
-            }
-        }
-        Ok((greatest > tolerated).then(|| greatest.isqrt() + 1))
     }
 }
 

@@ -94,7 +94,7 @@ pub mod internal {
             }
         )*};
     }
-    expose!(config, geometry, hash, kernel, lobby, monitor, rank, sim, spawn, text, world);
+    expose!(config, geometry, hash, kernel, lobby, monitor, pasted, rank, sim, spawn, text, world);
     #[cfg(not(target_family = "wasm"))]
     expose!(chain, exchange, files, map, output_file, render, scan);
 }

@@ -4,18 +4,17 @@ use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
     homes,
-    output::{Out, ReportFormat, tell},
+    output::{Out, ReportFormat, tell, warn},
     progress, scan_report,
     source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
     Explore, files,
-    geometry::{Coord, Coverage, Rect},
+    geometry::Coord,
     map::Map,
     output_file,
-    render::{Layer, Scene, world_view, write_png},
+    render::{Picture, is_made_by_explore},
     text::percent,
-    world::{Filter, World},
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
@@ -23,8 +22,6 @@ use std::{
     path::{Path, PathBuf},
     time::Duration,
 };
-
-const PICTURE_SIZE: u32 = 1600;
 
 /// Scan where players can spawn, list the best homes with their links, and draw the map
 ///
@@ -92,24 +89,14 @@ impl Args {
             tell(format!("Exploring {name}, outwards from {}.", start.at));
         }
         let summary = explore.scan(&mut map, &start, &mut scanner)?;
-        let coverage = map.coverage()?;
-        let share = coverage.cells_in(world.region()) as f64 / world.region().cells() as f64;
+        let share = map.coverage()?.cells_in(world.region()) as f64 / world.region().cells() as f64;
         tell(format!("{} The map has {} of the world.", scan_report::summary_text(&summary), percent(share)));
         monitor.check()?;
 
         let ranking = query.rank(&map, &mut scanner)?;
         homes::tell_counts(&ranking, &map);
-        let scene = Scene {
-            title: name,
-            world: map.world(),
-            map: Some(&map),
-            bounds: frame(&world, &coverage),
-            layer: Layer::Space,
-            filter: Filter::default(),
-            homes: &ranking.homes,
-            openings: &[],
-        };
-        write_png(&scene, PICTURE_SIZE, false, &picture_path)?;
+        let picture = Picture::of_map(&map).title(name).view_scanned_area().homes(&ranking);
+        picture.monitor(monitor).made_by_explore().write_png(&picture_path)?;
 
         let json = json!({
             "map": map_path.to_string_lossy(),
@@ -140,23 +127,30 @@ impl Args {
         let given = given.map(|map| map.path().to_owned());
         let folder =
             self.dir.as_deref().or(given.as_deref().map(files::folder_of)).unwrap_or(Path::new(FOLDER));
-        let picture = folder.join(format!("{name}.png"));
+        let picture = picture_path(folder, name)?;
         output_file::check(&picture)?;
         Ok((given.clone().unwrap_or_else(|| default_map(folder, name)), picture))
     }
 }
 
-/// The scanned ground, with the nearest stretch of the rim if that is close. Once that is most of
-/// the world, all of it.
-fn frame(world: &World, coverage: &Coverage) -> Rect {
-    let side = |rect: Rect| rect.width().max(rect.height());
-    let Some(scanned) = coverage.bounds() else { return world_view(world) };
-    let (middle, radius) = (scanned.center(), f64::from(world.radius()));
-    let (sin, cos) = f64::from(middle.y).atan2(middle.x.into()).sin_cos();
-    let with_rim = scanned.hull(Rect::cell(Coord::new((radius * cos) as i32, (radius * sin) as i32)));
-    let shown = if side(with_rim) <= 2 * side(scanned) { with_rim } else { scanned };
-    if side(shown) > u64::from(world.radius()) * 6 / 5 {
-        return world_view(world);
+/// `NAME.png` in `folder`, unless that is a file which `explore` did not make.
+fn picture_path(folder: &Path, name: &str) -> Result<PathBuf> {
+    let [usual, other] = ["png", "explore.png"].map(|extension| folder.join(format!("{name}.{extension}")));
+    let is_free = |path: &Path| path.symlink_metadata().is_err() || is_made_by_explore(path);
+    if is_free(&usual) {
+        return Ok(usual);
     }
-    Rect::cell(shown.center()).grown((side(shown) * 11 / 20) as u32)
+    if !is_free(&other) {
+        bail!(
+            "{} and {} were not made by `dfmap explore`, and would be overwritten: choose another --name or --dir",
+            usual.display(),
+            other.display()
+        );
+    }
+    warn(format!(
+        "{} is not marked as a picture of `dfmap explore`, so it is kept, and the new one is {}",
+        usual.display(),
+        other.display()
+    ));
+    Ok(other)
 }

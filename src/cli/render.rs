@@ -4,7 +4,7 @@ use super::{
     Usage,
     args::{self, FilterArgs, GlobalArgs, SimulationArgs},
     homes::warn_if_provisional,
-    output::{Out, ReportFormat, warn},
+    output::{Out, ReportFormat},
     progress,
     source::{FOLDER, LoadedWorld, default_map},
 };
@@ -12,7 +12,6 @@ use crate::{
     geometry::Coord,
     output_file,
     render::{Colouring, Picture},
-    text::grouped,
 };
 use anyhow::{Result, bail};
 use clap::ValueEnum;
@@ -97,13 +96,6 @@ impl Args {
 
         if let Some(map) = &loaded.map {
             warn_if_provisional(map, drawn.still_to_scan);
-        }
-        if let Some(radius) = drawn.radius_needed {
-            warn(format!(
-                "the map has planets beyond the world's radius of {}, which the view and the best homes leave \
-                 out. If the world has grown, add --world-radius {radius}, which holds them all",
-                grouped(loaded.world.radius())
-            ));
         }
         let json = json!({"file": self.output.to_string_lossy(), "rect": drawn.view});
         self.report.write(out, &json, |out| writeln!(out, "Wrote {}", self.output.display()))

@@ -113,12 +113,14 @@ impl<'a> Export<'a> {
     }
 
     /// Exports only the chunks that hold a planet that matches, or that its regions touch if it asks no more.
-    pub(crate) fn filter(self, filter: Filter) -> Self {
+    #[doc(hidden)]
+    pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
     /// Names another file that this job has read, and that no output may replace.
-    pub(crate) fn input(mut self, path: &Path) -> Self {
+    #[doc(hidden)]
+    pub fn input(mut self, path: &Path) -> Self {
         self.inputs.push(path.into());
         self
     }

@@ -16,7 +16,7 @@ mod verify;
 
 pub use export::{Export, Exported};
 pub use import::{Import, Imported};
-pub(crate) use verify::{Verdict, Verify};
+pub use verify::{Problem, Verdict, Verify};
 
 use crate::{
     geometry::Coord,

@@ -198,7 +198,8 @@ impl Region {
     }
 
     /// The cells in chunks that this region touches; see [`Self::cells_in`].
-    pub(crate) fn cells(self) -> u64 {
+    #[doc(hidden)]
+    pub fn cells(self) -> u64 {
         Square::QUADRANTS.into_iter().fold(0, |sum, root| self.cells_in(root).saturating_add(sum))
     }
 }

@@ -1,5 +1,6 @@
 //! The map: an SQLite file that holds a world, the area scanned and the planets found.
 
+mod beyond_rim;
 mod checksums;
 mod coverage;
 mod format;
@@ -117,7 +118,8 @@ impl Map {
     }
 
     /// Opens a map to write to, and changes nothing in it.
-    pub(crate) fn open_to_repair(path: &Path) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn open_to_repair(path: &Path) -> Result<Self, Error> {
         let lock = WriteLock::take(path)?;
         let mut map = Self::open(path)?;
         map.start_writing(lock, Journal::Rollback)?;

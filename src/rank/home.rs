@@ -30,7 +30,7 @@ pub struct Home {
     /// If planets that are not yet scanned could change the score, a region that holds them all.
     pub still_to_scan: Option<Region>,
     /// How many openings the score is the mean of.
-    pub(crate) runs: u64,
+    pub runs: u64,
 }
 
 /// Whether a home is ranked. Prints as a reason.

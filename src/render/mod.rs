@@ -2,12 +2,10 @@
 //!
 //! A [`Picture`] says what to draw. It is worked out into a `Scene`, which `png` or `page` turns into a file.
 
-mod beyond_rim;
 mod colouring;
 mod framing;
 mod layers;
-#[cfg(feature = "cli")]
-mod old_interface;
+
 mod page;
 mod palette;
 mod picture;
@@ -17,8 +15,7 @@ mod send_rings;
 mod shown_planets;
 
 pub use colouring::Colouring;
-#[cfg(feature = "cli")]
-pub(crate) use old_interface::{Layer, Scene, world_view, write_png};
+
 pub use picture::{Drawn, Picture};
 #[doc(hidden)]
 pub use png::is_made_by_explore;

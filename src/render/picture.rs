@@ -59,9 +59,6 @@ pub struct Drawn {
     /// If planets that are not yet scanned could change the opening that was asked for, a region that
     /// holds them all.
     pub still_to_scan: Option<Region>,
-    /// If no view was given, and the map has planets beyond the world's rim: the least radius that holds
-    /// them all. The world has probably grown to that, and the picture leaves them out.
-    pub radius_needed: Option<u32>,
 }
 
 impl<'a> Picture<'a> {

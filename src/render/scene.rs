@@ -1,7 +1,7 @@
 //! Working out what a picture holds: its view, its homes and their openings.
 
 use super::{
-    beyond_rim, framing, layers,
+    framing, layers,
     picture::{Drawn, Format, Homes, Picture, View},
 };
 use crate::{
@@ -55,15 +55,13 @@ impl<'a> Scene<'a> {
     }
 
     pub fn drawn(&self) -> Result<Drawn, Error> {
-        let mut radius_needed = None;
         if !matches!(self.picture.view, View::Given(_)) {
             for map in &self.maps {
-                let needed = beyond_rim::radius_needed(self.picture.world, map, &self.coverage_of_any)?;
-                radius_needed = radius_needed.max(needed);
+                map.warn_of_planets_beyond_rim(&self.picture.monitor)?;
             }
         }
         let still_to_scan = self.opening.as_ref().and_then(|opening| opening.still_to_scan);
-        Ok(Drawn { view: self.view, still_to_scan, radius_needed })
+        Ok(Drawn { view: self.view, still_to_scan })
     }
 }
 

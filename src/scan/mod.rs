@@ -113,7 +113,8 @@ impl Scanner {
     }
 
     /// The rate at which a job of this many cells should go, from a brief trial.
-    pub(crate) fn estimate_rate(&mut self, world: &World, cells: u64) -> Result<f64, Error> {
+    #[doc(hidden)]
+    pub fn estimate_rate(&mut self, world: &World, cells: u64) -> Result<f64, Error> {
         let mut total = 0.0;
         let mut measured: Option<(Identity, f64)> = None;
         for kernel in &mut self.prepare(world, cells)?.working {

@@ -142,7 +142,8 @@ impl World {
     }
 
     /// The chance that a cell holds a planet.
-    pub(crate) fn planet_chance(&self) -> f64 {
+    #[doc(hidden)]
+    pub fn planet_chance(&self) -> f64 {
         let first = self.params.planet_level_thresholds[0];
         let share = if self.rules.exists(first) { 1.0 } else { f64::from(first) / f64::from(1 << 24) };
         share / self.params.planet_rarity as f64

@@ -23,7 +23,8 @@ pub struct ConfigRecord {
 
 impl World {
     /// The keys that took a default, and that decide the planets, the radius or the spawn band.
-    pub(crate) fn assumed_map_keys(&self) -> Vec<&str> {
+    #[doc(hidden)]
+    pub fn assumed_map_keys(&self) -> Vec<&str> {
         self.config.assumed_map_keys.clone()
     }
 
@@ -37,13 +38,15 @@ impl World {
     }
 
     /// A short name for the universe. Maps are named by it, so it never changes between releases.
-    pub(crate) fn fingerprint(&self) -> String {
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> String {
         let text: String = self.universe().iter().map(|(key, value)| format!("{key}={value}\n")).collect();
         hex::encode(&Keccak256::digest(text)[..4])
     }
 
     /// Each key in which `other` is another universe, with the value here and there.
-    pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
+    #[doc(hidden)]
+    pub fn differences(&self, other: &Self) -> Vec<String> {
         let ours = self.universe();
         let theirs = other.universe();
         let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));

@@ -107,7 +107,8 @@ impl Ratio {
 
 impl Stats {
     /// Each stat that the game shows, by its name in JSON.
-    pub(crate) fn in_display_units(&self) -> [(&'static str, serde_json::Number); 8] {
+    #[doc(hidden)]
+    pub fn in_display_units(&self) -> [(&'static str, serde_json::Number); 8] {
         [
             ("energy_cap", display(self.energy_cap)),
             ("energy_growth", display(self.energy_growth)),

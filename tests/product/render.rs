@@ -2,8 +2,8 @@
 
 use crate::support::*;
 use dfmap::{
-    Coord, Error, Map, Monitor, Query, Region, Scanner, World,
-    internal::render::{Colouring, Picture, is_made_by_explore},
+    Colouring, Coord, Error, Map, Monitor, Picture, Query, Region, Scanner, World,
+    internal::render::is_made_by_explore,
 };
 use image::RgbImage;
 use std::sync::{
@@ -146,20 +146,6 @@ fn the_legend_has_a_row_for_taken_planets_only_if_one_is_in_view() {
     };
     assert!(has_red("0,0,16,16"));
     assert!(!has_red("8,8,16,16"));
-}
-
-#[test]
-fn planets_beyond_the_rim_get_a_warning_with_the_radius_that_holds_them() {
-    let sandbox = Sandbox::dense();
-    let planets = sandbox.json("planets dense.dfmap --rect -512,-512,512,512");
-    let distances = list(&planets).iter().map(|planet| coord(planet).distance(Coord::ORIGIN));
-    let radius = distances.fold(0.0, f64::max) as u32 + 1;
-    let render = "render dense.dfmap -o out.png --size 16 --top 0";
-    sandbox.says(render, 0, &[&format!("--world-radius {radius},")]);
-    assert!(!sandbox.run(&format!("{render} --world-radius {radius}"), 0).1.contains("radius"));
-
-    sandbox.ok("scan dense.toml -o to-the-rim.dfmap");
-    assert!(!sandbox.run("render to-the-rim.dfmap -o out.png --size 16 --top 0", 0).1.contains("radius"));
 }
 
 #[test]

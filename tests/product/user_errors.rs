@@ -110,3 +110,22 @@ fn a_users_text_cannot_control_a_terminal_or_a_spreadsheet() {
         assert!(row[6].starts_with('\''), "{row:?}");
     }
 }
+
+#[test]
+fn explore_replaces_only_a_picture_that_it_made() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan arena --world-radius 700 --set INIT_PERLIN_MAX=30 -o r2.dfmap");
+    sandbox.ok("render r2.dfmap -o r2.png --size 32 --top 0");
+    let own = sandbox.read("r2.png");
+    for _ in 0..2 {
+        assert!(
+            sandbox.json("explore r2.dfmap --horizon 5m")["png"]
+                .as_str()
+                .unwrap()
+                .ends_with("r2.explore.png")
+        );
+    }
+    assert_eq!(sandbox.read("r2.png"), own);
+    sandbox.write("r2.explore.png", "mine too");
+    sandbox.says("explore r2.dfmap --horizon 5m", 1, &["would be overwritten"]);
+}

@@ -86,11 +86,29 @@ impl PlannerParams {
 
     /// Tuned on Aztec's rules, under which an empty planet grows as fast as any.
     const LINEAR: Self = Self {
-        export_value: [0.2, 0.3, 0.4, 0.5, 0.4],
-        keep_share: [0.01; 5],
-        least_keep_share: 0.005,
-        fill_share: [0.6; 5],
-        capture_share: [0.02; 5],
+        export_value: [0.06, 0.179, 0.134, 0.472, 0.33],
+        compounding: 2.529,
+        interior_weight: 0.188,
+        surplus_weight: 0.444,
+        filling_time: 4.036,
+        outward_bonus: 0.824,
+        ready_share: [0.24, 0.241, 0.234, 0.278, 0.188],
+        check_seconds: 913.133,
+        wake_share: 0.189,
+        urgent_target_share: 1.609,
+        urgent_gain_ratio: 2.84,
+        keep_share: [0.011, 0.007, 0.01, 0.014, 0.012],
+        least_keep_share: 0.003,
+        fill_share: [0.575, 0.905, 0.479, 1.093, 1.219],
+        capture_share: [0.016, 0.043, 0.051, 0.021, 0.015],
+        pooling_weight: 0.523,
+        pooling_seconds: 66.383,
+        turn_value: 1.141,
+        turn_backlog: 5.459,
+        idle_wait: 0.421,
+        review_seconds: 20.293,
+        shortlist_ratio: 0.182,
+        // Aztec has no junk.
         ..Self::LOGISTIC
     };
 
