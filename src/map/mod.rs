@@ -201,7 +201,7 @@ fn damaged(path: &Path, detail: impl Display) -> Error {
 }
 
 /// Whether `error` says that a map is damaged.
-pub(crate) fn is_damage(error: &Error) -> bool {
+pub fn is_damage(error: &Error) -> bool {
     matches!(error, Error::Map { problem, .. } if problem.starts_with(DAMAGED))
 }
 
