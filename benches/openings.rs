@@ -3,7 +3,7 @@
 //! Eight worlds have round 5's parameters, a five-round hash and keys that the planner was not tuned on.
 //! Usage: `cargo bench --bench openings [-- ranking fair large]`
 
-mod support;
+pub mod support;
 
 use dfmap::{
     Map, Monitor, Scanner, World,
@@ -106,7 +106,8 @@ fn best_of_all(graph: &PlanetGraph, play: &PlaySettings, homes: &[PlanetIndex]) 
 }
 
 fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
-    let (world, play) = (map.world(), PlaySettings::default());
+    let world = map.world();
+    let play = PlaySettings::default();
     let naive = PlaySettings { strategy: StrategyKind::Naive, ..play };
     let (ranking, seconds) = timed_ranking(map);
     let usual = graph(map, world, &play);
@@ -117,11 +118,10 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
         sample.iter().map(|&home| play.play_alone(&usual, home, Variation::Plain).score).collect::<Vec<_>>()
     };
     // The first openings in a graph also find each planet's neighbours, which later ones reuse.
-    let ((scores, cold), (_, warm)) = (timed(|| plain(&play)), timed(|| plain(&play)));
-    let (typical, picked) = (
-        median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2))),
-        fresh_score(&usual, &play, top),
-    );
+    let (scores, cold) = timed(|| plain(&play));
+    let (_, warm) = timed(|| plain(&play));
+    let typical = median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2)));
+    let picked = fresh_score(&usual, &play, top);
 
     note("A. Homes", 0, homes.len() as f64);
     note("B. Median score", 0, median(scores.clone()));
@@ -138,8 +138,8 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     note("H. The top home beats a random one, %", 1, win_rate(&usual, play, top, &homes));
     note("I. ... under naive play, %", 1, win_rate(&usual, naive, top, &homes));
     let without_junk = world.with("SPACE_JUNK_ENABLED", "false").unwrap();
-    let (tidy, long) =
-        (graph(map, &without_junk, &play), PlaySettings { horizon: Seconds(4 * 3600), ..play });
+    let tidy = graph(map, &without_junk, &play);
+    let long = PlaySettings { horizon: Seconds(4 * 3600), ..play };
     note("J. ... with junk off, %", 1, win_rate(&tidy, play, top, &homes));
     note(
         "K. ... under naive play with junk off, %",
@@ -172,7 +172,8 @@ fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) 
 }
 
 fn measure_large(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
-    let (world, play) = (map.world(), PlaySettings::default());
+    let world = map.world();
+    let play = PlaySettings::default();
     let (ranking, _) = timed_ranking(map);
     note("Q. Homes at radius 46,230", 0, ranking.counts.ranked as f64);
     (0..5).for_each(|_| note("R. Ranking them, s", 2, timed_ranking(map).1));

@@ -5,7 +5,7 @@
 //! gets as many real ones instead, from a dense world with a five-round hash.
 //! Usage: `cargo bench --bench scale [-- terrain tenth whole]`. The whole needs about 10 GB of disk.
 
-mod support;
+pub mod support;
 
 use dfmap::{
     Coord, Map, World,

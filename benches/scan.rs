@@ -3,7 +3,7 @@
 //! The machine's speed drifts, so each ratio is of two measurements taken one after the other.
 //! Usage: `cargo bench --bench scan [-- overhead scan start host serve]`
 
-mod support;
+pub mod support;
 
 use dfmap::{
     Coord, Map, Rect, Scanner, World,

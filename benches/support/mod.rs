@@ -1,5 +1,4 @@
 //! What the benchmarks share.
-#![allow(dead_code, reason = "each benchmark uses a part")]
 
 use std::{
     env,
@@ -34,8 +33,8 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 /// One figure over several cases: its median, and its range.
 pub fn report(name: &str, values: &[f64], decimals: usize) {
-    let (least, most) =
-        (values.iter().copied().fold(f64::MAX, f64::min), values.iter().copied().fold(f64::MIN, f64::max));
+    let least = values.iter().copied().fold(f64::MAX, f64::min);
+    let most = values.iter().copied().fold(f64::MIN, f64::max);
     println!(
         "{name:58} {:>10.decimals$}   ({least:.decimals$} to {most:.decimals$})",
         median(values.iter().copied())

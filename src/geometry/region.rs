@@ -41,7 +41,8 @@ impl Rect {
 
     /// This rectangle with a margin on every side, as far as the plane goes.
     pub(crate) fn grown(self, margin: u32) -> Self {
-        let (margin, plane) = (i64::from(margin), Self::PLANE);
+        let margin = i64::from(margin);
+        let plane = Self::PLANE;
         Self {
             x0: plane.x0.max(self.x0 - margin),
             y0: plane.y0.max(self.y0 - margin),

@@ -25,7 +25,8 @@ impl Spiral {
                 _ => (-ring, offset),
             }
         };
-        let (rect, side) = (self.start.rect(), self.start.side);
+        let rect = self.start.rect();
+        let side = self.start.side;
         let corner = Coord::checked(rect.x0 + dx * i64::from(side), rect.y0 + dy * i64::from(side))?;
         Some(Square { corner, side })
     }
@@ -33,7 +34,8 @@ impl Spiral {
     /// The step that visits `square`. For a larger square, a step no later than any inside it.
     pub fn step(self, square: Square) -> u64 {
         let nearest = Square::around(square.rect().nearest(self.start.corner), self.start.side).rect();
-        let (start, side) = (self.start.rect(), i64::from(self.start.side));
+        let start = self.start.rect();
+        let side = i64::from(self.start.side);
         let (dx, dy) = ((nearest.x0 - start.x0) / side, (nearest.y0 - start.y0) / side);
         let ring = dx.abs().max(dy.abs());
         if ring == 0 {

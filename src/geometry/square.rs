@@ -63,7 +63,9 @@ impl Square {
     }
 
     pub fn rect(self) -> Rect {
-        let (x0, y0, side) = (self.corner.x.into(), self.corner.y.into(), i64::from(self.side));
+        let x0 = self.corner.x.into();
+        let y0 = self.corner.y.into();
+        let side = i64::from(self.side);
         Rect { x0, y0, x1: x0 + side, y1: y0 + side }
     }
 
@@ -78,7 +80,9 @@ impl Square {
     /// The four squares of half the side, in Z order.
     pub fn quarters(self) -> [Self; 4] {
         debug_assert!(self.side > CHUNK);
-        let (side, Coord { x, y }, middle) = (self.side / 2, self.corner, self.center());
+        let side = self.side / 2;
+        let Coord { x, y } = self.corner;
+        let middle = self.center();
         [(x, y), (middle.x, y), (x, middle.y), (middle.x, middle.y)]
             .map(|(x, y)| Self { corner: Coord::new(x, y), side })
     }

@@ -65,7 +65,8 @@ mod tests {
     proptest! {
         #[test]
         fn it_behaves_as_a_map(changes: Vec<(u8, Option<u8>)>) {
-            let (mut sparse, mut map) = (SparseMap::new(8), BTreeMap::new());
+            let mut sparse = SparseMap::new(8);
+            let mut map = BTreeMap::new();
             for (planet, entry) in changes {
                 let planet = PlanetIndex::from(planet % 8);
                 if let Some(entry) = entry {

@@ -14,13 +14,15 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn every_way_of_saving_a_file_gives_the_same_world() {
-    let (sandbox, toml) = (Sandbox::new(), dense());
+    let sandbox = Sandbox::new();
+    let toml = dense();
     let read = |bytes: &[u8]| {
         sandbox.write("saved", bytes);
         sandbox.json("info saved")
     };
     let flat: Value = toml::from_str::<Value>(&toml).unwrap()["initializers"].clone();
-    let (json, pretty) = (flat.to_string(), serde_json::to_string_pretty(&flat).unwrap());
+    let json = flat.to_string();
+    let pretty = serde_json::to_string_pretty(&flat).unwrap();
     let quoted = json!(json).to_string();
     let as_strings: Value = flat
         .as_object()
@@ -129,7 +131,8 @@ fn missing_keys_take_the_games_defaults_and_are_shown() {
 
 #[test]
 fn mistakes_are_named() {
-    let (sandbox, toml) = (Sandbox::new(), dense());
+    let sandbox = Sandbox::new();
+    let toml = dense();
     let hash_config = r#"{"planetHashKey":115,"spaceTypeKey":116,"biomebaseKey":117,"perlinLengthScale":16384,"planetRarity":12000}"#;
     let cases: [(String, &[&str]); 16] = [
         (toml.replace("= 128", "= 100"), &["PERLIN_LENGTH_SCALE is 100", "power of two"]),

@@ -20,7 +20,8 @@ pub fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
     assert_eq!(world.radius(), vectors["radius"]);
     for expected in list(&vectors["planets"]) {
         let planet = world.planet_at(coord(expected)).unwrap();
-        let (stats, display) = (world.stats(&planet), |thousandths: u64| thousandths as f64 / 1000.0);
+        let stats = world.stats(&planet);
+        let display = |thousandths: u64| thousandths as f64 / 1000.0;
         let facts = json!([
             planet.id,
             planet.perlin,
@@ -70,7 +71,8 @@ pub fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
     }
 
     for region in list(&vectors["regions"]) {
-        let (corner, map) = (coord(region), format!("{config}.dfmap"));
+        let corner = coord(region);
+        let map = format!("{config}.dfmap");
         let rect = format!(
             "--rect {},{},{}",
             pair(region),
@@ -95,7 +97,8 @@ pub fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
 fn presets_and_console_dumps_match_each_fork() {
     let sandbox = Sandbox::new();
     for (rules, preset) in [("arena", "arena"), ("ares", "ares-v0.1.5"), ("punk", "punk-r1")] {
-        let (vectors, dump) = (vector(&format!("{rules}.json")), format!("{rules}-dump.json"));
+        let vectors = vector(&format!("{rules}.json"));
+        let dump = format!("{rules}-dump.json");
         sandbox.write(&dump, vectors["constants"].to_string());
         assert_eq!(sandbox.json(&format!("info {dump}"))["rules"], rules);
         assert_matches(&sandbox, preset, &vectors);
@@ -105,7 +108,8 @@ fn presets_and_console_dumps_match_each_fork() {
 
 #[test]
 fn arenas_modifiers_apply_once() {
-    let (sandbox, variant) = (Sandbox::new(), &vector("arena.json")["variants"][0]);
+    let sandbox = Sandbox::new();
+    let variant = &vector("arena.json")["variants"][0];
     for form in ["config", "constants"] {
         sandbox.write(form, variant[form].to_string());
         assert_matches(&sandbox, form, variant);

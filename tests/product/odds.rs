@@ -5,8 +5,11 @@ use dfmap::{Coord, Rect, World, internal::spawn::SpawnCheck};
 
 #[test]
 fn odds_are_the_sum_over_every_cell() {
-    let (sandbox, world) = (Sandbox::new(), World::from_file(data("dense.toml")).unwrap());
-    let (mut terrain, mut expected, mut none) = (world.terrain(), 0.0, 1.0);
+    let sandbox = Sandbox::new();
+    let world = World::from_file(data("dense.toml")).unwrap();
+    let mut terrain = world.terrain();
+    let mut expected = 0.0;
+    let mut none = 1.0;
     for at in Rect::new(-400, -200, 200, 400)
         .unwrap()
         .coords()
@@ -40,7 +43,8 @@ fn odds_foretell_what_a_scan_finds_under_every_rule_set() {
     .into_iter()
     .enumerate()
     {
-        let (map, area) = (format!("{number_of_map}.dfmap"), format!("--near {center} --within 300"));
+        let map = format!("{number_of_map}.dfmap");
+        let area = format!("--near {center} --within 300");
         sandbox.ok(&format!(
             "scan {world} --set MIMC_ROUNDS=5 --set PLANET_RARITY=20 -o {map} --center {center} --radius 300"
         ));
@@ -83,7 +87,8 @@ fn keys_are_ranked_by_their_spawn_ground() {
             .unwrap()
             .with("SPACETYPE_KEY", &trial["SPACETYPE_KEY"].to_string())
             .unwrap();
-        let (mut terrain, grid) = (world.terrain(), Rect::new(-500, -500, 500, 500).unwrap().coords());
+        let mut terrain = world.terrain();
+        let grid = Rect::new(-500, -500, 500, 500).unwrap().coords();
         let spawn = grid
             .filter(|at| SpawnCheck::Both.allows(&world, terrain.site(Coord::new(10 * at.x, 10 * at.y))))
             .count();

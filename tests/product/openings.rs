@@ -25,7 +25,8 @@ fn stats_of(planet: &Value) -> (Stats, PlanetType) {
 }
 
 fn grown(planet: &Value, seconds: u64) -> u64 {
-    let ((stats, kind), energy) = (stats_of(planet), whole(&planet["population"]));
+    let (stats, kind) = stats_of(planet);
+    let energy = whole(&planet["population"]);
     if planet["owner"] == format!("0x{:040}", 0) {
         energy
     } else {
@@ -50,13 +51,15 @@ fn growth_matches_the_contract() {
 
 #[test]
 fn moves_match_the_contract() {
-    let (moves, world) = (vector("moves.json"), World::preset("round5").unwrap());
+    let moves = vector("moves.json");
+    let world = World::preset("round5").unwrap();
     for case in ["a", "b"]
         .into_iter()
         .flat_map(|world| list(&moves[world]["moves"]))
         .filter(|case| case["abandoning"] == false)
     {
-        let (what, (source, _)) = (&case["what"], stats_of(&case["source_before"]));
+        let what = &case["what"];
+        let (source, _) = stats_of(&case["source_before"]);
         let distance = coord(&case["from"]).distance(coord(&case["to"])).ceil() as u64;
         let route = world.travel(distance, source.speed, PlanetType::Planet);
         let arriving = physics::arriving(
@@ -70,8 +73,9 @@ fn moves_match_the_contract() {
             assert_eq!(arriving, 0, "{what}");
             continue;
         }
-        let (arrival, before, after) =
-            (&case["arrival"], &case["target_at_departure"], &case["target_after_arrival"]);
+        let arrival = &case["arrival"];
+        let before = &case["target_at_departure"];
+        let after = &case["target_after_arrival"];
         assert_eq!(
             (arriving, route.time.0),
             (
@@ -164,7 +168,9 @@ fn assert_playable(planets: &Value, home: Coord, opening: &Value, pace: f64, rad
             target.owned |= left >= 0.0;
         }
         let Some(made) = made else { break };
-        let (from, to, sent) = (coord(&made["from"]), coord(&made["to"]), number(&made["sent"]) / 1000.0);
+        let from = coord(&made["from"]);
+        let to = coord(&made["to"]);
+        let sent = number(&made["sent"]) / 1000.0;
         let source = planets.get_mut(&from).unwrap();
         source.grow(time);
         assert!(
@@ -206,7 +212,8 @@ fn lobby() -> Sandbox {
 #[test]
 fn a_person_can_follow_an_opening_and_the_default_beats_naive() {
     let sandbox = lobby();
-    let (planets, homes) = (sandbox.json("planets m.dfmap"), sandbox.json("spawn m.dfmap --top 3"));
+    let planets = sandbox.json("planets m.dfmap");
+    let homes = sandbox.json("spawn m.dfmap --top 3");
     for home in list(&homes) {
         let scores = [("", 10.0), ("--strategy naive", 10.0), ("--pace 45s --horizon 1h", 45.0)].map(
             |(flags, pace)| {

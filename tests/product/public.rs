@@ -12,7 +12,8 @@ fn public(name: &str) -> PathBuf {
 #[test]
 #[ignore = "needs DFMAP_PUBLIC"]
 fn every_real_configuration_loads_and_is_its_preset() {
-    let (sandbox, mut count) = (Sandbox::new(), 0);
+    let sandbox = Sandbox::new();
+    let mut count = 0;
     for entry in fs::read_dir(public("configs")).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();

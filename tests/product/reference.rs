@@ -76,8 +76,8 @@ fn scans_find_exactly_the_clients_planets() {
     sandbox.ok("scan round5 -o round5.dfmap --rect -1024,-1024,1024,1024");
     sandbox.ok("scan @corner.toml -o corner.dfmap --rect 2147483584,-2147483648,2147483648,-2147483584");
     for name in ["round5", "dense", "corner"] {
-        let (found, expected) =
-            (sandbox.json(&format!("planets {name}.dfmap")), vector(&format!("{name}.json")));
+        let found = sandbox.json(&format!("planets {name}.dfmap"));
+        let expected = vector(&format!("{name}.json"));
         assert_eq!(fields(&found, &FACTS), fields(&expected["planets"], &FACTS), "{name}");
     }
 }

@@ -34,7 +34,8 @@ pub fn assert_landings(world: &World, map: Option<&Map>, landings: &Value) {
 
 #[test]
 fn landings_match_the_client_with_a_map_without_one_and_with_half_of_one() {
-    let (sandbox, landings) = (Sandbox::dense(), &vector("dense.json")["landings"]);
+    let sandbox = Sandbox::dense();
+    let landings = &vector("dense.json")["landings"];
     sandbox.ok("scan dense.toml -o half.dfmap --rect -430,-512,-100,420");
     let world = World::from_file(data("dense.toml")).unwrap();
     for map in [Some("dense.dfmap"), Some("half.dfmap"), None] {
@@ -49,24 +50,22 @@ fn landings_match_the_client_with_a_map_without_one_and_with_half_of_one() {
 }
 
 #[test]
-fn skipping_empty_ground_never_changes_a_search() {
+fn skipping_chunks_without_spawn_cells_never_changes_a_search() {
     let world = World::from_file(data("dense.toml")).unwrap();
     for center in [Coord::new(3, 3), Coord::new(1500, -900), Coord::new(-40, 2000)] {
-        let (mut ground, mut terrain, spiral) =
-            (SpawnArea::new(&world), world.terrain(), Spiral { start: Square::chunk(center) });
+        let mut area = SpawnArea::new(&world);
+        let mut terrain = world.terrain();
+        let spiral = Spiral { start: Square::chunk(center) };
         let mut useful = |chunk: &Square| {
             chunk.rect().coords().any(|at| SpawnCheck::Client.allows(&world, terrain.site(at)))
         };
         let plain: Vec<_> = (0..330 * 330)
             .filter_map(|step| spiral.square(step))
-            .filter(|&chunk| ground.is_searched(chunk))
+            .filter(|&chunk| area.is_searched(chunk))
             .filter(&mut useful)
             .collect();
         assert!(plain.len() > 100);
-        assert_eq!(
-            ground.search_order(center, &Monitor::new()).filter(&mut useful).collect::<Vec<_>>(),
-            plain
-        );
+        assert_eq!(area.search_order(center, &Monitor::new()).filter(&mut useful).collect::<Vec<_>>(), plain);
     }
     let far = Sandbox::new().json("land @dense.toml 2147483647,-2147483648");
     assert!(coord(&far["home"]).distance(Coord::ORIGIN) < 500.0);
@@ -74,7 +73,8 @@ fn skipping_empty_ground_never_changes_a_search() {
 
 #[test]
 fn every_home_is_listed_and_every_link_lands() {
-    let (sandbox, dense) = (Sandbox::dense(), vector("dense.json"));
+    let sandbox = Sandbox::dense();
+    let dense = vector("dense.json");
     let inner = ((std::f64::consts::PI * 500.0 * 500.0 - 400_000.0) / std::f64::consts::PI).sqrt();
     let is_home = |planet: &&Value| {
         let distance = coord(planet).distance(Coord::ORIGIN);
@@ -90,7 +90,8 @@ fn every_home_is_listed_and_every_link_lands() {
         list(&dense["planets"]).iter().filter(is_home).map(coord).collect()
     );
 
-    let (world, mut scanner) = (World::from_file(data("dense.toml")).unwrap(), Scanner::new());
+    let world = World::from_file(data("dense.toml")).unwrap();
+    let mut scanner = Scanner::new();
     let mut search = HomeSearch::new(&world, None, &mut scanner, &Monitor::new()).unwrap();
     let mut land = |center, taken: &[LocationId]| {
         search.first_home(center, |id| taken.contains(&id)).unwrap().map(|planet| planet.at)
@@ -99,7 +100,7 @@ fn every_home_is_listed_and_every_link_lands() {
         assert_eq!(
             home["search_center"].is_null(),
             home["score"].is_null(),
-            "ground outside the world holds nothing up: {home}"
+            "unscanned cells outside the world do not make a score provisional: {home}"
         );
         if home["search_center"].is_null() {
             assert_ne!(land(coord(home), &[]), Some(coord(home)), "{home}");
@@ -144,9 +145,10 @@ fn rows_are_different_places_where_they_were_asked_for() {
         inside.map(|at| at.distance(top)).fold(f64::MAX, f64::min).round(),
         number(&landmark["distance"])
     );
-    let (world, deep) =
-        (World::from_file(data("dense.toml")).unwrap(), number(&best[0]["facts"]["deep_space"]));
-    let (mut terrain, around) = (world.terrain(), Rect::new(-500, -500, 500, 500).unwrap().coords());
+    let world = World::from_file(data("dense.toml")).unwrap();
+    let deep = number(&best[0]["facts"]["deep_space"]);
+    let mut terrain = world.terrain();
+    let around = Rect::new(-500, -500, 500, 500).unwrap().coords();
     let cells = around.filter(|&at| at.distance(Coord::ORIGIN) <= 500.0 && terrain.site(at).perlin >= 16);
     assert_eq!(cells.map(|at| at.distance(top)).fold(f64::MAX, f64::min).round(), deep);
 
