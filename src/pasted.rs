@@ -12,7 +12,7 @@
 mod filters;
 mod value;
 
-pub use value::{Nested, check_depth, parse_json5};
+pub use value::{CUT_SHORT, Nested, check_depth, parse_json5};
 
 use encoding_rs_io::DecodeReaderBytes;
 use filters::{DoubledQuotes, Escapes, Fences, Tail, Typography, filtered};

@@ -10,11 +10,10 @@ use crate::{
     exchange::{Export, Exported},
     files,
     geometry::CHUNK,
-    map::is_damage,
     output_file,
     text::{counted, grouped},
 };
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use bytesize::ByteSize;
 use std::path::{Path, PathBuf};
 
@@ -83,11 +82,8 @@ impl Args {
             progress::stop_cleanly_on_interrupt();
         }
         let repair = format!("dfmap verify {} --rescan --repair", quoted(map.path()));
-        let outcome = if to_stdout { export.to_writer(&mut *out) } else { export.to_file(&self.output) };
-        let exported = outcome.map_err(|error| match is_damage(&error) {
-            true => anyhow!("{error}\nhint: to repair it, try: {repair}"),
-            false => error.into(),
-        })?;
+        let exported = if to_stdout { export.to_writer(&mut *out) } else { export.to_file(&self.output) }?;
+
         if exported.includes_imported_area {
             warn(format!(
                 "some of these chunks came from game files. If those left a planet out, it stays hidden from \

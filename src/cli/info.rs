@@ -6,6 +6,7 @@ use super::{
     source::LoadedWorld,
 };
 use crate::{
+    hash::{KeyedHash, Mimc},
     map::{self, Map},
     text::{counted, grouped, percent, span},
     world::{Origin, World},
@@ -39,7 +40,10 @@ fn hash_rate(text: &str) -> Result<f64, String> {
     let rate = prefixes
         .into_iter()
         .find_map(|(prefix, factor)| Some(text.strip_suffix(prefix)?.trim().parse::<f64>().ok()? * factor));
-    rate.filter(|rate| (1.0..=1e18).contains(rate))
+    // In much of the world, 1.000 is a thousand.
+    let is_ambiguous =
+        text.split_once('.').is_some_and(|(_, rest)| rest.len() == 3 && rest.parse::<u16>().is_ok());
+    rate.filter(|rate| !is_ambiguous && (1.0..=1e18).contains(rate))
         .ok_or_else(|| "expected hashes a second, from 1 up, such as 500k or 60M".into())
 }
 
@@ -158,7 +162,7 @@ impl Size {
             out,
             "Size: about {} planets{layers}. Revealing them all takes {} at {} hashes a second\n",
             grouped(self.expected_planets as i128),
-            span(self.reveal_seconds),
+            if self.reveal_seconds < 1.0 { "under a second".into() } else { span(self.reveal_seconds) },
             grouped(self.hash_rate as u64)
         )
     }
@@ -169,6 +173,9 @@ fn write_overview(out: Out, world: &World, name: &str) -> io::Result<()> {
     write!(out, "{name}: {} rules, radius {}", world.rule_set.name, grouped(radii.outer))?;
     if radii.inner > 0 {
         write!(out, ", inner radius {}", grouped(radii.inner))?;
+    }
+    if let KeyedHash::Mimc(Mimc { layer: Some(layer), .. }) = world.hash() {
+        write!(out, ", layer {layer}")?;
     }
     let evidence = if world.params.origin_id.is_some() {
         "proved by originId"

@@ -140,6 +140,16 @@ mod tests {
     }
 
     #[test]
+    fn an_error_gives_no_false_position() {
+        let problem = |text: &str| document(text.as_bytes()).unwrap_err();
+        for cut in ["{\n a: 1,\n b: \"te", "{\n a: [1,", "{\n a: 1"] {
+            assert!(problem(cut).ends_with("as if it was not copied whole"), "{}", problem(cut));
+        }
+        assert!(problem("{\n a: 1,\n a: 2 }").ends_with("a is given twice, as 1 and as 2"));
+        assert!(problem("{\n a: 1,\n b: ? }").ends_with("at line 3 column 5"));
+    }
+
+    #[test]
     fn a_time_keeps_its_milliseconds() {
         assert_eq!(document(b"end = 2022-03-01T05:00:00.000\nkey = 1").unwrap()["key"], 1);
     }

@@ -56,9 +56,7 @@ impl<'a> CheckedPlanets<'a> {
         let world = self.map.world();
         let (mut planets, recorded) = self.map.planets_and_checksums(blocks)?;
         let found = Checksums::of(world, &planets);
-        if let Some(block) = recorded.blocks_with_losses(&found).first() {
-            return Err(self.map.damaged(format!("it has lost planets near {}", block.center())));
-        }
+        self.map.check_for_losses(&recorded, &found)?;
         let is_impossible = |planet: &Planet| planet.origin == Origin::Mined && !world.is_minable(planet.id);
         if !self.is_recomputed && (found != recorded || planets.iter().any(is_impossible)) {
             // The damage is most likely here, and is found sooner here than in the whole map.
@@ -76,7 +74,7 @@ impl<'a> CheckedPlanets<'a> {
             if let Some((planet, _)) =
                 batch.iter().zip(truths).find(|(planet, (_, truth))| *truth != Some(**planet))
             {
-                return Err(self.map.damaged(format!("the planet at {} is wrong", planet.at)));
+                return Err(self.map.wrong_planet(planet));
             }
         }
         Ok(())

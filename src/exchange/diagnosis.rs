@@ -118,9 +118,10 @@ impl Diagnosis<'_> {
         let own = self.world.hash();
         let own_key = self.world.params.planethash_key;
         let Some((hash, key)) = self.hash_of(claim) else {
+            let or_layer = if self.world.params.depth.is_some() { " or its LAYER" } else { "" };
             let words = format!(
-                "no preset fits it, and its ids are not those of {own} under PLANETHASH_KEY {own_key}. Its key \
-                 differs, or its hash does: Aztec uses Poseidon2, and every other game MiMC"
+                "no preset fits it, and its ids are not those of {own} under PLANETHASH_KEY {own_key}. Its \
+                 key{or_layer} differs, or its hash does: Aztec uses Poseidon2, and every other game MiMC"
             );
             return (2 * wrong_ids > self.claims.len().max(2)).then(|| words.into());
         };
@@ -248,6 +249,7 @@ fn setting_for(hash: KeyedHash, own: KeyedHash) -> Option<Setting> {
         (KeyedHash::Mimc(mimc), KeyedHash::Mimc(own)) if mimc.rounds != own.rounds => {
             Some(("MIMC_ROUNDS", mimc.rounds.to_string()))
         }
+        (KeyedHash::Mimc(mimc), KeyedHash::Poseidon2(_)) => Some(("MIMC_ROUNDS", mimc.rounds.to_string())),
         _ => None,
     }
 }

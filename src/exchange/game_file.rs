@@ -25,8 +25,6 @@ const MAX_HELD_BYTES: u64 = 16_000_000;
 /// How many `{"chunks": ...}` wrappers and strings may lie around the list.
 const MAX_WRAPPERS: usize = 4;
 
-const CUT_SHORT: &str = "it ends too early, as if it was not copied whole";
-
 /// A chunk's planets come before the chunk itself.
 pub enum Item {
     Planet(Claim),
@@ -76,7 +74,7 @@ impl Reader<'_> {
                 if error.is_eof()
                     || matches!(start[..], [.., b':' | b' ', b'-'] | [.., b'0'..=b'9', b'.']) =>
             {
-                Err(self.malformed(CUT_SHORT))
+                Err(self.malformed(pasted::CUT_SHORT))
             }
             Err(_) => self.read_javascript(&String::from_utf8_lossy(&start)),
         }
@@ -101,7 +99,7 @@ impl Reader<'_> {
     fn json_error(&self, error: serde_json::Error) -> Error {
         use serde_json::error::Category;
         match error.classify() {
-            Category::Eof => self.malformed(CUT_SHORT),
+            Category::Eof => self.malformed(pasted::CUT_SHORT),
             Category::Syntax => self.not_json(error.into()),
             Category::Data => self.malformed(format!("{:.200}", error.to_string())),
             Category::Io if self.held_bytes.get() > MAX_HELD_BYTES => self.malformed(

@@ -10,7 +10,7 @@ use super::{Map, failure};
 use crate::{
     Error,
     geometry::{Coord, Square},
-    world::{Bonus, Planet, World},
+    world::{Bonus, Levels, Planet, World},
 };
 use rusqlite::{Connection, Row};
 use std::{collections::BTreeMap, ops::Range};
@@ -110,10 +110,15 @@ impl Map {
         self.checksums_between(i64::MIN..i64::MAX)
     }
 
-    /// The planets and the stored checksums of a square of whole blocks, as they are at one moment.
+    /// The planets, by x and then by y, and the stored checksums of a square of whole blocks, at one moment.
     pub(crate) fn planets_and_checksums(&self, square: Square) -> Result<(Vec<Planet>, Checksums), Error> {
         self.in_one_read(|| {
-            let planets = self.planets(square.rect()).collect::<Result<_, _>>()?;
+            let mut planets = Vec::new();
+            let mut unread = Some(square.rect());
+            while let Some(strip) = self.next_strip_unchecked(&mut unread, Levels::default())? {
+                planets.extend(strip);
+            }
+            planets.sort_unstable_by_key(|planet| planet.at);
             Ok((planets, self.checksums_between(square.z_range())?))
         })
     }
@@ -127,6 +132,13 @@ impl Map {
         let unminable = placed.iter().filter(|planet| !self.world.is_minable(planet.id)).count();
         let sql = "SELECT (SELECT total(planets) FROM levels) = (SELECT total(planets) FROM checksums) + ?";
         self.db.query_row(sql, [unminable as i64], |row| row.get(0)).map_err(failure(&self.path))
+    }
+
+    pub(super) fn has_checksums_in(&self, square: Square) -> Result<bool, Error> {
+        let z = square.z_range();
+        let sql = "SELECT 1 FROM checksums WHERE z >= ? AND z < ? LIMIT 1";
+        let has_row = || self.db.prepare_cached(sql)?.exists((z.start, z.end));
+        Ok(self.has_checksum_table()? && has_row().map_err(failure(&self.path))?)
     }
 
     fn has_checksum_table(&self) -> Result<bool, Error> {

@@ -1,6 +1,7 @@
 //! The map: an SQLite file that holds a world, the area scanned and the planets found.
 
 mod beyond_rim;
+mod block_check;
 mod checksums;
 mod coverage;
 mod format;
@@ -22,12 +23,14 @@ pub use write::{ScannedTiles, Writer};
 use crate::{
     Error,
     files::{self, Unfinished},
+    geometry::Coverage,
     world::World,
 };
 use header::InUse;
 use lock::WriteLock;
 use rusqlite::{Connection, ErrorCode};
 use std::{
+    cell::RefCell,
     fmt::Display,
     fs,
     path::{Path, PathBuf},
@@ -38,6 +41,8 @@ use std::{
 pub struct Map {
     path: PathBuf,
     world: World,
+    /// The area whose checksums have been compared with its planets.
+    checked: RefCell<Coverage>,
     // The fields below are dropped in this order, so the file is closed first and unlocked last.
     db: Connection,
     _in_use: InUse,
@@ -71,7 +76,15 @@ impl Map {
         let path = path.as_ref();
         let (db, in_use) = open::connect(path)?;
         let world = open::load_world(&db, path)?;
-        Ok(Self { path: path.into(), world, db, _in_use: in_use, on_trial: Vec::new(), lock: None })
+        Ok(Self {
+            path: path.into(),
+            world,
+            checked: RefCell::default(),
+            db,
+            _in_use: in_use,
+            on_trial: Vec::new(),
+            lock: None,
+        })
     }
 
     /// Opens a map of `world` to add to, and creates it if there is none.

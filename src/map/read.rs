@@ -56,6 +56,20 @@ impl Map {
         unread: &mut Option<Rect>,
         levels: Levels,
     ) -> Result<Option<Vec<Planet>>, Error> {
+        let Some(rect) = *unread else { return Ok(None) };
+        let planets = self.next_strip_unchecked(unread, levels)?;
+        // Checking reads every planet, which would undo the saving of the index of large ones.
+        if !are_all_large(levels) {
+            self.check_blocks(Rect { x1: unread.map_or(rect.x1, |rest| rest.x0), ..rect })?;
+        }
+        Ok(planets)
+    }
+
+    pub(super) fn next_strip_unchecked(
+        &self,
+        unread: &mut Option<Rect>,
+        levels: Levels,
+    ) -> Result<Option<Vec<Planet>>, Error> {
         let Some(rect) = unread.take() else { return Ok(None) };
         let mut read = || {
             let mut first = self.db.prepare_cached(
@@ -69,7 +83,7 @@ impl Map {
             let strip = valid(0, Some(strip).filter(|strip| (strips.0..=strips.1).contains(strip)))?;
             *unread = Rect::new((strip + 1) << STRIP_BITS, rect.y0, rect.x1, rect.y1);
             let source =
-                if levels.from(4) == levels { "INDEXED BY large WHERE level >= 4 AND" } else { "WHERE" };
+                if are_all_large(levels) { "INDEXED BY large WHERE level >= 4 AND" } else { "WHERE" };
             let mut select = self.db.prepare_cached(&format!(
                 "SELECT {COLUMNS} FROM planet {source} \
                  strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ? AND (? >> level) & 1"
@@ -118,6 +132,11 @@ impl Map {
         let read = || self.db.prepare(sql)?.query_map((), item)?.collect::<Result<C, _>>();
         read().map_err(failure(&self.path))
     }
+}
+
+/// Whether the index `large` holds every planet of these levels.
+fn are_all_large(levels: Levels) -> bool {
+    levels.from(4) == levels
 }
 
 /// The placed and revealed planets. Rows with a value out of range are passed over, so that the map

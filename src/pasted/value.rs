@@ -9,6 +9,8 @@ use std::fmt;
 
 const MAX_DEPTH: usize = 32;
 
+pub const CUT_SHORT: &str = "it ends too early, as if it was not copied whole";
+
 /// Reads JSON, or JavaScript's looser form of it.
 pub fn parse_json5(text: &str) -> Result<Value, json5::Error> {
     struct Document(Value);
@@ -19,7 +21,17 @@ pub fn parse_json5(text: &str) -> Result<Value, json5::Error> {
         }
     }
 
-    json5::from_str(text).map(|Document(value)| value)
+    json5::from_str(text).map(|Document(value)| value).map_err(without_false_position)
+}
+
+/// For a cut text, and for our own refusals, the parser gives the place where the enclosing value starts.
+fn without_false_position(error: json5::Error) -> json5::Error {
+    let message = error.to_string();
+    match (error.code(), error.position()) {
+        (Some(_), _) if message.starts_with("EOF") => json5::Error::custom(CUT_SHORT),
+        (None, Some(position)) => json5::Error::custom(message.trim_end_matches(&format!(" at {position}"))),
+        _ => error,
+    }
 }
 
 /// Parsers recurse, so depth is limited before they start. Counting brackets in strings and

@@ -4,7 +4,7 @@ use crate::{
     geometry::Coord,
     sim::{LevelClass, PlanetGraph, PlanetIndex, PlaySettings, Variation},
     spawn::SpawnArea,
-    world::{PlanetType, Space},
+    world::{Planet, PlanetType, Space},
 };
 use serde::Serialize;
 use std::fmt;
@@ -16,7 +16,8 @@ const NEARBY: u32 = 1000;
 /// fields of the commands' `facts`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Reasons {
-    /// The nearest planet of level 3 or more that the opening captures. A quasar does not grow, and does not count.
+    /// The nearest planet of level 3 or more that the opening captures or, if it captures none, that is within
+    /// its reach. A quasar does not grow, and does not count.
     nearest_level_3: Option<NearbyPlanet>,
     /// Other planets of level 2 or more.
     level_2_planets: usize,
@@ -31,6 +32,7 @@ struct NearbyPlanet {
     at: Coord,
     level: u8,
     distance: u32,
+    captured: bool,
 }
 
 impl Reasons {
@@ -39,26 +41,32 @@ impl Reasons {
         let at = graph.node(home).planet.at;
         let distance_to = |other: Coord| other.distance(at).round() as u32;
 
-        let owned = play.play_alone(graph, home, Variation::Plain).owned;
-        let captured = owned.into_iter().filter(|&index| index != home).map(|index| graph.node(index).planet);
-        let large = captured.filter(|planet| planet.level >= 3 && planet.kind != PlanetType::Quasar);
-        let nearest_large = large.min_by_key(|planet| planet.at.distance_squared(at));
-
-        let nearby = || {
-            let nodes = LevelClass::ALL.into_iter().flat_map(|class| graph.within(at, class, NEARBY.into()));
-            nodes.map(|node| &node.planet).filter(|planet| planet.at != at)
+        let within = |distance: u32| {
+            let nodes =
+                LevelClass::ALL.into_iter().flat_map(move |class| graph.within(at, class, distance.into()));
+            nodes.map(|node| node.planet).filter(move |planet| planet.at != at)
         };
+        let nearest_large = |planets: &mut dyn Iterator<Item = Planet>, captured| {
+            let large = planets.filter(|planet| planet.level >= 3 && planet.kind != PlanetType::Quasar);
+            let planet = large.min_by_key(|planet| (planet.at.distance_squared(at), planet.at))?;
+            Some(NearbyPlanet {
+                at: planet.at,
+                level: planet.level,
+                distance: distance_to(planet.at),
+                captured,
+            })
+        };
+        let owned = play.play_alone(graph, home, Variation::Plain).owned;
+        let mut captured =
+            owned.into_iter().filter(|&index| index != home).map(|index| graph.node(index).planet);
         let deep = SpawnArea::nearest(world, at, graph.reach.total(), |site| {
             world.rules.space(site) >= Space::DeepSpace
         });
         Self {
-            nearest_level_3: nearest_large.map(|planet| NearbyPlanet {
-                at: planet.at,
-                level: planet.level,
-                distance: distance_to(planet.at),
-            }),
-            level_2_planets: nearby().filter(|planet| planet.level >= 2).count(),
-            foundries: nearby().filter(|planet| planet.kind == PlanetType::Foundry).count(),
+            nearest_level_3: nearest_large(&mut captured, true)
+                .or_else(|| nearest_large(&mut within(graph.reach.total()), false)),
+            level_2_planets: within(NEARBY).filter(|planet| planet.level >= 2).count(),
+            foundries: within(NEARBY).filter(|planet| planet.kind == PlanetType::Foundry).count(),
             deep_space: deep.map(distance_to),
             deep_space_type: deep.map(|place| world.terrain().space(place)),
         }
@@ -68,10 +76,10 @@ impl Reasons {
 impl fmt::Display for Reasons {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.nearest_level_3 {
-            Some(NearbyPlanet { at, level, distance }) => {
+            Some(NearbyPlanet { at, level, distance, captured: true }) => {
                 write!(f, "takes level {level} at {at}, {distance} away; ")?
             }
-            None => write!(f, "takes no level 3; ")?,
+            _ => write!(f, "takes no level 3; ")?,
         }
         let foundries = if self.foundries == 1 { "foundry" } else { "foundries" };
         write!(

@@ -4,7 +4,7 @@ use super::{lock, tile_queue::Location, worlds::mismatch};
 use crate::{
     Error, Monitor,
     geometry::{Coverage, Overlap, Square},
-    map::{BLOCK_SIDE, Checksums, CoverageSource, Map, ScannedTiles},
+    map::{CoverageSource, Map, ScannedTiles},
     world::World,
 };
 use std::{
@@ -20,8 +20,6 @@ pub struct ServedMap {
     map: Mutex<Map>,
     /// The part of the map that was hashed. An imported part may lack planets.
     hashed: Mutex<Coverage>,
-    /// The blocks that have been found to have lost no planets.
-    counted: Mutex<Coverage>,
     is_readable: AtomicBool,
     is_writable: AtomicBool,
     monitor: Monitor,
@@ -49,7 +47,6 @@ impl ServedMap {
         Ok(Some(Self {
             world: Arc::new(world),
             hashed: Mutex::new(map.coverage_from(CoverageSource::Hashed)?),
-            counted: Mutex::default(),
             map: Mutex::new(map),
             is_readable: AtomicBool::new(true),
             is_writable: AtomicBool::new(is_writable),
@@ -74,28 +71,13 @@ impl ServedMap {
         self.read(square).inspect_err(|error| self.stop_using(error)).ok()
     }
 
-    /// Checks what it reads, since the game checks nothing and never mines a chunk twice.
+    /// Hashes what it reads, since the game checks nothing, and a map from 0.1.0 has no checksums.
     fn read(&self, square: Square) -> Result<Vec<Location>, Error> {
-        self.check_for_losses(Square::around(square.corner, BLOCK_SIDE))?;
         let planets: Vec<_> = lock(&self.map).planets(square.rect()).collect::<Result<_, _>>()?;
         if let Some(wrong) = planets.iter().find(|planet| self.world.hash().id(planet.at) != planet.id) {
-            return Err(
-                lock(&self.map).damaged(format!("the planet at {} does not hash to its id", wrong.at))
-            );
+            return Err(lock(&self.map).wrong_planet(wrong));
         }
         Ok(Location::of_minable(&self.world, &planets).collect())
-    }
-
-    fn check_for_losses(&self, block: Square) -> Result<(), Error> {
-        if lock(&self.counted).overlap(block) == Overlap::Whole {
-            return Ok(());
-        }
-        let (planets, stored) = lock(&self.map).planets_and_checksums(block)?;
-        if !stored.blocks_with_losses(&Checksums::of(&self.world, &planets)).is_empty() {
-            return Err(lock(&self.map).damaged(format!("planets near {} are lost", block.center())));
-        }
-        lock(&self.counted).insert(block);
-        Ok(())
     }
 
     fn stop_using(&self, error: &Error) {

@@ -129,6 +129,24 @@ fn versions_before_round_5_have_no_space_junk_bonus() {
 }
 
 #[test]
+fn no_command_answers_from_a_block_that_is_damaged() {
+    let home = pair(&Sandbox::dense().json("spawn dense.dfmap --top 1")[0]);
+    for (damage, symptom) in [
+        (format!("DELETE FROM planet WHERE (x, y) = ({home})"), "planets are lost between"),
+        ("DELETE FROM planet".into(), "planets are lost between"),
+        (format!("UPDATE planet SET level = 1 WHERE (x, y) = ({home})"), "is wrong"),
+    ] {
+        let sandbox = Sandbox::dense();
+        sandbox.sql("dense.dfmap", &damage);
+        let land = format!("land dense.dfmap {home}");
+        for line in ["planets dense.dfmap", "spawn dense.dfmap", "render dense.dfmap -o m.png --top 0", &land]
+        {
+            sandbox.says(line, 1, &["the map is damaged", symptom, "--rescan --repair"]);
+        }
+    }
+}
+
+#[test]
 fn reasons_name_what_the_opening_uses() {
     let sandbox = Sandbox::dense();
     let homes = sandbox.json("spawn dense.dfmap --top 25 --apart 30");
@@ -139,6 +157,8 @@ fn reasons_name_what_the_opening_uses() {
         let opening = sandbox.json(&format!("opening dense.dfmap {}", pair(home)));
         assert!(list(&opening["owned"]).iter().any(|at| coord(at) == cited));
     }
+    let hurried = sandbox.json("spawn dense.dfmap --top 1 --horizon 5m");
+    assert_eq!(hurried[0]["facts"]["nearest_level_3"]["captured"], false, "{hurried}");
     // With no deep space between them, what lies beyond plain space is dead.
     sandbox.ok("scan @dense.toml --set MIMC_ROUNDS=5 --set PERLIN_THRESHOLD_3=16 -o dead.dfmap");
     let table = sandbox.ok("spawn dead.dfmap --horizon 20m");

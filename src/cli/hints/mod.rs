@@ -10,7 +10,7 @@ use super::{
     output::quoted,
     source::{FOLDER, default_map},
 };
-use crate::{Error, SourceError, config::preset_names};
+use crate::{Error, SourceError, config::preset_names, map::is_damage};
 use std::path::Path;
 
 pub fn for_error(error: &Error) -> Option<String> {
@@ -23,6 +23,10 @@ pub fn for_error(error: &Error) -> Option<String> {
         Error::Kernel(_) => {
             Some("--kernel auto chooses among the kernels that work, and --kernel cpu needs no GPU".into())
         }
+        Error::Map { path, .. } if is_damage(error) => Some(format!(
+            "unless the file's structure is damaged, this repairs it: dfmap verify {} --rescan --repair",
+            quoted(path)
+        )),
         other => for_message(&other.to_string()),
     }
 }

@@ -18,6 +18,7 @@ pub fn hint(error: &SpawnError) -> Option<String> {
         SpawnError::ChosenByHand => "`dfmap spawn` lists the planets to choose from".into(),
         SpawnError::NotScanned { needed, .. } => format!("run `dfmap scan` with {}", region_flags(*needed)),
         SpawnError::TeamDoesNotFit { could_scan_more, .. } => format!("raise --spread or lower --apart{}", or_scan_more(*could_scan_more)),
+        SpawnError::LobbyDoesNotFit { players, ranked, could_scan_more, .. } if ranked < players => format!("lower --players{}", or_scan_more(*could_scan_more)),
         SpawnError::LobbyDoesNotFit { could_scan_more, .. } => format!("lower --apart or --players{}", or_scan_more(*could_scan_more)),
         _ => return None,
     })

@@ -124,6 +124,25 @@ impl<F: Field> Checker<F> {
         Self::check(&a.number, product_bound, |lane| a.at(lane) * b.at(lane) / factor);
     }
 
+    /// Where room is tight, a fifth power multiplies larger numbers than `products` can give both sides.
+    fn unequal_products(&mut self) {
+        let headroom = F::HEADROOM;
+        let factor = F::RADIX.factor();
+        let greatest_product = (headroom.capacity - headroom.product_excess) * headroom.factor;
+        let bound = greatest_product.sqrt().min(headroom.capacity) * 0.999;
+        let a = self.operand(bound);
+        let mut square = self.field.zero();
+        self.field.square(&mut square, &a.number);
+        Self::check(&square, headroom.product(bound, bound), |lane| a.at(lane) * a.at(lane) / factor);
+
+        let bound = (greatest_product / headroom.shrunk).min(headroom.capacity) * 0.999;
+        let mut large = self.operand(bound);
+        let small = self.operand(headroom.shrunk);
+        self.field.multiply(&mut large.number, &small.number);
+        let expected = |lane| large.at(lane) * small.at(lane) / factor;
+        Self::check(&large.number, headroom.product(bound, headroom.shrunk), expected);
+    }
+
     /// The table need not be a real multiplier's, so its entries are edge values too.
     fn fixed_products(&mut self) {
         let headroom = F::HEADROOM;
@@ -189,6 +208,7 @@ fn check_field<F: Field>() {
     for _ in 0..TRIALS {
         checker.sums();
         checker.products();
+        checker.unequal_products();
         checker.fixed_products();
         checker.reductions();
     }

@@ -96,7 +96,8 @@ fn a_damaged_map_is_not_believed() {
     let asked = request(0, 0, 64, 256, 7001);
     let right = reply(&asked, &vector("dense.json")["planets"]);
     for (damage, symptom) in [
-        ("UPDATE planet SET id = zeroblob(32)", "does not hash"),
+        ("UPDATE planet SET id = zeroblob(32)", "is wrong"),
+        ("UPDATE planet SET id = zeroblob(32); DROP TABLE checksums", "is wrong"),
         ("DELETE FROM planet WHERE x < 32", "are lost"),
     ] {
         let sandbox = Sandbox::new();
