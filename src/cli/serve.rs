@@ -43,7 +43,7 @@ pub struct Args {
     /// Answer from this map where it is already scanned, and add what is mined to it
     #[arg(long)]
     map: Option<PathBuf>,
-    /// Only let pages from this site call, such as https://game.example; may be repeated [default: any]
+    /// Only let pages from this site call, such as `https://game.example`; may be repeated [default: any]
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     allow_origin: Vec<String>,
 }
