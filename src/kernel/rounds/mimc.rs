@@ -1,7 +1,7 @@
 //! MiMC in its cheapest form.
 //!
-//! A round turns (l, r) into (r + (l + k + c[i])^5, l). Kernels track t[i] = l[i] + k + c[i]
-//! instead, the value that is raised to the fifth power. Since r[i] is l[i - 1],
+//! A round turns `(l, r)` into `(r + (l + k + c[i])^5, l)`. Kernels track `t[i] = l[i] + k + c[i]`
+//! instead, the value that is raised to the fifth power. Since `r[i]` is `l[i - 1]`,
 //!
 //! ```text
 //! t[i + 1] = t[i - 1] + t[i]^5 + step[i],    step[i] = (k + c[i + 1]) - (k + c[i - 1])
