@@ -192,7 +192,8 @@ impl Map {
 
     /// Runs `read` on the map as it is at one moment, whatever another process writes meanwhile.
     fn in_one_read<T>(&self, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        let _transaction = self.db.unchecked_transaction().map_err(failure(&self.path))?;
+        let transaction = self.db.is_autocommit().then(|| self.db.unchecked_transaction());
+        let _transaction = transaction.transpose().map_err(failure(&self.path))?;
         read()
     }
 }

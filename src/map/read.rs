@@ -60,12 +60,14 @@ impl Map {
         let planets = self.next_strip_unchecked(unread, levels)?;
         // Checking reads every planet, which would undo the saving of the index of large ones.
         if !are_all_large(levels) {
-            self.check_blocks(Rect { x1: unread.map_or(rect.x1, |rest| rest.x0), ..rect })?;
+            let passed = Rect { x1: unread.map_or(rect.x1, |rest| rest.x0), ..rect };
+            self.in_one_read(|| self.check_blocks(passed))?;
         }
         Ok(planets)
     }
 
-    pub(super) fn next_strip_unchecked(
+    /// Like [`Self::next_strip`], but without comparing checksums.
+    pub(crate) fn next_strip_unchecked(
         &self,
         unread: &mut Option<Rect>,
         levels: Levels,
