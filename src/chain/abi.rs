@@ -17,7 +17,7 @@ sol! {
         uint256 perlin_length_scale;
     }
 
-    /// The first 246 words, on which both versions of the contract agree.
+    /// The first 248 words, on which both versions of the contract agree.
     struct GameConstants {
         bool admin_can_add_planets;
         bool world_radius_locked;
@@ -33,10 +33,40 @@ sol! {
         uint256 planet_rarity;
         uint256[3] transfer_and_delays;
         uint8[5][10][4] planet_type_weights;
-        uint256[7] scoring;
+        uint256 silver_score_value;
+        uint256[6] artifact_point_values;
         bool space_junk_enabled;
         uint256 space_junk_limit;
         uint256[10] planet_level_junk;
+        uint256 abandon_speed_change_percent;
+        uint256 abandon_range_change_percent;
+    }
+
+    /// The first 28 fields, on which Arena's builds from July 2022 agree.
+    struct ArenaConstants {
+        bool target_planets;
+        bool manual_spawn;
+        bytes32 config_hash;
+        uint256[8] modifiers;
+        bool[5] spaceships;
+        uint256 claim_victory_energy_percent;
+        bool random_artifacts;
+        bool no_admin;
+        bytes32[] init_planet_hashes;
+        bool confirm_start;
+        uint256 targets_required_for_victory;
+        bool block_moves;
+        bool block_capture;
+        bool start_paused;
+        bool teams_enabled;
+        uint256 num_teams;
+        bool ranked;
+    }
+
+    struct ArenaPlanetInfo {
+        bool is_spawn;
+        bool is_target;
+        uint256[] blocked_homes;
     }
 
     /// Energy and silver are in thousandths.
@@ -62,7 +92,8 @@ sol! {
 
     /// The first 12 words of a planet, on which both versions of the contract agree.
     struct PlanetHead {
-        uint256[10] owner_and_stats;
+        address owner;
+        uint256[9] stats;
         uint8 level;
         uint8 kind;
     }
@@ -79,7 +110,7 @@ sol! {
 
     function getSnarkConstants() returns (SnarkConstants);
     function getGameConstants() returns (GameConstants);
-    function getArenaConstants();
+    function getArenaConstants() returns (ArenaConstants);
     function getPlanetLevelThresholds() returns (uint256[]);
     function getDefaultStats() returns (DefaultStats[]);
     function worldRadius() returns (uint256);
@@ -90,6 +121,10 @@ sol! {
     function bulkGetRevealedPlanetIds(uint256 start, uint256 end) returns (uint256[]);
     function bulkGetRevealedCoordsByIds(uint256[] ids) returns (RevealedCoords[]);
 
+    function getNSpawnPlanets() returns (uint256);
+    function bulkGetSpawnPlanetIds(uint256 start, uint256 end) returns (uint256[]);
+    function bulkGetPlanetsArenaInfoByIds(uint256[] ids) returns (ArenaPlanetInfo[]);
+
     interface Round5 {
         function bulkGetPlanetsByIds(uint256[] ids) returns (Round5Planet[]);
     }
@@ -99,11 +134,13 @@ sol! {
     }
 }
 
-/// The two versions of the official contract, whose getters have the same names and other layouts.
-#[derive(Clone, Copy, Debug)]
+/// The versions of the contract, whose getters have the same names and other layouts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Round5,
     Monorepo,
+    /// Round 5's, with more getters.
+    Arena,
 }
 
 impl Layout {

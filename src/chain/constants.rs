@@ -2,6 +2,7 @@
 
 use super::{
     abi::{self, DefaultStats, GameConstants, Layout, SnarkConstants, U256},
+    arena,
     contract::Contract,
 };
 use crate::{Error, NodeError, config::Settings};
@@ -15,6 +16,7 @@ pub fn read(contract: &Contract) -> Result<(Settings, Layout), Error> {
     let Some(snark) = contract.try_call_raw(&abi::getSnarkConstantsCall {})? else {
         return Err(NodeError::NotAGame { address }.into());
     };
+    let arena = arena::constants(contract)?;
     let (game, layout) = game_constants(contract)?;
     let snark = contract.decode::<abi::getSnarkConstantsCall>(&snark)?;
     if game.planet_rarity.is_zero() {
@@ -28,14 +30,13 @@ pub fn read(contract: &Contract) -> Result<(Settings, Layout), Error> {
     settings.add("PLANET_LEVEL_THRESHOLDS", numbers(&level_thresholds(contract, &game)?));
     add_default_stats(&mut settings, &contract.call_for_list(&abi::getDefaultStatsCall {}, LEVELS)?);
     settings.add("WORLD_RADIUS", number(contract.call(&abi::worldRadiusCall {})?));
-    Ok((settings, layout))
+    let Some(arena) = arena else { return Ok((settings, layout)) };
+    arena::add_constants(&mut settings, &arena);
+    Ok((settings, Layout::Arena))
 }
 
-/// Refuses a fork's contract, which can have the same constants and still hash in another way.
+/// Refuses the contract of a fork that has other constants.
 fn game_constants(contract: &Contract) -> Result<(GameConstants, Layout), Error> {
-    if contract.try_call_raw(&abi::getArenaConstantsCall {})?.is_some() {
-        return Err(contract.fork_error("it answers getArenaConstants()"));
-    }
     let Some(reply) = contract.try_call_raw(&abi::getGameConstantsCall {})? else {
         return Err(contract.fork_error("it has no getGameConstants()"));
     };
@@ -56,11 +57,11 @@ fn level_thresholds(contract: &Contract, game: &GameConstants) -> Result<Vec<U25
 }
 
 /// As text, so that a value of any size reaches the check of its key's range.
-fn number(value: U256) -> Value {
+pub fn number(value: U256) -> Value {
     value.to_string().into()
 }
 
-fn numbers(values: &[U256]) -> Value {
+pub fn numbers(values: &[U256]) -> Value {
     values.iter().copied().map(number).collect()
 }
 
@@ -93,6 +94,10 @@ fn add_game_constants(settings: &mut Settings, game: &GameConstants) {
     settings.add("SPACE_JUNK_ENABLED", game.space_junk_enabled.into());
     settings.add("SPACE_JUNK_LIMIT", number(game.space_junk_limit));
     settings.add("PLANET_LEVEL_JUNK", numbers(&game.planet_level_junk));
+    settings.add("ABANDON_SPEED_CHANGE_PERCENT", number(game.abandon_speed_change_percent));
+    settings.add("ABANDON_RANGE_CHANGE_PERCENT", number(game.abandon_range_change_percent));
+    settings.add("SILVER_SCORE_VALUE", number(game.silver_score_value));
+    settings.add("ARTIFACT_POINT_VALUES", numbers(&game.artifact_point_values));
 }
 
 /// Under the names, and in the units, that the game's client gives them.

@@ -1,9 +1,10 @@
-//! Reading a world from a live contract: round 5's, or the later monorepo's. It only ever reads.
+//! Reading a world from a live contract: round 5's, the later monorepo's, or an Arena lobby's. It only ever reads.
 //!
-//! `constants` and `planets` make calls through `contract`, which encodes them by `abi`. `node`
+//! `constants`, `planets` and `arena` make calls through `contract`, which encodes them by `abi`. `node`
 //! sends each over `transport`, and tries again if `reply` says that its failure may pass.
 
 mod abi;
+mod arena;
 mod constants;
 mod contract;
 mod node;
@@ -15,6 +16,7 @@ mod transport;
 pub use node::{Node, Timing};
 
 use crate::{Error, Monitor, NodeError, config::Settings, world::Address};
+use abi::Layout;
 use contract::Contract;
 use std::{sync::Arc, time::Duration};
 
@@ -59,8 +61,19 @@ fn read_at(node: &Node, address: &Address, blocks_back: u64) -> Result<Settings,
     contract.check_exists()?;
     let (mut settings, layout) = constants::read(&contract)?;
     drop(task);
-
     let world = settings.clone().into_world()?;
-    settings.chain = Arc::new(planets::read(&contract, layout, &world)?);
+
+    let (mut chain, reveals) = planets::read(&contract, layout)?;
+    if layout == Layout::Arena {
+        if blocks_back > 0 && reveals.is_empty() && world.params.manual_spawn {
+            // A lobby's planets are placed by a later transaction than its rules.
+            return Err(NodeError::NotSetUp { address: address.to_string() }.into());
+        }
+        arena::add_planets(&contract, &mut settings, &mut chain, &reveals)?;
+    } else {
+        chain.revealed = planets::all_true(&contract, &world, &reveals)?;
+    }
+    chain.revealed.sort();
+    settings.chain = Arc::new(chain);
     Ok(settings)
 }

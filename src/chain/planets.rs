@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Error, NodeError,
     geometry::Coord,
-    hash::{LocationId, modulus},
+    hash::{KeyedHash, LocationId, modulus},
     world::{Chain, Named, PlanetType, Revealed, World},
 };
 use alloy_sol_types::SolCall;
@@ -16,14 +16,47 @@ use std::ops::Range;
 
 // The page sizes of the game's own client, which nodes are known to accept.
 const TOUCHED_PAGE: usize = 1000;
-const REVEALED_PAGE: usize = 200;
+pub const REVEALED_PAGE: usize = 200;
 
 /// Limits on what a node may claim. The first is about 400 MB of memory.
 const MAX_TOUCHED: usize = 5_000_000;
-const MAX_REVEALED: usize = 100_000;
+pub const MAX_REVEALED: usize = 100_000;
 
-/// Reads both lists. Each revealed planet must have the id that `world` gives its coordinates.
-pub fn read(contract: &Contract, layout: Layout, world: &World) -> Result<Chain, Error> {
+/// What the contract says of a revealed planet, not yet checked.
+pub struct Reveal {
+    pub id: U256,
+    at: Option<Coord>,
+    head: PlanetHead,
+}
+
+impl Reveal {
+    /// Its place, if that hashes to its id.
+    pub fn true_place(&self, hash: KeyedHash) -> Option<Coord> {
+        self.at.filter(|&at| location_id(self.id) == Some(hash.id(at)))
+    }
+
+    pub fn is_owned(&self) -> bool {
+        !self.head.owner.is_zero()
+    }
+
+    pub fn planet(&self, contract: &Contract, at: Coord) -> Result<Revealed, Error> {
+        let PlanetHead { level, kind, .. } = self.head;
+        match PlanetType::from_number(kind).filter(|_| level <= 9) {
+            Some(kind) => Ok(Revealed { at, level, kind }),
+            None => {
+                Err(contract
+                    .fork_error(format!("the revealed planet at {at} has level {level} and type {kind}")))
+            }
+        }
+    }
+
+    pub fn other_hash_error(&self, contract: &Contract) -> Error {
+        contract.fork_error(format!("the revealed planet {:064x} does not hash to its id", self.id))
+    }
+}
+
+/// Reads both lists. The revealed planets are not yet in the `Chain`.
+pub fn read(contract: &Contract, layout: Layout) -> Result<(Chain, Vec<Reveal>), Error> {
     let touched_count = count(contract, &abi::getNPlanetsCall {}, "touched", MAX_TOUCHED)?;
     let revealed_count = count(contract, &abi::getNRevealedPlanetsCall {}, "revealed", MAX_REVEALED)?;
     let total = (touched_count + revealed_count) as u64;
@@ -36,19 +69,19 @@ pub fn read(contract: &Contract, layout: Layout, world: &World) -> Result<Chain,
         chain.taken.extend(ids.into_iter().filter_map(location_id));
         task.advance(page.len() as u64)?;
     }
+    let mut revealed = Vec::new();
     for page in pages(revealed_count, REVEALED_PAGE) {
         let call =
             abi::bulkGetRevealedPlanetIdsCall { start: U256::from(page.start), end: U256::from(page.end) };
         let ids = contract.call_for_list(&call, page.len())?;
-        chain.revealed.extend(revealed_planets(contract, layout, world, &ids)?);
+        revealed.extend(reveals(contract, layout, &ids)?);
         task.advance(page.len() as u64)?;
     }
-    chain.revealed.sort();
-    Ok(chain)
+    Ok((chain, revealed))
 }
 
 /// Calls a function that counts the planets of a `kind`, of which there may be at most `limit`.
-fn count<C>(contract: &Contract, call: &C, kind: &'static str, limit: usize) -> Result<usize, Error>
+pub fn count<C>(contract: &Contract, call: &C, kind: &'static str, limit: usize) -> Result<usize, Error>
 where
     C: SolCall<Return = U256>,
 {
@@ -59,33 +92,25 @@ where
     })
 }
 
-fn pages(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+pub fn pages(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count).step_by(size).map(move |start| start..count.min(start + size))
 }
 
-fn revealed_planets(
-    contract: &Contract,
-    layout: Layout,
-    world: &World,
-    ids: &[U256],
-) -> Result<Vec<Revealed>, Error> {
+fn reveals(contract: &Contract, layout: Layout, ids: &[U256]) -> Result<Vec<Reveal>, Error> {
     let call = abi::bulkGetRevealedCoordsByIdsCall { ids: ids.to_vec() };
     let places = contract.call_for_list(&call, ids.len())?;
     let heads = planet_heads(contract, layout, ids)?;
+    let all = ids.iter().zip(places).zip(heads);
+    Ok(all.map(|((&id, place), head)| Reveal { id, at: coord(&place), head }).collect())
+}
 
-    let mut revealed = Vec::new();
-    for ((&id, place), head) in ids.iter().zip(places).zip(heads) {
-        let Some(at) = coord(&place).filter(|&at| location_id(id) == Some(world.hash().id(at))) else {
-            return Err(contract.fork_error(format!("the revealed planet {id:064x} does not hash to its id")));
-        };
-        let level = head.level;
-        let Some(kind) = PlanetType::from_number(head.kind).filter(|_| level <= 9) else {
-            let sign = format!("the revealed planet at {at} has level {level} and type {}", head.kind);
-            return Err(contract.fork_error(sign));
-        };
-        revealed.push(Revealed { at, level, kind });
-    }
-    Ok(revealed)
+/// Where every reveal needs a proof, one that does not hash to its id shows that the hash is another.
+pub fn all_true(contract: &Contract, world: &World, reveals: &[Reveal]) -> Result<Vec<Revealed>, Error> {
+    let checked = |reveal: &Reveal| match reveal.true_place(world.hash()) {
+        Some(at) => reveal.planet(contract, at),
+        None => Err(reveal.other_hash_error(contract)),
+    };
+    reveals.iter().map(checked).collect()
 }
 
 /// Levels and types come from the chain, since an admin can give a planet any.
@@ -93,7 +118,7 @@ fn planet_heads(contract: &Contract, layout: Layout, ids: &[U256]) -> Result<Vec
     let count = ids.len();
     let ids = ids.to_vec();
     Ok(match layout {
-        Layout::Round5 => {
+        Layout::Round5 | Layout::Arena => {
             let planets = contract.call_for_list(&abi::Round5::bulkGetPlanetsByIdsCall { ids }, count)?;
             planets.into_iter().map(|planet| planet.head).collect()
         }
@@ -108,7 +133,7 @@ fn big(number: U256) -> BigUint {
     BigUint::from_bytes_be(&number.to_be_bytes::<32>())
 }
 
-fn location_id(number: U256) -> Option<LocationId> {
+pub fn location_id(number: U256) -> Option<LocationId> {
     LocationId::from_number(&big(number))
 }
 

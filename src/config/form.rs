@@ -81,7 +81,7 @@ impl Form {
 }
 
 /// A list, an object whose keys count from 0 or 1, or a list written as text.
-fn items(value: &Value) -> Option<Vec<Value>> {
+pub fn items(value: &Value) -> Option<Vec<Value>> {
     match value {
         Value::Array(items) => Some(items.clone()),
         Value::Object(object) => {

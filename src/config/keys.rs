@@ -66,6 +66,8 @@ const HASH_KEY: Form = Form::Int(0, SAFE_INTEGER);
 const RADIUS: Form = Form::Int(1, i32::MAX as i64);
 const DISTANCE: Form = Form::Int(0, i32::MAX as i64);
 const PERCENT: Form = Form::Int(0, 100);
+const FACTOR_PERCENT: Form = Form::Int(0, 100_000);
+const POINTS: Form = Form::Int(0, SAFE_INTEGER);
 const LEVEL: Form = Form::Int(0, 9);
 const LEVEL_BONUS: Form = Form::Int(-9, 9);
 const LEVEL_ROLL: Form = Form::Int(0, 1 << 24);
@@ -133,6 +135,14 @@ const ROUND_5: &[Key] = &[
     Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "true"),
     Key::implied("SPACE_JUNK_LIMIT", Form::Int(0, SAFE_INTEGER), "1000"),
     Key::implied("PLANET_LEVEL_JUNK", STAT, "[20, 25, 30, 35, 40, 45, 50, 55, 60, 65]"),
+    Key::implied("ABANDON_SPEED_CHANGE_PERCENT", FACTOR_PERCENT, "150"),
+    Key::implied("ABANDON_RANGE_CHANGE_PERCENT", FACTOR_PERCENT, "150"),
+    Key::implied("SILVER_SCORE_VALUE", Form::Int(0, 1_000_000_000), "100"),
+    Key::implied(
+        "ARTIFACT_POINT_VALUES",
+        Form::List(&POINTS, 6),
+        "[0, 2000, 10000, 200000, 3000000, 20000000]",
+    ),
     Key::implied("DISABLE_ZK_CHECKS", Form::Flag, "false"),
     Key::implied("ADMIN_CAN_ADD_PLANETS", Form::Flag, "false"),
     Key::optional("PLACED_PLANETS", Form::PlannedPlanets),
@@ -163,12 +173,17 @@ const OFFICIAL: ForkKeys = ForkKeys { own: &[], dropped: &["INNER_RADIUS"], has_
 const ARENA: ForkKeys = ForkKeys {
     own: &[
         Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "5").of_universe(),
-        Key::implied(
-            "MODIFIERS",
-            Form::List(&Form::Int(0, 100_000), 8),
-            "[100, 100, 100, 100, 100, 100, 100, 100]",
-        ),
+        Key::implied("MODIFIERS", Form::List(&FACTOR_PERCENT, 8), "[100, 100, 100, 100, 100, 100, 100, 100]"),
         Key::implied("MANUAL_SPAWN", Form::Flag, "false"),
+        Key::implied("TARGET_PLANETS", Form::Flag, "false"),
+        Key::implied("TARGETS_REQUIRED_FOR_VICTORY", Form::Int(0, 1_000_000), "1"),
+        Key::implied("CLAIM_VICTORY_ENERGY_PERCENT", FACTOR_PERCENT, "50"),
+        Key::implied("BLOCK_MOVES", Form::Flag, "false"),
+        Key::implied("BLOCK_CAPTURE", Form::Flag, "false"),
+        Key::implied("TEAMS_ENABLED", Form::Flag, "false"),
+        Key::implied("NUM_TEAMS", Form::Int(0, 1_000_000), "0").never_suggested(),
+        Key::implied("CONFIRM_START", Form::Flag, "false"),
+        Key::implied("SPACESHIPS", Form::List(&Form::Flag, 5), "[true, true, true, true, true]"),
         Key::optional("INIT_PLANETS", Form::PlannedPlanets),
         Key::optional("ADMIN_PLANETS", Form::PlannedPlanets),
     ],

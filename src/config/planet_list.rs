@@ -1,7 +1,16 @@
 //! Lists of planets in a configuration.
 
-use super::{fold, form::Form, number};
-use crate::world::{Level, ListedPlanet};
+use super::{
+    fold,
+    form::{Form, items},
+    number,
+};
+use crate::{
+    geometry::Coord,
+    hash::LocationId,
+    text::excerpt,
+    world::{Level, ListedPlanet},
+};
 use serde_json::{Value, json};
 
 /// The planets that the admin is to make. `name` is the list's, for messages.
@@ -61,6 +70,34 @@ impl Fields<'_> {
         Ok(Form::Flag.read(&format!("{}.{key}", self.name), given)? == true)
     }
 
+    fn list(&self, key: &str) -> Result<Vec<Value>, String> {
+        let Some(given) = self.get(key) else { return Ok(Vec::new()) };
+        items(given).ok_or_else(|| format!("{}.{key} is {}, but must be a list", self.name, excerpt(given)))
+    }
+
+    fn ids(&self, key: &str) -> Result<Vec<LocationId>, String> {
+        let id = |(index, item): (usize, &Value)| {
+            number::location_id(item).ok_or_else(|| {
+                let form = Form::Id.describe();
+                format!("{}.{key}[{index}] is {}, but must be {form}", self.name, excerpt(item))
+            })
+        };
+        self.list(key)?.iter().enumerate().map(id).collect()
+    }
+
+    /// Each is an object with x and y or, in its plain form, a pair.
+    fn places(&self, key: &str) -> Result<Vec<Coord>, String> {
+        let place = |(index, item): (usize, Value)| {
+            let entry = match item.as_array().map(Vec::as_slice) {
+                Some([x, y]) => json!({"x": x, "y": y}),
+                _ => item,
+            };
+            let fields = Fields { name: format!("{}.{key}[{index}]", self.name), entry: &entry };
+            Ok(Coord::new(fields.coordinate("x")?, fields.coordinate("y")?))
+        };
+        self.list(key)?.into_iter().enumerate().map(place).collect()
+    }
+
     fn planet(&self, level: Option<Level>, planet_type: Option<u8>) -> Result<Value, String> {
         Ok(json!(ListedPlanet {
             x: self.coordinate("x")?,
@@ -72,6 +109,8 @@ impl Fields<'_> {
             is_target_planet: self.flag("isTargetPlanet")?,
             is_owned: self.flag("isOwned")?,
             location: self.get("location").and_then(number::location_id),
+            blocked_planet_ids: self.ids("blockedPlanetIds")?,
+            blocked_planet_locs: self.places("blockedPlanetLocs")?,
         }))
     }
 }

@@ -12,6 +12,9 @@ use serde_json::Map;
 /// The keys that decide a map's radius and spawn band, and that may take a default.
 const SPAWN_KEYS: [&str; 4] = ["INIT_PERLIN_MIN", "INIT_PERLIN_MAX", "DISC_LOWER_BOUND", "DISC_UPPER_BOUND"];
 const RADIUS_KEYS: [&str; 3] = ["WORLD_RADIUS_MIN", "TARGET4_RADIUS", "INITIAL_WORLD_RADIUS"];
+const ROUND_2_KEYS: [u64; 3] = [430, 431, 432];
+const ROUND_5_KEYS: [u64; 3] = [115, 116, 117];
+const ARENA_KEYS: [u64; 3] = [115, 69, 117];
 
 pub fn record(settings: &Settings, version: Version) -> Result<ConfigRecord, String> {
     let fork = ForkKeys::of(version.rule_set());
@@ -45,7 +48,7 @@ fn shapes_the_map(settings: &Settings, key: &Key) -> bool {
 
 /// The JSON of the value that a missing key takes, if it takes one.
 fn assumption(settings: &Settings, key: &Key, version: Version) -> Result<Option<&'static str>, String> {
-    if let Some(json) = default_from_other_keys(settings, key) {
+    if let Some(json) = default_from_other_keys(settings, key).or_else(|| points_of_round(settings, key)) {
         return Ok(Some(json));
     }
     let rule_set = version.rule_set();
@@ -59,6 +62,18 @@ fn assumption(settings: &Settings, key: &Key, version: Version) -> Result<Option
             Err(format!("{missing}, since the {} rules have no defaults", rule_set.name))
         }
         WhenMissing::Refuse => Err(missing),
+    }
+}
+
+/// What a played round scored, where that is not the default. Its older maps do not store these keys.
+fn points_of_round(settings: &Settings, key: &Key) -> Option<&'static str> {
+    match (settings.hash_keys()?, key.name) {
+        (ROUND_2_KEYS, "ARTIFACT_POINT_VALUES") => Some("[0, 5000, 20000, 240000, 3000000, 20000000]"),
+        (ROUND_5_KEYS | ARENA_KEYS, "SILVER_SCORE_VALUE") => Some("10"),
+        (ROUND_5_KEYS | ARENA_KEYS, "ARTIFACT_POINT_VALUES") => {
+            Some("[0, 100000, 200000, 500000, 20000000, 50000000]")
+        }
+        _ => None,
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Settings {
     pub assumed: Vec<String>,
     /// Whether a running game gave these. It states every key that it has, so no default applies.
     pub is_dump: bool,
-    pub(super) warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
     /// The three hash keys as they were before the user changed any key.
     pub(super) original_hash_keys: Option<[u64; 3]>,
     /// One key may appear under several spellings.

@@ -1,7 +1,10 @@
 //! Finds the keys in each shape of document, and gives them round 5's names.
 
-use super::{Settings, console_advice, fold, form::Form};
+use super::{Settings, console_advice, fold, form::Form, keys::RULES_VERSION};
 use serde_json::{Map, Value};
+
+const ABANDON_SPEED: &str = "ABANDON_SPEED_CHANGE_PERCENT";
+const ABANDON_RANGE: &str = "ABANDON_RANGE_CHANGE_PERCENT";
 
 /// Each table of a MUD or Punk `df.config.toml`, and the names of its keys elsewhere.
 const MUD_TABLES: &[(&str, &[(&str, &str)])] = &[
@@ -51,6 +54,8 @@ const MUD_TABLES: &[(&str, &[(&str, &str)])] = &[
             ("SPACE_JUNK_ENABLED", "SPACE_JUNK_ENABLED"),
             ("SPACE_JUNK_LIMIT", "SPACE_JUNK_LIMIT"),
             ("PLANET_LEVEL_JUNK", "PLANET_LEVEL_JUNK"),
+            (ABANDON_SPEED, ABANDON_SPEED),
+            (ABANDON_RANGE, ABANDON_RANGE),
         ],
     ),
 ];
@@ -90,7 +95,24 @@ pub fn collect(document: Value, settings: &mut Settings) -> Result<(), String> {
     let only_in_dumps =
         ["defaultPopulationCap", "planetCumulativeRarities", "adminAddress", "TOKEN_MINT_END_SECONDS"];
     settings.is_dump = only_in_dumps.iter().any(|key| settings.has(key));
+    // dfmap's own JSON looks like a dump, but has its version. Punk's client is not built on round 5's.
+    if settings.is_dump && !settings.has(RULES_VERSION) && !settings.has("SPACE_TYPE_PLANET_LEVEL_LIMITS") {
+        swap_abandon_keys(settings);
+    }
     Ok(())
+}
+
+/// The client reports each of the two under the other's name.
+fn swap_abandon_keys(settings: &mut Settings) {
+    let speed = fold(ABANDON_SPEED);
+    let range = fold(ABANDON_RANGE);
+    for entry in &mut settings.entries {
+        if entry.folded == speed {
+            entry.folded.clone_from(&range);
+        } else if entry.folded == range {
+            entry.folded.clone_from(&speed);
+        }
+    }
 }
 
 fn collect_flat(table: Map<String, Value>, settings: &mut Settings) {

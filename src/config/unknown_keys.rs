@@ -6,14 +6,15 @@
 use super::{Settings, detect::FORK_KEYS, fold, keys::ForkKeys};
 use crate::world::RuleSet;
 
-/// The game's keys that change nothing in a map or a simulated opening start with one of these.
+/// The game's keys that change nothing in a map or a simulated opening start with one of these. So do those
+/// that matter only under Arena's rules.
 #[rustfmt::skip]
 const UNUSED_PREFIXES: &[&str] = &[
-    "ABANDON_", "ACTIVATE_ARTIFACT_", "ARTIFACT_POINT_VALUES", "BLOCK_CAPTURE", "BLOCK_MOVES", "BLUE_", "BURN_",
-    "BUY_", "CAPTURE_ZONE", "CLAIM_", "CONFIRM_START", "ENTRY_FEE", "KARDASHEV_", "LOCATION_REVEAL_COOLDOWN",
+    "ACTIVATE_ARTIFACT_", "BLOCK_CAPTURE", "BLOCK_MOVES", "BLUE_", "BURN_", "BUY_", "CAPTURE_ZONE", "CLAIM_",
+    "CONFIRM_START", "ENTRY_FEE", "KARDASHEV_", "LOCATION_REVEAL_COOLDOWN",
     "MAX_ARTIFACT_PER_PLANET", "MAX_SENDING_PLANET", "MIN_RADIUS", "NO_ADMIN", "NUM_TEAMS",
     "PHOTOID_ACTIVATION_DELAY", "PINK_", "PLANET_TRANSFER_ENABLED", "RANDOM_ARTIFACTS", "RANKED", "ROUND_END",
-    "ROUND_NAME", "SHRINK_FACTOR", "SHRINK_START", "SILVER_SCORE_VALUE", "SPACESHIPS", "START_PAUSED",
+    "ROUND_NAME", "SHRINK_FACTOR", "SHRINK_START", "SPACESHIPS", "START_PAUSED",
     "STELLAR_ACTIVATION_DELAY", "TARGET_PLANET", "TARGETS_REQUIRED_FOR_VICTORY", "TEAMS_ENABLED",
     "TOKEN_MINT_END_", "WHITELIST",
 ];

@@ -4,7 +4,7 @@ pub use ark_bn254::Fr;
 
 use ark_ff::{Field, PrimeField};
 use num_bigint::BigUint;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, str::FromStr};
 
 /// The field's prime, p.
@@ -41,6 +41,10 @@ impl LocationId {
         let mut bytes = [0; 32];
         bytes[32_usize.checked_sub(digits.len())?..].copy_from_slice(&digits);
         Some(Self(bytes))
+    }
+
+    pub(crate) fn to_number(self) -> BigUint {
+        BigUint::from_bytes_be(&self.0)
     }
 }
 
@@ -85,6 +89,12 @@ impl FromStr for LocationId {
 impl Serialize for LocationId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for LocationId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
 

@@ -8,6 +8,7 @@ mod params;
 mod placed;
 mod planet;
 mod planet_source;
+mod race;
 mod record;
 pub mod rules;
 mod stats;
@@ -34,6 +35,7 @@ use crate::{
     hash::{KeyedHash, LocationId, Mimc, Poseidon2},
 };
 use placed::Placed;
+use race::Roles;
 use rules::{Rules, Travel};
 use std::{collections::BTreeMap, f64::consts::PI, fmt, sync::Arc};
 
@@ -48,6 +50,7 @@ pub struct World {
     pub(crate) chain: Arc<Chain>,
     warnings: Vec<String>,
     placed: Arc<BTreeMap<Coord, Placed>>,
+    roles: Arc<Roles>,
     bound: LocationId,
 }
 
@@ -83,9 +86,11 @@ impl World {
             config: Arc::new(config),
             chain,
             placed: Arc::default(),
+            roles: Arc::default(),
             warnings: Vec::new(),
         };
         world.placed = Arc::new(placed::all(&world, &mut warnings)?);
+        world.roles = Arc::new(Roles::of(&world));
         world.warnings = warnings;
         Ok(world)
     }

@@ -2,7 +2,7 @@
 
 use super::Level;
 use crate::{geometry::Coord, hash::LocationId};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
 /// The parameters of every fork. One that a fork lacks is zero or `None`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -13,7 +13,7 @@ pub struct Params {
     pub biomebase_key: u64,
     pub mimc_rounds: usize,
     /// The id of (0, 0) as the game itself hashed it, which proves the hash.
-    #[serde(rename = "originId", deserialize_with = "optional_id")]
+    #[serde(rename = "originId")]
     pub origin_id: Option<LocationId>,
     /// In a three-dimensional world, the number of layers, and the z of this one.
     pub depth: Option<u32>,
@@ -67,9 +67,31 @@ pub struct Params {
     pub space_junk_enabled: bool,
     pub space_junk_limit: u64,
     pub planet_level_junk: [u64; 10],
+    /// The percentages of its speed and range with which a planet's last move is made.
+    pub abandon_speed_change_percent: u64,
+    pub abandon_range_change_percent: u64,
     /// Ares: how many voyages may be on their way to one planet.
     pub max_receiving_planet: u8,
     pub disable_zk_checks: bool,
+
+    /// Points for a hundred units of silver withdrawn.
+    pub silver_score_value: u64,
+    /// By rarity: unknown, common, rare, epic, legendary and mythic.
+    pub artifact_point_values: [u64; 6],
+
+    /// Arena: whether holding target planets wins the game, how many, and how full each must be.
+    pub target_planets: bool,
+    pub targets_required_for_victory: u32,
+    pub claim_victory_energy_percent: u64,
+    /// Arena: what it means for a home to be on a planet's list.
+    pub block_moves: bool,
+    pub block_capture: bool,
+    pub teams_enabled: bool,
+    pub num_teams: u32,
+    /// Arena: whether the clock starts when every player is ready, and not with the first move.
+    pub confirm_start: bool,
+    /// Arena: whether players get a mothership, a whale, a crescent, a gear and a titan.
+    pub spaceships: [bool; 5],
 
     pub admin_can_add_planets: bool,
     /// The planets that the admin is to make, under each name that configurations give that list.
@@ -96,7 +118,7 @@ pub struct StatColumns {
 }
 
 /// A planet that a configuration lists.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ListedPlanet {
     pub x: i32,
@@ -111,18 +133,19 @@ pub struct ListedPlanet {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_owned: bool,
     /// Its id, where the configuration states one.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "optional_id")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<LocationId>,
+    /// The homes that it blocks. A lobby's file gives their places, and every other form their ids.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocked_planet_ids: Vec<LocationId>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocked_planet_locs: Vec<Coord>,
 }
 
 impl ListedPlanet {
     pub fn at(&self) -> Coord {
         Coord::new(self.x, self.y)
     }
-}
-
-fn optional_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<LocationId>, D::Error> {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(de::Error::custom)
 }
 
 impl Params {
@@ -135,8 +158,10 @@ impl Params {
         (self.init_perlin_min..self.init_perlin_max).contains(&perlin)
     }
 
+    /// A lobby's own list takes the place of the one that it was copied from.
     pub fn planned_planets(&self) -> impl Iterator<Item = &ListedPlanet> {
-        self.placed_planets.iter().chain(&self.init_planets).chain(&self.admin_planets)
+        let of_arena = if self.admin_planets.is_empty() { &self.init_planets } else { &self.admin_planets };
+        self.placed_planets.iter().chain(of_arena)
     }
 
     /// Checks what no single key shows to be wrong.

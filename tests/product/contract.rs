@@ -1,7 +1,7 @@
 //! Reading contracts from a node on loopback that replays recorded calls.
 
+mod arena;
 mod replay;
-
 mod unreliable_nodes;
 
 use crate::support::*;
@@ -17,9 +17,16 @@ fn both_contracts_give_the_world_that_was_deployed() {
         sandbox.ok(&format!("scan {} -o m.dfmap --radius 0", node.world()));
         let info = sandbox.json("info m.dfmap");
         let mut compared = 0;
-        for (key, value) in
-            chain["dump"].as_object().unwrap().iter().filter(|(key, _)| info.get(key).is_some())
-        {
+        // The client's dump has these in another form, or swapped.
+        let of_contract =
+            ["ARTIFACT_POINT_VALUES", "ABANDON_SPEED_CHANGE_PERCENT", "ABANDON_RANGE_CHANGE_PERCENT"];
+        sandbox.write("dump.json", chain["dump"].to_string());
+        sandbox.write("info.json", info.to_string());
+        for read in [&info, &sandbox.json("info dump.json"), &sandbox.json("info info.json")] {
+            assert_eq!(of_contract.map(|key| &read[key]), of_contract.map(|key| &chain["initializers"][key]));
+        }
+        let is_comparable = |key: &str| info.get(key).is_some() && !of_contract.contains(&key);
+        for (key, value) in chain["dump"].as_object().unwrap().iter().filter(|(key, _)| is_comparable(key)) {
             assert_eq!(
                 info[key].to_string().replace(".0,", ",").replace(".0]", "]"),
                 value.to_string(),
@@ -27,7 +34,7 @@ fn both_contracts_give_the_world_that_was_deployed() {
             );
             compared += 1;
         }
-        assert_eq!((compared, &info["taken"]), (34, &json!(list(&chain["touched"]).len())));
+        assert_eq!((compared, &info["taken"]), (35, &json!(list(&chain["touched"]).len())));
 
         let mut revealed = fields(&chain["revealed"], &["x", "y", "hash"]);
         revealed.sort_by_key(|planet| planet[0].as_i64());

@@ -47,7 +47,7 @@ fn ordinary_input_is_accepted() {
     let sandbox = Sandbox::dense();
     sandbox.ok("info @cases/refused-empty-planets.toml");
     assert_eq!(sandbox.json("info @cases/refused-shrink-flag.toml")["world_radius"], 7000);
-    sandbox.says("info arena --set TARGET_PLANETS=true", 0, &["TARGET_PLANETS changes nothing"]);
+    sandbox.says("info round5 --set TARGET_PLANETS=true", 0, &["TARGET_PLANETS changes nothing"]);
     assert_eq!(
         sandbox.json("planets dense.dfmap --type asteroid,rip"),
         sandbox.json("planets dense.dfmap --type asteroid-field,spacetime-rip")

@@ -1,0 +1,119 @@
+//! What an Arena lobby has beyond round 5's contract: its race's rules, spawns, targets and blocks.
+
+use super::{
+    abi::{self, ArenaConstants, ArenaPlanetInfo, U256},
+    constants::{number, numbers},
+    contract::Contract,
+    planets::{MAX_REVEALED, REVEALED_PAGE, Reveal, count, location_id, pages},
+};
+use crate::{
+    Error,
+    config::Settings,
+    text::counted,
+    world::{Chain, Level, ListedPlanet, RuleSet},
+};
+use serde_json::json;
+use std::collections::HashMap;
+
+/// The word of `getArenaConstants()` that holds a list's offset, which tells the builds apart.
+const LIST_OFFSET_WORD: usize = 20;
+/// That offset in the builds from July 2022, and in the last ones, which have one more field.
+const KNOWN_LIST_OFFSETS: [u64; 2] = [0x380, 0x3a0];
+
+/// `None` unless the contract is an Arena lobby.
+pub fn constants(contract: &Contract) -> Result<Option<ArenaConstants>, Error> {
+    let Some(reply) = contract.try_call_raw(&abi::getArenaConstantsCall {})? else { return Ok(None) };
+    let word = |index: usize| u64::try_from(U256::from_be_slice(reply.chunks_exact(32).nth(index)?)).ok();
+    let is_known = word(0) == Some(0x20)
+        && word(LIST_OFFSET_WORD).is_some_and(|offset| KNOWN_LIST_OFFSETS.contains(&offset));
+    if !is_known {
+        return Err(
+            contract.fork_error("its getArenaConstants() is not that of a build from July 2022 or later")
+        );
+    }
+    contract.decode::<abi::getArenaConstantsCall>(&reply).map(Some)
+}
+
+pub fn add_constants(settings: &mut Settings, arena: &ArenaConstants) {
+    settings.rules = Some(RuleSet::ARENA.name.into());
+    settings.add("MANUAL_SPAWN", arena.manual_spawn.into());
+    settings.add("MODIFIERS", numbers(&arena.modifiers));
+    settings.add("SPACESHIPS", json!(arena.spaceships));
+    settings.add("TARGET_PLANETS", arena.target_planets.into());
+    settings.add("TARGETS_REQUIRED_FOR_VICTORY", number(arena.targets_required_for_victory));
+    settings.add("CLAIM_VICTORY_ENERGY_PERCENT", number(arena.claim_victory_energy_percent));
+    settings.add("BLOCK_MOVES", arena.block_moves.into());
+    settings.add("BLOCK_CAPTURE", arena.block_capture.into());
+    settings.add("TEAMS_ENABLED", arena.teams_enabled.into());
+    settings.add("NUM_TEAMS", number(arena.num_teams));
+    settings.add("CONFIRM_START", arena.confirm_start.into());
+}
+
+/// Adds the revealed planets to `chain`, and to `settings` with their roles, as the console line does.
+pub fn add_planets(
+    contract: &Contract,
+    settings: &mut Settings,
+    chain: &mut Chain,
+    reveals: &[Reveal],
+) -> Result<(), Error> {
+    let hash = settings.clone().into_world()?.hash();
+    let spawn_numbers = spawn_numbers(contract)?;
+    let mut listed = Vec::new();
+    let mut false_reveals = Vec::new();
+    for (reveal, info) in reveals.iter().zip(arena_infos(contract, reveals)?) {
+        // Arena has a way to reveal a planet that takes no proof.
+        let Some(at) = reveal.true_place(hash) else {
+            false_reveals.push(reveal);
+            continue;
+        };
+        let planet = reveal.planet(contract, at)?;
+        chain.revealed.push(planet);
+        if (info.is_spawn || info.is_target) && !reveal.is_owned() {
+            // Placing a planet touches it, but it is free until someone owns it.
+            chain.taken.remove(&hash.id(at));
+        }
+        let entry = ListedPlanet {
+            x: at.x,
+            y: at.y,
+            level: Some(Level(planet.level)),
+            planet_type: Some(planet.kind as u8),
+            is_spawn_planet: info.is_spawn,
+            is_target_planet: info.is_target,
+            is_owned: reveal.is_owned(),
+            blocked_planet_ids: info.blocked_homes.into_iter().filter_map(location_id).collect(),
+            ..ListedPlanet::default()
+        };
+        listed.push((spawn_numbers.get(&reveal.id).copied().unwrap_or(usize::MAX), entry));
+    }
+    if let Some(first) = false_reveals.first() {
+        if listed.is_empty() {
+            return Err(first.other_hash_error(contract));
+        }
+        let left_out = counted(false_reveals.len() as u64, "revealed planet");
+        settings.warnings.push(format!("the map leaves out {left_out} whose stated place is false"));
+    }
+    listed.sort_by_key(|&(spawn_number, _)| spawn_number);
+    settings.add("revealedPlanets", listed.into_iter().map(|(_, entry)| json!(entry)).collect());
+    Ok(())
+}
+
+/// Each spawn planet's place in the chain's list, which is the order of the client's menu.
+fn spawn_numbers(contract: &Contract) -> Result<HashMap<U256, usize>, Error> {
+    let mut numbers = HashMap::new();
+    for page in pages(count(contract, &abi::getNSpawnPlanetsCall {}, "spawn", MAX_REVEALED)?, REVEALED_PAGE) {
+        let call =
+            abi::bulkGetSpawnPlanetIdsCall { start: U256::from(page.start), end: U256::from(page.end) };
+        numbers.extend(contract.call_for_list(&call, page.len())?.into_iter().zip(page));
+    }
+    Ok(numbers)
+}
+
+/// For every revealed planet, since one that is neither a spawn nor a target can block homes too.
+fn arena_infos(contract: &Contract, reveals: &[Reveal]) -> Result<Vec<ArenaPlanetInfo>, Error> {
+    let mut infos = Vec::new();
+    for page in reveals.chunks(REVEALED_PAGE) {
+        let ids = page.iter().map(|reveal| reveal.id).collect();
+        infos.extend(contract.call_for_list(&abi::bulkGetPlanetsArenaInfoByIdsCall { ids }, page.len())?);
+    }
+    Ok(infos)
+}
