@@ -50,7 +50,7 @@ fn scanned(name: &str, world: &World) -> Map {
 
 fn graph<'w>(map: &Map, world: &'w World, play: &PlaySettings) -> PlanetGraph<'w> {
     let planets = map.planets(world.region()).map(Result::unwrap).collect();
-    PlanetGraph::new(world, planets, Reach::new(world, play.horizon))
+    PlanetGraph::new(world, planets, Reach::new(world, play))
 }
 
 fn timed_ranking(map: &Map) -> (Ranking, f64) {

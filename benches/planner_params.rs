@@ -102,7 +102,7 @@ fn main() {
         TERRAIN_KEYS.map(|key| base.with("SPACETYPE_KEY", &key.to_string()).unwrap()).collect();
     let mut random = Pcg32::seed_from_u64(1);
     let graph = |world| {
-        let reach = Reach::new(world, PlaySettings::default().horizon);
+        let reach = Reach::new(world, &PlaySettings::default());
         PlanetGraph::new(world, made_up_planets(world, cells_a_planet, &mut random), reach)
     };
     let graphs: Vec<_> = worlds.iter().map(graph).collect();

@@ -179,7 +179,7 @@ impl Explore {
     ) -> Result<Summary, Error> {
         let world = map.world().clone();
         let scanned = map.coverage()?;
-        let reach = Reach::new(&world, self.query.play.horizon).total();
+        let reach = Reach::new(&world, &self.query.play).total();
         let mut plan =
             Plan::ordered(world.region(), &scanned, TILE_SIDE, tile_order(&world, start.at, reach));
         plan.time_limit = time_limit;

@@ -12,6 +12,12 @@ pub fn small_world() -> World {
     World::from_text(text).unwrap()
 }
 
+/// A JSON file of `tests/data`.
+pub fn vector(name: &str) -> serde_json::Value {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
 pub fn without_junk(preset: &str) -> World {
     World::preset(preset).unwrap().with("SPACE_JUNK_ENABLED", "false").unwrap()
 }

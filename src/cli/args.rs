@@ -218,6 +218,6 @@ impl SimulationArgs {
             StrategyName::Default => StrategyKind::Planner,
             StrategyName::Naive => StrategyKind::Naive,
         };
-        PlaySettings { horizon: self.horizon, pace: self.pace, strategy, planner_params: None }
+        PlaySettings { horizon: self.horizon, pace: self.pace, strategy, ..PlaySettings::default() }
     }
 }

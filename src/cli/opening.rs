@@ -46,8 +46,8 @@ impl Args {
 }
 
 fn write_log(out: Out, opening: &Opening) -> io::Result<()> {
-    let mut steps: Vec<_> = opening.moves.iter().map(|made| (made.time, move_row(made))).collect();
-    steps.extend(opening.junk_taken.iter().map(|taken| (taken.time, junk_row(taken))));
+    let mut steps: Vec<_> = opening.plan.moves.iter().map(|made| (made.time, move_row(made))).collect();
+    steps.extend(opening.plan.junk_taken.iter().map(|taken| (taken.time, junk_row(taken))));
     steps.sort_by_key(|&(time, _)| time);
     table(
         out,
@@ -59,7 +59,7 @@ fn write_log(out: Out, opening: &Opening) -> io::Result<()> {
         "\nAt {}: {}, {}, and a score of {}.",
         opening.seconds,
         counted(opening.owned.len() as u64, "planet"),
-        counted(opening.moves.len() as u64, "move"),
+        counted(opening.plan.moves.len() as u64, "move"),
         grouped(opening.score.round() as u64)
     )
 }

@@ -83,7 +83,7 @@ pub fn fair(
     let apart = query.apart.unwrap_or(5 * Query::usual_distance(world));
     let task = monitor.task("Matching homes", "game", None);
     let area = lobby_area(world, &scanned, query, monitor);
-    let graph = PlanetGraph::load(source, area, Reach::new(world, query.play.horizon))?;
+    let graph = PlanetGraph::load(source, area, Reach::new(world, &query.play))?;
 
     let mut homes = area.map(|area| homes_in(&graph, &scanned, area)).unwrap_or_default();
     homes.retain(|(_, home)| query.allows(home.planet.at));

@@ -2,6 +2,7 @@
 
 mod districts;
 mod home;
+mod logged_plan;
 mod opening;
 mod query;
 mod ranking;
@@ -11,7 +12,8 @@ mod team;
 
 pub use districts::{districts, homes_in, spaced};
 pub use home::{Home, HomeStatus};
-pub use opening::{LoggedJunk, LoggedMove, Opening, graph_around, opening};
+pub use logged_plan::{LoggedJunk, LoggedMove, LoggedPlan, LoggedUpgrade, LoggedWithdrawal};
+pub use opening::{Opening, graph_around, opening};
 pub use query::{Query, Rows};
 pub use ranking::{HomeCounts, Ranking, could_scan_more, has_rankable_home, rank};
 pub use reasons::Reasons;

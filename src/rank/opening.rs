@@ -1,12 +1,13 @@
 //! One home's opening, as a log that a person can follow.
 
+use super::LoggedPlan;
 use crate::{
     Error, SpawnError,
     geometry::{Coord, Rect, Region},
-    sim::{JunkTaken, Move, PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
+    sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
     spawn::SpawnCheck,
     world::{
-        Energy, Level, Planet, PlanetSource, PlanetType, Seconds, World,
+        Planet, PlanetSource, PlanetType, Seconds, World,
         rules::{Site, SpawnMethod},
     },
 };
@@ -16,12 +17,12 @@ use serde::Serialize;
 pub struct Opening {
     #[serde(skip)]
     pub home: Planet,
+    /// What the score measures.
+    pub goal: Goal,
     /// How long it lasts.
     pub seconds: Seconds,
-    pub moves: Vec<LoggedMove>,
-    /// Only under rules that make taking on a planet's junk a step of its own.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub junk_taken: Vec<LoggedJunk>,
+    #[serde(flatten)]
+    pub plan: LoggedPlan,
     pub owned: Vec<Coord>,
     pub score: f64,
     /// If planets that are not yet scanned could change it, a region that holds them all.
@@ -32,49 +33,15 @@ pub struct Opening {
     pub cannot_join: Option<&'static str>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct LoggedMove {
-    pub time: Seconds,
-    pub from: Coord,
-    pub to: Coord,
-    pub sent: Energy,
-    pub arriving: Energy,
-    pub arrives: Seconds,
-    pub captures: bool,
-    /// The target's.
-    pub level: Level,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct LoggedJunk {
-    pub time: Seconds,
-    pub at: Coord,
-    pub junk: u64,
-}
-
 pub fn opening(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Result<Opening, Error> {
     let (graph, homes) = graph_around(source, &[at], play)?;
     let outcome = play.play_alone(&graph, homes[0], Variation::Plain);
     let planet = |index| graph.node(index).planet;
-    let logged_move = |&Move { time, from, to, sent, arriving, arrives, captures }: &Move| LoggedMove {
-        time,
-        from: planet(from).at,
-        to: planet(to).at,
-        sent,
-        arriving,
-        arrives,
-        captures,
-        level: Level(planet(to).level),
-    };
-    let logged_junk = |taken: &JunkTaken| {
-        let node = graph.node(taken.planet);
-        LoggedJunk { time: taken.time, at: node.planet.at, junk: node.stats.junk }
-    };
     Ok(Opening {
         home: planet(homes[0]),
+        goal: play.goal,
         seconds: play.horizon,
-        moves: outcome.moves.iter().map(logged_move).collect(),
-        junk_taken: outcome.junk_taken.iter().map(logged_junk).collect(),
+        plan: LoggedPlan::new(&graph, &outcome.plan),
         owned: outcome.owned.iter().map(|&index| planet(index).at).collect(),
         score: outcome.score,
         still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
@@ -100,7 +67,7 @@ pub fn graph_around<'s>(
     homes: &[Coord],
     play: &PlaySettings,
 ) -> Result<(PlanetGraph<'s>, Vec<PlanetIndex>), Error> {
-    let reach = Reach::new(source.world(), play.horizon);
+    let reach = Reach::new(source.world(), play);
     let graph = PlanetGraph::load(source, homes.iter().map(|&at| Rect::cell(at)), reach)?;
     let indices = homes.iter().map(|&at| find_home(source, &graph, at)).collect::<Result<_, _>>()?;
     Ok((graph, indices))

@@ -117,7 +117,7 @@ pub fn rank(
     let mut homes = Vec::new();
     for district in districts(world, &scanned, query.within) {
         monitor.check()?;
-        let graph = PlanetGraph::load(source, [district], Reach::new(world, query.play.horizon))?;
+        let graph = PlanetGraph::load(source, [district], Reach::new(world, &query.play))?;
         homes.extend(ranker.rank_district(&graph, district)?);
     }
     let mut ranking = ranker.ranking;

@@ -1,6 +1,6 @@
 //! The planets that openings are played on, and the routes between them.
 
-use super::{engine::physics, strategy::GrowthCurve};
+use super::{PlaySettings, engine::physics, strategy::GrowthCurve};
 use crate::{
     Error,
     geometry::{Coord, Coverage, Rect, Region},
@@ -47,9 +47,9 @@ pub struct Reach {
 
 impl Reach {
     /// Limited by the time to travel and, in a dense world, by how much lies nearer.
-    pub fn new(world: &World, horizon: Seconds) -> Self {
+    pub fn new(world: &World, play: &PlaySettings) -> Self {
         let spacing = world.spacing();
-        let travelled = horizon.0 as f64 * world.base_speed() as f64 / 100.0;
+        let travelled = play.horizon.0 as f64 * world.base_speed() as f64 / 100.0;
         let targets = (0.65 * travelled).min(60.0 * spacing).clamp(100.0, 20_000.0);
         let route = (14.0 * spacing).min(1500.0).min(targets);
         Self { targets: targets as u32, route: route as u32 }
@@ -62,6 +62,7 @@ impl Reach {
 }
 
 /// A planet with its stats, and what follows from them.
+#[derive(Clone)]
 pub struct Node {
     pub planet: Planet,
     pub stats: Stats,
@@ -199,6 +200,12 @@ impl<'w> PlanetGraph<'w> {
         }
         routes.sort_unstable_by_key(|route| (route.distance, route.to));
         routes.into()
+    }
+
+    /// A move between any two planets, by a sender with these stats. A planet without speed has none.
+    pub fn route_between(&self, from: PlanetIndex, to: PlanetIndex, sender: &Stats) -> Option<Route> {
+        let distance = self.node(from).planet.at.distance(self.node(to).planet.at).ceil() as u32;
+        (from != to && sender.speed > 0).then(|| self.route(sender, to, distance))
     }
 
     fn route(&self, sender: &Stats, to: PlanetIndex, distance: u32) -> Route {

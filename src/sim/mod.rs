@@ -1,15 +1,19 @@
 //! The opening simulator.
 //!
 //! A `graph` has the planets and the routes between them. The `engine` enforces the contract's rules, and
-//! knows nothing of how to play. A `strategy` chooses one player's actions. `play` lets the strategies
-//! take turns, at a person's pace.
+//! knows nothing of how to play. A `strategy` chooses one player's actions, for a `goal`. `play` lets the
+//! strategies take turns, at a person's pace, and gives each one's `plan`.
 
 pub mod engine;
+mod goal;
 mod graph;
+mod plan;
 mod play;
 mod sparse_map;
 pub mod strategy;
 
+pub use goal::{Goal, LEAST_CENTER_LEVEL, center_score, expected_artifact_points};
 pub use graph::{LevelClass, Node, PlanetGraph, PlanetIndex, Reach, Route};
-pub use play::{JunkTaken, Move, Outcome, PlaySettings, Player, Variation};
+pub use plan::{JunkTaken, Move, Plan, Upgrade, Withdrawal};
+pub use play::{Outcome, PlaySettings, Player, Variation};
 pub use strategy::{PlannerParams, StrategyKind};

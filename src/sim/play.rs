@@ -1,14 +1,11 @@
 //! Strategies taking turns on the engine, within what a person can do by hand.
 
 use super::{
-    PlanetGraph, PlanetIndex, PlannerParams, StrategyKind,
-    engine::{Action, Arrival, Game, PlayerId},
+    Goal, Plan, PlanetGraph, PlanetIndex, PlannerParams, StrategyKind,
+    engine::{Action, Game, PlayerId},
     strategy::{PlayerContext, Strategy, most_by_hand},
 };
-use crate::{
-    geometry::Coord,
-    world::{Energy, Seconds},
-};
+use crate::{geometry::Coord, world::Seconds};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::{array, collections::VecDeque};
@@ -21,6 +18,7 @@ const TURN_EFFORT: u32 = 5;
 /// How an opening is played.
 #[derive(Clone, Copy, Debug)]
 pub struct PlaySettings {
+    pub goal: Goal,
     /// When the opening ends, and its score is taken.
     pub horizon: Seconds,
     /// The least time between a player's actions.
@@ -32,12 +30,7 @@ pub struct PlaySettings {
 
 impl Default for PlaySettings {
     fn default() -> Self {
-        Self {
-            horizon: Seconds(2 * 3600),
-            pace: Seconds(10),
-            strategy: StrategyKind::Planner,
-            planner_params: None,
-        }
+        Self::for_goal(Goal::Energy)
     }
 }
 
@@ -61,77 +54,73 @@ impl Variation {
 /// One side of a game.
 pub struct Player {
     pub home: PlanetIndex,
+    /// Players of one team leave each other's planets alone.
+    pub team: Option<u8>,
     pub strategy: Box<dyn Strategy>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Move {
-    pub time: Seconds,
-    pub from: PlanetIndex,
-    pub to: PlanetIndex,
-    pub sent: Energy,
-    pub arriving: Energy,
-    pub arrives: Seconds,
-    /// Whether it took its target before the opening ended.
-    pub captures: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct JunkTaken {
-    pub time: Seconds,
-    pub planet: PlanetIndex,
-}
-
 /// How one player's opening went.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
-    pub moves: Vec<Move>,
-    pub junk_taken: Vec<JunkTaken>,
-    /// Sorted.
+    pub plan: Plan,
+    /// At the end, sorted.
     pub owned: Vec<PlanetIndex>,
-    /// The energy on owned planets at the end, in display units.
+    /// See [`Goal`].
     pub score: f64,
     /// See [`PlayerContext::effort`].
     pub effort: u32,
 }
 
 impl PlaySettings {
+    /// The default strategy, with a step every ten seconds, for the goal's usual time.
+    pub fn for_goal(goal: Goal) -> Self {
+        Self {
+            goal,
+            horizon: goal.default_horizon(),
+            pace: Seconds(10),
+            strategy: StrategyKind::Planner,
+            planner_params: None,
+        }
+    }
+
     pub fn play_alone(&self, graph: &PlanetGraph, home: PlanetIndex, variation: Variation) -> Outcome {
         let [outcome] = self.play(graph, [self.player(graph, home)], variation);
         outcome
     }
 
-    /// A player who follows these settings' strategy.
+    /// A player of no team, who follows these settings' strategy.
     pub fn player(&self, graph: &PlanetGraph, home: PlanetIndex) -> Player {
-        Player { home, strategy: self.strategy.start(graph, self) }
+        Player { home, team: None, strategy: self.strategy.start(graph, self) }
     }
 
-    /// Plays one game, in which each player can take the others' planets.
+    /// [`Self::play_all`], for a fixed number of players.
     pub fn play<const N: usize>(
         &self,
         graph: &PlanetGraph,
         players: [Player; N],
         variation: Variation,
     ) -> [Outcome; N] {
-        let mut game = Game::new(graph, &players.each_ref().map(|player| player.home));
-        let mut ids = 0..;
-        let mut sides =
-            players.map(|player| Side::join(&game, ids.next().unwrap_or(0), player, self.pace, variation));
-        // Every player's moves, by the number of their voyage.
-        let mut moves: Vec<(PlayerId, Move)> = Vec::with_capacity(1024);
+        let mut outcomes = self.play_all(graph, players.into(), variation).into_iter();
+        array::from_fn(|_| outcomes.next().unwrap_or_default())
+    }
+
+    /// Plays one game, in which each player can take the planets of other teams.
+    pub fn play_all(&self, graph: &PlanetGraph, players: Vec<Player>, variation: Variation) -> Vec<Outcome> {
+        let mut game = Game::empty(graph);
+        let mut sides: Vec<_> =
+            players.into_iter().map(|player| Side::join(&mut game, player, self.pace, variation)).collect();
         loop {
             // Simultaneous turns go by home, so that the order of the players does not matter.
             let turns =
-                (0..N).filter_map(|id| Some((sides[id].next_turn(&game)?, sides[id].player.home, id)));
+                sides.iter().filter_map(|side| Some((side.next_turn(&game)?, side.player.home, side.id())));
             let turn = turns.min().filter(|&(time, ..)| time < self.horizon);
             let until = turn.map_or(self.horizon, |(time, ..)| time);
-            if let Some(Arrival { voyage, captures }) = game.advance(until) {
-                moves[voyage.number].1.captures = captures;
-                sides[voyage.player].on_arrival(&game, voyage.to);
+            if let Some(arrival) = game.advance(until) {
+                sides[arrival.voyage.player].on_arrival(&game, arrival.voyage.to);
             } else if let Some((_, _, id)) = turn {
-                moves.extend(sides[id].take_turn(&mut game).map(|made| (id, made)));
+                sides[id].take_turn(&mut game);
             } else {
-                return array::from_fn(|id| sides[id].outcome(&game, &moves));
+                return sides.iter().map(|side| side.outcome(&mut game, self.goal)).collect();
             }
         }
     }
@@ -146,12 +135,12 @@ struct Side {
     free_at: Seconds,
     /// Planets whose junk is yet to be taken on. Whatever the strategy, that comes before any move.
     awaiting_junk: VecDeque<PlanetIndex>,
-    junk_taken: Vec<JunkTaken>,
 }
 
 impl Side {
-    fn join(game: &Game, id: PlayerId, player: Player, pace: Seconds, variation: Variation) -> Self {
+    fn join(game: &mut Game, player: Player, pace: Seconds, variation: Variation) -> Self {
         let home = player.home;
+        let id = game.join(home, player.team);
         let at = game.node(home).planet.at;
         let mut side = Self {
             player,
@@ -159,12 +148,15 @@ impl Side {
             pace,
             free_at: Seconds::ZERO,
             awaiting_junk: VecDeque::new(),
-            junk_taken: Vec::new(),
         };
         side.free_at = side.delay();
         side.context.reserve_junk(game, home);
         side.on_arrival(game, home);
         side
+    }
+
+    fn id(&self) -> PlayerId {
+        self.context.player
     }
 
     /// How much longer than the pace the next pause is.
@@ -190,52 +182,28 @@ impl Side {
         }
     }
 
-    /// Returns the move that was made, if the turn went to one.
-    fn take_turn(&mut self, game: &mut Game) -> Option<Move> {
+    fn take_turn(&mut self, game: &mut Game) {
         self.context.effort += TURN_EFFORT;
-        let action = match self.awaiting_junk.pop_front() {
-            Some(planet) => Action::TakeJunk { planet },
-            None => self.player.strategy.decide(game, &mut self.context)?,
+        let junk_step = self.awaiting_junk.pop_front().map(|planet| Action::TakeJunk { planet });
+        let Some(action) = junk_step.or_else(|| self.player.strategy.decide(game, &mut self.context)) else {
+            return;
         };
+        if let Action::Send { from, energy, .. } = action {
+            debug_assert!(energy.0 % 1000 == 0 && energy <= most_by_hand(game.current_state(from).energy));
+        }
         // A refused action costs a turn, as it would a person.
-        let time = game.now;
-        self.free_at = time + self.pace + self.delay();
-        match action {
-            Action::Send { from, route, energy } => {
-                debug_assert!(
-                    energy.0 % 1000 == 0 && energy <= most_by_hand(game.current_state(from).energy)
-                );
-                let voyage = game.act(self.context.player, action).ok()??;
-                self.context.reserve_junk(game, route.to);
-                Some(Move {
-                    time,
-                    from,
-                    to: route.to,
-                    sent: energy,
-                    arriving: voyage.arriving,
-                    arrives: voyage.arrives,
-                    captures: false,
-                })
-            }
-            Action::TakeJunk { planet } => {
-                game.act(self.context.player, action).ok()?;
-                self.junk_taken.push(JunkTaken { time, planet });
-                self.player.strategy.on_energy_received(game, planet);
-                None
-            }
+        self.free_at = game.now + self.pace + self.delay();
+        match (action, game.act(self.id(), action)) {
+            (_, Ok(Some(voyage))) => self.context.reserve_junk(game, voyage.to),
+            (Action::TakeJunk { planet }, Ok(None)) => self.player.strategy.on_energy_received(game, planet),
+            _ => {}
         }
     }
 
-    fn outcome(&self, game: &Game, moves: &[(PlayerId, Move)]) -> Outcome {
-        let id = self.context.player;
-        let (mut owned, energies): (Vec<_>, Vec<_>) = game.holdings(id).unzip();
+    fn outcome(&self, game: &mut Game, goal: Goal) -> Outcome {
+        let mut owned: Vec<_> = game.holdings(self.id()).map(|(planet, _)| planet).collect();
         owned.sort_unstable();
-        Outcome {
-            moves: moves.iter().filter(|(mover, _)| *mover == id).map(|&(_, made)| made).collect(),
-            junk_taken: self.junk_taken.clone(),
-            owned,
-            score: energies.into_iter().sum::<Energy>().units(),
-            effort: self.context.effort,
-        }
+        let score = goal.measure(game, self.id());
+        Outcome { plan: game.take_plan(self.id()), owned, score, effort: self.context.effort }
     }
 }

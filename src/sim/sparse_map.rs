@@ -2,6 +2,7 @@
 
 use super::PlanetIndex;
 
+#[derive(Clone)]
 pub struct SparseMap<T> {
     /// For each planet, one more than its place in `entries`, or zero.
     places: Vec<u32>,

@@ -27,7 +27,7 @@ pub use record::ConfigRecord;
 pub use stats::Stats;
 pub use strum::VariantArray;
 pub use terrain::Terrain;
-pub use units::{Energy, Level, Seconds};
+pub use units::{Energy, Level, Seconds, Silver};
 pub use version::{RuleSet, Version};
 
 use crate::{

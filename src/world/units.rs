@@ -1,11 +1,63 @@
-//! Energy, time and levels, as types that cannot be mixed up.
+//! Energy, silver, time and levels, as types that cannot be mixed up.
 
 use serde::{Deserialize, Serialize};
 use std::{fmt, iter::Sum, ops};
 
-/// Energy in thousandths, as the contract holds it. Players see whole units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Energy(pub u64);
+macro_rules! add_and_subtract {
+    ($name:ident) => {
+        impl ops::Add for $name {
+            type Output = Self;
+
+            fn add(self, other: Self) -> Self {
+                Self(self.0 + other.0)
+            }
+        }
+
+        impl ops::Sub for $name {
+            type Output = Self;
+
+            fn sub(self, other: Self) -> Self {
+                Self(self.0 - other.0)
+            }
+        }
+    };
+}
+
+macro_rules! amount_in_thousandths {
+    ($name:ident) => {
+        /// In thousandths, as the contract holds it. Players see whole units.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        pub struct $name(pub u64);
+
+        impl $name {
+            pub const ZERO: Self = Self(0);
+
+            pub const fn from_units(units: u64) -> Self {
+                Self(1000 * units)
+            }
+
+            /// Rounded down.
+            pub fn whole_units(self) -> u64 {
+                self.0 / 1000
+            }
+
+            pub fn units(self) -> f64 {
+                self.0 as f64 / 1000.0
+            }
+        }
+
+        impl Sum for $name {
+            fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+                amounts.fold(Self::ZERO, ops::Add::add)
+            }
+        }
+
+        add_and_subtract!($name);
+    };
+}
+
+amount_in_thousandths!(Energy);
+amount_in_thousandths!(Silver);
 
 /// A length of time in the game, or a time counted from the start of an opening.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -15,22 +67,7 @@ pub struct Seconds(pub u64);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Level(pub u8);
 
-impl Energy {
-    pub const ZERO: Self = Self(0);
-
-    pub const fn from_units(units: u64) -> Self {
-        Self(1000 * units)
-    }
-
-    /// Rounded down.
-    pub fn whole_units(self) -> u64 {
-        self.0 / 1000
-    }
-
-    pub fn units(self) -> f64 {
-        self.0 as f64 / 1000.0
-    }
-}
+add_and_subtract!(Seconds);
 
 impl Seconds {
     pub const ZERO: Self = Self(0);
@@ -54,43 +91,5 @@ impl Level {
     /// This level plus `bonus`, and then at least 0 and at most `limit`.
     pub fn raised(self, bonus: i8, limit: Self) -> Self {
         Self(self.0.saturating_add_signed(bonus)).min(limit)
-    }
-}
-
-impl ops::Add for Energy {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl ops::Sub for Energy {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0)
-    }
-}
-
-impl Sum for Energy {
-    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
-        amounts.fold(Self::ZERO, ops::Add::add)
-    }
-}
-
-impl ops::Add for Seconds {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl ops::Sub for Seconds {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0)
     }
 }

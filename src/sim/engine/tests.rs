@@ -17,8 +17,8 @@ fn send(
     to: PlanetIndex,
     units: u64,
 ) -> Result<Voyage, Refusal> {
-    let route = *game.routes(from).iter().find(|route| route.to == to).unwrap();
-    game.act(player, Action::Send { from, route, energy: Energy::from_units(units) }).map(Option::unwrap)
+    game.act(player, Action::Send { from, to, energy: Energy::from_units(units), silver: Silver::ZERO })
+        .map(Option::unwrap)
 }
 
 fn wait(game: &mut Game, seconds: u64) -> Vec<bool> {
@@ -123,4 +123,49 @@ fn changed_stats_hold_in_one_game_alone() {
     let [fast, usual] = [&mut upgraded, &mut plain].map(|game| send(game, 0, 0, 1, 40).unwrap());
     assert_eq!((fast.arrives, usual.arrives), (Seconds(13), Seconds(26)));
     assert!(fast.arriving > usual.arriving);
+}
+
+#[test]
+fn abandoning_sheds_junk_but_not_from_a_home_or_with_a_voyage_on_its_way() {
+    let world = World::preset("round5").unwrap().with("SPACE_JUNK_LIMIT", "25").unwrap();
+    let graph = row(&world, &[0, 0, 1]);
+    let mut game = Game::new(&graph, &[0]);
+    let abandon = |game: &mut Game, from, to| game.act(0, Action::Abandon { from, to }).map(|_| ());
+    assert_eq!(abandon(&mut game, 0, 1), Err(Refusal::CannotAbandon));
+    send(&mut game, 0, 0, 1, 40).unwrap();
+    wait(&mut game, 100);
+    send(&mut game, 0, 0, 1, 20).unwrap();
+    assert_eq!(abandon(&mut game, 1, 2), Err(Refusal::CannotAbandon));
+    wait(&mut game, 100);
+
+    // The 20 that it sheds make room for the target's 25.
+    assert_eq!(send(&mut game, 0, 1, 2, 40), Err(Refusal::TooMuchJunk));
+    assert_eq!(abandon(&mut game, 1, 2), Ok(()));
+    assert_eq!((game.junk_room(0), game.current_state(1).junk, game.current_state(1).owner), (0, 20, None));
+}
+
+#[test]
+fn forks_without_junk_have_no_abandoning_and_some_have_a_least_withdrawal() {
+    for (preset, can_abandon, withdraws_little) in [
+        ("round5", true, true),
+        ("round4", false, true),
+        ("aztec", false, true),
+        ("ares-v0.1.2", false, true),
+        ("ares-v0.1.3", false, false),
+        ("punk-r1", false, false),
+    ] {
+        let world = World::preset(preset).unwrap();
+        let rip = crate::Planet {
+            kind: PlanetType::SpacetimeRip,
+            ..planet(&world, 0, world.radius() as i32 - 1000, 2)
+        };
+        let graph = graph(&world, [rip]);
+        let mut game = Game::empty(&graph);
+        let player = game.add_player(Entrant::default());
+        let fifth = Silver(graph.node(0).stats.silver_cap / 5);
+        game.give(player, Holding { silver: fifth + fifth, ..Holding::default() });
+        assert_eq!(game.can_abandon(0), can_abandon, "{preset}");
+        let mut withdraw = |silver| game.act(player, Action::Withdraw { planet: 0, silver }).is_ok();
+        assert_eq!((withdraw(fifth - Silver(1)), withdraw(fifth)), (withdraws_little, true), "{preset}");
+    }
 }

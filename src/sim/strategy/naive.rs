@@ -6,7 +6,7 @@ use crate::{
         PlanetIndex, PlaySettings, Route,
         engine::{Action, Game, physics},
     },
-    world::{Energy, Seconds, Stats, rules::EnergyRules},
+    world::{Energy, Seconds, Silver, Stats, rules::EnergyRules},
 };
 
 pub struct Naive {
@@ -34,6 +34,7 @@ impl Sender {
             let target = game.stored_state(route.to);
             let from_home = context.distance_from_home(game.node(route.to).planet.at);
             target.owner != Some(context.player)
+                && !context.must_avoid(game, route.to)
                 && context.junk_cost(route.to, &target) <= context.junk_room(game)
                 && from_home <= game.graph.reach.targets as f32
         });
@@ -47,8 +48,8 @@ impl Sender {
         self.routes.iter().find_map(|&route| {
             let target = game.current_state(route.to);
             let needed = physics::needed_to_take(&game.node(route.to).stats, target.energy);
-            let is_open = target.inbound[context.player] == Energy::ZERO
-                && game.accepts_voyage(context.player, &target);
+            let is_open = game.inbound(context.player, route.to).voyages == 0
+                && game.accepts_voyage(context.player, route.to);
             if !is_open || physics::arriving(game.rules.energy, stats, route.decay, most) < needed {
                 return None;
             }
@@ -94,7 +95,10 @@ impl Strategy for Naive {
             let Some((route, energy)) = sender.nearest_capture(game, context) else { continue };
             let distance = route.distance as f32 * context.misjudgement();
             if shortest.is_none_or(|(least, _)| distance < least) {
-                shortest = Some((distance, Action::Send { from: sender.planet, route, energy }));
+                shortest = Some((
+                    distance,
+                    Action::Send { from: sender.planet, to: route.to, energy, silver: Silver::ZERO },
+                ));
             }
         }
         shortest.map(|(_, action)| action)

@@ -26,6 +26,7 @@ pub fn build(version: Version, mut base: Official) -> Result<Arc<dyn Rules>, Str
     base.table = BaseStats::table(&base.params, speed);
     base.quasar_speed = Ratio::DOUBLE;
     base.moves.arrivals = ArrivalLimit::InAll(base.params.max_receiving_planet);
+    base.moves.has_least_withdrawal = matches!(version, Version::Ares3 | Version::Ares4);
 
     let zones = match Zones::new(&base.params) {
         Err(_) if version == Version::Ares1 => return Ok(Arc::new(WithoutZones(base))),

@@ -7,6 +7,12 @@ pub struct MoveRules {
     pub energy: EnergyRules,
     pub arrivals: ArrivalLimit,
     pub junk: JunkRule,
+    /// Whether a player may give up a planet, and its junk, with a move.
+    pub can_abandon: bool,
+    /// Whether a withdrawal must be a fifth of the rip's silver cap, or more.
+    pub has_least_withdrawal: bool,
+    /// Whether an asteroid field yields its biome's material beside its silver.
+    pub has_materials: bool,
 }
 
 /// How energy grows, and how much of it a move loses.

@@ -66,6 +66,9 @@ impl Official {
                 energy: EnergyRules::Logistic,
                 arrivals: ArrivalLimit::EachSide(6),
                 junk: JunkRule::FirstMove,
+                can_abandon: params.space_junk_enabled,
+                has_least_withdrawal: false,
+                has_materials: false,
             },
             params,
         })

@@ -49,7 +49,10 @@ pub fn build(
     }
     if version == Version::Punk {
         base.moves.arrivals = ArrivalLimit::InAll(30);
+        base.moves.has_materials = true;
     }
+    base.moves.can_abandon = false;
+    base.moves.has_least_withdrawal = true;
     Ok(Arc::new(Punk { base, zones }))
 }
 

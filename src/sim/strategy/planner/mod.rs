@@ -21,7 +21,7 @@ use crate::{
         engine::{Action, Game},
         sparse_map::SparseMap,
     },
-    world::{Energy, Seconds, rules::EnergyRules},
+    world::{Energy, Seconds, Silver, rules::EnergyRules},
 };
 use curves::{EnergyModel, Linear, Logistic, display_units};
 use route_set::RouteSet;
@@ -121,13 +121,14 @@ impl<M: EnergyModel> Planner<M> {
             let target = self.target(game, context, route.to);
             let target_from_home = context.distance_from_home(target.node.planet.at);
             if is_backward(sender.node, &target)
+                || context.must_avoid(game, route.to)
                 || target.junk_cost > context.junk_room(game)
                 || target_from_home > game.graph.reach.targets as f32
             {
                 plan.closed.insert(index);
                 continue;
             }
-            if !game.accepts_voyage(context.player, &target.state) {
+            if !game.accepts_voyage(context.player, route.to) {
                 continue;
             }
             let Some(Offer { sent, gain, cost }) = self.valuer.offer(game, context, &sender, route, &target)
@@ -231,7 +232,7 @@ impl<M: EnergyModel> Strategy for Planner<M> {
         }
         let sent = best.map_or(Energy::ZERO, |(_, energy)| energy);
         self.schedule_next_turn(game, planet, state.energy - sent, plan);
-        best.map(|(route, energy)| Action::Send { from: planet, route, energy })
+        best.map(|(route, energy)| Action::Send { from: planet, to: route.to, energy, silver: Silver::ZERO })
     }
 
     fn on_energy_received(&mut self, game: &Game, planet: PlanetIndex) {

@@ -17,7 +17,7 @@ fn it_pools_attacks_on_a_planet_that_no_one_move_can_take() {
         let graph = graph(&world, [planet(&world, 0, 500, 0), planet(&world, 30, 500, 3)]);
         let outcome = play(&graph, StrategyKind::Planner);
         assert_eq!(outcome.owned, [0, 1], "{preset}");
-        assert!(outcome.moves.iter().position(|made| made.captures).unwrap() >= 5, "{preset}");
+        assert!(outcome.plan.moves.iter().position(|made| made.captures).unwrap() >= 5, "{preset}");
         assert_eq!(play(&graph, StrategyKind::Naive).owned, [0], "{preset}");
     }
 }
@@ -42,7 +42,7 @@ fn it_makes_no_move_that_would_land_after_the_end() {
     let graph = graph(&world, [planet(&world, 0, 500, 0), planet(&world, 60, 500, 0)]);
     let moves = |seconds| {
         let settings = PlaySettings { horizon: Seconds(seconds), ..PlaySettings::default() };
-        settings.play_alone(&graph, 0, Variation::Plain).moves.len()
+        settings.play_alone(&graph, 0, Variation::Plain).plan.moves.len()
     };
     assert!(moves(79) == 0 && moves(1800) > 0);
 }
@@ -55,7 +55,8 @@ fn it_beats_a_naive_opponent_from_either_side() {
     let settings = PlaySettings::default();
     for [planner_home, naive_home] in [[0, 6], [6, 0]] {
         let players = [(planner_home, StrategyKind::Planner), (naive_home, StrategyKind::Naive)];
-        let players = players.map(|(home, kind)| Player { home, strategy: kind.start(&graph, &settings) });
+        let players =
+            players.map(|(home, kind)| Player { home, team: None, strategy: kind.start(&graph, &settings) });
         let [planner, naive] = settings.play(&graph, players, Variation::Plain);
         assert!(planner.score > naive.score, "{} against {}", planner.score, naive.score);
     }

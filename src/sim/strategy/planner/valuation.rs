@@ -173,7 +173,7 @@ impl<M: EnergyModel> Valuer<M> {
         }
         // What the player will have there once its earlier moves have landed: below zero, what it lacks.
         let held = if target.is_ours { energy } else { -energy * target.node.stats.defense as f32 / 100.0 };
-        let balance = display_units(target.state.inbound[context.player]) + held;
+        let balance = display_units(game.inbound(context.player, route.to).energy) + held;
         if !sender.is_ready && balance > self.params.urgent_target_share * curve.cap {
             return None;
         }
