@@ -42,7 +42,7 @@ pub use geometry::{Coord, Rect, Region};
 pub use hash::LocationId;
 pub use monitor::{Monitor, Progress};
 pub use rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons};
-pub use spawn::{Landing, Link};
+pub use spawn::{Expiry, Landing, Link};
 pub use world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World};
 
 // Everything else needs an operating system.

@@ -45,6 +45,16 @@ pub fn span(seconds: f64) -> String {
     }
 }
 
+/// A time in the game, in the form that flags take: `45s`, `12m`, `2h` or `1h05m`. Minutes are rounded up.
+pub fn hours_and_minutes(seconds: u64) -> String {
+    match seconds.div_ceil(60) {
+        _ if seconds < 60 => format!("{seconds}s"),
+        minutes @ ..60 => format!("{minutes}m"),
+        minutes if minutes % 60 == 0 => format!("{}h", minutes / 60),
+        minutes => format!("{}h{:02}m", minutes / 60, minutes % 60),
+    }
+}
+
 /// A value for a message, cut short if it is long.
 pub fn excerpt(value: &Value) -> String {
     let text = value.to_string();

@@ -17,6 +17,8 @@
  * @property {string | null} reasons
  * @property {string | null} link
  * @property {Coord | null} ifTaken
+ * @property {string | null} expiry The radius up to which the link holds, if not for ever.
+ * @property {string | null} label Only a marked place has one, which may be empty.
  * @property {boolean} isProvisional Whether planets that are not yet scanned could change the score.
  * @property {Opening | null} opening
  */

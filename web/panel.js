@@ -29,6 +29,7 @@ export function showHeader() {
   }
   byId("facts", HTMLElement).textContent = facts.join(" · ");
   byId("homes-section", HTMLElement).hidden = data.homes.length === 0;
+  if (data.homes.some((home) => home.label !== null)) byId("homes-title", HTMLElement).textContent = "Marked places";
   byId("filters-section", HTMLElement).hidden = !data.planets;
 }
 
@@ -50,16 +51,17 @@ async function copy(link, button) {
 /** @type {(choose: (home: number) => void) => void} */
 export function showHomes(choose) {
   /** @type {(home: Home, index: number) => HTMLElement} */
-  const item = ({ at, score, percentile, reasons, link, ifTaken, isProvisional }, index) => {
-    const label = [
+  const item = ({ at, score, percentile, reasons, link, ifTaken, expiry, label, isProvisional }, index) => {
+    const result = score === null ? "not ranked" : `${figure(score)}${isProvisional ? "*" : ""}`;
+    const parts = [
       make("span", { className: "number" }, `${index + 1}`),
       place(at),
-      make("small", {}, score === null ? "not ranked" : figure(score)),
+      make("small", {}, label ?? result),
     ];
     const row = make(
       "li",
       {},
-      make("button", { type: "button", className: "choose", onclick: () => choose(index) }, ...label),
+      make("button", { type: "button", className: "choose", onclick: () => choose(index) }, ...parts),
     );
     const notes = [];
     if (percentile !== null) notes.push(`Percentile ${percentile};`);
@@ -69,8 +71,9 @@ export function showHomes(choose) {
       button.addEventListener("click", () => copy(link, button));
       row.append(button);
       notes.push(`If it is taken, the link lands ${ifTaken ? `on ${place(ifTaken)}` : "nowhere"}.`);
+      notes.push(expiry ? `The link holds to ${expiry}.` : "The link holds however the world grows.");
     }
-    if (isProvisional) notes.push("Planets that are not yet scanned could change its score.");
+    if (isProvisional) notes.push("* Planets that are not yet scanned could change its score.");
     row.append(make("p", {}, notes.join(" ")));
     return row;
   };

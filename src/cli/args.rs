@@ -173,6 +173,15 @@ impl FilterArgs {
         })
     }
 
+    /// The place that distances are measured from, if one is given.
+    pub fn center(&self) -> Option<Coord> {
+        self.near.or(self.area.center)
+    }
+
+    pub fn has_near_without_within(&self) -> bool {
+        self.near.is_some() && self.within.is_none()
+    }
+
     /// The filter for a picture, in which `--rect` and `--radius` frame the view and hide nothing.
     pub fn view_and_filter(&self) -> Result<(Option<Rect>, Filter)> {
         let mut filter = self.filter()?;

@@ -4,17 +4,20 @@ use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
     homes,
-    output::{Out, ReportFormat, tell, warn},
-    progress, scan_report,
+    output::{Out, ReportFormat, quoted, tell, warn},
+    progress, scan, scan_report,
     source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
     Explore, files,
     geometry::Coord,
-    map::Map,
+    map::{Journal, Map},
     output_file,
     render::{Picture, is_made_by_explore},
+    scan::{Shard, Summary},
+    spawn::SpawnArea,
     text::percent,
+    world::rules::SpawnMethod,
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
@@ -30,6 +33,8 @@ use std::{
 #[command(after_help = "\
 Examples:
   dfmap explore round5
+  dfmap explore round3 --seed 4711
+  dfmap explore round3 --seed 4711 --time 10m --shard 0/4
   dfmap explore darkforest.toml --time 5m --url https://game.example/play
   dfmap explore 0x26B862f640357268Bd2d9E95bc81553a2Aa81D7E --rpc https://node.example --all")]
 pub struct Args {
@@ -44,6 +49,14 @@ pub struct Args {
     /// Start here, and not where there is most room to spawn
     #[arg(long, value_name = "X,Y")]
     near: Option<Coord>,
+    /// Start in a part of the spawn area that this number picks, and list the homes there. Without it,
+    /// everyone gets the same homes
+    #[arg(long, value_name = "N", conflicts_with = "near")]
+    seed: Option<u64>,
+    /// Scan one share of the area, to split the work among machines: I/N is share I of N, counted from 0.
+    /// Homes are listed once `dfmap import` has merged the shares
+    #[arg(long, value_name = "I/N", value_parser = scan::shard)]
+    shard: Option<Shard>,
     /// The folder for NAME.dfmap and NAME.png [default: maps]
     #[arg(long)]
     dir: Option<PathBuf>,
@@ -79,21 +92,27 @@ impl Args {
         progress::stop_cleanly_on_interrupt();
         scan_report::warn_of_assumed_keys(&world);
         global.warn_of_other_radius(&map_path, &world);
-        let mut map = Map::edit(&map_path, &world)?;
+        // Shards are written to network file systems, on which a write-ahead log is unsafe.
+        let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
+        let mut map = Map::edit_with(&map_path, &world, journal)?;
         let mut scanner = global.scanner();
-        let cells_left = world.region().cells().saturating_sub(map.coverage()?.cells_in(world.region()));
+        let cells_left = self.shard().missing_cells(world.region(), &map.coverage()?);
         if self.all {
             scan_report::warn_of_cost(&mut scanner, &world, cells_left, Some(&map_path))?;
         }
         if cells_left > 0 {
-            tell(format!("Exploring {name}, outwards from {}.", start.at));
+            let seed = self.seed.map_or(String::new(), |seed| format!(", which --seed {seed} picks"));
+            tell(format!("Exploring {name}, outwards from {}{seed}.", start.at));
         }
         let summary = explore.scan(&mut map, &start, &mut scanner)?;
         let share = map.coverage()?.cells_in(world.region()) as f64 / world.region().cells() as f64;
         tell(format!("{} The map has {} of the world.", scan_report::summary_text(&summary), percent(share)));
         monitor.check()?;
+        if self.shard() != Shard::ALL {
+            return self.report_shard(out, &summary, &map_path, name);
+        }
 
-        let ranking = query.rank(&map, &mut scanner)?;
+        let ranking = explore.rank(&map, &start, &mut scanner)?;
         homes::tell_counts(&ranking, &map);
         let picture = Picture::of_map(&map).title(name).view_scanned_area().homes(&ranking);
         picture.monitor(monitor).made_by_explore().write_png(&picture_path)?;
@@ -104,8 +123,12 @@ impl Args {
             "scan": scan_report::summary_json(&summary, &map_path),
             "homes": ranking.homes.iter().map(|home| homes::to_json(home, &map, url)).collect::<Value>(),
         });
+        let advice = self.advice(&map)?;
         self.report.write(out, &json, |out| {
             homes::write_table(out, &ranking.homes, &map, url)?;
+            if !ranking.homes.is_empty() {
+                advice.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+            }
             writeln!(out, "\nMap: {}\nPicture: {}", map_path.display(), picture_path.display())
         })
     }
@@ -116,10 +139,46 @@ impl Args {
             None if self.all => Explore::new().whole_world(),
             None => Explore::new(),
         };
-        match self.near {
-            Some(start) => explore.near(start),
-            None => explore,
+        let explore = explore.shard(self.shard());
+        match (self.near, self.seed) {
+            (Some(start), _) => explore.near(start),
+            (None, Some(seed)) => explore.seed(seed),
+            (None, None) => explore,
         }
+    }
+
+    fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::ALL)
+    }
+
+    /// What the list is not: a verdict on the whole world, or this user's alone.
+    fn advice(&self, map: &Map) -> Result<Vec<&'static str>> {
+        let world = map.world();
+        if world.rules.spawn_method() == SpawnMethod::Manual {
+            return Ok(Vec::new());
+        }
+        if !SpawnArea::is_partly_unscanned(world, world.region(), &map.coverage()?) {
+            return Ok(vec!["The whole spawn area is scanned, so everyone who runs dfmap gets these homes."]);
+        }
+        let mut lines = vec!["These are the best of the area scanned so far. Run this again to widen it."];
+        if self.seed.is_none() && self.near.is_none() {
+            lines.push("Everyone who runs this starts in the same place: --seed N, with any number, looks elsewhere.");
+        }
+        Ok(lines)
+    }
+
+    fn report_shard(&self, out: Out, summary: &Summary, map: &Path, name: &str) -> Result<()> {
+        let scan = scan_report::summary_json(summary, map);
+        let json = json!({"map": map.to_string_lossy(), "png": null, "scan": scan, "homes": []});
+        let whole = quoted(&default_map(files::folder_of(map), name));
+        self.report.write(out, &json, |out| {
+            writeln!(out, "Map: {}", map.display())?;
+            writeln!(
+                out,
+                "\nA share has no homes of its own. Gather every share's map on one machine, and run:"
+            )?;
+            writeln!(out, "    dfmap import {whole} SHARE_MAPS...\n    dfmap spawn {whole}")
+        })
     }
 
     /// The map and the picture. A map that was given as the world stays where it is.
@@ -129,7 +188,8 @@ impl Args {
             self.dir.as_deref().or(given.as_deref().map(files::folder_of)).unwrap_or(Path::new(FOLDER));
         let picture = picture_path(folder, name)?;
         output_file::check(&picture)?;
-        Ok((given.clone().unwrap_or_else(|| default_map(folder, name)), picture))
+        let map_name = self.shard.map_or(name.into(), |shard| format!("{name}.{}", shard.label()));
+        Ok((given.clone().unwrap_or_else(|| default_map(folder, &map_name)), picture))
     }
 }
 

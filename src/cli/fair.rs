@@ -1,20 +1,25 @@
 //! `dfmap fair`
 
 use super::{
+    Usage,
     args::{self, GlobalArgs, SimulationArgs},
     duel::{SeriesArgs, pair_json},
+    hints::or_scan_more,
     homes,
-    output::{Out, ReportFormat, table, warn},
+    output::{Out, ReportFormat, table, tell, warn},
     progress,
+    render::LOBBY_TITLE,
     spawn::PlaceArgs,
 };
 use crate::{
-    lobby::{Spread, fair},
+    lobby::{Pair, Spread, fair},
+    output_file,
     rank::Query,
+    render::Picture,
     sim::StrategyKind,
     text::{grouped, percent},
 };
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -24,7 +29,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  dfmap fair lobby.dfmap --players 8
+  dfmap fair lobby.dfmap --players 8 --png seats.png
   dfmap fair lobby.dfmap --players 4 --apart 3000 --url https://game.example/play")]
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
@@ -32,13 +37,16 @@ pub struct Args {
     /// How many players the lobby has
     #[arg(long, value_name = "N", value_parser = args::whole(2..=32))]
     players: u32,
-    /// The least distance between homes [default: 1500, less in a dense world]
+    /// The least distance between homes [default: 1500, less in a dense world, 0 for placed spawn planets]
     #[arg(long, value_name = "D", value_parser = args::distance)]
     apart: Option<u32>,
     #[command(flatten)]
     places: PlaceArgs,
     #[command(flatten)]
     series: SeriesArgs,
+    /// Draw the seats over the terrain, with facts for each. The picture shows no other planets, and no keys
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
     /// The game's address, to make links complete
     #[arg(long)]
     url: Option<String>,
@@ -54,6 +62,12 @@ fn strategy_name(spread: &Spread) -> &'static str {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        if let Some(png) = &self.png {
+            if !png.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+                bail!(Usage(format!("--png {} must end in .png", png.display())));
+            }
+            output_file::check_with_inputs(png, &[&self.map])?;
+        }
         let map = global.map(&self.map)?;
         let url = self.url.as_deref();
         let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
@@ -69,13 +83,20 @@ impl Args {
         )?;
         homes::warn_if_links_are_ignored(&map);
         if lobby.spreads.iter().any(|spread| spread.strategy == query.play.strategy && spread.is_unfair()) {
-            let scan_more = if lobby.could_scan_more { ", or scan more with `dfmap explore`" } else { "" };
-            warn(format!(
-                "these are the most even homes found, and they are not fair: lower --apart or --players{scan_more}"
-            ));
+            let scan_more = or_scan_more(lobby.could_scan_more);
+            warn(if lobby.had_a_choice {
+                format!(
+                    "these are the most even homes found, and they are not fair: lower --apart or --players{scan_more}"
+                )
+            } else {
+                format!(
+                    "there are only as many homes as players, and they are not fair: add or move some{scan_more}"
+                )
+            });
         }
 
         let mut json = json!({"homes": lobby.homes.iter().map(|home| homes::to_json(home, &map, url)).collect::<Value>()});
+        json["png"] = json!(self.png.as_ref().map(|png| png.to_string_lossy()));
         for spread in &lobby.spreads {
             json["spread"][strategy_name(spread)] = json!({
                 "worst_win_rate": spread.worst_rate(),
@@ -86,13 +107,26 @@ impl Args {
         }
         self.report.write(out, &json, |out| {
             homes::write_table(out, &lobby.homes, &map, url)?;
-            writeln!(out, "\nMeasured on {} fresh games for each pair:\n", grouped(runs))?;
+            let [low, high] = Pair { draws: runs.into(), ..Pair::default() }.interval();
+            let margin = 50.0 * (high - low);
+            writeln!(
+                out,
+                "\nMeasured on {} fresh games for each pair, so give or take {margin:.0} points:\n",
+                grouped(runs)
+            )?;
             let row = |spread: &Spread| {
                 let rates =
                     format!("{} to {}", percent(1.0 - spread.worst_rate()), percent(spread.worst_rate()));
                 vec![strategy_name(spread).into(), rates, percent(spread.score_gap())]
             };
             table(out, &["strategy", "win rates", ">gap in mean score"], lobby.spreads.iter().map(row))
-        })
+        })?;
+        if let Some(png) = &self.png {
+            progress::stop_cleanly_on_interrupt();
+            let picture = Picture::of_world(map.world()).title(LOBBY_TITLE).mark_homes(&lobby.homes);
+            picture.query(query).monitor(progress::monitor()).write_png(png)?;
+            tell(format!("Wrote {}", png.display()));
+        }
+        Ok(())
     }
 }

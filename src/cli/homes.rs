@@ -36,6 +36,7 @@ pub fn to_json(home: &Home, map: &Map, url: Option<&str>) -> Value {
         "runs": home.runs,
         "link": link(home, url),
         "if_taken": home.if_taken,
+        "link_expiry": home.link_expiry,
         "reasons": home.reasons.as_ref().map(ToString::to_string),
         "facts": home.reasons,
         "settle_with": home.still_to_scan.map(|region| scan_command(map.path(), region)),
@@ -54,6 +55,11 @@ pub fn write_table(out: Out, homes: &[Home], map: &Map, url: Option<&str>) -> io
     };
     let if_taken =
         |home: &Home| home.search_center.map(|_| home.if_taken.map_or("nowhere".into(), |at| at.to_string()));
+    let has_expiry = homes.iter().any(|home| home.link_expiry.is_some());
+    let holds_to = |home: &Home| {
+        let limit = home.link_expiry.map_or("any radius".into(), |expiry| expiry.to_string());
+        (has_expiry && home.search_center.is_some()).then_some(limit)
+    };
     let mut columns: Vec<(&str, Vec<Option<String>>)> = vec![
         (">#", (1..=homes.len()).map(|number| Some(number.to_string())).collect()),
         ("home", homes.iter().map(|home| Some(home.planet.at.to_string())).collect()),
@@ -64,6 +70,7 @@ pub fn write_table(out: Out, homes: &[Home], map: &Map, url: Option<&str>) -> io
         ),
         ("if taken first", homes.iter().map(if_taken).collect()),
         ("link", homes.iter().map(|home| link(home, url)).collect()),
+        ("link holds to", homes.iter().map(holds_to).collect()),
     ];
     columns.retain(|(_, cells)| cells.iter().any(Option::is_some));
 
@@ -71,7 +78,8 @@ pub fn write_table(out: Out, homes: &[Home], map: &Map, url: Option<&str>) -> io
         let mut cells: Vec<_> =
             columns.iter().map(|(_, cells)| cells[index].clone().unwrap_or_else(|| "-".into())).collect();
         let unranked = why_unranked(home).map(|reason| format!("not ranked: {reason}"));
-        let note = home.reasons.as_ref().map(ToString::to_string).or(unranked).unwrap_or_default();
+        let note =
+            home.reasons.as_ref().map(|reasons| reasons.lines().join("\n")).or(unranked).unwrap_or_default();
         cells[columns.len() - 1] += &format!("\n{note}");
         cells
     };
@@ -89,6 +97,15 @@ fn write_footnotes(out: Out, homes: &[Home], map: &Map) -> io::Result<()> {
             "\n* Planets that are not yet scanned could change this score. To scan those around home {number}:"
         )?;
         writeln!(out, "    {}", scan_command(map.path(), region))?;
+    }
+    let radius = grouped(map.world().radius());
+    if homes.iter().any(|home| home.link_expiry.is_some()) {
+        writeln!(
+            out,
+            "\nThe radius is taken to be {radius}. Just before you join, give today's with --world-radius."
+        )?;
+    } else if homes.iter().any(|home| home.search_center.is_some()) {
+        writeln!(out, "\nThese links hold at any radius from {radius} up.")?;
     }
     if map.world().rules.spawn_method() == SpawnMethod::Manual {
         writeln!(

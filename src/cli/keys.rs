@@ -6,13 +6,17 @@ use super::{
     progress,
 };
 use crate::{
-    lobby::{KeyTrial, try_keys},
+    lobby::{KEY_LIMIT, KeyTrial, try_keys},
     text::{grouped, percent},
     world::{Version, World},
 };
 use anyhow::Result;
 use serde_json::json;
-use std::{io, path::PathBuf};
+use std::{
+    hash::{BuildHasher, RandomState},
+    io,
+    path::PathBuf,
+};
 
 /// Find terrain keys that give a host a playable, balanced world
 ///
@@ -22,6 +26,7 @@ use std::{io, path::PathBuf};
 #[command(after_help = "\
 Examples:
   dfmap keys darkforest.toml --try 1000
+  dfmap keys darkforest.toml --all-keys
   dfmap keys round5 --world-radius 5000 --try 200 --from 1")]
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
@@ -29,9 +34,12 @@ pub struct Args {
     /// How many keys to try
     #[arg(long = "try", value_name = "N", default_value = "1000", value_parser = args::whole(1..=1_000_000))]
     count: u32,
-    /// The first key to try [default: the world's own]
-    #[arg(long, value_name = "KEY", value_parser = clap::value_parser!(u64).range(..1 << 53))]
+    /// The first terrain key to try [default: the world's own or, with --all-keys, a random one]
+    #[arg(long, value_name = "KEY", value_parser = clap::value_parser!(u64).range(..KEY_LIMIT))]
     from: Option<u64>,
+    /// Give each terrain key new planet and biome keys too, so that no one can have mapped the world before
+    #[arg(long)]
+    all_keys: bool,
     /// How many keys to list [default: 10 in a table, else all]
     #[arg(long, value_name = "N", value_parser = args::whole(1..=1_000_000))]
     top: Option<u32>,
@@ -43,12 +51,21 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let world = global.world(&self.world)?.world;
         let count = u64::from(self.count);
-        let first = self.from.unwrap_or(world.params.spacetype_key).min((1 << 53) - count);
-        let trials = try_keys(&world, first..first + count, &progress::monitor())?;
+        let usual_first = if self.all_keys {
+            RandomState::new().hash_one(0) % KEY_LIMIT
+        } else {
+            world.params.spacetype_key
+        };
+        let first = self.from.unwrap_or(usual_first).min(KEY_LIMIT - count);
+        let mut trials = try_keys(&world, first..first + count, &progress::monitor())?;
+        if self.all_keys {
+            trials = trials.into_iter().map(KeyTrial::with_all_keys_new).collect();
+        }
         let top = self.top.unwrap_or(if self.listing.format == Format::Table { 10 } else { self.count });
         let best = &trials[..trials.len().min(top as usize)];
 
-        let columns = ["SPACETYPE_KEY", "spawn_share", "evenness", "score"];
+        let columns =
+            ["SPACETYPE_KEY", "spawn_share", "evenness", "score", "PLANETHASH_KEY", "BIOMEBASE_KEY"];
         self.listing.write(out, &columns, best.iter().map(|trial| json!(trial)).collect(), |out| {
             let row = |trial: &KeyTrial| {
                 vec![trial.key.to_string(), percent(trial.spawn_share), format!("{:.2}", trial.evenness)]
@@ -63,19 +80,32 @@ impl Args {
                 grouped(world.radius())
             )?;
             match best.first().filter(|trial| trial.spawn_share > 0.0) {
-                Some(trial) => write_advice(out, &world, trial.key),
+                Some(trial) => write_advice(out, &world, trial, self.all_keys),
                 None => writeln!(out, "Widen the spawn band, or raise the radius."),
             }
         })
     }
 }
 
-fn write_advice(out: Out, world: &World, key: u64) -> io::Result<()> {
-    match world.rule_set.name {
-        "punk" => writeln!(out, "Paste this under [snark]:\n\nc_space_type_key = {key}"),
-        "aztec" => writeln!(out, "Deploy with this key:\n\nSPACETYPE_KEY = {key}"),
-        _ => writeln!(out, "Paste this under [initializers]:\n\nSPACETYPE_KEY = {key}"),
-    }?;
+fn write_advice(out: Out, world: &World, trial: &KeyTrial, all_keys: bool) -> io::Result<()> {
+    const USUAL_NAMES: [&str; 3] = ["PLANETHASH_KEY", "SPACETYPE_KEY", "BIOMEBASE_KEY"];
+    let (instruction, [planet, space, biome]) = match world.rule_set.name {
+        "punk" => {
+            ("Paste this under [snark]:", ["a_planet_hash_key", "c_space_type_key", "b_biome_base_key"])
+        }
+        "aztec" => ("Deploy with this:", USUAL_NAMES),
+        _ => ("Paste this under [initializers]:", USUAL_NAMES),
+    };
+    writeln!(out, "{instruction}\n\n{space} = {}", trial.key)?;
+    if all_keys {
+        writeln!(out, "{planet} = {}\n{biome} = {}", trial.planet_key, trial.biome_key)?;
+        if world.params.planned_planets().next().is_some() {
+            writeln!(
+                out,
+                "\nNew keys change each placed planet's id, perlin and bonuses: place them again."
+            )?;
+        }
+    }
     if world.version != world.rule_set.latest_version && world.version != Version::BeforeRound5 {
         writeln!(
             out,

@@ -38,20 +38,30 @@ impl Args {
         let LoadedWorld { world, map, .. } = global.world(&self.world)?;
         let is_taken = |id| self.taken.iter().any(|pattern| pattern.matches(id));
         let source = map.as_ref().map(|map| map as &dyn PlanetSource);
-        let Landing { planet, refusal, if_taken } =
+        let Landing { planet, refusal, if_taken, expiry } =
             land(self.link, &world, is_taken, source, &mut global.scanner(), &progress::monitor())?;
         if let Some(reason) = refusal {
             warn(format!("the client picks this planet, and then cannot join on it: {reason}"));
         }
 
-        let json =
-            json!({"home": planet.at, "id": planet.id, "joins": refusal.is_none(), "if_taken": if_taken});
+        let json = json!({
+            "home": planet.at,
+            "id": planet.id,
+            "joins": refusal.is_none(),
+            "if_taken": if_taken,
+            "link_expiry": expiry,
+        });
         self.report.write(out, &json, |out| {
             writeln!(
                 out,
                 "A search from {} lands on {}, whose id is {}.",
                 self.link.center, planet.at, planet.id
             )?;
+            match expiry {
+                Some(expiry) => writeln!(out, "The link holds to {expiry}.")?,
+                None if refusal.is_none() => writeln!(out, "The link holds however the world grows.")?,
+                None => {}
+            }
             match if_taken {
                 Some(at) => writeln!(out, "If that is taken first, it lands on {at}."),
                 None => writeln!(out, "If that is taken first, it never ends."),

@@ -6,9 +6,7 @@ use comfy_table::{CellAlignment, Table};
 use std::{
     fmt::Display,
     io::{self, Write},
-    mem,
     path::Path,
-    sync::Mutex,
 };
 
 pub use super::format::{Format, ListFormat, ReportFormat};
@@ -35,13 +33,8 @@ pub fn tell(message: impl Display) {
     progress::above_bar(|| _ = writeln!(io::stderr(), "{message}"));
 }
 
-/// Two steps of one command may have the same doubt, so a warning that was just given is not repeated.
 pub fn warn(message: impl Display) {
-    static LAST: Mutex<String> = Mutex::new(String::new());
     let message = message.to_string();
-    if LAST.lock().is_ok_and(|mut last| mem::replace(&mut *last, message.clone()) == message) {
-        return;
-    }
     tell(format!("warning: {message}"));
     hints::for_message(&message).into_iter().for_each(hint);
 }

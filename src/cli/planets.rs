@@ -1,16 +1,20 @@
 //! `dfmap planets`
 
 use super::{
+    Usage,
     args::{self, FilterArgs, GlobalArgs},
-    output::{Format, ListFormat, Out, scan_command, warn},
+    output::{Format, ListFormat, Out, scan_command, table, warn},
+    progress,
 };
 use crate::{
-    geometry::Region,
-    map::Map,
+    Error,
+    geometry::{Coord, Region},
+    map::{Group, Map, groups, largest_first, nearest_first},
     text::{grouped, percent},
-    world::{IdPattern, Planet, World},
+    world::{Filter, IdPattern, Planet, World},
 };
-use anyhow::Result;
+use anyhow::{Result, bail};
+use clap::{ValueEnum, builder::Resettable};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -21,50 +25,162 @@ const COLUMNS: &[&str] = &[
     "origin", "taken",
 ];
 
-/// List a map's planets, by x and then by y
+/// List a map's planets, or the places that have several of a kind
 #[derive(clap::Args)]
+#[command(mut_arg("near", |near| {
+    near.requires(Resettable::Reset).help("Measure distances from here; with --within, list only the planets that near")
+}))]
 #[command(after_help = "\
 Examples:
   dfmap planets maps/round5.dfmap --level 4..
-  dfmap planets maps/round5.dfmap --near -100,6600 --within 800 --type foundry --format csv")]
+  dfmap planets maps/round5.dfmap --near -100,6600 --within 800 --type foundry --format csv
+  dfmap planets maps/round5.dfmap --near -100,6600 --type rip --sort distance --limit 5
+  dfmap planets maps/round5.dfmap --type foundry --level 2.. --group 3 --spread 500")]
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// List at most this many planets
+    /// List at most this many planets, or places
     #[arg(long, value_name = "N", value_parser = args::distance)]
     limit: Option<u32>,
+    /// The order, with distances from --near, --center or else 0,0 [default: by x and then by y]
+    #[arg(long, value_name = "BY")]
+    sort: Option<Order>,
+    /// List the places that have at least this many matching planets within --spread, those with most first
+    #[arg(long, value_name = "N", value_parser = args::whole(1..=1_000_000), conflicts_with = "sort")]
+    group: Option<u32>,
+    /// How far a group's planets may be from its place
+    #[arg(long, value_name = "R", default_value = "1000", value_parser = args::distance, requires = "group")]
+    spread: u32,
     #[command(flatten)]
     listing: ListFormat,
     #[command(flatten)]
     filters: FilterArgs,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Order {
+    /// The nearest first
+    Distance,
+    /// The highest level first, and then the nearest
+    Level,
+}
+
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        if self.sort.is_none() && self.filters.has_near_without_within() {
+            bail!(Usage("--near needs --within R, or --sort distance".into()));
+        }
         let map = global.map(&self.map)?;
         let filter = self.filters.filter()?;
-        let world = map.world();
-        warn_if_unscanned(&map, filter.regions.last().copied().unwrap_or(world.region()))?;
-        let planets = map.select(filter).take(self.limit.map_or(usize::MAX, |limit| limit as usize));
+        warn_if_unscanned(&map, self.region_that_matters(&map, &filter)?)?;
+        match self.group {
+            Some(least) => {
+                let monitor = progress::monitor();
+                self.write_groups(
+                    out,
+                    &groups(&map, filter, least as usize, self.spread, self.limit(), &monitor)?,
+                )
+            }
+            None => self.write_planets(out, map.world(), self.planets(&map, filter)),
+        }
+    }
+
+    fn limit(&self) -> usize {
+        self.limit.map_or(usize::MAX, |limit| limit as usize)
+    }
+
+    /// Where distances are measured from, if they are listed.
+    fn center(&self) -> Option<Coord> {
+        self.filters.center().or(self.sort.map(|_| Coord::ORIGIN))
+    }
+
+    fn planets<'m>(
+        &self,
+        map: &'m Map,
+        filter: Filter,
+    ) -> Box<dyn Iterator<Item = Result<Planet, Error>> + 'm> {
+        let center = self.center().unwrap_or(Coord::ORIGIN);
+        match self.sort {
+            None => Box::new(map.select(filter).take(self.limit())),
+            Some(Order::Distance) => Box::new(nearest_first(map, filter, center).take(self.limit())),
+            Some(Order::Level) => Box::new(largest_first(map, filter, center).take(self.limit())),
+        }
+    }
+
+    /// Where a planet that is not yet scanned could change the list. For the nearest few, that is no farther
+    /// than the last of them.
+    fn region_that_matters(&self, map: &Map, filter: &Filter) -> Result<Region> {
+        if self.sort == Some(Order::Distance)
+            && filter.regions.is_empty()
+            && let Some(center) = self.center()
+            && let Some(limit @ 1..) = self.limit
+            && let Some(last) = self.planets(map, filter.clone()).nth(limit as usize - 1)
+        {
+            return Ok(Region::disc(center, last?.at.distance(center).ceil() as u32));
+        }
+        Ok(filter.regions.last().copied().unwrap_or(map.world().region()))
+    }
+
+    fn write_planets(
+        &self,
+        out: Out,
+        world: &World,
+        planets: impl Iterator<Item = Result<Planet, Error>>,
+    ) -> Result<()> {
+        let center = self.center();
         if self.listing.format != Format::Table {
-            return self.listing.write_data(out, COLUMNS, planets.map(|planet| Ok(to_json(world, &planet?))));
+            let columns: Vec<_> = COLUMNS.iter().copied().chain(center.map(|_| "distance")).collect();
+            let rows = planets.map(|planet| Ok(to_json(world, &planet?, center)));
+            return self.listing.write_data(out, &columns, rows);
         }
         // Widths are fixed, so that rows can be written as they are read.
         writeln!(
             out,
-            "       x         y  level  type            space       biome        energy  range    pirates  id                bonuses"
+            "       x         y{}  level  type            space       biome        energy  range    pirates  id                bonuses",
+            center.map_or("", |_| "  distance")
         )?;
         for planet in planets {
-            writeln!(out, "{}", table_row(world, &planet?))?;
+            writeln!(out, "{}", table_row(world, &planet?, center))?;
         }
         Ok(())
     }
+
+    fn write_groups(&self, out: Out, groups: &[Group]) -> Result<()> {
+        const MOST_IN_A_ROW: usize = 6;
+        let group_json = |group: &Group| {
+            let Coord { x, y } = group.center;
+            json!({"x": x, "y": y, "count": group.members.len(), "radius": group.radius(), "planets": group.members})
+        };
+        let row = |group: &Group| {
+            let members = &group.members;
+            let nearest: Vec<_> = members.iter().take(MOST_IN_A_ROW).map(Coord::to_string).collect();
+            let more = if members.len() > MOST_IN_A_ROW { " ..." } else { "" };
+            vec![
+                group.center.to_string(),
+                members.len().to_string(),
+                grouped(group.radius()),
+                nearest.join(" ") + more,
+            ]
+        };
+        self.listing.write(
+            out,
+            &["x", "y", "count", "radius"],
+            groups.iter().map(group_json).collect(),
+            |out| {
+                if groups.is_empty() {
+                    return writeln!(out, "No scanned planet has that many within {}.", grouped(self.spread));
+                }
+                table(out, &["place", ">planets", ">within", "nearest first"], groups.iter().map(row))
+            },
+        )
+    }
 }
 
-fn table_row(world: &World, planet: &Planet) -> String {
+fn table_row(world: &World, planet: &Planet, center: Option<Coord>) -> String {
     let Planet { at, id, level, kind, space, biome, bonuses, .. } = planet;
     let stats = world.stats(planet);
-    let facts = format!("{:>8}  {:>8}  {level:>5}  {kind:14}  {space:10}  {biome:9}", at.x, at.y);
+    let distance = center.map_or(String::new(), |center| format!("  {:>8.0}", at.distance(center)));
+    let facts = format!("{:>8}  {:>8}{distance}  {level:>5}  {kind:14}  {space:10}  {biome:9}", at.x, at.y);
     let figures = format!("{:>8}  {:>5}  {:>9}", stats.energy_cap / 1000, stats.range, stats.pirates / 1000);
     let bonuses: String = bonuses.iter().map(|bonus| format!("  {bonus}")).collect();
     format!("{facts}  {figures}  {}{bonuses}", IdPattern::shortened(*id))
@@ -92,7 +208,7 @@ pub fn warn_if_unscanned(map: &Map, region: Region) -> Result<()> {
     Ok(())
 }
 
-fn to_json(world: &World, planet: &Planet) -> Value {
+fn to_json(world: &World, planet: &Planet, center: Option<Coord>) -> Value {
     let Planet { at, id, perlin, biomebase, space, biome, level, kind, bonuses, origin } = planet;
     let mut row = json!({
         "x": at.x, "y": at.y, "id": id, "perlin": perlin, "biomebase": biomebase,
@@ -105,5 +221,8 @@ fn to_json(world: &World, planet: &Planet) -> Value {
     row["space_junk"] = stats.junk.into();
     row["origin"] = json!(origin);
     row["taken"] = world.is_taken(planet).into();
+    if let Some(center) = center {
+        row["distance"] = at.distance(center).into();
+    }
     row
 }

@@ -4,7 +4,7 @@ use super::{
     Usage,
     args::{self, FilterArgs, GlobalArgs, SimulationArgs},
     homes::warn_if_provisional,
-    output::{Out, ReportFormat},
+    output::{Out, ReportFormat, warn},
     progress,
     source::{FOLDER, LoadedWorld, default_map},
 };
@@ -30,6 +30,7 @@ Examples:
   dfmap render round5 -o round5.png --layer biome
   dfmap render maps/round5.dfmap -o band.png --center 0,6850 --radius 2500
   dfmap render maps/round5.dfmap -o home.png --home -94,6581
+  dfmap render lobby.dfmap -o seats.png --mark -2420,-2696,Ada --mark 3100,450,Bo
   dfmap render maps/round5.dfmap -o round5.html
   dfmap render z0.dfmap z1.dfmap z2.dfmap -o layers.png")]
 pub struct Args {
@@ -56,7 +57,10 @@ pub struct Args {
     /// How many of the best homes in view to number
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(0..=100))]
     top: u32,
-    /// The title [default: the world's name]
+    /// Number this place, and not the best homes; may be repeated. A PNG with marks does not show the world's keys
+    #[arg(long, value_name = "X,Y[,LABEL]", value_parser = mark, allow_hyphen_values = true, conflicts_with_all = ["home", "top"])]
+    mark: Vec<(Coord, String)>,
+    /// The title [default: the world's name or, with --mark, Lobby]
     #[arg(long, visible_alias = "name")]
     title: Option<String>,
     /// The game's address, to make a page's links complete
@@ -78,6 +82,16 @@ enum ColouringName {
     Biome,
 }
 
+/// The title of a picture for a host to hand out. A world's name can give its keys away.
+pub const LOBBY_TITLE: &str = "Lobby";
+
+/// `X,Y`, or `X,Y,LABEL`.
+fn mark(text: &str) -> Result<(Coord, String), String> {
+    let end_of_place = text.match_indices(',').nth(1).map_or(text.len(), |(index, _)| index);
+    let (place, label) = text.split_at(end_of_place);
+    Ok((place.parse()?, label.strip_prefix(',').unwrap_or_default().into()))
+}
+
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let is_page = self.is_page()?;
@@ -96,6 +110,9 @@ impl Args {
 
         if let Some(map) = &loaded.map {
             warn_if_provisional(map, drawn.still_to_scan);
+        }
+        for (at, _) in self.mark.iter().filter(|&&(at, _)| !drawn.view.contains(at)) {
+            warn(format!("the mark at {at} lies outside the view"));
         }
         let json = json!({"file": self.output.to_string_lossy(), "rect": drawn.view});
         self.report.write(out, &json, |out| writeln!(out, "Wrote {}", self.output.display()))
@@ -124,8 +141,9 @@ impl Args {
             ColouringName::Space => Colouring::Space,
             ColouringName::Biome => Colouring::Biome,
         };
+        let usual_title = if self.mark.is_empty() { &loaded.name } else { LOBBY_TITLE };
         let mut picture = picture
-            .title(self.title.as_ref().unwrap_or(&loaded.name))
+            .title(self.title.as_deref().unwrap_or(usual_title))
             .size(self.size)
             .bare(self.bare)
             .colouring(colouring)
@@ -134,6 +152,9 @@ impl Args {
             .monitor(progress::monitor());
         if let Some(view) = view {
             picture = picture.view(view);
+        }
+        for (at, label) in &self.mark {
+            picture = picture.mark(*at, label);
         }
         if let Some(home) = self.home {
             picture = picture.opening_from(home);

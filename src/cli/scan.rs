@@ -10,6 +10,7 @@ use crate::{
     map::{Journal, Map},
     scan::{Plan, Shard},
     text::counted,
+    world::{Space, SpaceArea},
 };
 use anyhow::Result;
 use std::{
@@ -26,6 +27,7 @@ use std::{
 Examples:
   dfmap scan round5 --radius 2000 --center 0,6850
   dfmap scan darkforest.toml -o lobby.dfmap --rect -512,-512,512,512
+  dfmap scan round5 --space deep-space,dead-space
   dfmap scan round3 --shard 2/8 -o shard-2.dfmap")]
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
@@ -38,6 +40,9 @@ pub struct Args {
     name: Option<String>,
     #[command(flatten)]
     area: RegionArgs,
+    /// Scan only the chunks that have these kinds of space: any of nebula, space, deep-space, dead-space
+    #[arg(long, value_name = "SPACES", value_delimiter = ',')]
+    space: Vec<Space>,
     /// Stop after this long, such as 30s or 5m
     #[arg(long, value_parser = super::args::duration)]
     time: Option<Duration>,
@@ -49,7 +54,7 @@ pub struct Args {
     report: ReportFormat,
 }
 
-fn shard(text: &str) -> Result<Shard, String> {
+pub fn shard(text: &str) -> Result<Shard, String> {
     if text == "auto" { slurm_shard() } else { text.parse().map_err(|problem| format!("{problem}, or auto")) }
 }
 
@@ -90,12 +95,17 @@ impl Args {
         let mut scanner = global.scanner();
         global.warn_of_other_radius(&path, &world);
         let mut map = Map::edit_with(&path, &world, journal)?;
-        map.write(|writer| writer.add_region(region))?;
         let before = map.coverage()?;
-        let plan = Plan { time_limit: self.time, ..Plan::region(region, &before, shard) };
+        let mut plan = Plan { time_limit: self.time, ..Plan::region(region, &before, shard) };
+        if self.space.is_empty() {
+            map.write(|writer| writer.add_region(region))?;
+        } else {
+            plan = plan.only_in(SpaceArea::new(&world, &self.space), region, &before);
+        }
+        let planned_cells = plan.cells;
         let summary = scan_report::scan_into(&mut map, plan, &mut scanner)?;
         if summary.stopped_early {
-            tell_what_is_left(shard.missing_cells(region, &map.coverage()?));
+            tell_what_is_left(planned_cells.saturating_sub(summary.cells));
         } else if summary.cells == 0 && self.shard.is_some() && shard.cells(region) == 0 {
             warn("this shard has no part of the area, which has too few 256 x 256 tiles for so many shares");
         }

@@ -65,8 +65,13 @@ impl GlobalArgs {
             // It is neither, and was given as a map, so the error should say what is wrong with it as one.
             return Ok(Map::open(argument)?);
         }
-        let LoadedWorld { world, name, map, .. } = self.world(argument)?;
+        let LoadedWorld { world, name, map, .. } = self.reader().read(argument)?;
         let usual = default_map(Path::new(FOLDER), &name);
+        // A preset never changes, so what its map has stored since is newer.
+        if is_preset(argument) && is_map(&usual) {
+            return self.map(&usual);
+        }
+        world.warnings().for_each(warn);
         match map {
             Some(map) => Ok(map),
             None if !usual.exists() => bail!(
@@ -76,8 +81,6 @@ impl GlobalArgs {
                 quoted(argument),
                 if self.set.is_empty() { "" } else { " and the same --set" }
             ),
-            // A preset never changes, so what its map has stored since is newer.
-            None if is_preset(argument) && is_map(&usual) => self.map(&usual),
             None => {
                 self.warn_of_other_radius(&usual, &world);
                 Ok(Map::open(usual)?.seen_as(&world)?)

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     geometry::{Coord, Region},
     map::Map,
-    rank::{Query, team},
+    rank::{Query, rank, team},
     spawn::check_world,
 };
 use anyhow::Result;
@@ -87,11 +87,12 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
         let mut scanner = global.scanner();
+        let monitor = progress::monitor();
         let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
         let ranking = match self.team {
-            Some(size) => team(&map, &query, size as usize, self.spread, &mut scanner, &progress::monitor())?,
-            None if self.all => query.all().rank(&map, &mut scanner)?,
-            None => query.top(self.top as usize).rank(&map, &mut scanner)?,
+            Some(size) => team(&map, &query, size as usize, self.spread, &mut scanner, &monitor)?,
+            None if self.all => rank(&map, &query.all(), &mut scanner, &monitor)?,
+            None => rank(&map, &query.top(self.top as usize), &mut scanner, &monitor)?,
         };
         homes::tell_counts(&ranking, &map);
 

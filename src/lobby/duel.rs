@@ -6,16 +6,31 @@ use crate::{
     geometry::{Coord, Region},
     monitor::Task,
     rank::graph_around,
-    sim::{PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    sim::{Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
     world::PlanetSource,
 };
 use rayon::prelude::*;
 use serde::Serialize;
+use std::ops::Range;
 
-/// A game is drawn when the lower score is at least this share of the higher.
-const DRAW_SHARE: f64 = 0.99;
+/// A game is drawn when the lower score is within this share of the higher.
+const DRAW_MARGIN: f64 = 0.01;
 /// The normal quantile of a 95% interval.
 pub(super) const Z_95: f64 = 1.96;
+
+/// Whether `score` wins a game against `other`. Scores may be negative, or infinitely bad.
+pub(super) fn beats(score: f64, other: f64) -> bool {
+    other < score - DRAW_MARGIN * score.abs()
+}
+
+/// 1 for a win, a half for a draw, and 0 for a loss.
+pub(super) fn points(score: f64, other: f64) -> f64 {
+    match (beats(score, other), beats(other, score)) {
+        (true, _) => 1.0,
+        (_, true) => 0.0,
+        _ => 0.5,
+    }
+}
 
 /// How the home at position `a` did against the one at `b`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -29,9 +44,9 @@ pub struct Pair {
 
 impl Pair {
     fn record(mut self, [score, other_score]: [f64; 2]) -> Self {
-        if other_score < DRAW_SHARE * score {
+        if beats(score, other_score) {
             self.wins += 1;
-        } else if score < DRAW_SHARE * other_score {
+        } else if beats(other_score, score) {
             self.losses += 1;
         } else {
             self.draws += 1;
@@ -71,20 +86,25 @@ pub struct DuelSetup<'a> {
     /// Games for each pair.
     pub runs: u64,
     pub seed: u64,
-    /// Advanced by one for each game.
+    /// Advanced by one for each opening. A duel is two.
     pub task: &'a Task,
 }
 
 impl DuelSetup<'_> {
     /// Plays the homes at positions `a` and `b` against each other.
     pub fn duel(&self, homes: &[PlanetIndex], a: usize, b: usize) -> Result<Pair, Error> {
-        let scores = |run| {
-            let players = [a, b].map(|position| self.play.player(self.graph, homes[position]));
-            let outcomes = self.play.play(self.graph, players, Variation::Seeded { seed: self.seed, run });
-            self.task.advance(1).map(|()| outcomes.map(|outcome| outcome.score))
-        };
-        let games: Vec<_> = (0..self.runs).into_par_iter().map(scores).collect::<Result<_, _>>()?;
+        let games = self.games([homes[a], homes[b]], 0..self.runs)?;
         Ok(games.into_iter().fold(Pair { a, b, ..Pair::default() }, Pair::record))
+    }
+
+    /// Both homes' scores in each of some runs.
+    pub(super) fn games(&self, homes: [PlanetIndex; 2], runs: Range<u64>) -> Result<Vec<[f64; 2]>, Error> {
+        let scores = |run| {
+            let players = homes.map(|home| self.play.player(self.graph, home));
+            let outcomes = self.play.play(self.graph, players, Variation::Seeded { seed: self.seed, run });
+            self.task.advance(2).map(|()| outcomes.map(|outcome| outcome.score))
+        };
+        runs.into_par_iter().map(scores).collect()
     }
 
     /// Plays every pair.
@@ -92,10 +112,10 @@ impl DuelSetup<'_> {
         (0..homes.len()).flat_map(|a| (a + 1..homes.len()).map(move |b| self.duel(homes, a, b))).collect()
     }
 
-    /// A home's score in one run without an opponent.
-    pub(super) fn score_alone(&self, home: PlanetIndex, run: u64) -> Result<f64, Error> {
+    /// One run without an opponent.
+    pub(super) fn play_alone(&self, home: PlanetIndex, run: u64) -> Result<Outcome, Error> {
         self.task.advance(1)?;
-        Ok(self.play.play_alone(self.graph, home, Variation::Seeded { seed: self.seed, run }).score)
+        Ok(self.play.play_alone(self.graph, home, Variation::Seeded { seed: self.seed, run }))
     }
 }
 
@@ -118,7 +138,7 @@ pub fn duels(
     monitor: &Monitor,
 ) -> Result<Duels, Error> {
     let pair_count = homes.len() * homes.len().saturating_sub(1) / 2;
-    let task = monitor.task("Playing duels", "game", Some(runs * pair_count as u64));
+    let task = monitor.task("Playing duels", "opening", Some(2 * runs * pair_count as u64));
     let (graph, indices) = graph_around(source, homes, &play)?;
     let pairs = DuelSetup { graph: &graph, play, runs, seed, task: &task }.round_robin(&indices)?;
     let scanned = source.scanned_area()?;
@@ -139,6 +159,9 @@ mod tests {
         let games = [[100.0, 98.9], [100.0, 99.1], [99.1, 100.0], [50.0, 50.0], [10.0, 20.0], [0.0, 1.0]];
         let pair = games.into_iter().fold(Pair::default(), Pair::record);
         assert_eq!((pair.wins, pair.draws, pair.losses), (1, 3, 2));
+        let never = f64::NEG_INFINITY;
+        let races = [[-1000.0, -1011.0], [-1000.0, -1009.0], [0.0, 0.0], [never, never], [never, -5000.0]];
+        assert_eq!(races.map(|[score, other]| points(score, other)), [1.0, 0.5, 0.5, 0.5, 0.0]);
     }
 
     #[test]

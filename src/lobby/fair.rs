@@ -5,8 +5,9 @@
 
 use super::{
     DuelSetup, Pair,
-    candidates::{Candidate, narrow, tightest_packing},
-    matching::match_by_duels,
+    candidate::Candidate,
+    matching::{match_candidates, matching_budget},
+    narrowing::{narrow, narrowing_cost, tightest_packing},
 };
 use crate::{
     Error, Monitor, SpawnError,
@@ -14,7 +15,7 @@ use crate::{
     rank::{Home, HomeCounts, HomeStatus, Query, Reasons, could_scan_more, districts, homes_in},
     sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, StrategyKind},
     spawn::{ChunkScanner, HomeSearch},
-    world::{PlanetSource, World},
+    world::{PlanetSource, World, rules::SpawnMethod},
 };
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
@@ -29,6 +30,8 @@ pub struct Lobby {
     pub spreads: [Spread; 2],
     /// Whether more scanning could give more homes to choose from.
     pub could_scan_more: bool,
+    /// False if there were only as many homes as players.
+    pub had_a_choice: bool,
 }
 
 /// How even a lobby proved, on runs that had no part in choosing it.
@@ -42,7 +45,8 @@ pub struct Spread {
 impl Spread {
     fn measure(setup: &DuelSetup, homes: &[PlanetIndex]) -> Result<Self, Error> {
         let mean_score = |&home: &PlanetIndex| {
-            let total: f64 = (0..setup.runs).map(|run| setup.score_alone(home, run)).sum::<Result<_, _>>()?;
+            let score = |run| Ok(setup.play_alone(home, run)?.score);
+            let total: f64 = (0..setup.runs).map(score).sum::<Result<_, Error>>()?;
             Ok(total / setup.runs as f64)
         };
         let scores = homes.par_iter().map(mean_score).collect::<Result<_, Error>>()?;
@@ -80,8 +84,9 @@ pub fn fair(
 ) -> Result<Lobby, Error> {
     let world = source.world();
     let scanned = source.scanned_area()?;
-    let apart = query.apart.unwrap_or(5 * Query::usual_distance(world));
-    let task = monitor.task("Matching homes", "game", None);
+    // Placed spawn planets are as far apart as their author wants them.
+    let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
+    let apart = query.apart.unwrap_or(if are_placed { 0 } else { 5 * Query::usual_distance(world) });
     let area = lobby_area(world, &scanned, query, monitor);
     let graph = PlanetGraph::load(source, area, Reach::new(world, &query.play))?;
 
@@ -94,7 +99,7 @@ pub fn fair(
     }
     let could_scan_more = could_scan_more(world, query, &scanned, counts);
     homes.retain(|(_, home)| home.status == HomeStatus::Ranked);
-    let candidates: Vec<_> = homes.into_iter().map(|(index, home)| Candidate::new(index, home)).collect();
+    let mut candidates: Vec<_> = homes.into_iter().map(|(index, home)| Candidate::new(index, home)).collect();
     let fitting = tightest_packing(&candidates, apart, players);
     if fitting.len() < players {
         return Err(SpawnError::LobbyDoesNotFit {
@@ -107,11 +112,20 @@ pub fn fair(
         .into());
     }
 
+    let had_a_choice = candidates.len() > players;
+    let choosing_cost = narrowing_cost(candidates.len(), players) + matching_budget(players);
+    // Under each of two strategies, each home plays alone and against each of the others.
+    let measuring_cost = 2 * runs * (players * players) as u64;
+    let cost = measuring_cost + if had_a_choice { choosing_cost } else { 0 };
+    let task = monitor.task("Matching homes", "opening", Some(cost));
+
     // The lobby is chosen under one seed and measured under another.
     let choosing = DuelSetup { graph: &graph, play: query.play, runs, seed: !seed, task: &task };
-    let candidates = narrow(&choosing, candidates, fitting, apart)?;
-    let chosen = match_by_duels(&choosing, &candidates, apart, players)?;
-    let indices: Vec<_> = chosen.iter().map(|candidate| candidate.index).collect();
+    if had_a_choice {
+        candidates = narrow(&choosing, candidates, fitting, apart)?;
+        candidates = match_candidates(&choosing, candidates, apart, players)?;
+    }
+    let indices: Vec<_> = candidates.iter().map(|candidate| candidate.index).collect();
     let measure = |strategy| {
         Spread::measure(
             &DuelSetup { play: PlaySettings { strategy, ..query.play }, seed, ..choosing },
@@ -122,18 +136,18 @@ pub fn fair(
 
     let mut search = HomeSearch::new(world, Some(source), scanner, monitor)?;
     let mut homes = Vec::new();
-    for (candidate, score) in chosen.into_iter().zip(&spreads[0].scores) {
+    for (candidate, score) in candidates.into_iter().zip(&spreads[0].scores) {
         let mut home = Home {
             score: Some(score.round()),
             runs,
             reasons: Some(Reasons::of(&graph, candidate.index, &query.play)),
             still_to_scan: graph.unscanned_around(candidate.at(), &scanned),
-            ..candidate.home.clone()
+            ..candidate.home
         };
         home.prove_link(&mut search)?;
         homes.push(home);
     }
-    Ok(Lobby { homes, spreads, could_scan_more })
+    Ok(Lobby { homes, spreads, could_scan_more, had_a_choice })
 }
 
 /// All the map's spawn area or, if that would not fit in memory, its largest district.

@@ -6,6 +6,8 @@ use crate::{
     spawn::{SpawnArea, SpawnCheck},
     world::World,
 };
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::{
@@ -15,11 +17,17 @@ use std::{
 
 /// Evenness is judged over this many equal slices of the world.
 const SECTORS: usize = 12;
+/// The game takes any key below this.
+pub const KEY_LIMIT: u64 = 1 << 53;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct KeyTrial {
     #[serde(rename = "SPACETYPE_KEY")]
     pub key: u64,
+    #[serde(rename = "PLANETHASH_KEY")]
+    pub planet_key: u64,
+    #[serde(rename = "BIOMEBASE_KEY")]
+    pub biome_key: u64,
     /// The share of the world in which players can spawn, from a grid of samples. It is zero only if there
     /// is no such place at all.
     pub spawn_share: f64,
@@ -27,6 +35,16 @@ pub struct KeyTrial {
     pub evenness: f64,
     /// The share times the evenness.
     pub score: f64,
+}
+
+impl KeyTrial {
+    /// With new planet and biome keys, which follow from its terrain key. Neither moves the spawn area.
+    pub fn with_all_keys_new(self) -> Self {
+        let mut random = Pcg64::seed_from_u64(self.key);
+        let planet_key = random.random_range(0..KEY_LIMIT);
+        let biome_key = random.random_range(0..KEY_LIMIT);
+        Self { planet_key, biome_key, ..self }
+    }
 }
 
 struct Sample {
@@ -76,5 +94,6 @@ fn measure(world: &World, samples: &[Sample], monitor: &Monitor) -> Result<KeyTr
     let spawn_share: f64 = sectors.iter().sum();
     let squares: f64 = sectors.iter().map(|share| share * share).sum();
     let evenness = if squares > 0.0 { spawn_share.powi(2) / squares / SECTORS as f64 } else { 0.0 };
-    Ok(KeyTrial { key: world.params.spacetype_key, spawn_share, evenness, score: spawn_share * evenness })
+    let [planet_key, key, biome_key] = world.params.keys();
+    Ok(KeyTrial { key, planet_key, biome_key, spawn_share, evenness, score: spawn_share * evenness })
 }

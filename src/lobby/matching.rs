@@ -1,61 +1,24 @@
 //! Choosing, among candidates, a lobby in which no pair is uneven.
 //!
-//! Homes that can meet take each other's planets, which scores from playing alone do not show. So each
-//! pair has an estimate of its win rate, which starts from those scores and is sharpened by duels. The
-//! search keeps choosing the lobby with the least risk of an uneven pair, and duelling its most doubtful pair.
+//! Each pair has an estimate of its win rate. The search keeps choosing the lobby with the least risk of an
+//! uneven pair, and playing its most doubtful pair some more.
 //!
 //! Here a lobby is a list of positions among the candidates.
 
-use super::{DuelSetup, candidates::Candidate};
+use super::{DuelSetup, candidate::Candidate, duel::points, pairing::Pairing};
 use crate::Error;
+use rayon::prelude::*;
 
-/// A pair is fair if its win rate is this close to a half. The aim is 40 to 60%, with a margin.
-const TOLERANCE: f64 = 0.08;
 /// The search ends at this risk, which is the expected number of uneven pairs.
 const ACCEPTED_RISK: f64 = 0.08;
-/// It also ends after this many duels for each pair in the lobby, or in all.
-const DUELS_A_PAIR: u64 = 3500;
-const MAX_DUELS: u64 = 100_000;
-/// Between two choices of a lobby, one pair in this many is duelled.
-const PAIRS_A_DUELLED_ONE: usize = 28;
+/// It also ends after this many openings for each player. A duel is two.
+const OPENINGS_A_PLAYER: u64 = 3800;
+/// Between two choices of a lobby, one pair in this many is played.
+const PAIRS_A_PLAYED_ONE: usize = 28;
 
-/// A normal distribution over a pair's win rate.
-#[derive(Clone, Copy)]
-struct RateEstimate {
-    /// The mean, less a half.
-    lead: f64,
-    variance: f64,
-    duels: u64,
-}
-
-impl RateEstimate {
-    /// `reach` is how far an opening looks. Nearer than that, playing alone is ever less of a guide.
-    fn before_duels(a: &Candidate, b: &Candidate, reach: u32) -> Self {
-        let overlap = (1.0 - a.at().distance(b.at()) / (1.4 * f64::from(reach))).max(0.0);
-        let (rate, variance) = a.rate_without_meeting(b);
-        Self { lead: rate - 0.5, variance: variance + (0.25 * overlap * overlap).powi(2), duels: 0 }
-    }
-
-    fn update(&mut self, rate: f64, duels: u64) {
-        let weight = self.variance / (self.variance + 0.25 / duels as f64);
-        self.lead += weight * (rate - 0.5 - self.lead);
-        self.variance *= 1.0 - weight;
-        self.duels += duels;
-    }
-
-    /// The chance that the pair is uneven, if only the share `caution` of the variance is counted.
-    /// Beyond the tolerance it goes on rising, so that the less uneven of two bad pairs is preferred.
-    fn risk(self, caution: f64) -> f64 {
-        let deviation = (caution * self.variance + 1e-4).sqrt();
-        // The logistic curve that is closest to the normal one.
-        let chance_above = |lead: f64| 1.0 / (1.0 + (1.702 * (TOLERANCE - lead) / deviation).exp());
-        chance_above(self.lead) + chance_above(-self.lead) + 20.0 * (self.lead.abs() - TOLERANCE).max(0.0)
-    }
-
-    /// How much more duels could change the choice of a lobby.
-    fn doubt(self) -> f64 {
-        self.risk(1.0).min(0.5) * self.variance.sqrt()
-    }
+/// The most openings that [`match_candidates`] plays, but for its last step.
+pub fn matching_budget(players: usize) -> u64 {
+    OPENINGS_A_PLAYER * players as u64
 }
 
 /// Each pair's risk, which is infinite where two homes are too near or the same.
@@ -119,47 +82,88 @@ impl Risks {
     }
 }
 
+/// The candidates, and what is known of each pair.
+struct Field<'a> {
+    setup: &'a DuelSetup<'a>,
+    candidates: Vec<Candidate>,
+    /// A triangle: `a` against `b` is at `[a][b]`, for `b < a`.
+    pairings: Vec<Vec<Pairing>>,
+    openings_played: u64,
+}
+
+impl Field<'_> {
+    /// Plays half as much again of whichever tells more about the pair.
+    fn learn_about(&mut self, a: usize, b: usize) -> Result<(), Error> {
+        let more_than = |runs: u64| runs + (runs / 2).clamp(24, 200);
+        if !self.pairings[a][b].needs_duels() {
+            let less_played = if self.candidates[a].runs() <= self.candidates[b].runs() { a } else { b };
+            return self.play_alone(less_played, more_than(self.candidates[less_played].runs()));
+        }
+        let played = self.pairings[a][b].duels.len() as u64;
+        let wanted = more_than(played);
+        self.play_alone(a, wanted)?;
+        self.play_alone(b, wanted)?;
+        let games =
+            self.setup.games([a, b].map(|position| self.candidates[position].index), played..wanted)?;
+        self.openings_played += 2 * (wanted - played);
+        let pairing = &mut self.pairings[a][b];
+        pairing.duels.extend(games.into_iter().map(|[score, other_score]| points(score, other_score)));
+        pairing.update(&self.candidates[a], &self.candidates[b]);
+        Ok(())
+    }
+
+    fn play_alone(&mut self, position: usize, runs: u64) -> Result<(), Error> {
+        let played = self.candidates[position].runs();
+        if runs <= played {
+            return Ok(());
+        }
+        self.candidates[position].play_until(self.setup, runs)?;
+        self.openings_played += runs - played;
+        for other in (0..self.candidates.len()).filter(|&other| other != position) {
+            let a = position.max(other);
+            let b = position.min(other);
+            self.pairings[a][b].update(&self.candidates[a], &self.candidates[b]);
+        }
+        Ok(())
+    }
+}
+
 /// `players` of `candidates` that are at least `apart` from each other, as the first so many must be.
-pub fn match_by_duels<'c>(
+pub fn match_candidates(
     setup: &DuelSetup,
-    candidates: &'c [Candidate],
+    candidates: Vec<Candidate>,
     apart: u32,
     players: usize,
-) -> Result<Vec<&'c Candidate>, Error> {
-    let indices: Vec<_> = candidates.iter().map(|candidate| candidate.index).collect();
-    let reach = setup.graph.reach.total();
-    // A triangle: the estimate for `a` against `b` is at [a][b], for b < a.
-    let row = |a: usize| {
-        (0..a).map(|b| RateEstimate::before_duels(&candidates[a], &candidates[b], reach)).collect()
-    };
-    let mut estimates: Vec<Vec<_>> = (0..candidates.len()).map(row).collect();
-    let budget = MAX_DUELS.min(DUELS_A_PAIR * (players * (players - 1) / 2) as u64);
+) -> Result<Vec<Candidate>, Error> {
+    let row = |a: usize| (0..a).map(|b| Pairing::new(&candidates[a], &candidates[b], setup.graph)).collect();
+    let pairings = (0..candidates.len()).into_par_iter().map(row).collect();
+    let mut field = Field { setup, candidates, pairings, openings_played: 0 };
+    let budget = matching_budget(players);
     let mut lobby: Vec<_> = (0..players).collect();
-    let mut played = 0;
     loop {
-        // Untried pairs get the benefit of the doubt, but less as the duels run out.
-        let caution = (0.1 + played as f64 / budget as f64).min(1.0);
+        let Field { candidates, pairings, openings_played, .. } = &field;
+        // Untried pairs get the benefit of the doubt, but less as the budget runs out.
+        let caution = (0.2 + *openings_played as f64 / budget as f64).min(1.0);
         let risks = Risks::new(candidates.len(), |a, b| {
             let fits = a != b && candidates[a].at().distance(candidates[b].at()) >= apart.into();
-            if fits { estimates[a.max(b)][a.min(b)].risk(caution) } else { f64::INFINITY }
+            if fits { pairings[a.max(b)][a.min(b)].risk(caution) } else { f64::INFINITY }
         });
         lobby = risks.safest(lobby);
         lobby.sort_unstable();
 
         let places = (0..players).flat_map(|a| (0..a).map(move |b| (a, b)));
         let mut pairs: Vec<_> = places.map(|(a, b)| (lobby[a], lobby[b])).collect();
-        let risk: f64 = pairs.iter().map(|&(a, b)| estimates[a][b].risk(1.0)).sum();
-        if played >= budget || risk < ACCEPTED_RISK {
-            return Ok(lobby.into_iter().map(|position| &candidates[position]).collect());
+        let risk: f64 = pairs.iter().map(|&(a, b)| pairings[a][b].risk(1.0)).sum();
+        if *openings_played >= budget || risk < ACCEPTED_RISK {
+            setup.task.advance(budget.saturating_sub(*openings_played))?;
+            let seated =
+                field.candidates.into_iter().enumerate().filter(|(position, _)| lobby.contains(position));
+            return Ok(seated.map(|(_, candidate)| candidate).collect());
         }
-        let doubt = |&(a, b): &(usize, usize)| estimates[a][b].doubt();
+        let doubt = |&(a, b): &(usize, usize)| pairings[a][b].doubt();
         pairs.sort_by(|first, second| doubt(second).total_cmp(&doubt(first)));
-        for &(a, b) in &pairs[..pairs.len().div_ceil(PAIRS_A_DUELLED_ONE)] {
-            let estimate = &mut estimates[a][b];
-            let runs = (estimate.duels / 2).clamp(32, 256);
-            let fresh = DuelSetup { runs, seed: setup.seed.wrapping_sub(1 + estimate.duels), ..*setup };
-            estimate.update(fresh.duel(&indices, a, b)?.rate(), runs);
-            played += runs;
+        for &(a, b) in &pairs[..pairs.len().div_ceil(PAIRS_A_PLAYED_ONE)] {
+            field.learn_about(a, b)?;
         }
     }
 }
@@ -205,7 +209,7 @@ mod tests {
         let mut candidates: Vec<_> = homes.map(|(index, home)| Candidate::new(index, home)).collect();
         assert_eq!(candidates.len(), 4);
         candidates.iter_mut().for_each(|candidate| candidate.play_until(&setup, 64).unwrap());
-        let lobby = match_by_duels(&setup, &candidates, 1000, 2).unwrap();
+        let lobby = match_candidates(&setup, candidates, 1000, 2).unwrap();
         assert_eq!(lobby.iter().map(|candidate| candidate.at().x).collect::<Vec<_>>(), [-3000, 9000]);
     }
 }

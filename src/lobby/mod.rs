@@ -1,13 +1,15 @@
 //! For hosts: duels, ratings, homes of equal strength, and terrain keys.
 
-mod candidates;
+mod candidate;
 mod duel;
 mod fair;
 mod keys;
 mod matching;
+mod narrowing;
+mod pairing;
 mod ratings;
 
 pub use duel::{DuelSetup, Duels, Pair, duels};
 pub use fair::{Lobby, Spread, fair};
-pub use keys::{KeyTrial, try_keys};
+pub use keys::{KEY_LIMIT, KeyTrial, try_keys};
 pub use ratings::Rating;

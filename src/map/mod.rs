@@ -5,19 +5,23 @@ mod block_check;
 mod checksums;
 mod coverage;
 mod format;
+mod groups;
 mod header;
 mod integrity;
 mod lock;
 mod open;
 mod read;
+mod sorted;
 mod stored_world;
 mod write;
 
 pub(crate) use checksums::{BLOCK_SIDE, Checksums};
 pub use coverage::CoverageSource;
+pub use groups::{Group, groups};
 pub use header::is_map;
 pub(crate) use header::is_side_file;
 pub(crate) use integrity::{RowCursor, StoredRow};
+pub use sorted::{largest_first, nearest_first};
 pub use write::{ScannedTiles, Writer};
 
 use crate::{

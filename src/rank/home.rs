@@ -4,7 +4,7 @@ use super::Reasons;
 use crate::{
     Error,
     geometry::{Coord, Region},
-    spawn::{HomeSearch, Link},
+    spawn::{Expiry, HomeSearch, Link},
     world::Planet,
 };
 use strum::Display;
@@ -21,12 +21,17 @@ pub struct Home {
     pub search_center: Option<Coord>,
     /// Where that link lands if someone takes this home first.
     pub if_taken: Option<Coord>,
+    /// When that link stops landing here as the world's rim moves, if it ever does.
+    pub link_expiry: Option<Expiry>,
     /// The energy held at the end of a simulated opening, if it is ranked. Scores may change between releases.
     pub score: Option<f64>,
     /// The percentage of ranked homes that score less, if there are others.
     pub percentile: Option<f64>,
     /// What makes it a good or a poor place, if it is ranked.
     pub reasons: Option<Reasons>,
+    /// Whether it stays in the top tenth under a very different pace and horizon. Only the first 20 homes of a
+    /// ranking are tested, and only if there are at least 30 to compare.
+    pub is_steady: Option<bool>,
     /// If planets that are not yet scanned could change the score, a region that holds them all.
     pub still_to_scan: Option<Region>,
     /// How many openings the score is the mean of.
@@ -64,9 +69,11 @@ impl Home {
             status,
             search_center,
             if_taken: None,
+            link_expiry: None,
             score: None,
             percentile: None,
             reasons: None,
+            is_steady: None,
             still_to_scan: None,
             runs: 0,
         }
@@ -77,12 +84,13 @@ impl Home {
         self.search_center.map(Link::new)
     }
 
-    /// Follows the link, to prove that it lands here and to learn where it lands otherwise.
+    /// Follows the link, to prove that it lands here, and to learn for how long and where it lands otherwise.
     pub(crate) fn prove_link(&mut self, search: &mut HomeSearch) -> Result<(), Error> {
         let Some(center) = self.search_center else { return Ok(()) };
         let landing = search.first_home(center, |_| false)?;
         if landing.is_some_and(|planet| planet.at == self.planet.at) {
             self.if_taken = search.first_home(center, |id| id == self.planet.id)?.map(|planet| planet.at);
+            self.link_expiry = search.expiry_in_chunk(&self.planet)?;
         } else {
             // An imported file left the earlier home out.
             *self = Self::unscored(self.planet, HomeStatus::NotFirstInChunk, None);

@@ -1,6 +1,7 @@
 //! Ranking homes by playing their openings.
 
 mod districts;
+mod explain;
 mod home;
 mod logged_plan;
 mod opening;
@@ -11,11 +12,12 @@ mod shortlist;
 mod team;
 
 pub use districts::{districts, homes_in, spaced};
+pub use explain::{home_at, other_settings};
 pub use home::{Home, HomeStatus};
 pub use logged_plan::{LoggedJunk, LoggedMove, LoggedPlan, LoggedUpgrade, LoggedWithdrawal};
 pub use opening::{Opening, graph_around, opening};
 pub use query::{Query, Rows};
-pub use ranking::{HomeCounts, Ranking, could_scan_more, has_rankable_home, rank};
+pub use ranking::{HomeCounts, Ranking, could_scan_more, has_rankable_home, rank, rank_unexplained};
 pub use reasons::Reasons;
 pub use shortlist::{estimated_strength, mean_score};
 pub use team::team;

@@ -1,23 +1,25 @@
 //! Ranking a map's homes, a district at a time.
 
 use super::{
-    Home, HomeStatus, Query, Reasons, Rows,
+    Home, HomeStatus, Query, Rows,
     districts::{districts, homes_in, needed_radius, spaced},
+    explain::{add_reasons, mark_steady},
     shortlist::{FULL_RUNS, Shortlist},
 };
 use crate::{
     Error, Monitor, Shortage,
-    geometry::{Coverage, Rect},
+    geometry::{Coord, Coverage, Rect},
     monitor::Task,
-    sim::{PlanetGraph, PlanetIndex, Reach},
+    sim::{PlanetGraph, Reach},
     spawn::{ChunkScanner, HomeSearch, SpawnArea},
     world::{PlanetSource, World, rules::SpawnMethod},
 };
-use rayon::prelude::*;
 use std::cmp::Ordering;
 
 /// When every home is listed, this many of the best get their full runs.
 const LEADERS_OF_ALL: usize = 10;
+/// This many homes of each district stand for it in the test of steadiness.
+const SPREAD_HOMES: usize = 100;
 
 /// The answer to a [`Query`].
 #[derive(Clone, Debug, Default)]
@@ -30,6 +32,8 @@ pub struct Ranking {
     /// Why no home is ranked, if none is.
     pub shortage: Option<Shortage>,
     sample: Vec<SampledScore>,
+    /// Up to [`SPREAD_HOMES`] ranked homes of each district, taken evenly.
+    spread: Vec<Coord>,
 }
 
 /// How many homes a map has, in the places that a query allows.
@@ -109,6 +113,20 @@ pub fn rank(
     scanner: &mut dyn ChunkScanner,
     monitor: &Monitor,
 ) -> Result<Ranking, Error> {
+    let mut ranking = rank_unexplained(source, query, scanner, monitor)?;
+    let task = monitor.task("Finding reasons", "home", None);
+    add_reasons(source, &mut ranking.homes, &query.play, &task)?;
+    mark_steady(source, &mut ranking.homes, &ranking.spread, &query.play, &task)?;
+    Ok(ranking)
+}
+
+/// Like [`rank`], but without reasons or the test of steadiness.
+pub fn rank_unexplained(
+    source: &dyn PlanetSource,
+    query: &Query,
+    scanner: &mut dyn ChunkScanner,
+    monitor: &Monitor,
+) -> Result<Ranking, Error> {
     let world = source.world();
     let scanned = source.scanned_area()?;
     let task = monitor.task("Ranking homes", "opening", None);
@@ -180,6 +198,8 @@ impl Ranker<'_> {
         let sample = shortlist.sample()?;
         let weight = ranked.len() as f64 / sample.len() as f64;
         self.ranking.sample.extend(sample.into_iter().map(|score| SampledScore { score, weight }));
+        let spread = ranked.iter().step_by(ranked.len().div_ceil(SPREAD_HOMES).max(1));
+        self.ranking.spread.extend(spread.map(|(_, home)| home.planet.at));
 
         let mut rows = Vec::new();
         let least_runs = match self.query.rows {
@@ -195,30 +215,14 @@ impl Ranker<'_> {
                 1
             }
         };
-        let played =
-            ranked.into_par_iter().zip(shortlist.entries).filter(|(_, entry)| entry.runs >= least_runs);
-        let scored =
-            played.map(|((index, home), entry)| self.scored(graph, index, home, entry.score, entry.runs));
-        rows.extend(scored.collect::<Result<Vec<_>, _>>()?);
-        Ok(rows)
-    }
-
-    fn scored(
-        &self,
-        graph: &PlanetGraph,
-        index: PlanetIndex,
-        home: Home,
-        score: f64,
-        runs: u64,
-    ) -> Result<Home, Error> {
-        self.task.advance(1)?;
-        Ok(Home {
-            score: Some(score.round()),
-            runs,
-            reasons: Some(Reasons::of(graph, index, &self.query.play)),
+        let played = ranked.into_iter().zip(shortlist.entries).filter(|(_, entry)| entry.runs >= least_runs);
+        rows.extend(played.map(|((_, home), entry)| Home {
+            score: Some(entry.score.round()),
+            runs: entry.runs,
             still_to_scan: graph.unscanned_around(home.planet.at, self.scanned),
             ..home
-        })
+        }));
+        Ok(rows)
     }
 }
 

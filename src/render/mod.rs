@@ -5,7 +5,7 @@
 mod colouring;
 mod framing;
 mod layers;
-
+mod marks;
 mod page;
 mod palette;
 mod picture;

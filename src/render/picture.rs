@@ -1,6 +1,6 @@
 //! The builder that says what to draw.
 
-use super::{Colouring, page, png, scene::Scene};
+use super::{Colouring, marks::Mark, page, png, scene::Scene};
 use crate::{
     Coord, Error, Home, Map, Monitor, Query, Ranking, Rect, Region, Scanner, World, output_file,
     world::Filter,
@@ -24,6 +24,7 @@ pub struct Picture<'a> {
     pub(super) colouring: Colouring,
     pub(super) filter: Filter,
     pub(super) homes: Homes<'a>,
+    pub(super) marks: Vec<Mark>,
     pub(super) opening_from: Option<Coord>,
     pub(super) query: Query,
     pub(super) game_url: String,
@@ -79,6 +80,7 @@ impl<'a> Picture<'a> {
             colouring: Colouring::default(),
             filter: Filter::default(),
             homes: Homes::Given(&[]),
+            marks: Vec::new(),
             opening_from: None,
             query: Query::new(),
             game_url: String::new(),
@@ -142,6 +144,23 @@ impl<'a> Picture<'a> {
         Self { homes: Homes::BestInView(Box::new(RefCell::new(scanner))), ..self }
     }
 
+    /// Numbers the place `at`, and writes `label` beside it. May be called again, for up to 100 places. For a home in
+    /// the map, the picture also says what its opening comes to.
+    ///
+    /// A PNG with marks is for a host to hand out: it numbers no other homes, and leaves out the world's keys.
+    /// With more than four marks, it is taller than it is wide.
+    pub fn mark(mut self, at: Coord, label: &str) -> Self {
+        self.marks.push(Mark::new(at, label));
+        self
+    }
+
+    /// Marks each of `homes`, with the score and reasons that it has.
+    #[doc(hidden)]
+    pub fn mark_homes(mut self, homes: &[Home]) -> Self {
+        self.marks.extend(homes.iter().map(Mark::of_home));
+        self
+    }
+
     /// Draws the opening from the home at `at`, and shows its area unless another view is given. This
     /// needs a map.
     pub fn opening_from(self, at: Coord) -> Self {
@@ -192,6 +211,11 @@ impl<'a> Picture<'a> {
     pub fn write_page(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
         if !self.other_layers.is_empty() {
             return Err(Error::Request("a page shows only one layer: draw a PNG to overlay several".into()));
+        }
+        if !self.marks.is_empty() {
+            self.monitor.warn(
+                "a page holds the world's keys, since it draws the terrain itself: hand out a PNG instead",
+            );
         }
         self.write(Format::Page, path.as_ref())
     }

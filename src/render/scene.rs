@@ -2,13 +2,14 @@
 
 use super::{
     framing, layers,
+    marks::Mark,
     picture::{Drawn, Format, Homes, Picture, View},
 };
 use crate::{
     Error,
     geometry::{Coord, Coverage, Rect},
     map::Map,
-    rank::{Home, Opening, opening},
+    rank::{Home, Opening, opening, rank},
 };
 
 /// A picture, with all that its settings leave open worked out.
@@ -23,6 +24,8 @@ pub(super) struct Scene<'a> {
     pub coverage_of_any: Coverage,
     /// Best first.
     pub homes: Vec<Home>,
+    /// If there are any, there are no homes.
+    pub marks: Vec<Mark>,
     /// The opening that was asked for.
     pub opening: Option<Opening>,
 }
@@ -45,9 +48,15 @@ impl<'a> Scene<'a> {
             (View::Default, None) => framing::whole_world(picture.world),
         };
         // A PNG of an opening numbers the captures, so it cannot number homes too.
-        let has_homes = format == Format::Page || opening.is_none();
+        let has_homes = picture.marks.is_empty() && (format == Format::Page || opening.is_none());
         let homes = if has_homes { picture.find_homes()? } else { Vec::new() };
-        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, opening })
+        let marks = picture.described_marks()?;
+        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, marks, opening })
+    }
+
+    /// The places of the homes or the marks, in the order of their numbers.
+    pub fn numbered_places(&self) -> impl Iterator<Item = Coord> {
+        self.marks.iter().map(|mark| mark.at).chain(self.homes.iter().map(|home| home.planet.at))
     }
 
     pub fn has_several_layers(&self) -> bool {
@@ -55,7 +64,8 @@ impl<'a> Scene<'a> {
     }
 
     pub fn drawn(&self) -> Result<Drawn, Error> {
-        if !matches!(self.picture.view, View::Given(_)) {
+        let ranks_homes = matches!(self.picture.homes, Homes::BestInView(_));
+        if ranks_homes || !matches!(self.picture.view, View::Given(_)) {
             for map in &self.maps {
                 map.warn_of_planets_beyond_rim(&self.picture.monitor)?;
             }
@@ -91,6 +101,8 @@ impl<'a> Picture<'a> {
             (None, View::Given(rect)) => self.query.clone().within(rect),
             (None, _) => self.query.clone(),
         };
-        Ok(query.rank(map, &mut scanner.borrow_mut())?.homes)
+        let scanner = &mut *scanner.borrow_mut();
+        let monitor = scanner.monitor.clone();
+        Ok(rank(map, &query, scanner, &monitor)?.homes)
     }
 }

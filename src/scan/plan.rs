@@ -1,7 +1,10 @@
 //! Which squares to hash, and in what order.
 
 use super::{Shard, StopSignal};
-use crate::geometry::{Coverage, Overlap, Region, Square, best_first};
+use crate::{
+    geometry::{Coord, Coverage, Overlap, Region, Square, best_first},
+    world::SpaceArea,
+};
 use std::time::Duration;
 
 /// Large enough that a hash's work for each column is 0.2% of the whole, and small enough to follow
@@ -65,6 +68,24 @@ impl<'a> Plan<'a> {
         Self::search(region, coverage, Shard::SIDE, key, shard.missing_cells(region, coverage))
     }
 
+    /// Leaves out each chunk that has no cell in `area`. `region` and `coverage` are those that the plan is for.
+    pub fn only_in(self, mut area: SpaceArea<'a>, region: Region, coverage: &Coverage) -> Self {
+        const SAMPLES_ACROSS: i64 = 100;
+        let bounds = region.bounds();
+        let samples = |low: i64, high: i64| {
+            (0..SAMPLES_ACROSS).map(move |step| (low + (high - low) * step / SAMPLES_ACROSS) as i32)
+        };
+        let column = |x| samples(bounds.y0, bounds.y1).map(move |y| Coord::new(x, y));
+        let is_missing =
+            |&at: &Coord| region.contains(at) && coverage.overlap(Square::chunk(at)) == Overlap::None;
+        let missing: Vec<_> = samples(bounds.x0, bounds.x1).flat_map(column).filter(is_missing).collect();
+        let share =
+            missing.iter().filter(|&&at| area.contains(at)).count() as f64 / missing.len().max(1) as f64;
+        // The samples may miss a sliver, and a plan of no cells is not run.
+        let cells = ((share * self.cells as f64) as u64).max(self.cells.min(1));
+        Self { squares: Box::new(self.squares.flat_map(move |square| area.parts_of(square))), cells, ..self }
+    }
+
     fn search<K: Ord + Send + 'a>(
         region: Region,
         coverage: &'a Coverage,
@@ -86,7 +107,6 @@ impl<'a> Plan<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Coord;
 
     fn share(number: u32, count: u32) -> Shard {
         Shard::new(number, number, count).unwrap()

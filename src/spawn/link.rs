@@ -1,6 +1,6 @@
 //! `?searchCenter=` links, and where they land.
 
-use super::{ChunkScanner, HomeSearch, SpawnCheck, check::lacks_level_0, check_world, is_provable};
+use super::{ChunkScanner, Expiry, HomeSearch, SpawnCheck, check::lacks_level_0, check_world, is_provable};
 use crate::{
     Error, Monitor, SpawnError,
     geometry::Coord,
@@ -32,6 +32,8 @@ pub struct Landing {
     pub refusal: Option<&'static str>,
     /// Where the link lands if someone takes that planet first.
     pub if_taken: Option<Coord>,
+    /// When the link stops joining on that planet as the world's rim moves, if it ever does.
+    pub expiry: Option<Expiry>,
 }
 
 impl Link {
@@ -102,7 +104,15 @@ pub fn land(
         None
     };
     let next = search.first_home(center, |id| id == planet.id || is_taken(id))?;
-    Ok(Landing { planet, refusal, if_taken: next.map(|planet| planet.at) })
+    let holds = |later: &World| {
+        if !SpawnCheck::Both.accepts(later, &planet) {
+            return Ok(false);
+        }
+        let mut search = HomeSearch::new(later, source.map(|source| source as _), scanner, monitor)?;
+        Ok(search.first_home(center, &is_taken)? == Some(planet))
+    };
+    let expiry = if refusal.is_none() { Expiry::find(world, holds)? } else { None };
+    Ok(Landing { planet, refusal, if_taken: next.map(|planet| planet.at), expiry })
 }
 
 #[cfg(test)]

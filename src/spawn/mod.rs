@@ -2,12 +2,14 @@
 
 mod area;
 mod check;
+mod expiry;
 mod link;
 mod scan_order;
 mod search;
 
 pub use area::SpawnArea;
 pub use check::{SpawnCheck, check_world, is_provable};
+pub use expiry::Expiry;
 pub use link::{Landing, Link, land};
-pub use scan_order::{best_start, tile_order};
+pub use scan_order::{TileOrder, TilePlace, best_start, seeded_start};
 pub use search::{ChunkScanner, HomeSearch, ReferenceScanner};

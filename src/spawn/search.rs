@@ -1,6 +1,6 @@
 //! A copy of the client's search for a home.
 
-use super::{SpawnArea, SpawnCheck};
+use super::{Expiry, SpawnArea, SpawnCheck};
 use crate::{
     Error, Monitor,
     geometry::{Coord, Coverage, Overlap, Square},
@@ -35,12 +35,12 @@ impl ChunkScanner for ReferenceScanner {
 /// Runs searches, reading planets from a source where it can and hashing the rest.
 pub struct HomeSearch<'a> {
     area: SpawnArea<'a>,
-    stops: Stops<'a>,
+    planets: MinedPlanets<'a>,
     monitor: Monitor,
 }
 
-/// The planets at which the client would stop, as far as they are known.
-struct Stops<'a> {
+/// The planets that the client's miner would find, as far as they are known.
+struct MinedPlanets<'a> {
     world: &'a World,
     source: Option<&'a dyn PlanetSource>,
     /// What the source hashed itself. An imported area is not trusted: one planet left out could move a landing.
@@ -58,8 +58,8 @@ impl<'a> HomeSearch<'a> {
         monitor: &Monitor,
     ) -> Result<Self, Error> {
         let trusted = source.map(PlanetSource::hashed_area).transpose()?.unwrap_or_default();
-        let stops = Stops { world, source, trusted, scanner, known: HashMap::new() };
-        Ok(Self { area: SpawnArea::new(world), stops, monitor: monitor.clone() })
+        let planets = MinedPlanets { world, source, trusted, scanner, known: HashMap::new() };
+        Ok(Self { area: SpawnArea::new(world), planets, monitor: monitor.clone() })
     }
 
     /// The planet on which a search from `center` tries to join, if it ever ends. `is_taken` adds to the
@@ -69,7 +69,7 @@ impl<'a> HomeSearch<'a> {
         center: Coord,
         is_taken: impl Fn(LocationId) -> bool,
     ) -> Result<Option<Planet>, Error> {
-        let world = self.stops.world;
+        let world = self.planets.world;
         let task = self.monitor.task("Following a link", "chunk", None);
         let mut order = self.area.search_order(center, &self.monitor);
         let mut batch = FIRST_BATCH;
@@ -80,22 +80,51 @@ impl<'a> HomeSearch<'a> {
                 return Ok(None);
             }
             for (index, &chunk) in chunks.iter().enumerate() {
-                let stops = self.stops.around(chunk, &chunks[index..])?;
-                let mut in_chunk = stops.iter().filter(|planet| chunk.rect().contains(planet.at));
-                if let Some(&home) = in_chunk.find(|planet| !world.is_taken(planet) && !is_taken(planet.id)) {
+                let planets = self.planets.around(chunk, &chunks[index..])?;
+                if let Some(home) = first_stop(world, chunk, planets, &is_taken) {
                     return Ok(Some(home));
                 }
             }
-            if self.stops.known.len() > MAX_KEPT_SQUARES {
-                self.stops.known.clear();
+            if self.planets.known.len() > MAX_KEPT_SQUARES {
+                self.planets.known.clear();
             }
             batch = (2 * batch).min(LARGEST_BATCH);
         }
     }
+
+    /// When a link that lands on `home`, from within its own chunk, stops doing so.
+    pub fn expiry_in_chunk(&mut self, home: &Planet) -> Result<Option<Expiry>, Error> {
+        let world = self.planets.world;
+        let chunk = Square::chunk(home.at);
+        let planets = self.planets.around(chunk, &[chunk])?;
+        // The client searches the chunk for as long as the home in it is inside the world.
+        Expiry::find(world, |later| {
+            Ok(SpawnCheck::Contract.accepts(later, home)
+                && first_stop(later, chunk, planets, |_| false) == Some(*home))
+        })
+    }
 }
 
-impl Stops<'_> {
-    /// The stops in some square that holds `chunk`. If that has to be hashed, so are the `upcoming` chunks.
+/// The first of `planets`, which are sorted by place, that is in `chunk` and that the client takes for a home.
+fn first_stop(
+    world: &World,
+    chunk: Square,
+    planets: &[Planet],
+    is_taken: impl Fn(LocationId) -> bool,
+) -> Option<Planet> {
+    let is_free = |planet: &Planet| !world.is_taken(planet) && !is_taken(planet.id);
+    let mut in_chunk = planets.iter().filter(|planet| chunk.rect().contains(planet.at));
+    in_chunk.find(|planet| SpawnCheck::Client.accepts(world, planet) && is_free(planet)).copied()
+}
+
+fn mined_by_place(mut planets: Vec<Planet>) -> Vec<Planet> {
+    planets.retain(|planet| planet.origin == Origin::Mined);
+    planets.sort_unstable_by_key(|planet| planet.at);
+    planets
+}
+
+impl MinedPlanets<'_> {
+    /// The planets in some square that holds `chunk`. If that has to be hashed, so are the `upcoming` chunks.
     fn around(&mut self, chunk: Square, upcoming: &[Square]) -> Result<&[Planet], Error> {
         let source = self.source.filter(|_| self.is_trusted(chunk));
         let square = if source.is_some() { Square::around(chunk.corner, BLOCK) } else { chunk };
@@ -112,17 +141,8 @@ impl Stops<'_> {
         self.trusted.overlap(chunk) == Overlap::Whole
     }
 
-    fn stops_among(&self, mut planets: Vec<Planet>) -> Vec<Planet> {
-        planets.retain(|planet| {
-            planet.origin == Origin::Mined && SpawnCheck::Client.accepts(self.world, planet)
-        });
-        planets.sort_unstable_by_key(|planet| planet.at);
-        planets
-    }
-
     fn read(&mut self, source: &dyn PlanetSource, block: Square) -> Result<(), Error> {
-        let stops = self.stops_among(source.planets_in(block.rect())?);
-        self.known.insert(block, stops);
+        self.known.insert(block, mined_by_place(source.planets_in(block.rect())?));
         Ok(())
     }
 
@@ -131,7 +151,7 @@ impl Stops<'_> {
         unknown.retain(|&chunk| !self.is_trusted(chunk) && !self.known.contains_key(&chunk));
         let planets = self.scanner.planets_in(self.world, unknown.clone())?;
         self.known.extend(unknown.into_iter().map(|chunk| (chunk, Vec::new())));
-        for planet in self.stops_among(planets) {
+        for planet in mined_by_place(planets) {
             self.known.entry(Square::chunk(planet.at)).or_default().push(planet);
         }
         Ok(())

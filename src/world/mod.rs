@@ -11,6 +11,7 @@ mod planet_source;
 mod race;
 mod record;
 pub mod rules;
+mod space_area;
 mod stats;
 mod terrain;
 mod units;
@@ -24,6 +25,7 @@ pub use params::{ListedPlanet, Params};
 pub use planet::{Biome, Bonus, Bonuses, Named, Origin, Planet, PlanetType, Space};
 pub use planet_source::{PlanetList, PlanetSource};
 pub use record::ConfigRecord;
+pub use space_area::SpaceArea;
 pub use stats::Stats;
 pub use strum::VariantArray;
 pub use terrain::Terrain;
@@ -103,6 +105,17 @@ impl World {
     /// The world's radius. Unless the configuration gives today's, it is the radius with no players.
     pub fn radius(&self) -> u32 {
         self.rules.radii().outer
+    }
+
+    /// This world when its rim has moved to `radius`.
+    pub(crate) fn with_radius(&self, radius: u32) -> Self {
+        let params = Arc::new(Params { world_radius: Some(radius), ..Params::clone(&self.params) });
+        let rules = rules::build(self.version, params.clone(), &mut Vec::new());
+        Self {
+            rules: rules.expect("rules that are valid at one radius are valid at any"),
+            params,
+            ..self.clone()
+        }
     }
 
     /// The disc inside the world's rim.

@@ -1,10 +1,12 @@
 //! The real binary and the library, against the game's own answers. One executable, to link once.
 
+mod advice;
 mod aztec;
 mod config;
 mod contract;
 mod exchange;
 mod faults;
+mod finding;
 mod forks;
 mod kernels;
 mod library;

@@ -279,3 +279,25 @@ fn odd_views_are_drawn_and_bad_ones_refused() {
     sandbox.write("map.png", sandbox.read("dense.dfmap"));
     sandbox.says("render round5 -o map.png", 1, &["is a map"]);
 }
+
+#[test]
+fn a_picture_with_marks_shows_neither_the_best_homes_nor_the_keys() {
+    let sandbox = Sandbox::dense();
+    let draw = |flags: &str| {
+        sandbox.ok(&format!("render {flags} --size 300 -o out.png"));
+        sandbox.read("out.png")
+    };
+    // The planet key leaves the terrain as it is, so it could show only in the text or the metadata.
+    let [usual, other] = ["dense.toml", "dense.toml --set PLANETHASH_KEY=99"];
+    assert_ne!(draw(&format!("{usual} --title T")), draw(&format!("{other} --title T")));
+    let marks = "--mark -200,100,Ada,Bo --mark (300,-20)";
+    assert_eq!(draw(&format!("{usual} {marks}")), draw(&format!("{other} {marks}")));
+
+    // With its only mark out of view, the map is as it is with no homes.
+    let bare = "dense.dfmap --bare --horizon 5m";
+    assert_eq!(draw(&format!("{bare} --mark 9000,0")), draw(&format!("{bare} --top 0")));
+    assert_ne!(draw(&format!("{bare} --mark 100,0")), draw(&format!("{bare} --top 0")));
+    sandbox.says("render dense.toml --mark 9000,0 --size 64 -o out.png", 0, &["outside the view"]);
+    sandbox.says("render dense.toml --mark 1,1 -o out.html", 0, &["holds the world's keys"]);
+    sandbox.says("render dense.toml --mark 1,Ada -o out.png", 2, &["X,Y"]);
+}

@@ -6,8 +6,12 @@ use crate::{
 };
 use std::path::Path;
 
+/// The end of a hint, if scanning more could help.
+pub fn or_scan_more(could_help: bool) -> &'static str {
+    if could_help { ", or scan more with `dfmap explore`" } else { "" }
+}
+
 pub fn hint(error: &SpawnError) -> Option<String> {
-    let or_scan_more = |could: bool| if could { ", or scan more with `dfmap explore`" } else { "" };
     Some(match error {
         SpawnError::NoSpawnArea { .. } => {
             "a larger --world-radius may reach some, and `dfmap keys` finds terrain that has it. `dfmap explore --all` scans the world all the same".into()

@@ -6,7 +6,7 @@ use crate::{
     geometry::{Coord, Coverage, Rect, Square},
     hash::{KeyedHash, LocationId, Mimc, Poseidon2},
     rank::{Home, Opening},
-    render::{Colouring, palette, scene::Scene},
+    render::{Colouring, marks::Mark, palette, scene::Scene},
     spawn::{SpawnArea, SpawnCheck},
     world::{Biome, Named, PlanetType, Space, VariantArray, World, rules::Site},
 };
@@ -97,6 +97,10 @@ struct HomeData {
     reasons: Option<String>,
     link: Option<String>,
     if_taken: Option<Coord>,
+    /// Up to when the link holds, if not for ever.
+    expiry: Option<String>,
+    /// The name of a marked place.
+    label: Option<String>,
     is_provisional: bool,
     opening: Option<Opening>,
 }
@@ -160,14 +164,28 @@ impl HashData {
 impl HomeData {
     fn unranked(opening: &Opening) -> Self {
         Self {
-            at: opening.home.at,
+            is_provisional: opening.still_to_scan.is_some(),
+            opening: Some(opening.clone()),
+            ..Self::place(opening.home.at)
+        }
+    }
+
+    fn marked(mark: &Mark) -> Self {
+        Self { reasons: mark.facts.clone(), label: Some(mark.label.clone()), ..Self::place(mark.at) }
+    }
+
+    fn place(at: Coord) -> Self {
+        Self {
+            at,
             score: None,
             percentile: None,
             reasons: None,
             link: None,
             if_taken: None,
-            is_provisional: opening.still_to_scan.is_some(),
-            opening: Some(opening.clone()),
+            expiry: None,
+            label: None,
+            is_provisional: false,
+            opening: None,
         }
     }
 
@@ -186,6 +204,8 @@ impl HomeData {
             reasons: home.reasons.as_ref().map(ToString::to_string),
             link: home.link().map(|link| link.in_address(&picture.game_url)),
             if_taken: home.if_taken,
+            expiry: home.link_expiry.map(|expiry| expiry.to_string()),
+            label: None,
             is_provisional: home.still_to_scan.is_some(),
             opening,
         })
@@ -194,7 +214,7 @@ impl HomeData {
 
 fn homes(scene: &Scene) -> Result<Vec<HomeData>, Error> {
     let task = scene.picture.monitor.task("Playing openings", "opening", Some(scene.homes.len() as u64));
-    let mut homes = Vec::new();
+    let mut homes: Vec<_> = scene.marks.iter().map(HomeData::marked).collect();
     for home in &scene.homes {
         homes.push(HomeData::new(scene, home)?);
         task.advance(1)?;

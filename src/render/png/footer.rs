@@ -1,4 +1,4 @@
-//! What stands under a picture's map: an opening's result, the best homes, or the terrain's shares.
+//! What stands under a picture's map: an opening's result, the best homes, marks, or the terrain's shares.
 
 use super::{
     canvas::{Canvas, Pen, rectangle},
@@ -16,7 +16,11 @@ const NOTE_WIDTH: f32 = 480.0;
 const LISTED_HOMES: usize = 10;
 const HOMES_PER_ROW: usize = 5;
 const HOME_WIDTH: f32 = 152.0;
-const HOME_HEIGHT: f32 = 41.0;
+const HOME_HEIGHT: f32 = 35.0;
+const MARK_HEIGHT: f32 = 21.0;
+/// This many marks are listed without making the picture taller.
+const MARKS_THAT_FIT: usize = 4;
+const PROVISIONAL_NOTE: &str = "* Provisional: planets that are not yet scanned could change this score";
 
 impl Frame<'_> {
     pub fn footer(&self, canvas: &mut Canvas) {
@@ -24,13 +28,19 @@ impl Frame<'_> {
         self.write(canvas, &self.note_on_planets(), (MAP_LEFT + MAP_SIDE, SCALE_BAR_Y), NOTE_WIDTH, style);
         match &self.scene.opening {
             Some(opening) => self.opening_result(canvas, opening),
+            None if !self.scene.marks.is_empty() => self.mark_list(canvas),
             None if self.scene.homes.is_empty() => self.terrain_bar(canvas),
             None => self.home_list(canvas),
         }
     }
 
+    /// The pixels that a long list of marks adds under the picture.
+    pub fn extra_height(&self) -> u32 {
+        (self.scene.marks.len().saturating_sub(MARKS_THAT_FIT) as f32 * MARK_HEIGHT * self.unit).ceil() as u32
+    }
+
     fn note_on_planets(&self) -> String {
-        let Some(planets) = self.planets else { return "Terrain only: no planets were scanned".into() };
+        let Some(planets) = self.planets else { return "Terrain only: no planets are shown".into() };
         let level = planets.least_level;
         if planets.one_in > 1 {
             format!("At this zoom, 1 in {} planets of level {level} is shown", planets.one_in)
@@ -47,34 +57,63 @@ impl Frame<'_> {
 
     fn opening_result(&self, canvas: &mut Canvas, opening: &Opening) {
         let result = format!(
-            "From {}: {} planets and {} energy after {} minutes",
+            "From {}: {} planets and {} energy after {} minutes{}",
             opening.home.at,
             opening.owned.len(),
             grouped(opening.score.round() as u64),
             opening.seconds.0 / 60,
+            if opening.still_to_scan.is_some() { "*" } else { "" },
         );
         self.write(canvas, &result, (MAP_LEFT, TOP + 12.0), MAP_SIDE, TextStyle::new(19.0, TEXT).bold());
+
+        if opening.still_to_scan.is_some() {
+            self.last_line(canvas, PROVISIONAL_NOTE);
+        }
 
         // Writes a line of the key, and returns the two ends of its symbol.
         let key_row = |canvas: &mut Canvas, y: f32, text: &str| {
             self.write(canvas, text, (MAP_LEFT + 38.0, y), MAP_SIDE, TextStyle::new(14.0, FAINT_TEXT));
             (self.point(MAP_LEFT, y), self.point(MAP_LEFT + 28.0, y))
         };
-        let (start, end) = key_row(canvas, TOP + 42.0, "captures, numbered in order; later ones are paler");
+        let (start, end) = key_row(canvas, TOP + 38.0, "captures, numbered in order; later ones are paler");
         canvas.arrow(start, end, 0.0, Pen::new(1.2 * self.unit, GOLD));
         let (start, end) =
-            key_row(canvas, TOP + 63.0, "where 50% and 25% of a full send from the home arrives");
+            key_row(canvas, TOP + 57.0, "where 50% and 25% of a full send from the home arrives");
         canvas.line(start, end, Pen::new(1.1 * self.unit, TEXT).dashed());
     }
 
     fn home_list(&self, canvas: &mut Canvas) {
         for (index, home) in self.scene.homes.iter().take(LISTED_HOMES).enumerate() {
             let x = MAP_LEFT + HOME_WIDTH * (index % HOMES_PER_ROW) as f32;
-            let y = TOP + 12.0 + HOME_HEIGHT * (index / HOMES_PER_ROW) as f32;
-            let score = home.score.map_or(String::new(), |score| format!("score {}", grouped(score as u64)));
+            let y = TOP + 6.0 + HOME_HEIGHT * (index / HOMES_PER_ROW) as f32;
+            let mark = if home.still_to_scan.is_some() { "*" } else { "" };
+            let score =
+                home.score.map_or(String::new(), |score| format!("score {}{mark}", grouped(score as u64)));
             canvas.badge(self.point(x + 9.0, y + 7.0), index + 1, self.unit);
             self.write(canvas, &home.planet.at.to_string(), (x + 25.0, y), 120.0, TextStyle::new(14.5, TEXT));
             self.write(canvas, &score, (x + 25.0, y + 16.0), 120.0, TextStyle::new(12.5, FAINT_TEXT));
+        }
+        if self.scene.homes.iter().any(|home| home.still_to_scan.is_some()) {
+            self.last_line(canvas, PROVISIONAL_NOTE);
+        }
+    }
+
+    fn last_line(&self, canvas: &mut Canvas, text: &str) {
+        self.write(canvas, text, (MAP_LEFT, TOP + 78.0), MAP_SIDE, TextStyle::new(12.5, FAINT_TEXT));
+    }
+
+    fn mark_list(&self, canvas: &mut Canvas) {
+        const NAME_LEFT: f32 = MAP_LEFT + 25.0;
+        const NAME_WIDTH: f32 = 150.0;
+        const FACTS_LEFT: f32 = NAME_LEFT + NAME_WIDTH + 8.0;
+        for (index, mark) in self.scene.marks.iter().enumerate() {
+            let y = TOP + 8.0 + MARK_HEIGHT * index as f32;
+            canvas.badge(self.point(MAP_LEFT + 9.0, y), index + 1, self.unit);
+            let name = format!("{} {}", mark.at, mark.label);
+            self.write(canvas, name.trim_end(), (NAME_LEFT, y), NAME_WIDTH, TextStyle::new(14.0, TEXT));
+            let facts = mark.facts.as_deref().unwrap_or_default();
+            let width = MAP_LEFT + MAP_SIDE - FACTS_LEFT;
+            self.write(canvas, facts, (FACTS_LEFT, y), width, TextStyle::new(12.0, FAINT_TEXT));
         }
     }
 

@@ -45,7 +45,7 @@ impl Frame<'_> {
     /// The whole picture, with `map` in it.
     pub fn around(&self, map: &Canvas) -> Result<Canvas, Error> {
         let size = self.scene.picture.size;
-        let mut canvas = Canvas::new(size, size, BACKGROUND);
+        let mut canvas = Canvas::new(size, size + self.extra_height(), BACKGROUND);
         let centred =
             |start: f32, pixels: u32| ((start + MAP_SIDE / 2.0) * self.unit - pixels as f32 / 2.0).round();
         let corner = (centred(MAP_LEFT, self.viewport.width), centred(MAP_TOP, self.viewport.height));
@@ -80,10 +80,13 @@ impl Frame<'_> {
         let [planet_key, space_key, biome_key] = world.params.keys();
         let mut facts = vec![
             format!("Dark Forest, {} rules", world.rule_set.name),
-            format!("keys {planet_key}, {space_key}, {biome_key}"),
             format!("radius {}", grouped(world.radius())),
             format!("1 planet in {} cells", grouped(world.params.planet_rarity)),
         ];
+        // Whoever has the keys can work out the whole map.
+        if self.scene.marks.is_empty() {
+            facts.insert(1, format!("keys {planet_key}, {space_key}, {biome_key}"));
+        }
         if let Some((layer, depth)) = world.params.layer.zip(world.params.depth) {
             facts.insert(1, format!("{} of {}", self.layer_names(layer), grouped(depth)));
         }

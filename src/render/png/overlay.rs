@@ -120,15 +120,31 @@ impl Overlay<'_> {
             self.canvas.fill(circle(badge.home, 2.7 * unit), GOLD);
             self.canvas.badge(badge.at, badge.number, unit);
         }
+        badges.iter().for_each(|badge| self.mark_label(badge));
+    }
+
+    /// A mark's label stands beside its number: on the side away from the mark, if it fits there.
+    fn mark_label(&mut self, badge: &Badge) {
+        let Some(mark) = self.scene.marks.get(badge.number - 1) else { return };
+        let style = TextStyle::new(14.0 * self.unit, TEXT).bold();
+        let gap = 13.0 * self.unit;
+        let (x, y) = badge.at;
+        let needed = gap + style.width(&mark.label);
+        let fits_on_right = x + needed < self.viewport.width as f32;
+        if fits_on_right && (x >= badge.home.0 || x < needed) {
+            self.canvas.label(&mark.label, (x + gap, y), style);
+        } else {
+            self.canvas.label(&mark.label, (x - gap, y), style.right_aligned());
+        }
     }
 
     /// Puts each number in the nearest place that is clear of the homes, the edges and the other numbers.
     fn place_badges(&self) -> Vec<Badge> {
         let Self { unit, viewport, .. } = *self;
         let homes: Vec<(usize, Point)> = (1..)
-            .zip(&self.scene.homes)
-            .filter(|(_, home)| viewport.bounds.contains(home.planet.at))
-            .map(|(number, home)| (number, viewport.middle_of(home.planet.at)))
+            .zip(self.scene.numbered_places())
+            .filter(|&(_, at)| viewport.bounds.contains(at))
+            .map(|(number, at)| (number, viewport.middle_of(at)))
             .collect();
         let is_off_edge =
             |position: f32, size: u32| (11.0 * unit..size as f32 - 11.0 * unit).contains(&position);

@@ -11,6 +11,7 @@ mod zones;
 
 pub use moves::{ArrivalLimit, EnergyRules, JunkRule, MoveRules, Travel};
 pub use official::Official;
+pub use radius::players_at_radius;
 
 use super::{Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats, Version};
 use crate::{geometry::Coord, hash::LocationId};

@@ -23,6 +23,30 @@ pub fn world_radius(version: Version, params: &Params) -> Result<u32, String> {
     Ok(grown.unsigned_abs().max(least.unwrap_or(1)))
 }
 
+/// The most players with whom the contract keeps the world within `radius`. There is no such number if the
+/// radius does not grow with them, or is larger from the start.
+pub fn players_at_radius(version: Version, params: &Params, radius: u32) -> Option<u32> {
+    let mut params = Params { world_radius: None, ..params.clone() };
+    let mut fits = |players| {
+        params.players_joined = players;
+        world_radius(version, &params).is_ok_and(|grown| grown <= radius)
+    };
+    let mut fitting = 0;
+    let mut too_many = u32::MAX;
+    if !fits(fitting) || fits(too_many) {
+        return None;
+    }
+    while too_many - fitting > 1 {
+        let middle = fitting.midpoint(too_many);
+        if fits(middle) {
+            fitting = middle;
+        } else {
+            too_many = middle;
+        }
+    }
+    Some(fitting)
+}
+
 /// The contract makes the world large enough to hold this many planets of level 4.
 fn wanted_level_4_planets(version: Version, params: &Params) -> Option<u128> {
     // The console dumps of rounds 1 to 4 lack TARGET4_RADIUS.

@@ -3,70 +3,35 @@
 //! A gap of 1% in mean score is worth about ten points of win rate, so only one home in a hundred is
 //! close enough. Many are therefore played a little, and the few that stay close are played a lot.
 
-use super::DuelSetup;
-use crate::{
-    Error,
-    geometry::Coord,
-    rank::{Home, spaced},
-    sim::PlanetIndex,
-};
+use super::{DuelSetup, candidate::Candidate};
+use crate::{Error, rank::spaced, sim::PlanetIndex};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// How many homes for each player enter a stage, and how many openings each has had by its end.
-const STAGES: [(usize, u64); 5] = [(400, 2), (128, 8), (56, 32), (28, 128), (14, 400)];
+const STAGES: [(usize, u64); 4] = [(300, 2), (110, 6), (44, 20), (22, 64)];
 /// How much a home is set back by each better one in its neighbourhood, in standard errors.
 const CROWDING_PENALTY: f64 = 0.1;
 
-pub struct Candidate {
-    pub index: PlanetIndex,
-    pub home: Home,
-    /// The logarithms of its scores when playing alone, sorted.
-    scores: Vec<f64>,
-    /// The mean of the middle three quarters of those.
-    strength: f64,
+fn stage_size(homes_a_player: usize, players: usize) -> usize {
+    (homes_a_player * players.min(10)).max(6 * players)
 }
 
-impl Candidate {
-    pub fn new(index: PlanetIndex, home: Home) -> Self {
-        Self { index, home, scores: Vec::new(), strength: 0.0 }
+/// How many openings [`narrow`] plays.
+pub fn narrowing_cost(homes: usize, players: usize) -> u64 {
+    let mut cost = 0;
+    let mut runs_so_far = 0;
+    for (homes_a_player, runs) in STAGES {
+        cost += homes.min(stage_size(homes_a_player, players)) as u64 * (runs - runs_so_far);
+        runs_so_far = runs;
     }
+    cost
+}
 
-    pub fn at(&self) -> Coord {
-        self.home.planet.at
-    }
-
-    /// How often one of its scores beats one of `other`'s, a tie counting half, and that estimate's variance.
-    pub fn rate_without_meeting(&self, other: &Self) -> (f64, f64) {
-        let half_points = |score: &f64| {
-            other.scores.partition_point(|theirs| theirs < score)
-                + other.scores.partition_point(|theirs| theirs <= score)
-        };
-        let [runs, other_runs] = [self, other].map(|candidate| candidate.scores.len() as f64);
-        let rate = self.scores.iter().map(half_points).sum::<usize>() as f64 / (2.0 * runs * other_runs);
-        (rate, (1.0 / runs + 1.0 / other_runs) / 12.0)
-    }
-
-    pub fn play_until(&mut self, setup: &DuelSetup, runs: u64) -> Result<(), Error> {
-        for run in self.scores.len() as u64..runs {
-            self.scores.push(setup.score_alone(self.index, run)?.max(1.0).ln());
-        }
-        self.scores.sort_by(f64::total_cmp);
-        let trimmed = self.scores.len() / 8;
-        let middle = &self.scores[trimmed..self.scores.len() - trimmed];
-        self.strength = middle.iter().sum::<f64>() / middle.len() as f64;
-        Ok(())
-    }
-
-    fn variance(&self) -> f64 {
-        let squares: f64 = self.scores.iter().map(|score| (score - self.strength).powi(2)).sum();
-        squares / (self.scores.len() - 1) as f64
-    }
-
-    /// Its cell in a grid of side `apart`.
-    fn neighbourhood(&self, apart: u32) -> [i64; 2] {
-        [self.at().x, self.at().y].map(|coordinate| i64::from(coordinate).div_euclid(apart.max(1).into()))
-    }
+/// A home's cell in a grid of side `apart`.
+fn neighbourhood(candidate: &Candidate, apart: u32) -> [i64; 2] {
+    let at = candidate.at();
+    [at.x, at.y].map(|coordinate| i64::from(coordinate).div_euclid(apart.max(1).into()))
 }
 
 /// The candidates that are closest in strength. The first of them make a lobby whose homes are `apart`.
@@ -83,14 +48,17 @@ pub fn narrow(
     candidates.sort_by_key(|candidate| candidate.home.planet.id.bytes()[16..].to_vec());
     for (stage, (homes_a_player, runs)) in STAGES.into_iter().enumerate() {
         candidates.sort_by_key(|candidate| !fitting.contains(&candidate.index));
-        candidates.truncate((homes_a_player * players.min(10)).max(4 * players));
+        candidates.truncate(stage_size(homes_a_player, players));
         candidates.par_iter_mut().try_for_each(|candidate| candidate.play_until(setup, runs))?;
 
         let variance = candidates.iter().map(Candidate::variance).sum::<f64>() / candidates.len() as f64;
         let standard_error = (variance / runs as f64).sqrt().max(1e-6);
         candidates.sort_by(|a, b| a.strength.total_cmp(&b.strength));
-        // No one wants to play from the weakest third.
-        let too_weak = if stage == 0 { candidates.len() / 3 } else { 0 };
+        // No one wants to play from the weakest third, nor from homes that are equal only in scoring nothing.
+        let scoreless =
+            candidates.iter().rposition(|candidate| candidate.strength == 0.0).map_or(0, |last| last + 1);
+        let weakest_third = if stage == 0 { candidates.len() / 3 } else { 0 };
+        let too_weak = weakest_third.max(scoreless).min(candidates.len() - players);
         let strength = most_widespread_strength(&candidates, too_weak, standard_error, apart);
 
         let gap = |candidate: &Candidate| (candidate.strength - strength).abs() / standard_error;
@@ -114,7 +82,7 @@ fn with_crowded_ones_last(
     let mut penalties = BTreeMap::new();
     let mut keyed = Vec::new();
     for candidate in candidates {
-        let penalty = penalties.entry(candidate.neighbourhood(apart)).or_insert(0.0);
+        let penalty = penalties.entry(neighbourhood(&candidate, apart)).or_insert(0.0);
         *penalty += CROWDING_PENALTY;
         keyed.push((gap(&candidate) + *penalty, candidate));
     }
@@ -129,7 +97,7 @@ fn most_widespread_strength(candidates: &[Candidate], first: usize, error: f64, 
         let mut counts = BTreeMap::new();
         for candidate in candidates {
             let closeness = (-0.5 * ((candidate.strength - strength) / error).powi(2)).exp();
-            *counts.entry(candidate.neighbourhood(apart)).or_insert(0.0) += closeness;
+            *counts.entry(neighbourhood(candidate, apart)).or_insert(0.0) += closeness;
         }
         counts.into_values().map(f64::ln_1p).sum::<f64>()
     };

@@ -1,0 +1,62 @@
+//! Places that a host marks in a picture, such as a lobby's seats.
+
+use super::Picture;
+use crate::{
+    Error,
+    geometry::Coord,
+    rank::{Home, home_at},
+    text::grouped,
+};
+
+/// The most marks that a picture may have.
+const MAX_MARKS: usize = 100;
+/// A longer label is cut short.
+const MAX_LABEL_CHARACTERS: usize = 24;
+
+#[derive(Clone)]
+pub(super) struct Mark {
+    pub at: Coord,
+    /// May be empty.
+    pub label: String,
+    /// For a home: what its opening comes to, in words that locate no other planet.
+    pub facts: Option<String>,
+}
+
+impl Mark {
+    pub fn new(at: Coord, label: &str) -> Self {
+        let printable = label.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+        Self { at, label: printable.take(MAX_LABEL_CHARACTERS).collect(), facts: None }
+    }
+
+    pub fn of_home(home: &Home) -> Self {
+        Self { facts: facts(home), ..Self::new(home.planet.at, "") }
+    }
+}
+
+fn facts(home: &Home) -> Option<String> {
+    let provisional = if home.still_to_scan.is_some() { " (provisional)" } else { "" };
+    Some(format!("score {}{provisional}; {}", grouped(home.score? as u64), home.reasons.as_ref()?.summary()))
+}
+
+impl Picture<'_> {
+    /// The marks, with facts for those that are homes in the map.
+    pub(super) fn described_marks(&self) -> Result<Vec<Mark>, Error> {
+        if self.marks.len() > MAX_MARKS {
+            let count = self.marks.len();
+            return Err(Error::Request(format!("a picture has at most {MAX_MARKS} marks, not {count}")));
+        }
+        let mut marks = self.marks.clone();
+        let Some(map) = self.map else { return Ok(marks) };
+        let task = self.monitor.task("Playing the marked homes", "home", Some(marks.len() as u64));
+        for mark in marks.iter_mut().filter(|mark| mark.facts.is_none()) {
+            match home_at(map, mark.at, &self.query.play) {
+                Ok(home) => mark.facts = facts(&home),
+                // Any place may be marked.
+                Err(Error::Spawn(_)) => {}
+                Err(error) => return Err(error),
+            }
+            task.advance(1)?;
+        }
+        Ok(marks)
+    }
+}
