@@ -34,7 +34,8 @@ pub struct GlobalArgs {
     /// An Ethereum node, to read a contract or to refresh a map that was made from one
     #[arg(long, global = true, value_name = "URL")]
     pub rpc: Option<String>,
-    /// What to hash with: auto, gpu, cpu, or any of gpu-wide, gpu-narrow, ifma, avx2 and portable, between commas
+    /// What to hash with: auto, gpu, cpu, or any of gpu-wide, gpu-narrow, ifma, ifma256, avx2, avx2-int, neon
+    /// and portable, between commas
     #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
     pub kernel: KernelChoice,
     /// CPU threads [default: every core]

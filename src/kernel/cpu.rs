@@ -7,13 +7,14 @@ use super::{
     field::{
         Field,
         ifma::{Ifma, Model},
-        words_of,
     },
-    rounds::{self, Rounds},
+    rounds::{
+        self, Collector, Rounds,
+        mimc::{Lanes, OnField},
+    },
 };
-use crate::hash::{Fr, KeyedHash};
-use ark_ff::PrimeField;
-use std::{ops::Range, time::Duration};
+use crate::hash::KeyedHash;
+use std::time::Duration;
 
 /// The processor's own name for itself, where it has one.
 pub fn processor() -> String {
@@ -27,22 +28,36 @@ pub fn processor() -> String {
 /// The source of `ifma`, on a slow model of its instructions, so that any machine can test it.
 #[inline]
 pub fn ifma_model() -> Box<dyn Kernel> {
-    on_field::<Ifma<Model>>(KernelName::Ifma).expect("the model runs anywhere")
+    new(KernelName::Ifma, on_field::<Ifma<Model>>().expect("the model runs anywhere"))
 }
 
-/// A kernel on this field, if the processor has its instructions.
-pub(super) fn on_field<F: Field>(name: KernelName) -> Option<Box<dyn Kernel>> {
-    Some(Box::new(CpuKernel { name, field: F::detect()?, prepared: None }))
+/// Prepares any hash to run on one kind of arithmetic.
+type Arithmetic = Box<dyn Fn(KeyedHash) -> Box<dyn Rounds> + Send>;
+
+/// Every hash on this field, if the processor has its instructions.
+pub(super) fn on_field<F: Field>() -> Option<Arithmetic> {
+    with_mimc_on::<OnField<F>, F>()
 }
 
-struct CpuKernel<F: Field> {
+/// MiMC on lanes of its own, and the other hashes on a field.
+pub(super) fn with_mimc_on<L: Lanes, F: Field>() -> Option<Arithmetic> {
+    let field = F::detect()?;
+    let lanes = L::detect()?;
+    Some(Box::new(move |hash| rounds::for_cpu(field, lanes.clone(), hash)))
+}
+
+pub(super) fn new(name: KernelName, arithmetic: Arithmetic) -> Box<dyn Kernel> {
+    Box::new(CpuKernel { name, arithmetic, prepared: None })
+}
+
+struct CpuKernel {
     name: KernelName,
-    field: F,
+    arithmetic: Arithmetic,
     /// The latest batch's hash, and its rounds.
-    prepared: Option<(KeyedHash, Box<dyn Rounds<F>>)>,
+    prepared: Option<(KeyedHash, Box<dyn Rounds>)>,
 }
 
-impl<F: Field> Kernel for CpuKernel<F> {
+impl Kernel for CpuKernel {
     fn identity(&self) -> Identity {
         Identity { name: self.name, device: processor() }
     }
@@ -57,71 +72,13 @@ impl<F: Field> Kernel for CpuKernel<F> {
     }
 
     fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
-        let field = self.field;
         self.prepared.take_if(|(hash, _)| *hash != batch.hash);
-        let (_, rounds) =
-            self.prepared.get_or_insert_with(|| (batch.hash, rounds::for_field(field, batch.hash)));
+        let (_, rounds) = self.prepared.get_or_insert_with(|| (batch.hash, (self.arithmetic)(batch.hash)));
 
-        let mut filter = HitFilter::new(field, batch);
+        let mut collector = Collector::new(batch);
         for (tile, first_cell) in batch.tiles() {
-            let mut cells = first_cell..first_cell + tile.cells() as u32;
-            rounds.hash_tile(tile, &mut |ids| filter.examine(ids, &mut cells));
+            rounds.hash_tile(tile, first_cell, &mut collector);
         }
-        filter.fault.map_or(Ok(filter.result), Err)
-    }
-}
-
-/// Picks the hits and the probe out of a batch's hashes.
-struct HitFilter<'a, F> {
-    field: F,
-    batch: &'a Batch,
-    probe: u32,
-    top_limb_of_bound: u64,
-    result: BatchResult,
-    fault: Option<Fault>,
-}
-
-impl<'a, F: Field> HitFilter<'a, F> {
-    const TOP: usize = F::RADIX.limbs - 1;
-    const TOP_LIMB_OF_P: u64 = F::RADIX.limb(&Fr::MODULUS.0, Self::TOP);
-
-    fn new(field: F, batch: &'a Batch) -> Self {
-        Self {
-            field,
-            batch,
-            probe: batch.probe(),
-            top_limb_of_bound: F::RADIX.limb(&words_of(batch.bound), Self::TOP),
-            result: BatchResult::default(),
-            fault: None,
-        }
-    }
-
-    /// Takes one block of ids, in Montgomery form, as those of the next of `cells`.
-    fn examine(&mut self, ids: &mut F::Number, cells: &mut Range<u32>) {
-        let field = self.field;
-        field.enable(
-            #[inline(always)]
-            || field.unscale(ids),
-        );
-        for (lane, cell) in (0..F::LANES).zip(cells) {
-            self.result.cells += 1;
-            if self.may_be_hit(F::lane(ids, lane).as_ref()[Self::TOP]) || cell == self.probe {
-                self.nominate(cell, ids, lane);
-            }
-        }
-    }
-
-    /// A hit is a number below the bound, or that plus p. The top limb rules out most others.
-    fn may_be_hit(&self, top_limb: u64) -> bool {
-        top_limb <= self.top_limb_of_bound
-            || top_limb.wrapping_sub(Self::TOP_LIMB_OF_P) <= self.top_limb_of_bound + 1
-    }
-
-    #[inline(never)]
-    fn nominate(&mut self, cell: u32, ids: &F::Number, lane: usize) {
-        match F::RADIX.id(F::lane(ids, lane).as_ref().iter().copied()) {
-            Some(id) => self.batch.nominate(&mut self.result, cell, id),
-            None => self.fault = Some(Fault::Wrong("a hash is out of range".into())),
-        }
+        collector.finish()
     }
 }

@@ -1,12 +1,20 @@
 //! The list of kernels, and their names.
 
-use super::{Kernel, cpu, field};
+#[cfg(target_arch = "x86_64")]
+use super::field::ifma::{self, Ifma};
+use super::{
+    Kernel,
+    cpu::{self, on_field},
+    field::portable::Portable,
+};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use super::{field::mul32::Mul32, rounds::mimc};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
-/// Defines [`KernelName`] and [`cpu_kernel`], from one row for each instruction set.
-macro_rules! instruction_sets {
-    ($($(#[cfg($platform:meta)])? $name:ident => $field:ty,)*) => {
+/// Defines [`KernelName`] and [`cpu_kernel`], from one row for each CPU kernel.
+macro_rules! cpu_kernels {
+    ($($(#[cfg($platform:meta)])? $name:ident => $arithmetic:expr,)*) => {
         /// Written in kebab case, such as `gpu-wide`. Every name is known on every platform.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
         #[serde(rename_all = "kebab-case")]
@@ -25,7 +33,7 @@ macro_rules! instruction_sets {
         /// The CPU kernel of this name, if the processor can run it.
         pub fn cpu_kernel(name: KernelName) -> Option<Box<dyn Kernel>> {
             match name {
-                $($(#[cfg($platform)])? KernelName::$name => cpu::on_field::<$field>(name),)*
+                $($(#[cfg($platform)])? KernelName::$name => Some(cpu::new(name, $arithmetic?)),)*
                 _ => None,
             }
         }
@@ -33,12 +41,18 @@ macro_rules! instruction_sets {
 }
 
 // The likely fastest comes first: a job that is too small to time them takes the first that runs.
-instruction_sets! {
+cpu_kernels! {
     #[cfg(target_arch = "x86_64")]
-    Ifma => field::ifma::Ifma<field::ifma::Avx512>,
+    Ifma => on_field::<Ifma<ifma::Avx512>>(),
     #[cfg(target_arch = "x86_64")]
-    Avx2 => field::avx2::Avx2,
-    Portable => field::portable::Portable,
+    Ifma256 => on_field::<Ifma<ifma::AvxIfma>>().or_else(on_field::<Ifma<ifma::Avx512Vl>>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2 => cpu::with_mimc_on::<mimc::Fma, Mul32>().or_else(on_field::<Mul32>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2Int => on_field::<Mul32>(),
+    #[cfg(target_arch = "aarch64")]
+    Neon => cpu::with_mimc_on::<mimc::Neon, Mul32>(),
+    Portable => on_field::<Portable>(),
 }
 
 impl KernelName {

@@ -57,6 +57,8 @@ fn check_thoroughly(kernel: &mut dyn Kernel) {
     check_extreme_keys_and_coordinates(kernel);
     check_every_lane_remainder(kernel);
     check_round_counts(kernel);
+    // Columns so tall that an error in MiMC's differences would have time to grow.
+    check(kernel, Mimc::new(9, 5).into(), everything(), &[rect(-20, EDGE - 700, 33, 700)]);
     check_exact_bounds(kernel);
     check_batches_in_flight(kernel);
     // More hits than a GPU's buffer holds.
@@ -96,7 +98,7 @@ fn check_every_lane_remainder(kernel: &mut dyn Kernel) {
 
 /// The shortest hashes, and those around the rounds at which `ifma` shrinks MiMC's state.
 fn check_round_counts(kernel: &mut dyn Kernel) {
-    for rounds in [2, 3, 33, 34, 35, 66, 67, 68, 219] {
+    for rounds in [2, 3, 4, 33, 34, 35, 36, 66, 67, 68, 69, 219] {
         check(kernel, Mimc::new(115, rounds).into(), everything(), &[rect(-3, 5, 5, 7)]);
     }
 }

@@ -1,11 +1,11 @@
-//! Arithmetic modulo p on the CPU, with one file for each instruction set. Nothing here knows a hash.
+//! Arithmetic modulo p on the CPU, with one back end for each kind of multiplier. Nothing here knows a hash.
 //!
 //! Numbers are in Montgomery form, and are reduced only as far as is needed: each may be several times
 //! p. A back end states how large its numbers may be in a [`Headroom`], and `rounds` keeps within that.
 
-#[cfg(target_arch = "x86_64")]
-pub mod avx2;
 pub mod ifma;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub mod mul32;
 pub mod portable;
 mod radix;
 #[cfg(test)]

@@ -13,14 +13,11 @@ const P: Number = RADIX.modulus();
 /// What a unit in each of the three lowest limbs is worth in the fourth. They sum to less than 2.05p.
 const JUMPS: [Number; 3] = [RADIX.limb_inverse(3), RADIX.limb_inverse(2), RADIX.limb_inverse(1)];
 
-/// Hashes in flight, so that one multiplies while another waits for its carries.
-const LANES: usize = 8;
-
 type Number = [u64; 4];
 
 /// For each value of a sum's carry and top five bits, minus the greatest multiple of p that is sure
 /// to fit, modulo R. Adding that leaves less than p + 2^251 + 2^196, which is below 1.17p.
-static SHRINK: [Number; 64] = {
+pub(in crate::kernel) static SHRINK: [Number; 64] = {
     let mut table = [[0; 4]; 64];
     let mut top = 0;
     while top < 64 {
@@ -38,13 +35,14 @@ static SHRINK: [Number; 64] = {
     table
 };
 
+/// It has `LANES` hashes in flight, so that one multiplies while another waits for its carries.
 #[derive(Clone, Copy)]
-pub struct Portable {
+pub struct Portable<const LANES: usize = 8> {
     /// [`JUMPS`], read through a pointer. As constants, each would take an instruction and a register.
     jumps: &'static [Number; 3],
 }
 
-impl Field for Portable {
+impl<const LANES: usize> Field for Portable<LANES> {
     const RADIX: Radix = RADIX;
     const LANES: usize = LANES;
     const HEADROOM: Headroom = Headroom {
@@ -272,7 +270,7 @@ mod tests {
     fn the_constants_bear_out_the_headroom() {
         let in_multiples_of_p = |top_limb: u64| top_limb as f64 / P[3] as f64;
         let jumps: f64 = JUMPS.iter().map(|jump| in_multiples_of_p(jump[3])).sum();
-        assert!(1.0001 + jumps < Portable::HEADROOM.product_excess);
-        assert!(1.0001 + in_multiples_of_p(1 << 59) < Portable::HEADROOM.shrunk);
+        assert!(1.0001 + jumps < <Portable>::HEADROOM.product_excess);
+        assert!(1.0001 + in_multiples_of_p(1 << 59) < <Portable>::HEADROOM.shrunk);
     }
 }

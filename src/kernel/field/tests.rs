@@ -223,18 +223,21 @@ fn portable_is_exact_and_within_its_bounds() {
 #[test]
 fn the_model_of_ifma_is_exact_and_within_its_bounds() {
     check_field::<Ifma<Model>>();
+    check_field::<Ifma<Model<4>>>();
 }
 
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn ifma_is_exact_and_within_its_bounds() {
     check_field::<Ifma<super::ifma::Avx512>>();
+    check_field::<Ifma<super::ifma::Avx512Vl>>();
+    check_field::<Ifma<super::ifma::AvxIfma>>();
 }
 
 #[test]
-#[cfg(target_arch = "x86_64")]
-fn avx2_is_exact_and_within_its_bounds() {
-    check_field::<super::avx2::Avx2>();
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+fn mul32_is_exact_and_within_its_bounds() {
+    check_field::<super::mul32::Mul32>();
 }
 
 #[test]

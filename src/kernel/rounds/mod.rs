@@ -1,11 +1,14 @@
 //! Each hash in the form that is cheapest to compute, with one file for each hash.
 //!
-//! A file has the hash's rounds for the CPU, written once over [`Field`], and says what its shader needs.
+//! A file has the hash's rounds for the CPU, written once for every arithmetic, and says what its shader needs.
 
+mod collector;
 pub mod mimc;
 pub mod poseidon2;
 #[cfg(test)]
 mod worst_case;
+
+pub use collector::Collector;
 
 use super::field::Field;
 use crate::{
@@ -13,11 +16,10 @@ use crate::{
     hash::{Fr, KeyedHash},
 };
 
-/// A hash with its key, ready to run on one field.
-pub trait Rounds<F: Field>: Send {
-    /// Hashes a tile's cells, by x and then by y, and hands them to `receive` a block of lanes at a time.
-    /// They are in Montgomery form. The last block's spare lanes mean nothing.
-    fn hash_tile(&self, tile: Rect, receive: &mut dyn FnMut(&mut F::Number));
+/// A hash with its key, ready to run on the CPU.
+pub trait Rounds: Send {
+    /// Hashes each of a tile's cells, and reports it. The tile's first cell has the number `first_cell`.
+    fn hash_tile(&self, tile: Rect, first_cell: u32, collector: &mut Collector);
 }
 
 /// A hash with its key, ready to run on a GPU.
@@ -31,9 +33,10 @@ pub struct ShaderRounds {
     pub numbers_per_column: usize,
 }
 
-pub fn for_field<F: Field>(field: F, hash: KeyedHash) -> Box<dyn Rounds<F>> {
+/// MiMC runs on `lanes`, which may be the field's own, and any other hash on `field`.
+pub fn for_cpu(field: impl Field, lanes: impl mimc::Lanes, hash: KeyedHash) -> Box<dyn Rounds> {
     match hash {
-        KeyedHash::Mimc(hash) => Box::new(mimc::CpuRounds::new(field, hash)),
+        KeyedHash::Mimc(hash) => Box::new(mimc::CpuRounds::new(lanes, hash)),
         KeyedHash::Poseidon2(hash) => Box::new(poseidon2::CpuRounds::new(field, hash)),
     }
 }
@@ -51,36 +54,4 @@ pub const FIXED_MULTIPLIERS: &[Fr] = &crate::hash::Poseidon2::DIAGONAL;
 /// The Montgomery forms of `values`, each below p.
 fn encode<F: Field>(values: impl IntoIterator<Item = Fr>) -> Vec<F::Limbs> {
     F::RADIX.scale(values).map(F::limbs).collect()
-}
-
-/// The Montgomery forms of `count` numbers from `first` up, each below p.
-fn encode_run<F: Field>(first: Fr, count: u64) -> Vec<F::Limbs> {
-    F::RADIX.scale_run(first, count).map(F::limbs).collect()
-}
-
-/// The column and row of each of a tile's cells, counted from its corner, by x and then by y.
-///
-/// It never ends: after the last cell it starts again, so that spare lanes too get numbers within bounds.
-struct Offsets {
-    width: usize,
-    height: usize,
-    column: usize,
-    row: usize,
-}
-
-impl Offsets {
-    fn new(tile: Rect) -> Self {
-        Self { width: tile.width() as usize, height: tile.height() as usize, column: 0, row: 0 }
-    }
-
-    #[inline(always)]
-    fn advance(&mut self) -> (usize, usize) {
-        let cell = (self.column, self.row);
-        self.row += 1;
-        if self.row == self.height {
-            self.row = 0;
-            self.column = (self.column + 1) % self.width;
-        }
-        cell
-    }
 }

@@ -11,7 +11,7 @@
 //! fifth power brings it down again if there is room for it. A partial round adds the sum of the words
 //! to each of them, so that sum more than triples from round to round until it is shrunk.
 
-use super::{Offsets, Rounds, ShaderRounds, encode, encode_run};
+use super::{Collector, Rounds, ShaderRounds, collector, encode};
 use crate::{
     geometry::Rect,
     hash::{Fr, Poseidon2},
@@ -65,7 +65,7 @@ impl<F: Field> CpuRounds<F> {
     pub fn new(field: F, hash: Poseidon2) -> Self {
         let constants = Poseidon2::constants();
         let mut lane_numbers = field.zero();
-        let counting = encode_run::<F>(0.into(), F::LANES as u64 + 1);
+        let counting = encode::<F>((0..=F::LANES as u64).map(Fr::from));
         for (lane, number) in counting[..F::LANES].iter().enumerate() {
             F::set_lane(&mut lane_numbers, lane, number);
         }
@@ -187,12 +187,40 @@ fn table_index(word: usize, column: usize, row: usize) -> usize {
     X_STRIDES[word] * column + Y_STRIDES[word] * row
 }
 
-impl<F: Field> Rounds<F> for CpuRounds<F> {
-    fn hash_tile(&self, tile: Rect, receive: &mut dyn FnMut(&mut F::Number)) {
+/// The column and row of each of a tile's cells, counted from its corner, by x and then by y.
+///
+/// It never ends: after the last cell it starts again, so that spare lanes too get numbers within bounds.
+struct Offsets {
+    width: usize,
+    height: usize,
+    column: usize,
+    row: usize,
+}
+
+impl Offsets {
+    fn new(tile: Rect) -> Self {
+        Self { width: tile.width() as usize, height: tile.height() as usize, column: 0, row: 0 }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) -> (usize, usize) {
+        let cell = (self.column, self.row);
+        self.row += 1;
+        if self.row == self.height {
+            self.row = 0;
+            self.column = (self.column + 1) % self.width;
+        }
+        cell
+    }
+}
+
+impl<F: Field> Rounds for CpuRounds<F> {
+    fn hash_tile(&self, tile: Rect, first_cell: u32, collector: &mut Collector) {
         let mut registers = Registers { state: [self.field.zero(); 4], scratch: [self.field.zero(); 4] };
         let tables = self.first_powers(&mut registers.scratch, tile);
         let mut cells = Offsets::new(tile);
-        for _ in 0..tile.cells().div_ceil(F::LANES as u64) {
+        let end = first_cell + tile.cells() as u32;
+        for block_start in (first_cell..end).step_by(F::LANES) {
             for lane in 0..F::LANES {
                 let (column, row) = cells.advance();
                 for (word, table) in tables.iter().enumerate() {
@@ -203,7 +231,12 @@ impl<F: Field> Rounds<F> for CpuRounds<F> {
             self.full_rounds(&mut registers, &self.initial);
             self.partial_rounds(&mut registers);
             self.full_rounds(&mut registers, &self.terminal);
-            receive(&mut registers.state[0]);
+
+            let ids = &mut registers.state[0];
+            let candidates = collector::candidates(self.field, ids, collector.bound());
+            for (lane, cell) in (block_start..end).take(F::LANES).enumerate() {
+                collector.report(cell, candidates >> lane & 1 == 1, || collector::id::<F>(ids, lane));
+            }
         }
     }
 }

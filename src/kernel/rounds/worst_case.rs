@@ -4,14 +4,20 @@
 //! Each operation follows the bounds that the field states, and panics if one reaches its capacity.
 //! The tests in `field` show that the fields keep to what they state.
 
-use super::for_field;
+use super::{
+    Collector, for_cpu,
+    mimc::{Lanes, OnField},
+};
 use crate::{
     geometry::Rect,
-    hash::{KeyedHash, Mimc},
-    kernel::field::{
-        Field, Headroom, Radix, Words,
-        ifma::{Ifma, Model},
-        portable::Portable,
+    hash::{KeyedHash, LocationId, Mimc},
+    kernel::{
+        Batch,
+        field::{
+            Field, Headroom, Radix, Words,
+            ifma::{Ifma, Model},
+            portable::Portable,
+        },
     },
 };
 use std::marker::PhantomData;
@@ -104,11 +110,13 @@ impl<F: Field> Field for WorstCase<F> {
 fn check_every_hash<F: Field>() {
     let every_length = (2..=Mimc::FULL_ROUNDS).map(|rounds| Mimc::new(1, rounds).into());
     for hash in every_length.chain(KeyedHash::every_function(1)) {
-        let mut bounds = Vec::new();
-        let rounds = for_field(WorstCase::<F>(PhantomData), hash);
-        rounds.hash_tile(Rect::new(0, 0, 3, 3).unwrap(), &mut |bound| bounds.push(*bound));
-        assert_eq!(bounds.len(), 9);
-        assert!(bounds.iter().all(|bound| (1.0..F::HEADROOM.capacity).contains(bound)), "{hash}");
+        // Tall enough that MiMC's differences each take part in many sums.
+        let tile = Rect::new(0, 0, 2, 12).unwrap();
+        let batch = Batch::new(hash, LocationId::rarity_bound(2), vec![tile]);
+        let mut collector = Collector::new(&batch);
+        let lanes = OnField::<WorstCase<F>>::detect().unwrap();
+        for_cpu(WorstCase::<F>(PhantomData), lanes, hash).hash_tile(tile, 0, &mut collector);
+        assert_eq!(collector.finish().unwrap().cells, 24);
     }
 }
 
@@ -116,6 +124,17 @@ fn check_every_hash<F: Field>() {
 fn every_hash_keeps_within_every_fields_headroom() {
     check_every_hash::<Portable>();
     check_every_hash::<Ifma<Model>>();
-    #[cfg(target_arch = "x86_64")]
-    check_every_hash::<crate::kernel::field::avx2::Avx2>();
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    check_every_hash::<crate::kernel::field::mul32::Mul32>();
+}
+
+#[test]
+#[should_panic = "a number may reach"]
+fn rounds_that_never_shrink_fail_the_proof() {
+    let lanes = OnField::<WorstCase<Ifma<Model>>>::detect().unwrap();
+    let [mut previous, mut current] = [1.0; 2];
+    for _ in 0..Mimc::FULL_ROUNDS {
+        lanes.round(&mut previous, &current, &[0], &mut [0.0; 2]);
+        (previous, current) = (current, previous);
+    }
 }

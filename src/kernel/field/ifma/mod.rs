@@ -10,7 +10,7 @@
 mod vector;
 
 #[cfg(target_arch = "x86_64")]
-pub use vector::Avx512;
+pub use vector::{Avx512, Avx512Vl, AvxIfma};
 pub use vector::{Model, Vector};
 
 use super::{Field, Headroom, Radix, Words};

@@ -37,77 +37,108 @@ pub trait Vector: Copy + Send + 'static {
 }
 
 #[cfg(target_arch = "x86_64")]
-pub use avx512::Avx512;
+pub use x86::{Avx512, Avx512Vl, AvxIfma};
 
 #[cfg(target_arch = "x86_64")]
-mod avx512 {
+mod x86 {
     use super::Vector;
     use std::{arch::x86_64::*, ptr};
 
-    pub type Avx512 = __m512i;
+    /// Defines a vector type, from the features that it needs and the names of its intrinsics.
+    macro_rules! vector {
+        (
+            $(#[$doc:meta])* $name:ident($register:ty), $lanes:literal, [$($feature:tt),*],
+            $splat:ident, $plus:ident, $and:ident, $shift:ident, $low_half:ident, $high_half:ident,
+        ) => {
+            $(#[$doc])*
+            #[derive(Clone, Copy)]
+            #[repr(transparent)]
+            pub struct $name($register);
 
-    // SAFETY, for each intrinsic: the caller has checked the features.
-    impl Vector for Avx512 {
-        const LANES: usize = 8;
+            // SAFETY, for each intrinsic: the caller has checked the features.
+            impl Vector for $name {
+                const LANES: usize = $lanes;
 
-        fn is_supported() -> bool {
-            is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma")
-        }
+                fn is_supported() -> bool {
+                    $(is_x86_feature_detected!($feature))&&*
+                }
 
-        #[inline(always)]
-        fn lanes(&self) -> &[u64] {
-            // SAFETY: both types are 64 bytes of plain integers, and the vector is the more aligned.
-            unsafe { &*ptr::from_ref(self).cast::<[u64; 8]>() }
-        }
+                #[inline(always)]
+                fn lanes(&self) -> &[u64] {
+                    // SAFETY: both types are as many plain integers, and the vector is the more aligned.
+                    unsafe { &*ptr::from_ref(self).cast::<[u64; $lanes]>() }
+                }
 
-        #[inline(always)]
-        fn lanes_mut(&mut self) -> &mut [u64] {
-            // SAFETY: as in `lanes`.
-            unsafe { &mut *ptr::from_mut(self).cast::<[u64; 8]>() }
-        }
+                #[inline(always)]
+                fn lanes_mut(&mut self) -> &mut [u64] {
+                    // SAFETY: as in `lanes`.
+                    unsafe { &mut *ptr::from_mut(self).cast::<[u64; $lanes]>() }
+                }
 
-        #[target_feature(enable = "avx512f,avx512ifma")]
-        unsafe fn enable<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
+                $(#[target_feature(enable = $feature)])*
+                unsafe fn enable<T>(work: impl FnOnce() -> T) -> T {
+                    work()
+                }
 
-        #[inline(always)]
-        unsafe fn splat(value: u64) -> Self {
-            unsafe { _mm512_set1_epi64(value as i64) }
-        }
+                #[inline(always)]
+                unsafe fn splat(value: u64) -> Self {
+                    Self(unsafe { $splat(value as i64) })
+                }
 
-        #[inline(always)]
-        unsafe fn plus(self, other: Self) -> Self {
-            unsafe { _mm512_add_epi64(self, other) }
-        }
+                #[inline(always)]
+                unsafe fn plus(self, other: Self) -> Self {
+                    Self(unsafe { $plus(self.0, other.0) })
+                }
 
-        #[inline(always)]
-        unsafe fn and(self, other: Self) -> Self {
-            unsafe { _mm512_and_si512(self, other) }
-        }
+                #[inline(always)]
+                unsafe fn and(self, other: Self) -> Self {
+                    Self(unsafe { $and(self.0, other.0) })
+                }
 
-        #[inline(always)]
-        unsafe fn shift_right_52(self) -> Self {
-            unsafe { _mm512_srli_epi64::<52>(self) }
-        }
+                #[inline(always)]
+                unsafe fn shift_right_52(self) -> Self {
+                    Self(unsafe { $shift::<52>(self.0) })
+                }
 
-        #[inline(always)]
-        unsafe fn add_low_half(self, a: Self, b: Self) -> Self {
-            unsafe { _mm512_madd52lo_epu64(self, a, b) }
-        }
+                #[inline(always)]
+                unsafe fn add_low_half(self, a: Self, b: Self) -> Self {
+                    Self(unsafe { $low_half(self.0, a.0, b.0) })
+                }
 
-        #[inline(always)]
-        unsafe fn add_high_half(self, a: Self, b: Self) -> Self {
-            unsafe { _mm512_madd52hi_epu64(self, a, b) }
-        }
+                #[inline(always)]
+                unsafe fn add_high_half(self, a: Self, b: Self) -> Self {
+                    Self(unsafe { $high_half(self.0, a.0, b.0) })
+                }
+            }
+        };
+    }
+
+    vector! {
+        Avx512(__m512i), 8, ["avx512f", "avx512ifma"],
+        _mm512_set1_epi64, _mm512_add_epi64, _mm512_and_si512, _mm512_srli_epi64,
+        _mm512_madd52lo_epu64, _mm512_madd52hi_epu64,
+    }
+
+    vector! {
+        /// For Intel's processors that have IFMA without AVX-512.
+        AvxIfma(__m256i), 4, ["avx2", "avxifma"],
+        _mm256_set1_epi64x, _mm256_add_epi64, _mm256_and_si256, _mm256_srli_epi64,
+        _mm256_madd52lo_avx_epu64, _mm256_madd52hi_avx_epu64,
+    }
+
+    vector! {
+        /// The same instructions as [`AvxIfma`], in AVX-512's encoding, which more processors have.
+        Avx512Vl(__m256i), 4, ["avx512vl", "avx512ifma"],
+        _mm256_set1_epi64x, _mm256_add_epi64, _mm256_and_si256, _mm256_srli_epi64,
+        _mm256_madd52lo_epu64, _mm256_madd52hi_epu64,
     }
 }
 
-/// AVX-512's vector, computed lane by lane. It is for tests, and panics where a real sum would wrap.
+/// A vector that is computed lane by lane. It is for tests, and panics where a real sum would wrap.
 #[derive(Clone, Copy)]
-pub struct Model([u64; 8]);
+pub struct Model<const LANES: usize = 8>([u64; LANES]);
 
-impl Model {
+impl<const LANES: usize> Model<LANES> {
     fn from_fn(lane: impl Fn(usize) -> u64) -> Self {
         Self(array::from_fn(lane))
     }
@@ -122,8 +153,8 @@ impl Model {
     }
 }
 
-impl Vector for Model {
-    const LANES: usize = 8;
+impl<const LANES: usize> Vector for Model<LANES> {
+    const LANES: usize = LANES;
 
     fn is_supported() -> bool {
         true
@@ -142,7 +173,7 @@ impl Vector for Model {
     }
 
     unsafe fn splat(value: u64) -> Self {
-        Self([value; 8])
+        Self([value; LANES])
     }
 
     #[inline(never)]

@@ -1,16 +1,16 @@
-//! AVX2: nine limbs of 30 bits in 64-bit lanes, so R = 2^270 and R / p > 86,000.
+//! For vectors that multiply 32 bits by 32, in AVX2 and NEON: nine limbs of 30 bits in 64-bit lanes, so
+//! R = 2^270 and R / p > 86,000.
 //!
 //! Every number has digits below 2^30, and a top digit below 2^24, which makes room for 1,354p.
 //! The tests show that no accumulator overflows with such digits.
 
+#[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
+mod instructions;
+
 use super::{Field, Headroom, Radix, Words};
-use bytemuck::{cast, cast_mut, cast_ref};
-use std::{
-    arch::{asm, x86_64::*},
-    array,
-    hint::black_box,
-    mem::MaybeUninit,
-};
+use instructions::{VECTOR_LANES, Vector, add, digit, high_word, overflow, product, product_by_entry, splat};
+use std::{array, hint::black_box, mem::MaybeUninit, ptr};
 
 const RADIX: Radix = Radix { bits: 30, limbs: 9 };
 const P: [u64; 9] = RADIX.modulus();
@@ -22,16 +22,16 @@ const TOP_DIGIT_LIMIT: u64 = 1 << 24;
 /// Vectors in flight: one's carry chain runs beside the other's multiplications.
 const WAYS: usize = 2;
 
-/// Four numbers, with one limb of each in each vector.
-type Digits = [__m256i; 9];
+/// A number in each lane, with one limb of each in each vector.
+type Digits = [Vector; 9];
 
 #[derive(Clone, Copy)]
-pub struct Avx2(());
+pub struct Mul32(());
 
 // SAFETY, for each call below: `self` exists only if `detect` found the feature.
-impl Field for Avx2 {
+impl Field for Mul32 {
     const RADIX: Radix = RADIX;
-    const LANES: usize = 4 * WAYS;
+    const LANES: usize = VECTOR_LANES * WAYS;
     const HEADROOM: Headroom = Headroom {
         capacity: 1354.0,
         factor: 86_000.0,
@@ -47,13 +47,13 @@ impl Field for Avx2 {
     type Multiplier = [Digits; 9];
 
     fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        instructions::are_supported().then_some(Self(()))
     }
 
     #[inline(always)]
     fn enable<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+        unsafe fn enabled<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
         unsafe { enabled(work) }
@@ -70,13 +70,13 @@ impl Field for Avx2 {
 
     #[inline(always)]
     fn lane(number: &Self::Number, lane: usize) -> [u64; 9] {
-        array::from_fn(|i| cast_ref::<_, [u64; 4]>(&number[lane / 4][i])[lane % 4])
+        array::from_fn(|i| lanes(&number[lane / VECTOR_LANES][i])[lane % VECTOR_LANES])
     }
 
     #[inline(always)]
     fn set_lane(number: &mut Self::Number, lane: usize, limbs: &[u64; 9]) {
-        for (vector, &limb) in number[lane / 4].iter_mut().zip(limbs) {
-            cast_mut::<_, [u64; 4]>(vector)[lane % 4] = limb;
+        for (vector, &limb) in number[lane / VECTOR_LANES].iter_mut().zip(limbs) {
+            lanes_mut(vector)[lane % VECTOR_LANES] = limb;
         }
     }
 
@@ -162,11 +162,23 @@ macro_rules! unroll {
     ($index:ident in [$($value:literal)*] $body:block) => { $({ let $index: usize = $value; $body })* };
 }
 
+/// Defines a function that is one instruction, and is always inlined.
+macro_rules! instruction {
+    ($name:ident($($argument:ident: $type:ty),*) = $instruction:expr) => {
+        #[inline(always)]
+        pub fn $name($($argument: $type),*) -> Vector {
+            // SAFETY: this module's code runs only through a `Mul32`, which proves the feature.
+            unsafe { $instruction }
+        }
+    };
+}
+use instruction;
+
 // The products are functions of their own: inlined side by side, they would compete for registers.
 
 #[inline(never)]
-#[target_feature(enable = "avx2")]
-fn square(result: &mut Digits, a: &Digits) {
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+unsafe fn square(result: &mut Digits, a: &Digits) {
     align_stack();
     let mut t = [splat(0); 18];
     unroll!(i in 0..9 {
@@ -182,8 +194,8 @@ fn square(result: &mut Digits, a: &Digits) {
 }
 
 #[inline(never)]
-#[target_feature(enable = "avx2")]
-fn multiply(a: &mut Digits, b: &Digits) {
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+unsafe fn multiply(a: &mut Digits, b: &Digits) {
     align_stack();
     let mut t = [splat(0); 18];
     unroll!(i in 0..9 {
@@ -193,8 +205,8 @@ fn multiply(a: &mut Digits, b: &Digits) {
 }
 
 #[inline(never)]
-#[target_feature(enable = "avx2")]
-fn multiply_add(sum: &mut Digits, a: &Digits, b: &Digits, constant: &[u64; 9]) {
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+unsafe fn multiply_add(sum: &mut Digits, a: &Digits, b: &Digits, constant: &[u64; 9]) {
     align_stack();
     let mut t = [splat(0); 18];
     unroll!(i in 0..9 {
@@ -207,15 +219,14 @@ fn multiply_add(sum: &mut Digits, a: &Digits, b: &Digits, constant: &[u64; 9]) {
 /// Each of the eight full digits adds less than p to the product, the top digit less than p / 64, and
 /// Montgomery's step less than p. No accumulator takes more than ten products, so none overflows.
 #[inline(never)]
-#[target_feature(enable = "avx2")]
-fn multiply_fixed_add(a: &mut Digits, table: &[Digits; 9], addend: &Digits) {
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+unsafe fn multiply_fixed_add(a: &mut Digits, table: &[Digits; 9], addend: &Digits) {
     align_stack();
     let mut t = [splat(0); 10];
     t[1..].copy_from_slice(addend);
     unroll!(i in 0..9 {
         unroll!(j in 0..9 {
-            // Unlike `product`, the intrinsic can read the table straight from memory.
-            t[j] = add(t[j], _mm256_mul_epu32(a[i], table[i][j]));
+            t[j] = add(t[j], product_by_entry(a[i], table[i][j]));
         });
     });
     *a = montgomery_step(&mut t, 0);
@@ -225,13 +236,13 @@ fn multiply_fixed_add(a: &mut Digits, table: &[Digits; 9], addend: &Digits) {
 /// vectors to unaligned places, and a kernel runs a quarter slower whenever one of those straddles two pages.
 #[inline(always)]
 fn align_stack() {
-    let vector = MaybeUninit::<__m256i>::uninit();
+    let vector = MaybeUninit::<Vector>::uninit();
     black_box(&vector);
 }
 
 /// Adds a * b to `t`, from limb `at` up.
 #[inline(always)]
-fn add_row(t: &mut [__m256i], at: usize, a: __m256i, b: &Digits) {
+fn add_row(t: &mut [Vector], at: usize, a: Vector, b: &Digits) {
     unroll!(j in 0..9 {
         t[at + j] = add(t[at + j], product(a, b[j]));
     });
@@ -240,7 +251,7 @@ fn add_row(t: &mut [__m256i], at: usize, a: __m256i, b: &Digits) {
 /// Returns t / R modulo p, below t / R + 1.76p: eight of the jumps that `ifma::reduce` explains,
 /// and one step of Montgomery's.
 #[inline(always)]
-fn reduce(mut t: [__m256i; 18]) -> Digits {
+fn reduce(mut t: [Vector; 18]) -> Digits {
     unroll!(i in [0 1 2 3 4 5 6 7] {
         let low = digit(t[i]);
         t[i + 1] = add(t[i + 1], overflow(t[i]));
@@ -253,7 +264,7 @@ fn reduce(mut t: [__m256i; 18]) -> Digits {
 
 /// Adds the multiple of p that clears limb `at`, and returns the nine limbs above it.
 #[inline(always)]
-fn montgomery_step(t: &mut [__m256i], at: usize) -> Digits {
+fn montgomery_step(t: &mut [Vector], at: usize) -> Digits {
     let factor = digit(product(t[at], splat(RADIX.minus_inverse())));
     unroll!(j in 0..9 {
         t[at + j] = add(t[at + j], product(factor, splat(P[j])));
@@ -274,45 +285,21 @@ fn carry(mut a: Digits) -> Digits {
 /// In debug builds, panics if a result is beyond the capacity.
 #[inline(always)]
 fn checked(a: Digits) -> Digits {
-    let [w, x, y, z]: [u64; 4] = cast(a[8]);
-    debug_assert!(w | x | y | z < TOP_DIGIT_LIMIT, "a number has outgrown its limbs");
+    debug_assert!(lanes(&a[8]).iter().all(|&top| top < TOP_DIGIT_LIMIT), "a number has outgrown its limbs");
     a
 }
 
-/// The product of the lanes' low 32 bits. Given the intrinsic, LLVM rewrites many of these as
-/// full 64-bit multiplications, which take three instructions each.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn vpmuludq(a: __m256i, b: __m256i) -> __m256i {
-    let result;
-    // SAFETY: one AVX2 instruction, on registers alone.
-    unsafe {
-        asm!(
-            "vpmuludq {}, {}, {}",
-            lateout(ymm_reg) result, in(ymm_reg) a, in(ymm_reg) b,
-            options(pure, nomem, nostack, preserves_flags),
-        );
-    }
-    result
+#[inline(always)]
+fn lanes(vector: &Vector) -> &[u64; VECTOR_LANES] {
+    // SAFETY: both types are the same number of plain integers, and the vector is the more aligned.
+    unsafe { &*ptr::from_ref(vector).cast() }
 }
 
-/// Defines a function that is one instruction, and is always inlined.
-macro_rules! instruction {
-    ($name:ident($($argument:ident: $type:ty),*) = $instruction:expr) => {
-        #[inline(always)]
-        fn $name($($argument: $type),*) -> __m256i {
-            // SAFETY: this module's code runs only through an `Avx2`, which proves the feature.
-            unsafe { $instruction }
-        }
-    };
+#[inline(always)]
+fn lanes_mut(vector: &mut Vector) -> &mut [u64; VECTOR_LANES] {
+    // SAFETY: as in `lanes`.
+    unsafe { &mut *ptr::from_mut(vector).cast() }
 }
-
-instruction!(product(a: __m256i, b: __m256i) = vpmuludq(a, b));
-instruction!(add(a: __m256i, b: __m256i) = _mm256_add_epi64(a, b));
-instruction!(digit(a: __m256i) = _mm256_and_si256(a, splat(RADIX.mask())));
-instruction!(overflow(a: __m256i) = _mm256_srli_epi64::<30>(a));
-instruction!(high_word(a: __m256i) = _mm256_srli_epi64::<32>(a));
-instruction!(splat(value: u64) = _mm256_set1_epi64x(value as i64));
 
 #[cfg(test)]
 mod tests {
@@ -321,7 +308,7 @@ mod tests {
     #[test]
     fn the_constants_bear_out_the_headroom() {
         assert!(100 * (RHO[8] + 1) < 76 * P[8]);
-        assert!(Avx2::HEADROOM.capacity as u64 * (P[8] + 1) <= TOP_DIGIT_LIMIT);
+        assert!(Mul32::HEADROOM.capacity as u64 * (P[8] + 1) <= TOP_DIGIT_LIMIT);
     }
 
     /// Follows `multiply_add` with every digit and factor at its greatest.

@@ -1,0 +1,143 @@
+//! Exact sums of 100-bit products, in doubles.
+//!
+//! Doubles from 2^103 to 2^104 are the multiples of 2^51. So if h is there, and stays there,
+//!
+//! ```text
+//! h' = fma(a, b, h)          adds the product, rounded to a multiple of 2^51
+//! low = fma(a, b, h - h')    is exactly what the rounding left out, at most 2^50 either way
+//! ```
+//!
+//! A *chain* is such an h. It starts in the middle of that range, or of its negative. The lows are
+//! added up as ordinary doubles, which is exact up to 2^53. Every value here carries the greatest
+//! magnitude that it can have, and the generator stops if either limit could be passed.
+
+use crate::{
+    program::Value,
+    x86::{Code, Op},
+};
+
+pub const LIMB_BITS: u32 = 51;
+/// Every whole number up to this is a double.
+pub const EXACT: u128 = 1 << 53;
+/// The greatest magnitude of a limb. Splitting a column in two sums may leave 1 more than half the radix.
+pub const GREATEST_LIMB: u128 = (1 << (LIMB_BITS - 1)) + 1;
+
+/// A whole number in a double.
+#[derive(Clone, Copy)]
+pub struct Whole {
+    pub value: Value,
+    /// Its magnitude is at most this.
+    pub bound: u128,
+}
+
+struct Chain {
+    start: f64,
+    value: Value,
+    /// How far it can be from its start.
+    moved: u128,
+}
+
+/// The sum of the terms that have one weight in a long product.
+pub struct Column {
+    /// Its chains hold multiples of 2 to this power.
+    spacing: u32,
+    chains: Vec<Chain>,
+    sums: Vec<Whole>,
+}
+
+impl Column {
+    pub fn new(spacing: u32) -> Self {
+        Self { spacing, chains: Vec::new(), sums: Vec::new() }
+    }
+
+    pub fn add_product(&mut self, code: &mut Code, a: Whole, b: Whole) {
+        let added = self.extend_chain(code, a.bound * b.bound, Op::MultiplyAdd, &[a.value, b.value]);
+        let low = code.compute(Op::MultiplySubtract, &[a.value, b.value, added]);
+        self.add(code, Whole { value: low, bound: 1 << (self.spacing - 1) });
+    }
+
+    pub fn add(&mut self, code: &mut Code, term: Whole) {
+        match self.sum_with_room(term.bound) {
+            Some(sum) => sum.value = code.compute(Op::Add, &[sum.value, term.value]),
+            None => self.sums.push(term),
+        }
+    }
+
+    /// Adds the result of [`Self::take_high`] from the column below.
+    pub fn add_carry(&mut self, code: &mut Code, high: Whole) {
+        let scale = code.constant(0.5_f64.powi(LIMB_BITS as i32));
+        let bound = high.bound >> LIMB_BITS;
+        match self.sum_with_room(bound) {
+            Some(sum) => sum.value = code.compute(Op::MultiplyAdd, &[high.value, scale, sum.value]),
+            None => self.sums.push(Whole { value: code.compute(Op::Multiply, &[high.value, scale]), bound }),
+        }
+    }
+
+    /// Takes out what the chains have gathered. Two chains start opposite each other, so that their
+    /// starts cancel. The result is no greater than one chain's range, so it is exact.
+    pub fn take_high(&mut self, code: &mut Code) -> Whole {
+        let bound = self.chains.iter().map(|chain| chain.moved).sum();
+        let other = match &self.chains[..] {
+            [only] => code.constant(-only.start),
+            [_, second] => second.value,
+            _ => panic!("a column needs more than two chains"),
+        };
+        let value = code.compute(Op::Add, &[self.chains[0].value, other]);
+        self.chains.clear();
+        Whole { value, bound }
+    }
+
+    /// Takes out everything but the chains, if that is one sum.
+    pub fn take_low(&mut self) -> Whole {
+        assert_eq!(self.sums.len(), 1);
+        self.sums.remove(0)
+    }
+
+    /// Takes out everything but the chains as a limb, by moving its multiples of 2^51 to a chain.
+    pub fn take_limb(&mut self, code: &mut Code) -> Whole {
+        assert_eq!(self.spacing, LIMB_BITS);
+        let value = match std::mem::take(&mut self.sums)[..] {
+            [sum] if sum.bound <= GREATEST_LIMB => sum.value,
+            [sum] => {
+                let moved = self.extend_chain(code, sum.bound, Op::Add, &[sum.value]);
+                code.compute(Op::Subtract, &[sum.value, moved])
+            }
+            [first, second] => {
+                // The total may be off by 1, but it only decides how much is moved.
+                let total = code.compute(Op::Add, &[first.value, second.value]);
+                let moved = self.extend_chain(code, 2 * EXACT, Op::Add, &[total]);
+                // This is the limb less the second sum.
+                assert!(GREATEST_LIMB + second.bound <= EXACT);
+                let rest = code.compute(Op::Subtract, &[first.value, moved]);
+                code.compute(Op::Add, &[rest, second.value])
+            }
+            _ => panic!("a column needs more than two sums"),
+        };
+        Whole { value, bound: GREATEST_LIMB }
+    }
+
+    /// The newest sum, if it can take a term of this size. Its bound is raised to include the term.
+    fn sum_with_room(&mut self, bound: u128) -> Option<&mut Whole> {
+        let sum = self.sums.last_mut().filter(|sum| sum.bound + bound <= EXACT)?;
+        sum.bound += bound;
+        Some(sum)
+    }
+
+    /// Adds a term to a chain that has room, by an operation whose last input is the chain. Returns what
+    /// the chain really gained.
+    fn extend_chain(&mut self, code: &mut Code, bound: u128, operation: Op, inputs: &[Value]) -> Value {
+        let room = 1 << (self.spacing + 51);
+        let step = bound + (1 << (self.spacing - 1));
+        assert!(step <= room);
+        let index = self.chains.iter().position(|chain| chain.moved + step <= room).unwrap_or_else(|| {
+            let start = self.chains.first().map_or(3.0 * room as f64, |first| -first.start);
+            self.chains.push(Chain { start, value: code.constant(start), moved: 0 });
+            self.chains.len() - 1
+        });
+        let chain = &mut self.chains[index];
+        let before = chain.value;
+        chain.value = code.compute(operation, &[inputs, &[before]].concat());
+        chain.moved += step;
+        code.compute(Op::Subtract, &[chain.value, before])
+    }
+}
