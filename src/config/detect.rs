@@ -9,13 +9,12 @@ use super::{
 };
 use crate::{
     geometry::Coord,
-    hash::{KeyedHash, LocationId, Mimc, Poseidon2},
+    hash::{KeyedHash, LocationId, Mimc},
     world::{ListedPlanet, Named, RuleSet, VariantArray, Version},
 };
 use serde::Deserialize;
 use serde_json::Value;
 
-const ARENA_ROUNDS: usize = 5;
 /// An Ethereum address is `0x` and 40 digits. Aztec's are longer.
 const ETHEREUM_ADDRESS_LENGTH: usize = 42;
 /// The default keys of Aztec, and also of the last official contracts.
@@ -76,10 +75,7 @@ pub fn version_and_hash(settings: &mut Settings) -> Result<Version, String> {
 fn known_hashes(settings: &Settings, key: u64) -> impl Iterator<Item = KeyedHash> + use<> {
     let stated = settings.number("MIMC_ROUNDS").map(|rounds| rounds as usize);
     let stated = stated.filter(|rounds| (2..=Mimc::FULL_ROUNDS).contains(rounds));
-    let all_rounds = [Mimc::FULL_ROUNDS, ARENA_ROUNDS].into_iter().chain(stated);
-    all_rounds
-        .map(move |rounds| Mimc::new(key, rounds).into())
-        .chain([KeyedHash::Poseidon2(Poseidon2::new(key))])
+    KeyedHash::known(key).into_iter().chain(stated.map(|rounds| Mimc::new(key, rounds).into()))
 }
 
 /// The hash that gives (0, 0) the id that the game reported, if it reported one.
@@ -102,9 +98,10 @@ fn proved_hash(settings: &mut Settings) -> Result<Option<KeyedHash>, String> {
     } else {
         "Either the game has a hash that dfmap does not know, or the text was changed after it was copied"
     };
+    let known = KeyedHash::known(key).map(|hash| hash.to_string()).join(", ");
     Err(format!(
-        "{ORIGIN_ID} is not the id of (0, 0) under PLANETHASH_KEY {key} by any known hash (MiMC with 220 or 5 \
-         rounds, or Poseidon2), so a map would be of another universe. {cause}"
+        "{ORIGIN_ID} is not the id of (0, 0) under PLANETHASH_KEY {key} by any known hash ({known}), so a map \
+         would be of another universe. {cause}"
     ))
 }
 
@@ -212,7 +209,7 @@ fn rounds_of_listed_ids(settings: &Settings) -> Option<usize> {
     let mut planets =
         lists.iter().flatten().filter_map(|list| Vec::<ListedPlanet>::deserialize(list).ok()).flatten();
     let (at, id) = planets.find_map(|planet| Some((planet.at(), planet.location?)))?;
-    [ARENA_ROUNDS, Mimc::FULL_ROUNDS].into_iter().find(|&rounds| Mimc::new(key, rounds).id(at) == id)
+    KeyedHash::known_rounds(key, at, id)
 }
 
 /// A layer's ids are the full MiMC sponge of (z, x, y), whatever the flat world's are.

@@ -4,7 +4,7 @@ use super::claim::{Claim, Flaw, contradicts};
 use crate::{
     Error, ImportError, Monitor,
     config::matching_preset,
-    hash::{KeyedHash, LocationId, Mimc, Poseidon2, modulus},
+    hash::{KeyedHash, LocationId, Mimc, modulus},
     world::World,
 };
 use num_bigint::BigUint;
@@ -15,8 +15,6 @@ use std::path::Path;
 pub const SAMPLE: usize = 32;
 /// The planet keys below this are tried, which takes under a second.
 const SEARCHED_KEYS: u64 = 10_000;
-/// The rounds of Arena's hash.
-const SHORT_ROUNDS: usize = 5;
 
 type Setting = (&'static str, String);
 
@@ -144,11 +142,11 @@ impl Diagnosis<'_> {
         let fits = |hash: &KeyedHash| claim.id.is(hash.id(claim.at));
         let own_key = self.world.params.planethash_key;
         let any_rounds = (2..=Mimc::FULL_ROUNDS).map(|rounds| Mimc::new(own_key, rounds).into());
-        if let Some(hash) = any_rounds.chain(known_hashes(own_key)).find(fits) {
+        if let Some(hash) = any_rounds.chain(KeyedHash::known(own_key)).find(fits) {
             return Some((hash, own_key));
         }
         let keys = (0..SEARCHED_KEYS).into_par_iter().filter(|_| !self.monitor.is_cancelled());
-        keys.find_map_any(|key| Some((known_hashes(key).into_iter().find(fits)?, key)))
+        keys.find_map_any(|key| Some((KeyedHash::known(key).into_iter().find(fits)?, key)))
     }
 
     fn other_rarity(&self) -> Option<Difference> {
@@ -223,15 +221,6 @@ impl Diagnosis<'_> {
 pub fn greatest_rarity(id: LocationId) -> u64 {
     let rarity = modulus() / (BigUint::from_bytes_be(id.bytes()) + 1_u8);
     rarity.try_into().unwrap_or(u64::MAX)
-}
-
-/// The location hash of every known game.
-fn known_hashes(key: u64) -> [KeyedHash; 3] {
-    [
-        Mimc::new(key, SHORT_ROUNDS).into(),
-        Poseidon2::new(key).into(),
-        Mimc::new(key, Mimc::FULL_ROUNDS).into(),
-    ]
 }
 
 fn hash_name(hash: KeyedHash) -> String {

@@ -1,7 +1,7 @@
 //! Planets that are known without mining: planned by the admin, or revealed in a running game.
 
 use super::{ListedPlanet, Named, Origin, Planet, PlanetType, RuleSet, World};
-use crate::{geometry::Coord, hash::Mimc, text::counted};
+use crate::{geometry::Coord, hash::KeyedHash, text::counted};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,9 +72,7 @@ fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
         let at = listed.at();
         let id = world.hash().id(at);
         if let Some(stated) = listed.location.filter(|&stated| stated != id && world.params.layer.is_none()) {
-            let has_stated_id =
-                |&rounds: &usize| Mimc::new(world.params.planethash_key, rounds).id(at) == stated;
-            if let Some(rounds) = [5, Mimc::FULL_ROUNDS].into_iter().find(has_stated_id) {
+            if let Some(rounds) = KeyedHash::known_rounds(world.params.planethash_key, at, stated) {
                 return Err(format!(
                     "the planet at {at} has the id of a {rounds}-round hash: set MIMC_ROUNDS={rounds}"
                 ));
