@@ -10,6 +10,14 @@ pub fn grouped(number: impl Into<i128>) -> String {
     format!("{}{}", if number < 0 { "-" } else { "" }, groups.join(","))
 }
 
+/// Whether `text` is a number like `12.000`: twelve in English, and twelve thousand in much of the world.
+pub fn is_ambiguous_number(text: &str) -> bool {
+    let Some((whole, fraction)) = text.trim_start_matches(['+', '-']).split_once('.') else { return false };
+    let is_digits =
+        |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+    is_digits(whole) && is_digits(fraction) && fraction.len() == 3
+}
+
 /// "1 planet", or "2,000 planets".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })

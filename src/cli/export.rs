@@ -2,7 +2,7 @@
 
 use super::{
     args::{self, FilterArgs, GlobalArgs},
-    output::{Out, ReportFormat, quoted, tell, warn},
+    output::{Out, ReportFormat, repair_command, tell, warn},
     planets::warn_if_unscanned,
     progress,
 };
@@ -81,13 +81,13 @@ impl Args {
         if !to_stdout && !is_stream {
             progress::stop_cleanly_on_interrupt();
         }
-        let repair = format!("dfmap verify {} --rescan --repair", quoted(map.path()));
         let exported = if to_stdout { export.to_writer(&mut *out) } else { export.to_file(&self.output) }?;
 
         if exported.includes_imported_area {
             warn(format!(
                 "some of these chunks came from game files. If those left a planet out, it stays hidden from \
-                 whoever imports this. To make sure that none is missing: {repair}"
+                 whoever imports this. To make sure that none is missing: {}",
+                repair_command(map.path())
             ));
         }
 

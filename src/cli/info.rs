@@ -8,7 +8,7 @@ use super::{
 use crate::{
     hash::{KeyedHash, Mimc},
     map::{self, Map},
-    text::{counted, grouped, percent, span},
+    text::{counted, grouped, is_ambiguous_number, percent, span},
     world::{Origin, World},
 };
 use anyhow::Result;
@@ -40,10 +40,7 @@ fn hash_rate(text: &str) -> Result<f64, String> {
     let rate = prefixes
         .into_iter()
         .find_map(|(prefix, factor)| Some(text.strip_suffix(prefix)?.trim().parse::<f64>().ok()? * factor));
-    // In much of the world, 1.000 is a thousand.
-    let is_ambiguous =
-        text.split_once('.').is_some_and(|(_, rest)| rest.len() == 3 && rest.parse::<u16>().is_ok());
-    rate.filter(|rate| !is_ambiguous && (1.0..=1e18).contains(rate))
+    rate.filter(|rate| !is_ambiguous_number(&text) && (1.0..=1e18).contains(rate))
         .ok_or_else(|| "expected hashes a second, from 1 up, such as 500k or 60M".into())
 }
 

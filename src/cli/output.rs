@@ -99,3 +99,8 @@ pub fn region_flags(region: Region) -> String {
 pub fn scan_command(map: &Path, region: Region) -> String {
     format!("dfmap scan {} {}", quoted(map), region_flags(region))
 }
+
+/// The command that finds and repairs whatever is wrong or missing in a map.
+pub fn repair_command(map: &Path) -> String {
+    format!("dfmap verify {} --rescan --repair", quoted(map))
+}

@@ -2,7 +2,7 @@
 
 use super::{
     args::GlobalArgs,
-    output::{Out, ReportFormat, quoted},
+    output::{Out, ReportFormat, repair_command},
     progress, scan_report,
 };
 use crate::{
@@ -88,7 +88,7 @@ impl Args {
         self.report.write(out, &verdict, |out| self.write_verdict(out, &verdict))?;
         progress::monitor().check()?;
         if !verdict.problems.is_empty() && !verdict.repaired {
-            bail!("the map has problems. To repair them: dfmap verify {} --rescan --repair", quoted(&path));
+            bail!("the map has problems. To repair them: {}", repair_command(&path));
         }
         Ok(())
     }

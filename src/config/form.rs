@@ -120,6 +120,7 @@ mod tests {
         for value in [
             json!("16.384"),
             json!("16.000"),
+            json!("16.000,000"),
             json!("1,5"),
             json!(""),
             json!(0.5),

@@ -1,6 +1,9 @@
 //! Numbers and flags, as people and programs write them.
 
-use crate::hash::{LocationId, modulus};
+use crate::{
+    hash::{LocationId, modulus},
+    text::is_ambiguous_number,
+};
 use num_bigint::{BigInt, BigUint};
 use serde_json::Value;
 
@@ -35,12 +38,10 @@ pub fn integer(value: &Value) -> Option<BigInt> {
     if let Some(digits) = text.strip_prefix("0x") {
         return BigInt::parse_bytes(digits.as_bytes(), 16);
     }
-    // "1,5" is no thousand and five, and "16.000" could be sixteen or sixteen thousand.
+    // "1,5" is no thousand and five.
     let groups: Vec<&str> = text.split([',', ' ', '\'']).collect();
     let grouped = groups[1..].iter().all(|group| group.len() == 3);
-    let ambiguous = text
-        .rsplit_once('.')
-        .is_some_and(|(_, fraction)| fraction.len() == 3 && !fraction.contains(['e', 'E']));
+    let ambiguous = is_ambiguous_number(groups[0]);
     let digits = (grouped && !ambiguous).then(|| groups.concat())?;
     digits.parse().ok().or_else(|| whole(digits.parse().ok()?))
 }

@@ -1,6 +1,9 @@
 //! Parses a configuration's text, which may be TOML or JSON.
 
-use crate::pasted::{self, check_depth};
+use crate::{
+    pasted::{self, check_depth},
+    text::is_ambiguous_number,
+};
 use serde_json::Value;
 
 pub fn document(bytes: &[u8]) -> Result<Value, String> {
@@ -51,8 +54,7 @@ fn toml(text: &str) -> Result<Value, String> {
     })
 }
 
-/// Quotes each number with three digits after its point. `12.000` is twelve thousand in much of the
-/// world, and a parser would make it 12 before the key's form could refuse it.
+/// Quotes each number like `12.000`, which a parser would make 12 before the key's form could refuse it.
 fn with_ambiguous_numbers_quoted(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len());
     let mut rest = text;
@@ -93,13 +95,6 @@ fn string_length(text: &[u8], quote: u8) -> usize {
         is_escaped = byte == b'\\' && !is_escaped;
     }
     text.len()
-}
-
-fn is_ambiguous_number(token: &str) -> bool {
-    let Some((whole, fraction)) = token.trim_start_matches(['+', '-']).split_once('.') else { return false };
-    let is_digits =
-        |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
-    is_digits(whole) && is_digits(fraction) && fraction.len() == 3
 }
 
 /// Whether `before` ends like the `23:59:` of TOML's `23:59:59.999`.

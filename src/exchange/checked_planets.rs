@@ -3,14 +3,13 @@
 //! Planets are read in whole blocks, and compared with those blocks' checksums. Where the checksums
 //! cannot vouch for them, the whole file is checked once, and the planets are recomputed.
 
-use super::{audit::Audit, recompute};
+use super::audit::Audit;
 use crate::{
     Error, Monitor,
     geometry::{Rect, Square},
-    map::{BLOCK_SIDE, Checksums, Map, RowCursor},
+    map::{BLOCK_SIDE, Map, ReadBlocks, RowCursor},
     world::{Origin, Planet},
 };
-use rayon::prelude::*;
 
 /// Recomputing fewer planets than this is over before a warning could help.
 const MANY_PLANETS: u64 = 100_000;
@@ -54,30 +53,15 @@ impl<'a> CheckedPlanets<'a> {
 
     fn read(&mut self, blocks: Square) -> Result<Vec<Planet>, Error> {
         let world = self.map.world();
-        let (mut planets, recorded) = self.map.planets_and_checksums(blocks)?;
-        let found = Checksums::of(world, &planets);
-        self.map.check_for_losses(&recorded, &found)?;
+        let ReadBlocks { mut planets, matches_checksums } = self.map.read_blocks(blocks)?;
         let is_impossible = |planet: &Planet| planet.origin == Origin::Mined && !world.is_minable(planet.id);
-        if !self.is_recomputed && (found != recorded || planets.iter().any(is_impossible)) {
+        if !self.is_recomputed && (!matches_checksums || planets.iter().any(is_impossible)) {
             // The damage is most likely here, and is found sooner here than in the whole map.
-            self.recompute_some(&planets)?;
+            self.map.check_blocks(blocks.rect())?;
             self.recompute_all()?;
         }
         planets.retain(|planet| world.is_minable(planet.id));
         Ok(planets)
-    }
-
-    fn recompute_some(&self, planets: &[Planet]) -> Result<(), Error> {
-        for batch in planets.chunks(super::BATCH) {
-            self.monitor.check()?;
-            let truths = recompute(self.map.world(), batch.par_iter().map(|planet| planet.at));
-            if let Some((planet, _)) =
-                batch.iter().zip(truths).find(|(planet, (_, truth))| *truth != Some(**planet))
-            {
-                return Err(self.map.wrong_planet(planet));
-            }
-        }
-        Ok(())
     }
 
     /// Checks the whole file, and recomputes every planet in the columns that the export spans. A planet

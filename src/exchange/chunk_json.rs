@@ -5,7 +5,7 @@ use crate::{
     hash::LocationId,
     world::{Planet, Terrain},
 };
-use serde::{Serialize, Serializer, ser::Error as _};
+use serde::Serialize;
 use serde_json::Value;
 use std::io::{self, Write};
 
@@ -28,7 +28,6 @@ struct Footprint {
 #[derive(Serialize)]
 struct Location {
     coords: Point,
-    #[serde(serialize_with = "as_hex")]
     hash: LocationId,
     perlin: u8,
     biomebase: u8,
@@ -44,12 +43,6 @@ impl From<Coord> for Point {
     fn from(Coord { x, y }: Coord) -> Self {
         Self { x, y }
     }
-}
-
-fn as_hex<S: Serializer>(id: &LocationId, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut digits = [0; 64];
-    hex::encode_to_slice(id.bytes(), &mut digits).map_err(S::Error::custom)?;
-    serializer.serialize_str(str::from_utf8(&digits).map_err(S::Error::custom)?)
 }
 
 pub fn chunk_json(terrain: &mut Terrain, square: Square, planets: &[Planet]) -> Vec<u8> {

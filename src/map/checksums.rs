@@ -111,7 +111,7 @@ impl Map {
     }
 
     /// The planets, by x and then by y, and the stored checksums of a square of whole blocks, at one moment.
-    pub(crate) fn planets_and_checksums(&self, square: Square) -> Result<(Vec<Planet>, Checksums), Error> {
+    pub(super) fn planets_and_checksums(&self, square: Square) -> Result<(Vec<Planet>, Checksums), Error> {
         self.in_one_read(|| {
             let mut planets = Vec::new();
             let mut unread = Some(square.rect());

@@ -15,6 +15,7 @@ mod sorted;
 mod stored_world;
 mod write;
 
+pub(crate) use block_check::ReadBlocks;
 pub(crate) use checksums::{BLOCK_SIDE, Checksums};
 pub use coverage::CoverageSource;
 pub use groups::{Group, groups};

@@ -7,7 +7,7 @@ mod spawn;
 pub use spawn::{for_shortage, or_scan_more};
 
 use super::{
-    output::quoted,
+    output::{quoted, repair_command},
     source::{FOLDER, default_map},
 };
 use crate::{Error, SourceError, config::preset_names, map::is_damage};
@@ -23,10 +23,9 @@ pub fn for_error(error: &Error) -> Option<String> {
         Error::Kernel(_) => {
             Some("--kernel auto chooses among the kernels that work, and --kernel cpu needs no GPU".into())
         }
-        Error::Map { path, .. } if is_damage(error) => Some(format!(
-            "unless the file's structure is damaged, this repairs it: dfmap verify {} --rescan --repair",
-            quoted(path)
-        )),
+        Error::Map { path, .. } if is_damage(error) => {
+            Some(format!("unless the file's structure is damaged, this repairs it: {}", repair_command(path)))
+        }
         other => for_message(&other.to_string()),
     }
 }
