@@ -90,4 +90,7 @@ pub enum OutputError {
     /// A link leads from this output to another output of the same job.
     #[error("{} is the same file as another output, and would overwrite it", .0.display())]
     Repeated(PathBuf),
+    /// An export has no chunks, and the file has something to lose.
+    #[error("the export is empty, because no scanned chunk matches, so {} was left as it is", .0.display())]
+    EmptyExport(PathBuf),
 }

@@ -74,6 +74,8 @@ pub struct ChunkArray<W> {
 /// The brackets, a comma and the last newline.
 pub const ARRAY_OVERHEAD: u64 = 4;
 
+pub const EMPTY_ARRAY: &[u8] = b"[]\n";
+
 impl<W: Write> ChunkArray<W> {
     pub fn new(out: W) -> Self {
         Self { out, bytes: 0 }
@@ -92,7 +94,7 @@ impl<W: Write> ChunkArray<W> {
     }
 
     pub fn end(mut self) -> io::Result<W> {
-        self.out.write_all(if self.bytes == 0 { b"[]\n" } else { b"]\n" })?;
+        self.out.write_all(if self.bytes == 0 { EMPTY_ARRAY } else { b"]\n" })?;
         self.out.flush()?;
         Ok(self.out)
     }

@@ -5,12 +5,12 @@
 
 use super::{
     checked_planets::CheckedPlanets,
-    chunk_json::{ARRAY_OVERHEAD, ChunkArray, chunk_json},
+    chunk_json::{ARRAY_OVERHEAD, ChunkArray, EMPTY_ARRAY, chunk_json},
     completeness::shortfall,
     parts,
 };
 use crate::{
-    Error, Monitor,
+    Error, Monitor, OutputError,
     files::{self, Unfinished},
     geometry::{CHUNK, Coverage, Overlap, Region, Square},
     map::{CoverageSource, Map},
@@ -127,8 +127,8 @@ impl<'a> Export<'a> {
 
     /// Writes `path` or, if the chunks need several files, `NAME-1.json`, `NAME-2.json` and so on.
     ///
-    /// No file appears until all are whole, and none replaces a map or a configuration. A pipe or a
-    /// device gets one array, however long.
+    /// No file appears until all are whole, and none replaces a map or a configuration. An export with no
+    /// chunks replaces no file with anything in it. A pipe or a device gets one array, however long.
     pub fn to_file(&self, path: impl AsRef<Path>) -> Result<Exported, Error> {
         let path = path.as_ref();
         output_file::check_with_inputs(path, &self.inputs)?;
@@ -153,7 +153,11 @@ impl<'a> Export<'a> {
             }
             part.array.add(chunk).map_err(Error::file(path))
         })?;
+        if exported.chunks == 0 && path.metadata().is_ok_and(|old| old.len() > EMPTY_ARRAY.len() as u64) {
+            return Err(OutputError::EmptyExport(path.into()).into());
+        }
         finished.push(end_part(part)?);
+        self.warn_if_empty(&exported);
 
         let names = parts::names(path, finished.len());
         output_file::rename_all(finished, &names, &self.inputs)?;
@@ -170,7 +174,14 @@ impl<'a> Export<'a> {
         let mut array = ChunkArray::new(BufWriter::new(out));
         let exported = self.for_each_chunk(|chunk| array.add(chunk).map_err(Error::file(name)))?;
         array.end().map_err(Error::file(name))?;
+        self.warn_if_empty(&exported);
         Ok(exported)
+    }
+
+    fn warn_if_empty(&self, exported: &Exported) {
+        if exported.chunks == 0 {
+            self.monitor.warn("the export is empty: the map has no scanned chunk that matches");
+        }
     }
 
     fn warn_of_stale_files(&self, path: &Path, written: &[PathBuf]) {
@@ -193,7 +204,6 @@ impl<'a> Export<'a> {
         self.map.check_coverage_pages()?;
         let area = self.chosen_area()?;
         let Some(bounds) = area.bounds() else {
-            self.monitor.warn("the export is empty: the map has no scanned chunk that matches");
             return Ok(Exported::default());
         };
         let mut checked_planets = CheckedPlanets::new(self.map, bounds, &self.monitor)?;

@@ -30,6 +30,7 @@ fn other_universe_hint(settings: &[(&str, String)]) -> String {
 pub fn output_hint(error: &OutputError) -> Option<String> {
     Some(match error {
         OutputError::Folder(_) => "add a file's name after the folder's".into(),
+        OutputError::EmptyExport(_) => "widen the filters, or scan that area first".into(),
         _ => "choose another name for the output, with --output or, for explore, --name".into(),
     })
 }

@@ -54,7 +54,20 @@ fn an_earlier_export_is_replaced_or_warned_of() {
         &["lobby.json is not part of this"],
     );
     sandbox.says("export dense.dfmap -o lobby.json", 0, &["lobby-1.json is not part of this", "other files"]);
-    sandbox.says("export dense.dfmap -o none.json --rect 900,900,901,901", 0, &["the export is empty"]);
+}
+
+#[test]
+fn an_empty_export_replaces_only_an_empty_one() {
+    let sandbox = Sandbox::dense();
+    let export_nothing = "export dense.dfmap -o lobby.json --rect 900,900,901,901";
+    for _ in 0..2 {
+        sandbox.says(export_nothing, 0, &["warning: the export is empty"]);
+    }
+    sandbox.ok("export dense.dfmap -o lobby.json --radius 20");
+    let earlier = sandbox.read("lobby.json");
+    sandbox.says(export_nothing, 1, &["the export is empty", "lobby.json was left as it is"]);
+    assert!(sandbox.read("lobby.json") == earlier);
+    assert_eq!(sandbox.files(), ["dense.dfmap", "dense.toml", "lobby.json"]);
 }
 
 #[cfg(unix)]
