@@ -10,7 +10,7 @@ use std::{
     collections::HashSet,
     fs::{self, File},
     io::{self, BufWriter, Read, Write},
-    path::{Path, PathBuf},
+    path::{self, Component, Path, PathBuf, Prefix},
 };
 
 /// How much of an existing file is read to tell what it is.
@@ -44,13 +44,16 @@ pub fn check(path: &Path) -> Result<(), Error> {
 /// Like [`check`], and also fails if `path` is one of the files that the job reads.
 pub fn check_with_inputs(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<(), Error> {
     let refuse = |reason: Refusal| Err(reason(path.into()).into());
+    if is_windows_device(path) {
+        return Ok(());
+    }
     if is_map(path) {
         return refuse(OutputError::Map);
     }
     if is_side_file(path) {
         return refuse(OutputError::Journal);
     }
-    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+    if path.is_dir() || path.to_string_lossy().ends_with(path::is_separator) {
         return refuse(OutputError::Folder);
     }
     let existing = match fs::metadata(path) {
@@ -104,13 +107,25 @@ fn names_a_key(bytes: &[u8]) -> bool {
 /// Whether `path` is a pipe, a device, or a name for an open file such as `/dev/stdout`. Those are
 /// written in place, because renaming a file over one would replace it.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+    is_windows_device(path)
+        || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
         || files::link_chain(path).any(|name| name.starts_with("/dev/fd") || name.starts_with("/proc"))
+}
+
+/// Whether `path` is a name such as `NUL` or `\\.\pipe\map`. Only the name can tell: a device has no metadata,
+/// and asking for a pipe's would use up its connection.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(absolute) = path::absolute(path) else { return false };
+    let mut parts = absolute.components();
+    let Some(Component::Prefix(prefix)) = parts.next() else { return false };
+    let Prefix::DeviceNS(device) = prefix.kind() else { return false };
+    device.eq_ignore_ascii_case("pipe") || parts.all(|part| part == Component::RootDir)
 }
 
 pub(crate) fn open_stream(path: &Path) -> Result<File, Error> {
     // Standard output may be a file that the shell has opened to add to.
-    File::options().write(true).append(path.is_file()).open(path).map_err(Error::file(path))
+    let is_file = !is_windows_device(path) && path.is_file();
+    File::options().write(true).append(is_file).open(path).map_err(Error::file(path))
 }
 
 /// Checks `path`, and then writes it. A file is written whole or not at all, and a link stays a link.

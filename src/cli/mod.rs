@@ -97,12 +97,18 @@ enum Command {
 struct Usage(String);
 
 pub fn main() -> ExitCode {
+    #[cfg(not(windows))]
+    use env::args_os;
+    // Windows's shells leave it to the program to expand `shard-*.dfmap`.
+    #[cfg(windows)]
+    use wild::args_os;
+
     // Without this, Mesa's drivers print errors about a display that dfmap does not need.
     if cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
         // SAFETY: no other thread has been started.
         unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
-    let Cli { command, global } = match Cli::try_parse_from(env::args_os().map(protect_negative)) {
+    let Cli { command, global } = match Cli::try_parse_from(args_os().map(protect_negative)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
             // Takes out the space that `protect_negative` put in.

@@ -71,20 +71,34 @@ pub fn table(out: Out, headings: &[&str], rows: impl IntoIterator<Item = Vec<Str
     Ok(())
 }
 
-/// A path as it can be pasted into a shell: a POSIX one or, on Windows, PowerShell.
+/// A path as it can be pasted into a shell: a POSIX one or, on Windows, PowerShell or the Command Prompt.
 pub fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     // A leading dash would make it a flag.
     let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
     if cfg!(windows) {
-        let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/\\._-:".contains(c));
-        // PowerShell takes curly quotes for straight ones.
-        let doubled =
-            text.chars().flat_map(|c| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 }));
-        return if is_plain { text.clone() } else { format!("'{}'", String::from_iter(doubled)) };
+        return quoted_for_windows(&text);
     }
     // Only a NUL cannot be quoted, and no path has one.
     shlex::try_quote(&text).unwrap_or_default().into_owned()
+}
+
+/// The Command Prompt knows only double quotes, and would run whatever follows a `&` within single ones.
+/// PowerShell needs a few rare characters escaped. The Command Prompt then reads a wrong name, but runs nothing.
+fn quoted_for_windows(text: &str) -> String {
+    if text.chars().all(|c| c.is_alphanumeric() || "/\\._-:".contains(c)) {
+        return text.into();
+    }
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '$' | '`' | '“' | '”' | '„' => quoted.extend(['`', c]),
+            // No file's name has one. Both shells read two as one.
+            '"' => quoted.extend([c, c]),
+            _ => quoted.push(c),
+        }
+    }
+    quoted + "\""
 }
 
 /// The flags that name `region`.
@@ -103,4 +117,16 @@ pub fn scan_command(map: &Path, region: Region) -> String {
 /// The command that finds and repairs whatever is wrong or missing in a map.
 pub fn repair_command(map: &Path) -> String {
     format!("dfmap verify {} --rescan --repair", quoted(map))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::quoted_for_windows;
+
+    #[test]
+    fn a_windows_path_is_quoted_for_both_shells() {
+        assert_eq!(quoted_for_windows(r"C:\maps\round5.dfmap"), r"C:\maps\round5.dfmap");
+        assert_eq!(quoted_for_windows(r"C:\Jo O'Neil\a&b.dfmap"), r#""C:\Jo O'Neil\a&b.dfmap""#);
+        assert_eq!(quoted_for_windows("$(calc)`”.dfmap"), r#""`$(calc)```”.dfmap""#);
+    }
 }

@@ -78,7 +78,10 @@ pub fn is_map(path: &Path) -> bool {
 pub fn is_side_file(path: &Path) -> bool {
     files::link_chain(path).any(|name| {
         let name = name.to_string_lossy();
-        let suffixes = JOURNAL_SUFFIXES.into_iter().chain([LOCK_SUFFIX]);
-        suffixes.filter_map(|suffix| name.strip_suffix(suffix)).any(|map| is_map(Path::new(map)))
+        let Some(dash) = name.rfind('-') else { return false };
+        let (map, suffix) = name.split_at(dash);
+        // Windows and macOS ignore case in names.
+        let mut suffixes = JOURNAL_SUFFIXES.into_iter().chain([LOCK_SUFFIX]);
+        suffixes.any(|known| known.eq_ignore_ascii_case(suffix)) && is_map(Path::new(map))
     })
 }

@@ -80,12 +80,11 @@ fn a_killed_scan_resumes_to_the_same_map() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_second_writer_is_refused_and_ctrl_c_keeps_what_is_done() {
     let sandbox = Sandbox::new();
     let mut child = scanning(&sandbox, "scan round5 --threads 1 --kernel cpu", "m.dfmap", 0.0);
     let (_, refusal) = sandbox.run("scan round5 -o m.dfmap --radius 10", 1);
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    interrupt(&child);
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert!(refusal.contains("another dfmap is writing"), "{refusal}");
     assert_eq!(sandbox.files(), ["m.dfmap"]);
@@ -96,13 +95,7 @@ fn a_second_writer_is_refused_and_ctrl_c_keeps_what_is_done() {
 #[cfg(unix)]
 fn a_file_that_cannot_grow_gives_an_error_and_a_map_that_opens() {
     let sandbox = Sandbox::new();
-    let scan = sandbox.command(&format!("{LONG} -o m.dfmap"));
-    let mut limited = std::process::Command::new("sh");
-    limited
-        .args(["-c", "trap '' XFSZ; ulimit -f 800; exec \"$@\"", "sh"])
-        .arg(scan.get_program())
-        .args(scan.get_args());
-    let output = limited.current_dir(sandbox.path("")).output().unwrap();
+    let output = sandbox.command_with_file_limit(&format!("{LONG} -o m.dfmap"), 800).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("full"));
     let verdict = sandbox.json("verify m.dfmap --rescan");

@@ -1,11 +1,15 @@
 //! Running the binary, and reading the vectors.
 
+mod process;
+
+pub use process::interrupt;
+
 use dfmap::{Coord, World, internal::kernel::gpu};
 use serde_json::Value;
 use std::{
     env, fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
     process::{Command, Output},
     sync::{LazyLock, Once},
 };
@@ -16,7 +20,8 @@ pub const FACTS: [&str; 10] =
     ["x", "y", "id", "perlin", "biomebase", "space", "biome", "level", "type", "bonuses"];
 
 pub fn data(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+    // Under Wine, this adds the drive's letter.
+    path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)).unwrap()
 }
 
 pub fn vector(name: &str) -> Value {
@@ -115,12 +120,22 @@ impl Sandbox {
 
     /// Arguments are split at spaces, and `@NAME` is a file of test data.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dfmap"));
+        let mut command = process::binary();
         command.args(line.split_whitespace().map(|word| word.strip_prefix('@').map_or(word.into(), data)));
         command
             .current_dir(self.0.path())
             .env("DFMAP_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env_remove("PORT").env_remove("RAYON_NUM_THREADS");
+        command
+    }
+
+    /// Like [`Self::command`], but as if the disk were full once a file has this many blocks.
+    #[cfg(unix)]
+    pub fn command_with_file_limit(&self, line: &str, blocks: u32) -> Command {
+        let unlimited = self.command(line);
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!(r#"trap '' XFSZ; ulimit -f {blocks}; exec "$@""#), "sh"]);
+        command.arg(unlimited.get_program()).args(unlimited.get_args()).current_dir(self.0.path());
         command
     }
 

@@ -85,6 +85,25 @@ fn a_suggested_command_runs_nothing_that_a_files_name_says() {
     assert!(!sandbox.path("RAN").exists());
 }
 
+#[cfg(windows)]
+#[test]
+fn a_suggested_command_can_be_pasted_into_the_command_prompt() {
+    use std::os::windows::process::CommandExt;
+    let sandbox = Sandbox::new();
+    let name = "Jo's map & mkdir RAN & .dfmap";
+    let run = |line: &str| sandbox.command(line).arg(name).output().unwrap();
+    assert!(run("scan @dense.toml --radius 20 -o").status.success());
+    let warning = String::from_utf8(run("planets --rect 0,0,64,64").stderr).unwrap();
+    let arguments = warning.split_once("To add it: dfmap ").unwrap().1.trim_end();
+
+    let dfmap = sandbox.command("").get_program().display().to_string();
+    let mut prompt = std::process::Command::new("cmd");
+    prompt.raw_arg(format!(r#"/s /c ""{dfmap}" {arguments} --kernel cpu""#)).current_dir(sandbox.path(""));
+    assert!(prompt.output().unwrap().status.success());
+    assert_eq!(run("planets --rect 0,0,64,64").stderr, b"");
+    assert_eq!(sandbox.files(), [name]);
+}
+
 #[test]
 fn a_users_text_cannot_control_a_terminal_or_a_spreadsheet() {
     let sandbox = Sandbox::dense();

@@ -200,12 +200,11 @@ fn a_thin_rim_around_a_vast_world_is_found_and_scanned() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn long_work_shows_progress_and_stops_at_the_first_interrupt() {
     use std::{
         io::{BufRead, BufReader},
-        process::{Command, Stdio},
+        process::Stdio,
     };
     let sandbox = Sandbox::dense();
     for (line, task) in [
@@ -216,7 +215,7 @@ fn long_work_shows_progress_and_stops_at_the_first_interrupt() {
         let mut child = sandbox.command(line).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
         assert!(lines.any(|said| said.unwrap().starts_with(task)), "{line}");
-        assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+        interrupt(&child);
         assert_eq!(child.wait().unwrap().code(), Some(130), "{line}");
     }
 }

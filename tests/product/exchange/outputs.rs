@@ -1,7 +1,13 @@
 //! What an output may replace, and what an interrupt leaves behind.
 
 use crate::support::*;
-use std::fs;
+use std::{
+    fs,
+    io::{Read, Write},
+    process::{Child, Stdio},
+    thread,
+    time::Duration,
+};
 
 const SPLIT: &str = "--max-size 200kB";
 
@@ -27,6 +33,7 @@ fn no_output_replaces_a_map_or_a_configuration_in_any_state() {
         assert!(sandbox.read(name) == contents, "{name}");
     }
     sandbox.says("export dense.dfmap -o ./dense.dfmap-wal", 1, &["journal"]);
+    sandbox.says("export dense.dfmap -o dense.dfmap-WAL", 1, &["journal"]);
     sandbox.says("export dense.dfmap -o .", 1, &["is a folder"]);
 }
 
@@ -70,34 +77,73 @@ fn an_empty_export_replaces_only_an_empty_one() {
     assert_eq!(sandbox.files(), ["dense.dfmap", "dense.toml", "lobby.json"]);
 }
 
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    let is_met = (0..30_000).any(|_| {
+        thread::sleep(Duration::from_millis(2));
+        condition()
+    });
+    assert!(is_met);
+}
+
+fn end_with_one_interrupt(mut child: Child) {
+    interrupt(&child);
+    wait_until(|| child.try_wait().unwrap().is_some());
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+fn interrupt_an_import(sandbox: &Sandbox, input: &str) {
+    let mut command = sandbox.command(&format!("import new/m.dfmap {input} --world round5"));
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(b"[{").unwrap();
+    wait_until(|| sandbox.path("new/m.dfmap").exists());
+    end_with_one_interrupt(child);
+}
+
+#[test]
+fn ctrl_c_ends_an_import_that_waits_for_input_and_leaves_nothing() {
+    let sandbox = Sandbox::new();
+    interrupt_an_import(&sandbox, "-");
+    assert_eq!(sandbox.files(), [""; 0]);
+}
+
+#[test]
+fn ctrl_c_ends_an_export_into_a_full_pipe() {
+    let sandbox = Sandbox::dense();
+    let mut command = sandbox.command("export dense.dfmap -o -");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut stdout = child.stdout.take().unwrap();
+    stdout.read_exact(&mut [0; 1]).unwrap();
+    end_with_one_interrupt(child);
+}
+
+#[test]
+#[cfg(windows)]
+fn an_output_can_be_thrown_away() {
+    let sandbox = Sandbox::dense();
+    let exported = sandbox.json(&format!("export dense.dfmap -o NUL {SPLIT}"));
+    assert_eq!(list(&exported["files"]), ["NUL"]);
+    assert_eq!(sandbox.files(), ["dense.dfmap", "dense.toml"]);
+}
+
+#[test]
+#[cfg(windows)]
+fn a_pattern_names_every_part_of_an_export() {
+    let sandbox = Sandbox::dense();
+    assert!(list(&sandbox.json(&format!("export dense.dfmap -o part.json {SPLIT}"))["files"]).len() > 1);
+    assert_eq!(sandbox.json("import copy.dfmap part-*.json --world dense.toml")["planets"], 4028);
+}
+
 #[cfg(unix)]
 mod unix {
     use super::*;
     use std::{
-        io::{Read, Write},
         os::unix::fs::{FileTypeExt, symlink},
-        process::{Child, Command, Stdio},
-        thread,
-        time::Duration,
+        process::Command,
     };
 
     fn make_fifo(sandbox: &Sandbox, name: &str) {
         assert!(Command::new("mkfifo").arg(sandbox.path(name)).status().unwrap().success());
-    }
-
-    fn wait_until(mut condition: impl FnMut() -> bool) {
-        let is_met = (0..30_000).any(|_| {
-            thread::sleep(Duration::from_millis(2));
-            condition()
-        });
-        assert!(is_met);
-    }
-
-    /// One Ctrl-C must end the process.
-    fn interrupt(mut child: Child) {
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-        wait_until(|| child.try_wait().unwrap().is_some());
-        assert_eq!(child.wait().unwrap().code(), Some(130));
     }
 
     #[test]
@@ -145,27 +191,10 @@ mod unix {
     }
 
     #[test]
-    fn ctrl_c_ends_an_import_that_waits_for_input_and_leaves_nothing() {
+    fn ctrl_c_ends_an_import_that_waits_for_a_pipe_to_open() {
         let sandbox = Sandbox::new();
         make_fifo(&sandbox, "pipe");
-        for input in ["-", "pipe"] {
-            let mut command = sandbox.command(&format!("import new/m.dfmap {input} --world round5"));
-            let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-            let mut stdin = child.stdin.take().unwrap();
-            stdin.write_all(b"[{").unwrap();
-            wait_until(|| sandbox.path("new/m.dfmap").exists());
-            interrupt(child);
-            assert_eq!(sandbox.files(), ["pipe"]);
-        }
-    }
-
-    #[test]
-    fn ctrl_c_ends_an_export_into_a_full_pipe() {
-        let sandbox = Sandbox::dense();
-        let mut command = sandbox.command("export dense.dfmap -o -");
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut stdout = child.stdout.take().unwrap();
-        stdout.read_exact(&mut [0; 1]).unwrap();
-        interrupt(child);
+        interrupt_an_import(&sandbox, "pipe");
+        assert_eq!(sandbox.files(), ["pipe"]);
     }
 }

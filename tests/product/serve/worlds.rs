@@ -116,10 +116,7 @@ fn mining_goes_on_when_the_disk_is_full() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan @dense.toml -o m.dfmap --rect 0,0,16,16");
     // No file may pass 200 blocks, which the map's log soon does.
-    let script = r#"trap '' XFSZ; ulimit -f 200; exec "$0" serve --kernel cpu --map m.dfmap"#;
-    let mut command = std::process::Command::new("sh");
-    command.args(["-c", script, env!("CARGO_BIN_EXE_dfmap")]).current_dir(sandbox.path("."));
-    let server = Server::spawn(command);
+    let server = Server::spawn(sandbox.command_with_file_limit("serve --kernel cpu --map m.dfmap", 200));
 
     let planets = &vector("dense.json")["planets"];
     for step in 0..32 {
