@@ -43,6 +43,7 @@ address=$(getent ahostsv4 "$HOSTNAME" | awk 'NR == 1 { print $1 }') || true
 
 # Nothing here may reach a cluster that the caller uses.
 unset "${!SLURM@}" "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SINFO_@}" "${!SCONTROL_@}" RAYON_NUM_THREADS
+unset CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL
 work=$(mktemp -d)
 export SLURM_CONF=$work/slurm.conf
 daemons=()

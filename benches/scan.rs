@@ -1,30 +1,25 @@
-//! What surrounds the kernels: whole scans, the host behind a fast GPU, and the server.
+//! What surrounds the kernels: whole scans, and the server.
 //!
 //! The machine's speed drifts, so each ratio is of two measurements taken one after the other.
-//! Usage: `cargo bench --bench scan [-- overhead scan start host serve]`
+//! Usage: `cargo bench --bench scan [-- overhead scan start serve]`
 
 pub mod support;
 
 use dfmap::{
-    Coord, Map, Rect, Scanner, World,
+    Coord,
     internal::{
         geometry::{Spiral, Square},
         hash::{KeyedHash, Mimc, Poseidon2},
-        kernel::{
-            Batch, BatchResult, Fault, Hit, Identity, Kernel, KernelName, KernelSet, cpu,
-            gpu::{Layout, Shader},
-            measure,
-        },
+        kernel::{KernelName, cpu, measure},
     },
 };
 use serde_json::{Value, json};
 use std::{
-    hint::black_box,
     io::{BufRead, BufReader},
     process::Stdio,
     time::Duration,
 };
-use support::{cost, dfmap, kept, remove, report, timed, wanted};
+use support::{cost, dfmap, remove, report, timed, wanted};
 
 const TURNS: usize = 31;
 const TURN: Duration = Duration::from_millis(600);
@@ -106,64 +101,6 @@ fn start_up() {
     );
 }
 
-/// An endlessly fast GPU. It prepares the buffers that a real one needs, and answers from a list.
-struct Replay {
-    /// Sorted by place.
-    hits: Vec<Hit>,
-    layout: Layout,
-}
-
-impl Kernel for Replay {
-    fn identity(&self) -> Identity {
-        Identity { name: KernelName::GpuWide, device: "a replay".into() }
-    }
-
-    fn depth(&self) -> usize {
-        3
-    }
-
-    fn batch_time(&self) -> Duration {
-        Duration::from_millis(20)
-    }
-
-    fn submit(&mut self, batch: &Batch) -> Result<(), Fault> {
-        black_box(self.layout.input(batch, 0..batch.cells()));
-        Ok(())
-    }
-
-    fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
-        let probe = Some(batch.hash.id(batch.coord(batch.probe())));
-        let mut hits = Vec::new();
-        for (tile, _) in batch.tiles() {
-            let [x0, y0, x1, y1] = tile.into();
-            let [start, end] = [x0, x1].map(|x| self.hits.partition_point(|hit| i64::from(hit.at.x) < x));
-            hits.extend(self.hits[start..end].iter().filter(|hit| (y0..y1).contains(&hit.at.y.into())));
-        }
-        Ok(BatchResult { hits, cells: batch.cells(), probe })
-    }
-}
-
-fn host() {
-    let world = World::preset("round5").unwrap();
-    let area = Rect::new(-4096, -4096, 4096, 4096).unwrap();
-    let mut known = Map::edit(kept("known.dfmap"), &world).unwrap();
-    Scanner::new().scan(&mut known, area).unwrap();
-    let hits: Vec<_> = known
-        .planets(area)
-        .map(|planet| planet.map(|planet| Hit { at: planet.at, id: planet.id }).unwrap())
-        .collect();
-    let rates = turns(|| {
-        remove("scan.dfmap");
-        let replay = Replay { hits: hits.clone(), layout: Layout::new(Shader::WIDE.radix) };
-        let mut scanner =
-            Scanner::with_kernel_set(KernelSet { working: vec![Box::new(replay)], ..KernelSet::default() });
-        let summary = scanner.scan(&mut Map::edit(kept("scan.dfmap"), &world).unwrap(), area).unwrap();
-        assert_eq!(summary.planets, hits.len() as u64);
-        summary.planets as f64 / summary.time.as_secs_f64()
-    });
-    report("Planets planned, confirmed and stored a second", &rates, 0);
-}
-
 fn serve() {
     let mut server = dfmap("serve --port 0 --kernel cpu").stderr(Stdio::piped()).spawn().unwrap();
     let greeting = BufReader::new(server.stderr.take().unwrap()).lines().next().unwrap().unwrap();
@@ -196,8 +133,8 @@ fn serve() {
 }
 
 fn main() {
-    let parts: [(&str, fn()); 5] =
-        [("overhead", overhead), ("scan", scans), ("start", start_up), ("host", host), ("serve", serve)];
+    let parts: [(&str, fn()); 4] =
+        [("overhead", overhead), ("scan", scans), ("start", start_up), ("serve", serve)];
     for (name, part) in parts {
         if wanted(name) {
             part();

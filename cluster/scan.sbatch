@@ -3,6 +3,7 @@
 #
 #   sbatch --array=0-7 cluster/scan.sbatch MAP WORLD [SCAN FLAGS...]
 #
+# With --gres=gpu:1 before the script's name, each task uses the GPU that Slurm gives it.
 # MAP must be on a file system that every node shares. The same command resumes a scan.
 # $DFMAP names the program, if it is not on the PATH. See docs/clusters.md.
 #
@@ -23,6 +24,13 @@ fail() {
 scan() {
     local map=$1
     shift
+    # Vulkan ignores the variables by which Slurm tells a task which GPUs are its own.
+    local gpus=${CUDA_VISIBLE_DEVICES:-${ROCR_VISIBLE_DEVICES:-${GPU_DEVICE_ORDINAL:-}}}
+    if [[ -n $gpus && $gpus != NoDevFiles && " $*" != *" --device"* ]]; then
+        [[ $gpus =~ ^[0-9]+(,[0-9]+)*$ ]] ||
+            fail "Slurm names this task's GPUs $gpus, and not by their numbers. Choose them with --device"
+        set -- "$@" --device "$gpus"
+    fi
     mkdir -p "$map.shards"
     (flock 9 && queue_merge "$map") 9>>"$map.shards/lock"
     export RAYON_NUM_THREADS=${RAYON_NUM_THREADS:-$SLURM_CPUS_ON_NODE}

@@ -7,7 +7,8 @@
 //     fn hash_column(x: Number) -> Column
 //     fn hash_cell(column: Column, y: Number) -> Number    the cell's id
 //
-// All of those numbers are in Montgomery form. src/kernel/gpu/layout.rs fills the buffers.
+// All of those numbers are in Montgomery form, and x and y are below 2p. src/kernel/gpu/layout.rs fills
+// the buffers.
 
 struct Job {
     // The cells to hash. They are numbered tile by tile, and within a tile by x and then by y.
@@ -30,8 +31,8 @@ struct Tile {
     height: u32,
     // An index into `columns`.
     first_column: u32,
-    // An index into `numbers`.
-    first_row: u32,
+    // The index in `numbers` of its least x, which its least y follows.
+    corner: u32,
 }
 
 struct Nominee {
@@ -48,7 +49,7 @@ struct Output {
 
 @group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var<storage, read> tiles: array<Tile>;
-// The hash's constants, each column's x, and each row's y.
+// The hash's constants, the numbers from 0 up to the longest side of a tile, and each tile's x and y.
 @group(0) @binding(2) var<storage, read> numbers: array<Number>;
 @group(0) @binding(3) var<storage, read_write> columns: array<Column>;
 @group(0) @binding(4) var<storage, read_write> output: Output;
@@ -56,12 +57,13 @@ struct Output {
 // The host writes its own choice here.
 const WORKGROUP_SIZE = 64u;
 
-fn tile_of(cell: u32) -> Tile {
+// The tile that holds the column, or else the cell, with this number.
+fn tile_of(index: u32, is_column: bool) -> Tile {
     var low = 0u;
     var high = job.tiles;
     while high - low > 1u {
         let middle = (low + high) / 2u;
-        if tiles[middle].first_cell <= cell {
+        if select(tiles[middle].first_cell, tiles[middle].first_column, is_column) <= index {
             low = middle;
         } else {
             high = middle;
@@ -70,12 +72,18 @@ fn tile_of(cell: u32) -> Tile {
     return tiles[low];
 }
 
+// numbers[start], plus a distance within a tile.
+fn moved(start: u32, distance: u32) -> Number {
+    return add(numbers[start], numbers[job.constants + distance]);
+}
+
 // The first pass: the work that depends on x alone.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn hash_columns(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) grid: vec3<u32>) {
     let column = id.y * grid.x * WORKGROUP_SIZE + id.x;
     if column < job.columns {
-        columns[column] = hash_column(numbers[job.constants + column]);
+        let tile = tile_of(column, true);
+        columns[column] = hash_column(moved(tile.corner, column - tile.first_column));
     }
 }
 
@@ -86,10 +94,10 @@ fn hash_cells(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgro
     if cell >= job.end_cell {
         return;
     }
-    let tile = tile_of(cell);
+    let tile = tile_of(cell, false);
     let offset = cell - tile.first_cell;
     let column = columns[tile.first_column + offset / tile.height];
-    let y = numbers[tile.first_row + offset % tile.height];
+    let y = moved(tile.corner + 1u, offset % tile.height);
     let hash = unscale(hash_cell(column, y));
 
     // The hash is at most p, which stands for zero. The host compares all 256 bits.

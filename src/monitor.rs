@@ -19,6 +19,7 @@ pub struct Monitor {
     should_stop: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     on_progress: Listener<Progress>,
     on_warning: Listener<str>,
+    on_note: Listener<str>,
 }
 
 /// How far one task has come. A task may start while another is still running.
@@ -59,6 +60,19 @@ impl Monitor {
     /// Calls `listener` with anything that a job has reason to doubt, or has had to work around.
     pub fn on_warning(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { on_warning: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Calls `listener` with news that needs no action, such as that a GPU has joined a scan.
+    #[doc(hidden)]
+    pub fn on_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_note: Some(Arc::new(listener)), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn note(&self, message: &str) {
+        if let Some(listener) = &self.on_note {
+            listener(message);
+        }
     }
 
     #[doc(hidden)]

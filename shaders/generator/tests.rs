@@ -33,7 +33,7 @@ fn no_hash_outgrows_the_limbs() {
     let layer = Mimc::new(1, Mimc::FULL_ROUNDS).in_layer(1).into();
     for (_, shader) in FILES {
         for hash in KeyedHash::every_function(1).into_iter().chain([layer]) {
-            assert_eq!(twins::hash(&Bounds(shader.radix), hash, Coord::new(1, 1)), 1.0);
+            assert_eq!(twins::hash(&Bounds(shader.radix), hash, Coord::new(2, 2)), 1.0);
         }
     }
 }

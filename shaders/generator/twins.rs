@@ -30,8 +30,13 @@ pub trait Functions {
 pub fn hash<F: Functions>(functions: &F, hash: KeyedHash, at: Coord) -> F::Number {
     let numbers: Vec<_> =
         rounds::for_shader(hash).constants.into_iter().map(|n| functions.encode(n)).collect();
-    let x = functions.encode(at.x.into());
-    let y = functions.encode(at.y.into());
+    // The cell is one step in from its tile's corner.
+    let moved = |coordinate: i32| {
+        let corner = functions.encode((i64::from(coordinate) - 1).into());
+        functions.call("add", &[&corner, &functions.encode(1.into())])
+    };
+    let x = moved(at.x);
+    let y = moved(at.y);
     let id = match hash {
         KeyedHash::Mimc(_) => mimc(functions, &numbers, x, y),
         KeyedHash::Poseidon2(_) => poseidon2(functions, &numbers, x, y),

@@ -38,6 +38,9 @@ pub struct GlobalArgs {
     /// and portable, between commas
     #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
     pub kernel: KernelChoice,
+    /// Only these GPUs, numbered from 0 as `dfmap bench` lists them [default: every GPU]
+    #[arg(long, global = true, value_name = "N[,N]", value_delimiter = ',', value_parser = gpu_number)]
+    pub device: Vec<usize>,
     /// CPU threads [default: every core]
     #[arg(long, global = true, value_name = "N", env = "RAYON_NUM_THREADS", hide_env_values = true, value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
@@ -45,7 +48,10 @@ pub struct GlobalArgs {
 
 impl GlobalArgs {
     pub fn scanner(&self) -> Scanner {
-        let scanner = Scanner::new().kernels(self.kernel.clone()).monitor(progress::monitor());
+        let scanner = Scanner::new()
+            .kernels(self.kernel.clone())
+            .devices(self.device.clone())
+            .monitor(progress::monitor());
         if let Some(threads) = self.threads { scanner.threads(threads) } else { scanner }
     }
 }
@@ -62,6 +68,12 @@ pub fn whole(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String>
 
 pub fn distance(text: &str) -> Result<u32, String> {
     whole(0..=MAX_DISTANCE)(text)
+}
+
+fn gpu_number(text: &str) -> Result<usize, String> {
+    text.trim()
+        .parse()
+        .map_err(|_| "expected a GPU's number as `dfmap bench` lists it, such as 0 or 0,1".into())
 }
 
 /// Zero is every core, as it is for `RAYON_NUM_THREADS`.

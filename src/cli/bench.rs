@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     hash::KeyedHash,
-    kernel::{Benchmark, KernelName, Measured},
+    kernel::{Benchmark, Devices, KernelName, Measured, VariantRate},
     text::grouped,
 };
 use anyhow::Result;
@@ -15,7 +15,7 @@ use serde::Serialize;
 use serde_json::json;
 use std::{env::consts, io, iter, path::PathBuf, thread, time::Duration};
 
-const CSV_COLUMNS: [&str; 6] = ["kernel", "device", "threads", "rate", "ratio", "details"];
+const CSV_COLUMNS: [&str; 7] = ["kernel", "device", "threads", "rate", "ratio", "details", "gpu"];
 
 /// Measure how fast each kernel hashes on this computer, in a report that you can paste
 ///
@@ -23,7 +23,7 @@ const CSV_COLUMNS: [&str; 6] = ["kernel", "device", "threads", "rate", "ratio", 
 /// implementation. The world's hash is measured first, and then the game's other hash.
 ///
 /// CPU kernels run on one core, unless you give --threads. Each GPU is tuned again, and later scans use
-/// the fastest settings found.
+/// the fastest settings found. GPUs are listed with the numbers that --device takes.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -46,6 +46,8 @@ pub struct Args {
 struct Row<'a> {
     kernel: &'static str,
     device: &'a str,
+    /// The number that `--device` takes.
+    gpu: Option<usize>,
     threads: usize,
     #[serde(flatten)]
     figures: Figures<'a>,
@@ -61,6 +63,7 @@ struct Figures<'a> {
     ratio: f64,
     details: Option<&'a str>,
     hash: String,
+    variants: &'a [VariantRate],
 }
 
 struct Report {
@@ -78,6 +81,7 @@ impl Args {
         let hashes: Vec<_> = iter::once(world_hash).chain(others).collect();
         let benchmark = Benchmark {
             choice: &global.kernel,
+            devices: &Devices { numbers: global.device.clone(), ..Devices::default() },
             hashes: &hashes,
             threads: global.threads.map_or(1, usize::from),
             time: self.time,
@@ -97,6 +101,7 @@ impl Report {
             ratio: (100.0 * rate.hashes_per_second / reference.hashes_per_second).round() / 100.0,
             details: rate.details.as_deref(),
             hash: self.hashes[hash_index].to_string(),
+            variants: &rate.variants,
         })
     }
 
@@ -104,6 +109,7 @@ impl Report {
         Some(Row {
             kernel: name_of(kernel),
             device: &kernel.device,
+            gpu: kernel.gpu,
             threads: kernel.threads,
             figures: self.figures(kernel, 0)?,
             other_hashes: (1..self.hashes.len()).filter_map(|index| self.figures(kernel, index)).collect(),
@@ -124,7 +130,7 @@ impl Report {
                     kernel.threads.to_string(),
                     grouped(figures.rate as u64),
                     format!("{:.2}", figures.ratio),
-                    format!("{}\n{}", kernel.device, figures.details.unwrap_or_default()),
+                    device_lines(kernel, &figures),
                 ])
             };
             let header = ["kernel", ">threads", ">hashes a second", ">ratio", "device"];
@@ -132,6 +138,17 @@ impl Report {
         }
         Ok(())
     }
+}
+
+/// The device, and under it a GPU's details and the rate of each variant.
+fn device_lines(kernel: &Measured, figures: &Figures) -> String {
+    let number = kernel.gpu.map(|number| format!("GPU {number}: ")).unwrap_or_default();
+    let mut lines = vec![format!("{number}{}", kernel.device)];
+    lines.extend(figures.details.map(String::from));
+    for VariantRate { workgroup_size, rate } in figures.variants {
+        lines.push(format!("best batch in workgroups of {workgroup_size}: {}", grouped(*rate)));
+    }
+    lines.join("\n")
 }
 
 fn name_of(kernel: &Measured) -> &'static str {

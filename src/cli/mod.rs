@@ -27,7 +27,7 @@ mod source;
 mod spawn;
 mod verify;
 
-use crate::{Error, SourceError, scan::KERNEL_THREAD};
+use crate::{Error, SourceError, kernel};
 use anyhow::Result;
 use args::GlobalArgs;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -120,7 +120,7 @@ pub fn main() -> ExitCode {
     progress::handle_interrupts();
     let default_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        if thread::current().name() != Some(KERNEL_THREAD) {
+        if thread::current().name() != Some(kernel::THREAD_NAME) {
             default_hook(info);
         }
     }));

@@ -42,6 +42,7 @@ pub fn monitor() -> Monitor {
             .cancel_on(INTERRUPTED.clone())
             .on_progress(|progress| display().record(*progress))
             .on_warning(|message| warn(message))
+            .on_note(|message| tell(message))
     });
     MONITOR.clone()
 }

@@ -41,7 +41,8 @@ pub fn warn_of_assumed_keys(world: &World) {
     }
 }
 
-/// Warns if a scan of this many cells will fill the disk, or take more than an hour.
+/// Warns if a scan of this many cells will fill the disk, or take more than an hour. Its length is
+/// known only once every GPU has started, by when the scan may have begun.
 pub fn warn_of_cost(
     scanner: &mut Scanner,
     world: &World,
@@ -54,16 +55,20 @@ pub fn warn_of_cost(
         warn(warning);
     }
     if cells > CELLS_IN_AN_HOUR {
-        let seconds = cells as f64 / scanner.estimate_rate(world, cells)?;
-        if seconds > 3600.0 {
-            warn(format!(
-                "this scan of {} cells will take more than an hour: about {}. Ctrl-C keeps what is done",
-                grouped(cells),
-                span(seconds)
-            ));
-        }
+        scanner.estimate_rate(world, cells, move |rate| warn_if_long(cells, rate))?;
     }
     Ok(())
+}
+
+fn warn_if_long(cells: u64, rate: f64) {
+    let seconds = cells as f64 / rate;
+    if seconds > 3600.0 {
+        warn(format!(
+            "this scan of {} cells will take more than an hour: about {}. Ctrl-C keeps what is done",
+            grouped(cells),
+            span(seconds)
+        ));
+    }
 }
 
 fn disk_warning(needed_bytes: u64, free_bytes: u64) -> Option<String> {

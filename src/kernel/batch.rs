@@ -34,7 +34,8 @@ pub struct BatchResult {
 }
 
 impl Batch {
-    pub const MAX_CELLS: u64 = 1 << 26;
+    /// Most of a second's work for the fastest GPUs. Its columns still fit the 128 MiB that any GPU can bind.
+    pub const MAX_CELLS: u64 = 160 << 20;
 
     /// `tiles` are disjoint, and hold from 1 to [`Self::MAX_CELLS`] cells.
     pub fn new(hash: KeyedHash, bound: LocationId, tiles: Vec<Rect>) -> Self {

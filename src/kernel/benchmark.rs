@@ -1,12 +1,13 @@
 //! Measuring every kernel that runs on this machine against the reference.
 
 use super::{
-    Fault, KernelChoice, KernelName, cpu,
-    gpu::{self, Gpu, Tuner, Variant},
+    Devices, Fault, KernelChoice, KernelName, cpu,
+    gpu::{Gpu, Tuned, Tuner, Variant},
     measure, measure_reference, pass_known_answer,
-    selection::Rejected,
+    selection::{Rejected, warn_of_rejected},
 };
 use crate::{Error, Monitor, hash::KeyedHash, monitor::Task};
+use serde::Serialize;
 use std::{thread, time::Duration};
 
 /// CPU kernels take turns this many times, and the best turn counts: noise only ever slows one.
@@ -17,6 +18,7 @@ const TURNS_IN_PARALLEL: u32 = 5;
 /// What to measure.
 pub struct Benchmark<'a> {
     pub choice: &'a KernelChoice,
+    pub devices: &'a Devices,
     pub hashes: &'a [KeyedHash],
     /// How many threads run each CPU kernel, and the reference.
     pub threads: usize,
@@ -29,6 +31,8 @@ pub struct Measured {
     /// `None` is the reference.
     pub kernel: Option<KernelName>,
     pub device: String,
+    /// The GPU's number.
+    pub gpu: Option<usize>,
     pub threads: usize,
     /// One for each of the benchmark's hashes, or `None` where the kernel failed with that hash.
     pub rates: Vec<Option<Rate>>,
@@ -39,6 +43,15 @@ pub struct Rate {
     pub hashes_per_second: f64,
     /// For a GPU, its driver and the variant that won.
     pub details: Option<String>,
+    /// For a GPU, each workgroup size that works.
+    pub variants: Vec<VariantRate>,
+}
+
+/// A variant's best batch, as it was tuned.
+#[derive(Clone, Serialize)]
+pub struct VariantRate {
+    pub workgroup_size: u32,
+    pub rate: u64,
 }
 
 impl Benchmark<'_> {
@@ -49,7 +62,7 @@ impl Benchmark<'_> {
         let cpu_kernels = KernelName::CPU.into_iter().filter(runs_here);
         let mut results: Vec<_> =
             [None].into_iter().chain(cpu_kernels.map(Some)).map(|name| self.cpu_row(name)).collect();
-        let gpus = self.gpus()?;
+        let gpus = self.choice.gpus(self.devices, monitor)?;
 
         let gpu_kernels: usize = gpus.iter().map(|gpu| self.kernels_of(gpu).len()).sum();
         let trials = self.hashes.len() * (results.len() * self.turns() as usize + gpu_kernels);
@@ -58,14 +71,11 @@ impl Benchmark<'_> {
         self.measure_cpu(&mut results, &task)?;
         let mut rejected = Rejected::new();
         for gpu in &gpus {
-            results.extend(self.measure_gpu(gpu, &mut rejected, &task)?);
+            results.extend(self.measure_card(gpu, &mut rejected, monitor, &task)?);
         }
-        results.retain(|row| row.rates.iter().any(Option::is_some));
 
         self.choice.require_named(|name| results.iter().any(|row| row.kernel == Some(name)), &rejected)?;
-        for (kernel, fault) in rejected {
-            monitor.warn(format!("{kernel} failed: {fault}"));
-        }
+        warn_of_rejected(monitor, &rejected);
         Ok(results)
     }
 
@@ -77,6 +87,7 @@ impl Benchmark<'_> {
         Measured {
             kernel,
             device: cpu::processor(),
+            gpu: None,
             threads: self.threads,
             rates: vec![None; self.hashes.len()],
         }
@@ -116,50 +127,69 @@ impl Benchmark<'_> {
         })
     }
 
-    fn gpus(&self) -> Result<Vec<Gpu>, Error> {
-        let gpus = self.choice.gpus()?;
-        let wants_one = KernelName::GPU.into_iter().any(|name| self.choice.allows(name));
-        Ok(if gpus.is_empty() && wants_one { gpu::hardware_or_software() } else { gpus })
-    }
-
     fn kernels_of(&self, gpu: &Gpu) -> Vec<KernelName> {
         gpu.kernels().filter(|&name| self.choice.allows(name)).collect()
     }
 
-    fn measure_gpu(&self, gpu: &Gpu, rejected: &mut Rejected, task: &Task) -> Result<Vec<Measured>, Error> {
+    /// The kernels that work, on the card's first back end that has any.
+    fn measure_card(
+        &self,
+        gpu: &Gpu,
+        rejected: &mut Rejected,
+        monitor: &Monitor,
+        task: &Task,
+    ) -> Result<Vec<Measured>, Error> {
+        let back_end = gpu.back_end();
         let names = self.kernels_of(gpu);
         let row = |&name| Measured {
             kernel: Some(name),
-            device: gpu.identity(name).device,
+            device: back_end.device(),
+            gpu: Some(gpu.number),
             threads: 1,
             rates: Vec::new(),
         };
         let mut rows: Vec<_> = names.iter().map(row).collect();
         for &hash in self.hashes {
-            let tuner = Tuner::new(gpu, hash);
+            let tuner = Tuner { back_end, hash, names: &names, cache: &self.devices.cache, monitor };
             let mut winners = Vec::new();
             for (row, &name) in rows.iter_mut().zip(&names) {
-                let winner = tuner.tune(&[name], rejected).and_then(|mut tuned| {
-                    let rate = measure(&mut tuned.kernel, hash, self.time);
-                    let rate = rate.map_err(|fault| rejected.push((gpu.identity(name), fault))).ok()?;
-                    Some((tuned.variant, rate))
-                });
-                row.rates.push(winner.map(|(variant, rate)| gpu_rate(gpu, variant, rate)));
+                let (winner, rate) = self.measure_gpu_kernel(&tuner, name, rejected).unzip();
                 winners.extend(winner);
+                row.rates.push(rate);
                 task.advance(1)?;
             }
-            if let Some((fastest, _)) = winners.into_iter().max_by(|(_, a), (_, b)| a.total_cmp(b)) {
-                tuner.remember(&names, fastest);
+            if let Some(fastest) = Tuned::fastest(winners) {
+                tuner.remember(fastest.variant);
             }
+        }
+        rows.retain(|row| row.rates.iter().any(Option::is_some));
+        if rows.is_empty()
+            && let Some(next) = gpu.through_next_back_end()
+        {
+            return self.measure_card(&next, rejected, monitor, task);
         }
         Ok(rows)
     }
-}
 
-fn gpu_rate(gpu: &Gpu, variant: Variant, hashes_per_second: f64) -> Rate {
-    let Variant { workgroup_size, batch_milliseconds, .. } = variant;
-    let driver = gpu.driver();
-    let details =
-        format!("driver {driver}; workgroups of {workgroup_size}, batches of {batch_milliseconds} ms");
-    Rate { hashes_per_second, details: Some(details) }
+    /// A kernel's fastest variant, and the rate that it keeps up.
+    fn measure_gpu_kernel(
+        &self,
+        tuner: &Tuner,
+        name: KernelName,
+        rejected: &mut Rejected,
+    ) -> Option<(Tuned, Rate)> {
+        let sizes = tuner.time_every_size(name, rejected);
+        let variant_rate = |tuned: &Tuned| VariantRate {
+            workgroup_size: tuned.variant.workgroup_size,
+            rate: tuned.pace.rate() as u64,
+        };
+        let variants = sizes.iter().map(variant_rate).collect();
+        let mut best = Tuned::fastest(sizes)?;
+        let measured = measure(best.kernel.as_mut(), tuner.hash, self.time);
+        let hashes_per_second =
+            measured.map_err(|fault| rejected.push((best.kernel.identity(), fault))).ok()?;
+        let Variant { workgroup_size, .. } = best.variant;
+        let details = format!("driver {}; workgroups of {workgroup_size}", tuner.back_end.driver());
+        Some((best, Rate { hashes_per_second, details: Some(details), variants }))
+    }
 }

@@ -10,27 +10,41 @@ mod batch;
 mod benchmark;
 mod choice;
 pub mod cpu;
+#[cfg(not(target_family = "wasm"))]
+mod devices;
 pub mod field;
 pub mod gpu;
+#[cfg(not(target_family = "wasm"))]
+mod kernel_set;
 mod pace;
 pub mod rounds;
 #[cfg(not(target_family = "wasm"))]
 mod selection;
+#[cfg(not(target_family = "wasm"))]
+mod startup;
 mod table;
 mod trial;
 
 pub use batch::{Batch, BatchResult, Hit};
 pub use choice::KernelChoice;
-pub use pace::Pace;
+pub use pace::{Pace, Timing};
 pub use table::KernelName;
-pub use trial::{measure, measure_reference, pass_known_answer};
+pub use trial::{Trial, measure, measure_latency, measure_reference, pass_known_answer};
 #[cfg(not(target_family = "wasm"))]
 pub use {
-    benchmark::{Benchmark, Measured, Rate},
-    selection::{KernelSet, Rejected, Selector},
+    benchmark::{Benchmark, Measured, Rate, VariantRate},
+    devices::Devices,
+    kernel_set::{KernelSet, PacedKernel},
+    selection::{Rejected, Selector, passing_kernels},
 };
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
+
+/// A panic on a thread of this name is reported as a fault, and needs no other message.
+pub const THREAD_NAME: &str = "dfmap-kernel";
 
 /// One way of hashing, bound to one CPU thread or one GPU.
 pub trait Kernel: Send {
@@ -43,6 +57,11 @@ pub trait Kernel: Send {
 
     /// How long a batch should take.
     fn batch_time(&self) -> Duration;
+
+    /// The clock by which its batches are timed. Only a simulated device has its own.
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
 
     /// Starts on a batch. A CPU kernel does nothing until the batch is collected.
     fn submit(&mut self, batch: &Batch) -> Result<(), Fault>;

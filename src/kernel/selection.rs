@@ -1,17 +1,31 @@
 //! Finding the kernels that work on this machine, and choosing among them.
 
 use super::{
-    Fault, Identity, Kernel, KernelChoice, KernelName, choice::Choice, cpu, gpu, measure, pass_known_answer,
+    Devices, Fault, Identity, Kernel, KernelChoice, KernelName, KernelSet, Trial, choice::Choice, cpu,
+    gpu::Gpu, pass_known_answer,
 };
-use crate::{Error, hash::KeyedHash};
+use crate::{Error, Monitor, hash::KeyedHash};
 use std::{num::NonZeroUsize, thread, time::Duration};
 
 /// A CPU does this many field multiplications in less time than a GPU takes to start.
 const SMALL_JOB: u64 = 330_000_000;
-const CPU_TRIAL: Duration = Duration::from_millis(8);
+/// CPU kernels take turns at one batch each. The first few turns find the size of a batch.
+const CPU_TURNS: usize = 7;
+/// Shorter than an operating system's time slice, so that most batches run undisturbed.
+const CPU_BATCH_TIME: Duration = Duration::from_millis(3);
 
 /// Kernels that failed a trial, and how.
 pub type Rejected = Vec<(Identity, Fault)>;
+
+pub(super) fn warn_of_rejected(monitor: &Monitor, rejected: &Rejected) {
+    for (kernel, fault) in rejected {
+        monitor.warn(format!("{kernel} failed its trial, and is not used ({fault})"));
+    }
+}
+
+fn reasons(rejected: &Rejected) -> String {
+    rejected.iter().map(|(kernel, fault)| format!("; {kernel}: {fault}")).collect()
+}
 
 impl KernelChoice {
     pub(super) fn allows(&self, name: KernelName) -> bool {
@@ -41,16 +55,16 @@ impl KernelChoice {
         }
     }
 
-    /// The GPUs to use. A software adapter counts only if a GPU kernel was asked for.
-    pub(super) fn gpus(&self) -> Result<Vec<gpu::Gpu>, Error> {
-        if self.0 == Choice::Auto {
-            return Ok(gpu::hardware());
-        }
-        if !KernelName::GPU.into_iter().any(|name| self.allows(name)) {
+    /// Those of `devices` that this choice has a use for. It fails if a GPU was asked for and there is none.
+    pub(super) fn gpus(&self, devices: &Devices, monitor: &Monitor) -> Result<Vec<Gpu>, Error> {
+        if self.gpu_kernels().is_empty() {
+            if !devices.numbers.is_empty() {
+                monitor.warn("the chosen GPUs are not used, since only CPU kernels were asked for");
+            }
             return Ok(Vec::new());
         }
-        let gpus = gpu::hardware_or_software();
-        if gpus.is_empty() {
+        let gpus = devices.find(monitor)?;
+        if gpus.is_empty() && self.0 != Choice::Auto {
             let message =
                 "no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver, or use the CPU";
             return Err(Error::Kernel(message.into()));
@@ -58,110 +72,96 @@ impl KernelChoice {
         Ok(gpus)
     }
 
-    /// Splits kernels into lists of which only the fastest is to run. Kernels asked for by name all run.
-    fn alternatives<'a>(&self, names: &'a [KernelName]) -> impl Iterator<Item = &'a [KernelName]> {
-        names.chunks(if self.is_by_name() { 1 } else { usize::MAX })
+    fn gpu_kernels(&self) -> Vec<KernelName> {
+        KernelName::GPU.into_iter().filter(|&name| self.allows(name)).collect()
     }
-}
-
-fn reasons(rejected: &Rejected) -> String {
-    rejected.iter().map(|(kernel, fault)| format!("; {kernel}: {fault}")).collect()
-}
-
-/// Kernels that have passed a known answer.
-#[derive(Default)]
-pub struct KernelSet {
-    /// One for each thread.
-    pub working: Vec<Box<dyn Kernel>>,
-    /// Lists that replace `working`, first to last, if every kernel in it is dropped.
-    pub reserves: Vec<Vec<Box<dyn Kernel>>>,
-    pub rejected: Rejected,
-    /// Whether no GPU was looked for, because the job was too small to gain from one.
-    pub skipped_gpu: bool,
-    /// The hash of the known answer. A set without one is used for any hash.
-    pub tested_with: Option<KeyedHash>,
 }
 
 /// Chooses the kernels for one job.
 pub struct Selector<'a> {
     pub choice: &'a KernelChoice,
+    pub devices: &'a Devices,
     /// CPU threads; by default, the cores that no GPU needs for its host.
     pub threads: Option<NonZeroUsize>,
     pub hash: KeyedHash,
     /// How many cells there are to hash, at most.
     pub cells: u64,
+    pub monitor: &'a Monitor,
 }
 
 impl Selector<'_> {
+    /// Returns as soon as any kernel can work, and GPUs join the set later. But kernels that were asked for
+    /// by name must all run, so they are waited for.
     pub fn select(&self) -> Result<KernelSet, Error> {
-        let mut set = KernelSet {
-            skipped_gpu: self.choice.0 == Choice::Auto && self.is_small(),
-            tested_with: Some(self.hash),
-            ..KernelSet::default()
-        };
-        if !set.skipped_gpu {
-            self.add_gpus(&mut set)?;
-        }
-        self.add_cpu(&mut set);
+        let is_auto = self.choice.0 == Choice::Auto;
+        // GPUs that were asked for are looked for at once, so that their absence is an error.
+        let is_asked = !is_auto || !self.devices.numbers.is_empty();
+        let asked_gpus = is_asked.then(|| self.choice.gpus(self.devices, self.monitor)).transpose()?;
 
+        // The CPU is timed before compilers start to compete for it.
+        let mut rejected = Rejected::new();
+        let mut set = self.cpu_set(&mut rejected);
+        warn_of_rejected(self.monitor, &rejected);
+        set.tested_with = Some(self.hash);
+        set.skipped_gpu = is_auto && self.is_small();
+        if !set.skipped_gpu {
+            self.start_gpus(&set, asked_gpus);
+        }
+
+        if self.choice.is_by_name() {
+            set.startup.wait_until(|| self.monitor.is_cancelled());
+        }
+        let is_working = set.ensure_working(|| self.monitor.is_cancelled());
+        self.monitor.check()?;
+        rejected.extend(set.startup.take_rejected());
         let runs = |name| set.working.iter().any(|kernel| kernel.identity().name == name);
-        self.choice.require_named(runs, &set.rejected)?;
-        if set.working.is_empty() {
-            return Err(Error::Kernel(format!("no kernel passed its trial{}", reasons(&set.rejected))));
+        self.choice.require_named(runs, &rejected)?;
+        if !is_working {
+            return Err(Error::Kernel(format!("no kernel passed its trial{}", reasons(&rejected))));
         }
         Ok(set)
     }
 
-    /// Whether the kernels of an earlier job will do for this one.
+    /// Whether the kernels of an earlier job, and their paces, will do for this one.
     pub fn can_reuse(&self, set: &KernelSet) -> bool {
-        let is_tested = set.tested_with.is_none_or(|hash| hash.is_same_function(self.hash));
-        is_tested && (!set.skipped_gpu || self.is_small())
+        let is_alike = |hash: KeyedHash| {
+            hash.is_same_function(self.hash) && hash.multiplications() == self.hash.multiplications()
+        };
+        set.tested_with.is_none_or(is_alike) && (!set.skipped_gpu || self.is_small())
     }
 
     fn is_small(&self) -> bool {
         self.cells.saturating_mul(self.hash.multiplications()) <= SMALL_JOB
     }
 
-    /// Tries every GPU at once, since each may take seconds to compile and to tune.
-    fn add_gpus(&self, set: &mut KernelSet) -> Result<(), Error> {
-        let gpus = self.choice.gpus()?;
-        let results: Vec<KernelSet> = thread::scope(|scope| {
-            let threads: Vec<_> = gpus.iter().map(|gpu| scope.spawn(|| self.try_gpu(gpu))).collect();
-            threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
-        });
-        for result in results {
-            set.working.extend(result.working);
-            set.rejected.extend(result.rejected);
+    fn start_gpus(&self, set: &KernelSet, asked_gpus: Option<Vec<Gpu>>) {
+        let starter = set.startup.starter(self.hash, !self.is_small(), self.devices, self.monitor);
+        let Some(gpus) = asked_gpus else { return starter.start_real_gpus() };
+        let names = self.choice.gpu_kernels();
+        // Kernels that were asked for by name all run. Otherwise only the fastest does.
+        let rivals = if self.choice.is_by_name() { 1 } else { usize::MAX };
+        for gpu in gpus {
+            for alternatives in names.chunks(rivals) {
+                starter.start(gpu.clone(), alternatives.into());
+            }
         }
-        Ok(())
-    }
-
-    fn try_gpu(&self, gpu: &gpu::Gpu) -> KernelSet {
-        let tuner = gpu::Tuner::new(gpu, self.hash);
-        let names: Vec<_> = gpu.kernels().filter(|&name| self.choice.allows(name)).collect();
-        let mut set = KernelSet::default();
-        for alternatives in self.choice.alternatives(&names) {
-            set.working.extend(tuner.best_of(alternatives, !self.is_small(), &mut set.rejected));
-        }
-        set
     }
 
     /// The fastest CPU kernel gets every thread, and the others wait in reserve. Kernels that were asked
     /// for by name share the threads instead.
-    fn add_cpu(&self, set: &mut KernelSet) {
-        let names = self.passing_cpu_kernels(&mut set.rejected);
+    fn cpu_set(&self, rejected: &mut Rejected) -> KernelSet {
+        let names = self.passing_cpu_kernels(rejected);
+        let at_once = if self.choice.is_by_name() { names.len().max(1) } else { 1 };
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let spare_cores = cores.saturating_sub(set.working.len()).max(1);
-        let threads = self.threads.map_or(spare_cores, usize::from);
+        let threads = self.threads.map_or(cores, usize::from).max(at_once);
 
         let one_for_each_thread = |names: &[KernelName]| -> Vec<_> {
-            let assigned = names.iter().copied().cycle().take(threads.max(names.len()));
-            assigned.filter_map(cpu::kernel).collect()
+            names.iter().copied().cycle().take(threads).filter_map(cpu::kernel).collect()
         };
-        let at_once = if self.choice.is_by_name() { usize::MAX } else { 1 };
         let mut lists = names.chunks(at_once).map(one_for_each_thread);
-        set.working.extend(lists.next().into_iter().flatten());
-        set.reserves.extend(lists);
+        let mut set = KernelSet::new(lists.next().unwrap_or_default(), lists.collect());
+        set.spare_threads = if self.threads.is_none() { threads - at_once } else { 0 };
+        set
     }
 
     /// The CPU kernels that pass a known answer: the fastest first, if that is worth finding out.
@@ -169,37 +169,56 @@ impl Selector<'_> {
         let allowed = KernelName::CPU.into_iter().filter(|&name| self.choice.allows(name));
         let candidates: Vec<_> = allowed.filter_map(cpu::kernel).collect();
         let is_timed = candidates.len() > 1 && !self.choice.is_by_name() && !self.is_small();
-        let trial = |kernel: &mut dyn Kernel| {
-            pass_known_answer(kernel, self.hash)?;
-            if !is_timed {
-                return Ok(0.0);
-            }
-            // The better of two, since another process may interrupt one.
-            Ok(measure(kernel, self.hash, CPU_TRIAL)?.max(measure(kernel, self.hash, CPU_TRIAL)?))
-        };
-        let mut rates = Vec::new();
-        for mut kernel in candidates {
-            match trial(kernel.as_mut()) {
-                Ok(rate) => rates.push((kernel.identity().name, rate)),
-                Err(fault) => rejected.push((kernel.identity(), fault)),
-            }
-        }
-        rates.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-        rates.into_iter().map(|(name, _)| name).collect()
+        passing_kernels(candidates, self.hash, is_timed, rejected)
     }
+}
+
+/// The names of the kernels that pass a known answer. If they are timed, the one with the fastest batch
+/// comes first. They take turns, so that a busy spell cannot fall on one of them alone.
+pub fn passing_kernels(
+    kernels: Vec<Box<dyn Kernel>>,
+    hash: KeyedHash,
+    is_timed: bool,
+    rejected: &mut Rejected,
+) -> Vec<KernelName> {
+    let mut trials: Vec<_> =
+        kernels.into_iter().map(|kernel| (kernel, Trial::new(hash, CPU_BATCH_TIME))).collect();
+    let timed_turns = if is_timed { CPU_TURNS } else { 0 };
+    for turn in 0..=timed_turns {
+        trials.retain_mut(|(kernel, trial)| {
+            let outcome = match turn {
+                0 => pass_known_answer(kernel.as_mut(), hash),
+                _ => trial.run_batch(kernel.as_mut()),
+            };
+            outcome.map_err(|fault| rejected.push((kernel.identity(), fault))).is_ok()
+        });
+    }
+    trials.sort_by(|(_, a), (_, b)| b.pace.rate().total_cmp(&a.pace.rate()));
+    trials.iter().map(|(kernel, _)| kernel.identity().name).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::hash::Mimc;
 
     #[test]
-    fn kernels_are_reused_for_another_key_but_tried_again_for_another_function() {
+    fn kernels_are_reused_for_another_key_but_tried_again_for_another_function_or_length() {
         let choice = "portable".parse().unwrap();
-        let selector = |hash| Selector { choice: &choice, threads: None, hash, cells: 1 };
+        let devices = Devices::default();
+        let monitor = Monitor::new();
+        let selector = |hash| Selector {
+            choice: &choice,
+            devices: &devices,
+            threads: None,
+            hash,
+            cells: 1,
+            monitor: &monitor,
+        };
         let [first, second, ..] = KeyedHash::every_function(1);
         let set = selector(first).select().unwrap();
         assert!(selector(first.with_key(2)).can_reuse(&set));
         assert!(!selector(second).can_reuse(&set));
+        assert!(!selector(Mimc::new(1, 5).into()).can_reuse(&set));
     }
 }

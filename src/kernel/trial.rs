@@ -1,8 +1,8 @@
 //! Trying a kernel out: whether it gives a known answer, and how fast it is.
 
-use super::{Batch, Fault, Kernel, Pace};
+use super::{Batch, Fault, Kernel, Pace, Timing};
 use crate::{
-    geometry::{Coord, Rect},
+    geometry::{CHUNK, Coord, Rect},
     hash::{KeyedHash, LocationId},
 };
 use std::{
@@ -10,6 +10,11 @@ use std::{
     hint::black_box,
     time::{Duration, Instant},
 };
+
+/// The rarity of the official rounds.
+const RARITY: u64 = 16384;
+/// As in a scan.
+const GREATEST_TILE_SIDE: u64 = 512;
 
 /// Tries a kernel on cells around the origin, half of which are hits. Unlike a batch's own
 /// check, this also finds a kernel that leaves hits out.
@@ -25,29 +30,31 @@ pub fn pass_known_answer(kernel: &mut dyn Kernel, hash: KeyedHash) -> Result<(),
     Ok(())
 }
 
-/// A kernel's rate in hashes a second, over about `time`. The work that cells share is included.
-pub fn measure(kernel: &mut dyn Kernel, hash: KeyedHash, time: Duration) -> Result<f64, Fault> {
-    let mut batches = TrialBatches {
-        hash,
-        bound: LocationId::rarity_bound(16384),
-        pace: Pace::new(kernel.batch_time().min(time / 4)),
-        next_x: 0,
-    };
-    batches.find_size(kernel)?;
+/// The time that a batch of one cell takes: the better of two, since one may be stalled.
+pub fn measure_latency(kernel: &mut dyn Kernel, hash: KeyedHash) -> Result<Duration, Fault> {
+    let cell = Rect { x0: 0, y0: 0, x1: 1, y1: 1 };
+    let batch = Batch::new(hash, LocationId::rarity_bound(RARITY), vec![cell]);
+    Ok(time_batch(kernel, &batch)?.took().min(time_batch(kernel, &batch)?.took()))
+}
 
-    let start = Instant::now();
+/// The rate in hashes a second that a kernel keeps up for about `time`. The work that cells share is included.
+pub fn measure(kernel: &mut dyn Kernel, hash: KeyedHash, time: Duration) -> Result<f64, Fault> {
+    let mut trial = Trial::new(hash, kernel.batch_time().min(time / 4));
+    trial.settle(kernel, Duration::ZERO)?;
+
+    let start = kernel.now();
     let mut in_flight = VecDeque::new();
     let mut finished = Vec::new();
     loop {
-        while in_flight.len() < kernel.depth() && (finished.is_empty() || start.elapsed() < time) {
-            let batch = batches.next();
+        while in_flight.len() < kernel.depth() && (finished.is_empty() || kernel.now() - start < time) {
+            let batch = trial.next_batch();
             kernel.submit(&batch)?;
             in_flight.push_back(batch);
         }
         let Some(batch) = in_flight.pop_front() else { break };
         finished.push((kernel.collect(&batch)?, batch));
     }
-    let seconds = start.elapsed().as_secs_f64();
+    let seconds = (kernel.now() - start).as_secs_f64();
 
     let mut cells = 0.0;
     for (result, batch) in finished {
@@ -73,38 +80,67 @@ pub fn measure_reference(hash: KeyedHash, time: Duration) -> f64 {
     f64::from(y) / start.elapsed().as_secs_f64()
 }
 
-/// Batches like a scan's, each of other cells than the last.
-struct TrialBatches {
+/// Runs one batch alone, and checks its result.
+fn time_batch(kernel: &mut dyn Kernel, batch: &Batch) -> Result<Timing, Fault> {
+    let submitted = kernel.now();
+    let result = kernel.run(batch)?;
+    let collected = kernel.now();
+    batch.verify(result)?;
+    Ok(Timing { cells: batch.cells(), submitted, collected })
+}
+
+/// Finds a kernel's pace from batches like a scan's, run one at a time. The best batch counts, since a
+/// stall can only slow one.
+pub struct Trial {
+    pub pace: Pace,
     hash: KeyedHash,
     bound: LocationId,
-    pace: Pace,
+    batch_time: Duration,
     next_x: i64,
 }
 
-impl TrialBatches {
-    /// As tall as a scan's tiles.
-    const GREATEST_HEIGHT: u64 = 512;
-
-    fn next(&mut self) -> Batch {
-        let cells = self.pace.cells(self.bound);
-        let height = cells.isqrt().min(Self::GREATEST_HEIGHT);
-        let x0 = self.next_x;
-        self.next_x = (x0 + (1 << 20)) % (1 << 30);
-        let tile = Rect { x0, y0: 0, x1: x0 + (cells / height) as i64, y1: height as i64 };
-        Batch::new(self.hash, self.bound, vec![tile])
+impl Trial {
+    pub fn new(hash: KeyedHash, batch_time: Duration) -> Self {
+        Self { pace: Pace::default(), hash, bound: LocationId::rarity_bound(RARITY), batch_time, next_x: 0 }
     }
 
-    /// Runs batches until they have stopped doubling in size.
-    fn find_size(&mut self, kernel: &mut dyn Kernel) -> Result<(), Fault> {
-        loop {
-            let size = self.pace.cells(self.bound);
-            let batch = self.next();
-            let start = Instant::now();
-            batch.verify(kernel.run(&batch)?)?;
-            self.pace.record(batch.cells(), start.elapsed());
-            if self.pace.cells(self.bound) < 2 * size {
-                return Ok(());
-            }
+    pub fn run_batch(&mut self, kernel: &mut dyn Kernel) -> Result<(), Fault> {
+        let timing = time_batch(kernel, &self.next_batch())?;
+        self.pace.record_if_faster(timing);
+        Ok(())
+    }
+
+    /// Runs batches for at least `time`, and until two in a row have not made the next a tenth larger.
+    /// One stall can spoil only one of those two.
+    pub fn settle(&mut self, kernel: &mut dyn Kernel, time: Duration) -> Result<(), Fault> {
+        if kernel.identity().name.is_gpu() {
+            self.pace.set_latency(measure_latency(kernel, self.hash)?);
         }
+        let start = kernel.now();
+        let mut steady_batches = 0;
+        while steady_batches < 2 || kernel.now() - start < time {
+            let before = self.cells();
+            self.run_batch(kernel)?;
+            steady_batches = if self.cells() < before + before / 10 { steady_batches + 1 } else { 0 };
+        }
+        Ok(())
+    }
+
+    fn cells(&self) -> u64 {
+        self.pace.cells(self.batch_time, self.bound)
+    }
+
+    /// A row of tiles, of other cells than the last batch's. Each is whole chunks, and at least as tall as
+    /// it is wide.
+    fn next_batch(&mut self) -> Batch {
+        let chunk = u64::from(CHUNK);
+        let cells = self.cells();
+        let height = cells.isqrt().next_power_of_two().min(GREATEST_TILE_SIDE);
+        let width = (cells / height / chunk).max(1) * chunk;
+        let start = self.next_x;
+        let end = start + width as i64;
+        self.next_x = end % (1 << 30);
+        let tile = |x0| Rect { x0, y0: 0, x1: end.min(x0 + height as i64), y1: height as i64 };
+        Batch::new(self.hash, self.bound, (start..end).step_by(height as usize).map(tile).collect())
     }
 }

@@ -10,30 +10,28 @@ mod worker;
 pub use plan::Plan;
 pub use shard::Shard;
 pub use stop::StopSignal;
-pub use worker::THREAD_NAME as KERNEL_THREAD;
 
 use crate::{
     Error, Monitor,
     geometry::Region,
-    kernel::{Identity, KernelChoice, KernelSet, Selector, measure},
+    kernel::{Devices, Identity, KernelChoice, KernelSet, Selector},
     map::{Map, ScannedTiles},
     world::World,
 };
-use run::{Run, warn_of_dropped};
+use run::Run;
 use std::{
-    mem,
     num::NonZeroUsize,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
-/// How long each kind of kernel is timed, for an estimate of a scan's length.
-const TRIAL_TIME: Duration = Duration::from_millis(40);
-
 /// Hashes a world's cells on this machine's GPUs and CPU. It keeps its kernels warm between scans.
+///
+/// A scan starts at once on the CPU, and each GPU joins it when its shaders are ready.
 #[derive(Default)]
 pub struct Scanner {
     choice: KernelChoice,
+    devices: Devices,
     threads: Option<NonZeroUsize>,
     pub(crate) monitor: Monitor,
     kernel_set: Option<KernelSet>,
@@ -66,6 +64,13 @@ impl Scanner {
         Self { choice, kernel_set: None, ..self }
     }
 
+    /// Uses only the GPUs with these numbers, which count from 0 in the order that `dfmap bench` lists them.
+    /// An empty list is all of them. A scan fails if there is no GPU with one of the numbers.
+    pub fn devices(self, numbers: impl IntoIterator<Item = usize>) -> Self {
+        let devices = Devices { numbers: numbers.into_iter().collect(), ..self.devices };
+        Self { devices, kernel_set: None, ..self }
+    }
+
     /// Hashes on this many CPU threads.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), kernel_set: None, ..self }
@@ -96,39 +101,43 @@ impl Scanner {
         Self { kernel_set: Some(kernel_set), ..Self::default() }
     }
 
+    /// A scanner that takes its GPUs from `devices`.
+    #[doc(hidden)]
+    pub fn with_devices(devices: Devices) -> Self {
+        Self { devices, ..Self::default() }
+    }
+
     /// Chooses kernels for a job of this many cells, unless it has some that suit it.
     pub(crate) fn prepare(&mut self, world: &World, cells: u64) -> Result<&mut KernelSet, Error> {
-        let selector = Selector { choice: &self.choice, threads: self.threads, hash: world.hash(), cells };
-        let mut kernel_set = match self.kernel_set.take() {
-            Some(kernel_set) if selector.can_reuse(&kernel_set) => kernel_set,
-            _ => {
+        let selector = Selector {
+            choice: &self.choice,
+            devices: &self.devices,
+            threads: self.threads,
+            hash: world.hash(),
+            cells,
+            monitor: &self.monitor,
+        };
+        let kernel_set = match self.kernel_set.take().filter(|kernel_set| selector.can_reuse(kernel_set)) {
+            Some(kernel_set) => kernel_set,
+            None => {
                 let _task = self.monitor.task("Trying the kernels", "kernel", None);
                 selector.select()?
             }
         };
-        for (kernel, fault) in mem::take(&mut kernel_set.rejected) {
-            warn_of_dropped(&self.monitor, &kernel, &fault);
-        }
         Ok(self.kernel_set.insert(kernel_set))
     }
 
-    /// The rate at which a job of this many cells should go, from a brief trial.
+    /// Gives `report` the rate at which a job of this many cells should go, from a brief trial. While a GPU
+    /// is starting this returns first, so that the job need not wait.
     #[doc(hidden)]
-    pub fn estimate_rate(&mut self, world: &World, cells: u64) -> Result<f64, Error> {
-        let mut total = 0.0;
-        let mut measured: Option<(Identity, f64)> = None;
-        for kernel in &mut self.prepare(world, cells)?.working {
-            let identity = kernel.identity();
-            // Threads of one kind are listed together, and only the first of them is timed.
-            let rate = match measured {
-                Some((previous, rate)) if previous == identity => rate,
-                // A fault will show again in the scan, which reports it.
-                _ => measure(kernel.as_mut(), world.hash(), TRIAL_TIME).unwrap_or(0.0),
-            };
-            total += rate;
-            measured = Some((identity, rate));
-        }
-        Ok(total)
+    pub fn estimate_rate(
+        &mut self,
+        world: &World,
+        cells: u64,
+        report: impl FnOnce(f64) + Send + 'static,
+    ) -> Result<(), Error> {
+        self.prepare(world, cells)?.estimate_rate(world.hash(), Box::new(report));
+        Ok(())
     }
 
     /// Hashes what `plan` lists, and hands it to `sink` once it has been checked.
@@ -143,7 +152,10 @@ impl Scanner {
         }
         let monitor = self.monitor.clone();
         let task = plan.reports_progress.then(|| monitor.task("Scanning", "cell", Some(plan.cells)));
-        let kernel_set = self.prepare(world, plan.cells)?;
+        let kernel_set = match self.prepare(world, plan.cells) {
+            Err(Error::Interrupted) => return Ok(Summary { stopped_early: true, ..Summary::default() }),
+            prepared => prepared?,
+        };
         Run::new(&plan, &monitor, task, &mut sink).hash(world, plan, kernel_set)
     }
 }

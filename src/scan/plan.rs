@@ -14,7 +14,8 @@ const TILE_SIDE: u32 = 512;
 /// Disjoint squares, produced as they are needed, so that a plan's size does not matter.
 pub struct Plan<'a> {
     pub squares: Box<dyn Iterator<Item = Square> + Send + 'a>,
-    /// About how many cells they hold. If this is zero, nothing is scanned.
+    /// About how many cells they hold, or how many of them someone waits for. The kernels aim to finish that
+    /// many together. If this is zero, nothing is scanned.
     pub cells: u64,
     pub time_limit: Option<Duration>,
     /// The longest that a batch should take, where someone waits for each square.

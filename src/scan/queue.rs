@@ -6,7 +6,10 @@ use crate::{
     kernel::KernelName,
 };
 use std::{
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -14,11 +17,25 @@ const MAX_BATCH_SQUARES: usize = 4096;
 /// How long a batch waits for a slow plan's further squares.
 const MAX_GATHERING_TIME: Duration = Duration::from_millis(100);
 
+/// What a worker asks for.
+pub struct Order {
+    /// Its place in the list that the queue was opened with.
+    pub worker: usize,
+    pub kernel: KernelName,
+    /// The size of its full batch.
+    pub cells: u64,
+    /// Its cells a second, or zero if that is not known yet.
+    pub rate: f64,
+    /// Whether it has no batch in flight.
+    pub is_idle: bool,
+}
+
 pub struct Queue<'a> {
     state: Mutex<State<'a>>,
     changed: Condvar,
-    /// Outside the lock, which is held for as long as the plan looks for a square.
+    /// These two are outside the lock, which is held for as long as the plan looks for a square.
     stop: StopSignal,
+    is_paused: AtomicBool,
     pub latency: Duration,
 }
 
@@ -28,7 +45,8 @@ struct State<'a> {
     next: Vec<Square>,
     /// Batches that have been taken, and have not ended.
     in_flight: usize,
-    workers: u64,
+    /// Each worker's cells a second.
+    rates: Vec<f64>,
     /// Whether the plan has given all of its squares.
     is_exhausted: bool,
     banned: Vec<KernelName>,
@@ -42,38 +60,56 @@ impl<'a> Queue<'a> {
             plan,
             next: Vec::new(),
             in_flight: 0,
-            workers: 1,
+            rates: Vec::new(),
             is_exhausted: false,
             banned: Vec::new(),
         };
-        Self { state: Mutex::new(state), changed: Condvar::new(), stop, latency }
+        Self {
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+            stop,
+            is_paused: AtomicBool::new(false),
+            latency,
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, State<'a>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn set_workers(&self, workers: usize) {
-        self.lock().workers = workers.max(1) as u64;
+    /// Starts handing out squares to workers of these rates.
+    pub fn open(&self, rates: Vec<f64>) {
+        self.lock().rates = rates;
+        self.is_paused.store(false, Ordering::Relaxed);
     }
 
-    /// A batch of up to `cells` cells, for which the worker must later call [`Self::end_batch`].
+    /// Hands out nothing until it is opened again, so that the workers finish their batches and end.
+    pub fn pause(&self) {
+        self.is_paused.store(true, Ordering::Relaxed);
+    }
+
+    /// A batch, for which the worker must later call [`Self::end_batch`].
     ///
     /// An idle worker waits while others are busy, since they may yet hand squares back.
-    pub fn take(&self, kernel: KernelName, cells: u64, is_idle: bool) -> Option<Vec<Square>> {
+    pub fn take(&self, order: &Order) -> Option<Vec<Square>> {
         let mut state = self.lock();
-        while !self.stop.is_raised() && !state.banned.contains(&kernel) {
-            let squares = state.next_batch(cells);
+        state.rates[order.worker] = order.rate;
+        while self.is_open() && !state.banned.contains(&order.kernel) {
+            let squares = state.next_batch(order);
             if !squares.is_empty() {
                 state.in_flight += 1;
                 return Some(squares);
             }
-            if !is_idle || state.in_flight == 0 {
+            if !order.is_idle || state.in_flight == 0 {
                 break;
             }
             state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
         None
+    }
+
+    fn is_open(&self) -> bool {
+        !self.stop.is_raised() && !self.is_paused.load(Ordering::Relaxed)
     }
 
     /// Ends a batch, handing back the squares that are still to be done.
@@ -84,9 +120,14 @@ impl<'a> Queue<'a> {
         self.changed.notify_all();
     }
 
-    /// Gives no more work to any thread of this kernel.
-    pub fn ban(&self, kernel: KernelName) {
-        self.lock().banned.push(kernel);
+    /// Takes note of a worker whose kernel has failed.
+    pub fn drop_worker(&self, worker: usize, kernel: KernelName) {
+        let mut state = self.lock();
+        state.rates[worker] = 0.0;
+        // A CPU kernel is the same code on every thread, while a GPU's fault may be one card's.
+        if !kernel.is_gpu() {
+            state.banned.push(kernel);
+        }
     }
 
     pub fn is_banned(&self, kernel: KernelName) -> bool {
@@ -118,9 +159,22 @@ impl State<'_> {
         square
     }
 
-    fn next_batch(&mut self, cells: u64) -> Vec<Square> {
-        // Batches shrink towards the end, so that the workers finish together.
-        let budget = cells.min((self.plan.cells / self.workers).max(cells / 16));
+    /// The most cells that an order gets. Towards the end that is its share of what is left, by speed, so
+    /// that the workers finish together.
+    fn budget(&self, order: &Order) -> u64 {
+        // Beyond the cells that the plan expected, there is no knowing where it ends.
+        if self.plan.cells == 0 || order.rate == 0.0 {
+            return order.cells;
+        }
+        let share = order.rate / self.rates.iter().sum::<f64>();
+        ((self.plan.cells as f64 * share) as u64).clamp(order.cells / 16, order.cells)
+    }
+
+    fn next_batch(&mut self, order: &Order) -> Vec<Square> {
+        let budget = self.budget(order);
+        // A GPU pays its latency for each batch, so squares are split to fill one. A CPU gains more from
+        // tall tiles.
+        let enough = if order.kernel.is_gpu() { budget - budget / 16 } else { budget / 2 };
         let mut squares = Vec::new();
         let mut total = 0;
         let started = Instant::now();
@@ -132,7 +186,7 @@ impl State<'_> {
             if total + square.cells() <= budget || (total == 0 && !can_split) {
                 total += square.cells();
                 squares.push(square);
-            } else if total <= budget / 2 && can_split {
+            } else if total <= enough && can_split {
                 self.next.extend(square.quarters().into_iter().rev());
             } else {
                 self.next.push(square);
@@ -141,5 +195,46 @@ impl State<'_> {
         }
         self.plan.cells = self.plan.cells.saturating_sub(total);
         squares
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Coord;
+
+    /// A row of squares of one side, of which the plan expects `cells`.
+    fn queue(side: u32, cells: u64, rates: &[f64]) -> Queue<'static> {
+        let squares = (0..).map(move |index| Square::around(Coord::new(index * side as i32, 0), side));
+        let queue = Queue::new(Plan::new(squares, cells));
+        queue.open(rates.into());
+        queue
+    }
+
+    fn take(queue: &Queue, worker: usize, kernel: KernelName, cells: u64) -> Vec<Square> {
+        let rate = queue.lock().rates[worker];
+        queue.take(&Order { worker, kernel, cells, rate, is_idle: true }).unwrap()
+    }
+
+    fn cells(squares: Vec<Square>) -> u64 {
+        squares.into_iter().map(Square::cells).sum()
+    }
+
+    #[test]
+    fn the_expected_cells_are_shared_by_speed_and_later_ones_come_in_full_batches() {
+        let alone = queue(256, 1 << 16, &[25e6]);
+        assert_eq!(cells(take(&alone, 0, KernelName::GpuWide, 1 << 19)), 1 << 16);
+        assert_eq!(cells(take(&alone, 0, KernelName::GpuWide, 1 << 19)), 1 << 19);
+
+        let shared = queue(256, 1 << 16, &[31e6, 1e6]);
+        assert_eq!(cells(take(&shared, 1, KernelName::Portable, 1 << 15)), 1 << 11);
+        assert!(cells(take(&shared, 0, KernelName::GpuWide, 1 << 19)) > 57_000);
+    }
+
+    #[test]
+    fn a_gpus_batch_is_filled_and_a_cpus_keeps_its_tiles_whole() {
+        let queue = || queue(512, u64::MAX, &[1e6]);
+        assert!(cells(take(&queue(), 0, KernelName::GpuWide, 500_000)) > 468_000);
+        assert_eq!(take(&queue(), 0, KernelName::Portable, 500_000).len(), 1);
     }
 }

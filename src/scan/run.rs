@@ -3,17 +3,17 @@
 use super::{
     Plan, Summary,
     queue::Queue,
-    worker::{self, Message},
+    worker::{Message, Worker},
 };
 use crate::{
     Error, Monitor, Progress,
-    kernel::{Fault, Identity, KernelSet},
+    kernel::{self, Fault, Identity, KernelSet},
     map::ScannedTiles,
     monitor::Task,
     world::World,
 };
 use std::{
-    iter,
+    iter, mem,
     sync::mpsc::{self, Receiver, RecvTimeoutError},
     thread,
     time::{Duration, Instant},
@@ -52,20 +52,15 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Hashes the plan. If every working kernel is dropped, the next reserve takes over.
+    /// Hashes the plan. The workers start again whenever a GPU joins, and whenever the last is dropped.
     pub fn hash(mut self, world: &World, plan: Plan, kernel_set: &mut KernelSet) -> Result<Summary, Error> {
         plan.stop.start(self.monitor.clone(), plan.time_limit);
         let queue = Queue::new(plan);
-        loop {
-            self.run_workers(world, &queue, kernel_set)?;
-            if queue.is_over() {
-                break;
-            }
-            if kernel_set.working.is_empty() {
-                if kernel_set.reserves.is_empty() {
-                    return Err(self.no_kernel_left());
-                }
-                kernel_set.working = kernel_set.reserves.remove(0);
+        while !queue.is_over() {
+            if kernel_set.ensure_working(|| queue.is_over()) {
+                self.run_workers(world, &queue, kernel_set)?;
+            } else if !queue.is_over() {
+                return Err(self.no_kernel_left());
             }
         }
         self.summary.stopped_early = !queue.is_complete();
@@ -81,20 +76,21 @@ impl<'a> Run<'a> {
         ))
     }
 
-    /// Runs the working kernels until the queue is over or all of them have been dropped.
+    /// Runs the working kernels until the queue is over, all of them have been dropped, or a GPU is ready.
     fn run_workers(&mut self, world: &World, queue: &Queue, kernel_set: &mut KernelSet) -> Result<(), Error> {
-        queue.set_workers(kernel_set.working.len());
+        let kernels = mem::take(&mut kernel_set.working);
+        queue.open(kernels.iter().map(|kernel| kernel.pace.rate()).collect());
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(MAX_WAITING_BATCHES);
-            let spawn = |kernel| {
-                let sender = sender.clone();
-                let thread = thread::Builder::new().name(worker::THREAD_NAME.into());
-                thread.spawn_scoped(scope, move || worker::work(kernel, world, queue, &sender)).ok()
+            let spawn = |(index, kernel)| {
+                let worker = Worker { index, world, queue, results: sender.clone() };
+                let thread = thread::Builder::new().name(kernel::THREAD_NAME.into());
+                thread.spawn_scoped(scope, move || worker.work(kernel)).ok()
             };
-            let workers: Vec<_> = kernel_set.working.drain(..).filter_map(spawn).collect();
+            let workers: Vec<_> = kernels.into_iter().enumerate().filter_map(spawn).collect();
             drop(sender);
 
-            let outcome = self.gather(receiver).inspect_err(|_| queue.stop());
+            let outcome = self.gather(receiver, queue, kernel_set).inspect_err(|_| queue.stop());
             let kernels = workers.into_iter().filter_map(|worker| worker.join().ok().flatten());
             kernel_set.working.extend(kernels.filter(|kernel| !queue.is_banned(kernel.identity().name)));
             outcome
@@ -102,7 +98,12 @@ impl<'a> Run<'a> {
     }
 
     /// Stores what the workers send, until the last has ended or the sink fails.
-    fn gather(&mut self, receiver: Receiver<Message>) -> Result<(), Error> {
+    fn gather(
+        &mut self,
+        receiver: Receiver<Message>,
+        queue: &Queue,
+        kernel_set: &KernelSet,
+    ) -> Result<(), Error> {
         loop {
             match receiver.recv_timeout(REPORT_INTERVAL) {
                 // Whatever arrived during the last transaction shares the next one.
@@ -113,6 +114,9 @@ impl<'a> Run<'a> {
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
             }
             self.report_progress();
+            if kernel_set.has_ready_gpu() {
+                queue.pause();
+            }
         }
     }
 
@@ -125,7 +129,9 @@ impl<'a> Run<'a> {
                     tiles.planets.extend(batch.planets);
                 }
                 Err((kernel, fault)) => {
-                    warn_of_dropped(self.monitor, &kernel, &fault);
+                    self.monitor.warn(format!(
+                        "{kernel} is dropped, and the other kernels take over its tiles ({fault})"
+                    ));
                     self.last_fault = Some((kernel, fault));
                 }
             }
@@ -155,8 +161,4 @@ impl<'a> Run<'a> {
             ..task.progress()
         });
     }
-}
-
-pub fn warn_of_dropped(monitor: &Monitor, kernel: &Identity, fault: &Fault) {
-    monitor.warn(format!("{kernel} is dropped, and the other kernels take over its tiles ({fault})"));
 }

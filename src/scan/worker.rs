@@ -1,9 +1,9 @@
 //! One kernel's thread: it keeps the kernel fed, and confirms its answers with the reference.
 
-use super::queue::Queue;
+use super::queue::{Order, Queue};
 use crate::{
     geometry::Square,
-    kernel::{Batch, Fault, Identity, Kernel, Pace},
+    kernel::{Batch, Fault, Identity, PacedKernel, Timing, measure_latency},
     map::ScannedTiles,
     world::World,
 };
@@ -14,11 +14,16 @@ use std::{
     time::Instant,
 };
 
-/// A panic on a thread of this name is reported as a fault, and needs no other message.
-pub const THREAD_NAME: &str = "dfmap-kernel";
-
 /// A finished batch, or the fault for which a kernel was dropped.
 pub type Message = Result<ScannedTiles, (Identity, Fault)>;
+
+pub struct Worker<'a, 'plan> {
+    /// Its place among the queue's workers.
+    pub index: usize,
+    pub world: &'a World,
+    pub queue: &'a Queue<'plan>,
+    pub results: SyncSender<Message>,
+}
 
 struct Assignment {
     squares: Vec<Square>,
@@ -26,63 +31,65 @@ struct Assignment {
     submitted: Instant,
 }
 
-/// Works until the queue is over. Returns the kernel, unless it proved faulty.
-pub fn work(
-    mut kernel: Box<dyn Kernel>,
-    world: &World,
-    queue: &Queue,
-    results: &SyncSender<Message>,
-) -> Option<Box<dyn Kernel>> {
-    let identity = kernel.identity();
-    let mut in_flight = VecDeque::new();
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        feed(kernel.as_mut(), world, queue, &mut in_flight, results)
-    }));
-    let Err(fault) = outcome.unwrap_or_else(|_| Err(Fault::Device("it crashed".into()))) else {
-        return Some(kernel);
-    };
+impl Worker<'_, '_> {
+    /// Works until the queue has no more to give. Returns the kernel, unless it proved faulty.
+    pub fn work(self, mut kernel: PacedKernel) -> Option<PacedKernel> {
+        let identity = kernel.identity();
+        let mut in_flight = VecDeque::new();
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.feed(&mut kernel, &mut in_flight)));
+        let Err(fault) = outcome.unwrap_or_else(|_| Err(Fault::Device("it crashed".into()))) else {
+            return Some(kernel);
+        };
 
-    // A CPU kernel is the same code on every thread, while a GPU's fault may be one card's.
-    if !identity.name.is_gpu() {
-        queue.ban(identity.name);
-    }
-    for assignment in in_flight {
-        queue.end_batch(assignment.squares);
-    }
-    _ = results.send(Err((identity, fault)));
-    None
-}
-
-fn feed(
-    kernel: &mut dyn Kernel,
-    world: &World,
-    queue: &Queue,
-    in_flight: &mut VecDeque<Assignment>,
-    results: &SyncSender<Message>,
-) -> Result<(), Fault> {
-    let name = kernel.identity().name;
-    let mut pace = Pace::new(kernel.batch_time().min(queue.latency));
-    let mut terrain = world.terrain();
-    let mut last_collected = Instant::now();
-    loop {
-        while in_flight.len() < kernel.depth()
-            && let Some(squares) = queue.take(name, pace.cells(world.bound()), in_flight.is_empty())
-        {
-            let batch =
-                Batch::new(world.hash(), world.bound(), squares.iter().map(|square| square.rect()).collect());
-            in_flight.push_back(Assignment { squares, batch, submitted: Instant::now() });
-            kernel.submit(&in_flight[in_flight.len() - 1].batch)?;
+        self.queue.drop_worker(self.index, identity.name);
+        for assignment in in_flight {
+            self.queue.end_batch(assignment.squares);
         }
-        let Some(Assignment { squares, batch, submitted }) = in_flight.front() else { return Ok(()) };
-        let report = kernel.collect(batch)?;
-        pace.record(batch.cells(), last_collected.max(*submitted).elapsed());
-        last_collected = Instant::now();
+        _ = self.results.send(Err((identity, fault)));
+        kernel.discard();
+        None
+    }
 
-        let planets =
-            batch.verify(report)?.into_iter().filter_map(|hit| terrain.planet(hit.at, hit.id)).collect();
-        // The receiver is gone only if storing failed, which also stops the queue.
-        _ = results.send(Ok(ScannedTiles { squares: squares.clone(), planets }));
-        in_flight.pop_front();
-        queue.end_batch(Vec::new());
+    fn feed(&self, paced: &mut PacedKernel, in_flight: &mut VecDeque<Assignment>) -> Result<(), Fault> {
+        let world = self.world;
+        let name = paced.identity().name;
+        let batch_time = paced.kernel.batch_time().min(self.queue.latency);
+        let PacedKernel { kernel, pace, .. } = paced;
+        let mut terrain = world.terrain();
+        loop {
+            // Latency can be measured only while nothing else is in flight.
+            let mut is_draining = name.is_gpu() && pace.is_latency_due();
+            if is_draining && in_flight.is_empty() {
+                pace.set_latency(measure_latency(kernel.as_mut(), world.hash())?);
+                is_draining = false;
+            }
+            while !is_draining && in_flight.len() < kernel.depth() {
+                let order = Order {
+                    worker: self.index,
+                    kernel: name,
+                    cells: pace.cells(batch_time, world.bound()),
+                    rate: pace.rate(),
+                    is_idle: in_flight.is_empty(),
+                };
+                let Some(squares) = self.queue.take(&order) else { break };
+                let tiles = squares.iter().map(|square| square.rect()).collect();
+                let batch = Batch::new(world.hash(), world.bound(), tiles);
+                // It is listed first, so that its squares are handed back if submitting fails.
+                in_flight.push_back(Assignment { squares, batch, submitted: kernel.now() });
+                kernel.submit(&in_flight[in_flight.len() - 1].batch)?;
+            }
+
+            let Some(Assignment { squares, batch, submitted }) = in_flight.front() else { return Ok(()) };
+            let result = kernel.collect(batch)?;
+            let timing = Timing { cells: batch.cells(), submitted: *submitted, collected: kernel.now() };
+            pace.record(timing, batch_time);
+
+            let hits = batch.verify(result)?;
+            let planets = hits.into_iter().filter_map(|hit| terrain.planet(hit.at, hit.id)).collect();
+            // The receiver is gone only if storing failed, which also stops the queue.
+            _ = self.results.send(Ok(ScannedTiles { squares: squares.clone(), planets }));
+            in_flight.pop_front();
+            self.queue.end_batch(Vec::new());
+        }
     }
 }

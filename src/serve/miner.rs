@@ -18,7 +18,7 @@ use std::{
     time::Duration,
 };
 
-/// Short batches spread one chunk over all threads, and let a new request in soon.
+/// Short batches let a new request in soon.
 const LATENCY: Duration = Duration::from_millis(40);
 /// How often an idle miner looks whether it should stop.
 const IDLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -40,12 +40,14 @@ fn mine_from(explorer: &Explorer, scanner: &mut Scanner, first: &StartedTile) ->
     let StartedTile { tile: first, world } = first;
     let queue = &explorer.queue;
     let map = explorer.map_for(first.universe);
+    // The kernels share these by their speeds, so that even a lone chunk is spread over all of them.
+    let awaited_cells = first.square.cells() + queue.requested_cells();
 
     // The kernels' threads take the tiles, and this thread gets their results.
     let (sender, taken) = mpsc::channel();
     let tiles = iter::once(first.clone()).chain(iter::from_fn(|| queue.next_tile_like(first)));
     let squares = tiles.map_while(|tile| sender.send(tile.clone()).ok().map(|()| tile.square));
-    let plan = Plan { latency: LATENCY, reports_progress: false, ..Plan::new(squares, u64::MAX) };
+    let plan = Plan { latency: LATENCY, reports_progress: false, ..Plan::new(squares, awaited_cells) };
 
     let mut unfinished = UnfinishedTiles { side: first.square.side, tiles: HashMap::new() };
     let summary = scanner.run(world, plan, |pieces| {

@@ -137,6 +137,13 @@ impl TileQueue {
         MAX_PREFETCH_TILES.min(tiles as usize)
     }
 
+    /// The cells that requests wait for, and that the miner has not started.
+    pub fn requested_cells(&self) -> u64 {
+        let state = lock(&self.state);
+        let waiting = state.requested.tiles().filter_map(Weak::upgrade).filter(|tile| tile.is_waiting());
+        waiting.map(|tile| tile.square.cells()).sum()
+    }
+
     /// Starts the next tile, if there is one within `timeout`.
     pub fn wait_for_tile(&self, timeout: Duration) -> Option<StartedTile> {
         let is_empty = |state: &mut State| state.peek().is_none();

@@ -37,6 +37,11 @@ impl<T> Turns<T> {
         })
     }
 
+    /// The tiles of every request, some of which may no longer be waiting.
+    pub fn tiles(&self) -> impl Iterator<Item = &T> {
+        self.small.iter().chain(&self.large).flatten()
+    }
+
     pub fn end_turn(&mut self) {
         let group = self.current_group();
         if !group.is_empty() {

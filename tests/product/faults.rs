@@ -43,7 +43,8 @@ const FAULTS: [(&str, Spoil); 7] = [
     ("crashed", |_, _| panic!("as a lost device does")),
 ];
 
-/// Poses as a GPU, with batches in flight, and goes wrong after some good ones.
+/// Poses as a GPU, with batches in flight, and goes wrong after some good ones. The first two measure
+/// its latency.
 struct Faulty {
     inner: Box<dyn Kernel>,
     good_batches: u32,
@@ -110,7 +111,7 @@ fn faulty(good_batches: u32, spoil: Spoil, alive: Arc<()>) -> Box<dyn Kernel> {
 }
 
 fn only(kernel: Box<dyn Kernel>) -> KernelSet {
-    KernelSet { working: vec![kernel], ..KernelSet::default() }
+    KernelSet::new(vec![kernel], Vec::new())
 }
 
 /// A world with many planets, and an area of it that takes dozens of batches.
@@ -152,12 +153,9 @@ fn the_rest_redo_a_faulty_kernels_tiles() {
         let expected = case.good_rows();
         for (number, (symptom, spoil)) in FAULTS.into_iter().enumerate() {
             let alive = Arc::new(());
-            let beside = KernelSet {
-                working: vec![faulty(4, spoil, alive.clone()), Box::new(WaitsForFault(portable(), alive))],
-                ..KernelSet::default()
-            };
-            let in_reserve =
-                KernelSet { reserves: vec![vec![portable()]], ..only(faulty(2, spoil, Arc::default())) };
+            let pair = vec![faulty(6, spoil, alive.clone()), Box::new(WaitsForFault(portable(), alive))];
+            let beside = KernelSet::new(pair, Vec::new());
+            let in_reserve = KernelSet::new(vec![faulty(4, spoil, Arc::default())], vec![vec![portable()]]);
             for (map, kernels) in
                 [(format!("beside-{number}"), beside), (format!("reserve-{number}"), in_reserve)]
             {
@@ -175,7 +173,7 @@ fn the_rest_redo_a_faulty_kernels_tiles() {
 fn with_no_kernel_left_a_scan_fails_and_can_be_resumed() {
     for case in Case::for_each_hash() {
         let killed: Spoil = |_, _| Ok(BatchResult::default());
-        let (outcome, _) = case.scan("map", only(faulty(3, killed, Arc::default())));
+        let (outcome, _) = case.scan("map", only(faulty(5, killed, Arc::default())));
         assert!(outcome.unwrap_err().to_string().contains("no kernel is left"));
         assert!(!case.sandbox.rows("map").is_empty());
 

@@ -231,7 +231,7 @@ fn a_gpu_is_tuned_once() {
     scan();
     // Whatever the file says is believed, so the second scan cannot have tuned again.
     let file = std::fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap().path();
-    let planted = r#"{"name":"gpu-narrow","workgroup_size":128,"batch_milliseconds":20}"#;
+    let planted = r#"{"name":"gpu-narrow","workgroup_size":128}"#;
     std::fs::write(&file, planted).unwrap();
     assert_eq!(scan(), "gpu-narrow");
     assert_eq!(std::fs::read_to_string(file).unwrap(), planted);

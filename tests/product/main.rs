@@ -8,6 +8,7 @@ mod exchange;
 mod faults;
 mod finding;
 mod forks;
+mod gpu;
 mod kernels;
 mod library;
 mod maps;

@@ -16,7 +16,9 @@ export const dfmap = (...args) =>
   execFileSync(binary, args, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
 
 const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
-export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+export const launch = (...args) =>
+  chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync), args });
+export const browser = await launch();
 
 export async function cleanUp() {
   await browser.close();

@@ -1,38 +1,40 @@
-//! Finding GPUs, and counting each once.
+//! Finding GPUs through wgpu, and counting each once.
 
-use super::{Shader, Variant, device::GpuKernel};
-use crate::kernel::{Fault, Identity, Kernel, KernelName};
-use std::panic;
+use super::{BackEnd, Gpu, Shader, Variant, device::GpuKernel};
+use crate::kernel::{Fault, Kernel, KernelName};
+use std::{panic, sync::Arc};
 use wgpu::{AdapterInfo, Backend, Backends, DeviceType, Features};
 
-/// One physical device, or a driver that imitates one on the CPU.
-pub struct Gpu {
+/// One card as one back end sees it, or a driver that imitates a card on the CPU.
+pub struct Adapter {
     pub(super) adapter: wgpu::Adapter,
     info: AdapterInfo,
 }
 
-impl Gpu {
-    pub fn is_software(&self) -> bool {
-        self.info.device_type == DeviceType::Cpu
-    }
-
-    pub fn identity(&self, name: KernelName) -> Identity {
+impl BackEnd for Adapter {
+    fn device(&self) -> String {
         let software = if self.is_software() { ", software" } else { "" };
-        Identity { name, device: format!("{} [{:?}{software}]", self.info.name, self.info.backend) }
+        format!("{} [{:?}{software}]", self.info.name, self.info.backend)
     }
 
-    pub fn driver(&self) -> String {
+    fn driver(&self) -> String {
         format!("{} {}", self.info.driver, self.info.driver_info).trim().to_owned()
     }
 
-    /// The kernels that it has the features for.
-    pub fn kernels(&self) -> impl Iterator<Item = KernelName> {
-        let features = self.adapter.features();
-        KernelName::GPU.into_iter().filter(move |&name| features.contains(required_features(name)))
+    fn vendor(&self) -> u32 {
+        self.info.vendor
     }
 
-    /// Opens the device. The shader is compiled when the kernel gets its first batch.
-    pub fn kernel(&self, variant: Variant) -> Result<Box<dyn Kernel>, Fault> {
+    fn is_software(&self) -> bool {
+        self.info.device_type == DeviceType::Cpu
+    }
+
+    fn kernels(&self) -> Vec<KernelName> {
+        let features = self.adapter.features();
+        KernelName::GPU.into_iter().filter(|&name| features.contains(required_features(name))).collect()
+    }
+
+    fn kernel(&self, variant: Variant) -> Result<Box<dyn Kernel>, Fault> {
         Ok(Box::new(GpuKernel::new(self, variant)?))
     }
 }
@@ -41,33 +43,39 @@ pub(super) fn required_features(name: KernelName) -> Features {
     if Shader::named(name).needs_64_bit_integers { Features::SHADER_INT64 } else { Features::empty() }
 }
 
-/// Every real GPU.
-pub fn hardware() -> Vec<Gpu> {
-    hardware_or_software().into_iter().filter(|gpu| !gpu.is_software()).collect()
+/// Every real GPU or, if there is none, one software adapter. They are numbered from 0.
+pub fn hardware_or_software() -> Vec<Gpu> {
+    let mut adapters = enumerate(Backends::PRIMARY);
+    // OpenGL is slow to start and cannot say which card it is, so it is a last resort.
+    let has_tried_opengl = adapters.iter().all(Adapter::is_software);
+    if has_tried_opengl {
+        adapters.extend(enumerate(Backends::GL));
+    }
+    let cards = if !adapters.is_empty() && adapters.iter().all(Adapter::is_software) {
+        vec![adapters]
+    } else {
+        adapters.retain(|adapter| !adapter.is_software());
+        group_by_card(adapters, |adapter| &adapter.info)
+    };
+    let may_try_opengl = cards.len() == 1 && !has_tried_opengl;
+    let gpu = |(number, card): (usize, Vec<Adapter>)| {
+        let gpu = Gpu::new(number, card.into_iter().map(shared).collect());
+        if may_try_opengl { gpu.with_last_resort(opengl) } else { gpu }
+    };
+    cards.into_iter().enumerate().map(gpu).collect()
 }
 
-/// Every real GPU or, if there is none, one software adapter.
-pub fn hardware_or_software() -> Vec<Gpu> {
-    let mut gpus = enumerate(Backends::PRIMARY);
-    // OpenGL is slow to start and cannot say which card it is, so it is a last resort.
-    if gpus.iter().all(Gpu::is_software) {
-        gpus.extend(enumerate(Backends::GL));
-    }
-    if gpus.iter().all(Gpu::is_software) {
-        gpus.truncate(1);
-        return gpus;
-    }
-    let mut distinct: Vec<Gpu> = Vec::new();
-    for gpu in gpus {
-        if !gpu.is_software() && !distinct.iter().any(|kept| same_card(&kept.info, &gpu.info)) {
-            distinct.push(gpu);
-        }
-    }
-    distinct
+fn shared(adapter: Adapter) -> Arc<dyn BackEnd> {
+    Arc::new(adapter)
+}
+
+/// The real GPU that OpenGL finds.
+fn opengl() -> Option<Arc<dyn BackEnd>> {
+    enumerate(Backends::GL).into_iter().find(|adapter| !adapter.is_software()).map(shared)
 }
 
 /// The adapters that can run compute shaders, in order of preference. Honours `WGPU_BACKEND`.
-fn enumerate(backends: Backends) -> Vec<Gpu> {
+pub(super) fn enumerate(backends: Backends) -> Vec<Adapter> {
     // A broken driver must not stop a scan that the CPU can do.
     let found = panic::catch_unwind(|| {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
@@ -78,11 +86,29 @@ fn enumerate(backends: Backends) -> Vec<Gpu> {
     let computes = |adapter: &wgpu::Adapter| {
         adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
     };
-    let adapters = found.unwrap_or_default().into_iter().filter(computes);
-    let mut gpus: Vec<_> = adapters.map(|adapter| Gpu { info: adapter.get_info(), adapter }).collect();
+    let usable = found.unwrap_or_default().into_iter().filter(computes);
+    let mut adapters: Vec<_> = usable.map(|adapter| Adapter { info: adapter.get_info(), adapter }).collect();
     // DirectX has 64-bit integers only where its newer compiler is installed.
-    gpus.sort_by_key(|gpu| gpu.info.backend == Backend::Dx12);
-    gpus
+    adapters.sort_by_key(|adapter| adapter.info.backend == Backend::Dx12);
+    adapters
+}
+
+/// Each card's adapters, in their given order. Cards are in the order of their PCI addresses, as
+/// `nvidia-smi` and Slurm number them, and built-in GPUs come last.
+fn group_by_card<A>(adapters: Vec<A>, info: impl Fn(&A) -> &AdapterInfo) -> Vec<Vec<A>> {
+    let mut cards: Vec<Vec<A>> = Vec::new();
+    for adapter in adapters {
+        let is_same = |other: &A| same_card(info(other), info(&adapter));
+        match cards.iter().position(|card| card.iter().all(is_same)) {
+            Some(index) => cards[index].push(adapter),
+            None => cards.push(vec![adapter]),
+        }
+    }
+    cards.sort_by_key(|card| {
+        let first = info(&card[0]);
+        (first.device_type == DeviceType::IntegratedGpu, first.device_pci_bus_id.clone())
+    });
+    cards
 }
 
 /// Whether two adapters are one card, seen through different back ends or drivers.
@@ -117,5 +143,24 @@ mod tests {
         assert!(!same_card(&first, &card(1, Backend::Vulkan, "radv", "0000:02:00.0")));
         assert!(!same_card(&first, &card(2, Backend::Dx12, "", "")));
         assert!(!same_card(&card(1, Backend::Metal, "", ""), &card(1, Backend::Metal, "", "")));
+    }
+
+    #[test]
+    fn cards_keep_their_other_back_ends_and_are_in_order_of_their_slots() {
+        let built_in = AdapterInfo {
+            device_type: DeviceType::IntegratedGpu,
+            ..card(2, Backend::Vulkan, "intel", "0000:00:02.0")
+        };
+        let adapters = vec![
+            built_in,
+            card(1, Backend::Vulkan, "nvidia", "0000:81:00.0"),
+            card(1, Backend::Vulkan, "nvidia", "0000:01:00.0"),
+            card(1, Backend::Dx12, "", ""),
+            card(1, Backend::Dx12, "", ""),
+        ];
+        let cards = group_by_card(adapters, |info| info);
+        let summary = |card: &Vec<AdapterInfo>| (card[0].device_pci_bus_id[5..7].to_owned(), card.len());
+        let summaries: Vec<_> = cards.iter().map(summary).collect();
+        assert_eq!(summaries, [("01".into(), 2), ("81".into(), 2), ("00".into(), 1)]);
     }
 }

@@ -1,8 +1,8 @@
 //! Running batches on one device, several at a time.
 
 use super::{
-    Gpu, Shader, Variant,
-    adapters::required_features,
+    BackEnd, Shader, Variant,
+    adapters::{Adapter, required_features},
     layout::{HIT_CAPACITY, Layout},
     pipelines::Pipelines,
 };
@@ -19,6 +19,9 @@ use wgpu::{BufferUsages, util::DeviceExt};
 
 /// The most workgroups along one axis of a dispatch; every adapter allows this many.
 const GRID_WIDTH: u32 = 32768;
+/// Short enough to keep a desktop smooth. `Pace` lengthens it for a device with much latency.
+pub const BATCH_TIME: Duration = Duration::from_millis(30);
+pub const BATCHES_IN_FLIGHT: usize = 3;
 /// A device that says nothing for this long counts as lost.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -58,16 +61,12 @@ fn guarded<T>(failure: &OnceLock<String>, calls: impl FnOnce() -> Result<T, Faul
 }
 
 impl GpuKernel {
-    pub fn set_batch_milliseconds(&mut self, milliseconds: u64) {
-        self.variant.batch_milliseconds = milliseconds;
-    }
-
-    pub fn new(gpu: &Gpu, variant: Variant) -> Result<Self, Fault> {
+    pub fn new(gpu: &Adapter, variant: Variant) -> Result<Self, Fault> {
         let failure = Arc::new(OnceLock::new());
         guarded(&failure, || Self::open(gpu, variant, &failure))
     }
 
-    fn open(gpu: &Gpu, variant: Variant, failure: &Arc<OnceLock<String>>) -> Result<Self, Fault> {
+    fn open(gpu: &Adapter, variant: Variant, failure: &Arc<OnceLock<String>>) -> Result<Self, Fault> {
         let shader = Shader::named(variant.name);
         let request = gpu.adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: required_features(variant.name),
@@ -175,11 +174,11 @@ impl Kernel for GpuKernel {
     }
 
     fn depth(&self) -> usize {
-        3
+        BATCHES_IN_FLIGHT
     }
 
     fn batch_time(&self) -> Duration {
-        Duration::from_millis(self.variant.batch_milliseconds)
+        BATCH_TIME
     }
 
     fn submit(&mut self, batch: &Batch) -> Result<(), Fault> {
@@ -201,14 +200,14 @@ mod tests {
     use super::*;
     use crate::{
         hash::KeyedHash,
-        kernel::{gpu::hardware_or_software, pass_known_answer},
+        kernel::{gpu::adapters::enumerate, pass_known_answer},
     };
 
     #[test]
     fn a_lost_device_is_a_fault_and_no_panic() {
         // The kernel tests say so when there is no adapter.
-        for gpu in hardware_or_software() {
-            let mut kernel = GpuKernel::new(&gpu, Variant::untuned(gpu.kernels().next().unwrap())).unwrap();
+        if let Some(adapter) = enumerate(wgpu::Backends::PRIMARY).first() {
+            let mut kernel = GpuKernel::new(adapter, Variant::untuned(adapter.kernels()[0])).unwrap();
             let [hash, ..] = KeyedHash::every_function(1);
             assert_eq!(pass_known_answer(&mut kernel, hash), Ok(()));
             kernel.device.destroy();

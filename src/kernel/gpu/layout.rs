@@ -36,7 +36,7 @@ pub struct Tile {
     first_cell: u32,
     height: u32,
     first_column: u32,
-    first_row: u32,
+    corner: u32,
 }
 
 /// What the shader needs to hash some of a batch's cells.
@@ -45,7 +45,7 @@ pub struct Input {
     pub hash_source: &'static str,
     pub job: Job,
     pub tiles: Vec<Tile>,
-    /// The hash's constants, each column's x, and each row's y.
+    /// The hash's constants, the numbers from 0 up to the longest side of a tile, and each tile's x and y.
     pub numbers: Vec<u32>,
     /// The size of the buffer in which the shader keeps what each column's cells share.
     pub column_bytes: u64,
@@ -55,6 +55,9 @@ pub struct Input {
 pub struct Layout {
     radix: Radix,
     latest: Option<PreparedHash>,
+    /// The limbs of 0, 1, 2 and so on. The shader adds these to a tile's corner, so that the host converts
+    /// two numbers for a tile, whatever its size.
+    offsets: Vec<u32>,
 }
 
 struct PreparedHash {
@@ -65,7 +68,7 @@ struct PreparedHash {
 
 impl Layout {
     pub fn new(radix: Radix) -> Self {
-        Self { radix, latest: None }
+        Self { radix, latest: None, offsets: Vec::new() }
     }
 
     pub fn input(&mut self, batch: &Batch, cells: Range<u32>) -> Input {
@@ -77,18 +80,23 @@ impl Layout {
             PreparedHash { hash: batch.hash, rounds, constant_limbs }
         });
 
-        let mut numbers = constant_limbs.clone();
-        for (tile, _) in batch.tiles() {
-            numbers.extend(limbs(radix, radix.scale_run(tile.x0.into(), tile.width())));
+        let longest_side = batch.tiles().map(|(tile, _)| tile.width().max(tile.height())).max().unwrap_or(0);
+        let offset_limbs = longest_side as usize * radix.limbs;
+        if self.offsets.len() < offset_limbs {
+            self.offsets = limbs(radix, radix.scale_run(0.into(), longest_side)).collect();
         }
+        let mut numbers = [constant_limbs.as_slice(), &self.offsets[..offset_limbs]].concat();
+
+        let mut corner = (numbers.len() / radix.limbs) as u32;
         let mut tiles = Vec::new();
         let mut columns = 0;
         for (tile, first_cell) in batch.tiles() {
-            let first_row = (numbers.len() / radix.limbs) as u32;
-            tiles.push(Tile { first_cell, height: tile.height() as u32, first_column: columns, first_row });
-            numbers.extend(limbs(radix, radix.scale_run(tile.y0.into(), tile.height())));
+            tiles.push(Tile { first_cell, height: tile.height() as u32, first_column: columns, corner });
             columns += tile.width() as u32;
+            corner += 2;
         }
+        let corners = batch.tiles().flat_map(|(tile, _)| [tile.x0.into(), tile.y0.into()]);
+        numbers.extend(limbs(radix, radix.scale(corners)));
 
         let job = Job {
             first_cell: cells.start,

@@ -5,18 +5,28 @@
 #[cfg(not(target_family = "wasm"))]
 mod adapters;
 #[cfg(not(target_family = "wasm"))]
+mod card;
+#[cfg(not(target_family = "wasm"))]
 mod device;
 mod layout;
 #[cfg(not(target_family = "wasm"))]
 mod pipelines;
 #[cfg(not(target_family = "wasm"))]
 mod tuning;
+#[cfg(not(target_family = "wasm"))]
+mod tuning_cache;
+#[cfg(not(target_family = "wasm"))]
+mod unseen;
 
 pub use layout::{HIT_CAPACITY, Input, Layout};
 #[cfg(not(target_family = "wasm"))]
 pub use {
-    adapters::{Gpu, hardware, hardware_or_software},
-    tuning::{Tuner, Variant},
+    adapters::hardware_or_software,
+    card::{BackEnd, Gpu},
+    device::{BATCH_TIME, BATCHES_IN_FLIGHT},
+    tuning::{Tuned, Tuner, Variant},
+    tuning_cache::TuningCache,
+    unseen::unseen_gpu_warnings,
 };
 
 use super::{KernelName, field::Radix};

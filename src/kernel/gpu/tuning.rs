@@ -1,170 +1,139 @@
-//! Finding what is fastest on a device, once, and remembering it by device, driver and hash.
+//! Finding what is fastest on one GPU.
 
-use super::{Gpu, device::GpuKernel};
+use super::{BackEnd, TuningCache};
 use crate::{
-    files,
+    Monitor,
     hash::KeyedHash,
-    kernel::{Fault, Kernel, KernelName, Rejected, measure, pass_known_answer},
+    kernel::{Fault, Kernel, KernelName, Pace, Rejected, Trial, pass_known_answer},
 };
 use serde::{Deserialize, Serialize};
-use sha3::{Digest, Keccak256};
-use std::{env, fs, path::PathBuf, time::Duration};
+use std::time::Duration;
 
 const WORKGROUP_SIZES: [u32; 3] = [64, 128, 256];
-/// Both are far below the time after which an operating system resets the device.
-const SHORT_BATCH_MILLISECONDS: u64 = 20;
-const LONG_BATCH_MILLISECONDS: u64 = 50;
-const TRIAL: Duration = Duration::from_millis(200);
+/// The least time for which a variant is timed. A GPU's clock takes some of it to rise.
+const TRIAL_TIME: Duration = Duration::from_millis(200);
+/// Where a shader takes longer than this to compile, other workgroup sizes are not worth the wait.
+const SLOW_COMPILATION: Duration = Duration::from_secs(4);
 
 /// One way to run one kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Variant {
     pub name: KernelName,
     pub workgroup_size: u32,
-    pub batch_milliseconds: u64,
 }
 
 impl Variant {
     pub fn untuned(name: KernelName) -> Self {
-        Self { name, workgroup_size: WORKGROUP_SIZES[0], batch_milliseconds: LONG_BATCH_MILLISECONDS }
+        Self { name, workgroup_size: WORKGROUP_SIZES[0] }
     }
 
-    /// `name` in every workgroup size.
+    /// `name` in every workgroup size, the untuned one first.
     pub fn all(name: KernelName) -> [Self; 3] {
-        WORKGROUP_SIZES.map(|workgroup_size| Self { workgroup_size, ..Self::untuned(name) })
+        WORKGROUP_SIZES.map(|workgroup_size| Self { name, workgroup_size })
     }
 }
 
-/// A variant that has passed a known answer, and its rate.
+/// A variant that has passed a known answer.
 pub struct Tuned {
     pub variant: Variant,
-    pub rate: f64,
-    pub kernel: GpuKernel,
+    pub kernel: Box<dyn Kernel>,
+    /// Its rate is zero if it was not timed.
+    pub pace: Pace,
+    compilation_time: Duration,
 }
 
-/// Chooses how one GPU runs one hash.
+impl Tuned {
+    pub fn fastest(candidates: impl IntoIterator<Item = Self>) -> Option<Self> {
+        candidates.into_iter().max_by(|a, b| a.pace.rate().total_cmp(&b.pace.rate()))
+    }
+}
+
+/// Chooses how one GPU runs one hash, among the variants of some kernels.
 pub struct Tuner<'a> {
-    gpu: &'a Gpu,
-    hash: KeyedHash,
+    pub back_end: &'a dyn BackEnd,
+    pub hash: KeyedHash,
+    pub names: &'a [KernelName],
+    pub cache: &'a TuningCache,
+    /// Once it cancels, no further variant is opened, and nothing is remembered.
+    pub monitor: &'a Monitor,
 }
 
-impl<'a> Tuner<'a> {
-    pub fn new(gpu: &'a Gpu, hash: KeyedHash) -> Self {
-        Self { gpu, hash }
+impl Tuner<'_> {
+    /// The variant that was chosen before, or else the fastest, with its pace.
+    pub fn best(&self, rejected: &mut Rejected) -> Option<Tuned> {
+        let remembered = self.recall().and_then(|variant| self.time(variant, Duration::ZERO).ok());
+        remembered.or_else(|| self.tune(rejected))
     }
 
-    /// The best variant of any of `names` that passes a known answer. One that was chosen before is
-    /// used again. Otherwise they are timed, if the job is `worth_tuning` for.
-    pub fn best_of(
-        &self,
-        names: &[KernelName],
-        worth_tuning: bool,
-        rejected: &mut Rejected,
-    ) -> Option<Box<dyn Kernel>> {
-        let remembered = self.recall(names).and_then(|variant| self.open(variant).ok());
-        let kernel = remembered.or_else(|| {
-            if worth_tuning {
-                return Some(self.tune(names, rejected)?.kernel);
-            }
-            names
-                .iter()
-                .find_map(|&name| self.unless_rejected(name, self.open(Variant::untuned(name)), rejected))
-        });
-        Some(Box::new(kernel?))
+    /// The variant that was chosen before, or else the first that works. Nothing is timed.
+    pub fn first(&self, rejected: &mut Rejected) -> Option<Tuned> {
+        let remembered = self.recall().and_then(|variant| self.open(variant).ok());
+        remembered.or_else(|| {
+            self.untuned_variants()
+                .find_map(|variant| self.unless_rejected(variant, self.open(variant), rejected))
+        })
     }
 
-    /// Times the kernels, then the winner's workgroup sizes, then its batch sizes, and remembers the result.
-    pub fn tune(&self, names: &[KernelName], rejected: &mut Rejected) -> Option<Tuned> {
-        let by_rate = |a: &Tuned, b: &Tuned| a.rate.total_cmp(&b.rate);
-        let untuned = |&name| self.unless_rejected(name, self.time(Variant::untuned(name)), rejected);
-        let winner = names.iter().filter_map(untuned).max_by(by_rate)?;
-        let name = winner.variant.name;
-
-        // A size beyond the device's limits just fails, and is no fault of the kernel's.
-        let [_, other_sizes @ ..] = Variant::all(name);
-        let others = other_sizes.into_iter().filter_map(|variant| self.time(variant).ok());
-        let best_size = others.chain([winner]).max_by(by_rate)?;
-
-        let best = self.unless_rejected(name, self.choose_batch_time(best_size), rejected)?;
-        self.remember(names, best.variant);
+    /// Times the kernels and then the winner's workgroup sizes, and remembers the result.
+    pub fn tune(&self, rejected: &mut Rejected) -> Option<Tuned> {
+        let time = |variant| self.unless_rejected(variant, self.time(variant, TRIAL_TIME), rejected);
+        let mut best = Tuned::fastest(self.untuned_variants().filter_map(time))?;
+        if best.compilation_time < SLOW_COMPILATION {
+            best = Tuned::fastest(self.time_other_sizes(best.variant.name).chain([best]))?;
+        }
+        self.remember(best.variant);
         Some(best)
     }
 
-    /// Short batches keep a desktop smooth, so they win a near tie.
-    fn choose_batch_time(&self, mut tuned: Tuned) -> Result<Tuned, Fault> {
-        tuned.kernel.set_batch_milliseconds(SHORT_BATCH_MILLISECONDS);
-        let rate = measure(&mut tuned.kernel, self.hash, TRIAL)?;
-        if rate > 0.99 * tuned.rate {
-            tuned.variant.batch_milliseconds = SHORT_BATCH_MILLISECONDS;
-            tuned.rate = rate;
+    /// Times one kernel in every workgroup size that works.
+    pub fn time_every_size(&self, name: KernelName, rejected: &mut Rejected) -> Vec<Tuned> {
+        let untuned = Variant::untuned(name);
+        match self.unless_rejected(untuned, self.time(untuned, TRIAL_TIME), rejected) {
+            Some(first) => [first].into_iter().chain(self.time_other_sizes(name)).collect(),
+            None => Vec::new(),
         }
-        tuned.kernel.set_batch_milliseconds(tuned.variant.batch_milliseconds);
-        Ok(tuned)
     }
 
-    fn unless_rejected<T>(
+    pub fn recall(&self) -> Option<Variant> {
+        self.cache.recall(self.back_end, self.hash, self.names)
+    }
+
+    pub fn remember(&self, variant: Variant) {
+        if !self.monitor.is_cancelled() {
+            self.cache.remember(self.back_end, self.hash, self.names, variant);
+        }
+    }
+
+    fn untuned_variants(&self) -> impl Iterator<Item = Variant> {
+        self.names.iter().map(|&name| Variant::untuned(name)).take_while(|_| !self.monitor.is_cancelled())
+    }
+
+    /// A size beyond the device's limits just fails, and is no fault of the kernel's.
+    fn time_other_sizes(&self, name: KernelName) -> impl Iterator<Item = Tuned> {
+        let others = Variant::all(name).into_iter().skip(1).take_while(|_| !self.monitor.is_cancelled());
+        others.filter_map(|variant| self.time(variant, TRIAL_TIME).ok())
+    }
+
+    fn unless_rejected(
         &self,
-        name: KernelName,
-        result: Result<T, Fault>,
+        variant: Variant,
+        result: Result<Tuned, Fault>,
         rejected: &mut Rejected,
-    ) -> Option<T> {
-        result.map_err(|fault| rejected.push((self.gpu.identity(name), fault))).ok()
+    ) -> Option<Tuned> {
+        result.map_err(|fault| rejected.push((self.back_end.identity(variant.name), fault))).ok()
     }
 
-    fn time(&self, variant: Variant) -> Result<Tuned, Fault> {
-        let mut kernel = self.open(variant)?;
-        Ok(Tuned { variant, rate: measure(&mut kernel, self.hash, TRIAL)?, kernel })
+    fn time(&self, variant: Variant, time: Duration) -> Result<Tuned, Fault> {
+        let mut opened = self.open(variant)?;
+        let mut trial = Trial::new(self.hash, opened.kernel.batch_time());
+        trial.settle(opened.kernel.as_mut(), time)?;
+        Ok(Tuned { pace: trial.pace, ..opened })
     }
 
-    fn open(&self, variant: Variant) -> Result<GpuKernel, Fault> {
-        let mut kernel = GpuKernel::new(self.gpu, variant)?;
-        pass_known_answer(&mut kernel, self.hash).map(|()| kernel)
-    }
-
-    /// Each device, hash and list of kernels has its own file, so that no two processes need to merge theirs.
-    fn file_name(&self, names: &[KernelName]) -> String {
-        let kernels: Vec<_> = names.iter().map(|&name| self.gpu.identity(name)).collect();
-        let version = env!("CARGO_PKG_VERSION");
-        let subject = format!("{kernels:?} {} {} {version}", self.gpu.driver(), self.hash);
-        format!("gpu-{}.json", hex::encode(&Keccak256::digest(subject)[..8]))
-    }
-
-    fn file(&self, names: &[KernelName]) -> Option<PathBuf> {
-        let folder = match env::var_os("DFMAP_CACHE") {
-            Some(folder) => PathBuf::from(folder),
-            None => dirs::cache_dir()?.join("dfmap"),
-        };
-        Some(folder.join(self.file_name(names)))
-    }
-
-    fn recall(&self, names: &[KernelName]) -> Option<Variant> {
-        let variant: Variant = serde_json::from_slice(&fs::read(self.file(names)?).ok()?).ok()?;
-        let known = WORKGROUP_SIZES.contains(&variant.workgroup_size)
-            && [SHORT_BATCH_MILLISECONDS, LONG_BATCH_MILLISECONDS].contains(&variant.batch_milliseconds);
-        (known && names.contains(&variant.name)).then_some(variant)
-    }
-
-    /// Without a cache the next run merely tunes again.
-    pub fn remember(&self, names: &[KernelName], variant: Variant) {
-        if let Some(path) = self.file(names) {
-            _ = files::replace(&path, |file| Ok(serde_json::to_writer(file, &variant)?));
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::kernel::gpu::hardware_or_software;
-
-    #[test]
-    fn each_hash_is_remembered_apart_whatever_its_key() {
-        // The kernel tests say so when there is no adapter.
-        for gpu in hardware_or_software() {
-            let name = |hash| Tuner::new(&gpu, hash).file_name(&KernelName::GPU);
-            let [first, second, ..] = KeyedHash::every_function(1);
-            assert_ne!(name(first), name(second));
-            assert_eq!(name(first), name(first.with_key(2)));
-        }
+    fn open(&self, variant: Variant) -> Result<Tuned, Fault> {
+        let mut kernel = self.back_end.kernel(variant)?;
+        let start = kernel.now();
+        pass_known_answer(kernel.as_mut(), self.hash)?;
+        Ok(Tuned { variant, pace: Pace::default(), compilation_time: kernel.now() - start, kernel })
     }
 }

@@ -1,0 +1,42 @@
+//! Which of a machine's GPUs to use.
+
+use super::gpu::{self, Gpu, TuningCache};
+use crate::{Error, Monitor};
+use std::{env, path::Path};
+
+/// Where GPUs come from. The default is all of this machine's.
+#[derive(Clone, Default)]
+pub struct Devices {
+    /// Only the GPUs with these numbers, unless there are none.
+    pub numbers: Vec<usize>,
+    /// Stands in for this machine's GPUs.
+    pub simulated: Option<Vec<Gpu>>,
+    pub cache: TuningCache,
+}
+
+impl Devices {
+    /// The chosen GPUs: real ones or, if the machine has none, a software adapter. This may take seconds.
+    pub fn find(&self, monitor: &Monitor) -> Result<Vec<Gpu>, Error> {
+        let mut gpus = self.simulated.clone().unwrap_or_else(|| machines_gpus(monitor));
+        if let Some(number) = self.numbers.iter().find(|&&number| number >= gpus.len()) {
+            let names: Vec<_> = gpus.iter().map(Gpu::to_string).collect();
+            let present = if names.is_empty() { "none".into() } else { names.join(", ") };
+            return Err(Error::Request(format!("there is no GPU {number}: this machine has {present}")));
+        }
+        gpus.retain(|gpu| self.numbers.is_empty() || self.numbers.contains(&gpu.number));
+        Ok(gpus)
+    }
+}
+
+fn machines_gpus(monitor: &Monitor) -> Vec<Gpu> {
+    let gpus = gpu::hardware_or_software();
+    // Whoever limits the back ends knows why a GPU is missing.
+    if env::var_os("WGPU_BACKEND").is_none() {
+        let real = gpus.iter().map(Gpu::back_end).filter(|back_end| !back_end.is_software());
+        let vendors: Vec<_> = real.map(|back_end| back_end.vendor()).collect();
+        for warning in gpu::unseen_gpu_warnings(Path::new("/"), &vendors) {
+            monitor.warn(warning);
+        }
+    }
+    gpus
+}

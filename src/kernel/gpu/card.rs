@@ -1,0 +1,79 @@
+//! One GPU, and the back ends through which it can be reached.
+
+use super::Variant;
+use crate::kernel::{Fault, Identity, Kernel, KernelName};
+use std::{fmt, sync::Arc};
+
+/// One way to reach one GPU, such as its Vulkan driver.
+pub trait BackEnd: Send + Sync {
+    /// The card's name and the back end's. A software adapter is named as one.
+    fn device(&self) -> String;
+
+    fn driver(&self) -> String;
+
+    /// The PCI id of the card's maker.
+    fn vendor(&self) -> u32;
+
+    /// Whether it imitates a GPU on the CPU.
+    fn is_software(&self) -> bool;
+
+    /// The kernels that it has the features for, the likely fastest first.
+    fn kernels(&self) -> Vec<KernelName>;
+
+    /// Opens the device. The shader is compiled when the kernel gets its first batch.
+    fn kernel(&self, variant: Variant) -> Result<Box<dyn Kernel>, Fault>;
+
+    fn identity(&self, name: KernelName) -> Identity {
+        Identity { name, device: self.device() }
+    }
+}
+
+/// Looks for a back end that is too slow to look for in advance.
+type Search = fn() -> Option<Arc<dyn BackEnd>>;
+
+/// One card, or a software adapter.
+#[derive(Clone)]
+pub struct Gpu {
+    /// Its place among this machine's GPUs, from 0.
+    pub number: usize,
+    /// The one in use comes first.
+    back_ends: Vec<Arc<dyn BackEnd>>,
+    last_resort: Option<Search>,
+}
+
+impl Gpu {
+    /// `back_ends` has at least one, and is in order of preference.
+    pub fn new(number: usize, back_ends: Vec<Arc<dyn BackEnd>>) -> Self {
+        Self { number, back_ends, last_resort: None }
+    }
+
+    pub(super) fn with_last_resort(self, search: Search) -> Self {
+        Self { last_resort: Some(search), ..self }
+    }
+
+    pub fn back_end(&self) -> &dyn BackEnd {
+        self.back_ends[0].as_ref()
+    }
+
+    /// The same card through its next back end, if it has one.
+    pub fn through_next_back_end(&self) -> Option<Self> {
+        match &self.back_ends[1..] {
+            [] => Some(Self::new(self.number, vec![self.last_resort?()?])),
+            others => Some(Self { back_ends: others.to_vec(), ..*self }),
+        }
+    }
+
+    pub fn kernels(&self) -> impl Iterator<Item = KernelName> + use<> {
+        self.back_end().kernels().into_iter()
+    }
+
+    pub fn kernel(&self, variant: Variant) -> Result<Box<dyn Kernel>, Fault> {
+        self.back_end().kernel(variant)
+    }
+}
+
+impl fmt::Display for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "GPU {} ({})", self.number, self.back_end().device())
+    }
+}

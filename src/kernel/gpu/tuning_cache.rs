@@ -1,0 +1,81 @@
+//! Remembering which variant was fastest on a GPU.
+
+use super::{BackEnd, Shader, Variant};
+use crate::{
+    files,
+    hash::KeyedHash,
+    kernel::{KernelName, rounds},
+};
+use sha3::{Digest, Keccak256};
+use std::{env, fs, path::PathBuf, time::Duration};
+
+/// A choice is made again after this long. Metal does not say when its driver has changed, and another
+/// program may have had the GPU throughout the tuning.
+const LIFETIME: Duration = Duration::from_secs(14 * 24 * 3600);
+
+/// A folder with one file for each choice, so that no two processes need to merge theirs.
+#[derive(Clone, Debug)]
+pub struct TuningCache {
+    /// Without one, every run tunes again.
+    pub folder: Option<PathBuf>,
+}
+
+/// The user's own.
+impl Default for TuningCache {
+    fn default() -> Self {
+        let given = env::var_os("DFMAP_CACHE").map(PathBuf::from);
+        Self { folder: given.or_else(|| Some(dirs::cache_dir()?.join("dfmap"))) }
+    }
+}
+
+impl TuningCache {
+    /// The variant of one of `names` that was fastest, unless that was long ago.
+    pub fn recall(&self, back_end: &dyn BackEnd, hash: KeyedHash, names: &[KernelName]) -> Option<Variant> {
+        let path = self.file(back_end, hash, names)?;
+        // A network file system's clock may be ahead of this one.
+        let age =
+            fs::metadata(&path).ok()?.modified().ok()?.elapsed().unwrap_or_else(|ahead| ahead.duration());
+        let variant: Variant = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+        let is_known = names.contains(&variant.name) && Variant::all(variant.name).contains(&variant);
+        (is_known && age < LIFETIME).then_some(variant)
+    }
+
+    /// If the file cannot be written, the next run merely tunes again.
+    pub fn remember(&self, back_end: &dyn BackEnd, hash: KeyedHash, names: &[KernelName], variant: Variant) {
+        if let Some(path) = self.file(back_end, hash, names) {
+            _ = files::replace(&path, |file| Ok(serde_json::to_writer(file, &variant)?));
+        }
+    }
+
+    fn file(&self, back_end: &dyn BackEnd, hash: KeyedHash, names: &[KernelName]) -> Option<PathBuf> {
+        let device = format!("{} {}", back_end.device(), back_end.driver());
+        let shaders: Vec<_> = names.iter().map(|&name| Shader::named(name)).collect();
+        Some(self.folder.as_ref()?.join(file_name(&device, hash, &shaders)))
+    }
+}
+
+/// A digest of all that could change the winner.
+fn file_name(device: &str, hash: KeyedHash, shaders: &[Shader]) -> String {
+    let mut digest = Keccak256::new();
+    digest.update(format!("{device} {hash} {}", env!("CARGO_PKG_VERSION")));
+    let hash_source = rounds::for_shader(hash).source;
+    for shader in shaders {
+        digest.update(shader.source(hash_source, Variant::untuned(shader.name).workgroup_size));
+    }
+    format!("gpu-{}.json", hex::encode(&digest.finalize()[..8]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_choice_belongs_to_a_device_a_hash_and_the_shaders_text_but_to_no_key() {
+        let [first, second, ..] = KeyedHash::every_function(1);
+        let name = file_name("card", first, &[Shader::WIDE]);
+        assert_eq!(name, file_name("card", first.with_key(2), &[Shader::WIDE]));
+        assert_ne!(name, file_name("card", second, &[Shader::WIDE]));
+        assert_ne!(name, file_name("another card", first, &[Shader::WIDE]));
+        assert_ne!(name, file_name("card", first, &[Shader { arithmetic: "edited", ..Shader::WIDE }]));
+    }
+}

@@ -1,0 +1,229 @@
+//! Starting GPUs in the background, since each may take many seconds to compile and to tune.
+
+use super::{
+    Devices, KernelName, PacedKernel, Rejected, THREAD_NAME,
+    gpu::{Gpu, Tuner},
+    selection::warn_of_rejected,
+};
+use crate::{Monitor, hash::KeyedHash};
+use std::{
+    mem,
+    panic::{self, AssertUnwindSafe},
+    sync::{
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+/// How often a wait for a GPU looks whether it should stop.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// A driver may crash if its process ends while it compiles, so a start that is no longer wanted gets this
+/// long to finish its step.
+const TIME_TO_FINISH: Duration = Duration::from_secs(5);
+
+/// The GPUs that are on their way. Dropping it abandons them.
+#[derive(Default)]
+pub struct Startup(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+    is_abandoned: Arc<AtomicBool>,
+}
+
+#[derive(Default)]
+struct State {
+    running_threads: usize,
+    ready: Vec<PacedKernel>,
+    rejected: Rejected,
+    estimate: Option<RateEstimate>,
+}
+
+/// A total rate, which is reported once every GPU has been added to it.
+struct RateEstimate {
+    rate: f64,
+    report: Box<dyn FnOnce(f64) + Send>,
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn report_estimate_if_complete(&self) {
+        let mut state = self.lock();
+        let is_complete = state.running_threads == 0 && !self.is_abandoned.load(Ordering::Relaxed);
+        let estimate = state.estimate.take_if(|_| is_complete);
+        drop(state);
+        if let Some(RateEstimate { rate, report }) = estimate {
+            report(rate);
+        }
+    }
+}
+
+impl Startup {
+    /// What starts GPUs for a job with this hash.
+    pub fn starter(&self, hash: KeyedHash, is_timed: bool, devices: &Devices, monitor: &Monitor) -> Starter {
+        Starter {
+            shared: self.0.clone(),
+            hash,
+            is_timed,
+            devices: devices.clone(),
+            monitor: monitor.clone().cancel_on(self.0.is_abandoned.clone()),
+        }
+    }
+
+    pub fn has_ready(&self) -> bool {
+        !self.0.lock().ready.is_empty()
+    }
+
+    pub fn take_ready(&self) -> Vec<PacedKernel> {
+        mem::take(&mut self.0.lock().ready)
+    }
+
+    pub fn take_rejected(&self) -> Rejected {
+        mem::take(&mut self.0.lock().rejected)
+    }
+
+    /// Waits until every GPU is ready or has failed, or until `is_enough`.
+    pub fn wait_until(&self, is_enough: impl Fn() -> bool) {
+        while !is_enough() {
+            let state = self.0.lock();
+            if state.running_threads == 0 {
+                return;
+            }
+            drop(self.0.changed.wait_timeout(state, POLL_INTERVAL));
+        }
+    }
+
+    /// Reports `rate` plus that of each GPU which has not been taken yet, as soon as all have started.
+    pub fn add_to_estimate(&self, rate: f64, report: Box<dyn FnOnce(f64) + Send>) {
+        let mut state = self.0.lock();
+        let ready: f64 = state.ready.iter().map(|kernel| kernel.pace.rate()).sum();
+        state.estimate = Some(RateEstimate { rate: rate + ready, report });
+        drop(state);
+        self.0.report_estimate_if_complete();
+    }
+}
+
+impl Drop for Startup {
+    fn drop(&mut self) {
+        self.0.is_abandoned.store(true, Ordering::Relaxed);
+        let is_running = |state: &mut State| state.running_threads > 0;
+        drop(self.0.changed.wait_timeout_while(self.0.lock(), TIME_TO_FINISH, is_running));
+        // Each holds a starter, and so keeps the shared state alive.
+        drop(self.take_ready());
+    }
+}
+
+/// Starts GPUs, each on a thread of its own.
+#[derive(Clone)]
+pub struct Starter {
+    shared: Arc<Shared>,
+    hash: KeyedHash,
+    /// Whether the job is long enough to gain from tuning.
+    is_timed: bool,
+    devices: Devices,
+    /// Cancels when the startup is abandoned.
+    monitor: Monitor,
+}
+
+/// How to replace a GPU's kernel, should it fail.
+pub struct Fallback {
+    starter: Starter,
+    gpu: Gpu,
+    names: Vec<KernelName>,
+}
+
+impl Fallback {
+    /// Starts the same card through its next back end, if it has one.
+    pub fn start(self) {
+        let Self { starter, gpu, names } = self;
+        starter.spawn(move |starter| starter.try_next_back_end(&gpu, names));
+    }
+}
+
+impl Starter {
+    /// Looks for real GPUs, and starts the best kernel on each.
+    pub fn start_real_gpus(&self) {
+        self.spawn(|starter| {
+            let gpus = starter.devices.find(&starter.monitor).unwrap_or_default();
+            for gpu in gpus.into_iter().filter(|gpu| !gpu.back_end().is_software()) {
+                starter.start(gpu, KernelName::GPU.into());
+            }
+        });
+    }
+
+    /// Starts the best of these kernels on `gpu`.
+    pub fn start(&self, gpu: Gpu, names: Vec<KernelName>) {
+        self.spawn(move |starter| starter.try_back_end(gpu, names));
+    }
+
+    fn spawn(&self, work: impl FnOnce(&Self) + Send + 'static) {
+        let starter = self.clone();
+        self.shared.lock().running_threads += 1;
+        let spawned = thread::Builder::new().name(THREAD_NAME.into()).spawn(move || {
+            if panic::catch_unwind(AssertUnwindSafe(|| work(&starter))).is_err() {
+                starter.monitor.warn("a GPU's driver crashed as it started, so that GPU is not used");
+            }
+            starter.end_thread();
+        });
+        if let Err(error) = spawned {
+            self.monitor.warn(format!("a GPU could not be started: {error}"));
+            self.end_thread();
+        }
+    }
+
+    fn end_thread(&self) {
+        self.shared.lock().running_threads -= 1;
+        self.shared.report_estimate_if_complete();
+        self.shared.changed.notify_all();
+    }
+
+    fn try_back_end(&self, gpu: Gpu, names: Vec<KernelName>) {
+        let supported: Vec<_> = gpu.kernels().filter(|name| names.contains(name)).collect();
+        if supported.is_empty() || self.monitor.is_cancelled() {
+            return self.try_next_back_end(&gpu, names);
+        }
+        let tuner = Tuner {
+            back_end: gpu.back_end(),
+            hash: self.hash,
+            names: &supported,
+            cache: &self.devices.cache,
+            monitor: &self.monitor,
+        };
+        let tuning = if self.is_timed && tuner.recall().is_none() { " and tuning" } else { "" };
+        self.monitor.note(&format!("{gpu} is compiling{tuning} its shaders, and joins when it is ready."));
+
+        let mut rejected = Rejected::new();
+        let tuned = if self.is_timed { tuner.best(&mut rejected) } else { tuner.first(&mut rejected) };
+        warn_of_rejected(&self.monitor, &rejected);
+        self.shared.lock().rejected.extend(rejected);
+        let Some(tuned) = tuned.filter(|_| !self.monitor.is_cancelled()) else {
+            return self.try_next_back_end(&gpu, names);
+        };
+        self.monitor.note(&format!("{gpu} is ready, with {}.", tuned.variant.name));
+        let fallback = Some(Fallback { starter: self.clone(), gpu, names });
+        self.hand_over(PacedKernel { kernel: tuned.kernel, pace: tuned.pace, fallback });
+    }
+
+    fn try_next_back_end(&self, gpu: &Gpu, names: Vec<KernelName>) {
+        if !self.monitor.is_cancelled()
+            && let Some(next) = gpu.through_next_back_end()
+        {
+            self.try_back_end(next, names);
+        }
+    }
+
+    fn hand_over(&self, kernel: PacedKernel) {
+        let mut state = self.shared.lock();
+        if let Some(estimate) = &mut state.estimate {
+            estimate.rate += kernel.pace.rate();
+        }
+        state.ready.push(kernel);
+        self.shared.changed.notify_all();
+    }
+}

@@ -1,0 +1,119 @@
+//! GPUs start in the background, join a scan when they are ready, and fall back on their other back ends.
+
+use super::simulated::{SimulatedGpu, devices, true_answer, world};
+use crate::support::*;
+use dfmap::{Coord, Map, Monitor, Rect, Region, Scanner, World};
+use std::{
+    num::NonZeroUsize,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
+    thread,
+    time::Duration,
+};
+
+/// A slow one, so that hashing its trials for real is quick.
+fn truthful(name: &'static str) -> SimulatedGpu {
+    SimulatedGpu { name, answer: Arc::new(true_answer), ..SimulatedGpu::new(2e5, Duration::from_millis(1)) }
+}
+
+fn dense_world() -> World {
+    World::preset("arena").unwrap().with("PLANET_RARITY", "500").unwrap()
+}
+
+/// A monitor, and all the notes and warnings that it has had.
+fn listening_monitor() -> (Monitor, Arc<Mutex<String>>) {
+    let said = Arc::new(Mutex::new(String::new()));
+    let listener = |said: Arc<Mutex<String>>| move |line: &str| *said.lock().unwrap() += &format!("{line}\n");
+    (Monitor::new().on_note(listener(said.clone())).on_warning(listener(said.clone())), said)
+}
+
+#[test]
+fn a_scan_starts_on_the_cpu_and_a_gpu_joins_it_later() {
+    let gpu = truthful("a late GPU");
+    let compiling = gpu.compiler.lock().unwrap();
+    let (monitor, said) = listening_monitor();
+    let (sender, stored_cells) = mpsc::channel();
+    let stop = Arc::new(AtomicBool::new(false));
+    let monitor = monitor.cancel_on(stop.clone()).on_progress(move |progress| _ = sender.send(progress.done));
+    let mut scanner = Scanner::with_devices(devices(&[&[&gpu]])).threads(NonZeroUsize::MIN).monitor(monitor);
+    let sandbox = Sandbox::new();
+    let mut map = Map::edit(sandbox.path("map"), &dense_world()).unwrap();
+
+    thread::scope(|scope| {
+        let scan = scope.spawn(|| scanner.scan(&mut map, Region::disc(Coord::ORIGIN, 1 << 30)).unwrap());
+        let mut reports = stored_cells.iter();
+        reports.find(|&cells| cells > 0 && said.lock().unwrap().contains("is compiling and tuning"));
+        assert!(gpu.history().batches.is_empty());
+
+        drop(compiling);
+        reports.find(|_| said.lock().unwrap().contains("GPU 0 (a late GPU) is ready, with gpu-wide"));
+        let trial_batches = gpu.history().batches.len();
+        reports.find(|_| gpu.history().batches.len() > trial_batches + 10);
+        stop.store(true, Ordering::Relaxed);
+        assert!(scan.join().unwrap().stopped_early);
+    });
+    drop(map);
+    assert_eq!(sandbox.json("verify map --rescan --kernel cpu")["missing"], 0);
+}
+
+#[test]
+fn the_estimate_waits_for_a_gpu_and_the_scan_does_not() {
+    let gpu = SimulatedGpu::new(200e6, Duration::from_millis(1));
+    let compiling = gpu.compiler.lock().unwrap();
+    let mut scanner = Scanner::with_devices(devices(&[&[&gpu]])).threads(NonZeroUsize::MIN);
+    let (sender, estimates) = mpsc::channel();
+    scanner.estimate_rate(&world(), u64::MAX, move |rate| sender.send(rate).unwrap()).unwrap();
+
+    let sandbox = Sandbox::new();
+    let mut map = Map::edit(sandbox.path("map"), &world()).unwrap();
+    assert_eq!(scanner.scan(&mut map, Rect::new(0, 0, 32, 32).unwrap()).unwrap().cells, 1024);
+    assert!(estimates.try_recv().is_err());
+    drop(compiling);
+    assert!((180e6..210e6).contains(&estimates.recv().unwrap()));
+}
+
+#[test]
+fn a_wait_for_the_only_gpu_can_be_cancelled() {
+    let gpu = truthful("a stuck GPU");
+    let compiling = gpu.compiler.lock().unwrap();
+    let stop = Arc::new(AtomicBool::new(false));
+    let monitor =
+        Monitor::new().cancel_on(stop.clone()).on_note(move |_| stop.store(true, Ordering::Relaxed));
+    let mut scanner =
+        Scanner::with_devices(devices(&[&[&gpu]])).kernels("gpu".parse().unwrap()).monitor(monitor);
+    let sandbox = Sandbox::new();
+    let mut map = Map::edit(sandbox.path("map"), &world()).unwrap();
+    let summary = scanner.scan(&mut map, Rect::new(0, 0, 32, 32).unwrap()).unwrap();
+    assert!(summary.stopped_early && summary.cells == 0);
+    drop(compiling);
+}
+
+#[test]
+fn a_card_whose_back_end_fails_goes_on_through_its_other() {
+    let sandbox = Sandbox::new();
+    let area = Rect::new(0, 0, 512, 512).unwrap();
+    let scan = |name: &str, mut scanner: Scanner| {
+        let outcome = scanner.scan(&mut Map::edit(sandbox.path(name), &dense_world()).unwrap(), area);
+        outcome.map(|_| sandbox.rows(name))
+    };
+    let expected = scan("expected", Scanner::new()).unwrap();
+    let gpu_scanner = |card: &[&SimulatedGpu], monitor| {
+        Scanner::with_devices(devices(&[card])).kernels("gpu".parse().unwrap()).monitor(monitor)
+    };
+
+    for (lost_at, warning) in [(0, "on its first failed its trial"), (9, "on its first is dropped")] {
+        let first = SimulatedGpu { lost_at: Some(lost_at), ..truthful("its first") };
+        let (monitor, said) = listening_monitor();
+        let scanner = gpu_scanner(&[&first, &truthful("its second")], monitor);
+        assert_eq!(scan(&format!("lost-{lost_at}"), scanner).unwrap(), expected);
+        let said = said.lock().unwrap();
+        assert!(said.contains(warning) && said.contains("GPU 0 (its second) is ready"), "{said}");
+    }
+
+    let broken = SimulatedGpu { lost_at: Some(0), ..truthful("a broken GPU") };
+    let error = scan("none", gpu_scanner(&[&broken, &broken], Monitor::new())).unwrap_err().to_string();
+    assert!(error.contains("no kernel passed its trial") && error.contains("unplugged"), "{error}");
+}
