@@ -6,13 +6,14 @@
 pub mod simulated;
 pub mod support;
 
+use ark_ff::PrimeField;
 use dfmap::{
-    Coord, Map, Rect, Scanner, World,
+    Coord, LocationId, Map, Rect, Scanner, World,
     internal::{
         geometry::Square,
+        hash::Fr,
         kernel::{
             Batch, BatchResult, Hit,
-            field::words_of,
             gpu::{Layout, Shader},
         },
     },
@@ -92,12 +93,15 @@ impl Replay {
     fn answer(&mut self, batch: &Batch) -> BatchResult {
         black_box(self.layout.input(batch, 0..batch.cells()));
         let radix = Self::SHADER.radix;
+        let factor = radix.factor() * radix.factor();
         let mut output = vec![batch.cells(), 0];
-        let mut nominate = |cell, id| {
-            let words = words_of(id);
+        let mut nominate = |cell, id: LocationId| {
+            // As a product, which has two factors of R.
+            let words = (Fr::from_be_bytes_mod_order(id.bytes()) * factor).into_bigint().0;
             output[1] += 1;
             output.push(cell);
             output.extend((0..radix.limbs).map(|limb| radix.limb(&words, limb) as u32));
+            output.resize(output.len() + radix.limbs, 0);
         };
         nominate(batch.probe(), batch.hash.id(batch.coord(batch.probe())));
         for (tile, first_cell) in batch.tiles() {

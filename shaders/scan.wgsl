@@ -1,14 +1,14 @@
 // Hashes tiles and nominates the cells that may hold a planet.
 //
-// Two files are appended to this one. One from field/ has the type Number and its arithmetic. One from
-// hash/ has:
+// Two files are appended to this one. One from field/ has the types Number and Product, and their
+// arithmetic. One from hash/ has:
 //
-//     Column                                           what the cells of one column share
-//     fn hash_column(x: Number) -> Column
-//     fn hash_cell(column: Column, y: Number) -> Number    the cell's id
+//     Column                                                what a tile's cells with one x share
+//     fn hash_column(x: Number, least_y: Number) -> Column
+//     fn hash_cell(column: u32, distance: u32) -> Product   the id of the cell at least_y + distance
 //
-// All of those numbers are in Montgomery form, and x and y are below 2p. src/kernel/gpu/layout.rs fills
-// the buffers.
+// hash_cell() reads each part of columns[column] when it needs it. A copy of the whole would take more registers.
+// Numbers are in Montgomery form, and x and least_y are below 2p. src/kernel/gpu/layout.rs fills the buffers.
 
 struct Job {
     // The cells to hash. They are numbered tile by tile, and within a tile by x and then by y.
@@ -20,7 +20,7 @@ struct Job {
     constants: u32,
     // This cell is nominated whatever its hash, to show that the batch ran.
     probe: u32,
-    // The top 32 bits of the rarity bound.
+    // The greatest fraction() that an id below the rarity bound can have.
     bound: u32,
     // How many nominees the output holds.
     capacity: u32,
@@ -37,7 +37,7 @@ struct Tile {
 
 struct Nominee {
     cell: u32,
-    hash: Number,
+    hash: Product,
 }
 
 struct Output {
@@ -72,9 +72,9 @@ fn tile_of(index: u32, is_column: bool) -> Tile {
     return tiles[low];
 }
 
-// numbers[start], plus a distance within a tile.
-fn moved(start: u32, distance: u32) -> Number {
-    return add(numbers[start], numbers[job.constants + distance]);
+// A number plus a distance within a tile.
+fn moved(start: Number, distance: u32) -> Number {
+    return add(start, numbers[job.constants + distance]);
 }
 
 // The first pass: the work that depends on x alone.
@@ -83,7 +83,8 @@ fn hash_columns(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
     let column = id.y * grid.x * WORKGROUP_SIZE + id.x;
     if column < job.columns {
         let tile = tile_of(column, true);
-        columns[column] = hash_column(moved(tile.corner, column - tile.first_column));
+        let x = moved(numbers[tile.corner], column - tile.first_column);
+        columns[column] = hash_column(x, numbers[tile.corner + 1u]);
     }
 }
 
@@ -96,13 +97,10 @@ fn hash_cells(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgro
     }
     let tile = tile_of(cell, false);
     let offset = cell - tile.first_cell;
-    let column = columns[tile.first_column + offset / tile.height];
-    let y = moved(tile.corner + 1u, offset % tile.height);
-    let hash = unscale(hash_cell(column, y));
+    let hash = hash_cell(tile.first_column + offset / tile.height, offset % tile.height);
 
-    // The hash is at most p, which stands for zero. The host compares all 256 bits.
-    let top = top_bits(hash);
-    if top <= job.bound || top == TOP_BITS_OF_P || cell == job.probe {
+    // The host reduces each nominee's hash, and compares all 256 bits.
+    if fraction(hash) <= job.bound || cell == job.probe {
         let slot = atomicAdd(&output.count, 1u);
         if slot < job.capacity {
             output.nominees[slot] = Nominee(cell, hash);

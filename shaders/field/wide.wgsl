@@ -5,14 +5,11 @@
 // and splits one that could overflow.
 
 alias Number = array<u32, 9>;
+// A product of two numbers that has not been reduced, and so has a second factor of R.
+alias Product = array<u32, 18>;
 
+// BASE, the weight of a number's second limb, less one.
 const MASK = 0x3fffffffu;
-const TOP_BITS_OF_P = 0x30644e72u;
-
-// Bits 224 to 255.
-fn top_bits(a: Number) -> u32 {
-    return (a[7] >> 14u) | (a[8] << 16u);
-}
 
 // a, unchanged. The masks show a compiler that the limbs are small, so that it can use
 // a 24-bit multiplier where that is the fast one.
@@ -221,62 +218,88 @@ fn multiply_add(a: Number, b: Number, c: Number, d: Number) -> Number {
         (u32(t13) & MASK), (u32(t14) & MASK), (u32(t15) & MASK), (u32(t16) & MASK), (u32(t17) & MASK));
 }
 
-// a / R modulo p, at most p.
-fn unscale(a: Number) -> Number {
-    let t0 = u64(a[0]);
+// a * digit / BASE + c modulo p, at most a + c + p. The digit is a plain number below BASE.
+fn multiply_digit_add(a: Number, digit: u32, c: Number) -> Number {
+    let masked = (u32(digit) & MASK);
+    let t0 = u64(a[0]) * u64(masked);
     let m0 = ((u32(t0) * 805306367u) & MASK);
     let cleared0 = t0 + u64(m0) * u64(805306369u);
-    let t1 = (cleared0 >> 30u) + u64(a[1]) + u64(m0) * u64(260560463u);
-    let m1 = ((u32(t1) * 805306367u) & MASK);
-    let cleared1 = t1 + u64(m1) * u64(805306369u);
-    let t2 = (cleared1 >> 30u) + u64(a[2]) + u64(m0) * u64(462883092u) + u64(m1) * u64(260560463u);
-    let m2 = ((u32(t2) * 805306367u) & MASK);
-    let cleared2 = t2 + u64(m2) * u64(805306369u);
-    let t3 = (cleared2 >> 30u) + u64(a[3]) + u64(m0) * u64(217715230u) + u64(m1) * u64(462883092u) +
-        u64(m2) * u64(260560463u);
-    let m3 = ((u32(t3) * 805306367u) & MASK);
-    let cleared3 = t3 + u64(m3) * u64(805306369u);
-    let t4 = (cleared3 >> 30u) + u64(a[4]) + u64(m0) * u64(22568232u) + u64(m1) * u64(217715230u) +
-        u64(m2) * u64(462883092u) + u64(m3) * u64(260560463u);
-    let m4 = ((u32(t4) * 805306367u) & MASK);
-    let cleared4 = t4 + u64(m4) * u64(805306369u);
-    let t5 = (cleared4 >> 30u) + u64(a[5]) + u64(m0) * u64(18274822u) + u64(m1) * u64(22568232u) +
-        u64(m2) * u64(217715230u) + u64(m3) * u64(462883092u) + u64(m4) * u64(260560463u);
-    let m5 = ((u32(t5) * 805306367u) & MASK);
-    let cleared5 = t5 + u64(m5) * u64(805306369u);
-    let t6 = (cleared5 >> 30u) + u64(a[6]) + u64(m0) * u64(436378501u) + u64(m1) * u64(18274822u) +
-        u64(m2) * u64(22568232u) + u64(m3) * u64(217715230u) + u64(m4) * u64(462883092u) +
-        u64(m5) * u64(260560463u);
-    let m6 = ((u32(t6) * 805306367u) & MASK);
-    let cleared6 = t6 + u64(m6) * u64(805306369u);
-    let t7 = (cleared6 >> 30u) + u64(a[7]) + u64(m0) * u64(329037900u) + u64(m1) * u64(436378501u) +
-        u64(m2) * u64(18274822u) + u64(m3) * u64(22568232u) + u64(m4) * u64(217715230u) +
-        u64(m5) * u64(462883092u) + u64(m6) * u64(260560463u);
-    let m7 = ((u32(t7) * 805306367u) & MASK);
-    let cleared7 = t7 + u64(m7) * u64(805306369u);
-    let t8 = (cleared7 >> 30u) + u64(a[8]) + u64(m0) * u64(12388u) + u64(m1) * u64(329037900u) +
-        u64(m2) * u64(436378501u) + u64(m3) * u64(18274822u) + u64(m4) * u64(22568232u) +
-        u64(m5) * u64(217715230u) + u64(m6) * u64(462883092u) + u64(m7) * u64(260560463u);
-    let m8 = ((u32(t8) * 805306367u) & MASK);
-    let cleared8 = t8 + u64(m8) * u64(805306369u);
-    let t9 = (cleared8 >> 30u) + u64(m1) * u64(12388u) + u64(m2) * u64(329037900u) +
-        u64(m3) * u64(436378501u) + u64(m4) * u64(18274822u) + u64(m5) * u64(22568232u) +
-        u64(m6) * u64(217715230u) + u64(m7) * u64(462883092u) + u64(m8) * u64(260560463u);
-    let t10 = (t9 >> 30u) + u64(m2) * u64(12388u) + u64(m3) * u64(329037900u) + u64(m4) * u64(436378501u) +
-        u64(m5) * u64(18274822u) + u64(m6) * u64(22568232u) + u64(m7) * u64(217715230u) +
-        u64(m8) * u64(462883092u);
-    let t11 = (t10 >> 30u) + u64(m3) * u64(12388u) + u64(m4) * u64(329037900u) + u64(m5) * u64(436378501u) +
-        u64(m6) * u64(18274822u) + u64(m7) * u64(22568232u) + u64(m8) * u64(217715230u);
-    let t12 = (t11 >> 30u) + u64(m4) * u64(12388u) + u64(m5) * u64(329037900u) + u64(m6) * u64(436378501u) +
-        u64(m7) * u64(18274822u) + u64(m8) * u64(22568232u);
-    let t13 = (t12 >> 30u) + u64(m5) * u64(12388u) + u64(m6) * u64(329037900u) + u64(m7) * u64(436378501u) +
-        u64(m8) * u64(18274822u);
-    let t14 = (t13 >> 30u) + u64(m6) * u64(12388u) + u64(m7) * u64(329037900u) + u64(m8) * u64(436378501u);
-    let t15 = (t14 >> 30u) + u64(m7) * u64(12388u) + u64(m8) * u64(329037900u);
-    let t16 = (t15 >> 30u) + u64(m8) * u64(12388u);
-    let t17 = (t16 >> 30u);
-    return Number((u32(t9) & MASK), (u32(t10) & MASK), (u32(t11) & MASK), (u32(t12) & MASK),
-        (u32(t13) & MASK), (u32(t14) & MASK), (u32(t15) & MASK), (u32(t16) & MASK), (u32(t17) & MASK));
+    let t1 = (cleared0 >> 30u) + u64(c[0]) + u64(a[1]) * u64(masked) + u64(m0) * u64(260560463u);
+    let t2 = (t1 >> 30u) + u64(c[1]) + u64(a[2]) * u64(masked) + u64(m0) * u64(462883092u);
+    let t3 = (t2 >> 30u) + u64(c[2]) + u64(a[3]) * u64(masked) + u64(m0) * u64(217715230u);
+    let t4 = (t3 >> 30u) + u64(c[3]) + u64(a[4]) * u64(masked) + u64(m0) * u64(22568232u);
+    let t5 = (t4 >> 30u) + u64(c[4]) + u64(a[5]) * u64(masked) + u64(m0) * u64(18274822u);
+    let t6 = (t5 >> 30u) + u64(c[5]) + u64(a[6]) * u64(masked) + u64(m0) * u64(436378501u);
+    let t7 = (t6 >> 30u) + u64(c[6]) + u64(a[7]) * u64(masked) + u64(m0) * u64(329037900u);
+    let t8 = (t7 >> 30u) + u64(c[7]) + u64(a[8]) * u64(masked) + u64(m0) * u64(12388u);
+    let t9 = (t8 >> 30u) + u64(c[8]);
+    return Number((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK), (u32(t5) & MASK),
+        (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
+}
+
+// a * b + (c + d) * R: multiply_add() without its reduction.
+fn product_add(a: Number, b: Number, c: Number, d: Number) -> Product {
+    let t0 = u64(a[0]) * u64(b[0]);
+    let t1 = (t0 >> 30u) + u64(a[0]) * u64(b[1]) + u64(a[1]) * u64(b[0]);
+    let t2 = (t1 >> 30u) + u64(a[0]) * u64(b[2]) + u64(a[1]) * u64(b[1]) + u64(a[2]) * u64(b[0]);
+    let t3 = (t2 >> 30u) + u64(a[0]) * u64(b[3]) + u64(a[1]) * u64(b[2]) + u64(a[2]) * u64(b[1]) +
+        u64(a[3]) * u64(b[0]);
+    let t4 = (t3 >> 30u) + u64(a[0]) * u64(b[4]) + u64(a[1]) * u64(b[3]) + u64(a[2]) * u64(b[2]) +
+        u64(a[3]) * u64(b[1]) + u64(a[4]) * u64(b[0]);
+    let t5 = (t4 >> 30u) + u64(a[0]) * u64(b[5]) + u64(a[1]) * u64(b[4]) + u64(a[2]) * u64(b[3]) +
+        u64(a[3]) * u64(b[2]) + u64(a[4]) * u64(b[1]) + u64(a[5]) * u64(b[0]);
+    let t6 = (t5 >> 30u) + u64(a[0]) * u64(b[6]) + u64(a[1]) * u64(b[5]) + u64(a[2]) * u64(b[4]) +
+        u64(a[3]) * u64(b[3]) + u64(a[4]) * u64(b[2]) + u64(a[5]) * u64(b[1]) + u64(a[6]) * u64(b[0]);
+    let t7 = (t6 >> 30u) + u64(a[0]) * u64(b[7]) + u64(a[1]) * u64(b[6]) + u64(a[2]) * u64(b[5]) +
+        u64(a[3]) * u64(b[4]) + u64(a[4]) * u64(b[3]) + u64(a[5]) * u64(b[2]) + u64(a[6]) * u64(b[1]) +
+        u64(a[7]) * u64(b[0]);
+    let t8 = (t7 >> 30u) + u64(a[0]) * u64(b[8]) + u64(a[1]) * u64(b[7]) + u64(a[2]) * u64(b[6]) +
+        u64(a[3]) * u64(b[5]) + u64(a[4]) * u64(b[4]) + u64(a[5]) * u64(b[3]) + u64(a[6]) * u64(b[2]) +
+        u64(a[7]) * u64(b[1]) + u64(a[8]) * u64(b[0]);
+    let t9 = (t8 >> 30u) + u64(c[0] + d[0]) + u64(a[1]) * u64(b[8]) + u64(a[2]) * u64(b[7]) +
+        u64(a[3]) * u64(b[6]) + u64(a[4]) * u64(b[5]) + u64(a[5]) * u64(b[4]) + u64(a[6]) * u64(b[3]) +
+        u64(a[7]) * u64(b[2]) + u64(a[8]) * u64(b[1]);
+    let t10 = (t9 >> 30u) + u64(c[1] + d[1]) + u64(a[2]) * u64(b[8]) + u64(a[3]) * u64(b[7]) +
+        u64(a[4]) * u64(b[6]) + u64(a[5]) * u64(b[5]) + u64(a[6]) * u64(b[4]) + u64(a[7]) * u64(b[3]) +
+        u64(a[8]) * u64(b[2]);
+    let t11 = (t10 >> 30u) + u64(c[2] + d[2]) + u64(a[3]) * u64(b[8]) + u64(a[4]) * u64(b[7]) +
+        u64(a[5]) * u64(b[6]) + u64(a[6]) * u64(b[5]) + u64(a[7]) * u64(b[4]) + u64(a[8]) * u64(b[3]);
+    let t12 = (t11 >> 30u) + u64(c[3] + d[3]) + u64(a[4]) * u64(b[8]) + u64(a[5]) * u64(b[7]) +
+        u64(a[6]) * u64(b[6]) + u64(a[7]) * u64(b[5]) + u64(a[8]) * u64(b[4]);
+    let t13 = (t12 >> 30u) + u64(c[4] + d[4]) + u64(a[5]) * u64(b[8]) + u64(a[6]) * u64(b[7]) +
+        u64(a[7]) * u64(b[6]) + u64(a[8]) * u64(b[5]);
+    let t14 = (t13 >> 30u) + u64(c[5] + d[5]) + u64(a[6]) * u64(b[8]) + u64(a[7]) * u64(b[7]) +
+        u64(a[8]) * u64(b[6]);
+    let t15 = (t14 >> 30u) + u64(c[6] + d[6]) + u64(a[7]) * u64(b[8]) + u64(a[8]) * u64(b[7]);
+    let t16 = (t15 >> 30u) + u64(c[7] + d[7]) + u64(a[8]) * u64(b[8]);
+    let t17 = (t16 >> 30u) + u64(c[8] + d[8]);
+    return Product((u32(t0) & MASK), (u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK),
+        (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK),
+        (u32(t10) & MASK), (u32(t11) & MASK), (u32(t12) & MASK), (u32(t13) & MASK), (u32(t14) & MASK),
+        (u32(t15) & MASK), (u32(t16) & MASK), (u32(t17) & MASK));
+}
+
+// a * R.
+fn as_product(a: Number) -> Product {
+    return Product(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]);
+}
+
+// The id that a stands for, over p, in units of 2^-28. It is too high by up to 64 units, modulo 1.
+fn fraction(a: Product) -> u32 {
+    let t0 = u64(a[0]) * u64(598011222u) + u64(a[1]) * u64(514948562u) + u64(a[2]) * u64(54486577u) +
+        u64(a[3]) * u64(912272077u) + u64(a[4]) * u64(985297370u) + u64(a[5]) * u64(928885538u) +
+        u64(a[6]) * u64(1061216025u) + u64(a[7]) * u64(368494907u) + u64(a[8]) * u64(649229304u) +
+        u64(a[9]) * u64(197608288u) + u64(a[10]) * u64(874196537u) + u64(a[11]) * u64(710976100u) +
+        u64(a[12]) * u64(102994277u) + u64(a[13]) * u64(564237011u) + u64(a[14]) * u64(110172988u) +
+        u64(a[15]) * u64(193451599u) + u64(a[16]) * u64(805306367u) + u64(a[17]) * u64(0u);
+    let t1 = (t0 >> 30u) + u64(256u) + u64(a[0]) * u64(820230881u) + u64(a[1]) * u64(598011222u) +
+        u64(a[2]) * u64(514948562u) + u64(a[3]) * u64(54486577u) + u64(a[4]) * u64(912272077u) +
+        u64(a[5]) * u64(985297370u) + u64(a[6]) * u64(928885538u) + u64(a[7]) * u64(1061216025u) +
+        u64(a[8]) * u64(368494907u) + u64(a[9]) * u64(649229304u) + u64(a[10]) * u64(197608288u) +
+        u64(a[11]) * u64(874196537u) + u64(a[12]) * u64(710976100u) + u64(a[13]) * u64(102994277u) +
+        u64(a[14]) * u64(564237011u) + u64(a[15]) * u64(110172988u) + u64(a[16]) * u64(193451599u) +
+        u64(a[17]) * u64(805306367u);
+    return u32(((u32(t1) & MASK) >> 2u));
 }
 
 // k * a + c modulo p, at most c + 10p, for k =

@@ -3,11 +3,16 @@
 //! Products are summed a column at a time, with the reduction interleaved. A column that could
 //! overflow its accumulator is split, and its high part joins the next column.
 
-use crate::program::{Expr, Program};
+use crate::program::{Expr, Program, Type};
 use dfmap::internal::{
     hash::{Fr, modulus},
-    kernel::{field::Radix, rounds::FIXED_MULTIPLIERS},
+    kernel::{
+        field::Radix,
+        gpu::{FRACTION_BITS, FRACTION_MARGIN},
+        rounds::FIXED_MULTIPLIERS,
+    },
 };
+use num_bigint::BigUint;
 
 /// No number passes this multiple of p. A test follows each hash's worst case to show that.
 pub const GREATEST_MULTIPLE: u64 = 512;
@@ -48,7 +53,10 @@ impl Arithmetic {
             self.shrunk_sum(),
             self.square(),
             self.multiply_add(),
-            self.unscale(),
+            self.multiply_digit_add(),
+            self.product_add(),
+            self.as_product(),
+            self.fraction(),
         ];
         let fixed = FIXED_MULTIPLIERS.iter().enumerate();
         programs.extend(fixed.map(|(index, &multiplier)| self.multiply_fixed_add(index, multiplier)));
@@ -78,6 +86,21 @@ impl Arithmetic {
     fn multiply_add(&self) -> Program {
         let mut program =
             self.program("multiply_add", "a * b / R + c + d modulo p, at most a * b / R + c + d + p.");
+        let columns = self.product_columns(&mut program);
+        self.reduce(program, columns, self.radix.limbs)
+    }
+
+    fn product_add(&self) -> Program {
+        let mut program =
+            self.program("product_add", "a * b + (c + d) * R: multiply_add() without its reduction.");
+        let mut columns = self.product_columns(&mut program);
+        self.carry(&mut program, &mut columns, 0);
+        program.result_type = Type::Product;
+        program
+    }
+
+    /// Gives `program` the arguments a, b, c and d, and returns the terms of a * b + (c + d) * R.
+    fn product_columns(&self, program: &mut Program) -> Vec<Vec<Expr>> {
         let [a, b, c, d] = ["a", "b", "c", "d"].map(|name| program.argument(name, &self.greatest()));
         let mut columns = vec![Vec::new(); 2 * a.len()];
         for i in 0..a.len() {
@@ -86,7 +109,23 @@ impl Arithmetic {
                 columns[i + j].push(a[i].clone() * b[j].clone());
             }
         }
-        self.reduce(program, columns, self.radix.limbs)
+        columns
+    }
+
+    fn multiply_digit_add(&self) -> Program {
+        let about =
+            "a * digit / BASE + c modulo p, at most a + c + p. The digit is a plain number below BASE.";
+        let mut program = self.program("multiply_digit_add", about);
+        let a = program.argument("a", &self.greatest());
+        let digit = program.typed_argument("digit", Type::Word, &[self.radix.mask()]).remove(0);
+        let digit = program.bind("masked".into(), digit.digit());
+        let c = program.argument("c", &self.greatest());
+        let mut columns = vec![Vec::new()];
+        columns.extend(c.into_iter().map(|limb| vec![limb.widened()]));
+        for (column, limb) in columns.iter_mut().zip(a) {
+            column.push(limb * digit.clone());
+        }
+        self.reduce(program, columns, 1)
     }
 
     /// See `Radix::multiplier_table`. The table's limbs are written into the code, so that they need no
@@ -121,10 +160,7 @@ impl Arithmetic {
         let limb_sum = |i: usize| Expr::Sum(terms.iter().map(|term| term[i].clone()).collect());
         let sums: Vec<_> = (0..limbs).map(|i| program.bind(format!("s{i}"), limb_sum(i))).collect();
 
-        let top_part = |i: u32| match (i * bits).checked_sub(LOWEST_BIT) {
-            Some(shift) => Expr::ShiftLeft(sums[i as usize].clone().into(), shift),
-            None => sums[i as usize].clone() >> (LOWEST_BIT - i * bits),
-        };
+        let top_part = |i: u32| shifted(sums[i as usize].clone(), i * bits, LOWEST_BIT);
         let top =
             program.bind("top".into(), Expr::Sum((LOWEST_BIT / bits..limbs as u32).map(top_part).collect()));
         let top_of_p = u64::try_from(modulus() >> LOWEST_BIT).unwrap();
@@ -141,12 +177,57 @@ impl Arithmetic {
         program
     }
 
-    fn unscale(&self) -> Program {
-        let mut program = self.program("unscale", "a / R modulo p, at most p.");
+    fn as_product(&self) -> Program {
+        let mut program = self.program("as_product", "a * R.");
         let a = program.argument("a", &self.greatest());
-        let mut columns: Vec<_> = a.into_iter().map(|limb| vec![limb.widened()]).collect();
-        columns.resize(2 * self.radix.limbs, Vec::new());
-        self.reduce(program, columns, self.radix.limbs)
+        program.result = [vec![Expr::Constant(0); a.len()], a].concat();
+        program.result_type = Type::Product;
+        program
+    }
+
+    /// A product stands for the id a / R^2 modulo p. So id / p is the sum, modulo 1, of each limb times the
+    /// fraction (its weight / R^2 modulo p) / p. Those fractions are rounded down, and so is the sum, and a
+    /// margin makes up for both.
+    fn fraction(&self) -> Program {
+        const LEAST_PRECISION: u32 = 42;
+        let Radix { bits, limbs } = self.radix;
+        let digits = LEAST_PRECISION.div_ceil(bits) as usize;
+        let precision = bits * digits as u32;
+        let dropped_bits = precision - FRACTION_BITS;
+        let greatest_loss = ((2 * limbs as u64) << bits >> dropped_bits) + 2;
+        assert!(greatest_loss <= FRACTION_MARGIN.into());
+
+        let about = format!(
+            "The id that a stands for, over p, in units of 2^-{FRACTION_BITS}. It is too high by up to \
+             {FRACTION_MARGIN} units, modulo 1."
+        );
+        let mut program = self.program("fraction", &about);
+        let a = program.typed_argument("a", Type::Product, &vec![self.radix.mask(); 2 * limbs]);
+        // The last column takes the whole part, and is not summed.
+        let mut columns = vec![Vec::new(); digits + 1];
+        let margin = u64::from(FRACTION_MARGIN) << (dropped_bits % bits);
+        columns[(dropped_bits / bits) as usize].push(Expr::Constant(margin).widened());
+        let mut weight = Fr::from(1) / (self.radix.factor() * self.radix.factor());
+        for limb in a {
+            let fraction = u64::try_from((BigUint::from(weight) << precision) / modulus()).unwrap();
+            for (i, column) in columns[..digits].iter_mut().enumerate() {
+                column.push(limb.clone() * Expr::Constant(self.radix.limb(&[fraction, 0, 0, 0], i)));
+            }
+            weight *= self.radix.base();
+        }
+
+        let mut parts = Vec::new();
+        for i in 0..digits {
+            let sum = self.sum(&mut program, &mut columns, i);
+            columns[i + 1].insert(0, sum.clone() >> bits);
+            let position = i as u32 * bits;
+            if position + bits > dropped_bits {
+                parts.push(shifted(sum.digit(), position, dropped_bits));
+            }
+        }
+        program.result = vec![Expr::Sum(parts)];
+        program.result_type = Type::Word;
+        program
     }
 
     fn add(&self) -> Program {
@@ -207,7 +288,7 @@ impl Arithmetic {
             if let Some(next) = columns.get_mut(i + 1) {
                 next.insert(0, sum.clone() >> self.radix.bits);
             }
-            // The top digit loses nothing to its mask, because every result is below R.
+            // The top digit loses nothing to its mask, because every result fits its type.
             program.result.push(sum.digit());
         }
     }
@@ -231,12 +312,6 @@ impl Arithmetic {
 
     pub fn wgsl(&self) -> String {
         let Radix { bits, limbs } = self.radix;
-        let top: Vec<_> = (224 / bits..limbs as u32)
-            .map(|limb| match (limb * bits).checked_sub(224) {
-                Some(shift) => format!("(a[{limb}] << {shift}u)"),
-                None => format!("(a[{limb}] >> {}u)", 224 - limb * bits),
-            })
-            .collect();
         let functions: Vec<_> = self.programs().iter().map(Program::wgsl).collect();
         format!(
             "// Generated from shaders/generator/arithmetic.rs by `cargo run --example generate-shaders`.\n\
@@ -244,17 +319,24 @@ impl Arithmetic {
              // Arithmetic modulo BN254's scalar prime p on {limbs} limbs of {bits} bits, summed in u{accumulator}, with R = 2^{r}.\n\
              // Every number is below {GREATEST_MULTIPLE}p. The generator follows the greatest value of every sum,\n\
              // and splits one that could overflow.\n\n\
-             alias Number = array<u32, {limbs}>;\n\n\
-             const MASK = {mask:#x}u;\n\
-             const TOP_BITS_OF_P = {top_of_p:#x}u;\n\n\
-             // Bits 224 to 255.\n\
-             fn top_bits(a: Number) -> u32 {{\n    return {top};\n}}\n\n{functions}",
+             alias Number = array<u32, {limbs}>;\n\
+             // A product of two numbers that has not been reduced, and so has a second factor of R.\n\
+             alias Product = array<u32, {product_limbs}>;\n\n\
+             // BASE, the weight of a number's second limb, less one.\n\
+             const MASK = {mask:#x}u;\n\n{functions}",
+            product_limbs = 2 * limbs,
             accumulator = self.accumulator_bits,
             r = bits as usize * limbs,
             mask = self.radix.mask(),
-            top_of_p = modulus() >> 224,
-            top = top.join(" | "),
             functions = functions.join("\n"),
         )
+    }
+}
+
+/// A word whose lowest bit has the weight 2^`position`, in units of 2^`unit`, rounded down.
+fn shifted(word: Expr, position: u32, unit: u32) -> Expr {
+    match position.checked_sub(unit) {
+        Some(shift) => Expr::ShiftLeft(word.into(), shift),
+        None => word >> (unit - position),
     }
 }

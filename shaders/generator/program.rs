@@ -63,18 +63,45 @@ impl ops::Shr<u32> for Expr {
     }
 }
 
-/// A function from numbers to a number.
+/// The WGSL type of an argument or a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// A `u32`, which counts as one limb.
+    Word,
+    Number,
+    /// Twice as many limbs as a number.
+    Product,
+}
+
+impl Type {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Word => "u32",
+            Self::Number => "Number",
+            Self::Product => "Product",
+        }
+    }
+}
+
+struct Argument {
+    name: &'static str,
+    kind: Type,
+    /// The greatest value of each limb.
+    greatest: Vec<u64>,
+}
+
+/// A function from limbs to limbs.
 pub struct Program {
     pub name: String,
     about: String,
     digit_bits: u32,
     accumulator_bits: u32,
-    /// Each argument's name, and the greatest value of each of its limbs.
-    arguments: Vec<(&'static str, Vec<u64>)>,
+    arguments: Vec<Argument>,
     locals: Vec<(String, Expr)>,
     /// The greatest value of each local.
     bounds: Vec<u128>,
     pub result: Vec<Expr>,
+    pub result_type: Type,
 }
 
 /// What an evaluation knows: actual values, or the greatest that each can be.
@@ -95,12 +122,17 @@ impl Program {
             locals: Vec::new(),
             bounds: Vec::new(),
             result: Vec::new(),
+            result_type: Type::Number,
         }
     }
 
-    /// Adds an argument, given the greatest value of each of its limbs. Returns the limbs.
+    /// Adds a number as an argument, given the greatest value of each of its limbs. Returns the limbs.
     pub fn argument(&mut self, name: &'static str, greatest: &[u64]) -> Vec<Expr> {
-        self.arguments.push((name, greatest.to_vec()));
+        self.typed_argument(name, Type::Number, greatest)
+    }
+
+    pub fn typed_argument(&mut self, name: &'static str, kind: Type, greatest: &[u64]) -> Vec<Expr> {
+        self.arguments.push(Argument { name, kind, greatest: greatest.to_vec() });
         (0..greatest.len()).map(|limb| Expr::Limb { argument: self.arguments.len() - 1, limb }).collect()
     }
 
@@ -113,7 +145,7 @@ impl Program {
 
     /// The greatest value that an expression can have.
     pub fn greatest(&self, expr: &Expr) -> u128 {
-        let arguments = self.arguments.iter().map(|(_, greatest)| greatest.as_slice()).collect();
+        let arguments = self.arguments.iter().map(|argument| argument.greatest.as_slice()).collect();
         self.evaluate(expr, &Values { arguments, locals: &self.bounds, worst_case: true })
     }
 
@@ -130,7 +162,7 @@ impl Program {
     /// Runs the function, and panics where WGSL would wrap in silence.
     #[cfg(test)]
     pub fn run(&self, arguments: &[&[u64]]) -> Vec<u64> {
-        for (limbs, (name, greatest)) in arguments.iter().zip(&self.arguments) {
+        for (limbs, Argument { name, greatest, .. }) in arguments.iter().zip(&self.arguments) {
             assert!(
                 limbs.iter().zip(greatest).all(|(limb, most)| limb <= most),
                 "{}: {name} is too large",
@@ -170,13 +202,15 @@ impl Program {
 
     pub fn wgsl(&self) -> String {
         let mut text: String = self.about.lines().map(|line| format!("// {line}\n")).collect();
-        let arguments: Vec<_> = self.arguments.iter().map(|(name, _)| format!("{name}: Number")).collect();
-        writeln!(text, "fn {}({}) -> Number {{", self.name, arguments.join(", ")).unwrap();
+        let declare = |argument: &Argument| format!("{}: {}", argument.name, argument.kind.name());
+        let arguments: Vec<_> = self.arguments.iter().map(declare).collect();
+        let result_type = self.result_type.name();
+        writeln!(text, "fn {}({}) -> {result_type} {{", self.name, arguments.join(", ")).unwrap();
         for (name, expr) in &self.locals {
             text += &wrapped(&format!("let {name} = {};", self.print(expr)), " + ");
         }
         let limbs: Vec<_> = self.result.iter().map(|expr| self.print(expr)).collect();
-        text + &wrapped(&format!("return Number({});", limbs.join(", ")), ", ") + "}\n"
+        text + &wrapped(&format!("return {result_type}({});", limbs.join(", ")), ", ") + "}\n"
     }
 
     fn print(&self, expr: &Expr) -> String {
@@ -185,7 +219,10 @@ impl Program {
             |to: &str, expr| if wide { format!("{to}({})", self.print(expr)) } else { self.print(expr) };
         match expr {
             Expr::Constant(constant) => format!("{constant}u"),
-            Expr::Limb { argument, limb } => format!("{}[{limb}]", self.arguments[*argument].0),
+            Expr::Limb { argument, limb } => match self.arguments[*argument] {
+                Argument { name, kind: Type::Word, .. } => name.into(),
+                Argument { name, .. } => format!("{name}[{limb}]"),
+            },
             Expr::Local(index) => self.locals[*index].0.clone(),
             Expr::Sum(terms) => terms.iter().map(|term| self.print(term)).collect::<Vec<_>>().join(" + "),
             Expr::Product(a, b) => format!("{} * {}", convert("u64", a), convert("u64", b)),

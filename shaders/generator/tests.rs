@@ -6,10 +6,15 @@ use crate::{
     twins::{self, Bounds, Functions, Limbs},
 };
 use dfmap::{
-    Coord,
+    Coord, Rect,
     internal::{
-        hash::{KeyedHash, Mimc, Poseidon2, modulus},
-        kernel::{field::Radix, gpu::Shader, rounds::FIXED_MULTIPLIERS},
+        hash::{Fr, KeyedHash, LocationId, Mimc, Poseidon2, modulus},
+        kernel::{
+            Batch,
+            field::Radix,
+            gpu::{Layout, Shader},
+            rounds::{self, FIXED_MULTIPLIERS},
+        },
     },
 };
 use num_bigint::BigUint;
@@ -17,6 +22,10 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 fn value(radix: Radix, limbs: &[u64]) -> BigUint {
     limbs.iter().rev().fold(BigUint::ZERO, |sum, &limb| (sum << radix.bits) + limb)
+}
+
+fn id_of(radix: Radix, product: &[u64]) -> LocationId {
+    Layout::new(radix).id(&product.iter().map(|&limb| limb as u32).collect::<Vec<_>>())
 }
 
 #[test]
@@ -33,7 +42,18 @@ fn no_hash_outgrows_the_limbs() {
     let layer = Mimc::new(1, Mimc::FULL_ROUNDS).in_layer(1).into();
     for (_, shader) in FILES {
         for hash in KeyedHash::every_function(1).into_iter().chain([layer]) {
-            assert_eq!(twins::hash(&Bounds(shader.radix), hash, Coord::new(2, 2)), 1.0);
+            assert!(twins::hash(&Bounds(shader.radix), hash, Coord::new(2, 2), 1) < GREATEST_MULTIPLE as f64);
+        }
+    }
+}
+
+#[test]
+fn every_batch_fits_a_digit_and_the_least_buffer_that_a_gpu_may_offer() {
+    for (_, Shader { radix, .. }) in FILES {
+        assert!(Batch::MAX_HEIGHT - 1 <= radix.mask());
+        for hash in KeyedHash::every_function(1) {
+            let column_bytes = 4 * radix.limbs * rounds::for_shader(hash, radix).numbers_per_column;
+            assert!(Batch::MAX_COLUMNS * column_bytes as u64 <= 128 << 20);
         }
     }
 }
@@ -41,16 +61,20 @@ fn no_hash_outgrows_the_limbs() {
 /// The figures in `docs/performance.md`.
 #[test]
 fn a_cell_takes_the_documented_wide_multiplications() {
+    let radix = Shader::WIDE.radix;
     let count = |hash: KeyedHash| {
-        let limbs = Limbs::new(Shader::WIDE.radix);
-        twins::hash(&limbs, hash, Coord::ORIGIN);
-        limbs.products.get()
+        let cell = Limbs::new(radix);
+        cell.call("fraction", &[&twins::hash(&cell, hash, Coord::ORIGIN, 0)]);
+        let column = Limbs::new(radix);
+        if let KeyedHash::Mimc(_) = hash {
+            let zero = column.encode(0.into());
+            let numbers = vec![zero.clone(); rounds::for_shader(hash, radix).constants.len()];
+            twins::mimc_column(&column, &numbers, &zero, &zero);
+        }
+        cell.products.get() - column.products.get()
     };
-    assert_eq!(count(Poseidon2::new(1).into()), 57_233);
-
-    // One more round of MiMC is one more for the column and one more for the cell.
-    let round = (count(Mimc::new(1, 3).into()) - count(Mimc::new(1, 2).into())) / 2;
-    assert_eq!(count(Mimc::new(1, 220).into()) - 220 * round, 90_747);
+    let hashes = [Mimc::new(1, 220).into(), Mimc::new(1, 5).into(), Poseidon2::new(1).into()];
+    assert_eq!(hashes.map(count), [90_297, 1_287, 57_188]);
 }
 
 /// Limbs that are mostly zero or at their greatest, where carries go wrong.
@@ -76,13 +100,14 @@ proptest! {
     })]
 
     #[test]
-    fn the_twins_hash_as_the_reference_does(key in 0..1_u64 << 53, x: i32, y: i32, z: u32) {
+    fn the_twins_hash_as_the_reference_does(key in 0..1_u64 << 53, x: i32, y: i32, z: u32, distance in 0..Batch::MAX_HEIGHT as u32) {
         let at = Coord::new(x, y);
-        let short = [Mimc::new(key, 5).into(), Mimc::new(key, 5).in_layer(z).into()];
+        let short = [Mimc::new(key, 2), Mimc::new(key, 3), Mimc::new(key, 5).in_layer(z)].map(Into::into);
         for (_, Shader { radix, .. }) in FILES {
             let limbs = Limbs::new(radix);
             for hash in KeyedHash::every_function(key).into_iter().chain(short) {
-                prop_assert_eq!(radix.id(twins::hash(&limbs, hash, at).into_iter()), Some(hash.id(at)));
+                let product = twins::hash(&limbs, hash, at, distance);
+                prop_assert_eq!(id_of(radix, &product), hash.id(at));
             }
         }
     }
@@ -100,12 +125,49 @@ proptest! {
                 (limbs.call("square", &[&a]), value(radix, &a).pow(2)),
                 (limbs.call("square", &[&greatest]), value(radix, &greatest).pow(2)),
                 (limbs.call("multiply_add", &[&a, &b, &zero, &zero]), value(radix, &a) * value(radix, &b)),
-                (limbs.call("unscale", &[&a]), value(radix, &a)),
-                (limbs.call("unscale", &[&zero]), BigUint::ZERO),
             ] {
                 let scaled = value(radix, &result) * &r;
                 prop_assert_eq!(&scaled % &p, &product % &p);
                 prop_assert!(scaled <= product + &p * &r);
+            }
+        }
+    }
+
+    #[test]
+    fn products_by_a_digit_keep_their_stated_bounds(a in edge_limbs(), c in edge_limbs(), digit: u64) {
+        for (_, Shader { radix, .. }) in FILES {
+            let limbs = Limbs::new(radix);
+            let [a, c] = [&a, &c].map(|limbs| fitted(radix, limbs, GREATEST_MULTIPLE));
+            for digit in [0, 1, digit & radix.mask(), radix.mask()] {
+                let result = limbs.call("multiply_digit_add", &[&a, &vec![digit], &c]);
+                let product = value(radix, &result) - value(radix, &c);
+                prop_assert_eq!((&product << radix.bits) % modulus(), value(radix, &a) * digit % modulus());
+                prop_assert!(product <= value(radix, &a) + modulus());
+            }
+        }
+    }
+
+    /// The ids are the least and the greatest that are below each bound, in products of any size.
+    #[test]
+    fn every_id_below_the_bound_is_nominated_and_few_others(high in edge_limbs(), rarity in 1..1_u64 << 20) {
+        for (_, Shader { radix, .. }) in FILES {
+            let limbs = Limbs::new(radix);
+            let high = fitted(radix, &high, GREATEST_MULTIPLE);
+            let fraction = |id: Fr| {
+                let low = id - Fr::from(value(radix, &high)) / radix.factor();
+                let product = [limbs.encode(low * radix.factor()), high.clone()].concat();
+                assert_eq!(id_of(radix, &product), id.into());
+                limbs.call("fraction", &[&product])[0]
+            };
+            let bound = Fr::from(modulus() / rarity - 1_u8);
+            let hash = Mimc::new(1, 2).into();
+            let batch = Batch::new(hash, bound.into(), vec![Rect::new(0, 0, 1, 1).unwrap()]);
+            let greatest = u64::from(Layout::new(radix).input(&batch, 0..1).job.bound);
+            for id in [Fr::from(0), Fr::from(1), bound - Fr::from(1)] {
+                prop_assert!(fraction(id) <= greatest);
+            }
+            if rarity > 1 {
+                prop_assert!(fraction(bound + Fr::from(modulus() >> 21)) > greatest);
             }
         }
     }

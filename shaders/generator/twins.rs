@@ -20,42 +20,77 @@ use std::cell::Cell;
 pub trait Functions {
     type Number: Clone;
 
+    fn radix(&self) -> Radix;
+
     fn encode(&self, value: Fr) -> Self::Number;
+
+    /// A `u32` argument.
+    fn word(&self, value: u32) -> Self::Number;
 
     /// Calls the WGSL function of this name.
     fn call(&self, name: &str, arguments: &[&Self::Number]) -> Self::Number;
 }
 
-/// `scan.wgsl`, for one cell.
-pub fn hash<F: Functions>(functions: &F, hash: KeyedHash, at: Coord) -> F::Number {
-    let numbers: Vec<_> =
-        rounds::for_shader(hash).constants.into_iter().map(|n| functions.encode(n)).collect();
-    // The cell is one step in from its tile's corner.
-    let moved = |coordinate: i32| {
-        let corner = functions.encode((i64::from(coordinate) - 1).into());
-        functions.call("add", &[&corner, &functions.encode(1.into())])
-    };
-    let x = moved(at.x);
-    let y = moved(at.y);
-    let id = match hash {
-        KeyedHash::Mimc(_) => mimc(functions, &numbers, x, y),
-        KeyedHash::Poseidon2(_) => poseidon2(functions, &numbers, x, y),
-    };
-    functions.call("unscale", &[&id])
+/// `scan.wgsl`, for one cell that is this far from its tile's corner along both axes. Returns a `Product`.
+pub fn hash<F: Functions>(f: &F, hash: KeyedHash, at: Coord, distance: u32) -> F::Number {
+    let constants = rounds::for_shader(hash, f.radix()).constants;
+    let numbers: Vec<_> = constants.into_iter().map(|constant| f.encode(constant)).collect();
+    let corner = |coordinate: i32| f.encode((i64::from(coordinate) - i64::from(distance)).into());
+    let x = moved(f, &corner(at.x), distance);
+    let least_y = corner(at.y);
+    match hash {
+        KeyedHash::Mimc(_) => mimc_cell(f, &numbers, &mimc_column(f, &numbers, &x, &least_y), distance),
+        KeyedHash::Poseidon2(_) => poseidon2(f, &numbers, x, moved(f, &least_y, distance)),
+    }
 }
 
-fn mimc<F: Functions>(f: &F, numbers: &[F::Number], x: F::Number, y: F::Number) -> F::Number {
-    let run_rounds = |start: [F::Number; 2], steps: &[F::Number]| {
-        steps.iter().fold(start, |[previous, current], step| {
-            let t = f.call("narrowed", &[&current]);
-            let fourth = f.call("square", &[&f.call("square", &[&t])]);
-            [t.clone(), f.call("multiply_add", &[&fourth, &t, &previous, step])]
-        })
+fn moved<F: Functions>(f: &F, start: &F::Number, distance: u32) -> F::Number {
+    f.call("add", &[start, &f.encode(distance.into())])
+}
+
+/// t, and then the coefficients from the highest down.
+pub fn mimc_column<F: Functions>(
+    f: &F,
+    numbers: &[F::Number],
+    x: &F::Number,
+    least_y: &F::Number,
+) -> Vec<F::Number> {
+    let first_cell_step = numbers.len() / 2 + 2;
+    let start = [numbers[0].clone(), f.call("add", &[&numbers[1], x])];
+    let [previous, current] = mimc_rounds(f, start, &numbers[3..first_cell_step]);
+    let t = f.call("add", &[&previous, least_y]);
+    let addend = f.call("add", &[&current, &numbers[first_cell_step]]);
+
+    let zero = f.encode(0.into());
+    let mut column = vec![t.clone()];
+    let mut power = numbers[2].clone();
+    for binomial in [5, 10, 10, 5, 1] {
+        let raised = f.call("multiply_add", &[&power, &t, &zero, &zero]);
+        power = f.call("multiply_digit_add", &[&raised, &f.word(1), &zero]);
+        column.push(f.call("multiply_digit_add", &[&raised, &f.word(binomial), &zero]));
+    }
+    column[5] = f.call("add", &[&column[5], &addend]);
+    column
+}
+
+fn mimc_cell<F: Functions>(f: &F, numbers: &[F::Number], column: &[F::Number], distance: u32) -> F::Number {
+    let current = column[1..].iter().fold(numbers[2].clone(), |sum, coefficient| {
+        f.call("multiply_digit_add", &[&sum, &f.word(distance), coefficient])
+    });
+    let [steps @ .., last_step] = &numbers[numbers.len() / 2 + 3..] else {
+        return f.call("as_product", &[&current]);
     };
-    let (column_steps, cell_steps) = numbers[2..].split_at((numbers.len() - 1) / 2);
-    let [left, right] = run_rounds([numbers[0].clone(), f.call("add", &[&numbers[1], &x])], column_steps);
-    let [_, id] = run_rounds([right, f.call("add", &[&left, &y])], cell_steps);
-    id
+    let [previous, current] = mimc_rounds(f, [moved(f, &column[0], distance), current], steps);
+    let fourth = f.call("square", &[&f.call("square", &[&current])]);
+    f.call("product_add", &[&fourth, &current, &previous, last_step])
+}
+
+fn mimc_rounds<F: Functions>(f: &F, start: [F::Number; 2], steps: &[F::Number]) -> [F::Number; 2] {
+    steps.iter().fold(start, |[previous, current], step| {
+        let t = f.call("narrowed", &[&current]);
+        let fourth = f.call("square", &[&f.call("square", &[&t])]);
+        [t.clone(), f.call("multiply_add", &[&fourth, &t, &previous, step])]
+    })
 }
 
 fn poseidon2<F: Functions>(f: &F, numbers: &[F::Number], x: F::Number, y: F::Number) -> F::Number {
@@ -86,7 +121,7 @@ fn poseidon2<F: Functions>(f: &F, numbers: &[F::Number], x: F::Number, y: F::Num
             }
         }
     }
-    s[0].clone()
+    f.call("as_product", &[&s[0]])
 }
 
 /// Runs the generated functions on real limbs, and counts their multiplications into an accumulator.
@@ -104,6 +139,14 @@ impl Limbs {
 
 impl Functions for Limbs {
     type Number = Vec<u64>;
+
+    fn radix(&self) -> Radix {
+        self.radix
+    }
+
+    fn word(&self, value: u32) -> Vec<u64> {
+        vec![value.into()]
+    }
 
     fn encode(&self, value: Fr) -> Vec<u64> {
         let words = self.radix.scale([value]).next().unwrap();
@@ -123,6 +166,15 @@ pub struct Bounds(pub Radix);
 impl Functions for Bounds {
     type Number = f64;
 
+    fn radix(&self) -> Radix {
+        self.0
+    }
+
+    /// No bound depends on a digit's value.
+    fn word(&self, _: u32) -> f64 {
+        0.0
+    }
+
     fn encode(&self, value: Fr) -> f64 {
         if value == 0.into() { 0.0 } else { 1.0 }
     }
@@ -132,14 +184,16 @@ impl Functions for Bounds {
         // p is below 2^254.
         let factor = 2_f64.powi(bits as i32 * limbs as i32 - 254);
         let bound = match (name, arguments) {
-            ("narrowed", [a]) => **a,
+            ("narrowed" | "as_product", [a]) => **a,
             ("add", [a, b]) => *a + *b,
             ("square", [a]) => *a * *a / factor + 1.0,
             ("multiply_add", [a, b, c, d]) => *a * *b / factor + *c + *d + 1.0,
             ("shrunk_sum", terms) => {
                 terms.iter().copied().sum::<f64>() / f64::from(SHRUNK_SUM_SHARE) + SHRUNK_SUM_EXCESS
             }
-            ("unscale", [_]) => 1.0,
+            ("multiply_digit_add", [a, _, c]) => *a + *c + 1.0,
+            // A product is measured in multiples of R * p.
+            ("product_add", [a, b, c, d]) => *a * *b / factor + *c + *d,
             (_, [_, addend])
                 if (0..FIXED_MULTIPLIERS.len()).any(|i| name == format!("multiply_fixed{i}_add")) =>
             {

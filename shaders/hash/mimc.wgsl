@@ -1,42 +1,80 @@
 // MiMC, in the form that src/kernel/rounds/mimc.rs explains.
 //
-// Its constants are the state at x = 0, then a step for each round of x's permutation, and then one for
+// Its constants are the state at x = 0, BASE^5, a step for each round of x's permutation, and then one for
 // each round of y's but the last. The state never needs shrinking: it stays below 512p.
 
-// t[i - 1] and t[i].
-struct State {
-    previous: Number,
-    current: Number,
+// What a cell's first round needs. With d its distance up the column, that round raises t + d to the fifth
+// power, so its result is a polynomial in d. These are its coefficients as a polynomial in d / BASE, which
+// is the variable that multiply_digit_add() gives. The highest is BASE^5 in every column.
+struct Column {
+    t: Number,
+    c4: Number,
+    c3: Number,
+    c2: Number,
+    c1: Number,
+    c0: Number,
 }
 
-alias Column = State;
-
-const FIRST_COLUMN_STEP = 2u;
+const HIGHEST_COEFFICIENT = 2u;
+const FIRST_COLUMN_STEP = 3u;
 
 fn first_cell_step() -> u32 {
-    let rounds = (job.constants - 1u) / 2u;
+    let rounds = job.constants / 2u - 1u;
     return FIRST_COLUMN_STEP + rounds;
 }
 
-fn run_rounds(start: State, first_step: u32, end_step: u32) -> State {
-    var previous = start.previous;
-    var current = start.current;
-    for (var i = first_step; i < end_step; i++) {
+fn hash_column(x: Number, least_y: Number) -> Column {
+    var previous = numbers[0];
+    var current = add(numbers[1], x);
+    for (var i = FIRST_COLUMN_STEP; i < first_cell_step(); i++) {
         let t = narrowed(current);
         current = multiply_add(square(square(t)), t, previous, numbers[i]);
         previous = t;
     }
-    return State(previous, current);
-}
-
-fn hash_column(x: Number) -> Column {
-    let start = State(numbers[0], add(numbers[1], x));
-    let end = run_rounds(start, FIRST_COLUMN_STEP, first_cell_step());
     // The last round does not swap the halves.
-    return State(end.current, end.previous);
+    return expand_first_round(add(previous, least_y), add(current, numbers[first_cell_step()]));
 }
 
-fn hash_cell(column: Column, y: Number) -> Number {
-    let start = State(column.previous, add(column.current, y));
-    return run_rounds(start, first_cell_step(), job.constants).current;
+// The coefficients of (t + d)^5 + addend, by the binomial theorem. Each turn shifts the next one in.
+fn expand_first_round(t: Number, addend: Number) -> Column {
+    var column = Column();
+    var power = numbers[HIGHEST_COEFFICIENT];
+    var binomial = 1u;
+    for (var i = 1u; i <= 5u; i++) {
+        let raised = multiply_add(power, t, Number(), Number());
+        binomial = binomial * (6u - i) / i;
+        power = multiply_digit_add(raised, 1u, Number());
+        let coefficient = multiply_digit_add(raised, binomial, Number());
+        column = Column(t, column.c3, column.c2, column.c1, column.c0, coefficient);
+    }
+    column.c0 = add(column.c0, addend);
+    return column;
+}
+
+fn hash_cell(column: u32, distance: u32) -> Product {
+    // The first round, by Horner's rule.
+    var current = multiply_digit_add(numbers[HIGHEST_COEFFICIENT], distance, columns[column].c4);
+    current = multiply_digit_add(current, distance, columns[column].c3);
+    current = multiply_digit_add(current, distance, columns[column].c2);
+    current = multiply_digit_add(current, distance, columns[column].c1);
+    current = multiply_digit_add(current, distance, columns[column].c0);
+    let last_step = job.constants - 1u;
+    if first_cell_step() == last_step {
+        return as_product(current);
+    }
+
+    // The loop ends within the last round, whose product is not reduced.
+    var previous = moved(columns[column].t, distance);
+    var fourth: Number;
+    for (var i = first_cell_step() + 1u; i <= last_step; i++) {
+        current = narrowed(current);
+        fourth = square(square(current));
+        if i == last_step {
+            break;
+        }
+        let next = multiply_add(fourth, current, previous, numbers[i]);
+        previous = current;
+        current = next;
+    }
+    return product_add(fourth, current, previous, numbers[last_step]);
 }

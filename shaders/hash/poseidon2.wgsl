@@ -12,7 +12,10 @@ struct State {
 }
 
 // The opening matrix mixes x with y, so a column shares no work.
-alias Column = Number;
+struct Column {
+    x: Number,
+    least_y: Number,
+}
 
 const FIRST_ROUND_CONSTANT = 2u;
 // The fifth powers that belong to partial rounds.
@@ -45,14 +48,14 @@ fn partial_mix(s: State) -> State {
     );
 }
 
-fn hash_column(x: Number) -> Column {
-    return x;
+fn hash_column(x: Number, least_y: Number) -> Column {
+    return Column(x, least_y);
 }
 
 // The loop does one fifth power at a time, always of the first word, and a full round rotates the words
 // past it. So the code holds one copy of the fifth power, which keeps it quick to compile and to fetch.
-fn hash_cell(x: Column, y: Number) -> Number {
-    var s = full_mix(State(numbers[0], x, y, numbers[1]));
+fn hash_cell(column: u32, distance: u32) -> Product {
+    var s = full_mix(State(numbers[0], columns[column].x, moved(columns[column].least_y, distance), numbers[1]));
     for (var i = 0u; FIRST_ROUND_CONSTANT + i < job.constants; i++) {
         let base = add(s.a, numbers[FIRST_ROUND_CONSTANT + i]);
         let power = multiply_add(square(square(base)), base, Number(), Number());
@@ -65,5 +68,5 @@ fn hash_cell(x: Column, y: Number) -> Number {
             }
         }
     }
-    return s.a;
+    return as_product(s.a);
 }

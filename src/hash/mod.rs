@@ -13,7 +13,7 @@ pub use perlin::{Noise, Perlin, Sampler};
 pub use poseidon2::Poseidon2;
 
 use crate::geometry::Coord;
-use field::fifth_power;
+pub use field::fifth_power;
 use std::{fmt, mem};
 
 /// One of the game's hash functions, with its key.

@@ -34,10 +34,14 @@ pub struct BatchResult {
 }
 
 impl Batch {
-    /// Most of a second's work for the fastest GPUs. Its columns still fit the 128 MiB that any GPU can bind.
-    pub const MAX_CELLS: u64 = 160 << 20;
+    /// What these columns share in a shader still fits the 128 MiB that any GPU can bind.
+    pub const MAX_COLUMNS: u64 = 294_000;
+    /// That many columns of a scan's tiles, which is most of a second's work for the fastest GPUs.
+    pub const MAX_CELLS: u64 = Self::MAX_COLUMNS * 512;
+    /// A shader holds a cell's distance up its tile in one digit.
+    pub const MAX_HEIGHT: u64 = 1 << 14;
 
-    /// `tiles` are disjoint, and hold from 1 to [`Self::MAX_CELLS`] cells.
+    /// `tiles` are disjoint, hold at least one cell, and keep to the limits above.
     pub fn new(hash: KeyedHash, bound: LocationId, tiles: Vec<Rect>) -> Self {
         let mut starts = vec![0];
         let mut cells = 0;
@@ -46,6 +50,8 @@ impl Batch {
             starts.push(cells as u32);
         }
         assert!((1..=Self::MAX_CELLS).contains(&cells), "a batch of {cells} cells");
+        assert!(tiles.iter().map(|tile| tile.width()).sum::<u64>() <= Self::MAX_COLUMNS);
+        assert!(tiles.iter().all(|tile| tile.height() <= Self::MAX_HEIGHT));
         Self { hash, bound, tiles, starts }
     }
 

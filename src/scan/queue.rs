@@ -3,7 +3,7 @@
 use super::{Plan, StopSignal};
 use crate::{
     geometry::{CHUNK, Square},
-    kernel::KernelName,
+    kernel::{Batch, KernelName},
 };
 use std::{
     sync::{
@@ -177,16 +177,19 @@ impl State<'_> {
         let enough = if order.kernel.is_gpu() { budget - budget / 16 } else { budget / 2 };
         let mut squares = Vec::new();
         let mut total = 0;
+        let mut columns = 0;
         let started = Instant::now();
         while squares.len() < MAX_BATCH_SQUARES
             && (squares.is_empty() || (started.elapsed() < MAX_GATHERING_TIME && !self.plan.stop.is_raised()))
             && let Some(square) = self.pop()
         {
             let can_split = square.side > CHUNK;
-            if total + square.cells() <= budget || (total == 0 && !can_split) {
+            let has_room = columns + u64::from(square.side) <= Batch::MAX_COLUMNS;
+            if has_room && (total + square.cells() <= budget || (total == 0 && !can_split)) {
                 total += square.cells();
+                columns += u64::from(square.side);
                 squares.push(square);
-            } else if total <= enough && can_split {
+            } else if total <= enough && can_split && (has_room || total == 0) {
                 self.next.extend(square.quarters().into_iter().rev());
             } else {
                 self.next.push(square);
@@ -229,6 +232,16 @@ mod tests {
         let shared = queue(256, 1 << 16, &[31e6, 1e6]);
         assert_eq!(cells(take(&shared, 1, KernelName::Portable, 1 << 15)), 1 << 11);
         assert!(cells(take(&shared, 0, KernelName::GpuWide, 1 << 19)) > 57_000);
+    }
+
+    #[test]
+    fn a_batch_keeps_to_the_limits_whatever_the_squares() {
+        for side in [16, 128, 512, 1 << 20] {
+            let squares = take(&queue(side, u64::MAX, &[1e9]), 0, KernelName::GpuWide, Batch::MAX_CELLS);
+            assert!(squares.iter().map(|square| u64::from(square.side)).sum::<u64>() <= Batch::MAX_COLUMNS);
+            assert!(squares.iter().all(|square| u64::from(square.side) <= Batch::MAX_HEIGHT));
+            assert!((1..=Batch::MAX_CELLS).contains(&cells(squares)));
+        }
     }
 
     #[test]

@@ -59,6 +59,7 @@ fn check_thoroughly(kernel: &mut dyn Kernel) {
     check_round_counts(kernel);
     // Columns so tall that an error in MiMC's differences would have time to grow.
     check(kernel, Mimc::new(9, 5).into(), everything(), &[rect(-20, EDGE - 700, 33, 700)]);
+    check(kernel, Mimc::new(9, 3).into(), everything(), &[rect(7, -9000, 1, Batch::MAX_HEIGHT as i64)]);
     check_exact_bounds(kernel);
     check_batches_in_flight(kernel);
     // More hits than a GPU's buffer holds.

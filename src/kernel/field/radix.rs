@@ -83,6 +83,11 @@ impl Radix {
         limbs
     }
 
+    /// 2^bits.
+    pub fn base(self) -> Fr {
+        Fr::from(1_u128 << self.bits)
+    }
+
     /// R, by which an element is multiplied to put it in Montgomery form.
     pub fn factor(self) -> Fr {
         Fr::from(2).pow([u64::from(self.bits) * self.limbs as u64])
@@ -107,7 +112,7 @@ impl Radix {
     /// The sum of each limb of a number times its entry is the product, times 2^bits. So one step of
     /// Montgomery's reduction finishes it, where a product of two variables needs one for each limb.
     pub fn multiplier_table(self, multiplier: Fr) -> Vec<Words> {
-        let base = Fr::from(1_u128 << self.bits);
+        let base = self.base();
         let entries = iter::successors(Some(multiplier * base), |entry| Some(*entry * base));
         entries.take(self.limbs).map(|entry| entry.into_bigint().0).collect()
     }

@@ -1,18 +1,23 @@
 //! The contents of the buffers that `shaders/scan.wgsl` reads and writes.
 
 use crate::{
-    hash::KeyedHash,
+    hash::{Fr, KeyedHash, LocationId, modulus},
     kernel::{
         Batch, BatchResult, Fault,
-        field::{Radix, Words, words_of},
+        field::{Radix, Words},
         rounds::{self, ShaderRounds},
     },
 };
 use bytemuck::{Pod, Zeroable};
-use std::ops::Range;
+use num_bigint::BigUint;
+use std::{iter, ops::Range};
 
 /// How many nominees one dispatch can return.
 pub const HIT_CAPACITY: u32 = 16384;
+/// The shader's `fraction` estimates an id over p to this many bits.
+pub const FRACTION_BITS: u32 = 28;
+/// The most by which that estimate is too high, in its own units. It is never too low.
+pub const FRACTION_MARGIN: u32 = 64;
 const WORD_BYTES: u64 = 4;
 
 /// `Job` in the shader, which explains each field.
@@ -25,7 +30,7 @@ pub struct Job {
     tiles: u32,
     constants: u32,
     probe: u32,
-    bound: u32,
+    pub bound: u32,
     capacity: u32,
 }
 
@@ -58,6 +63,8 @@ pub struct Layout {
     /// The limbs of 0, 1, 2 and so on. The shader adds these to a tile's corner, so that the host converts
     /// two numbers for a tile, whatever its size.
     offsets: Vec<u32>,
+    /// What each run of a product's limbs that fits a `u128` adds to its id, for each unit of its value.
+    weights: Vec<Fr>,
 }
 
 struct PreparedHash {
@@ -68,14 +75,18 @@ struct PreparedHash {
 
 impl Layout {
     pub fn new(radix: Radix) -> Self {
-        Self { radix, latest: None, offsets: Vec::new() }
+        let run_factor = Fr::from(1_u128 << (limbs_in_a_run(radix) as u32 * radix.bits));
+        let lowest = Fr::from(1) / (radix.factor() * radix.factor());
+        let weights = iter::successors(Some(lowest), |weight| Some(*weight * run_factor));
+        let runs = (2 * radix.limbs).div_ceil(limbs_in_a_run(radix));
+        Self { radix, latest: None, offsets: Vec::new(), weights: weights.take(runs).collect() }
     }
 
     pub fn input(&mut self, batch: &Batch, cells: Range<u32>) -> Input {
         let radix = self.radix;
         self.latest.take_if(|prepared| prepared.hash != batch.hash);
         let PreparedHash { rounds, constant_limbs, .. } = self.latest.get_or_insert_with(|| {
-            let rounds = rounds::for_shader(batch.hash);
+            let rounds = rounds::for_shader(batch.hash, radix);
             let constant_limbs = limbs(radix, radix.scale(rounds.constants.iter().copied())).collect();
             PreparedHash { hash: batch.hash, rounds, constant_limbs }
         });
@@ -105,7 +116,7 @@ impl Layout {
             tiles: tiles.len() as u32,
             constants: rounds.constants.len() as u32,
             probe: batch.probe(),
-            bound: (words_of(batch.bound)[3] >> 32) as u32,
+            bound: greatest_fraction(batch.bound),
             capacity: HIT_CAPACITY,
         };
         let column_bytes = u64::from(columns) * (rounds.numbers_per_column * radix.limbs) as u64 * WORD_BYTES;
@@ -114,7 +125,7 @@ impl Layout {
 
     /// The size of `Output` in the shader: two counts, and each nominee's cell and hash.
     pub fn output_bytes(&self) -> u64 {
-        WORD_BYTES * (2 + u64::from(HIT_CAPACITY) * (1 + self.radix.limbs as u64))
+        WORD_BYTES * (2 + u64::from(HIT_CAPACITY) * (1 + 2 * self.radix.limbs as u64))
     }
 
     /// Adds one dispatch's output to `result`. Returns false, adding nothing, if nominees were lost.
@@ -128,15 +139,32 @@ impl Layout {
             return Ok(false);
         }
         result.cells = result.cells.saturating_add(cells);
-        for nominee in output[2..].chunks(1 + self.radix.limbs).take(count as usize) {
+        for nominee in output[2..].chunks(1 + 2 * self.radix.limbs).take(count as usize) {
             let cell = nominee[0];
-            match self.radix.id(nominee[1..].iter().map(|&limb| limb.into())) {
-                Some(id) if cell < batch.cells() => batch.nominate(result, cell, id),
-                _ => return Err(Fault::Wrong("a cell or its hash is out of range".into())),
+            if cell >= batch.cells() {
+                return Err(Fault::Wrong("a cell is out of range".into()));
             }
+            batch.nominate(result, cell, self.id(&nominee[1..]));
         }
         Ok(true)
     }
+
+    /// The id that a shader's `Product` stands for: its value over R^2, modulo p.
+    pub fn id(&self, product: &[u32]) -> LocationId {
+        let value = |run: &[u32]| run.iter().rfold(0, |sum, &limb| sum << self.radix.bits | u128::from(limb));
+        let runs = product.chunks(limbs_in_a_run(self.radix));
+        runs.zip(&self.weights).map(|(run, weight)| Fr::from(value(run)) * weight).sum::<Fr>().into()
+    }
+}
+
+fn limbs_in_a_run(radix: Radix) -> usize {
+    ((u128::BITS - 1) / radix.bits) as usize
+}
+
+/// The greatest that the shader's `fraction` can be for an id below `bound`.
+fn greatest_fraction(bound: LocationId) -> u32 {
+    let fraction = (BigUint::from_bytes_be(bound.bytes()) << FRACTION_BITS) / modulus();
+    u32::try_from(fraction + FRACTION_MARGIN).unwrap_or(u32::MAX)
 }
 
 fn limbs(radix: Radix, numbers: impl Iterator<Item = Words>) -> impl Iterator<Item = u32> {

@@ -58,8 +58,8 @@ impl TuningCache {
 fn file_name(device: &str, hash: KeyedHash, shaders: &[Shader]) -> String {
     let mut digest = Keccak256::new();
     digest.update(format!("{device} {hash} {}", env!("CARGO_PKG_VERSION")));
-    let hash_source = rounds::for_shader(hash).source;
     for shader in shaders {
+        let hash_source = rounds::for_shader(hash, shader.radix).source;
         digest.update(shader.source(hash_source, Variant::untuned(shader.name).workgroup_size));
     }
     format!("gpu-{}.json", hex::encode(&digest.finalize()[..8]))

@@ -29,7 +29,10 @@ pub use neon::Neon;
 pub use {lanes::Lanes, on_field::OnField, tile::CpuRounds};
 
 use super::ShaderRounds;
-use crate::hash::{Fr, Mimc};
+use crate::{
+    hash::{Fr, Mimc, fifth_power},
+    kernel::field::Radix,
+};
 use ark_ff::AdditiveGroup;
 use std::iter;
 
@@ -64,11 +67,12 @@ impl Schedule {
     }
 }
 
-pub fn for_shader(mimc: Mimc) -> ShaderRounds {
+pub fn for_shader(mimc: Mimc, radix: Radix) -> ShaderRounds {
     let Schedule { start_previous, start_current, column_steps, cell_steps } = Schedule::new(mimc);
     ShaderRounds {
         source: include_str!("../../../shaders/hash/mimc.wgsl"),
-        constants: [vec![start_previous, start_current], column_steps, cell_steps].concat(),
-        numbers_per_column: 2,
+        constants: [vec![start_previous, start_current, fifth_power(radix.base())], column_steps, cell_steps]
+            .concat(),
+        numbers_per_column: 6,
     }
 }

@@ -10,7 +10,7 @@ mod worst_case;
 
 pub use collector::Collector;
 
-use super::field::Field;
+use super::field::{Field, Radix};
 use crate::{
     geometry::Rect,
     hash::{Fr, KeyedHash},
@@ -41,9 +41,9 @@ pub fn for_cpu(field: impl Field, lanes: impl mimc::Lanes, hash: KeyedHash) -> B
     }
 }
 
-pub fn for_shader(hash: KeyedHash) -> ShaderRounds {
+pub fn for_shader(hash: KeyedHash, radix: Radix) -> ShaderRounds {
     match hash {
-        KeyedHash::Mimc(hash) => mimc::for_shader(hash),
+        KeyedHash::Mimc(hash) => mimc::for_shader(hash, radix),
         KeyedHash::Poseidon2(hash) => poseidon2::for_shader(hash),
     }
 }

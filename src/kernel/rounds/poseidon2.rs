@@ -34,7 +34,7 @@ pub fn for_shader(hash: Poseidon2) -> ShaderRounds {
     ShaderRounds {
         source: include_str!("../../../shaders/hash/poseidon2.wgsl"),
         constants: [key, length].into_iter().chain(Poseidon2::constants().in_order()).collect(),
-        numbers_per_column: 1,
+        numbers_per_column: 2,
     }
 }
 
