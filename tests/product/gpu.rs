@@ -3,6 +3,7 @@
 mod choosing;
 mod simulated;
 mod starting;
+mod translating;
 
 use crate::support::*;
 use dfmap::{
