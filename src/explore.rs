@@ -313,7 +313,7 @@ impl Explore {
     }
 
     fn reach(&self, world: &World) -> u32 {
-        Reach::new(world, &self.query.play).total()
+        Reach::new(world, &self.query.play(world)).total()
     }
 }
 

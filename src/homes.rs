@@ -13,7 +13,7 @@ use crate::{
 
 /// The best `count` places to spawn in `map`, best first, each with a link that is proven to land on it.
 ///
-/// Homes are ranked by a simulated two-hour opening, and only where the area around them is scanned.
+/// Homes are ranked as by the default [`Query`], and only where the area around them is scanned.
 /// A [`Query`] gives more choice, and says why if there are none.
 pub fn best_homes(map: &Map, count: usize) -> Result<Vec<Home>, Error> {
     Ok(Query::new().top(count).rank(map, &mut Scanner::new())?.homes)

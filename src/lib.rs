@@ -11,7 +11,7 @@
 //! |---|---|
 //! | Read a world, and see its warnings | [`World::preset`], [`WorldReader`] |
 //! | Scan a region, and list its planets | [`Scanner`], [`Map`] |
-//! | Rank homes, with links and reasons | [`Explore`], [`Query`] |
+//! | Rank homes, with links and reasons | [`Explore`], [`Query`], [`Goal`] |
 //! | See where a link lands | [`Link`] |
 //! | Draw a PNG or a page | [`Picture`] |
 //! | Move maps to and from the game | [`Export`], [`Import`] |
@@ -42,6 +42,7 @@ pub use geometry::{Coord, Rect, Region};
 pub use hash::LocationId;
 pub use monitor::{Monitor, Progress};
 pub use rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons};
+pub use sim::Goal;
 pub use spawn::{Expiry, Landing, Link};
 pub use world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World};
 

@@ -6,7 +6,7 @@ use crate::{
     kernel::KernelChoice,
     rank::Query,
     scan::Scanner,
-    sim::{PlaySettings, StrategyKind},
+    sim::{Goal, PlaySettings, StrategyKind},
     world::{Biome, Bonus, Filter, Levels, PlanetType, RuleSet, Seconds, Space, World},
 };
 use anyhow::Result;
@@ -218,10 +218,13 @@ enum StrategyName {
 #[derive(Args)]
 #[command(next_help_heading = "Simulation")]
 pub struct SimulationArgs {
-    /// How long each simulated opening lasts, up to 24h
-    #[arg(long, value_name = "TIME", default_value = "2h", value_parser = game_seconds)]
-    horizon: Seconds,
-    /// The least time between moves
+    /// What to play for: energy, silver, artifacts, center or target [default: energy or, in a race, target]
+    #[arg(long = "for", value_name = "GOAL")]
+    goal: Option<Goal>,
+    /// How long each simulated opening lasts, up to 24h [default: 2h for energy; 4h for silver, artifacts and center]
+    #[arg(long, value_name = "TIME", value_parser = game_seconds)]
+    horizon: Option<Seconds>,
+    /// The least time between steps
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = game_seconds)]
     pace: Seconds,
     /// How the simulated player plays
@@ -232,14 +235,14 @@ pub struct SimulationArgs {
 impl SimulationArgs {
     /// The best ten homes anywhere, played this way.
     pub fn query(&self) -> Query {
-        Query { play: self.play(), ..Query::new() }
-    }
-
-    pub fn play(&self) -> PlaySettings {
         let strategy = match self.strategy {
             StrategyName::Default => StrategyKind::Planner,
             StrategyName::Naive => StrategyKind::Naive,
         };
-        PlaySettings { horizon: self.horizon, pace: self.pace, strategy, ..PlaySettings::default() }
+        Query { goal: self.goal, horizon: self.horizon, pace: self.pace, strategy, ..Query::new() }
+    }
+
+    pub fn play(&self, world: &World) -> PlaySettings {
+        self.query().play(world)
     }
 }

@@ -23,7 +23,8 @@ use std::{io, path::PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  dfmap duel maps/round5.dfmap -94,6581 -82,6894 -76,6749 --runs 500")]
+  dfmap duel maps/round5.dfmap -94,6581 -82,6894 -76,6749 --runs 500
+  dfmap duel maps/round5.dfmap -94,6581 -82,6894 --for silver")]
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
@@ -64,16 +65,21 @@ impl Args {
         let map = global.map(&self.map)?;
         map.warn_of_planets_beyond_rim(&progress::monitor())?;
         let SeriesArgs { runs, seed } = self.series;
-        let duels = duels(&map, homes, self.simulation.play(), runs.into(), seed, &progress::monitor())?;
+        let play = self.simulation.play(map.world());
+        let duels = duels(&map, homes, play, runs.into(), seed, &progress::monitor())?;
         warn_if_provisional(&map, duels.still_to_scan);
 
         let tenths = |number: f64| (number * 10.0).round() / 10.0;
         let rating_json = |(at, rating): (&Coord, &Rating)| json!({"x": at.x, "y": at.y, "elo": tenths(rating.elo), "elo_margin": tenths(rating.margin)});
         let json = json!({
+            "goal": play.goal,
             "homes": homes.iter().zip(&duels.ratings).map(rating_json).collect::<Value>(),
             "pairs": duels.pairs.iter().map(pair_json).collect::<Value>(),
         });
-        self.report.write(out, &json, |out| write_tables(out, homes, &duels))
+        self.report.write(out, &json, |out| {
+            write_tables(out, homes, &duels)?;
+            writeln!(out, "\nA game is won on the {}.", play.score_meaning(map.world()))
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
-    homes,
+    homes::{self, Listing},
     output::{Out, ReportFormat, quoted, tell, warn},
     progress, scan, scan_report,
     source::{FOLDER, LoadedWorld, default_map},
@@ -33,7 +33,8 @@ use std::{
 #[command(after_help = "\
 Examples:
   dfmap explore round5
-  dfmap explore round3 --seed 4711
+  dfmap explore round5 --for silver
+  dfmap explore round3 --for center --seed 4711
   dfmap explore round3 --seed 4711 --time 10m --shard 0/4
   dfmap explore darkforest.toml --time 5m --url https://game.example/play
   dfmap explore 0x26B862f640357268Bd2d9E95bc81553a2Aa81D7E --rpc https://node.example --all")]
@@ -117,15 +118,17 @@ impl Args {
         let picture = Picture::of_map(&map).title(name).view_scanned_area().homes(&ranking);
         picture.monitor(monitor).made_by_explore().write_png(&picture_path)?;
 
+        let listing = Listing { map: &map, url, play: ranking.play };
         let json = json!({
+            "goal": ranking.goal(),
             "map": map_path.to_string_lossy(),
             "png": picture_path.to_string_lossy(),
             "scan": scan_report::summary_json(&summary, &map_path),
-            "homes": ranking.homes.iter().map(|home| homes::to_json(home, &map, url)).collect::<Value>(),
+            "homes": ranking.homes.iter().map(|home| listing.to_json(home)).collect::<Value>(),
         });
         let advice = self.advice(&map)?;
         self.report.write(out, &json, |out| {
-            homes::write_table(out, &ranking.homes, &map, url)?;
+            listing.write(out, &ranking.homes)?;
             if !ranking.homes.is_empty() {
                 advice.iter().try_for_each(|line| writeln!(out, "{line}"))?;
             }

@@ -5,7 +5,7 @@ use super::{
     args::{self, GlobalArgs, SimulationArgs},
     duel::{SeriesArgs, pair_json},
     hints::or_scan_more,
-    homes,
+    homes::{self, Listing},
     output::{Out, ReportFormat, table, tell, warn},
     progress,
     render::LOBBY_TITLE,
@@ -69,8 +69,9 @@ impl Args {
             output_file::check_with_inputs(png, &[&self.map])?;
         }
         let map = global.map(&self.map)?;
-        let url = self.url.as_deref();
         let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
+        let play = query.play(map.world());
+        let listing = Listing { map: &map, url: self.url.as_deref(), play };
         let SeriesArgs { runs, seed } = self.series;
         let lobby = fair(
             &map,
@@ -82,7 +83,7 @@ impl Args {
             &progress::monitor(),
         )?;
         homes::warn_if_links_are_ignored(&map);
-        if lobby.spreads.iter().any(|spread| spread.strategy == query.play.strategy && spread.is_unfair()) {
+        if lobby.spreads.iter().any(|spread| spread.strategy == play.strategy && spread.is_unfair()) {
             let scan_more = or_scan_more(lobby.could_scan_more);
             warn(if lobby.had_a_choice {
                 format!(
@@ -95,7 +96,7 @@ impl Args {
             });
         }
 
-        let mut json = json!({"homes": lobby.homes.iter().map(|home| homes::to_json(home, &map, url)).collect::<Value>()});
+        let mut json = json!({"goal": play.goal, "homes": lobby.homes.iter().map(|home| listing.to_json(home)).collect::<Value>()});
         json["png"] = json!(self.png.as_ref().map(|png| png.to_string_lossy()));
         for spread in &lobby.spreads {
             json["spread"][strategy_name(spread)] = json!({
@@ -106,7 +107,7 @@ impl Args {
             });
         }
         self.report.write(out, &json, |out| {
-            homes::write_table(out, &lobby.homes, &map, url)?;
+            listing.write(out, &lobby.homes)?;
             let [low, high] = Pair { draws: runs.into(), ..Pair::default() }.interval();
             let margin = 50.0 * (high - low);
             writeln!(
@@ -123,8 +124,8 @@ impl Args {
         })?;
         if let Some(png) = &self.png {
             progress::stop_cleanly_on_interrupt();
-            let picture = Picture::of_world(map.world()).title(LOBBY_TITLE).mark_homes(&lobby.homes);
-            picture.query(query).monitor(progress::monitor()).write_png(png)?;
+            let picture = Picture::of_world(map.world()).title(LOBBY_TITLE).query(query);
+            picture.mark_homes(&lobby.homes).monitor(progress::monitor()).write_png(png)?;
             tell(format!("Wrote {}", png.display()));
         }
         Ok(())

@@ -7,113 +7,188 @@ use super::{
 use crate::{
     geometry::Region,
     map::Map,
-    rank::{Home, HomeStatus, Ranking},
-    text::{counted, grouped},
-    world::rules::SpawnMethod,
+    rank::{Home, HomeStatus, Ranking, other_settings},
+    sim::{Goal, PlaySettings},
+    text::{counted, grouped, hours_and_minutes},
+    world::{World, rules::SpawnMethod},
 };
 use serde_json::{Value, json};
 use std::io;
 
-pub const CSV_COLUMNS: &[&str] =
-    &["x", "y", "id", "search_center", "score", "percentile", "link", "if_taken", "reasons", "note"];
+pub const CSV_COLUMNS: &[&str] = &[
+    "x",
+    "y",
+    "id",
+    "search_center",
+    "score",
+    "percentile",
+    "link",
+    "if_taken",
+    "reasons",
+    "note",
+    "goal",
+    "steady",
+];
 
-fn link(home: &Home, url: Option<&str>) -> Option<String> {
-    home.link().map(|link| link.in_address(url.unwrap_or_default()))
+/// What a list of homes is shown with.
+pub struct Listing<'a> {
+    pub map: &'a Map,
+    /// The game's address.
+    pub url: Option<&'a str>,
+    /// How the homes were played.
+    pub play: PlaySettings,
 }
 
 fn why_unranked(home: &Home) -> Option<String> {
     (home.status != HomeStatus::Ranked).then(|| home.status.to_string())
 }
 
-pub fn to_json(home: &Home, map: &Map, url: Option<&str>) -> Value {
-    json!({
-        "x": home.planet.at.x,
-        "y": home.planet.at.y,
-        "id": home.planet.id,
-        "search_center": home.search_center,
-        "score": home.score,
-        "percentile": home.percentile,
-        "runs": home.runs,
-        "link": link(home, url),
-        "if_taken": home.if_taken,
-        "link_expiry": home.link_expiry,
-        "reasons": home.reasons.as_ref().map(ToString::to_string),
-        "facts": home.reasons,
-        "settle_with": home.still_to_scan.map(|region| scan_command(map.path(), region)),
-        "note": why_unranked(home),
-    })
+impl Listing<'_> {
+    fn link(&self, home: &Home) -> Option<String> {
+        home.link().map(|link| link.in_address(self.url.unwrap_or_default()))
+    }
+
+    pub fn to_json(&self, home: &Home) -> Value {
+        json!({
+            "x": home.planet.at.x,
+            "y": home.planet.at.y,
+            "id": home.planet.id,
+            "search_center": home.search_center,
+            "score": home.score,
+            "goal": self.play.goal,
+            "unit": self.play.goal.unit(self.map.world()),
+            "percentile": home.percentile,
+            "steady": home.is_steady,
+            "runs": home.runs,
+            "link": self.link(home),
+            "if_taken": home.if_taken,
+            "link_expiry": home.link_expiry,
+            "reasons": home.reasons.as_ref().map(ToString::to_string),
+            "facts": home.reasons,
+            "settle_with": home.still_to_scan.map(|region| scan_command(self.map.path(), region)),
+            "note": why_unranked(home),
+        })
+    }
+
+    /// The table, with its footnotes.
+    pub fn write(&self, out: Out, homes: &[Home]) -> io::Result<()> {
+        if homes.is_empty() {
+            return Ok(());
+        }
+        self.write_table(out, homes)?;
+        self.write_footnotes(out, homes)
+    }
+
+    /// Leaves out the columns in which no home has anything.
+    pub fn write_table(&self, out: Out, homes: &[Home]) -> io::Result<()> {
+        let steady =
+            |home: &Home| home.is_steady.map(|is_steady| if is_steady { "yes" } else { "no" }.into());
+        let score = |home: &Home| {
+            let mark = if home.still_to_scan.is_some() { "*" } else { "" };
+            home.score.map(|score| grouped(score as u64) + mark)
+        };
+        let if_taken = |home: &Home| {
+            home.search_center.map(|_| home.if_taken.map_or("nowhere".into(), |at| at.to_string()))
+        };
+        let has_expiry = homes.iter().any(|home| home.link_expiry.is_some());
+        let holds_to = |home: &Home| {
+            let limit = home.link_expiry.map_or("any radius".into(), |expiry| expiry.to_string());
+            (has_expiry && home.search_center.is_some()).then_some(limit)
+        };
+        let mut columns: Vec<(&str, Vec<Option<String>>)> = vec![
+            (">#", (1..=homes.len()).map(|number| Some(number.to_string())).collect()),
+            ("home", homes.iter().map(|home| Some(home.planet.at.to_string())).collect()),
+            (">score", homes.iter().map(score).collect()),
+            (
+                ">percentile",
+                homes
+                    .iter()
+                    .map(|home| home.percentile.map(|percentile| format!("{percentile:.1}")))
+                    .collect(),
+            ),
+            ("steady", homes.iter().map(steady).collect()),
+            ("if taken first", homes.iter().map(if_taken).collect()),
+            ("link", homes.iter().map(|home| self.link(home)).collect()),
+            ("link holds to", homes.iter().map(holds_to).collect()),
+        ];
+        columns.retain(|(_, cells)| cells.iter().any(Option::is_some));
+
+        let row = |(index, home): (usize, &Home)| {
+            let mut cells: Vec<_> =
+                columns.iter().map(|(_, cells)| cells[index].clone().unwrap_or_else(|| "-".into())).collect();
+            let unranked = why_unranked(home).map(|reason| format!("not ranked: {reason}"));
+            let note = home
+                .reasons
+                .as_ref()
+                .map(|reasons| reasons.lines().join("\n"))
+                .or(unranked)
+                .unwrap_or_default();
+            cells[columns.len() - 1] += &format!("\n{note}");
+            cells
+        };
+        let headings: Vec<_> = columns.iter().map(|&(heading, _)| heading).collect();
+        table(out, &headings, homes.iter().enumerate().map(row))
+    }
+
+    pub fn write_footnotes(&self, out: Out, homes: &[Home]) -> io::Result<()> {
+        let Self { map, play, .. } = self;
+        writeln!(out, "\nThe score is the {}.", play.score_meaning(map.world()))?;
+        if !Goal::scored_in(map.world()).contains(&play.goal)
+            && let Some(scored) = what_was_scored(map.world())
+        {
+            writeln!(out, "{scored}")?;
+        }
+        if homes.iter().any(|home| home.is_steady.is_some()) {
+            let other = other_settings(play);
+            writeln!(
+                out,
+                "A steady home stays in the top tenth with a step every {}, for {}.",
+                hours_and_minutes(other.pace.0),
+                hours_and_minutes(other.horizon.0)
+            )?;
+        }
+        if let Some((number, region)) =
+            (1..).zip(homes).find_map(|(number, home)| Some((number, home.still_to_scan?)))
+        {
+            writeln!(
+                out,
+                "\n* Planets that are not yet scanned could change this score. To scan those around home {number}:"
+            )?;
+            writeln!(out, "    {}", scan_command(map.path(), region))?;
+        }
+        let radius = grouped(map.world().radius());
+        if homes.iter().any(|home| home.link_expiry.is_some()) {
+            writeln!(
+                out,
+                "\nThe radius is taken to be {radius}. Just before you join, give today's with --world-radius."
+            )?;
+        } else if homes.iter().any(|home| home.search_center.is_some()) {
+            writeln!(out, "\nThese links hold at any radius from {radius} up.")?;
+        }
+        if map.world().rules.spawn_method() == SpawnMethod::Manual {
+            writeln!(
+                out,
+                "\nThis world has MANUAL_SPAWN: choose the planet in the game. Links do nothing there."
+            )?;
+        }
+        Ok(())
+    }
 }
 
-/// Leaves out the columns in which no home has anything.
-pub fn write_table(out: Out, homes: &[Home], map: &Map, url: Option<&str>) -> io::Result<()> {
-    if homes.is_empty() {
-        return Ok(());
-    }
-    let score = |home: &Home| {
-        let mark = if home.still_to_scan.is_some() { "*" } else { "" };
-        home.score.map(|score| grouped(score as u64) + mark)
-    };
-    let if_taken =
-        |home: &Home| home.search_center.map(|_| home.if_taken.map_or("nowhere".into(), |at| at.to_string()));
-    let has_expiry = homes.iter().any(|home| home.link_expiry.is_some());
-    let holds_to = |home: &Home| {
-        let limit = home.link_expiry.map_or("any radius".into(), |expiry| expiry.to_string());
-        (has_expiry && home.search_center.is_some()).then_some(limit)
-    };
-    let mut columns: Vec<(&str, Vec<Option<String>>)> = vec![
-        (">#", (1..=homes.len()).map(|number| Some(number.to_string())).collect()),
-        ("home", homes.iter().map(|home| Some(home.planet.at.to_string())).collect()),
-        (">score", homes.iter().map(score).collect()),
-        (
-            ">percentile",
-            homes.iter().map(|home| home.percentile.map(|percentile| format!("{percentile:.1}"))).collect(),
+/// A sentence that names the goals of the world's round, if those are known.
+pub fn what_was_scored(world: &World) -> Option<String> {
+    let goals = Goal::scored_in(world);
+    let flags: Vec<_> = goals.iter().map(|goal| format!("--for {goal}")).collect();
+    let what = match goals {
+        [] => return None,
+        [Goal::Target] => "This game is a race to its target planets".into(),
+        [Goal::Center] => "This round scored nearness to the centre".into(),
+        _ => format!(
+            "This round scored {}",
+            goals.iter().map(Goal::to_string).collect::<Vec<_>>().join(" and ")
         ),
-        ("if taken first", homes.iter().map(if_taken).collect()),
-        ("link", homes.iter().map(|home| link(home, url)).collect()),
-        ("link holds to", homes.iter().map(holds_to).collect()),
-    ];
-    columns.retain(|(_, cells)| cells.iter().any(Option::is_some));
-
-    let row = |(index, home): (usize, &Home)| {
-        let mut cells: Vec<_> =
-            columns.iter().map(|(_, cells)| cells[index].clone().unwrap_or_else(|| "-".into())).collect();
-        let unranked = why_unranked(home).map(|reason| format!("not ranked: {reason}"));
-        let note =
-            home.reasons.as_ref().map(|reasons| reasons.lines().join("\n")).or(unranked).unwrap_or_default();
-        cells[columns.len() - 1] += &format!("\n{note}");
-        cells
     };
-    let headings: Vec<_> = columns.iter().map(|&(heading, _)| heading).collect();
-    table(out, &headings, homes.iter().enumerate().map(row))?;
-    write_footnotes(out, homes, map)
-}
-
-fn write_footnotes(out: Out, homes: &[Home], map: &Map) -> io::Result<()> {
-    if let Some((number, region)) =
-        (1..).zip(homes).find_map(|(number, home)| Some((number, home.still_to_scan?)))
-    {
-        writeln!(
-            out,
-            "\n* Planets that are not yet scanned could change this score. To scan those around home {number}:"
-        )?;
-        writeln!(out, "    {}", scan_command(map.path(), region))?;
-    }
-    let radius = grouped(map.world().radius());
-    if homes.iter().any(|home| home.link_expiry.is_some()) {
-        writeln!(
-            out,
-            "\nThe radius is taken to be {radius}. Just before you join, give today's with --world-radius."
-        )?;
-    } else if homes.iter().any(|home| home.search_center.is_some()) {
-        writeln!(out, "\nThese links hold at any radius from {radius} up.")?;
-    }
-    if map.world().rules.spawn_method() == SpawnMethod::Manual {
-        writeln!(
-            out,
-            "\nThis world has MANUAL_SPAWN: choose the planet in the game. Links do nothing there."
-        )?;
-    }
-    Ok(())
+    Some(format!("{what}: play for that with {}.", flags.join(" or ")))
 }
 
 /// Says how many homes the ranking could draw on, why the others are left out, and what to do if there are none.

@@ -2,12 +2,14 @@
 
 use super::{
     args::GlobalArgs,
+    homes::what_was_scored,
     output::{Out, ReportFormat, table},
     source::LoadedWorld,
 };
 use crate::{
     hash::{KeyedHash, Mimc},
     map::{self, Map},
+    sim::Goal,
     text::{counted, grouped, is_ambiguous_number, percent, span},
     world::{Origin, World},
 };
@@ -21,7 +23,7 @@ use std::{io, path::PathBuf};
 #[command(after_help = "\
 Examples:
   dfmap info darkforest.toml
-    dfmap info round5 --joined 300
+  dfmap info round5 --joined 300
   dfmap info round5 --set DEPTH=10000 --rate 60M
   dfmap info maps/round5.dfmap --format json")]
 pub struct Args {
@@ -111,6 +113,7 @@ impl Args {
             "hash_proved": world.params.origin_id.is_some(),
             "world_radius": world.radius(),
             "inner_radius": world.rules.radii().inner,
+            "scored_goals": Goal::scored_in(&world),
             "assumed": world.config.assumed,
             "contract": world.chain.address.as_ref().map(ToString::to_string),
             "taken": world.chain.taken.len(),
@@ -180,6 +183,9 @@ fn write_overview(out: Out, world: &World, name: &str) -> io::Result<()> {
         "inferred from the configuration"
     };
     writeln!(out, "\nHash: {}, {evidence}", world.hash())?;
+    if let Some(scored) = what_was_scored(world) {
+        writeln!(out, "{scored}")?;
+    }
     if let Some(address) = &world.chain.address {
         writeln!(
             out,

@@ -25,6 +25,7 @@ mod scan_report;
 mod serve;
 mod source;
 mod spawn;
+mod steps;
 mod verify;
 
 use crate::{Error, SourceError, kernel};

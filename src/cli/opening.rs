@@ -3,29 +3,35 @@
 use super::{
     args::{GlobalArgs, SimulationArgs},
     homes::warn_if_provisional,
-    output::{Out, ReportFormat, table, warn},
+    output::{Out, ReportFormat, warn},
     progress,
+    steps::{write_captures, write_steps},
 };
 use crate::{
     geometry::Coord,
-    rank::{LoggedJunk, LoggedMove, Opening, opening},
-    text::{counted, grouped},
+    rank::{Opening, opening},
+    text::counted,
+    world::World,
 };
 use anyhow::Result;
 use std::{io, path::PathBuf};
 
-/// Play the opening from one home, move by move
+/// Play the opening from one home, and show its captures and milestones, or every step
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap opening maps/round5.dfmap -94,6581
-  dfmap opening maps/round5.dfmap -94,6581 --horizon 30m --pace 20s --strategy naive")]
+  dfmap opening maps/round5.dfmap -94,6581 --for silver
+  dfmap opening maps/round5.dfmap -94,6581 --moves --horizon 30m --pace 20s")]
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// The home to play from
     #[arg(value_name = "X,Y")]
     home: Coord,
+    /// Show every move, upgrade and withdrawal, as a plan to follow. JSON always has them
+    #[arg(long, visible_alias = "all")]
+    moves: bool,
     #[command(flatten)]
     report: ReportFormat,
     #[command(flatten)]
@@ -36,49 +42,36 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
         map.warn_of_planets_beyond_rim(&progress::monitor())?;
-        let opening = opening(&map, self.home, &self.simulation.play())?;
+        let opening = opening(&map, self.home, &self.simulation.play(map.world()))?;
         warn_if_provisional(&map, opening.still_to_scan);
         if let Some(reason) = opening.cannot_join {
             warn(format!("no one can start on {}: {reason}", self.home));
         }
-        self.report.write(out, &opening, |out| write_log(out, &opening))
+        self.report.write(out, &opening, |out| {
+            if self.moves {
+                write_steps(out, &opening.plan)?
+            } else {
+                write_captures(out, &opening.plan)?
+            }
+            write_summary(out, &opening, map.world())?;
+            if self.moves { Ok(()) } else { writeln!(out, "--moves shows every step.") }
+        })
     }
 }
 
-fn write_log(out: Out, opening: &Opening) -> io::Result<()> {
-    let mut steps: Vec<_> = opening.plan.moves.iter().map(|made| (made.time, move_row(made))).collect();
-    steps.extend(opening.plan.junk_taken.iter().map(|taken| (taken.time, junk_row(taken))));
-    steps.sort_by_key(|&(time, _)| time);
-    table(
-        out,
-        &["time", "from", "to", ">sent", ">arriving", "lands", ""],
-        steps.into_iter().map(|(_, row)| row),
-    )?;
-    writeln!(
-        out,
-        "\nAt {}: {}, {}, and a score of {}.",
-        opening.seconds,
-        counted(opening.owned.len() as u64, "planet"),
-        counted(opening.plan.moves.len() as u64, "move"),
-        grouped(opening.score.round() as u64)
-    )
-}
-
-fn move_row(made: &LoggedMove) -> Vec<String> {
-    vec![
-        made.time.to_string(),
-        made.from.to_string(),
-        made.to.to_string(),
-        grouped(made.sent.whole_units()),
-        format!("{:.1}", made.arriving.units()),
-        made.arrives.to_string(),
-        if made.captures { format!("captures level {}", made.level.0) } else { String::new() },
-    ]
-}
-
-fn junk_row(taken: &LoggedJunk) -> Vec<String> {
-    let mut row = vec![taken.time.to_string(), taken.at.to_string()];
-    row.resize(6, String::new());
-    row.push(format!("takes on {} junk", taken.junk));
-    row
+fn write_summary(out: Out, opening: &Opening, world: &World) -> io::Result<()> {
+    let Opening { plan, goal, .. } = opening;
+    if let Some(reasons) = &opening.reasons {
+        writeln!(out, "\nMilestones: {}.", reasons.lines().join(";\n"))?;
+    }
+    let counts = [
+        (opening.owned.len(), "planet"),
+        (plan.moves.len(), "move"),
+        (plan.upgrades.len(), "upgrade"),
+        (plan.withdrawals.len(), "withdrawal"),
+    ];
+    let counts = counts.into_iter().filter(|&(count, noun)| count > 0 || noun == "move");
+    let counts: Vec<_> = counts.map(|(count, noun)| counted(count as u64, noun)).collect();
+    writeln!(out, "\nAt {}: {}.", opening.seconds, counts.join(", "))?;
+    writeln!(out, "The score is the {}: {}.", goal.score_name(), goal.amount(world, opening.score))
 }

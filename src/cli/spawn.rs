@@ -3,28 +3,32 @@
 use super::{
     args::{self, GlobalArgs, SimulationArgs},
     format::write_escaped,
-    homes,
+    homes::{self, Listing},
     output::{Format, ListFormat, Out},
     progress,
 };
 use crate::{
     geometry::{Coord, Region},
     map::Map,
-    rank::{Query, rank, team},
+    rank::{Query, Site, TeamQuery, Teams, rank, teams},
     spawn::check_world,
 };
 use anyhow::Result;
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
+
+/// How many of a team's sites a table shows, unless told.
+const USUAL_SITES: u32 = 3;
 
 /// List a map's homes, best first, each with its link
 ///
-/// The score is the energy held after a simulated opening. Listed homes are kept apart, so that
-/// each is a different choice.
+/// Each is scored by a simulated opening, on the goal that --for names. Listed homes are kept apart, so
+/// that each is a different choice.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap spawn maps/round5.dfmap --top 5 --url https://game.example/play
   dfmap spawn maps/round5.dfmap --near 0,6500 --within 500 --avoid -90,6600,150
+  dfmap spawn maps/round5.dfmap --for artifacts --horizon 8h
   dfmap spawn maps/round5.dfmap --team 3
   dfmap spawn lobby.dfmap --rpc https://node.example")]
 pub struct Args {
@@ -36,9 +40,12 @@ pub struct Args {
     /// List every home, also those that are not ranked or that no link reaches
     #[arg(long, conflicts_with_all = ["team", "apart"])]
     all: bool,
-    /// Find this many homes close together, none of whose links can land on another
+    /// Find this many homes close together, and play them as a team. No member's link can land on another's home
     #[arg(long, value_name = "N", value_parser = args::whole(1..=100))]
     team: Option<u32>,
+    /// How many places to offer a team [default: 3 in a table, and 1 in JSON and CSV]
+    #[arg(long, value_name = "N", value_parser = args::whole(1..=20), requires = "team")]
+    sites: Option<u32>,
     /// How far a team's homes may be from its middle [default: 1000, less in a dense world]
     #[arg(long, value_name = "R", value_parser = args::distance, requires = "team")]
     spread: Option<u32>,
@@ -89,18 +96,61 @@ impl Args {
         let mut scanner = global.scanner();
         let monitor = progress::monitor();
         let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
-        let ranking = match self.team {
-            Some(size) => team(&map, &query, size as usize, self.spread, &mut scanner, &monitor)?,
-            None if self.all => rank(&map, &query.all(), &mut scanner, &monitor)?,
-            None => rank(&map, &query.top(self.top as usize), &mut scanner, &monitor)?,
-        };
-        homes::tell_counts(&ranking, &map);
-
-        let url = self.url.as_deref();
-        if self.listing.format == Format::Table {
-            return write_escaped(out, |out| homes::write_table(out, &ranking.homes, &map, url));
+        let listing = Listing { map: &map, url: self.url.as_deref(), play: query.play(map.world()) };
+        let is_table = self.listing.format == Format::Table;
+        if let Some(size) = self.team {
+            let sites = self.sites.unwrap_or(if is_table { USUAL_SITES } else { 1 });
+            let team = TeamQuery { size: size as usize, spread: self.spread, sites: sites as usize };
+            let Teams { sites, ranking } = teams(&map, &query, team, &mut scanner, &monitor)?;
+            homes::tell_counts(&ranking, &map);
+            return if is_table {
+                write_escaped(out, |out| write_site_tables(out, &listing, &sites))
+            } else {
+                self.write_site_data(out, &listing, &sites)
+            };
         }
-        let rows = ranking.homes.iter().map(|home| Ok(homes::to_json(home, &map, url)));
-        self.listing.write_data(out, homes::CSV_COLUMNS, rows)
+
+        let query = if self.all { query.all() } else { query.top(self.top as usize) };
+        let ranking = rank(&map, &query, &mut scanner, &monitor)?;
+        homes::tell_counts(&ranking, &map);
+        if is_table {
+            return write_escaped(out, |out| listing.write(out, &ranking.homes));
+        }
+        self.listing.write_data(
+            out,
+            homes::CSV_COLUMNS,
+            ranking.homes.iter().map(|home| Ok(listing.to_json(home))),
+        )
     }
+
+    fn write_site_data(&self, out: Out, listing: &Listing, sites: &[Site]) -> Result<()> {
+        let rows = (1..).zip(sites).flat_map(|(number, site): (u32, _)| {
+            site.members.iter().map(move |home| {
+                let mut row = listing.to_json(home);
+                row["site"] = number.into();
+                row["team_score"] = site.score.into();
+                Ok(row)
+            })
+        });
+        self.listing.write_data(out, &[homes::CSV_COLUMNS, &["site", "team_score"]].concat(), rows)
+    }
+}
+
+fn write_site_tables(out: Out, listing: &Listing, sites: &[Site]) -> io::Result<()> {
+    let amount = |score| listing.play.goal.amount(listing.map.world(), score);
+    for (index, site) in sites.iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        writeln!(
+            out,
+            "Site {}: {} as a team, against {} if no member had to share.\n",
+            index + 1,
+            amount(site.score),
+            amount(site.score_apart)
+        )?;
+        listing.write_table(out, &site.members)?;
+    }
+    // The footnotes number the homes of the first table.
+    sites.first().map_or(Ok(()), |best| listing.write_footnotes(out, &best.members))
 }

@@ -87,8 +87,9 @@ pub fn fair(
     // Placed spawn planets are as far apart as their author wants them.
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
     let apart = query.apart.unwrap_or(if are_placed { 0 } else { 5 * Query::usual_distance(world) });
+    let play = query.play(world);
     let area = lobby_area(world, &scanned, query, monitor);
-    let graph = PlanetGraph::load(source, area, Reach::new(world, &query.play))?;
+    let graph = PlanetGraph::load(source, area, Reach::new(world, &play))?;
 
     let mut homes = area.map(|area| homes_in(&graph, &scanned, area)).unwrap_or_default();
     homes.retain(|(_, home)| query.allows(home.planet.at));
@@ -120,27 +121,25 @@ pub fn fair(
     let task = monitor.task("Matching homes", "opening", Some(cost));
 
     // The lobby is chosen under one seed and measured under another.
-    let choosing = DuelSetup { graph: &graph, play: query.play, runs, seed: !seed, task: &task };
+    let choosing = DuelSetup { graph: &graph, play, runs, seed: !seed, task: &task };
     if had_a_choice {
         candidates = narrow(&choosing, candidates, fitting, apart)?;
         candidates = match_candidates(&choosing, candidates, apart, players)?;
     }
     let indices: Vec<_> = candidates.iter().map(|candidate| candidate.index).collect();
     let measure = |strategy| {
-        Spread::measure(
-            &DuelSetup { play: PlaySettings { strategy, ..query.play }, seed, ..choosing },
-            &indices,
-        )
+        Spread::measure(&DuelSetup { play: PlaySettings { strategy, ..play }, seed, ..choosing }, &indices)
     };
     let spreads = [measure(StrategyKind::Planner)?, measure(StrategyKind::Naive)?];
 
     let mut search = HomeSearch::new(world, Some(source), scanner, monitor)?;
     let mut homes = Vec::new();
-    for (candidate, score) in candidates.into_iter().zip(&spreads[0].scores) {
+    let matched = &spreads[usize::from(play.strategy == StrategyKind::Naive)];
+    for (candidate, score) in candidates.into_iter().zip(&matched.scores) {
         let mut home = Home {
             score: Some(score.round()),
             runs,
-            reasons: Some(Reasons::of(&graph, candidate.index, &query.play)),
+            reasons: Some(Reasons::of(&graph, candidate.index, &play)),
             still_to_scan: graph.unscanned_around(candidate.at(), &scanned),
             ..candidate.home
         };

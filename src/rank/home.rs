@@ -23,7 +23,8 @@ pub struct Home {
     pub if_taken: Option<Coord>,
     /// When that link stops landing here as the world's rim moves, if it ever does.
     pub link_expiry: Option<Expiry>,
-    /// The energy held at the end of a simulated opening, if it is ranked. Scores may change between releases.
+    /// How a simulated opening does on the ranking's [goal](super::Ranking::goal), if it is ranked. Higher is
+    /// better. Scores may change between releases.
     pub score: Option<f64>,
     /// The percentage of ranked homes that score less, if there are others.
     pub percentile: Option<f64>,

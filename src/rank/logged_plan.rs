@@ -3,7 +3,7 @@
 use crate::{
     geometry::Coord,
     sim::{JunkTaken, Move, Plan, PlanetGraph, Upgrade, Withdrawal, engine::Branch},
-    world::{Energy, Level, Seconds, Silver},
+    world::{Energy, Level, PlanetType, Seconds, Silver},
 };
 use serde::Serialize;
 
@@ -30,6 +30,8 @@ pub struct LoggedMove {
     pub captures: bool,
     /// The target's.
     pub level: Level,
+    #[serde(rename = "type")]
+    pub kind: PlanetType,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -69,6 +71,7 @@ impl LoggedPlan {
             arrives: made.arrives,
             captures: made.captures,
             level: Level(graph.node(made.to).planet.level),
+            kind: graph.node(made.to).planet.kind,
         };
         let logged_upgrade =
             |&Upgrade { time, planet, branch }: &Upgrade| LoggedUpgrade { time, at: at(planet), branch };

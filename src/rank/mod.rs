@@ -20,4 +20,4 @@ pub use query::{Query, Rows};
 pub use ranking::{HomeCounts, Ranking, could_scan_more, has_rankable_home, rank, rank_unexplained};
 pub use reasons::Reasons;
 pub use shortlist::{estimated_strength, mean_score};
-pub use team::team;
+pub use team::{Site, TeamQuery, Teams, teams};

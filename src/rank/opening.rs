@@ -1,6 +1,6 @@
 //! One home's opening, as a log that a person can follow.
 
-use super::LoggedPlan;
+use super::{LoggedPlan, Reasons};
 use crate::{
     Error, SpawnError,
     geometry::{Coord, Rect, Region},
@@ -25,6 +25,9 @@ pub struct Opening {
     pub plan: LoggedPlan,
     pub owned: Vec<Coord>,
     pub score: f64,
+    /// Its milestones. A route has none.
+    #[serde(rename = "facts", skip_serializing_if = "Option::is_none")]
+    pub reasons: Option<Reasons>,
     /// If planets that are not yet scanned could change it, a region that holds them all.
     #[serde(skip)]
     pub still_to_scan: Option<Region>,
@@ -44,6 +47,7 @@ pub fn opening(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Res
         plan: LoggedPlan::new(&graph, &outcome.plan),
         owned: outcome.owned.iter().map(|&index| planet(index).at).collect(),
         score: outcome.score,
+        reasons: Some(Reasons::of_plan(&graph, homes[0], &outcome.plan)),
         still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
         cannot_join: why_no_one_can_join(graph.world, &planet(homes[0])),
     })

@@ -2,21 +2,26 @@
 
 use crate::{
     geometry::{Coord, Rect, Region},
-    sim::PlaySettings,
+    sim::{Goal, PlaySettings, StrategyKind},
     world::{Seconds, World},
 };
 use std::time::Duration;
 
 /// Which homes to rank, and how to play their openings.
 ///
-/// By default: the best ten, anywhere, after two hours with a move every ten seconds.
+/// By default: the best ten, anywhere, by the energy held after two hours with a step every ten seconds.
+/// A race is ranked by the time to victory.
 #[derive(Clone, Debug)]
 pub struct Query {
     pub(crate) rows: Rows,
     pub(crate) apart: Option<u32>,
     pub(crate) within: Region,
     pub(crate) avoid: Vec<Region>,
-    pub(crate) play: PlaySettings,
+    /// These two are left open until the world is known.
+    pub(crate) goal: Option<Goal>,
+    pub(crate) horizon: Option<Seconds>,
+    pub(crate) pace: Seconds,
+    pub(crate) strategy: StrategyKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +33,16 @@ pub enum Rows {
 
 impl Default for Query {
     fn default() -> Self {
+        let PlaySettings { pace, strategy, .. } = PlaySettings::default();
         Self {
             rows: Rows::Best(10),
             apart: None,
             within: Rect::PLANE.into(),
             avoid: Vec::new(),
-            play: PlaySettings::default(),
+            goal: None,
+            horizon: None,
+            pace,
+            strategy,
         }
     }
 }
@@ -73,16 +82,36 @@ impl Query {
         self
     }
 
+    /// Plays for `goal`, and ranks by its score. Each goal has its own default horizon.
+    pub fn goal(self, goal: Goal) -> Self {
+        Self { goal: Some(goal), ..self }
+    }
+
     /// Ends each opening after this long: from a second to a day, or else the nearest of those.
     pub fn horizon(mut self, time: Duration) -> Self {
-        self.play.horizon = Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS));
+        self.horizon = Some(Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS)));
         self
     }
 
-    /// Waits this long between moves: from a second to a day, or else the nearest of those.
+    /// Waits this long between steps: from a second to a day, or else the nearest of those.
     pub fn pace(mut self, time: Duration) -> Self {
-        self.play.pace = Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS));
+        self.pace = Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS));
         self
+    }
+
+    /// How it plays openings in `world`.
+    #[doc(hidden)]
+    pub fn play(&self, _world: &World) -> PlaySettings {
+        let usual = PlaySettings::for_goal(self.goal.unwrap_or_default());
+        let horizon = self.horizon.unwrap_or(usual.horizon);
+        PlaySettings { horizon, pace: self.pace, strategy: self.strategy, ..usual }
+    }
+
+    /// The same homes, played as `play` says.
+    #[doc(hidden)]
+    pub fn playing(self, play: &PlaySettings) -> Self {
+        let &PlaySettings { goal, horizon, pace, strategy, .. } = play;
+        Self { goal: Some(goal), horizon: Some(horizon), pace, strategy, ..self }
     }
 
     /// The least distance between rows, where none is given.

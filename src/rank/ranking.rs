@@ -10,11 +10,11 @@ use crate::{
     Error, Monitor, Shortage,
     geometry::{Coord, Coverage, Rect},
     monitor::Task,
-    sim::{PlanetGraph, Reach},
+    sim::{Goal, PlanetGraph, PlaySettings, Reach},
     spawn::{ChunkScanner, HomeSearch, SpawnArea},
     world::{PlanetSource, World, rules::SpawnMethod},
 };
-use std::cmp::Ordering;
+use std::{cmp::Ordering, time::Duration};
 
 /// When every home is listed, this many of the best get their full runs.
 const LEADERS_OF_ALL: usize = 10;
@@ -31,6 +31,7 @@ pub struct Ranking {
     pub counts: HomeCounts,
     /// Why no home is ranked, if none is.
     pub shortage: Option<Shortage>,
+    pub(crate) play: PlaySettings,
     sample: Vec<SampledScore>,
     /// Up to [`SPREAD_HOMES`] ranked homes of each district, taken evenly.
     spread: Vec<Coord>,
@@ -90,6 +91,16 @@ pub fn could_scan_more(world: &World, query: &Query, scanned: &Coverage, counts:
 }
 
 impl Ranking {
+    /// What the scores measure.
+    pub fn goal(&self) -> Goal {
+        self.play.goal
+    }
+
+    /// How long each opening lasted.
+    pub fn horizon(&self) -> Duration {
+        Duration::from_secs(self.play.horizon.0)
+    }
+
     /// The percentage of ranked homes that score less. A lone home has none to be compared with.
     pub(super) fn percentile(&self, score: f64) -> Option<f64> {
         let weight_below = |limit: f64| {
@@ -102,7 +113,7 @@ impl Ranking {
 }
 
 fn best_first(a: &Home, b: &Home) -> Ordering {
-    let score = |home: &Home| home.score.unwrap_or(-1.0);
+    let score = |home: &Home| home.score.unwrap_or(f64::NEG_INFINITY);
     score(b).total_cmp(&score(a)).then(a.planet.at.cmp(&b.planet.at))
 }
 
@@ -115,8 +126,8 @@ pub fn rank(
 ) -> Result<Ranking, Error> {
     let mut ranking = rank_unexplained(source, query, scanner, monitor)?;
     let task = monitor.task("Finding reasons", "home", None);
-    add_reasons(source, &mut ranking.homes, &query.play, &task)?;
-    mark_steady(source, &mut ranking.homes, &ranking.spread, &query.play, &task)?;
+    add_reasons(source, &mut ranking.homes, &ranking.play, &task)?;
+    mark_steady(source, &mut ranking.homes, &ranking.spread, &ranking.play, &task)?;
     Ok(ranking)
 }
 
@@ -131,11 +142,13 @@ pub fn rank_unexplained(
     let scanned = source.scanned_area()?;
     let task = monitor.task("Ranking homes", "opening", None);
     let apart = query.apart.unwrap_or(Query::usual_distance(world));
-    let mut ranker = Ranker { query, apart, scanned: &scanned, task: &task, ranking: Ranking::default() };
+    let play = query.play(world);
+    let ranking = Ranking { play, ..Ranking::default() };
+    let mut ranker = Ranker { query, apart, scanned: &scanned, task: &task, ranking };
     let mut homes = Vec::new();
     for district in districts(world, &scanned, query.within) {
         monitor.check()?;
-        let graph = PlanetGraph::load(source, [district], Reach::new(world, &query.play))?;
+        let graph = PlanetGraph::load(source, [district], Reach::new(world, &play))?;
         homes.extend(ranker.rank_district(&graph, district)?);
     }
     let mut ranking = ranker.ranking;
@@ -194,7 +207,8 @@ impl Ranker<'_> {
             homes.into_iter().partition(|(_, home)| home.status == HomeStatus::Ranked);
 
         let indices = ranked.iter().map(|&(index, _)| index);
-        let mut shortlist = Shortlist::new(graph, &self.query.play, indices, self.task);
+        let play = self.ranking.play;
+        let mut shortlist = Shortlist::new(graph, &play, indices, self.task);
         let sample = shortlist.sample()?;
         let weight = ranked.len() as f64 / sample.len() as f64;
         self.ranking.sample.extend(sample.into_iter().map(|score| SampledScore { score, weight }));

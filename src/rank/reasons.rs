@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::Coord,
-    sim::{LevelClass, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    sim::{LevelClass, Plan, PlanetGraph, PlanetIndex, PlaySettings, Variation},
     spawn::SpawnArea,
     text::{grouped, hours_and_minutes},
     world::{Planet, PlanetType, Seconds, Space},
@@ -58,10 +58,9 @@ pub struct Capture {
     pub kind: PlanetType,
 }
 
-/// Every planet that the plain opening from `home` takes, earliest first.
-fn captures(graph: &PlanetGraph, home: PlanetIndex, play: &PlaySettings) -> Vec<Capture> {
-    let mut moves = play.play_alone(graph, home, Variation::Plain).plan.moves;
-    moves.retain(|made| made.captures);
+/// Every planet that `plan` takes, earliest first.
+fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
+    let mut moves: Vec<_> = plan.moves.iter().filter(|made| made.captures).collect();
     // A planet that was abandoned may be taken again.
     moves.sort_by_key(|made| (made.to, made.arrives));
     moves.dedup_by_key(|made| made.to);
@@ -71,10 +70,15 @@ fn captures(graph: &PlanetGraph, home: PlanetIndex, play: &PlaySettings) -> Vec<
 }
 
 impl Reasons {
+    /// From the plain opening.
     pub(crate) fn of(graph: &PlanetGraph, home: PlanetIndex, play: &PlaySettings) -> Self {
+        Self::of_plan(graph, home, &play.play_alone(graph, home, Variation::Plain).plan)
+    }
+
+    pub(crate) fn of_plan(graph: &PlanetGraph, home: PlanetIndex, plan: &Plan) -> Self {
         let world = graph.world;
         let at = graph.node(home).planet.at;
-        let captures = captures(graph, home, play);
+        let captures = captures(graph, plan);
         let distance_to = |other: Coord| other.distance(at).round() as u32;
         let within = |distance: u32| {
             let classes = LevelClass::ALL[1..].iter();

@@ -1,69 +1,193 @@
-//! Homes for a guild: close together, and safe from each other's links.
+//! Homes for a guild: close together, safe from each other's links, and played as one team.
 
-use super::{Home, Query, Ranking, could_scan_more, rank};
-use crate::{Error, Monitor, SpawnError, geometry::Region, spawn::ChunkScanner, world::PlanetSource};
+use super::{Home, Query, Ranking, Reasons, could_scan_more, graph_around, rank_unexplained};
+use crate::{
+    Error, Monitor, SpawnError,
+    geometry::Region,
+    monitor::Task,
+    sim::{Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Player, Variation},
+    spawn::ChunkScanner,
+    world::PlanetSource,
+};
+use rayon::prelude::*;
 
-/// How many of the best places are tried as the team's middle.
-const PLACES: usize = 6;
+/// How many of the best places are tried as the team's middle, beyond the sites that are asked for.
+const SPARE_PLACES: usize = 5;
+/// The best homes of a place want the same planets. So line-ups are also tried whose members are at least these
+/// percentages of the spread from each other.
+const SEPARATIONS: [u64; 5] = [0, 35, 55, 80, 110];
+/// The runs that compare a place's line-ups, and those that score the best one.
+const TRIAL_RUNS: u64 = 4;
+const FINAL_RUNS: u64 = 16;
 
-/// The best `size` homes within `spread` of one of them, and at least the query's distance from each other.
+#[derive(Clone, Copy, Debug)]
+pub struct TeamQuery {
+    pub size: usize,
+    /// How far a member may be from the team's middle.
+    pub spread: Option<u32>,
+    /// The most sites to offer.
+    pub sites: usize,
+}
+
+/// One place for a team.
+pub struct Site {
+    /// Each has the score and the reasons of its part in the team's game, and its percentile when alone.
+    pub members: Vec<Home>,
+    pub score: f64,
+    /// What the members' scores would come to if each had the map to itself.
+    pub score_apart: f64,
+}
+
+pub struct Teams {
+    /// Best first. No two share a home.
+    pub sites: Vec<Site>,
+    /// The places that were tried.
+    pub ranking: Ranking,
+}
+
+/// The best sites for a team, whose members are at least the query's distance from each other.
 ///
 /// Each link lands on its own home whoever joins first. If a stranger takes a member's home, that member's
 /// link still does not land on another's.
-pub fn team(
+pub fn teams(
     source: &dyn PlanetSource,
     query: &Query,
-    size: usize,
-    spread: Option<u32>,
+    TeamQuery { size, spread, sites: most_sites }: TeamQuery,
     scanner: &mut dyn ChunkScanner,
     monitor: &Monitor,
-) -> Result<Ranking, Error> {
+) -> Result<Teams, Error> {
     let world = source.world();
     let apart = query.apart.unwrap_or(Query::usual_distance(world) / 2);
     let spread = spread.unwrap_or(Query::usual_distance(world) * 10 / 3);
-    let task = monitor.task("Finding a team's homes", "place", None);
-    let mut ranking = rank(source, &query.clone().top(PLACES).apart(spread), scanner, monitor)?;
+    let task = monitor.task("Finding a team's homes", "game", None);
+    let places = query.clone().top(most_sites + SPARE_PLACES).apart(spread);
+    let ranking = rank_unexplained(source, &places, scanner, monitor)?;
     if let Some(shortage) = ranking.shortage {
         return Err(SpawnError::from(shortage).into());
     }
 
-    let mut best: Vec<Home> = Vec::new();
+    let mut candidates = Vec::new();
+    let mut found = 0;
     for middle in &ranking.homes {
         let around = query.clone().all().apart(apart).within(Region::disc(middle.planet.at, spread));
-        let mut members: Vec<Home> = Vec::new();
-        for home in rank(source, &around, scanner, monitor)?.homes {
-            let is_eligible = home.score.is_some() && query.allows(home.planet.at);
-            if members.len() < size
-                && is_eligible
-                && members.iter().all(|member| can_be_teammates(&home, member, apart))
-            {
-                members.push(Home {
-                    percentile: home.score.and_then(|score| ranking.percentile(score)),
-                    ..home
-                });
-            }
+        let mut homes = rank_unexplained(source, &around, scanner, monitor)?.homes;
+        homes.retain(|home| home.score.is_some() && query.allows(home.planet.at));
+        for home in &mut homes {
+            home.percentile = home.score.and_then(|score| ranking.percentile(score));
         }
-        if size_and_score(&members) > size_and_score(&best) {
-            best = members;
-        }
-        task.advance(1)?;
+        let separation = |percent: u64| (u64::from(spread) * percent / 100).max(apart.into()) as f64;
+        let mut line_ups = Vec::from(SEPARATIONS.map(|percent| line_up(&homes, size, separation(percent))));
+        found = line_ups.iter().map(Vec::len).fold(found, usize::max);
+        line_ups.retain(|members| members.len() == size);
+        candidates.extend(best_site(source, &ranking.play, line_ups, &task)?);
     }
-    if best.len() < size {
+
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut sites: Vec<Site> = Vec::new();
+    for candidate in candidates {
+        if sites.len() < most_sites && sites.iter().all(|site| !site.shares_a_home_with(&candidate)) {
+            sites.push(candidate);
+        }
+    }
+    if sites.is_empty() {
         let could_scan_more = could_scan_more(world, query, &source.scanned_area()?, ranking.counts);
-        return Err(
-            SpawnError::TeamDoesNotFit { size, found: best.len(), spread, apart, could_scan_more }.into()
-        );
+        return Err(SpawnError::TeamDoesNotFit { size, found, spread, apart, could_scan_more }.into());
     }
-    ranking.homes = best;
-    Ok(ranking)
+    Ok(Teams { sites, ranking })
 }
 
-fn can_be_teammates(a: &Home, b: &Home, apart: u32) -> bool {
-    a.planet.at.distance(b.planet.at) >= apart.into()
-        && a.if_taken != Some(b.planet.at)
-        && b.if_taken != Some(a.planet.at)
+/// Up to `size` of the first `homes` that can be teammates.
+fn line_up(homes: &[Home], size: usize, separation: f64) -> Vec<Home> {
+    let can_be_teammates = |a: &Home, b: &Home| {
+        a.planet.at.distance(b.planet.at) >= separation
+            && a.if_taken != Some(b.planet.at)
+            && b.if_taken != Some(a.planet.at)
+    };
+    let mut members: Vec<Home> = Vec::new();
+    for home in homes {
+        if members.len() < size && members.iter().all(|member| can_be_teammates(home, member)) {
+            members.push(home.clone());
+        }
+    }
+    members
 }
 
-fn size_and_score(team: &[Home]) -> (usize, f64) {
-    (team.len(), team.iter().filter_map(|home| home.score).sum())
+/// The line-up that does best together, if there is any. The first has the homes that do best alone.
+fn best_site(
+    source: &dyn PlanetSource,
+    play: &PlaySettings,
+    mut line_ups: Vec<Vec<Home>>,
+    task: &Task,
+) -> Result<Option<Site>, Error> {
+    let score_of = |members: &[Home]| play.goal.of_team(members.iter().filter_map(|home| home.score));
+    // A race is won by its quickest member.
+    if play.goal == Goal::Target || line_ups.is_empty() {
+        let site =
+            |members: Vec<Home>| Site { score: score_of(&members), score_apart: score_of(&members), members };
+        return Ok(line_ups.into_iter().next().map(site));
+    }
+    let places: Vec<_> = line_ups.iter().flatten().map(|home| home.planet.at).collect();
+    let (graph, indices) = graph_around(source, &places, play)?;
+    let games: Vec<_> = indices
+        .chunks(line_ups[0].len())
+        .map(|homes| TeamGame { graph: &graph, play, homes, task })
+        .collect();
+    let mut best = (f64::NEG_INFINITY, 0);
+    for (position, game) in games.iter().enumerate() {
+        let score = game.mean_scores(TRIAL_RUNS)?.team;
+        if score > best.0 {
+            best = (score, position);
+        }
+    }
+
+    let game = &games[best.1];
+    let mut members = line_ups.swap_remove(best.1);
+    let score_apart = score_of(&members);
+    let scores = game.mean_scores(FINAL_RUNS)?;
+    for (position, outcome) in game.play(Variation::Plain).iter().enumerate() {
+        let member = &mut members[position];
+        member.score = Some(scores.members[position].round());
+        member.runs = FINAL_RUNS;
+        member.reasons = Some(Reasons::of_plan(&graph, game.homes[position], &outcome.plan));
+    }
+    Ok(Some(Site { members, score: scores.team.round(), score_apart }))
+}
+
+impl Site {
+    fn shares_a_home_with(&self, other: &Self) -> bool {
+        self.members.iter().any(|home| other.members.iter().any(|its| its.planet.at == home.planet.at))
+    }
+}
+
+/// Members who play on one map, and leave each other's planets alone.
+struct TeamGame<'a> {
+    graph: &'a PlanetGraph<'a>,
+    play: &'a PlaySettings,
+    homes: &'a [PlanetIndex],
+    task: &'a Task,
+}
+
+struct MeanScores {
+    team: f64,
+    members: Vec<f64>,
+}
+
+impl TeamGame<'_> {
+    fn play(&self, variation: Variation) -> Vec<Outcome> {
+        let member = |&home: &PlanetIndex| Player { team: Some(1), ..self.play.player(self.graph, home) };
+        self.play.play_all(self.graph, self.homes.iter().map(member).collect(), variation)
+    }
+
+    fn mean_scores(&self, runs: u64) -> Result<MeanScores, Error> {
+        let scores = |run| {
+            self.task.advance(1)?;
+            Ok(self.play(Variation::Seeded { seed: 0, run }).iter().map(|outcome| outcome.score).collect())
+        };
+        let games: Vec<Vec<f64>> = (0..runs).into_par_iter().map(scores).collect::<Result<_, Error>>()?;
+        let mean = |score: &dyn Fn(&Vec<f64>) -> f64| games.iter().map(score).sum::<f64>() / runs as f64;
+        Ok(MeanScores {
+            team: mean(&|game| self.play.goal.of_team(game.iter().copied())),
+            members: (0..self.homes.len()).map(|position| mean(&|game| game[position])).collect(),
+        })
+    }
 }

@@ -5,7 +5,6 @@ use crate::{
     Error,
     geometry::Coord,
     rank::{Home, home_at},
-    text::grouped,
 };
 
 /// The most marks that a picture may have.
@@ -27,18 +26,15 @@ impl Mark {
         let printable = label.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
         Self { at, label: printable.take(MAX_LABEL_CHARACTERS).collect(), facts: None }
     }
-
-    pub fn of_home(home: &Home) -> Self {
-        Self { facts: facts(home), ..Self::new(home.planet.at, "") }
-    }
-}
-
-fn facts(home: &Home) -> Option<String> {
-    let provisional = if home.still_to_scan.is_some() { " (provisional)" } else { "" };
-    Some(format!("score {}{provisional}; {}", grouped(home.score? as u64), home.reasons.as_ref()?.summary()))
 }
 
 impl Picture<'_> {
+    pub(super) fn facts(&self, home: &Home) -> Option<String> {
+        let score = self.query.play(self.world).goal.amount(self.world, home.score?);
+        let provisional = if home.still_to_scan.is_some() { " (provisional)" } else { "" };
+        Some(format!("{score}{provisional}; {}", home.reasons.as_ref()?.summary()))
+    }
+
     /// The marks, with facts for those that are homes in the map.
     pub(super) fn described_marks(&self) -> Result<Vec<Mark>, Error> {
         if self.marks.len() > MAX_MARKS {
@@ -49,8 +45,8 @@ impl Picture<'_> {
         let Some(map) = self.map else { return Ok(marks) };
         let task = self.monitor.task("Playing the marked homes", "home", Some(marks.len() as u64));
         for mark in marks.iter_mut().filter(|mark| mark.facts.is_none()) {
-            match home_at(map, mark.at, &self.query.play) {
-                Ok(home) => mark.facts = facts(&home),
+            match home_at(map, mark.at, &self.query.play(self.world)) {
+                Ok(home) => mark.facts = self.facts(&home),
                 // Any place may be marked.
                 Err(Error::Spawn(_)) => {}
                 Err(error) => return Err(error),

@@ -135,7 +135,7 @@ impl<'a> Picture<'a> {
 
     /// Numbers the homes of `ranking`. A page also lists them, and plays their openings.
     pub fn homes(self, ranking: &'a Ranking) -> Self {
-        Self { homes: Homes::Given(&ranking.homes), ..self }
+        Self { homes: Homes::Given(&ranking.homes), query: self.query.playing(&ranking.play), ..self }
     }
 
     /// Like [`Self::homes`], but ranks the homes in view first, by the [query](Self::query). `scanner` proves
@@ -154,10 +154,14 @@ impl<'a> Picture<'a> {
         self
     }
 
-    /// Marks each of `homes`, with the score and reasons that it has.
+    /// Marks each of `homes`, with the score and reasons that it has under the [query](Self::query) given so far.
     #[doc(hidden)]
     pub fn mark_homes(mut self, homes: &[Home]) -> Self {
-        self.marks.extend(homes.iter().map(Mark::of_home));
+        let marks: Vec<_> = homes
+            .iter()
+            .map(|home| Mark { facts: self.facts(home), ..Mark::new(home.planet.at, "") })
+            .collect();
+        self.marks.extend(marks);
         self
     }
 

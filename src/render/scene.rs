@@ -87,7 +87,7 @@ impl<'a> Picture<'a> {
     pub(super) fn play_opening(&self, home: Coord) -> Result<Opening, Error> {
         let no_map =
             || Error::Request("an opening needs a map's planets, and this picture has no map".into());
-        opening(self.map.ok_or_else(no_map)?, home, &self.query.play)
+        opening(self.map.ok_or_else(no_map)?, home, &self.query.play(self.world))
     }
 
     fn find_homes(&self) -> Result<Vec<Home>, Error> {

@@ -4,6 +4,7 @@ use super::engine::{Game, PlayerId};
 use crate::{
     config::matching_preset,
     geometry::Coord,
+    text::grouped,
     world::{Energy, Planet, Seconds, World},
 };
 use serde::Serialize;
@@ -66,7 +67,7 @@ impl Goal {
             Self::Energy => "energy held",
             Self::Silver => "silver withdrawn or held",
             Self::Artifacts => "expected artifact points",
-            Self::Center => "progress from the rim to the centre",
+            Self::Center => "distance gained from the rim towards the centre",
             Self::Target => "time to victory",
         }
     }
@@ -77,8 +78,22 @@ impl Goal {
             Self::Energy => "energy",
             Self::Silver if !world.rules.moves().has_materials => "silver",
             Self::Silver | Self::Artifacts => "points",
-            Self::Center => "units of distance",
+            Self::Center => "units",
             Self::Target => "seconds",
+        }
+    }
+
+    /// A score with its unit, such as `78,905 energy`.
+    #[doc(hidden)]
+    pub fn amount(self, world: &World, score: f64) -> String {
+        format!("{} {}", grouped(score.abs().round() as u64), self.unit(world))
+    }
+
+    /// The score of a team whose members have these scores.
+    pub(crate) fn of_team(self, scores: impl Iterator<Item = f64>) -> f64 {
+        match self {
+            Self::Energy | Self::Silver | Self::Artifacts => scores.sum(),
+            Self::Center | Self::Target => scores.fold(f64::NEG_INFINITY, f64::max),
         }
     }
 

@@ -5,7 +5,11 @@ use super::{
     engine::{Action, Game, PlayerId},
     strategy::{PlayerContext, Strategy, most_by_hand},
 };
-use crate::{geometry::Coord, world::Seconds};
+use crate::{
+    geometry::Coord,
+    text::hours_and_minutes,
+    world::{Seconds, World},
+};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::{array, collections::VecDeque};
@@ -81,6 +85,17 @@ impl PlaySettings {
             strategy: StrategyKind::Planner,
             planner_params: None,
         }
+    }
+
+    /// What a score measures, such as `energy held after 2h`. It names the unit where that is not plain.
+    pub fn score_meaning(&self, world: &World) -> String {
+        let name = self.goal.score_name();
+        let unit = self.goal.unit(world);
+        let after = match self.goal {
+            Goal::Target => String::new(),
+            _ => format!(" after {}", hours_and_minutes(self.horizon.0)),
+        };
+        if name.contains(unit) { format!("{name}{after}") } else { format!("{name}{after}, in {unit}") }
     }
 
     pub fn play_alone(&self, graph: &PlanetGraph, home: PlanetIndex, variation: Variation) -> Outcome {

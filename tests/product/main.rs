@@ -2,12 +2,14 @@
 
 mod advice;
 mod aztec;
+mod checker;
 mod config;
 mod contract;
 mod exchange;
 mod faults;
 mod finding;
 mod forks;
+mod goals;
 mod gpu;
 mod kernels;
 mod library;

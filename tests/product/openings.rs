@@ -1,15 +1,14 @@
 //! The simulator against the contract, and the commands that stand on it.
 
-use crate::support::*;
+use crate::{checker::Replay, support::*};
 use dfmap::{
-    Coord, PlanetType, Stats, World,
+    PlanetType, Stats, World,
     internal::{
         sim::engine::physics::{self, Holder},
         world::{Energy, Seconds, VariantArray, rules::EnergyRules::Logistic},
     },
 };
 use serde_json::Value;
-use std::collections::HashMap;
 
 fn whole(value: &Value) -> u64 {
     value.as_u64().unwrap()
@@ -110,99 +109,6 @@ fn forks_have_their_own_ways_to_a_quasar() {
     assert_eq!(presets.map(|preset| route(preset, 1, PlanetType::Planet)), [(1, 1), (1, 1), (1, 1), (1, 0)]);
 }
 
-/// A planet in a replay that shares no code with the engine. Energy is in display units.
-#[derive(Clone)]
-struct Replayed {
-    facts: Value,
-    owned: bool,
-    energy: f64,
-    updated: f64,
-    junk: f64,
-}
-
-impl Replayed {
-    fn stat(&self, name: &str) -> f64 {
-        number(&self.facts[name])
-    }
-
-    fn grow(&mut self, time: f64) {
-        let cap = self.stat("energy_cap");
-        if self.owned {
-            self.energy = cap
-                / (1.0
-                    + (cap / self.energy - 1.0)
-                        * (-4.0 * self.stat("energy_growth") * (time - self.updated) / cap).exp());
-        }
-        self.energy = if self.facts["type"] == "quasar" { self.energy.min(cap) } else { self.energy };
-        self.updated = time;
-    }
-}
-
-/// Follows a log by the written rules, and checks that a person could.
-fn assert_playable(planets: &Value, home: Coord, opening: &Value, pace: f64, radius: f64) {
-    let start = |facts: &Value| Replayed {
-        facts: facts.clone(),
-        owned: false,
-        energy: number(&facts["pirates"]),
-        updated: 0.0,
-        junk: number(&facts["space_junk"]),
-    };
-    let mut planets: HashMap<_, _> = list(planets).iter().map(|facts| (coord(facts), start(facts))).collect();
-    planets.entry(home).and_modify(|planet| (planet.owned, planet.energy, planet.junk) = (true, 50.0, 0.0));
-    let (mut voyages, mut junk, mut last): (Vec<(f64, Coord, f64)>, _, _) = (Vec::new(), 0.0, -pace);
-
-    for made in list(&opening["moves"]).iter().map(Some).chain([None]) {
-        let time = number(made.map_or(&opening["seconds"], |made| &made["time"]));
-        voyages.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (arrives, to, energy) in voyages.extract_if(.., |voyage| voyage.0 <= time) {
-            let target = planets.get_mut(&to).unwrap();
-            target.grow(arrives);
-            let left = energy - target.energy * target.stat("defense") / 100.0;
-            target.energy = if target.owned {
-                target.energy + energy
-            } else if left >= 0.0 {
-                left.max(0.001)
-            } else {
-                -left * 100.0 / target.stat("defense")
-            };
-            target.owned |= left >= 0.0;
-        }
-        let Some(made) = made else { break };
-        let from = coord(&made["from"]);
-        let to = coord(&made["to"]);
-        let sent = number(&made["sent"]) / 1000.0;
-        let source = planets.get_mut(&from).unwrap();
-        source.grow(time);
-        assert!(
-            source.owned
-                && sent.fract() == 0.0
-                && sent <= 0.98 * source.energy * 1.002
-                && time - last >= pace,
-            "{made}"
-        );
-        assert!(
-            to.distance(Coord::ORIGIN) < radius && voyages.iter().filter(|voyage| voyage.1 == to).count() < 6,
-            "{made}"
-        );
-        source.energy -= sent;
-        let distance = from.distance(to).ceil();
-        let arriving = sent * (-distance / source.stat("range")).exp2() - source.stat("energy_cap") / 20.0;
-        assert!((arriving - number(&made["arriving"]) / 1000.0).abs() < 0.002 && arriving > 0.0, "{made}");
-        voyages.push((time + (100.0 * distance / source.stat("speed")).floor().max(1.0), to, arriving));
-        junk += std::mem::take(&mut planets.get_mut(&to).unwrap().junk);
-        last = time;
-    }
-    assert!(junk <= 2000.0);
-    planets.values_mut().for_each(|planet| planet.grow(number(&opening["seconds"])));
-    planets.retain(|_, planet| planet.owned);
-    assert!(
-        planets.len() == list(&opening["owned"]).len()
-            && list(&opening["owned"]).iter().all(|at| planets.contains_key(&coord(at)))
-    );
-    let score: f64 = planets.values().map(|planet| planet.energy).sum();
-    assert!((score / number(&opening["score"]) - 1.0).abs() < 0.002, "{score} against {}", opening["score"]);
-}
-
 fn lobby() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.ok("scan round5 --set MIMC_ROUNDS=5 --set INIT_PERLIN_MAX=17 --set PERLIN_LENGTH_SCALE=2048 --world-radius 2200 -o m.dfmap");
@@ -212,16 +118,15 @@ fn lobby() -> Sandbox {
 #[test]
 fn a_person_can_follow_an_opening_and_the_default_beats_naive() {
     let sandbox = lobby();
-    let planets = sandbox.json("planets m.dfmap");
+    let start = Replay::of_map(&sandbox, "m.dfmap");
     let homes = sandbox.json("spawn m.dfmap --top 3");
     for home in list(&homes) {
-        let scores = [("", 10.0), ("--strategy naive", 10.0), ("--pace 45s --horizon 1h", 45.0)].map(
-            |(flags, pace)| {
+        let scores =
+            [("", 10), ("--strategy naive", 10), ("--pace 45s --horizon 1h", 45)].map(|(flags, pace)| {
                 let opening = sandbox.json(&format!("opening m.dfmap {} {flags}", pair(home)));
-                assert_playable(&planets, coord(home), &opening, pace, 2200.0);
+                start.check_opening(coord(home), &opening, pace);
                 number(&opening["score"])
-            },
-        );
+            });
         assert!(scores[0] > 2.0 * scores[1] && scores[0] > scores[2], "{scores:?}");
         assert!((scores[0] / number(&home["score"]) - 1.0).abs() < 0.2);
     }

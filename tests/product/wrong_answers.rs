@@ -77,7 +77,7 @@ fn under_punk_an_opening_takes_on_each_planets_junk_before_it_sends() {
         let step = taken.iter().find(|step| step["at"] == made["from"]).unwrap();
         assert!(number(&step["time"]) + 10.0 <= number(&made["time"]));
     }
-    assert!(sandbox.ok(&format!("opening m.dfmap {}", pair(home))).contains("takes on 50 junk"));
+    assert!(sandbox.ok(&format!("opening m.dfmap {} --moves", pair(home))).contains("takes on 50 junk"));
 }
 
 #[test]

@@ -8,7 +8,6 @@ use super::{
 use crate::{
     rank::Opening,
     render::palette::{BORDER, FAINT_TEXT, GOLD, TEXT},
-    text::grouped,
 };
 
 const TOP: f32 = 908.0;
@@ -57,10 +56,10 @@ impl Frame<'_> {
 
     fn opening_result(&self, canvas: &mut Canvas, opening: &Opening) {
         let result = format!(
-            "From {}: {} planets and {} energy after {} minutes{}",
+            "From {}: {} planets and {} after {} minutes{}",
             opening.home.at,
             opening.owned.len(),
-            grouped(opening.score.round() as u64),
+            opening.goal.amount(self.scene.picture.world, opening.score),
             opening.seconds.0 / 60,
             if opening.still_to_scan.is_some() { "*" } else { "" },
         );
@@ -83,19 +82,20 @@ impl Frame<'_> {
     }
 
     fn home_list(&self, canvas: &mut Canvas) {
+        let world = self.scene.picture.world;
+        let play = self.scene.picture.query.play(world);
         for (index, home) in self.scene.homes.iter().take(LISTED_HOMES).enumerate() {
             let x = MAP_LEFT + HOME_WIDTH * (index % HOMES_PER_ROW) as f32;
             let y = TOP + 6.0 + HOME_HEIGHT * (index / HOMES_PER_ROW) as f32;
             let mark = if home.still_to_scan.is_some() { "*" } else { "" };
-            let score =
-                home.score.map_or(String::new(), |score| format!("score {}{mark}", grouped(score as u64)));
+            let score = home.score.map_or(String::new(), |score| play.goal.amount(world, score) + mark);
             canvas.badge(self.point(x + 9.0, y + 7.0), index + 1, self.unit);
             self.write(canvas, &home.planet.at.to_string(), (x + 25.0, y), 120.0, TextStyle::new(14.5, TEXT));
             self.write(canvas, &score, (x + 25.0, y + 16.0), 120.0, TextStyle::new(12.5, FAINT_TEXT));
         }
-        if self.scene.homes.iter().any(|home| home.still_to_scan.is_some()) {
-            self.last_line(canvas, PROVISIONAL_NOTE);
-        }
+        let is_provisional = self.scene.homes.iter().any(|home| home.still_to_scan.is_some());
+        let note = if is_provisional { "* Provisional until more is scanned." } else { "" };
+        self.last_line(canvas, &format!("Score: {}. {note}", play.score_meaning(world)));
     }
 
     fn last_line(&self, canvas: &mut Canvas, text: &str) {

@@ -1,0 +1,70 @@
+//! A plan as a table: its captures, or every step.
+
+use super::output::{Out, table};
+use crate::{
+    geometry::Coord,
+    rank::{LoggedMove, LoggedPlan},
+    text::grouped,
+    world::{Seconds, Silver},
+};
+use std::io;
+
+const STEP_HEADINGS: [&str; 8] = ["time", "from", "to", ">sent", ">silver", ">arriving", "lands", ""];
+
+/// In the order in which the planets fall.
+pub fn write_captures(out: Out, plan: &LoggedPlan) -> io::Result<()> {
+    let mut captures: Vec<_> = plan.moves.iter().filter(|made| made.captures).collect();
+    if captures.is_empty() {
+        return writeln!(out, "It captures no planet.");
+    }
+    captures.sort_by_key(|made| made.arrives);
+    let row = |made: &LoggedMove| {
+        vec![
+            made.arrives.to_string(),
+            made.to.to_string(),
+            made.level.0.to_string(),
+            made.kind.to_string(),
+            made.from.to_string(),
+        ]
+    };
+    table(out, &["time", "captures", ">level", "type", "from"], captures.into_iter().map(row))
+}
+
+/// Every step, in the order in which to take them.
+pub fn write_steps(out: Out, plan: &LoggedPlan) -> io::Result<()> {
+    let mut steps: Vec<_> = plan.moves.iter().map(|made| (made.time, move_row(made))).collect();
+    for upgrade in &plan.upgrades {
+        steps.push(step_in_place(upgrade.time, upgrade.at, format!("upgrades {}", upgrade.branch)));
+    }
+    for withdrawal in &plan.withdrawals {
+        let action = format!("withdraws {} silver", grouped(withdrawal.silver.whole_units()));
+        steps.push(step_in_place(withdrawal.time, withdrawal.at, action));
+    }
+    for taken in &plan.junk_taken {
+        steps.push(step_in_place(taken.time, taken.at, format!("takes on {} junk", taken.junk)));
+    }
+    steps.sort_by_key(|&(time, _)| time);
+    table(out, &STEP_HEADINGS, steps.into_iter().map(|(_, row)| row))
+}
+
+fn move_row(made: &LoggedMove) -> Vec<String> {
+    let abandons = made.abandons.then(|| "abandons its source".into());
+    let captures = made.captures.then(|| format!("captures level {} {}", made.level.0, made.kind));
+    vec![
+        made.time.to_string(),
+        made.from.to_string(),
+        made.to.to_string(),
+        grouped(made.sent.whole_units()),
+        if made.silver > Silver::ZERO { grouped(made.silver.whole_units()) } else { String::new() },
+        format!("{:.1}", made.arriving.units()),
+        made.arrives.to_string(),
+        abandons.into_iter().chain(captures).collect::<Vec<_>>().join("; "),
+    ]
+}
+
+fn step_in_place(time: Seconds, at: Coord, action: String) -> (Seconds, Vec<String>) {
+    let mut row = vec![time.to_string(), at.to_string()];
+    row.resize(STEP_HEADINGS.len() - 1, String::new());
+    row.push(action);
+    (time, row)
+}

@@ -1,0 +1,125 @@
+//! Playing for a goal: the plans, the rankings, and what the output calls a score.
+
+use crate::{checker::Replay, support::*};
+use dfmap::{Goal, Map, Query, Scanner};
+use serde_json::{Value, json};
+use std::{sync::LazyLock, time::Duration};
+
+const GOALS: [&str; 4] = ["energy", "silver", "artifacts", "center"];
+
+/// With `m.dfmap`: round 5's rules, with every kind of space close together.
+fn small_round() -> Sandbox {
+    static MAP: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let sandbox = Sandbox::new();
+        sandbox.ok(
+            "scan round5 --set MIMC_ROUNDS=5 --set PERLIN_LENGTH_SCALE=1024 --world-radius 3000 -o m.dfmap",
+        );
+        sandbox.read("m.dfmap")
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("m.dfmap", &*MAP);
+    sandbox
+}
+
+/// The plain planet of level 0 that is nearest to `place`.
+fn home_near(sandbox: &Sandbox, place: &str) -> Value {
+    let line = format!("planets m.dfmap --level 0 --type planet --near {place} --within 900 --sort distance");
+    sandbox.json(&line)[0].clone()
+}
+
+#[test]
+fn a_person_can_follow_the_plan_for_any_goal() {
+    let sandbox = small_round();
+    let start = Replay::of_map(&sandbox, "m.dfmap");
+    for (place, pace) in [("2500,0", 10), ("-1500,-2000", 40)] {
+        let home = home_near(&sandbox, place);
+        for goal in GOALS {
+            let plan = sandbox.json(&format!("opening m.dfmap {} --for {goal} --pace {pace}s", pair(&home)));
+            assert_eq!(plan["goal"], goal);
+            assert_eq!(plan["seconds"], if goal == "energy" { 7200 } else { 14_400 });
+            start.check_opening(coord(&home), &plan, pace);
+        }
+    }
+}
+
+#[test]
+fn every_command_says_what_its_score_measures() {
+    let sandbox = small_round();
+    let flags = "--for silver --horizon 20m";
+    let homes = sandbox.json(&format!("spawn m.dfmap --top 2 {flags}"));
+    assert_eq!(fields(&homes, &["goal", "unit"]), [["silver", "silver"], ["silver", "silver"]]);
+    let [first, second] = [0, 1].map(|row| pair(&homes[row]));
+    for command in [
+        "explore m.dfmap --top 2".into(),
+        format!("opening m.dfmap {first}"),
+        format!("duel m.dfmap {first} {second} --runs 2"),
+        "fair m.dfmap --players 2 --runs 2".into(),
+    ] {
+        assert_eq!(sandbox.json(&format!("{command} {flags}"))["goal"], "silver", "{command}");
+        assert!(sandbox.ok(&format!("{command} {flags}")).contains("silver withdrawn or held"), "{command}");
+    }
+    sandbox.says("spawn m.dfmap --for gold", 2, &["--for", "energy, silver, artifacts, center, target"]);
+
+    let query = Query::new().horizon(Duration::from_secs(1200)).goal(Goal::Silver).top(2);
+    let ranking = query.rank(&Map::open(sandbox.path("m.dfmap")).unwrap(), &mut Scanner::new()).unwrap();
+    assert_eq!((ranking.goal(), ranking.horizon().as_secs()), (Goal::Silver, 1200));
+    assert_eq!(ranking.homes[0].score, homes[0]["score"].as_f64());
+}
+
+#[test]
+fn a_known_round_names_the_goal_that_it_scored() {
+    let sandbox = small_round();
+    assert_eq!(sandbox.json("info round3")["scored_goals"], json!(["center"]));
+    assert_eq!(sandbox.json("info round3 --set PLANETHASH_KEY=1")["scored_goals"], json!([]));
+    assert!(sandbox.ok("info round1").contains("--for silver"));
+    let advises =
+        |flags| sandbox.ok(&format!("spawn m.dfmap --top 1 --horizon 5m {flags}")).contains("--for silver");
+    assert!(advises("") && !advises("--for artifacts"));
+}
+
+#[test]
+fn an_opening_shows_its_captures_and_on_request_every_step() {
+    let sandbox = small_round();
+    let line = format!("opening m.dfmap {}", pair(&home_near(&sandbox, "2500,0")));
+    let plan = sandbox.json(&line);
+    let rows = |text: &str| text.lines().skip(1).take_while(|line| !line.is_empty()).count();
+    let brief = sandbox.ok(&line);
+    assert_eq!(rows(&brief), list(&plan["moves"]).iter().filter(|made| made["captures"] == true).count());
+    assert!(brief.contains("Milestones: takes level 2 in"), "{brief}");
+    let steps: usize = ["moves", "upgrades", "withdrawals"].map(|kind| list(&plan[kind]).len()).iter().sum();
+    assert_eq!(rows(&sandbox.ok(&format!("{line} --moves"))), steps);
+}
+
+#[test]
+fn a_home_is_marked_if_it_stays_near_the_top_under_other_settings() {
+    let sandbox = small_round();
+    let line = "spawn m.dfmap --top 20 --apart 0 --horizon 10m";
+    let marks: Vec<_> =
+        list(&sandbox.json(line)).iter().map(|home| home["steady"].as_bool().unwrap()).collect();
+    assert!(marks.contains(&true) && marks.contains(&false), "{marks:?}");
+    assert!(sandbox.ok(line).contains("top tenth with a step every 1m, for 40m"));
+}
+
+#[test]
+fn a_team_shares_its_planets_and_is_offered_several_sites() {
+    let sandbox = small_round();
+    let line = "spawn m.dfmap --team 3 --spread 400 --horizon 1h";
+    let homes = sandbox.json(&format!("{line} --sites 2"));
+    assert_eq!(fields(&homes, &["site"]), [[1], [1], [1], [2], [2], [2]]);
+    let team = &list(&homes)[..3];
+    let together: f64 = team.iter().map(|home| number(&home["score"])).sum();
+    assert!((together - number(&homes[0]["team_score"])).abs() <= 2.0);
+    assert!(together >= number(&homes[3]["team_score"]));
+    let alone =
+        |home| number(&sandbox.json(&format!("opening m.dfmap {} --horizon 1h", pair(home)))["score"]);
+    assert!(together < 0.95 * team.iter().map(alone).sum::<f64>());
+
+    let mut taken: Vec<_> = team
+        .iter()
+        .flat_map(|home| list(&home["facts"]["fields_taken"]))
+        .map(|field| coord(&field["at"]))
+        .collect();
+    taken.sort();
+    assert!(taken.len() > 1 && taken.windows(2).all(|two| two[0] != two[1]), "{taken:?}");
+    assert!(sandbox.ok(line).contains("Site 3:"));
+}
