@@ -14,7 +14,7 @@ use dfmap::{
         hash::Fr,
         kernel::{
             Batch, BatchResult, Hit,
-            gpu::{Layout, Shader},
+            gpu::{Layout, Shader, fraction},
         },
     },
 };
@@ -94,7 +94,8 @@ impl Replay {
         black_box(self.layout.input(batch, 0..batch.cells()));
         let radix = Self::SHADER.radix;
         let factor = radix.factor() * radix.factor();
-        let mut output = vec![batch.cells(), 0];
+        let probe = batch.hash.id(batch.coord(batch.probe()));
+        let mut output = vec![batch.cells(), 0, fraction(probe)];
         let mut nominate = |cell, id: LocationId| {
             // As a product, which has two factors of R.
             let words = (Fr::from_be_bytes_mod_order(id.bytes()) * factor).into_bigint().0;
@@ -103,7 +104,7 @@ impl Replay {
             output.extend((0..radix.limbs).map(|limb| radix.limb(&words, limb) as u32));
             output.resize(output.len() + radix.limbs, 0);
         };
-        nominate(batch.probe(), batch.hash.id(batch.coord(batch.probe())));
+        nominate(batch.probe(), probe);
         for (tile, first_cell) in batch.tiles() {
             let [x0, y0, x1, y1] = tile.into();
             let block = Square::around(Coord::new(x0 as i32, y0 as i32), Self::BLOCK);

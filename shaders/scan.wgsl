@@ -44,6 +44,8 @@ struct Output {
     cells: atomic<u32>,
     // May pass the capacity, which tells the host to try again with fewer cells.
     count: atomic<u32>,
+    // The probe's fraction(), which the host checks: a wrong one would drop planets in silence.
+    probe_fraction: u32,
     nominees: array<Nominee>,
 }
 
@@ -100,7 +102,11 @@ fn hash_cells(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgro
     let hash = hash_cell(tile.first_column + offset / tile.height, offset % tile.height);
 
     // The host reduces each nominee's hash, and compares all 256 bits.
-    if fraction(hash) <= job.bound || cell == job.probe {
+    let estimate = fraction(hash);
+    if cell == job.probe {
+        output.probe_fraction = estimate;
+    }
+    if estimate <= job.bound || cell == job.probe {
         let slot = atomicAdd(&output.count, 1u);
         if slot < job.capacity {
             output.nominees[slot] = Nominee(cell, hash);

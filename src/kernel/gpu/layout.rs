@@ -116,22 +116,23 @@ impl Layout {
             tiles: tiles.len() as u32,
             constants: rounds.constants.len() as u32,
             probe: batch.probe(),
-            bound: greatest_fraction(batch.bound),
+            bound: fraction(batch.bound).saturating_add(FRACTION_MARGIN),
             capacity: HIT_CAPACITY,
         };
         let column_bytes = u64::from(columns) * (rounds.numbers_per_column * radix.limbs) as u64 * WORD_BYTES;
         Input { hash_source: rounds.source, job, tiles, numbers, column_bytes }
     }
 
-    /// The size of `Output` in the shader: two counts, and each nominee's cell and hash.
+    /// The size of `Output` in the shader: two counts, the probe's fraction, and each nominee's cell and hash.
     pub fn output_bytes(&self) -> u64 {
-        WORD_BYTES * (2 + u64::from(HIT_CAPACITY) * (1 + 2 * self.radix.limbs as u64))
+        WORD_BYTES * (3 + u64::from(HIT_CAPACITY) * (1 + 2 * self.radix.limbs as u64))
     }
 
     /// Adds one dispatch's output to `result`. Returns false, adding nothing, if nominees were lost.
     pub fn read(&self, batch: &Batch, output: &[u32], result: &mut BatchResult) -> Result<bool, Fault> {
         let cells = output[0];
         let count = output[1];
+        let probe_fraction = output[2];
         if count > cells {
             return Err(Fault::Wrong(format!("it nominated {count} of {cells} cells")));
         }
@@ -139,12 +140,17 @@ impl Layout {
             return Ok(false);
         }
         result.cells = result.cells.saturating_add(cells);
-        for nominee in output[2..].chunks(1 + 2 * self.radix.limbs).take(count as usize) {
+        for nominee in output[3..].chunks(1 + 2 * self.radix.limbs).take(count as usize) {
             let cell = nominee[0];
             if cell >= batch.cells() {
                 return Err(Fault::Wrong("a cell is out of range".into()));
             }
-            batch.nominate(result, cell, self.id(&nominee[1..]));
+            let id = self.id(&nominee[1..]);
+            let excess = || probe_fraction.wrapping_sub(fraction(id)) % (1 << FRACTION_BITS);
+            if cell == batch.probe() && (probe_fraction >> FRACTION_BITS != 0 || excess() > FRACTION_MARGIN) {
+                return Err(Fault::Wrong("it compares hashes with the bound wrongly".into()));
+            }
+            batch.nominate(result, cell, id);
         }
         Ok(true)
     }
@@ -161,12 +167,33 @@ fn limbs_in_a_run(radix: Radix) -> usize {
     ((u128::BITS - 1) / radix.bits) as usize
 }
 
-/// The greatest that the shader's `fraction` can be for an id below `bound`.
-fn greatest_fraction(bound: LocationId) -> u32 {
-    let fraction = (BigUint::from_bytes_be(bound.bytes()) << FRACTION_BITS) / modulus();
-    u32::try_from(fraction + FRACTION_MARGIN).unwrap_or(u32::MAX)
+/// What the shader's `fraction` estimates, rounded down.
+pub fn fraction(id: LocationId) -> u32 {
+    u32::try_from((BigUint::from_bytes_be(id.bytes()) << FRACTION_BITS) / modulus()).unwrap_or(u32::MAX)
 }
 
 fn limbs(radix: Radix, numbers: impl Iterator<Item = Words>) -> impl Iterator<Item = u32> {
     numbers.flat_map(move |words| (0..radix.limbs).map(move |limb| radix.limb(&words, limb) as u32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{geometry::Rect, hash::Mimc, kernel::gpu::Shader};
+
+    #[test]
+    fn a_wrong_estimate_of_the_probe_is_a_fault() {
+        let layout = Layout::new(Shader::NARROW.radix);
+        let product = vec![1234; 2 * Shader::NARROW.radix.limbs];
+        let id = layout.id(&product);
+        let batch = Batch::new(Mimc::new(1, 2).into(), id, vec![Rect::new(0, 0, 1, 1).unwrap()]);
+        let is_accepted = |estimate| {
+            let output = [vec![1, 1, estimate, batch.probe()], product.clone()].concat();
+            layout.read(&batch, &output, &mut BatchResult::default()).is_ok()
+        };
+        let exact = fraction(id);
+        assert_eq!([exact, exact + FRACTION_MARGIN].map(is_accepted), [true; 2]);
+        let wrong = [exact - 1, exact + FRACTION_MARGIN + 1, exact + (1 << FRACTION_BITS)];
+        assert_eq!(wrong.map(is_accepted), [false; 3]);
+    }
 }

@@ -18,7 +18,7 @@ mod tuning_cache;
 #[cfg(not(target_family = "wasm"))]
 mod unseen;
 
-pub use layout::{FRACTION_BITS, FRACTION_MARGIN, HIT_CAPACITY, Input, Layout};
+pub use layout::{FRACTION_BITS, FRACTION_MARGIN, HIT_CAPACITY, Input, Layout, fraction};
 #[cfg(not(target_family = "wasm"))]
 pub use {
     adapters::hardware_or_software,
