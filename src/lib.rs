@@ -37,7 +37,9 @@ mod test_support;
 mod text;
 mod world;
 
-pub use error::{Error, ImportError, NodeError, OutputError, Shortage, SourceError, SpawnError};
+pub use error::{
+    Error, ImportError, NodeError, Obstacle, OutputError, RouteError, Shortage, SourceError, SpawnError,
+};
 pub use geometry::{Coord, Rect, Region};
 pub use hash::LocationId;
 pub use monitor::{Monitor, Progress};

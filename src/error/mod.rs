@@ -2,11 +2,13 @@
 
 mod exchange;
 mod node;
+mod route;
 mod source;
 mod spawn;
 
 pub use exchange::{ImportError, OutputError};
 pub use node::NodeError;
+pub use route::{Obstacle, RouteError};
 pub use source::SourceError;
 pub use spawn::{Shortage, SpawnError};
 
@@ -49,6 +51,9 @@ pub enum Error {
     /// There is no home, landing, opening or lobby to give.
     #[error(transparent)]
     Spawn(#[from] SpawnError),
+    /// There is no route or race to give.
+    #[error(transparent)]
+    Route(#[from] RouteError),
     /// A contract could not be read.
     #[error(transparent)]
     Node(#[from] NodeError),

@@ -4,7 +4,7 @@ use super::{PlaySettings, engine::physics, strategy::GrowthCurve};
 use crate::{
     Error,
     geometry::{Coord, Coverage, Rect, Region},
-    world::{Level, Planet, PlanetSource, Seconds, Stats, World, rules::Site},
+    world::{Level, Planet, PlanetSource, Seconds, Stats, World},
 };
 use rstar::{RTree, primitives::GeomWithData};
 use std::{array, sync::OnceLock};
@@ -126,11 +126,7 @@ impl<'w> PlanetGraph<'w> {
 
     /// Leaves out the planets to which the contract allows no move.
     pub fn new(world: &'w World, mut planets: Vec<Planet>, reach: Reach) -> Self {
-        let radii = world.rules.radii();
-        planets.retain(|planet| {
-            let site = Site::of(planet);
-            site.cmp_distance(radii.inner).is_ge() && site.cmp_distance(radii.outer).is_lt()
-        });
+        planets.retain(|planet| world.allows_moves_to(planet));
         planets.sort_by_key(|planet| planet.at);
         let nodes: Vec<_> =
             planets.into_iter().map(|planet| Node::new(planet, world.stats(&planet))).collect();

@@ -2,13 +2,14 @@
 //!
 //! A `graph` has the planets and the routes between them. The `engine` enforces the contract's rules, and
 //! knows nothing of how to play. A `strategy` chooses one player's actions, for a `goal`. `play` lets the
-//! strategies take turns, at a person's pace, and gives each one's `plan`.
+//! strategies take turns, at a person's pace, and gives each one's `plan`. `race` plans routes and races.
 
 pub mod engine;
 mod goal;
 mod graph;
 mod plan;
 mod play;
+pub mod race;
 mod sparse_map;
 pub mod strategy;
 

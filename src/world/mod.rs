@@ -38,7 +38,7 @@ use crate::{
 };
 use placed::Placed;
 use race::Roles;
-use rules::{Rules, Travel};
+use rules::{Rules, Site, Travel};
 use std::{collections::BTreeMap, f64::consts::PI, fmt, sync::Arc};
 
 /// A validated Dark Forest deployment. Cheap to clone.
@@ -151,6 +151,13 @@ impl World {
     /// Whether a miner finds a planet with this id.
     pub(crate) fn is_minable(&self, id: LocationId) -> bool {
         id < self.bound && self.rules.exists(self.rules.rolls(id).level)
+    }
+
+    /// Whether `planet` lies between the inner radius and the rim, where moves may go.
+    pub(crate) fn allows_moves_to(&self, planet: &Planet) -> bool {
+        let radii = self.rules.radii();
+        let site = Site::of(planet);
+        site.cmp_distance(radii.inner).is_ge() && site.cmp_distance(radii.outer).is_lt()
     }
 
     /// A move over `distance`, rounded up, at a `speed` above zero.

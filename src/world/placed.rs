@@ -38,6 +38,11 @@ impl World {
         self.placed.get(&planet.at).is_some_and(|placed| placed.is_spawn)
     }
 
+    /// Whether `planet` is a spawn planet, or of the level and type on which players join elsewhere.
+    pub(crate) fn is_kind_of_home(&self, planet: &Planet) -> bool {
+        self.is_spawn_planet(planet) || (planet.level, planet.kind) == (0, PlanetType::Planet)
+    }
+
     /// Whether a player is known to have touched `planet`, so that it can no longer be a home.
     pub(crate) fn is_taken(&self, planet: &Planet) -> bool {
         self.chain.taken.contains(&planet.id)

@@ -96,8 +96,12 @@ impl Game<'_> {
 
     /// A planet's stats for the move that abandons it.
     pub fn abandoning_stats(&self, planet: PlanetIndex) -> Stats {
+        self.abandoning(self.node(planet).stats)
+    }
+
+    /// The same, for a planet with these stats.
+    pub fn abandoning(&self, stats: Stats) -> Stats {
         let params = &self.graph.world.params;
-        let stats = self.node(planet).stats;
         Stats {
             range: stats.range.saturating_mul(params.abandon_range_change_percent) / 100,
             speed: stats.speed.saturating_mul(params.abandon_speed_change_percent) / 100,

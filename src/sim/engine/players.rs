@@ -121,6 +121,11 @@ impl Game<'_> {
         std::mem::take(&mut self.players[player].plan)
     }
 
+    /// Adds the junk of planets that the player has been given.
+    pub fn add_junk(&mut self, player: PlayerId, junk: u64) {
+        self.players[player].junk += junk;
+    }
+
     /// How much more junk a player can take on.
     pub fn junk_room(&self, player: PlayerId) -> u64 {
         self.graph.world.params.space_junk_limit.saturating_sub(self.players[player].junk)
