@@ -7,6 +7,7 @@
 mod detect;
 mod form;
 mod keys;
+mod my_planets;
 mod number;
 mod planet_list;
 mod presets;
@@ -17,6 +18,7 @@ mod text;
 mod unknown_keys;
 
 pub use crate::text::excerpt;
+pub use my_planets::{EMPIRE_LINE, MyPlanets};
 pub use presets::{matching_preset, preset_names};
 pub use settings::Settings;
 

@@ -41,18 +41,18 @@ fn entries<'a>(name: &'a str, items: &'a [Value]) -> impl Iterator<Item = Fields
 }
 
 /// One entry of a list.
-struct Fields<'a> {
-    name: String,
-    entry: &'a Value,
+pub struct Fields<'a> {
+    pub name: String,
+    pub entry: &'a Value,
 }
 
 impl Fields<'_> {
-    fn get(&self, key: &str) -> Option<&Value> {
+    pub fn get(&self, key: &str) -> Option<&Value> {
         let mut fields = self.entry.as_object()?.iter();
         fields.find(|(field, value)| fold(field) == fold(key) && !value.is_null()).map(|(_, value)| value)
     }
 
-    fn number(&self, key: &str, form: Form) -> Result<i64, String> {
+    pub fn number(&self, key: &str, form: Form) -> Result<i64, String> {
         let given = self.get(key).ok_or_else(|| format!("{} has no {key}", self.name))?;
         let plain = form.read(&format!("{}.{key}", self.name), given)?;
         Ok(plain.as_i64().unwrap_or_default())
@@ -65,7 +65,11 @@ impl Fields<'_> {
         }
     }
 
-    fn flag(&self, key: &str) -> Result<bool, String> {
+    pub fn place(&self) -> Result<Coord, String> {
+        Ok(Coord::new(self.coordinate("x")?, self.coordinate("y")?))
+    }
+
+    pub fn flag(&self, key: &str) -> Result<bool, String> {
         let Some(given) = self.get(key) else { return Ok(false) };
         Ok(Form::Flag.read(&format!("{}.{key}", self.name), given)? == true)
     }
@@ -92,8 +96,7 @@ impl Fields<'_> {
                 Some([x, y]) => json!({"x": x, "y": y}),
                 _ => item,
             };
-            let fields = Fields { name: format!("{}.{key}[{index}]", self.name), entry: &entry };
-            Ok(Coord::new(fields.coordinate("x")?, fields.coordinate("y")?))
+            Fields { name: format!("{}.{key}[{index}]", self.name), entry: &entry }.place()
         };
         self.list(key)?.into_iter().enumerate().map(place).collect()
     }

@@ -10,8 +10,6 @@ use crate::{Error, text::excerpt, world::Chain};
 use serde_json::Value;
 use std::{io::Read, sync::Arc};
 
-const MAX_BYTES: u64 = 16_000_000;
-
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// Where they came from, for messages.
@@ -47,13 +45,8 @@ impl Settings {
     /// Reads a configuration in any form, which its content decides.
     pub fn read(reader: impl Read, source: &str) -> Result<Self, Error> {
         let refuse = |problem: String| Error::Config(format!("{source}: {problem}"));
-        let mut bytes = Vec::new();
-        reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::file(source))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(refuse("it is larger than 16 MB, so it is not a configuration".into()));
-        }
         let mut settings = Self::new(source);
-        let document = text::document(&bytes).map_err(refuse)?;
+        let document = text::read(reader, source, "a configuration")?;
         shapes::collect(document, &mut settings).map_err(refuse)?;
         Ok(settings)
     }

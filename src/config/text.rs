@@ -1,10 +1,25 @@
 //! Parses a configuration's text, which may be TOML or JSON.
 
 use crate::{
+    Error,
     pasted::{self, check_depth},
     text::is_ambiguous_number,
 };
 use serde_json::Value;
+use std::io::Read;
+
+const MAX_BYTES: u64 = 16_000_000;
+
+/// The document that `reader` gives. Messages call it `source`, and say that it should be `expected`.
+pub fn read(reader: impl Read, source: &str, expected: &str) -> Result<Value, Error> {
+    let refuse = |problem: String| Error::Config(format!("{source}: {problem}"));
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::file(source))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(refuse(format!("it is larger than 16 MB, so it is not {expected}")));
+    }
+    document(&bytes).map_err(refuse)
+}
 
 pub fn document(bytes: &[u8]) -> Result<Value, String> {
     let text = pasted::text(bytes);
@@ -33,7 +48,7 @@ fn is_json(text: &str) -> bool {
     let is_comment = |line: &&str| line.is_empty() || line.starts_with("//") || line.starts_with('#');
     let first_line = text.lines().map(str::trim).find(|line| !is_comment(line)).unwrap_or_default();
     let first_marks: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
-    first_line.starts_with(['{', '/']) || first_marks == "[{"
+    first_line.starts_with(['{', '/']) || ["[{", "[]"].contains(&&*first_marks)
 }
 
 fn json(text: &str) -> Result<Value, json5::Error> {

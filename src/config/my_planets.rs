@@ -1,0 +1,148 @@
+//! A player's own planets, as a console line copies them from a running game.
+
+use super::{
+    form::{Form, items},
+    number,
+    planet_list::Fields,
+    text,
+};
+use crate::{
+    Error, Monitor,
+    geometry::Coord,
+    text::{counted, grouped},
+    world::{Energy, Planet, Silver, Stats, World},
+};
+use serde_json::Value;
+use std::{collections::BTreeMap, io::Read};
+
+/// Run in the game's browser console, this copies the player's planets as they are now.
+pub const EMPIRE_LINE: &str = include_str!("empire_line.txt").trim_ascii_end();
+
+const MAX_PLANETS: usize = 20_000;
+const AMOUNT: Form = Form::Decimal(1_000_000_000);
+const RANKS: Form = Form::List(&Form::Int(0, 4), 3);
+
+#[derive(Clone, Debug)]
+pub struct MyPlanets {
+    pub home: Option<Planet>,
+    /// The player's space junk, if the client said.
+    pub junk: Option<u64>,
+    pub planets: BTreeMap<Coord, MyPlanet>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MyPlanet {
+    pub planet: Planet,
+    pub energy: Energy,
+    pub silver: Silver,
+    /// Of defense, range and speed.
+    pub ranks: [u8; 3],
+    /// With its upgrades, ships and artifacts.
+    pub stats: Stats,
+}
+
+impl MyPlanets {
+    /// Reads what [`EMPIRE_LINE`] copies, or the bare list of `df.getMyPlanets()`. `source` is for messages.
+    pub fn read(reader: impl Read, source: &str, world: &World, monitor: &Monitor) -> Result<Self, Error> {
+        let document = text::read(reader, source, "a list of planets")?;
+        Self::from_document(&document, world, monitor)
+            .map_err(|problem| Error::Config(format!("{source}: {problem}")))
+    }
+
+    fn from_document(document: &Value, world: &World, monitor: &Monitor) -> Result<Self, String> {
+        let top = Fields { name: "the list".into(), entry: document };
+        let list = if document.is_array() { Some(document) } else { top.get("myPlanets") };
+        let entries = list.and_then(items).ok_or_else(|| {
+            format!("it has no myPlanets. Run this line in the game's browser console, and save what it copies:\n\n    {EMPIRE_LINE}")
+        })?;
+        if entries.len() > MAX_PLANETS {
+            return Err(format!(
+                "it has {}, and the limit is {}",
+                counted(entries.len() as u64, "planet"),
+                grouped(MAX_PLANETS as u64)
+            ));
+        }
+        let home = top.get("home").map(|entry| Fields { name: "home".into(), entry }.place()).transpose()?;
+        let junk = top.get("junk").map(|_| top.number("junk", Form::Int(0, u32::MAX.into()))).transpose()?;
+        let mut mine = Self {
+            home: home.and_then(|at| world.planet_at(at)),
+            junk: junk.map(|junk| junk as u64),
+            planets: BTreeMap::new(),
+        };
+        let mut left_out = 0;
+        for (index, entry) in entries.iter().enumerate() {
+            let fields = Fields { name: format!("myPlanets[{index}]"), entry };
+            let Some(owned) = my_planet(&fields, world)? else {
+                left_out += 1;
+                continue;
+            };
+            if fields.flag("isHomePlanet")? {
+                mine.home.get_or_insert(owned.planet);
+            }
+            if mine.planets.insert(owned.planet.at, owned).is_some_and(|other| other != owned) {
+                return Err(format!(
+                    "it lists the planet at {} twice, with different values",
+                    owned.planet.at
+                ));
+            }
+        }
+        if mine.planets.is_empty() {
+            return Err("it lists no planet whose place is known. A player has none before joining".into());
+        }
+        if left_out > 0 {
+            let planets = counted(left_out, "planet");
+            monitor.warn(format!(
+                "the plan leaves out {planets} of the player's: unmined, destroyed, or not in this world"
+            ));
+        }
+        Ok(mine)
+    }
+}
+
+/// `None` for a planet that no plan can use.
+fn my_planet(fields: &Fields, world: &World) -> Result<Option<MyPlanet>, String> {
+    let name = &fields.name;
+    if !fields.entry.is_object() {
+        return Err(format!("{name} is not a planet"));
+    }
+    let in_location = fields.get("location").and_then(|location| location.get("coords"));
+    let place = Fields { name: name.clone(), entry: in_location.unwrap_or(fields.entry) };
+    if (place.get("x").is_none() && place.get("y").is_none()) || fields.flag("destroyed")? {
+        return Ok(None);
+    }
+    let at = place.place()?;
+    let id = fields.get("locationId").and_then(number::location_id);
+    if id.is_some_and(|id| id != world.hash().id(at)) {
+        return Err(format!("the planet at {at} has another id in this map, so they are of different games"));
+    }
+    let Some(planet) = world.planet_at(at) else { return Ok(None) };
+
+    // The client has units where the contract has thousandths.
+    let given = |key: &str| {
+        let plain = fields.get(key).map(|value| AMOUNT.read(&format!("{name}.{key}"), value)).transpose()?;
+        Ok::<_, String>(plain.and_then(|value| value.as_f64()))
+    };
+    let thousandths = |key| Ok::<_, String>(given(key)?.map(|units| (units * 1000.0).round() as u64));
+    let first = world.stats(&planet);
+    let whole = |key, first: u64| Ok::<_, String>(given(key)?.map_or(first, |value| value as u64));
+    let ranks = fields
+        .get("upgradeState")
+        .map(|ranks| RANKS.read(&format!("{name}.upgradeState"), ranks))
+        .transpose()?;
+    Ok(Some(MyPlanet {
+        planet,
+        energy: Energy(thousandths("energy")?.ok_or_else(|| format!("{name} has no energy"))?),
+        silver: Silver(thousandths("silver")?.unwrap_or(0).min(first.silver_cap)),
+        ranks: [0, 1, 2]
+            .map(|branch| ranks.as_ref().and_then(|ranks| ranks[branch].as_u64()).unwrap_or(0) as u8),
+        stats: Stats {
+            energy_cap: thousandths("energyCap")?.unwrap_or(first.energy_cap),
+            energy_growth: thousandths("energyGrowth")?.unwrap_or(first.energy_growth),
+            silver_growth: thousandths("silverGrowth")?.unwrap_or(first.silver_growth),
+            range: whole("range", first.range)?,
+            speed: whole("speed", first.speed)?,
+            defense: whole("defense", first.defense)?,
+            ..first
+        },
+    }))
+}
