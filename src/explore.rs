@@ -1,5 +1,7 @@
 //! The main job: scan where players can spawn, and rank the homes there.
 
+mod race;
+
 use crate::{
     Error, Monitor, SpawnError,
     geometry::{Coord, Coverage, Region},
@@ -147,7 +149,7 @@ impl Explore {
 
     /// The query for the homes that are listed in the end.
     fn listed(&self, map: &Map, start: &ExploreStart) -> Result<Query, Error> {
-        if matches!(self.start, Start::Seeded(_)) {
+        if matches!(self.start, Start::Seeded(_)) && !self.is_for_race(map.world()) {
             self.in_patch(map, start)
         } else {
             Ok(self.query.clone())
@@ -201,6 +203,9 @@ impl Explore {
         start: &ExploreStart,
         scanner: &mut Scanner,
     ) -> Result<Summary, Error> {
+        if self.is_for_race(map.world()) {
+            return self.scan_race(map, scanner);
+        }
         let (Extent::AtLeast(time) | Extent::AtMost(time)) = self.extent else {
             let region = map.world().region();
             map.write(|writer| writer.add_region(region))?;

@@ -1,11 +1,11 @@
-//! Ranking and landing for programs: the core's, with a map file for planets and a scanner for hashing.
+//! Ranking, routes and landing for programs: the core's, with a map file for planets and a scanner for hashing.
 
 use crate::{
-    Error,
+    Error, Monitor,
     geometry::{Coverage, Rect, Square},
     hash::LocationId,
     map::{CoverageSource, Map},
-    rank::{self, Home, Query, Ranking},
+    rank::{self, Home, Query, Ranking, RoutePlan, RouteQuery},
     scan::{Plan, Scanner},
     spawn::{self, ChunkScanner, Landing, Link},
     world::{Planet, PlanetSource, World},
@@ -26,6 +26,15 @@ impl Query {
         let monitor = scanner.monitor.clone();
         map.warn_of_planets_beyond_rim(&monitor)?;
         rank::rank(map, self, scanner, &monitor)
+    }
+}
+
+impl RouteQuery {
+    /// The quickest plan that it finds on `map`, in a few seconds. If there is none, it fails with
+    /// [`RouteError::NoWay`](crate::RouteError::NoWay), which says what stands in the way.
+    pub fn plan(&self, map: &Map, monitor: &Monitor) -> Result<RoutePlan, Error> {
+        map.warn_of_planets_beyond_rim(monitor)?;
+        rank::route(map, self, monitor)
     }
 }
 

@@ -12,6 +12,7 @@
 //! | Read a world, and see its warnings | [`World::preset`], [`WorldReader`] |
 //! | Scan a region, and list its planets | [`Scanner`], [`Map`] |
 //! | Rank homes, with links and reasons | [`Explore`], [`Query`], [`Goal`] |
+//! | Plan a route or a race | [`RouteQuery`] |
 //! | See where a link lands | [`Link`] |
 //! | Draw a PNG or a page | [`Picture`] |
 //! | Move maps to and from the game | [`Export`], [`Import`] |
@@ -43,7 +44,7 @@ pub use error::{
 pub use geometry::{Coord, Rect, Region};
 pub use hash::LocationId;
 pub use monitor::{Monitor, Progress};
-pub use rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons};
+pub use rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons, RoutePlan, RouteQuery};
 pub use sim::Goal;
 pub use spawn::{Expiry, Landing, Link};
 pub use world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World};

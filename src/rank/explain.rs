@@ -1,11 +1,11 @@
 //! What is worked out only for the homes that are listed: their reasons, and whether their rank is steady.
 
-use super::{Home, HomeStatus, Reasons, graph_around, mean_score, shortlist::FULL_RUNS};
+use super::{Home, HomeStatus, Reasons, graph_around, mean_score, race_homes, shortlist::FULL_RUNS};
 use crate::{
-    Error,
+    Error, Monitor,
     geometry::{Coord, Rect, Square},
     monitor::Task,
-    sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach},
+    sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach},
     world::{PlanetSource, Seconds},
 };
 use rayon::prelude::*;
@@ -75,6 +75,9 @@ pub fn other_settings(play: &PlaySettings) -> PlaySettings {
 
 /// The score and reasons of one home that a user has named. It has no link.
 pub fn home_at(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Result<Home, Error> {
+    if play.goal == Goal::Target {
+        return Ok(race_homes(source, &[at], play, &Monitor::new())?.remove(0));
+    }
     let (graph, homes) = graph_around(source, &[at], play)?;
     Ok(Home {
         score: Some(mean_score(&graph, play, homes[0], 0..FULL_RUNS).round()),

@@ -1,6 +1,6 @@
 //! A home, and what is known about it.
 
-use super::Reasons;
+use super::{Reasons, race::RaceEntry};
 use crate::{
     Error,
     geometry::{Coord, Region},
@@ -37,6 +37,7 @@ pub struct Home {
     pub still_to_scan: Option<Region>,
     /// How many openings the score is the mean of.
     pub runs: u64,
+    pub(crate) race: Option<RaceEntry>,
 }
 
 /// Whether a home is ranked. Prints as a reason.
@@ -61,6 +62,12 @@ pub enum HomeStatus {
     /// The client takes the first home in a chunk, and this is not the first.
     #[strum(to_string = "another home comes first in its chunk")]
     NotFirstInChunk,
+    /// The client offers this spawn planet, but it lies outside the spawn band or the spawn rim.
+    #[strum(to_string = "the contract refuses it, since it lies outside the spawn area")]
+    RefusedByContract,
+    /// In a race, no way to victory was found from it. See [`Home::obstacle`].
+    #[strum(to_string = "it cannot win")]
+    CannotWin,
 }
 
 impl Home {
@@ -77,6 +84,7 @@ impl Home {
             is_steady: None,
             still_to_scan: None,
             runs: 0,
+            race: None,
         }
     }
 

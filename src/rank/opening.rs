@@ -1,13 +1,13 @@
 //! One home's opening, as a log that a person can follow.
 
-use super::{LoggedPlan, Reasons};
+use super::{LoggedPlan, Reasons, race::race_opening};
 use crate::{
     Error, SpawnError,
     geometry::{Coord, Rect, Region},
     sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
     spawn::SpawnCheck,
     world::{
-        Planet, PlanetSource, PlanetType, Seconds, World,
+        Planet, PlanetSource, Seconds, World,
         rules::{Site, SpawnMethod},
     },
 };
@@ -28,6 +28,12 @@ pub struct Opening {
     /// Its milestones. A route has none.
     #[serde(rename = "facts", skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Reasons>,
+    /// The planet that a route takes, or the targets that a race holds at its end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Coord>,
+    /// Whether it ends with a race's victory.
+    #[serde(skip)]
+    pub is_victory: bool,
     /// If planets that are not yet scanned could change it, a region that holds them all.
     #[serde(skip)]
     pub still_to_scan: Option<Region>,
@@ -37,6 +43,13 @@ pub struct Opening {
 }
 
 pub fn opening(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Result<Opening, Error> {
+    if play.goal == Goal::Target {
+        let home = named_home(source, at)?;
+        return Ok(Opening {
+            cannot_join: why_no_one_can_join(source.world(), &home),
+            ..race_opening(source, home, play)?
+        });
+    }
     let (graph, homes) = graph_around(source, &[at], play)?;
     let outcome = play.play_alone(&graph, homes[0], Variation::Plain);
     let planet = |index| graph.node(index).planet;
@@ -48,6 +61,8 @@ pub fn opening(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Res
         owned: outcome.owned.iter().map(|&index| planet(index).at).collect(),
         score: outcome.score,
         reasons: Some(Reasons::of_plan(&graph, homes[0], &outcome.plan)),
+        targets: Vec::new(),
+        is_victory: false,
         still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
         cannot_join: why_no_one_can_join(graph.world, &planet(homes[0])),
     })
@@ -77,12 +92,17 @@ pub fn graph_around<'s>(
     Ok((graph, indices))
 }
 
+/// A home that a user has named.
+pub(super) fn named_home(source: &dyn PlanetSource, at: Coord) -> Result<Planet, Error> {
+    let (graph, homes) = graph_around(source, &[at], &PlaySettings::default())?;
+    Ok(graph.node(homes[0]).planet)
+}
+
 fn find_home(source: &dyn PlanetSource, graph: &PlanetGraph, at: Coord) -> Result<PlanetIndex, Error> {
     let world = graph.world;
     let refusal = match (graph.find(at), world.planet_at(at)) {
         (Some(index), _) => match graph.node(index).planet {
-            Planet { level: 0, kind: PlanetType::Planet, .. } => return Ok(index),
-            planet if world.is_spawn_planet(&planet) => return Ok(index),
+            planet if world.is_kind_of_home(&planet) => return Ok(index),
             Planet { level, kind, .. } => SpawnError::NotAHome { at, level, kind: kind.to_string() },
         },
         (None, Some(_)) if !source.planets_in(Rect::cell(at))?.is_empty() => SpawnError::OutsideWorld(at),

@@ -101,8 +101,8 @@ impl Query {
 
     /// How it plays openings in `world`.
     #[doc(hidden)]
-    pub fn play(&self, _world: &World) -> PlaySettings {
-        let usual = PlaySettings::for_goal(self.goal.unwrap_or_default());
+    pub fn play(&self, world: &World) -> PlaySettings {
+        let usual = PlaySettings::for_goal(self.goal.unwrap_or_else(|| Goal::default_for(world)));
         let horizon = self.horizon.unwrap_or(usual.horizon);
         PlaySettings { horizon, pace: self.pace, strategy: self.strategy, ..usual }
     }

@@ -4,6 +4,7 @@ use super::{
     Home, HomeStatus, Query, Rows,
     districts::{districts, homes_in, needed_radius, spaced},
     explain::{add_reasons, mark_steady},
+    race::rank_race,
     shortlist::{FULL_RUNS, Shortlist},
 };
 use crate::{
@@ -125,6 +126,9 @@ pub fn rank(
     monitor: &Monitor,
 ) -> Result<Ranking, Error> {
     let mut ranking = rank_unexplained(source, query, scanner, monitor)?;
+    if ranking.goal() == Goal::Target {
+        return Ok(ranking);
+    }
     let task = monitor.task("Finding reasons", "home", None);
     add_reasons(source, &mut ranking.homes, &ranking.play, &task)?;
     mark_steady(source, &mut ranking.homes, &ranking.spread, &ranking.play, &task)?;
@@ -139,10 +143,13 @@ pub fn rank_unexplained(
     monitor: &Monitor,
 ) -> Result<Ranking, Error> {
     let world = source.world();
+    let play = query.play(world);
+    if play.goal == Goal::Target {
+        return rank_race(source, query, scanner, monitor);
+    }
     let scanned = source.scanned_area()?;
     let task = monitor.task("Ranking homes", "opening", None);
     let apart = query.apart.unwrap_or(Query::usual_distance(world));
-    let play = query.play(world);
     let ranking = Ranking { play, ..Ranking::default() };
     let mut ranker = Ranker { query, apart, scanned: &scanned, task: &task, ranking };
     let mut homes = Vec::new();
