@@ -4,10 +4,14 @@
 
 /**
  * Times are in seconds, and energy in thousandths.
- * @typedef {{time: number, arrives: number, from: Coord, to: Coord, sent: number, captures: boolean}} Move
+ * @typedef {{time: number, arrives: number, from: Coord, to: Coord, sent: number, captures: boolean,
+ *   abandons: boolean}} Move
  */
 
-/** @typedef {{seconds: number, moves: Move[], score: number}} Opening */
+/**
+ * Only a route or a race has targets.
+ * @typedef {{seconds: number, moves: Move[], score: number, owned: Coord[], targets?: Coord[]}} Opening
+ */
 
 /**
  * @typedef {object} Home
@@ -74,12 +78,13 @@
  * @property {Ring[]} rings
  * @property {number[][]} biomes By space type and biomebase.
  * @property {Record<"space" | "biome" | "type" | "bonus", string[]>} names
- * @property {{space: string[], biome: string[], rim: string}} colours
+ * @property {{space: string[], biome: string[], rim: string, target: string, feed: string}} colours
  * @property {[x0: number, y0: number, x1: number, y1: number]} view The first view.
  * @property {Colouring} colouring
  * @property {string | null} coverage Three integers for each scanned square: x, y, and its side's log.
  * @property {Planets | null} planets
  * @property {Home[]} homes
+ * @property {Coord[]} targets Those of a race, or of a route.
  */
 
 /** @type {Data} */

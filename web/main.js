@@ -69,6 +69,7 @@ function drawFrame() {
   drawOpening();
   shown.choose(mainCamera);
   shown.draw(mainContext, mainCamera);
+  overlay.targets();
   overlay.homes();
   const planet = (state.pointer && shown.under(mainCamera, ...state.pointer, 7)) ?? state.selected;
   if (planet !== null) overlay.range(planet, shown.radiusOf(planet));
@@ -89,7 +90,9 @@ function drawOpening() {
   }
   const time = slider.valueAsNumber;
   overlay.opening(opening, time);
-  const owned = 1 + opening.moves.filter((move) => move.captures && move.arrives <= time).length;
+  const stillToCapture = opening.moves.filter((move) => move.captures && move.arrives > time).length;
+  const stillToAbandon = opening.moves.filter((move) => move.abandons && move.time > time).length;
+  const owned = opening.owned.length - stillToCapture + stillToAbandon;
   const clock = `${Math.floor(time / 3600)}:${`${Math.floor(time / 60) % 60}`.padStart(2, "0")}`;
   byId("clock", HTMLElement).textContent = `${clock} h · ${owned} owned`;
   byId("play", HTMLElement).textContent = state.playingSince === null ? "Play" : "Pause";

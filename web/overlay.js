@@ -1,4 +1,4 @@
-// What is drawn over the planets: rims, homes, a planet's range, an opening and the scale.
+// What is drawn over the planets: rims, targets, homes, a planet's range, an opening and the scale.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Coord, Opening } from "./data.js" */
@@ -7,6 +7,7 @@ import { figure, GOLD, TEXT } from "./dom.js";
 import { fillShape, planetAt, strokeCircle } from "./planets.js";
 
 const BADGE_RADIUS = 10;
+const TARGET_RADIUS = 17;
 
 export class Overlay {
   /**
@@ -80,6 +81,23 @@ export class Overlay {
     }
   }
 
+  targets() {
+    const colour = data.colours.target;
+    for (const [x, y] of data.targets.map(this.point)) {
+      this.context.lineWidth = 2;
+      strokeCircle(this.context, x, y, TARGET_RADIUS, colour);
+      for (const quarter of [0, 1, 2, 3]) {
+        const angle = (quarter * Math.PI) / 2;
+        const [inner, outer] = [0.7, 1.45].map((share) => [
+          x + share * TARGET_RADIUS * Math.cos(angle),
+          y + share * TARGET_RADIUS * Math.sin(angle),
+        ]);
+        this.line(inner, outer, colour, 2);
+      }
+      this.label("target", x, y + 2 * TARGET_RADIUS, colour);
+    }
+  }
+
   /** Each home's number stands in the nearest free place. */
   homes() {
     this.badges = [];
@@ -110,7 +128,10 @@ export class Overlay {
   }
 
   /** @type {(opening: Opening, time: number) => void} The captures so far, and the voyages under way. */
-  opening({ moves }, time) {
+  opening({ moves, targets }, time) {
+    // On a route, every move that has landed leaves a trace, so the busiest ways stand out.
+    for (const move of targets ? moves.filter((move) => move.arrives <= time) : [])
+      this.line(this.point(move.from), this.point(move.to), `${data.colours.feed}30`, 4);
     for (const move of moves.filter((move) => move.time <= time && (move.captures || move.arrives > time))) {
       const [from, to] = [this.point(move.from), this.point(move.to)];
       const done = Math.min(1, (time - move.time) / Math.max(1, move.arrives - move.time));

@@ -5,6 +5,7 @@ use crate::{
     rank::Opening,
     world::World,
 };
+use std::iter;
 
 /// A picture of an opening shows at least this far around the home.
 const LEAST_AROUND_HOME: u32 = 200;
@@ -24,10 +25,15 @@ pub(super) fn scanned_area(world: &World, coverage: &Coverage) -> Rect {
     if is_most_of_world { whole_world(world) } else { square_around(shown) }
 }
 
-/// A home, and every planet that its opening takes.
+/// A home, and every planet that its opening takes or sends from.
 pub(super) fn opening(opening: &Opening) -> Rect {
     let around_home = Rect::cell(opening.home.at).grown(LEAST_AROUND_HOME);
-    square_around(opening.owned.iter().map(|&at| Rect::cell(at)).fold(around_home, Rect::hull))
+    let used = opening
+        .plan
+        .moves
+        .iter()
+        .flat_map(|made| iter::once(made.from).chain(made.captures.then_some(made.to)));
+    square_around(used.map(Rect::cell).fold(around_home, Rect::hull))
 }
 
 pub(super) fn longer_side(rect: Rect) -> u64 {

@@ -2,8 +2,8 @@
 
 use super::{Colouring, marks::Mark, page, png, scene::Scene};
 use crate::{
-    Coord, Error, Home, Map, Monitor, Query, Ranking, Rect, Region, Scanner, World, output_file,
-    world::Filter,
+    Coord, Error, Home, Map, Monitor, Query, Ranking, Rect, Region, RoutePlan, Scanner, World, output_file,
+    rank::Opening, world::Filter,
 };
 use std::{cell::RefCell, ops::RangeInclusive, path::Path};
 
@@ -26,6 +26,7 @@ pub struct Picture<'a> {
     pub(super) homes: Homes<'a>,
     pub(super) marks: Vec<Mark>,
     pub(super) opening_from: Option<Coord>,
+    pub(super) route: Option<&'a Opening>,
     pub(super) query: Query,
     pub(super) game_url: String,
     pub(super) monitor: Monitor,
@@ -82,6 +83,7 @@ impl<'a> Picture<'a> {
             homes: Homes::Given(&[]),
             marks: Vec::new(),
             opening_from: None,
+            route: None,
             query: Query::new(),
             game_url: String::new(),
             monitor: Monitor::new(),
@@ -169,6 +171,11 @@ impl<'a> Picture<'a> {
     /// needs a map.
     pub fn opening_from(self, at: Coord) -> Self {
         Self { opening_from: Some(at), ..self }
+    }
+
+    /// Draws a route, and shows its area unless another view is given.
+    pub fn route(self, plan: &'a RoutePlan) -> Self {
+        Self { route: Some(&plan.0), opening_from: None, ..self }
     }
 
     /// Plays openings, and ranks the homes in view, as `query` says.

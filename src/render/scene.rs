@@ -11,6 +11,7 @@ use crate::{
     map::Map,
     rank::{Home, Opening, opening, rank},
 };
+use std::collections::BTreeSet;
 
 /// A picture, with all that its settings leave open worked out.
 pub(super) struct Scene<'a> {
@@ -40,7 +41,7 @@ impl<'a> Scene<'a> {
             let _task = picture.monitor.task("Playing the opening", "opening", None);
             picture.play_opening(home)
         };
-        let opening = picture.opening_from.map(play).transpose()?;
+        let opening = picture.opening_from.map(play).transpose()?.or_else(|| picture.route.cloned());
         let view = match (picture.view, &opening) {
             (View::Given(rect), _) => rect,
             (View::ScannedArea, _) => framing::scanned_area(picture.world, &coverage_of_any),
@@ -57,6 +58,20 @@ impl<'a> Scene<'a> {
     /// The places of the homes or the marks, in the order of their numbers.
     pub fn numbered_places(&self) -> impl Iterator<Item = Coord> {
         self.marks.iter().map(|mark| mark.at).chain(self.homes.iter().map(|home| home.planet.at))
+    }
+
+    /// The route that was asked for or, among the homes of a race, the best one's.
+    pub fn route(&self) -> Option<&Opening> {
+        match &self.opening {
+            Some(opening) => Some(opening).filter(|opening| !opening.targets.is_empty()),
+            None => self.homes.first()?.race_plan(),
+        }
+    }
+
+    /// Those of a race, and that of a route.
+    pub fn targets(&self) -> BTreeSet<Coord> {
+        let of_route = self.opening.iter().flat_map(|opening| &opening.targets);
+        self.picture.world.targets().iter().chain(of_route).copied().collect()
     }
 
     pub fn has_several_layers(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::{
     world::{Biome, Named, PlanetType, Space, VariantArray, World, rules::Site},
 };
 use serde::Serialize;
-use std::ops::RangeInclusive;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 /// Tables by perlin or by biomebase have an entry for each of these.
 const NOISE_VALUES: RangeInclusive<u8> = 0..=32;
@@ -39,6 +39,7 @@ pub struct PageData<'a> {
     coverage: Option<String>,
     planets: Option<PlanetTable>,
     homes: Vec<HomeData>,
+    targets: BTreeSet<Coord>,
 }
 
 /// The world's hash function. Its constants are written in hex, as ids are.
@@ -86,6 +87,8 @@ struct Colours {
     space: Vec<String>,
     biome: Vec<String>,
     rim: String,
+    target: String,
+    feed: String,
 }
 
 #[derive(Serialize)]
@@ -133,6 +136,8 @@ impl<'a> PageData<'a> {
                 space: css_colours(Colouring::Space),
                 biome: css_colours(Colouring::Biome),
                 rim: palette::RIM.css(),
+                target: palette::TARGET.css(),
+                feed: palette::FEED.css(),
             },
             view: scene.view,
             colouring: picture.colouring,
@@ -142,6 +147,7 @@ impl<'a> PageData<'a> {
                 .map(|map| PlanetTable::new(map, &picture.filter, &picture.monitor))
                 .transpose()?,
             homes: homes(scene)?,
+            targets: scene.targets(),
         })
     }
 }
@@ -165,6 +171,9 @@ impl HomeData {
     fn unranked(opening: &Opening) -> Self {
         Self {
             is_provisional: opening.still_to_scan.is_some(),
+            label: (!opening.targets.is_empty()).then(|| opening.seconds.to_string()),
+            reasons: (!opening.targets.is_empty())
+                .then(|| format!("{}: {}", opening.arrival(), opening.route_summary())),
             opening: Some(opening.clone()),
             ..Self::place(opening.home.at)
         }
@@ -194,6 +203,7 @@ impl HomeData {
         let at = home.planet.at;
         let opening = match &scene.opening {
             Some(opening) if opening.home.at == at => Some(opening.clone()),
+            _ if home.race.is_some() => home.race_plan().cloned(),
             _ if picture.map.is_some() && home.score.is_some() => Some(picture.play_opening(at)?),
             _ => None,
         };
@@ -201,11 +211,11 @@ impl HomeData {
             at,
             score: home.score,
             percentile: home.percentile,
-            reasons: home.reasons.as_ref().map(ToString::to_string),
+            reasons: home.race_note().or_else(|| home.reasons.as_ref().map(ToString::to_string)),
             link: home.link().map(|link| link.in_address(&picture.game_url)),
             if_taken: home.if_taken,
             expiry: home.link_expiry.map(|expiry| expiry.to_string()),
-            label: None,
+            label: home.race_result(),
             is_provisional: home.still_to_scan.is_some(),
             opening,
         })

@@ -1,13 +1,13 @@
 //! What stands under a picture's map: an opening's result, the best homes, marks, or the terrain's shares.
 
 use super::{
-    canvas::{Canvas, Pen, rectangle},
+    canvas::{Canvas, Pen, Point, rectangle},
     frame::{Frame, MAP_LEFT, MAP_SIDE, SCALE_BAR_Y},
     text::TextStyle,
 };
 use crate::{
     rank::Opening,
-    render::palette::{BORDER, FAINT_TEXT, GOLD, TEXT},
+    render::palette::{BORDER, FAINT_TEXT, FEED, GOLD, TEXT},
 };
 
 const TOP: f32 = 908.0;
@@ -26,6 +26,7 @@ impl Frame<'_> {
         let style = TextStyle::new(13.0, FAINT_TEXT).right_aligned();
         self.write(canvas, &self.note_on_planets(), (MAP_LEFT + MAP_SIDE, SCALE_BAR_Y), NOTE_WIDTH, style);
         match &self.scene.opening {
+            Some(route) if self.scene.route().is_some() => self.route_result(canvas, route),
             Some(opening) => self.opening_result(canvas, opening),
             None if !self.scene.marks.is_empty() => self.mark_list(canvas),
             None if self.scene.homes.is_empty() => self.terrain_bar(canvas),
@@ -69,16 +70,34 @@ impl Frame<'_> {
             self.last_line(canvas, PROVISIONAL_NOTE);
         }
 
-        // Writes a line of the key, and returns the two ends of its symbol.
-        let key_row = |canvas: &mut Canvas, y: f32, text: &str| {
-            self.write(canvas, text, (MAP_LEFT + 38.0, y), MAP_SIDE, TextStyle::new(14.0, FAINT_TEXT));
-            (self.point(MAP_LEFT, y), self.point(MAP_LEFT + 28.0, y))
-        };
-        let (start, end) = key_row(canvas, TOP + 38.0, "captures, numbered in order; later ones are paler");
-        canvas.arrow(start, end, 0.0, Pen::new(1.2 * self.unit, GOLD));
+        self.key_to_captures(canvas);
         let (start, end) =
-            key_row(canvas, TOP + 57.0, "where 50% and 25% of a full send from the home arrives");
+            self.key_row(canvas, TOP + 57.0, "where 50% and 25% of a full send from the home arrives");
         canvas.line(start, end, Pen::new(1.1 * self.unit, TEXT).dashed());
+    }
+
+    fn route_result(&self, canvas: &mut Canvas, route: &Opening) {
+        let mark = if route.still_to_scan.is_some() { "*" } else { "" };
+        let result = format!("{}{mark}: {}", route.arrival(), route.route_summary());
+        self.write(canvas, &result, (MAP_LEFT, TOP + 12.0), MAP_SIDE, TextStyle::new(17.0, TEXT).bold());
+        if route.still_to_scan.is_some() {
+            self.last_line(canvas, PROVISIONAL_NOTE);
+        }
+        self.key_to_captures(canvas);
+        let (start, end) = self.key_row(canvas, TOP + 57.0, "energy sent; a wider line carries more");
+        canvas.line(start, end, Pen::new(3.0 * self.unit, FEED).faded(0.6));
+    }
+
+    fn key_to_captures(&self, canvas: &mut Canvas) {
+        let (start, end) =
+            self.key_row(canvas, TOP + 38.0, "captures, numbered in order; later ones are paler");
+        canvas.arrow(start, end, 0.0, Pen::new(1.2 * self.unit, GOLD));
+    }
+
+    /// Writes a line of the key, and returns the two ends of its symbol.
+    fn key_row(&self, canvas: &mut Canvas, y: f32, text: &str) -> (Point, Point) {
+        self.write(canvas, text, (MAP_LEFT + 38.0, y), MAP_SIDE, TextStyle::new(14.0, FAINT_TEXT));
+        (self.point(MAP_LEFT, y), self.point(MAP_LEFT + 28.0, y))
     }
 
     fn home_list(&self, canvas: &mut Canvas) {
@@ -88,7 +107,8 @@ impl Frame<'_> {
             let x = MAP_LEFT + HOME_WIDTH * (index % HOMES_PER_ROW) as f32;
             let y = TOP + 6.0 + HOME_HEIGHT * (index / HOMES_PER_ROW) as f32;
             let mark = if home.still_to_scan.is_some() { "*" } else { "" };
-            let score = home.score.map_or(String::new(), |score| play.goal.amount(world, score) + mark);
+            let score = home.race_result().or_else(|| Some(play.goal.amount(world, home.score?)));
+            let score = score.map_or(String::new(), |score| score + mark);
             canvas.badge(self.point(x + 9.0, y + 7.0), index + 1, self.unit);
             self.write(canvas, &home.planet.at.to_string(), (x + 25.0, y), 120.0, TextStyle::new(14.5, TEXT));
             self.write(canvas, &score, (x + 25.0, y + 16.0), 120.0, TextStyle::new(12.5, FAINT_TEXT));

@@ -13,7 +13,7 @@ use crate::{
     render::{
         Colouring,
         layers::layer_of,
-        palette::{self, BACKGROUND, BORDER, FAINT_TEXT, GOLD, RIM, Rgb, TEXT},
+        palette::{self, BACKGROUND, BORDER, FAINT_TEXT, FEED, GOLD, RIM, Rgb, TEXT},
         shown_planets::ShownPlanets,
     },
     text::grouped,
@@ -91,6 +91,7 @@ impl Frame<'_> {
         let column = &mut Column { canvas, unit: self.unit, top: MAP_TOP - 10.0 };
         self.terrain_rows(column);
         self.rim_rows(column);
+        self.route_rows(column);
         if let Some(planets) = self.planets.filter(|planets| planets.count() > 0) {
             self.type_rows(column, planets);
             if self.scene.has_several_layers() {
@@ -140,6 +141,18 @@ impl Frame<'_> {
         }
         if radii.inner > 0 && is_in_view(radii.inner) {
             column.line("inner radius", pen.dashed());
+        }
+    }
+
+    fn route_rows(&self, column: &mut Column) {
+        if self.scene.targets().into_iter().any(|at| self.scene.view.contains(at)) {
+            let at = column.row("target", "");
+            column.canvas.sights(at, 4.5 * self.unit, 0.7 * self.unit);
+        }
+        // Under a picture of one route, the footer has its key.
+        if self.scene.route().is_some() && self.scene.opening.is_none() {
+            column.line("home 1's captures", Pen::new(1.2 * self.unit, GOLD));
+            column.line("home 1's energy", Pen::new(3.0 * self.unit, FEED).faded(0.6));
         }
     }
 

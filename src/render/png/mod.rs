@@ -8,6 +8,7 @@ mod footer;
 mod frame;
 mod legend;
 mod overlay;
+mod route;
 mod symbols;
 mod terrain;
 mod text;

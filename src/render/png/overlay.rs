@@ -43,13 +43,22 @@ struct Badge {
 impl Overlay<'_> {
     pub fn draw(&mut self, planets: Option<&ShownPlanets>) {
         self.rims();
-        if let Some(opening) = &self.scene.opening {
+        let route = self.scene.route();
+        if let Some(route) = route {
+            self.flows(route);
+        }
+        if let Some(opening) = self.scene.opening.as_ref().or(route) {
             self.capture_arrows(opening);
         }
         if let Some(planets) = planets {
             self.planets(planets);
         }
+        self.targets();
         match &self.scene.opening {
+            Some(opening) if route.is_some() => {
+                self.starts(opening);
+                self.capture_numbers(opening, Vec::new());
+            }
             Some(opening) => {
                 let labels = self.home_rings(opening);
                 self.capture_numbers(opening, labels);
