@@ -98,7 +98,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     duration.ok_or_else(|| "expected a time above zero, such as 30s, 5m or 1h30m".into())
 }
 
-fn game_seconds(text: &str) -> Result<Seconds, String> {
+pub fn game_seconds(text: &str) -> Result<Seconds, String> {
     Some(duration(text)?.as_secs())
         .filter(|seconds| (1..=Query::MAX_SECONDS).contains(seconds))
         .map(Seconds)

@@ -9,10 +9,11 @@ use super::{
     source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
-    Explore, files,
+    Error, Explore, files,
     geometry::Coord,
     map::{Journal, Map},
     output_file,
+    rank::race_region,
     render::{Picture, is_made_by_explore},
     scan::{Shard, Summary},
     spawn::SpawnArea,
@@ -88,6 +89,8 @@ impl Args {
         let query = self.simulation.query().top(self.top as usize);
         let explore = self.explore().query(query.clone());
         let monitor = progress::monitor();
+        let is_race = explore.is_for_race(&world);
+        let region = if is_race { race_region(&world).map_err(Error::from)? } else { world.region() };
         let start = explore.find_start(&world, &monitor)?;
 
         progress::stop_cleanly_on_interrupt();
@@ -97,11 +100,13 @@ impl Args {
         let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
         let mut map = Map::edit_with(&map_path, &world, journal)?;
         let mut scanner = global.scanner();
-        let cells_left = self.shard().missing_cells(world.region(), &map.coverage()?);
-        if self.all {
+        let cells_left = self.shard().missing_cells(region, &map.coverage()?);
+        if self.all || (is_race && self.time.is_none()) {
             scan_report::warn_of_cost(&mut scanner, &world, cells_left, Some(&map_path))?;
         }
-        if cells_left > 0 {
+        if cells_left > 0 && is_race {
+            tell(format!("Exploring {name}, around its spawns and targets."));
+        } else if cells_left > 0 {
             let seed = self.seed.map_or(String::new(), |seed| format!(", which --seed {seed} picks"));
             tell(format!("Exploring {name}, outwards from {}{seed}.", start.at));
         }

@@ -3,11 +3,12 @@
 use super::{
     hints,
     output::{Out, hint, scan_command, table, tell, warn},
+    race,
 };
 use crate::{
     geometry::Region,
     map::Map,
-    rank::{Home, HomeStatus, Ranking, other_settings},
+    rank::{Home, HomeStatus, Opening, Ranking, other_settings},
     sim::{Goal, PlaySettings},
     text::{counted, grouped, hours_and_minutes},
     world::{World, rules::SpawnMethod},
@@ -40,7 +41,7 @@ pub struct Listing<'a> {
 }
 
 fn why_unranked(home: &Home) -> Option<String> {
-    (home.status != HomeStatus::Ranked).then(|| home.status.to_string())
+    (home.status != HomeStatus::Ranked).then(|| home.race_note().unwrap_or_else(|| home.status.to_string()))
 }
 
 impl Listing<'_> {
@@ -49,7 +50,7 @@ impl Listing<'_> {
     }
 
     pub fn to_json(&self, home: &Home) -> Value {
-        json!({
+        let mut fields = json!({
             "x": home.planet.at.x,
             "y": home.planet.at.y,
             "id": home.planet.id,
@@ -67,7 +68,13 @@ impl Listing<'_> {
             "facts": home.reasons,
             "settle_with": home.still_to_scan.map(|region| scan_command(self.map.path(), region)),
             "note": why_unranked(home),
-        })
+        });
+        if home.race.is_some() {
+            fields["seconds"] = json!(home.seconds());
+            fields["spawn_number"] = json!(home.spawn_number());
+            fields["reasons"] = json!(home.race_plan().map(Opening::route_summary));
+        }
+        fields
     }
 
     /// The table, with its footnotes.
@@ -81,6 +88,9 @@ impl Listing<'_> {
 
     /// Leaves out the columns in which no home has anything.
     pub fn write_table(&self, out: Out, homes: &[Home]) -> io::Result<()> {
+        if homes.iter().any(|home| home.race.is_some()) {
+            return race::write_table(out, homes, |home| self.link(home));
+        }
         let steady =
             |home: &Home| home.is_steady.map(|is_steady| if is_steady { "yes" } else { "no" }.into());
         let score = |home: &Home| {
@@ -132,7 +142,11 @@ impl Listing<'_> {
 
     pub fn write_footnotes(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         let Self { map, play, .. } = self;
-        writeln!(out, "\nThe score is the {}.", play.score_meaning(map.world()))?;
+        if homes.iter().any(|home| home.race.is_some()) {
+            race::write_footnote(out, homes, map.path())?;
+        } else {
+            writeln!(out, "\nThe score is the {}.", play.score_meaning(map.world()))?;
+        }
         if !Goal::scored_in(map.world()).contains(&play.goal)
             && let Some(scored) = what_was_scored(map.world())
         {

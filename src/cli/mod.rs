@@ -18,7 +18,9 @@ mod opening;
 mod output;
 mod planets;
 mod progress;
+mod race;
 mod render;
+mod route;
 mod scan;
 mod scan_report;
 #[cfg(feature = "serve")]
@@ -73,6 +75,7 @@ enum Command {
     Land(land::Args),
     Odds(odds::Args),
     Opening(opening::Args),
+    Route(route::Args),
     Duel(duel::Args),
     Fair(fair::Args),
     Keys(keys::Args),
@@ -182,6 +185,7 @@ fn run(command: Command, global: &GlobalArgs, out: Out) -> Result<()> {
         Command::Land(args) => args.run(global, out),
         Command::Odds(args) => args.run(global, out),
         Command::Opening(args) => args.run(global, out),
+        Command::Route(args) => args.run(global, out),
         Command::Duel(args) => args.run(global, out),
         Command::Fair(args) => args.run(global, out),
         Command::Keys(args) => args.run(global, out),

@@ -4,7 +4,7 @@ use super::{
     args::{GlobalArgs, SimulationArgs},
     homes::warn_if_provisional,
     output::{Out, ReportFormat, warn},
-    progress,
+    progress, route,
     steps::{write_captures, write_steps},
 };
 use crate::{
@@ -53,7 +53,11 @@ impl Args {
             } else {
                 write_captures(out, &opening.plan)?
             }
-            write_summary(out, &opening, map.world())?;
+            if opening.is_victory {
+                route::write_summary(out, &opening)?
+            } else {
+                write_summary(out, &opening, map.world())?
+            }
             if self.moves { Ok(()) } else { writeln!(out, "--moves shows every step.") }
         })
     }

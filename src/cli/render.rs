@@ -94,7 +94,7 @@ fn mark(text: &str) -> Result<(Coord, String), String> {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let is_page = self.is_page()?;
+        let is_page = is_page(&self.output)?;
         let inputs: Vec<_> = iter::once(&self.world).chain(&self.other_layers).collect();
         output_file::check_with_inputs(&self.output, &inputs)?;
         let loaded = global.world(&self.world)?;
@@ -116,15 +116,6 @@ impl Args {
         }
         let json = json!({"file": self.output.to_string_lossy(), "rect": drawn.view});
         self.report.write(out, &json, |out| writeln!(out, "Wrote {}", self.output.display()))
-    }
-
-    fn is_page(&self) -> Result<bool> {
-        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("png") => Ok(false),
-            Some("html" | "htm") => Ok(true),
-            _ => bail!(Usage(format!("-o {} must end in .png or .html", self.output.display()))),
-        }
     }
 
     fn picture<'a>(&self, loaded: &'a LoadedWorld) -> Result<Picture<'a>> {
@@ -170,5 +161,14 @@ impl Args {
         let remedy =
             if usual.exists() { format!("give {}", usual.display()) } else { "scan it first".into() };
         Usage(format!("{by} need a map, and {} is a world: {remedy}", self.world.display()))
+    }
+}
+
+pub fn is_page(output: &Path) -> Result<bool> {
+    let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("png") => Ok(false),
+        Some("html" | "htm") => Ok(true),
+        _ => bail!(Usage(format!("-o {} must end in .png or .html", output.display()))),
     }
 }

@@ -21,6 +21,7 @@ mod public;
 mod reference;
 mod released;
 mod render;
+mod routes;
 mod scan;
 #[cfg(feature = "serve")]
 mod serve;

@@ -5,7 +5,7 @@ use crate::support::*;
 use serde_json::json;
 use std::{env, fs, path::PathBuf};
 
-fn public(name: &str) -> PathBuf {
+pub fn public(name: &str) -> PathBuf {
     PathBuf::from(env::var_os("DFMAP_PUBLIC").expect("DFMAP_PUBLIC is not set")).join(name)
 }
 

@@ -7,10 +7,10 @@ mod spawn;
 pub use spawn::{for_shortage, or_scan_more};
 
 use super::{
-    output::{quoted, repair_command},
+    output::{quoted, region_flags, repair_command},
     source::{FOLDER, default_map},
 };
-use crate::{Error, SourceError, config::preset_names, map::is_damage};
+use crate::{Error, RouteError, SourceError, config::preset_names, map::is_damage};
 use std::path::Path;
 
 pub fn for_error(error: &Error) -> Option<String> {
@@ -19,6 +19,7 @@ pub fn for_error(error: &Error) -> Option<String> {
         Error::Import(error) => exchange::import_hint(error),
         Error::Output(error) => exchange::output_hint(error),
         Error::Spawn(error) => spawn::hint(error),
+        Error::Route(error) => for_route(error),
         Error::Source(error) => for_source(error),
         Error::Kernel(_) => {
             Some("--kernel auto chooses among the kernels that work, and --kernel cpu needs no GPU".into())
@@ -49,6 +50,17 @@ pub fn for_message(message: &str) -> Option<String> {
         ("import it instead", "`dfmap import` reads the game's maps"),
     ];
     by_phrase.into_iter().find(|(phrase, _)| message.contains(phrase)).map(|(_, hint)| hint.into())
+}
+
+fn for_route(error: &RouteError) -> Option<String> {
+    match error {
+        RouteError::NoWay { still_to_scan: Some(region), .. } => Some(format!(
+            "planets that are not yet scanned could open a way: run `dfmap scan` with {}",
+            region_flags(*region)
+        )),
+        RouteError::NoPlanet { .. } => Some("`dfmap planets --near X,Y --within R` lists planets".into()),
+        _ => None,
+    }
 }
 
 fn for_source(error: &SourceError) -> Option<String> {

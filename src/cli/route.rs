@@ -1,0 +1,154 @@
+//! `dfmap route`
+
+use super::{
+    Usage,
+    args::{self, GlobalArgs},
+    homes::warn_if_provisional,
+    output::{Out, ReportFormat, table, tell},
+    progress,
+    render::is_page,
+    steps::write_steps,
+};
+use crate::{
+    Error, RouteQuery,
+    config::EMPIRE_LINE,
+    geometry::Coord,
+    output_file,
+    rank::{LoggedMove, Opening},
+    render::Picture,
+    text::{counted, grouped},
+    world::{Seconds, World},
+};
+use anyhow::{Result, bail};
+use std::{
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+/// Plan the quickest way found to take a planet, or to win a race
+///
+/// The plan pools energy from many planets, and upgrades and abandons them where that is quicker.
+#[derive(clap::Args)]
+#[command(after_help = format!("\
+Examples:
+  dfmap route maps/round5.dfmap --from -94,6581 --to 1205,7360
+  dfmap route maps/round5.dfmap --mine mine.json --to 1205,7360 --no-abandon -o route.png
+
+For --mine, run this line in the game's browser console, and save what it copies:
+
+{EMPIRE_LINE}"))]
+pub struct Args {
+    /// A .dfmap file, or a world whose map is in maps/
+    map: PathBuf,
+    /// A planet to start with: as on joining if it can be a home, and otherwise full. May be repeated
+    #[arg(long, value_name = "X,Y", required_unless_present = "mine")]
+    from: Vec<Coord>,
+    /// Start with your planets as they are now, from what the line below copies; - is standard input
+    #[arg(long, value_name = "FILE")]
+    mine: Option<PathBuf>,
+    /// The planet to take. In a race, leave it out to plan the victory
+    #[arg(long, value_name = "X,Y")]
+    to: Option<Coord>,
+    /// The least time between steps
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = args::game_seconds)]
+    pace: Seconds,
+    /// Keep every planet, even where abandoning one would be quicker
+    #[arg(long)]
+    no_abandon: bool,
+    /// Also draw the route: FILE.png or FILE.html
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    report: ReportFormat,
+}
+
+impl Args {
+    pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
+        let as_page = self.output.as_deref().map(is_page).transpose()?;
+        if let Some(output) = &self.output {
+            output_file::check_with_inputs(
+                output,
+                &[&self.map].into_iter().chain(&self.mine).collect::<Vec<_>>(),
+            )?;
+        }
+        let map = global.map(&self.map)?;
+        let monitor = progress::monitor();
+        let plan = self.query(map.world())?.plan(&map, &monitor)?;
+        warn_if_provisional(&map, plan.still_to_scan());
+
+        if let Some(output) = &self.output {
+            let title = map.path().file_stem().unwrap_or_default().to_string_lossy();
+            let picture = Picture::of_map(&map).title(title).route(&plan).monitor(monitor);
+            if as_page == Some(true) { picture.write_page(output) } else { picture.write_png(output) }?;
+            tell(format!("Wrote {}", output.display()));
+        }
+        self.report.write(out, &plan, |out| {
+            write_steps(out, &plan.0.plan)?;
+            write_summary(out, &plan.0)
+        })
+    }
+
+    fn query(&self, world: &World) -> Result<RouteQuery> {
+        let query = match self.to {
+            Some(at) => RouteQuery::to(at),
+            None if world.is_race() => RouteQuery::to_victory(),
+            None => bail!(Usage("--to is needed, since this world is not a race".into())),
+        };
+        let query = self.from.iter().copied().fold(query, RouteQuery::from);
+        let query = query.pace(Duration::from_secs(self.pace.0)).may_abandon(!self.no_abandon);
+        let monitor = progress::monitor();
+        Ok(match &self.mine {
+            None => query,
+            Some(path) if path == Path::new("-") => {
+                query.from_my_planets(io::stdin(), "standard input", world, &monitor)?
+            }
+            Some(path) => {
+                let file = File::open(path).map_err(Error::file(path))?;
+                query.from_my_planets(file, &path.display().to_string(), world, &monitor)?
+            }
+        })
+    }
+}
+
+/// The hops, the energy that is pooled on each target, and the time.
+pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
+    let hops = opening.leading_captures();
+    if !hops.is_empty() {
+        let row = |(number, made): (usize, &&LoggedMove)| {
+            let distance = grouped(made.from.distance(made.to).ceil() as u64);
+            vec![
+                number.to_string(),
+                made.from.to_string(),
+                made.to.to_string(),
+                made.level.0.to_string(),
+                distance,
+                made.arrives.to_string(),
+            ]
+        };
+        writeln!(out)?;
+        table(out, &[">hop", "from", "to", ">level", ">distance", "captured"], (1..).zip(&hops).map(row))?;
+    }
+    writeln!(out)?;
+    for pooled in opening.pooled().iter().filter(|pooled| pooled.moves > 0) {
+        writeln!(
+            out,
+            "Pooled on {}: {} energy, in {} from {}.",
+            pooled.at,
+            grouped(pooled.energy.whole_units()),
+            counted(pooled.moves as u64, "move"),
+            counted(pooled.senders as u64, "planet")
+        )?;
+    }
+    let moves = &opening.plan.moves;
+    let count = |count: usize, noun| counted(count as u64, noun);
+    let mut steps = count(moves.len(), "move");
+    if let upgrades @ 1.. = opening.plan.upgrades.len() {
+        steps += &format!(" and {}", count(upgrades, "upgrade"));
+    }
+    if let abandoned @ 1.. = moves.iter().filter(|made| made.abandons).count() {
+        steps += &format!(", with {} abandoned", count(abandoned, "planet"));
+    }
+    writeln!(out, "{} ({} s), after {steps}.", opening.arrival(), grouped(opening.seconds.0))
+}
