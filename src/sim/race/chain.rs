@@ -61,6 +61,8 @@ impl Hop {
 pub struct Style {
     /// Whether a planet may be abandoned to capture the next.
     pub abandons: bool,
+    /// Whether the planet that starts a chain must be kept, because another chain needs it.
+    pub keeps_start: bool,
     /// The seconds that each hop is taken to cost besides its own, to favour chains of few planets.
     pub hop_cost: f64,
     /// The most junk that a chain may take on.
@@ -69,7 +71,7 @@ pub struct Style {
 
 impl Style {
     /// By moves alone, with no thought for junk.
-    pub const PLAIN: Self = Self { abandons: false, hop_cost: 0.0, junk_room: u64::MAX };
+    pub const PLAIN: Self = Self { abandons: false, keeps_start: false, hop_cost: 0.0, junk_room: u64::MAX };
 }
 
 /// The quickest chain to each planet that is reached before the first of some targets.
@@ -175,8 +177,10 @@ impl<'a> Sender<'a> {
         let stats = course.stats(hop.planet);
         let rules = course.start.rules.energy;
         let cap = stats.energy_cap as f64;
-        let abandons =
-            style.abandons && course.can_abandon(hop.planet) && !course.targets.contains(&hop.planet);
+        let abandons = style.abandons
+            && !(style.keeps_start && hop.from.is_none())
+            && course.can_abandon(hop.planet)
+            && !course.targets.contains(&hop.planet);
         let range =
             if abandons { stats.range.max(course.start.abandoning(*stats).range) } else { stats.range };
         let waves = WAVES.map(|(high, low)| Waves {

@@ -35,8 +35,11 @@ pub fn best_run(
     work: u64,
     monitor: &Monitor,
 ) -> Result<Option<Run>, Error> {
-    let mut walks: Vec<_> =
-        (0..).zip(seeds).filter_map(|(number, seed)| Walk::new(course, seed, number)).collect();
+    // Over many hours, a chain's small planets can use up all the steps by feeding one another.
+    let start = |(number, seed): (u64, Scheme)| {
+        Walk::new(course, seed.clone(), number).or_else(|| Walk::new(course, seed.without_relaying(), number))
+    };
+    let mut walks: Vec<_> = (0..).zip(seeds).filter_map(start).collect();
     let rounds = walks.len().next_power_of_two().ilog2().max(2);
     for round in 0..rounds {
         if let [only] = &walks[..] {

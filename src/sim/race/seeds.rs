@@ -27,7 +27,7 @@ pub struct Seeds<'a> {
 impl<'a> Seeds<'a> {
     pub fn new(course: &'a Course<'a>, abandons: bool) -> Self {
         let junk_room = if course.may_abandon { u64::MAX } else { course.start.junk_room(PLAYER) };
-        let style = Style { abandons, hop_cost: 0.0, junk_room };
+        let style = Style { abandons, junk_room, ..Style::PLAIN };
         let seeds = Self::in_style(course, style);
         if seeds.chains.target.is_some() || course.may_abandon {
             return seeds;
@@ -166,7 +166,8 @@ impl<'a> Draft<'a> {
             if self.is_target(to) {
                 (self.roles[from].high, self.roles[from].low) = (hop.high, hop.low);
             } else {
-                let turn = self.roles.len() as f64;
+                // A capture that abandons its sender must come after any that is added later.
+                let turn = self.roles.len() as f64 * if self.roles[from].feeds == 0 { -1.0 } else { 1.0 };
                 let role = self.roles[to];
                 self.roles[to] = Role {
                     captor: Some(from),
@@ -224,11 +225,9 @@ impl<'a> Draft<'a> {
     /// Adds chains to as many more targets as are needed, and puts the targets first.
     fn complete(mut self, style: Style) -> Option<Scheme> {
         while self.lacks_targets() {
-            // A planet that starts another chain must not be given up on the first.
-            self.roles.iter_mut().for_each(|role| role.feeds = STAYS);
             let mut starts = self.hops.clone();
             starts.retain(|hop| self.course.stats(hop.planet).energy_growth > 0);
-            self.reach_target(&starts, Style { abandons: false, ..style })?;
+            self.reach_target(&starts, Style { keeps_start: true, ..style })?;
         }
         let mut order: Vec<_> = (0..self.roles.len()).collect();
         order.sort_by_key(|&role| !self.is_target(role));

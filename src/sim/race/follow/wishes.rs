@@ -142,7 +142,7 @@ impl Follower<'_> {
         }
         let leg = self.leg(role, to, false)?;
         let in_one_move = Some(leg.needed_for(lack)).filter(|&sent| self.can_hold(role, to_hold(sent, 0.0)));
-        let least = in_one_move.unwrap_or_else(|| leg.needed_for(LEAST_ARRIVING * cap));
+        let least = in_one_move.unwrap_or_else(|| leg.needed_for(lack.min(LEAST_ARRIVING * cap)));
         let amount = Amount { least, most: leg.needed_for(wanted), kept: orders.reserve * cap };
         let level = launch.min(to_hold(amount.most, amount.kept)).max(to_hold(least, 0.0));
         Some(Wish::urgent(self.time_of(role, level), Step::Send(amount), Some(to)))
