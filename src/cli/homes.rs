@@ -143,7 +143,7 @@ impl Listing<'_> {
     pub fn write_footnotes(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         let Self { map, play, .. } = self;
         if homes.iter().any(|home| home.race.is_some()) {
-            race::write_footnote(out, homes, map.path())?;
+            race::write_footnote(out, homes, map.path(), play)?;
         } else {
             writeln!(out, "\nThe score is the {}.", play.score_meaning(map.world()))?;
         }

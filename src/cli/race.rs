@@ -1,7 +1,12 @@
 //! How the homes of a race are shown, by `explore` and `spawn`.
 
 use super::output::{Out, quoted, table};
-use crate::{geometry::Coord, rank::Home, text::grouped};
+use crate::{
+    geometry::Coord,
+    rank::Home,
+    sim::{PlaySettings, StrategyKind},
+    text::grouped,
+};
 use std::{io, path::Path};
 
 /// `link` gives a home's link, where homes are mined.
@@ -24,7 +29,7 @@ pub fn write_table(out: Out, homes: &[Home], link: impl Fn(&Home) -> Option<Stri
     table(out, &[">#", "home", ">time to victory", ">seconds", last_heading], (1..).zip(homes).map(row))
 }
 
-pub fn write_footnote(out: Out, homes: &[Home], map: &Path) -> io::Result<()> {
+pub fn write_footnote(out: Out, homes: &[Home], map: &Path, play: &PlaySettings) -> io::Result<()> {
     let Some((number, home)) = (1..).zip(homes).find(|(_, home): &(u32, _)| home.seconds().is_some()) else {
         return Ok(());
     };
@@ -33,5 +38,15 @@ pub fn write_footnote(out: Out, homes: &[Home], map: &Path) -> io::Result<()> {
         out,
         "\nEach time is the quickest found for a player alone. For every step of home {number}'s plan:"
     )?;
-    writeln!(out, "    dfmap route {} --from {x},{y}", quoted(map))
+    let map = quoted(map);
+    let pace = if play.pace == PlaySettings::default().pace {
+        String::new()
+    } else {
+        format!(" --pace {}s", play.pace.0)
+    };
+    if play.strategy == StrategyKind::Naive {
+        writeln!(out, "    dfmap opening {map} {x},{y} --moves --strategy naive{pace}")
+    } else {
+        writeln!(out, "    dfmap route {map} --from {x},{y}{pace}")
+    }
 }

@@ -4,7 +4,7 @@ use super::{
     Usage,
     args::{self, GlobalArgs},
     homes::warn_if_provisional,
-    output::{Out, ReportFormat, table, tell},
+    output::{Out, ReportFormat, table, tell, warn},
     progress,
     render::is_page,
     steps::write_steps,
@@ -77,6 +77,12 @@ impl Args {
         let monitor = progress::monitor();
         let plan = self.query(map.world())?.plan(&map, &monitor)?;
         warn_if_provisional(&map, plan.still_to_scan());
+        if let lost @ 1.. = plan.0.starts_abandoned() {
+            let planets = counted(lost as u64, "planet");
+            warn(format!(
+                "this plan gives up {planets} that you start with: --no-abandon keeps every planet"
+            ));
+        }
 
         if let Some(output) = &self.output {
             let title = map.path().file_stem().unwrap_or_default().to_string_lossy();

@@ -80,6 +80,17 @@ fn a_person_can_follow_a_route_from_a_home() {
 }
 
 #[test]
+fn a_route_of_many_hours_is_found_without_abandoning() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("scan round5 {} -o m.dfmap", SMALL.replace("2000", "3000")));
+    let home = planet_near(&sandbox, 0, "-3000,-60");
+    let target = planet_near(&sandbox, 6, "-1000,1600");
+    let plan =
+        sandbox.json(&format!("route m.dfmap --from {} --to {} --no-abandon", pair(&home), pair(&target)));
+    check_route(joined(&sandbox, coord(&home)), &plan, coord(&target), 10);
+}
+
+#[test]
 fn routes_keep_each_forks_rules() {
     for world in ["ares-v0.1.5 --set MIMC_ROUNDS=5", "punk-r1 --set MIMC_ROUNDS=5", "aztec"] {
         let sandbox = Sandbox::new();
@@ -117,6 +128,7 @@ fn named_planets_start_full_and_send_no_more_than_twice_what_is_needed() {
     );
     check_route(game, &plan, coord(&target), 10);
 
+    sandbox.says(&line, 0, &["gives up 1 planet that you start with", "--no-abandon"]);
     let text = sandbox.ok(&format!("{line} --no-abandon"));
     assert!(text.contains(&format!("Takes {} at", coord(&target))), "{text}");
     assert!(text.contains(&format!("({} s), after 1 move.", plan["seconds"])), "{text}");

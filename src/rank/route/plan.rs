@@ -78,6 +78,12 @@ impl Opening {
             .collect()
     }
 
+    /// How many planets it abandons that it did not first capture.
+    pub fn starts_abandoned(&self) -> usize {
+        let is_start = |at| self.capture_of(at).is_none();
+        self.plan.moves.iter().filter(|made| made.abandons && is_start(made.from)).count()
+    }
+
     pub fn pooled(&self) -> Vec<Pooled> {
         let pooled = |&at: &Coord| {
             let moves =

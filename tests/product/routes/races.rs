@@ -68,10 +68,11 @@ fn explore_lists_each_free_spawn_with_its_time_to_victory() {
     assert!(homes[2]["score"].is_null() && homes[2]["seconds"].is_null());
     assert!(homes[2]["note"].as_str().unwrap().contains("BLOCK_MOVES"));
 
-    let table = sandbox.ok("spawn m.dfmap --strategy naive");
-    for words in ["time to victory", "it cannot win", &format!("dfmap route m.dfmap --from {NEAR}")] {
-        assert!(table.contains(words), "{table}");
-    }
+    let table = sandbox.ok("spawn m.dfmap --strategy naive --pace 1m");
+    assert!(table.contains("time to victory") && table.contains("it cannot win"), "{table}");
+    let suggested = table.lines().find_map(|line| line.trim().strip_prefix("dfmap ")).unwrap();
+    let seconds = sandbox.json(suggested)["seconds"].as_u64().unwrap();
+    assert!(table.lines().nth(1).unwrap().replace(',', "").contains(&format!(" {seconds} ")), "{table}");
 }
 
 #[test]
