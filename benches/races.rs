@@ -7,12 +7,19 @@
 pub mod support;
 
 use serde_json::{Value, json};
-use std::{env, fs, ops::Range, path::PathBuf, process::Stdio};
-use support::{cost, dfmap, kept, report, wanted};
+use std::{
+    env,
+    fs::{self, File},
+    ops::Range,
+    path::PathBuf,
+    process::Stdio,
+};
+use support::{cost, dfmap, kept, report, timed, wanted};
+use wait4::Wait4;
 
 const GRAND_PRIX: [&str; 3] = ["grand-prix", "grand-prix-week4", "grand-prix-week5"];
-/// The planner was tuned on keys from 100 up.
-const FRESH_KEYS: Range<u64> = 1..5;
+/// Never tune the planner on these.
+const FRESH_KEYS: Range<u64> = 6301..6305;
 
 struct Timed {
     share_of_chain: f64,
@@ -26,7 +33,7 @@ fn grand_prix(name: &str) -> Value {
 
 /// A race across Arena's usual world, with no placed planet but its two ends.
 fn plain() -> Value {
-    let mut config = json_of("info arena");
+    let mut config = json_of("info arena").0;
     let race = json!({
         "TIME_FACTOR_HUNDREDTHS": 1500,
         "INIT_PERLIN_MIN": 0,
@@ -51,10 +58,15 @@ fn with_keys(mut config: Value, key: u64) -> Value {
     config
 }
 
-fn json_of(line: &str) -> Value {
-    let output = dfmap(&format!("{line} --format json")).stderr(Stdio::inherit()).output().unwrap();
-    assert!(output.status.success(), "dfmap {line} failed");
-    serde_json::from_slice(&output.stdout).unwrap()
+/// What a command prints, and the CPU seconds that it takes.
+fn json_of(line: &str) -> (Value, f64) {
+    let output = kept("race-output.json");
+    let mut command = dfmap(&format!("{line} --format json"));
+    command.stdout(File::create(&output).unwrap()).stderr(Stdio::null());
+    let usage = command.spawn().unwrap().wait4().unwrap();
+    assert!(usage.status.success(), "dfmap {line} failed");
+    let json = serde_json::from_slice(&fs::read(output).unwrap()).unwrap();
+    (json, (usage.rusage.utime + usage.rusage.stime).as_secs_f64())
 }
 
 /// Plans the race from its one spawn planet, and prints a row.
@@ -65,11 +77,14 @@ fn race(name: &str, config: &Value) -> Timed {
     let spawn = placed.iter().find(|planet| planet["isSpawnPlanet"] == true).unwrap();
     let opening = format!("opening {name}.dfmap {},{}", spawn["x"], spawn["y"]);
 
-    let (plan, seconds_to_plan) = support::timed(|| json_of(&opening));
+    let ((plan, cpu_seconds), seconds_to_plan) = timed(|| json_of(&opening));
     let seconds = plan["seconds"].as_f64().unwrap();
-    let chain = json_of(&format!("{opening} --strategy naive"))["seconds"].as_f64().unwrap();
+    let chain = json_of(&format!("{opening} --strategy naive")).0["seconds"].as_f64().unwrap();
     let moves = plan["moves"].as_array().unwrap().len();
-    println!("{name:24} {seconds:>8} {chain:>8} {:>8.2} {moves:>8} {seconds_to_plan:>8.1}", seconds / chain);
+    println!(
+        "{name:24} {seconds:>8} {chain:>8} {:>8.2} {moves:>8} {seconds_to_plan:>8.1} {cpu_seconds:>8.1}",
+        seconds / chain
+    );
     Timed { share_of_chain: seconds / chain, seconds_to_plan }
 }
 
@@ -85,8 +100,8 @@ fn with_fresh_keys(layouts: &[(&str, Value)]) {
 
 fn main() {
     println!(
-        "{:24} {:>8} {:>8} {:>8} {:>8} {:>8}",
-        "race", "plan, s", "chain, s", "share", "moves", "took, s"
+        "{:24} {:>8} {:>8} {:>8} {:>8} {:>8} {:>8}",
+        "race", "plan, s", "chain, s", "share", "moves", "took, s", "CPU, s"
     );
     if wanted("grand-prix") {
         for name in GRAND_PRIX {

@@ -1,4 +1,4 @@
-// The console line, run against a stand-in for each client's `df`, and what dfmap makes of its output.
+// The console lines, run against a stand-in for each client's `df`, and what dfmap makes of their output.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -14,6 +14,7 @@ const root = join(import.meta.dirname, "../..");
 const read = (path) => readFileSync(join(root, path), "utf8");
 const vector = (name) => JSON.parse(read(`tests/data/${name}.json`));
 const line = read("src/config/console_line.txt").trim();
+const empireLine = read("src/config/empire_line.txt").trim();
 const NOBODY = `0x${"0".repeat(40)}`;
 
 function dfmap(words, input) {
@@ -29,14 +30,14 @@ function originId(constants, flags = "") {
   return BigInt(`0x${dfmap("planets origin.dfmap --radius 0")[0].id}`);
 }
 
-/** What the line copies. As in a real console, `copy` exists only until the first `await`. */
-async function copied(df) {
+/** What a line copies. As in a real console, `copy` exists only until the first `await`. */
+async function copied(df, code = line) {
   let text;
   const copy = (value) => {
     text = value;
   };
   const context = createContext({ df, copy, console: { log() {} } });
-  const finished = runInContext(line, context);
+  const finished = runInContext(code, context);
   delete context.copy;
   await finished;
   return text;
@@ -107,6 +108,44 @@ test("Aztec, whose hash is asynchronous", async () => {
   assert.deepEqual(summary(dfmap("info -", await copied(df))), ["aztec", "Poseidon2", true, 53000, 0]);
 });
 
-test("the manual has the same line", () => {
+test("a player's planets, as they are now, start a route", async () => {
+  dfmap("scan round5 --set MIMC_ROUNDS=5 --radius 500 -o empire.dfmap");
+  const nearest = (level, place) =>
+    dfmap(`planets empire.dfmap --level ${level} --type planet --near ${place} --within 900 --sort distance`)[0];
+  const base = nearest(2, "0,0");
+  const target = nearest(1, `${base.x},${base.y}`);
+  const mined = {
+    locationId: base.id,
+    location: { coords: { x: base.x, y: base.y }, hash: base.id },
+    energy: base.energy_cap,
+    range: 100 * base.range,
+    upgradeState: [0, 1, 0],
+    // A real planet also has fields that JSON cannot hold.
+    transactions: new Map(),
+    hatLevel: 0n,
+  };
+  const unmined = { locationId: "0".repeat(64), energy: 50 };
+  const df = {
+    // This list can be minutes stale.
+    getMyPlanets: () => [{ ...mined, energy: 0.001 }, unmined],
+    getPlanetWithId: (id) => (id === base.id ? mined : undefined),
+  };
+  const route = async (df) =>
+    dfmap(`route empire.dfmap --mine - --to ${target.x},${target.y}`, await copied(df, empireLine));
+
+  const [move] = (await route(df)).moves;
+  assert.deepEqual([move.time, move.from, move.captures, move.abandons], [0, [base.x, base.y], true, true]);
+  assert.ok(move.arriving > 0.9 * move.sent, "it has the range that the client gave");
+
+  df.getHomeCoords = () => mined.location.coords;
+  assert.equal((await route(df)).moves[0].abandons, false);
+
+  df.getAccount = () => "0xme";
+  df.getPlayerSpaceJunk = (account) => (account === "0xme" ? 2000n : undefined);
+  await assert.rejects(route(df), /too much space junk/);
+});
+
+test("the manual has the same lines", () => {
   assert.ok(read("docs/worlds.md").includes(line));
+  assert.ok(read("docs/routes.md").includes(empireLine));
 });
