@@ -2,7 +2,6 @@
 
 use crate::support::*;
 use std::{
-    fs,
     io::{Read, Write},
     process::{Child, Stdio},
     thread,
@@ -138,6 +137,7 @@ fn a_pattern_names_every_part_of_an_export() {
 mod unix {
     use super::*;
     use std::{
+        fs,
         os::unix::fs::{FileTypeExt, symlink},
         process::Command,
     };
