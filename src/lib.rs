@@ -24,6 +24,7 @@
 // The core. It touches no file, socket or database, and builds for WebAssembly.
 mod config;
 mod error;
+mod game_file;
 mod geometry;
 mod hash;
 mod kernel;
@@ -36,6 +37,7 @@ mod spawn;
 #[cfg(test)]
 mod test_support;
 mod text;
+mod view;
 mod world;
 
 pub use error::{
@@ -48,6 +50,9 @@ pub use rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons, RoutePlan,
 pub use sim::Goal;
 pub use spawn::{Expiry, Landing, Link};
 pub use world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World};
+
+#[cfg(all(feature = "explorer", target_family = "wasm"))]
+mod browser;
 
 // Everything else needs an operating system.
 #[cfg(not(target_family = "wasm"))]
@@ -98,7 +103,10 @@ pub mod internal {
             }
         )*};
     }
-    expose!(config, geometry, hash, kernel, lobby, monitor, pasted, rank, sim, spawn, text, world);
+    expose!(
+        config, game_file, geometry, hash, kernel, lobby, monitor, pasted, rank, sim, spawn, text, view,
+        world
+    );
     #[cfg(not(target_family = "wasm"))]
     expose!(chain, exchange, files, map, output_file, render, scan);
 }

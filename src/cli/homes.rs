@@ -10,7 +10,8 @@ use crate::{
     map::Map,
     rank::{Home, HomeStatus, Opening, Ranking, other_settings},
     sim::{Goal, PlaySettings},
-    text::{counted, grouped, hours_and_minutes},
+    text::{grouped, hours_and_minutes},
+    view::{MANUAL_SPAWN_ADVICE, counts_text},
     world::{World, rules::SpawnMethod},
 };
 use serde_json::{Value, json};
@@ -180,10 +181,7 @@ impl Listing<'_> {
             writeln!(out, "\nThese links hold at any radius from {radius} up.")?;
         }
         if map.world().rules.spawn_method() == SpawnMethod::Manual {
-            writeln!(
-                out,
-                "\nThis world has MANUAL_SPAWN: choose the planet in the game. Links do nothing there."
-            )?;
+            writeln!(out, "\n{MANUAL_SPAWN_ADVICE}")?;
         }
         Ok(())
     }
@@ -213,16 +211,7 @@ pub fn tell_counts(ranking: &Ranking, map: &Map) {
         hints::for_shortage(shortage, Some(map.path())).into_iter().for_each(hint);
         return;
     }
-    let counts = ranking.counts;
-    let all = (counts.ranked + counts.waiting + counts.unreachable) as u64;
-    let mut parts = vec![format!("Ranked {} of {}", grouped(counts.ranked as u64), counted(all, "home"))];
-    if counts.waiting > 0 {
-        parts.push(format!("the area around {} is not yet scanned", grouped(counts.waiting as u64)));
-    }
-    if counts.unreachable > 0 {
-        parts.push(format!("the client's search cannot reach {}", grouped(counts.unreachable as u64)));
-    }
-    tell(parts.join("; ") + ".");
+    tell(counts_text(ranking.counts));
 }
 
 pub fn warn_if_links_are_ignored(map: &Map) {

@@ -1,8 +1,8 @@
 //! Comparing a map's rows with the reference.
 
-use super::recompute;
 use crate::{
     Error,
+    game_file::recompute,
     geometry::{Coord, Coverage, Overlap, Square},
     map::{Map, StoredRow},
     world::{Origin, Planet},

@@ -3,15 +3,11 @@
 //! The client trusts a chunk to list all of its planets, and one that does not hides the rest from
 //! that player for good. So filters choose chunks, and never planets.
 
-use super::{
-    checked_planets::CheckedPlanets,
-    chunk_json::{ARRAY_OVERHEAD, ChunkArray, EMPTY_ARRAY, chunk_json},
-    completeness::shortfall,
-    parts,
-};
+use super::{checked_planets::CheckedPlanets, parts};
 use crate::{
     Error, Monitor, OutputError,
     files::{self, Unfinished},
+    game_file::{self, ARRAY_OVERHEAD, ChunkArray, EMPTY_ARRAY, chunk_json, is_clearly_too_large, shortfall},
     geometry::{CHUNK, Coverage, Overlap, Region, Square},
     map::{CoverageSource, Map},
     output_file,
@@ -25,11 +21,6 @@ use std::{
     mem,
     path::{Path, PathBuf},
 };
-
-/// A little more than a planet takes in the file.
-const PLANET_BYTES: u64 = 160;
-/// A chunk is built in memory, so one that would be far larger than this is split whatever the limit.
-const MAX_CHUNK_BYTES: u64 = 64 << 20;
 
 /// Writes a map in the game's own JSON, for a player to import into the client.
 ///
@@ -77,7 +68,7 @@ struct Part {
 
 impl<'a> Export<'a> {
     /// The largest chunk that the client accepts.
-    pub(crate) const MAX_SIDE: u32 = 16384;
+    pub(crate) const MAX_SIDE: u32 = game_file::MAX_SIDE;
 
     /// An export of all of `map`, in files of at most 10 MB.
     pub fn new(map: &'a Map) -> Self {
@@ -85,7 +76,7 @@ impl<'a> Export<'a> {
             map,
             filter: Filter::default(),
             max_side: Self::MAX_SIDE,
-            max_bytes: 10_000_000,
+            max_bytes: game_file::USUAL_MAX_BYTES,
             inputs: vec![map.path().into()],
             monitor: Monitor::new(),
         }
@@ -215,7 +206,7 @@ impl<'a> Export<'a> {
         for square in area.squares() {
             let mut waiting = vec![square];
             while let Some(square) = waiting.pop() {
-                if self.is_clearly_too_large(square) {
+                if is_clearly_too_large(world, square, self.max_side, self.max_bytes) {
                     waiting.extend(square.quarters());
                     continue;
                 }
@@ -240,14 +231,6 @@ impl<'a> Export<'a> {
             ));
         }
         Ok(exported)
-    }
-
-    /// Whether `square` can be split without first reading its planets.
-    fn is_clearly_too_large(&self, square: Square) -> bool {
-        let likely_planets = square.cells() / self.map.world().params.planet_rarity;
-        let likely_bytes = likely_planets.saturating_mul(PLANET_BYTES);
-        let is_too_full = likely_bytes / 2 > self.max_bytes.min(MAX_CHUNK_BYTES);
-        square.side > self.max_side || (is_too_full && square.side > CHUNK)
     }
 
     /// The scanned chunks that the filter chooses.

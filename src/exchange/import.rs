@@ -1,13 +1,12 @@
 //! Adding game exports and other maps to a map: all of them, or none.
 
 use super::{
-    diagnosis::{self, SAMPLE},
-    game_file::{self, Item},
-    input::is_stdin,
+    input::{Input, is_stdin},
     merge::{Merge, is_meant_as_map},
 };
 use crate::{
     Error, ImportError, Monitor, files,
+    game_file::{self, Item, SAMPLE},
     map::{Journal, Map, is_map},
     world::World,
 };
@@ -127,13 +126,13 @@ impl Import {
     fn preset_of(&self, path: &Path) -> Option<&'static str> {
         let mut claims = Vec::new();
         // Whether it stops early or the file is broken, the planets read so far are all that is needed.
-        _ = game_file::read(path, &self.monitor, |item| {
+        _ = game_file::read(Input::open(path, &self.monitor).ok()?, path, &self.monitor, |item| {
             if let Item::Planet(claim) = item {
                 claims.push(claim);
             }
             if claims.len() < SAMPLE { Ok(()) } else { Err(Error::Interrupted) }
         });
-        diagnosis::preset_of(claims.iter())
+        game_file::preset_of(claims.iter())
     }
 
     fn open_map(&self, world: &World) -> Result<Map, Error> {

@@ -1,31 +1,20 @@
 //! Adding one file to a map. Every planet is computed again.
 
 use super::{
-    BATCH, Imported,
-    claim::Claim,
-    completeness::{IdSample, shortfall},
-    diagnosis::Diagnosis,
-    game_file::{self, Item},
-    input::is_stdin,
-    recompute,
+    Imported,
+    input::{Input, is_stdin},
 };
 use crate::{
-    Error, ImportError, Monitor,
+    Error, Monitor,
     config::matching_preset,
     files,
+    game_file::{self, Check, Claim, Item},
     geometry::{Coord, Coverage, Overlap, Square},
     map::{Checksums, CoverageSource, Map, RowCursor, Writer, is_map},
     monitor::Task,
-    text::counted,
     world::{Origin, Planet, World},
 };
-use rayon::prelude::*;
-use std::{mem, path::Path};
-
-/// A file is refused if its ids would be less likely than this at the map's rarity.
-const REFUSED_CHANCE: f64 = 1e-9;
-/// It gets a warning if they would be less likely than this.
-const DOUBTED_CHANCE: f64 = 1e-4;
+use std::path::Path;
 
 /// A map whose header is damaged is known by its name, and must not be mistaken for bad JSON.
 pub fn is_meant_as_map(path: &Path) -> bool {
@@ -39,10 +28,7 @@ pub struct Merge<'a> {
     monitor: &'a Monitor,
     task: &'a Task,
     total: &'a mut Imported,
-    unchecked: Vec<Claim>,
-    /// The planets of this file that have been checked.
-    checked: u64,
-    ids: IdSample,
+    check: Check<'a>,
 }
 
 impl<'a> Merge<'a> {
@@ -53,16 +39,7 @@ impl<'a> Merge<'a> {
         task: &'a Task,
         total: &'a mut Imported,
     ) -> Self {
-        Self {
-            writer,
-            path,
-            monitor,
-            task,
-            total,
-            unchecked: Vec::new(),
-            checked: 0,
-            ids: IdSample::default(),
-        }
+        Self { writer, path, monitor, task, total, check: Check::new(path, writer.map.world(), monitor) }
     }
 
     pub fn run(mut self) -> Result<(), Error> {
@@ -81,13 +58,9 @@ impl<'a> Merge<'a> {
         self.writer.map.world()
     }
 
-    fn other_universe(&self, preset: Option<&'static str>, difference: String) -> Error {
-        ImportError::OtherUniverse { path: self.path.into(), preset, difference, settings: Vec::new() }.into()
-    }
-
     fn game_file(&mut self) -> Result<(), Error> {
         let mut area = Coverage::default();
-        game_file::read(self.path, self.monitor, |item| {
+        game_file::read(Input::open(self.path, self.monitor)?, self.path, self.monitor, |item| {
             match item {
                 Item::Planet(claim) => self.add(claim)?,
                 Item::Chunk(square) => area.insert(square),
@@ -95,34 +68,8 @@ impl<'a> Merge<'a> {
             Ok(())
         })?;
         self.check_claims()?;
-        self.check_completeness(&area)?;
+        self.check.completeness(&area)?;
         self.cover(&area, CoverageSource::Imported)
-    }
-
-    fn check_completeness(&self, area: &Coverage) -> Result<(), Error> {
-        let name = self.path.display();
-        let own_rarity = self.world().params.planet_rarity;
-        if let Some(estimate) =
-            self.ids.estimate(self.world()).filter(|estimate| estimate.chance < DOUBTED_CHANCE)
-        {
-            let finding = format!(
-                "its ids fit a PLANET_RARITY of about {}, and this map's is {own_rarity}",
-                estimate.rarity
-            );
-            if estimate.chance < REFUSED_CHANCE {
-                return Err(self.other_universe(None, finding));
-            }
-            self.monitor.warn(format!("{name}: {finding}, so its chunks may lack planets"));
-        } else if let Some(expected) = shortfall(self.world(), area.cells(), self.checked) {
-            self.monitor.warn(format!(
-                "{name} lists {} in an area that should hold about {expected:.0}. It leaves some out, or its game \
-                 has another PLANET_RARITY or Arena's existence test",
-                counted(self.checked, "planet")
-            ));
-        } else if area.cells() == 0 {
-            self.monitor.warn(format!("{name} holds no chunks"));
-        }
-        Ok(())
     }
 
     fn map(&mut self) -> Result<(), Error> {
@@ -130,7 +77,7 @@ impl<'a> Merge<'a> {
         let differences = other.world().differences(self.world());
         if !differences.is_empty() {
             let preset = matching_preset(|preset| preset.differences(other.world()).is_empty());
-            return Err(self.other_universe(preset, format!("there {}", differences.join("; "))));
+            return Err(self.check.other_universe(preset, format!("there {}", differences.join("; "))));
         }
         other.check_pages(self.monitor)?;
 
@@ -147,7 +94,7 @@ impl<'a> Merge<'a> {
         if !recorded.blocks_with_losses(&found).is_empty() || !other.has_right_level_counts(self.monitor)? {
             return Err(other.damaged("it does not hold the planets that it has counted"));
         }
-        self.check_completeness(&area)?;
+        self.check.completeness(&area)?;
         other.regions()?.into_iter().try_for_each(|region| self.writer.add_region(region))
     }
 
@@ -190,37 +137,22 @@ impl<'a> Merge<'a> {
     }
 
     fn add(&mut self, claim: Claim) -> Result<(), Error> {
-        self.unchecked.push(claim);
-        if self.unchecked.len() < BATCH { Ok(()) } else { self.check_claims() }
+        let planets = self.check.add(claim)?;
+        if planets.is_empty() { Ok(()) } else { self.store_all(&planets) }
     }
 
-    /// Recomputes the waiting claims, and stores their planets.
     fn check_claims(&mut self) -> Result<(), Error> {
-        let world = self.world();
-        let claims = mem::take(&mut self.unchecked);
-        let truths = recompute(world, claims.par_iter().map(|claim| claim.at));
-        let flaws: Vec<_> = claims
-            .iter()
-            .zip(&truths)
-            .map(|(claim, (id, planet))| claim.flaw(world, *id, planet.as_ref()))
-            .collect();
-        if let Some((claim, flaw)) =
-            claims.iter().zip(&flaws).find_map(|(claim, flaw)| Some((claim, (*flaw)?)))
-        {
-            let diagnosis =
-                Diagnosis { path: self.path, world, claims: &claims, flaws: &flaws, monitor: self.monitor };
-            return Err(diagnosis.refusal(claim, flaw));
-        }
-        for planet in truths.iter().filter_map(|(_, planet)| planet.as_ref()) {
-            self.store(planet)?;
-        }
-        self.checked += claims.len() as u64;
-        self.total.checked += claims.len() as u64;
-        self.task.advance(claims.len() as u64)
+        let planets = self.check.flush()?;
+        self.store_all(&planets)
+    }
+
+    fn store_all(&mut self, planets: &[Planet]) -> Result<(), Error> {
+        planets.iter().try_for_each(|planet| self.store(planet))?;
+        self.total.checked += planets.len() as u64;
+        self.task.advance(planets.len() as u64)
     }
 
     fn store(&mut self, planet: &Planet) -> Result<(), Error> {
-        self.ids.add(planet.id);
         self.total.planets += u64::from(self.writer.add_planet(planet)?);
         // Chunks on the rim reach a little beyond it, which is no sign of a larger world.
         if self.world().region().overlap(Square::chunk(planet.at).rect()) == Overlap::None {

@@ -9,7 +9,7 @@ mod poseidon2;
 
 pub use field::{Fr, LocationId, modulus};
 pub use mimc::Mimc;
-pub use perlin::{Noise, Perlin, Sampler};
+pub use perlin::{GRADIENTS, Noise, OCTAVES, Perlin, Sampler};
 pub use poseidon2::Poseidon2;
 
 use crate::geometry::Coord;

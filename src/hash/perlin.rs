@@ -6,7 +6,7 @@ use std::{collections::HashMap, ops::RangeInclusive};
 
 /// Sixteen directions, in thousandths, with the game's own rounding.
 #[rustfmt::skip]
-const GRADIENTS: [Gradient; 16] = [
+pub const GRADIENTS: [Gradient; 16] = [
     (1000, 0), (923, 382), (707, 707), (382, 923),
     (0, 1000), (-383, 923), (-708, 707), (-924, 382),
     (-1000, 0), (-924, -383), (-708, -708), (-383, -924),
@@ -14,11 +14,11 @@ const GRADIENTS: [Gradient; 16] = [
 ];
 
 /// Each octave's scale as a multiple of the base scale, and its weight.
-const OCTAVES: [(i64, i64); 3] = [(1, 2), (2, 1), (4, 1)];
+pub const OCTAVES: [(i64, i64); 3] = [(1, 2), (2, 1), (4, 1)];
 
 const CORNERS: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 
-type Gradient = (i64, i64);
+pub type Gradient = (i64, i64);
 
 /// One noise field: space types under one key, biomes under another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,9 +74,13 @@ impl Perlin {
         (if self.mirror_y { x.abs() } else { x }, if self.mirror_x { y.abs() } else { y })
     }
 
-    fn gradient(self, x: i64, y: i64, scale: i64) -> Gradient {
-        let hash = self.hash.sponge(&[x, y, scale]);
-        GRADIENTS[usize::from(LocationId::from(hash).bytes()[31] % 16)]
+    /// Which of the [`GRADIENTS`] belongs to a corner of the lattice of this scale.
+    pub fn gradient_number(self, x: i64, y: i64, scale: i64) -> u8 {
+        LocationId::from(self.hash.sponge(&[x, y, scale])).bytes()[31] % 16
+    }
+
+    pub fn gradient(self, x: i64, y: i64, scale: i64) -> Gradient {
+        GRADIENTS[usize::from(self.gradient_number(x, y, scale))]
     }
 }
 

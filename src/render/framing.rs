@@ -3,17 +3,13 @@
 use crate::{
     geometry::{Coord, Coverage, Rect},
     rank::Opening,
+    view::whole_world,
     world::World,
 };
 use std::iter;
 
 /// A picture of an opening shows at least this far around the home.
 const LEAST_AROUND_HOME: u32 = 200;
-
-/// A world's disc, with a margin around its rim.
-pub(crate) fn whole_world(world: &World) -> Rect {
-    world.region().bounds().grown(world.radius() / 40)
-}
 
 /// The scanned area, with the nearest stretch of the rim if that is close. Once that is most of
 /// the world, all of the world.

@@ -42,7 +42,8 @@ pub(super) enum View {
 }
 
 pub(super) enum Homes<'a> {
-    Given(&'a [Home]),
+    None,
+    Given(&'a Ranking),
     BestInView(Box<RefCell<Scanner>>),
 }
 
@@ -80,7 +81,7 @@ impl<'a> Picture<'a> {
             is_bare: false,
             colouring: Colouring::default(),
             filter: Filter::default(),
-            homes: Homes::Given(&[]),
+            homes: Homes::None,
             marks: Vec::new(),
             opening_from: None,
             route: None,
@@ -137,7 +138,7 @@ impl<'a> Picture<'a> {
 
     /// Numbers the homes of `ranking`. A page also lists them, and plays their openings.
     pub fn homes(self, ranking: &'a Ranking) -> Self {
-        Self { homes: Homes::Given(&ranking.homes), query: self.query.playing(&ranking.play), ..self }
+        Self { homes: Homes::Given(ranking), query: self.query.playing(&ranking.play), ..self }
     }
 
     /// Like [`Self::homes`], but ranks the homes in view first, by the [query](Self::query). `scanner` proves

@@ -6,10 +6,11 @@ use super::{
     picture::{Drawn, Format, Homes, Picture, View},
 };
 use crate::{
-    Error,
+    Error, Shortage,
     geometry::{Coord, Coverage, Rect},
     map::Map,
     rank::{Home, Opening, opening, rank},
+    view::whole_world,
 };
 use std::collections::BTreeSet;
 
@@ -25,6 +26,8 @@ pub(super) struct Scene<'a> {
     pub coverage_of_any: Coverage,
     /// Best first.
     pub homes: Vec<Home>,
+    /// Why a ranking has no home, if it has none.
+    pub shortage: Option<Shortage>,
     /// If there are any, there are no homes.
     pub marks: Vec<Mark>,
     /// The opening that was asked for.
@@ -46,13 +49,13 @@ impl<'a> Scene<'a> {
             (View::Given(rect), _) => rect,
             (View::ScannedArea, _) => framing::scanned_area(picture.world, &coverage_of_any),
             (View::Default, Some(opening)) => framing::opening(opening),
-            (View::Default, None) => framing::whole_world(picture.world),
+            (View::Default, None) => whole_world(picture.world),
         };
         // A PNG of an opening numbers the captures, so it cannot number homes too.
         let has_homes = picture.marks.is_empty() && (format == Format::Page || opening.is_none());
-        let homes = if has_homes { picture.find_homes()? } else { Vec::new() };
+        let (homes, shortage) = if has_homes { picture.find_homes()? } else { Default::default() };
         let marks = picture.described_marks()?;
-        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, marks, opening })
+        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening })
     }
 
     /// The places of the homes or the marks, in the order of their numbers.
@@ -105,10 +108,10 @@ impl<'a> Picture<'a> {
         opening(self.map.ok_or_else(no_map)?, home, &self.query.play(self.world))
     }
 
-    fn find_homes(&self) -> Result<Vec<Home>, Error> {
+    fn find_homes(&self) -> Result<(Vec<Home>, Option<Shortage>), Error> {
         let (scanner, map) = match (&self.homes, self.map) {
-            (Homes::Given(homes), _) => return Ok(homes.to_vec()),
-            (Homes::BestInView(_), None) => return Ok(Vec::new()),
+            (Homes::Given(ranking), _) => return Ok((ranking.homes.clone(), ranking.shortage)),
+            (Homes::None, _) | (Homes::BestInView(_), None) => return Ok(Default::default()),
             (Homes::BestInView(scanner), Some(map)) => (scanner, map),
         };
         let query = match (self.opening_from, self.view) {
@@ -118,6 +121,7 @@ impl<'a> Picture<'a> {
         };
         let scanner = &mut *scanner.borrow_mut();
         let monitor = scanner.monitor.clone();
-        Ok(rank(map, &query, scanner, &monitor)?.homes)
+        let ranking = rank(map, &query, scanner, &monitor)?;
+        Ok((ranking.homes, ranking.shortage))
     }
 }

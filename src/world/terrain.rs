@@ -18,17 +18,8 @@ pub struct Terrain<'w> {
 
 impl<'w> Terrain<'w> {
     pub(super) fn new(world: &'w World) -> Self {
-        let params = &world.params;
-        let sampler = |key| {
-            Perlin {
-                hash: world.hash().for_noise(key),
-                scale: params.perlin_length_scale,
-                mirror_x: params.perlin_mirror_x,
-                mirror_y: params.perlin_mirror_y,
-            }
-            .sampler()
-        };
-        Self { world, perlin: sampler(params.spacetype_key), biomebase: sampler(params.biomebase_key) }
+        let [perlin, biomebase] = world.noises().map(Perlin::sampler);
+        Self { world, perlin, biomebase }
     }
 
     pub fn site(&mut self, at: Coord) -> Site {
@@ -60,6 +51,17 @@ impl<'w> Terrain<'w> {
 }
 
 impl World {
+    /// The noise that decides space types, and the one that decides biomes.
+    pub(crate) fn noises(&self) -> [Perlin; 2] {
+        let params = &self.params;
+        [params.spacetype_key, params.biomebase_key].map(|key| Perlin {
+            hash: self.hash().for_noise(key),
+            scale: params.perlin_length_scale,
+            mirror_x: params.perlin_mirror_x,
+            mirror_y: params.perlin_mirror_y,
+        })
+    }
+
     /// What the contract makes of an id and two noise values.
     #[doc(hidden)]
     pub fn derive(&self, at: Coord, id: LocationId, perlin: u8, biomebase: u8) -> Planet {

@@ -12,7 +12,7 @@ async function frameTimes(keys) {
   const times = [];
   let last = await new Promise(requestAnimationFrame);
   for (const key of keys) {
-    document.querySelector("#map").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    document.querySelector("#map").dispatchEvent(new KeyboardEvent("keydown", { key }));
     const now = await new Promise(requestAnimationFrame);
     times.push(now - last);
     last = now;

@@ -1,263 +1,151 @@
-//! What the page is told about a scene. `web/data.js` declares the same types.
+//! What the page is told about a scene. `web/offline/main.js` declares the same type.
 
-use super::{packed, planets::PlanetTable};
+use super::lattice::{Lattice, terrain_area};
 use crate::{
-    Error,
-    geometry::{Coord, Coverage, Rect, Square},
-    hash::{KeyedHash, LocationId, Mimc, Poseidon2},
-    rank::{Home, Opening},
-    render::{Colouring, marks::Mark, palette, scene::Scene},
-    spawn::{SpawnArea, SpawnCheck},
-    world::{Biome, Named, PlanetType, Space, VariantArray, World, rules::Site},
+    Error, Shortage,
+    geometry::{Coord, Coverage, Overlap, Rect, Region},
+    render::{scene::Scene, shown_planets::ShownPlanets},
+    text::grouped,
+    view::{HomeList, HomeRow, MAX_PLANETS, PlanetTable, Profiles, WorldData, packed_coverage, whole_world},
+    world::{Filter, Levels, PlanetSource},
 };
 use serde::Serialize;
-use std::{collections::BTreeSet, ops::RangeInclusive};
 
-/// Tables by perlin or by biomebase have an entry for each of these.
-const NOISE_VALUES: RangeInclusive<u8> = 0..=32;
+const TERRAIN_ONLY: &str = "This page has only terrain. Planets and homes need a map: run `dfmap explore` to \
+                            scan this world, and render the map that it writes.";
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct PageData<'a> {
-    title: &'a str,
-    rules: &'a str,
-    keys: [u64; 3],
-    hash: HashData,
-    layer: Option<Layer>,
-    scale: u32,
-    mirror_x: bool,
-    mirror_y: bool,
-    radius: u32,
-    inner_radius: u32,
-    rings: Vec<Ring>,
-    /// By kind of space, and then by biomebase.
-    biomes: Vec<Vec<u8>>,
-    names: Names,
-    colours: Colours,
-    view: Rect,
-    colouring: Colouring,
+pub struct PageData {
+    world: WorldData,
+    lattice: Lattice,
     coverage: Option<String>,
     planets: Option<PlanetTable>,
-    homes: Vec<HomeData>,
-    targets: BTreeSet<Coord>,
+    /// Whether planets were left out for what they are, and not for where.
+    is_partial: bool,
+    /// What the page lacks, and why.
+    notices: Vec<String>,
+    homes: HomeList,
+    chosen_home: Option<Coord>,
 }
 
-/// The world's hash function. Its constants are written in hex, as ids are.
-#[derive(Serialize)]
-#[serde(tag = "name", rename_all = "lowercase")]
-enum HashData {
-    /// It has every round's constant, because the noise may take more rounds than ids do.
-    Mimc {
-        rounds: usize,
-        constants: Vec<LocationId>,
-    },
-    Poseidon2 {
-        constants: Vec<LocationId>,
-        diagonal: [LocationId; 4],
-    },
-}
-
-/// Which layer of a three-dimensional world this is.
-#[derive(Serialize)]
-struct Layer {
-    z: u32,
-    depth: u32,
-}
-
-/// The rules from one distance outwards, as tables by perlin, so that the page needs to know no fork.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Ring {
-    from_distance_squared: u64,
-    space: Vec<u8>,
-    can_spawn: Vec<bool>,
-}
-
-#[derive(Serialize)]
-struct Names {
-    space: Vec<String>,
-    biome: Vec<String>,
-    r#type: Vec<String>,
-    /// Only those that this version of the game has.
-    bonus: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Colours {
-    space: Vec<String>,
-    biome: Vec<String>,
-    rim: String,
-    target: String,
-    feed: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct HomeData {
-    at: Coord,
-    score: Option<f64>,
-    percentile: Option<f64>,
-    reasons: Option<String>,
-    link: Option<String>,
-    if_taken: Option<Coord>,
-    /// Up to when the link holds, if not for ever.
-    expiry: Option<String>,
-    /// The name of a marked place.
-    label: Option<String>,
-    is_provisional: bool,
-    opening: Option<Opening>,
-}
-
-impl<'a> PageData<'a> {
-    pub fn new(scene: &Scene<'a>) -> Result<Self, Error> {
+impl PageData {
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
         let picture = scene.picture;
-        let world = picture.world;
-        let params = &world.params;
-        Ok(Self {
-            title: &picture.title,
-            rules: world.rule_set.name,
-            keys: params.keys(),
-            hash: HashData::new(world),
-            layer: params.layer.zip(params.depth).map(|(z, depth)| Layer { z, depth }),
-            scale: params.perlin_length_scale,
-            mirror_x: params.perlin_mirror_x,
-            mirror_y: params.perlin_mirror_y,
-            radius: world.radius(),
-            inner_radius: world.rules.radii().inner,
-            rings: rings(world),
-            biomes: biome_table(world),
-            names: Names {
-                space: Space::names(),
-                biome: Biome::names(),
-                r#type: PlanetType::names(),
-                bonus: world.rules.bonuses().iter().map(|bonus| bonus.to_string()).collect(),
-            },
-            colours: Colours {
-                space: css_colours(Colouring::Space),
-                biome: css_colours(Colouring::Biome),
-                rim: palette::RIM.css(),
-                target: palette::TARGET.css(),
-                feed: palette::FEED.css(),
-            },
-            view: scene.view,
-            colouring: picture.colouring,
-            coverage: scene.coverage.as_ref().map(packed_squares),
-            planets: picture
-                .map
-                .map(|map| PlanetTable::new(map, &picture.filter, &picture.monitor))
-                .transpose()?,
-            homes: homes(scene)?,
-            targets: scene.targets(),
-        })
-    }
-}
-
-impl HashData {
-    fn new(world: &World) -> Self {
-        match world.hash() {
-            KeyedHash::Mimc(Mimc { key, rounds, .. }) => {
-                let constants = Mimc::new(key, Mimc::FULL_ROUNDS).constants().iter().copied();
-                Self::Mimc { rounds, constants: constants.map(LocationId::from).collect() }
+        let filter = &picture.filter;
+        let mut world = WorldData::new(picture.world, &picture.title);
+        world.view = scene.view;
+        world.colouring = picture.colouring;
+        world.targets = scene.targets();
+        let mut notices = Vec::new();
+        let mut is_partial = filter.is_selective();
+        let mut planets = None;
+        if let Some(map) = picture.map {
+            world.regions = regions_that_cut(filter, &scene.coverage_of_any);
+            notices.extend(world.regions.iter().copied().map(region_notice));
+            notices.extend(is_partial.then(|| filter_notice(filter)));
+            let mut shown = ShownPlanets::choose(&[map], filter, MAX_PLANETS, &picture.monitor)?;
+            is_partial |= shown.leaves_some_out();
+            notices.extend(shown.leaves_some_out().then(|| limit_notice(&shown)));
+            for planets in &mut shown.by_level {
+                planets.sort_unstable_by_key(|shown| shown.planet.at);
             }
-            KeyedHash::Poseidon2(_) => Self::Poseidon2 {
-                constants: Poseidon2::constants().in_order().map(LocationId::from).collect(),
-                diagonal: Poseidon2::DIAGONAL.map(LocationId::from),
-            },
+            let sorted = shown.by_level.iter().flatten().map(|shown| &shown.planet);
+            planets = Some(Profiles::default().table(picture.world, sorted));
+        } else if scene.marks.is_empty() {
+            notices.push(TERRAIN_ONLY.into());
         }
-    }
-}
 
-impl HomeData {
-    fn unranked(opening: &Opening) -> Self {
-        Self {
-            is_provisional: opening.still_to_scan.is_some(),
-            label: (!opening.targets.is_empty()).then(|| opening.seconds.to_string()),
-            reasons: (!opening.targets.is_empty())
-                .then(|| format!("{}: {}", opening.arrival(), opening.route_summary())),
-            opening: Some(opening.clone()),
-            ..Self::place(opening.home.at)
+        let wanted = scene.coverage_of_any.bounds().into_iter().fold(whole_world(picture.world), Rect::hull);
+        let wanted = wanted.hull(scene.view);
+        let area = terrain_area(picture.world, wanted, scene.view);
+        if area.intersection(wanted) != Some(wanted) {
+            notices.push(format!(
+                "A page cannot hold so much of this terrain, so it is left out beyond {}. Render another view to \
+                 see more.",
+                corners(area)
+            ));
         }
-    }
-
-    fn marked(mark: &Mark) -> Self {
-        Self { reasons: mark.facts.clone(), label: Some(mark.label.clone()), ..Self::place(mark.at) }
-    }
-
-    fn place(at: Coord) -> Self {
-        Self {
-            at,
-            score: None,
-            percentile: None,
-            reasons: None,
-            link: None,
-            if_taken: None,
-            expiry: None,
-            label: None,
-            is_provisional: false,
-            opening: None,
-        }
-    }
-
-    fn new(scene: &Scene, home: &Home) -> Result<Self, Error> {
-        let picture = scene.picture;
-        let at = home.planet.at;
-        let opening = match &scene.opening {
-            Some(opening) if opening.home.at == at => Some(opening.clone()),
-            _ if home.race.is_some() => home.race_plan().cloned(),
-            _ if picture.map.is_some() && home.score.is_some() => Some(picture.play_opening(at)?),
-            _ => None,
-        };
         Ok(Self {
-            at,
-            score: home.score,
-            percentile: home.percentile,
-            reasons: home.race_note().or_else(|| home.reasons.as_ref().map(ToString::to_string)),
-            link: home.link().map(|link| link.in_address(&picture.game_url)),
-            if_taken: home.if_taken,
-            expiry: home.link_expiry.map(|expiry| expiry.to_string()),
-            label: home.race_result(),
-            is_provisional: home.still_to_scan.is_some(),
-            opening,
+            world,
+            lattice: Lattice::new(picture.world, area, &picture.monitor)?,
+            coverage: scene.coverage.as_ref().map(packed_coverage),
+            planets,
+            is_partial,
+            notices,
+            homes: homes(scene)?,
+            chosen_home: scene.opening.as_ref().map(|opening| opening.home.at),
         })
     }
 }
 
-fn homes(scene: &Scene) -> Result<Vec<HomeData>, Error> {
-    let task = scene.picture.monitor.task("Playing openings", "opening", Some(scene.homes.len() as u64));
-    let mut homes: Vec<_> = scene.marks.iter().map(HomeData::marked).collect();
-    for home in &scene.homes {
-        homes.push(HomeData::new(scene, home)?);
-        task.advance(1)?;
+fn homes(scene: &Scene) -> Result<HomeList, Error> {
+    let picture = scene.picture;
+    let world = picture.world;
+    let source = picture.map.map(|map| map as &dyn PlanetSource);
+    let play = picture.query.play(world);
+    let mut list = HomeList::new(world, source, &scene.homes, &play, &picture.game_url, &picture.monitor)?;
+    for (number, mark) in (1..).zip(&scene.marks) {
+        let facts = mark.facts.clone().unwrap_or_default();
+        list.homes.push(HomeRow::place(mark.at, Some(number), mark.label.clone(), facts));
+        list.title = "Marked places";
     }
-    // The page plays openings from its list of homes, so the one that was asked for must be there.
-    let is_unlisted = |opening: &&Opening| homes.iter().all(|home| home.at != opening.home.at);
-    homes.extend(scene.opening.as_ref().filter(is_unlisted).map(HomeData::unranked));
-    Ok(homes)
-}
-
-fn rings(world: &World) -> Vec<Ring> {
-    let check = SpawnCheck::to_join(world);
-    let ring = |distance_squared: u64| {
-        let sites = NOISE_VALUES.map(|perlin| Site { distance_squared, perlin });
-        Ring {
-            from_distance_squared: distance_squared,
-            space: sites.clone().map(|site| world.rules.space(site) as u8).collect(),
-            can_spawn: sites.map(|site| check.allows(world, site)).collect(),
+    match (&scene.opening, scene.shortage) {
+        (Some(opening), _) => list.add_opening(world, opening),
+        (None, Some(shortage)) => {
+            list.add_shortage(shortage);
+            if matches!(shortage, Shortage::NoneScanned | Shortage::SurroundingsNotScanned { .. }) {
+                list.remarks.push("Run `dfmap explore` on this map to scan more.".into());
+            }
         }
+        (None, None) => {}
+    }
+    Ok(list)
+}
+
+/// Those of the filter's regions that leave out some of what is scanned.
+fn regions_that_cut(filter: &Filter, scanned: &Coverage) -> Vec<Region> {
+    let cuts =
+        |region: &Region| scanned.squares().any(|square| region.overlap(square.rect()) != Overlap::Whole);
+    filter.regions.iter().copied().filter(cuts).collect()
+}
+
+fn corners(rect: Rect) -> String {
+    format!("the rectangle from ({}, {}) to ({}, {})", rect.x0, rect.y0, rect.x1, rect.y1)
+}
+
+fn region_notice(region: Region) -> String {
+    let area = match region {
+        Region::Rect(rect) => corners(rect),
+        Region::Disc { center, radius } => format!("the area within {} of {center}", grouped(radius)),
     };
-    SpawnArea::new(world).ring_starts(check).into_iter().map(ring).collect()
+    format!(
+        "This page was made for {area}. The planets beyond it are left out, and their area is cross-hatched."
+    )
 }
 
-fn biome_table(world: &World) -> Vec<Vec<u8>> {
-    let row = |&space: &Space| NOISE_VALUES.map(|biomebase| world.biome(space, biomebase) as u8).collect();
-    Space::VARIANTS.iter().map(row).collect()
+fn filter_notice(filter: &Filter) -> String {
+    fn names<T: ToString>(items: impl IntoIterator<Item = T>, joint: &str) -> String {
+        let names: Vec<_> = items.into_iter().map(|item| item.to_string().replace('-', " ")).collect();
+        names.join(joint)
+    }
+    let parts = [
+        ("level", names(Some(filter.levels).filter(|&levels| levels != Levels::default()), "")),
+        ("type", names(&filter.kinds, " or ")),
+        ("space", names(&filter.spaces, " or ")),
+        ("biome", names(&filter.biomes, " or ")),
+        ("bonus", names(filter.bonuses.iter(), " and ")),
+    ];
+    let given = parts.iter().filter(|(_, values)| !values.is_empty());
+    let terms = names(given.map(|(name, values)| format!("{name} {values}")), "; ");
+    format!("This page was made with a filter: {terms}. All other planets are left out.")
 }
 
-fn css_colours(colouring: Colouring) -> Vec<String> {
-    colouring.key(false).into_iter().map(|(_, colour)| colour.css()).collect()
-}
-
-fn packed_squares(coverage: &Coverage) -> String {
-    let numbers = |square: Square| [square.corner.x, square.corner.y, square.side.ilog2() as i32];
-    packed(coverage.squares().flat_map(numbers))
+fn limit_notice(shown: &ShownPlanets) -> String {
+    let ShownPlanets { least_level, one_in, .. } = shown;
+    let left_out = match one_in {
+        ..=1 => format!("those below level {least_level}"),
+        _ => format!("all but 1 in {one_in} of level {least_level}"),
+    };
+    format!("A page holds {} planets, so {left_out} are left out.", grouped(MAX_PLANETS as u64))
 }

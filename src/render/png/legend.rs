@@ -3,7 +3,7 @@
 use super::{
     canvas::{Canvas, Pen, Point, circle, rectangle},
     frame::{Frame, MAP_TOP, MAX_NAMED_LAYERS},
-    terrain::{TerrainPixels, is_on_dot, is_on_hatch, line_width},
+    terrain::{TerrainPixels, line_width},
     text::TextStyle,
     viewport::Viewport,
 };
@@ -17,6 +17,7 @@ use crate::{
         shown_planets::ShownPlanets,
     },
     text::grouped,
+    view::shade,
     world::{Biome, Origin, PlanetType, VariantArray},
 };
 
@@ -116,17 +117,24 @@ impl Frame<'_> {
         }
         let band = colouring.spawn_band_colour(has_planets);
         let behind_dots = if band == GOLD { BACKGROUND } else { FAINT_TEXT };
-        let dots = |x, y| if is_on_dot(x, y, line_width) { band } else { behind_dots };
+        let shaded = |terrain, flags| {
+            move |x, y| shade::shaded(terrain, band, flags | shade::pattern(x, y, line_width))
+        };
         if counts.spawn_band > 0 {
-            column.swatch("spawn band", &counts.percent(counts.spawn_band), band, dots);
+            column.swatch(
+                "spawn band",
+                &counts.percent(counts.spawn_band),
+                band,
+                shaded(behind_dots, shade::IN_BAND),
+            );
         }
-        let hatching = |x, y| BORDER.unscanned(is_on_hatch(x, y, line_width));
+        let hatching = shaded(BORDER, shade::UNSCANNED);
         if counts.unscanned > 0 {
             column.swatch("unscanned", &counts.percent(counts.unscanned), BORDER, hatching);
         }
         if counts.darkened > 0 {
             let is_hatched = counts.darkened_and_unscanned > 0;
-            let darkened = |x, y| if is_hatched { hatching(x, y) } else { BORDER }.outside();
+            let darkened = shaded(BORDER, shade::OUTSIDE | shade::flag_if(is_hatched, shade::UNSCANNED));
             column.swatch("outside the world", "", BORDER, darkened);
         }
     }

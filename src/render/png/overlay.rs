@@ -10,11 +10,12 @@ use crate::{
     geometry::Coord,
     rank::Opening,
     render::{
-        palette::{self, GOLD, OUTLINE, RIM, TEXT},
+        palette::{self, GOLD, OUTLINE, RIM, Rgb, TEXT},
         scene::Scene,
         send_rings::{SendRing, send_rings},
         shown_planets::{ShownPlanet, ShownPlanets},
     },
+    view::symbols::LABELLED_LEVEL,
     world::Origin,
 };
 use std::f64::consts::TAU;
@@ -24,6 +25,8 @@ const HALF_ARC_STEPS: i32 = 360;
 /// A home's badge is tried in this many directions, at each of so many distances.
 const BADGE_DIRECTIONS: u32 = 12;
 const BADGE_DISTANCES: u32 = 20;
+/// Levels' labels keep this far apart.
+const LABEL_GAP: f32 = 30.0;
 
 pub struct Overlay<'a> {
     pub canvas: &'a mut Canvas,
@@ -52,6 +55,7 @@ impl Overlay<'_> {
         }
         if let Some(planets) = planets {
             self.planets(planets);
+            self.level_labels(planets);
         }
         self.targets();
         match &self.scene.opening {
@@ -97,21 +101,40 @@ impl Overlay<'_> {
         }
     }
 
+    fn colour_of(&self, shown: &ShownPlanet) -> Rgb {
+        if self.scene.has_several_layers() {
+            palette::layer(shown.map_index, self.scene.maps.len())
+        } else {
+            palette::biome(shown.planet.biome)
+        }
+    }
+
     fn planets(&mut self, planets: &ShownPlanets) {
-        for ShownPlanet { planet, map_index } in planets.iter() {
+        for shown @ ShownPlanet { planet, .. } in planets.iter() {
             let at = self.viewport.middle_of(planet.at);
             let radius = self.sizes.radius(planet.level);
-            let colour = if self.scene.has_several_layers() {
-                palette::layer(*map_index, self.scene.maps.len())
-            } else {
-                palette::biome(planet.biome)
-            };
-            self.canvas.planet(planet.kind, at, radius, colour);
+            self.canvas.planet(planet.kind, at, radius, self.colour_of(shown));
             if planet.origin != Origin::Mined {
                 self.canvas.revealed_ring(at, radius, self.unit);
             }
             if self.scene.picture.world.is_taken(planet) {
                 self.canvas.taken_cross(at, radius, self.unit);
+            }
+        }
+    }
+
+    /// Writes the level beside each large planet. Where two would crowd each other, the larger has its label.
+    fn level_labels(&mut self, planets: &ShownPlanets) {
+        let gap = LABEL_GAP * self.unit;
+        let mut used: Vec<Point> = Vec::new();
+        for shown in planets.by_level[usize::from(LABELLED_LEVEL)..].iter().rev().flatten() {
+            let (x, y) = self.viewport.middle_of(shown.planet.at);
+            if used.iter().all(|other| (other.0 - x).abs() >= gap || (other.1 - y).abs() >= gap) {
+                used.push((x, y));
+                let level = shown.planet.level;
+                let left = x + 1.3 * self.sizes.radius(level) + 2.0 * self.unit;
+                let style = TextStyle::new(11.5 * self.unit, self.colour_of(shown)).bold();
+                self.canvas.label(&format!("L{level}"), (left, y), style);
             }
         }
     }

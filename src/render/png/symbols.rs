@@ -9,13 +9,12 @@ use crate::{
         palette::{GOLD, OUTLINE, REVEALED, Rgb, TAKEN},
         shown_planets::ShownPlanets,
     },
+    view::symbols::{
+        CROSS_OVERHANG, GROWTH, LEAST_RADII, OUTLINE_WIDTH, RADIUS_IN_SPACINGS, REVEALED_RING, Shape, shape,
+    },
     world::PlanetType,
 };
 use std::f32::consts::TAU;
-
-/// Each level above the least one shown adds this share of the least radius, for up to so many levels.
-const GROWTH_PER_LEVEL: f32 = 0.75;
-const GROWING_LEVELS: u8 = 6;
 
 /// How large planets are drawn.
 #[derive(Clone, Copy)]
@@ -31,41 +30,33 @@ impl PlanetSizes {
         let spacing = (scanned_pixels as f32 / count.max(1) as f32).sqrt();
         Self {
             least_level: planets.map_or(0, |planets| planets.least_level),
-            least_radius: (spacing / 12.0).clamp(1.1 * unit, 2.6 * unit),
+            least_radius: (spacing * RADIUS_IN_SPACINGS).clamp(LEAST_RADII.0 * unit, LEAST_RADII.1 * unit),
         }
     }
 
     pub fn radius(self, level: u8) -> f32 {
-        let steps = level.saturating_sub(self.least_level).min(GROWING_LEVELS);
-        self.least_radius * (1.0 + GROWTH_PER_LEVEL * f32::from(steps))
+        self.least_radius * GROWTH[usize::from(level.saturating_sub(self.least_level))]
     }
 }
 
 impl Canvas {
     /// A planet, whose shape shows its type.
     pub fn planet(&mut self, kind: PlanetType, (x, y): Point, radius: f32, colour: Rgb) {
-        // Each corner has its own distance, in radii. `turn` rotates them by a share of one step.
-        let star = |distances: &[f32], turn: f32| {
+        let path = |Shape { corners, turn }| {
             let corner = |(index, distance): (usize, &f32)| {
-                let (sin, cos) = (TAU * (index as f32 + turn) / distances.len() as f32).sin_cos();
+                let (sin, cos) = (TAU * (index as f32 + turn) / corners.len() as f32).sin_cos();
                 (x + radius * distance * sin, y - radius * distance * cos)
             };
-            polygon(distances.iter().enumerate().map(corner))
+            polygon(corners.iter().enumerate().map(corner))
         };
-        let shape = match kind {
-            PlanetType::Planet => circle((x, y), radius),
-            PlanetType::AsteroidField => star(&[1.35; 3], 0.0),
-            PlanetType::Foundry => star(&[1.25; 4], 0.5),
-            PlanetType::SpacetimeRip => star(&[1.45, 0.95, 1.45, 0.95], 0.0),
-            PlanetType::Quasar => star(&[1.6, 0.55, 1.6, 0.55, 1.6, 0.55, 1.6, 0.55], 0.0),
-        };
-        self.stroke(shape.clone(), Pen::new(radius * 0.45, OUTLINE).faded(0.7));
+        let shape = shape(kind).map_or_else(|| circle((x, y), radius), path);
+        self.stroke(shape.clone(), Pen::new(radius * OUTLINE_WIDTH, OUTLINE).faded(0.7));
         self.fill(shape, colour);
     }
 
     /// The cross over a taken planet of this radius.
     pub fn taken_cross(&mut self, (x, y): Point, radius: f32, unit: f32) {
-        let arm = radius + 2.0 * unit;
+        let arm = radius + CROSS_OVERHANG * unit;
         for rise in [-arm, arm] {
             self.line((x - arm, y - rise), (x + arm, y + rise), Pen::new(1.2 * unit, TAKEN));
         }
@@ -73,7 +64,10 @@ impl Canvas {
 
     /// The ring around a placed or revealed planet of this radius.
     pub fn revealed_ring(&mut self, at: Point, radius: f32, unit: f32) {
-        self.stroke(circle(at, 1.4 * radius + 3.5 * unit), Pen::new(1.1 * unit, REVEALED));
+        self.stroke(
+            circle(at, REVEALED_RING.0 * radius + REVEALED_RING.1 * unit),
+            Pen::new(1.1 * unit, REVEALED),
+        );
     }
 
     /// A home's number, on a gold disc.

@@ -6,6 +6,7 @@ use crate::{
     geometry::{Coord, Coverage, Square},
     render::{Colouring, palette::BACKGROUND},
     spawn::SpawnCheck,
+    view::shade::{self, flag_if},
     world::World,
 };
 use rayon::prelude::*;
@@ -143,21 +144,13 @@ impl TerrainPixels {
         let band_colour = self.colouring.spawn_band_colour(is_behind_planets);
         let darkens_outside = self.darkens_outside();
         let colour_at = |x: usize, y: usize, pixel: u8| {
-            let mut colour = key[usize::from(pixel & KIND)].1;
-            if pixel & SCANNED == 0 {
-                colour = colour.unscanned(is_on_hatch(x, y, line_width));
-            }
-            if pixel & IN_WORLD == 0 && darkens_outside {
-                colour.outside()
-            } else if pixel & IN_SPAWN_BAND == 0 {
-                colour
-            } else if self.is_near_edge_of_band(x, y, line_width) {
-                colour.towards(band_colour, 80)
-            } else if is_on_dot(x, y, line_width) {
-                colour.towards(band_colour, 60)
-            } else {
-                colour
-            }
+            let is_in_band = pixel & IN_SPAWN_BAND != 0;
+            let flags = flag_if(pixel & SCANNED == 0, shade::UNSCANNED)
+                | flag_if(pixel & IN_WORLD == 0 && darkens_outside, shade::OUTSIDE)
+                | flag_if(is_in_band, shade::IN_BAND)
+                | flag_if(is_in_band && self.is_near_edge_of_band(x, y, line_width), shade::ON_BAND_EDGE);
+            let pattern = if flags == 0 { 0 } else { shade::pattern(x, y, line_width) };
+            shade::shaded(key[usize::from(pixel & KIND)].1, band_colour, flags | pattern)
         };
         let width = self.viewport.width as usize;
         let mut canvas = Canvas::new(self.viewport.width, self.viewport.height, BACKGROUND);
@@ -184,23 +177,7 @@ impl TerrainPixels {
     }
 }
 
-fn flag_if(is_set: bool, flag: u8) -> u8 {
-    if is_set { flag } else { 0 }
-}
-
 /// The width of the hatching's lines and of the spawn band's dots, in pixels.
 pub fn line_width(unit: f32) -> usize {
     (unit * 0.9).round().max(1.0) as usize
-}
-
-/// Whether a pixel is on the diagonal lines that cover an unscanned area.
-pub fn is_on_hatch(x: usize, y: usize, line_width: usize) -> bool {
-    (x + y) % (9 * line_width) < line_width
-}
-
-/// Whether a pixel is on the staggered dots that cover the spawn band.
-pub fn is_on_dot(x: usize, y: usize, line_width: usize) -> bool {
-    let column = x / line_width;
-    let row = y / line_width;
-    row % 5 == 2 && (column + row / 5 * 3) % 6 == 2
 }

@@ -11,13 +11,13 @@ const BEYOND_THE_PLANE: u64 = 1 << 33;
 
 /// If a planet sends all that it can hold, at least `percent` of that arrives up to `distance` away.
 #[derive(Clone, Copy, Serialize)]
-pub(super) struct SendRing {
+pub struct SendRing {
     pub percent: u64,
     pub distance: u64,
 }
 
 /// The rings for 50% and 25%, by the world's own rule of decay.
-pub(super) fn send_rings(world: &World, sender: &Stats) -> [SendRing; 2] {
+pub fn send_rings(world: &World, sender: &Stats) -> [SendRing; 2] {
     [50, 25].map(|percent| SendRing { percent, distance: farthest_delivering(world, sender, percent) })
 }
 

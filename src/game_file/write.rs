@@ -1,13 +1,26 @@
 //! The game's JSON, as it is written: one chunk, and an array of them.
 
 use crate::{
-    geometry::{Coord, Square},
+    geometry::{CHUNK, Coord, Square},
     hash::LocationId,
-    world::{Planet, Terrain},
+    world::{Planet, Terrain, World},
 };
 use serde::Serialize;
 use serde_json::Value;
 use std::io::{self, Write};
+
+/// A little more than a planet takes in the file.
+const PLANET_BYTES: u64 = 160;
+/// A chunk is built in memory, so one that would be far larger than this is split whatever the limit.
+const MAX_CHUNK_BYTES: u64 = 64 << 20;
+
+/// Whether `square` can be split without first reading its planets.
+pub fn is_clearly_too_large(world: &World, square: Square, max_side: u32, max_bytes: u64) -> bool {
+    let likely_planets = square.cells() / world.params.planet_rarity;
+    let likely_bytes = likely_planets.saturating_mul(PLANET_BYTES);
+    let is_too_full = likely_bytes / 2 > max_bytes.min(MAX_CHUNK_BYTES);
+    square.side > max_side || (is_too_full && square.side > CHUNK)
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,4 +1,4 @@
-//! Colours. Those of space, biomes and the rim are the game's.
+//! Colours. Those of space, the rim and most biomes are the game's.
 
 use crate::world::{Biome, Space};
 
@@ -28,18 +28,19 @@ pub fn space(space: Space) -> Rgb {
     })
 }
 
+/// The game has forest, grassland and corrupted in three greens, which are hard to tell apart on green ground.
 pub fn biome(biome: Biome) -> Rgb {
     Rgb(match biome {
         Biome::Ocean => 0x0088ff,
         Biome::Forest => 0x46fb73,
-        Biome::Grassland => 0xcff391,
+        Biome::Grassland => 0xfff0d8,
         Biome::Tundra => 0xfb6a9d,
         Biome::Swamp => 0xb48812,
         Biome::Desert => 0xffe554,
         Biome::Ice => 0x97d7f2,
         Biome::Wasteland => 0x888888,
         Biome::Lava => 0xff5100,
-        Biome::Corrupted => 0x8df15b,
+        Biome::Corrupted => 0xdf9bff,
     })
 }
 
@@ -80,5 +81,24 @@ impl Rgb {
 
     pub fn css(self) -> String {
         format!("#{:06x}", self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::VariantArray;
+
+    #[test]
+    fn a_biome_differs_from_every_other_and_from_every_kind_of_space() {
+        let distance = |a: Rgb, b: Rgb| {
+            a.channels().into_iter().zip(b.channels()).map(|(a, b)| u32::from(a.abs_diff(b))).sum::<u32>()
+        };
+        for &own in Biome::VARIANTS {
+            let others = Biome::VARIANTS.iter().filter(|&&other| other != own).map(|&other| biome(other));
+            for colour in others.chain(Space::VARIANTS.iter().map(|&kind| space(kind))) {
+                assert!(distance(biome(own), colour) > 115, "{own} is like {}", colour.css());
+            }
+        }
     }
 }

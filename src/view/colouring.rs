@@ -21,7 +21,7 @@ pub enum Colouring {
 
 impl Colouring {
     /// The name and colour of each kind of space, or of each biome.
-    pub(super) fn key(self, is_behind_planets: bool) -> Vec<(String, Rgb)> {
+    pub(crate) fn key(self, is_behind_planets: bool) -> Vec<(String, Rgb)> {
         let darkening = if is_behind_planets { BIOME_DARKENING } else { 0 };
         let space = |&space: &Space| (space.to_string(), palette::space(space));
         let biome =
@@ -33,7 +33,7 @@ impl Colouring {
     }
 
     /// Gold would not show on the biomes' own bright colours.
-    pub(super) fn spawn_band_colour(self, is_behind_planets: bool) -> Rgb {
+    pub(crate) fn spawn_band_colour(self, is_behind_planets: bool) -> Rgb {
         if self == Self::Biome && !is_behind_planets { BACKGROUND } else { GOLD }
     }
 }

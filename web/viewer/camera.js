@@ -1,12 +1,17 @@
 // What part of the world is in view. Screen positions are in CSS pixels, and north is up.
 
-import { data } from "./data.js";
+/** @import { Coord, Point, Rect, World } from "./types.js" */
 
 const MAX_ZOOM = 24;
 const FLIGHT_MILLISECONDS = 700;
 
+/** @type {(value: number) => number} */
+const onPlane = (value) => Math.max(-(2 ** 31), Math.min(2 ** 31, value));
+
 export class Camera {
-  constructor() {
+  /** @param {World} world */
+  constructor(world) {
+    this.world = world;
     /** The coordinates in the middle of the view. */
     this.x = 0;
     this.y = 0;
@@ -30,23 +35,41 @@ export class Camera {
   /** @type {(top: number) => number} */
   worldY = (top) => this.y - (top - this.height / 2) / this.zoom;
 
+  /** @type {(at: Coord) => Point} */
+  pointOf = ([x, y]) => [this.screenX(x), this.screenY(y)];
+
+  /** @type {(point: Point) => Coord} */
+  cellUnder = ([left, top]) => [Math.floor(this.worldX(left)), Math.floor(this.worldY(top))];
+
+  /** @returns {Point} */
+  get middle() {
+    return [this.width / 2, this.height / 2];
+  }
+
+  /** @returns {Rect} The cells in view. */
+  get bounds() {
+    const [x0, y0] = this.cellUnder([0, this.height]).map(onPlane);
+    const [x1, y1] = [this.worldX(this.width), this.worldY(0)].map(Math.ceil).map(onPlane);
+    return [x0, y0, x1, y1];
+  }
+
   /**
    * @param {number[]} bounds
    * @returns {[x: number, y: number, zoom: number]} The view that just shows them.
    */
   fitting([x0, y0, x1, y1]) {
-    return [(x0 + x1) / 2, (y0 + y1) / 2, Math.min(this.width / (x1 - x0), (0.92 * this.height) / (y1 - y0))];
+    return [(x0 + x1) / 2, (y0 + y1) / 2, Math.min(this.width / (x1 - x0), this.height / (y1 - y0))];
   }
 
   /** @type {(zoom: number) => number} */
   limited(zoom) {
-    const world = this.fitting([-data.radius, -data.radius, data.radius, data.radius])[2];
-    return Math.min(MAX_ZOOM, Math.max(Math.min(world, this.fitting(data.view)[2]) / 4, zoom));
+    const { radius, view } = this.world;
+    const whole = this.fitting([-radius, -radius, radius, radius])[2];
+    return Math.min(MAX_ZOOM, Math.max(Math.min(whole, this.fitting(view)[2]) / 4, zoom));
   }
 
   /** @type {(x: number, y: number, zoom: number) => void} */
   jump(x, y, zoom) {
-    const onPlane = (/** @type {number} */ value) => Math.max(-(2 ** 31), Math.min(2 ** 31, value));
     this.x = onPlane(x);
     this.y = onPlane(y);
     this.zoom = this.limited(zoom);
@@ -88,16 +111,17 @@ export class Camera {
     this.flight = flight;
   }
 
-  /** @returns {string} The view, for the address. */
-  fragment() {
-    const tenths = (/** @type {number} */ value) => Math.round(10 * value) / 10;
-    return `#x=${tenths(this.x)}&y=${tenths(this.y)}&zoom=${Number(this.zoom.toPrecision(4))}`;
+  /** @returns {Record<string, string>} The view, or where it is flying to, for the address. */
+  fields() {
+    const [x, y, zoom] = this.flight?.to ?? [this.x, this.y, this.zoom];
+    const tenths = (/** @type {number} */ value) => `${Math.round(10 * value) / 10}`;
+    return { x: tenths(x), y: tenths(y), zoom: `${Number(zoom.toPrecision(4))}` };
   }
 
   /** @type {(fields: URLSearchParams) => void} Shows the view in an address, or else the first view. */
   restore(fields) {
     const [x, y, zoom] = ["x", "y", "zoom"].map((name) => Number.parseFloat(fields.get(name) ?? ""));
     if (Number.isFinite(x + y + zoom) && zoom > 0) this.jump(x, y, zoom);
-    else this.jump(...this.fitting(data.view));
+    else this.jump(...this.fitting(this.world.view));
   }
 }

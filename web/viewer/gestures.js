@@ -1,8 +1,8 @@
 // Panning, zooming and pointing, by mouse, touch and keyboard.
 
 /** @import { Camera } from "./camera.js" */
-import { data } from "./data.js";
-import { byId } from "./dom.js";
+/** @import { Point } from "./types.js" */
+import { onClick } from "./dom.js";
 
 /** A press that moves farther than this many pixels is a drag, and not a click. */
 const DRAG_PIXELS = 6;
@@ -10,9 +10,9 @@ const DRAG_PIXELS = 6;
 /**
  * @typedef {object} Listener
  * @property {() => void} moved Called after the camera moves.
- * @property {(at: [left: number, top: number] | null) => void} pointed
- * @property {(left: number, top: number, slack: number) => void} clicked
- * @property {() => void} cancelled
+ * @property {(point: Point | null) => void} pointed
+ * @property {(point: Point, slack: number) => void} clicked
+ * @property {() => void} showedEverything
  */
 
 /**
@@ -24,6 +24,7 @@ export function watchGestures(canvas, camera, listener) {
   /** @type {Map<number, [number, number]>} */
   const pressed = new Map();
   let travelled = 0;
+  let isTouched = false;
 
   /** @type {() => [left: number, top: number, spread: number]} The middle of the pressed pointers, and their gap. */
   const pressedCentre = () => {
@@ -32,6 +33,7 @@ export function watchGestures(canvas, camera, listener) {
   };
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
+    isTouched = event.pointerType === "touch";
     canvas.setPointerCapture(event.pointerId);
     travelled = pressed.size === 0 ? 0 : DRAG_PIXELS;
     pressed.set(event.pointerId, [event.offsetX, event.offsetY]);
@@ -49,9 +51,9 @@ export function watchGestures(canvas, camera, listener) {
     listener.pointed(event.pointerType === "touch" ? null : [event.offsetX, event.offsetY]);
   });
   canvas.addEventListener("pointerup", (event) => {
-    const slack = event.pointerType === "touch" ? 18 : 7;
+    const slack = isTouched ? 18 : 7;
     if (pressed.delete(event.pointerId) && travelled < DRAG_PIXELS)
-      listener.clicked(event.offsetX, event.offsetY, slack);
+      listener.clicked([event.offsetX, event.offsetY], slack);
   });
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   canvas.addEventListener("pointerleave", () => listener.pointed(null));
@@ -67,7 +69,8 @@ export function watchGestures(canvas, camera, listener) {
   canvas.addEventListener("wheel", (event) => zoomAt(event, Math.exp(-event.deltaY * wheelSpeed(event))), {
     passive: false,
   });
-  canvas.addEventListener("dblclick", (event) => zoomAt(event, 2));
+  // Quick taps on two planets that are near each other also count as a double click.
+  canvas.addEventListener("dblclick", (event) => isTouched || zoomAt(event, 2));
 
   /** @type {Record<string, () => void>} */
   const keys = {
@@ -78,22 +81,20 @@ export function watchGestures(canvas, camera, listener) {
     "+": () => camera.zoomBy(1.5),
     "=": () => camera.zoomBy(1.5),
     "-": () => camera.zoomBy(1 / 1.5),
-    0: () => camera.fly(...camera.fitting(data.view)),
-    Enter: () => listener.clicked(camera.width / 2, camera.height / 2, 80),
-    Escape: listener.cancelled,
+    0: listener.showedEverything,
+    Enter: () => listener.clicked(camera.middle, 40),
   };
   /** @type {(key: string) => void} */
   const press = (key) => {
     keys[key]();
     listener.moved();
   };
-  addEventListener("keydown", (event) => {
-    const isForControl = event.target instanceof HTMLInputElement || (event.key === "Enter" && event.target !== canvas);
-    if (isForControl || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, event.key)) return;
+  canvas.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, event.key)) return;
     event.preventDefault();
     press(event.key);
   });
   for (const [id, key] of Object.entries({ "zoom-in": "+", "zoom-out": "-", "zoom-all": "0" })) {
-    byId(id, HTMLButtonElement).addEventListener("click", () => press(key));
+    onClick(id, () => press(key));
   }
 }

@@ -1,9 +1,8 @@
 //! Reading the game's map file a planet at a time, in every form that players hold.
 
 use super::{
-    Export,
+    MAX_SIDE,
     claim::{Claim, StatedId},
-    input::Input,
 };
 use crate::{
     Error, ImportError, Monitor,
@@ -31,15 +30,16 @@ pub enum Item {
     Chunk(Square),
 }
 
-/// Hands each planet and chunk to `take`, until that fails.
+/// Hands each planet and chunk to `take`, until that fails. Messages call the input `path`.
 pub fn read(
+    input: impl Read,
     path: &Path,
     monitor: &Monitor,
     mut take: impl FnMut(Item) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let held_bytes = Cell::new(0);
     let mut reader = Reader { path, take: &mut take, held_bytes: &held_bytes, chunks: 0, failure: None };
-    let outcome = reader.read_file(Input::open(path, monitor)?);
+    let outcome = reader.read_file(input);
     monitor.check()?;
     reader.failure.map_or(outcome, Err)
 }
@@ -56,7 +56,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read_file(&mut self, input: Input) -> Result<(), Error> {
+    fn read_file(&mut self, input: impl Read) -> Result<(), Error> {
         let mut text = pasted::unwrap(input).map_err(Error::file(self.path))?;
         let mut start = Vec::new();
         text.by_ref().take(MAX_HELD_BYTES).read_to_end(&mut start).map_err(Error::file(self.path))?;
@@ -310,7 +310,7 @@ fn chunk(fields: &Value, planets: Option<Extremes>) -> Result<Square, String> {
     let corner = corner.ok_or("has no chunkFootprint with a whole 32-bit corner")?;
     let side =
         whole(field(footprint, "sideLength", "s")).ok_or("has no sideLength that is a whole number")?;
-    let valid_side = u32::try_from(side).ok().filter(|&side| side <= Export::MAX_SIDE);
+    let valid_side = u32::try_from(side).ok().filter(|&side| side <= MAX_SIDE);
     let square = valid_side.and_then(|side| Square::new(corner, side)).ok_or_else(|| {
         format!(
             "at {corner} has side {side}, but a chunk's side is a power of two from 16 to 16384, and its corner \

@@ -1,0 +1,20 @@
+//! The game's map file: reading it, checking its planets against the reference, and writing it.
+
+mod check;
+mod claim;
+mod completeness;
+mod diagnosis;
+mod read;
+mod write;
+
+pub use check::{BATCH, Check, recompute};
+pub use claim::Claim;
+pub use completeness::shortfall;
+pub use diagnosis::{SAMPLE, preset_of};
+pub use read::{Item, read};
+pub use write::{ARRAY_OVERHEAD, ChunkArray, EMPTY_ARRAY, chunk_json, is_clearly_too_large};
+
+/// The largest chunk that the client accepts.
+pub const MAX_SIDE: u32 = 16384;
+/// A longer map is written as several files, unless another limit is given.
+pub const USUAL_MAX_BYTES: u64 = 10_000_000;

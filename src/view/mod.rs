@@ -1,0 +1,31 @@
+//! How a map looks, and what the viewer in `web/viewer/` is told. `types.js` there declares the same types.
+//!
+//! The PNG, the offline page and the explorer all take their colours, shapes and sizes from here.
+
+mod colouring;
+mod homes;
+pub mod palette;
+mod planets;
+pub mod send_rings;
+pub mod shade;
+pub mod symbols;
+mod world;
+
+pub use colouring::Colouring;
+pub use homes::{HomeList, HomeRow, MANUAL_SPAWN_ADVICE, counts_text};
+pub use planets::{MAX_PLANETS, PlanetTable, Profiles};
+pub use world::{WorldData, whole_world};
+
+use crate::geometry::{Coverage, Square};
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+/// Bytes in base 64, which the viewer reads far faster than a JSON list.
+pub fn packed(bytes: impl Iterator<Item = u8>) -> String {
+    BASE64_STANDARD.encode(bytes.collect::<Vec<_>>())
+}
+
+/// Three integers for each square: x, y, and its side's log.
+pub fn packed_coverage(coverage: &Coverage) -> String {
+    let numbers = |square: Square| [square.corner.x, square.corner.y, square.side.ilog2() as i32];
+    packed(coverage.squares().flat_map(numbers).flat_map(i32::to_le_bytes))
+}

@@ -1,0 +1,113 @@
+// What is drawn with the planets: rims, targets, a planet's range, an opening, the ruler and the scale.
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Pen } from "./pen.js" */
+/** @import { Coord, Opening, Planet } from "./types.js" */
+import { counted } from "./dom.js";
+
+const TARGET_RADIUS = 17;
+
+export class Overlay {
+  /**
+   * @param {Pen} pen
+   * @param {Camera} camera
+   */
+  constructor(pen, camera) {
+    this.pen = pen;
+    this.camera = camera;
+    this.colours = pen.colours;
+  }
+
+  /** @type {(center: Coord, radius: number, colour: string, dashed: boolean) => void} */
+  ring(center, radius, colour, dashed) {
+    const { camera } = this;
+    const { context } = this.pen;
+    const [left, top] = camera.pointOf(center);
+    // Only the arc in view is drawn: a whole one may be millions of pixels round.
+    const distanceToView = Math.hypot(camera.width / 2 - left, camera.height / 2 - top);
+    const viewRadius = Math.hypot(camera.width, camera.height) / 2;
+    if (Math.abs(distanceToView - radius * camera.zoom) > viewRadius) return;
+    const angleToView = Math.atan2(camera.height / 2 - top, camera.width / 2 - left);
+    const sweep = distanceToView > viewRadius ? Math.asin(viewRadius / distanceToView) : Math.PI;
+    context.setLineDash(dashed ? [6, 6] : []);
+    context.beginPath();
+    for (let step = -120; step <= 120; step++) {
+      const angle = angleToView + (sweep * step) / 120;
+      context.lineTo(left + radius * camera.zoom * Math.cos(angle), top + radius * camera.zoom * Math.sin(angle));
+    }
+    this.pen.stroke(colour, 1.5);
+    context.setLineDash([]);
+  }
+
+  rims() {
+    const { radius, innerRadius } = this.camera.world;
+    this.ring([0, 0], radius, this.colours.rim, false);
+    if (innerRadius > 0) this.ring([0, 0], innerRadius, this.colours.rim, true);
+  }
+
+  /** @type {(planet: Planet, radius: number) => void} Where half and a quarter of a full send arrive. */
+  range({ x, y, profile }, radius) {
+    const { pen, camera, colours } = this;
+    const [left, top] = camera.pointOf([x, y]);
+    // The filter or the zoom may have hidden it.
+    pen.planet(profile.type, [left, top], radius, pen.style.biomeColours[profile.biome]);
+    pen.circle([left, top], 1.4 * radius + 3, colours.text, 2);
+    for (const { percent, distance } of profile.sendRings) {
+      if (distance * camera.zoom < 16) continue;
+      this.ring([x, y], distance, colours.text, true);
+      pen.label(`${percent}%`, [left, top - distance * camera.zoom], colours.text);
+    }
+  }
+
+  targets() {
+    for (const [x, y] of this.camera.world.targets.map(this.camera.pointOf)) {
+      this.pen.sights([x, y], TARGET_RADIUS);
+      this.pen.label("target", [x, y + 2 * TARGET_RADIUS], this.colours.target);
+    }
+  }
+
+  /** @type {(opening: Opening, time: number) => void} The captures so far, and the voyages under way. */
+  opening({ moves, isRoute }, time) {
+    const { pen, camera } = this;
+    const { gold, text, feed } = this.colours;
+    // On a route, every move that has landed leaves a trace, so the busiest ways stand out.
+    for (const move of isRoute ? moves.filter((move) => move.arrives <= time) : [])
+      pen.line(camera.pointOf(move.from), camera.pointOf(move.to), `${feed}30`, 4);
+    for (const move of moves.filter((move) => move.time <= time && (move.captures || move.arrives > time))) {
+      const [from, to] = [move.from, move.to].map(camera.pointOf);
+      const done = Math.min(1, (time - move.time) / Math.max(1, move.arrives - move.time));
+      const head = [0, 1].map((axis) => from[axis] + (to[axis] - from[axis]) * done);
+      pen.line(from, head, move.captures ? `${gold}cc` : `${text}38`, move.captures ? 1.5 : 1);
+      if (done < 1) pen.disc(head, move.captures ? 2.5 : 1.5, move.captures ? gold : text);
+      else pen.circle(to, 8, gold, 1.3);
+    }
+  }
+
+  /** @type {(ends: Coord[], length: string) => void} With one end or two. */
+  ruler(ends, length) {
+    const { pen, colours } = this;
+    const [from, to = from] = ends.map(this.camera.pointOf);
+    pen.edgedLine(from, to, colours.feed, 2);
+    for (const end of [from, to]) pen.circle(end, 5, colours.feed, 2);
+    pen.label(length, [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2 - 14], colours.text, 13);
+  }
+
+  /** Marks the middle of the view, at which the keyboard points. */
+  crosshair() {
+    const [x, y] = this.camera.middle;
+    this.pen.edgedLine([x - 9, y], [x + 9, y], this.colours.text, 1);
+    this.pen.edgedLine([x, y - 9], [x, y + 9], this.colours.text, 1);
+  }
+
+  scale() {
+    const { pen, camera, colours } = this;
+    const most = Math.min(130, camera.width / 4) / camera.zoom;
+    const power = 10 ** Math.floor(Math.log10(most));
+    const length = power * ([5, 2].find((digit) => digit * power <= most) ?? 1);
+    const right = 14 + length * camera.zoom;
+    const top = camera.height - 14;
+    pen.edgedLine([14, top], [right, top], colours.text, 2);
+    const text = counted(length, "unit");
+    pen.label(text, [Math.max(14 + 3.6 * text.length, (14 + right) / 2), top - 12], colours.text);
+  }
+}

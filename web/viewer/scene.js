@@ -1,0 +1,82 @@
+// Drawing one frame of the map.
+
+/** @import { Coord, GradientSource, Home, Opening, Planet, Point, Profile, World } from "./types.js" */
+import { Badges } from "./badges.js";
+import { Camera } from "./camera.js";
+import { Cells } from "./cells.js";
+import { contextOf } from "./dom.js";
+import { Overlay } from "./overlay.js";
+import { Pen } from "./pen.js";
+import { Planets } from "./planets.js";
+import { ShownPlanets } from "./shown.js";
+import { Terrain } from "./terrain.js";
+
+/**
+ * What the user has chosen to see.
+ * @typedef {object} Choices
+ * @property {(profile: Profile) => boolean} passes
+ * @property {Home[]} homes
+ * @property {Opening | null} opening
+ * @property {number} time In the opening.
+ * @property {Planet | null} planet The one whose range is shown.
+ * @property {{ends: Coord[], length: string}} ruler
+ * @property {boolean} hasCrosshair
+ */
+
+export class Scene {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {World} world
+   * @param {GradientSource} gradientAt
+   */
+  constructor(canvas, world, gradientAt) {
+    this.canvas = canvas;
+    this.camera = new Camera(world);
+    this.cells = new Cells(world, gradientAt);
+    this.terrain = new Terrain(this.cells, world.colouring);
+    this.planets = new Planets();
+    this.shown = new ShownPlanets(this.planets, this.camera, world.style);
+    this.badges = new Badges(this.camera, this.shown);
+    this.pen = new Pen(contextOf(canvas), world.style);
+    this.overlay = new Overlay(this.pen, this.camera);
+  }
+
+  /** Follows the canvas's size on the page. */
+  measure() {
+    this.camera.width = this.canvas.clientWidth || 1;
+    this.camera.height = this.canvas.clientHeight || 1;
+  }
+
+  /** @type {(choices: Choices) => boolean} Returns whether the terrain is complete. */
+  draw({ passes, homes, opening, time, planet, ruler, hasCrosshair }) {
+    const { canvas, camera, shown, overlay, pen } = this;
+    const { context } = pen;
+    const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.resetTransform();
+    context.fillStyle = pen.colours.background;
+    context.fillRect(0, 0, width, height);
+    const isComplete = this.terrain.draw(context, camera);
+
+    context.scale(width / camera.width, height / camera.height);
+    overlay.rims();
+    if (opening) overlay.opening(opening, time);
+    shown.choose(passes);
+    shown.draw(pen);
+    overlay.targets();
+    if (planet) overlay.range(planet, shown.radiusOf(planet));
+    this.badges.place(homes);
+    this.badges.draw(pen);
+    if (ruler.ends.length > 0) overlay.ruler(ruler.ends, ruler.length);
+    if (hasCrosshair) overlay.crosshair();
+    overlay.scale();
+    return isComplete;
+  }
+
+  /** @type {(point: Point, slack: number) => {planet?: Planet, home?: Home}} The nearest thing, if one is near. */
+  pick(point, slack) {
+    const planet = this.shown.nearest(point, slack);
+    const home = this.badges.nearest(point, slack);
+    return (home && home.distance < (planet?.distance ?? Infinity) ? home : planet) ?? {};
+  }
+}

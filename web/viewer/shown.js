@@ -1,0 +1,135 @@
+// The planets on the screen: the largest that pass the filter, as many as there is space for.
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Pen } from "./pen.js" */
+/** @import { Planets } from "./planets.js" */
+/** @import { Planet, Point, Profile, Style } from "./types.js" */
+import { idEndOf, LEVELS } from "./planets.js";
+
+/** Each planet that is drawn has at least this many square pixels of the screen. */
+const PIXELS_PER_PLANET = 220;
+/** However little is scanned, this many planets may be drawn. */
+const LEAST_PLANET_BUDGET = 200;
+/** Space for planets is counted in squares of the screen with this side, in pixels. */
+const BLOCK = 32;
+/** Planets this many pixels off the screen may still show in part. */
+const MARGIN = 20;
+/** A screen's pixel is taken for this many thousandths of a PNG, since planets must be large enough to tap. */
+const SCREEN_UNIT = 1.3;
+/** Labels keep this far apart, in pixels. */
+const LABEL_GAP = 30;
+
+export class ShownPlanets {
+  /**
+   * @param {Planets} all
+   * @param {Camera} camera
+   * @param {Style} style
+   */
+  constructor(all, camera, style) {
+    this.all = all;
+    this.camera = camera;
+    this.style = style;
+    /** @type {Planet[]} The largest first. */
+    this.planets = [];
+    this.leastLevel = 0;
+    /** Whether planets that pass were left out for lack of space. */
+    this.isCrowded = false;
+    this.leastRadius = 2;
+  }
+
+  /** @type {(planet: Planet) => number} */
+  radiusOf({ profile }) {
+    return this.leastRadius * this.style.sizes.growth[Math.max(0, profile.level - this.leastLevel)];
+  }
+
+  /** @type {(planet: Planet) => Point} */
+  pointOf({ x, y }) {
+    return [this.camera.screenX(x), this.camera.screenY(y)];
+  }
+
+  /** @type {(passes: (profile: Profile) => boolean) => void} */
+  choose(passes) {
+    this.planets = [];
+    this.leastLevel = 0;
+    this.isCrowded = false;
+    // Only the blocks that have planets count, since the rest of the screen may be unscanned.
+    const blocks = new Set();
+    const blockOf = (/** @type {number} */ coordinate) => Math.floor((coordinate * this.camera.zoom) / BLOCK);
+    for (let level = LEVELS - 1; level >= 0 && !this.isCrowded; level--) {
+      const found = this.inView(level, passes);
+      for (const { x, y } of found) blocks.add((blockOf(x) << 12) + blockOf(y));
+      const budget = Math.max(LEAST_PLANET_BUDGET, (blocks.size * BLOCK * BLOCK) / PIXELS_PER_PLANET);
+      const budgetLeft = budget - this.planets.length;
+      this.isCrowded = found.length > budgetLeft;
+      // A level is shown whole or not at all, unless little else would be left.
+      if (this.isCrowded && 50 * this.planets.length > budgetLeft) this.leastLevel = level + 1;
+      else {
+        const oneIn = Math.ceil(found.length / budgetLeft);
+        for (const planet of found) if (idEndOf(planet) % oneIn === 0) this.planets.push(planet);
+        if (this.isCrowded) this.leastLevel = level;
+      }
+    }
+    const { leastRadii, radiusInSpacings } = this.style.sizes;
+    const spacing = BLOCK * Math.sqrt(blocks.size / Math.max(1, this.planets.length));
+    const radius = this.isCrowded ? leastRadii[0] : spacing * radiusInSpacings;
+    this.leastRadius = SCREEN_UNIT * Math.max(leastRadii[0], Math.min(leastRadii[1], radius));
+  }
+
+  /**
+   * One level's planets that are in view and pass. If larger ones are shown already, it stops once it has far too
+   * many to add.
+   * @type {(level: number, passes: (profile: Profile) => boolean) => Planet[]}
+   */
+  inView(level, passes) {
+    const { all, camera } = this;
+    const first = all.firstFrom(level, camera.worldX(-MARGIN));
+    const end = all.firstFrom(level, camera.worldX(camera.width + MARGIN));
+    const south = camera.worldY(camera.height + MARGIN);
+    const north = camera.worldY(-MARGIN);
+    const limit = this.planets.length > 0 ? (8 * camera.width * camera.height) / PIXELS_PER_PLANET : Infinity;
+    const found = [];
+    for (let index = first; index < end && found.length < limit; index++) {
+      const planet = all.byLevel[level][index];
+      if (planet.y >= south && planet.y <= north && passes(planet.profile)) found.push(planet);
+    }
+    return found;
+  }
+
+  /** @type {(pen: Pen) => void} */
+  draw(pen) {
+    for (const planet of this.planets) {
+      const { type, biome, origin, isTaken } = planet.profile;
+      const at = this.pointOf(planet);
+      const radius = this.radiusOf(planet);
+      pen.planet(type, at, radius, this.style.biomeColours[biome]);
+      if (origin !== "mined") pen.revealedRing(at, radius);
+      if (isTaken) pen.takenCross(at, radius);
+    }
+    this.drawLabels(pen);
+  }
+
+  /** @type {(pen: Pen) => void} Where two would crowd each other, the larger planet has its label. */
+  drawLabels(pen) {
+    /** @type {Point[]} */
+    const used = [];
+    for (const planet of this.planets) {
+      const { level, biome } = planet.profile;
+      if (level < this.style.sizes.labelledLevel) break;
+      const [x, y] = this.pointOf(planet);
+      if (used.some(([left, top]) => Math.abs(left - x) < LABEL_GAP && Math.abs(top - y) < LABEL_GAP)) continue;
+      used.push([x, y]);
+      pen.label(`L${level}`, [x + 1.3 * this.radiusOf(planet) + 10, y], this.style.biomeColours[biome], 11);
+    }
+  }
+
+  /** @type {(point: Point, slack: number) => {planet: Planet, distance: number} | null} Within `slack` of its edge. */
+  nearest([left, top], slack) {
+    let nearest = null;
+    for (const planet of this.planets) {
+      const distance = Math.hypot(this.camera.screenX(planet.x) - left, this.camera.screenY(planet.y) - top);
+      if (distance < (nearest?.distance ?? Infinity) && distance < this.radiusOf(planet) + slack)
+        nearest = { planet, distance };
+    }
+    return nearest;
+  }
+}

@@ -1,0 +1,104 @@
+// The terrain, computed in tiles at the screen's own resolution, a little each frame.
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Cells } from "./cells.js" */
+/** @import { Look } from "./tile.js" */
+/** @import { Colouring } from "./types.js" */
+import { unpack } from "./dom.js";
+import { TILE, Tile } from "./tile.js";
+
+const MAX_TILES = 1000;
+const FRAME_BUDGET_MILLISECONDS = 12;
+/** Tiles this many times coarser than the screen are painted first, to show until the fine ones are ready. */
+const PREVIEW_COARSENESS = 8;
+/** A tile that is coarser than this is not shown even as a preview. */
+const MAX_COARSENESS = 64;
+
+export class Terrain {
+  /**
+   * @param {Cells} cells
+   * @param {Colouring} colouring
+   */
+  constructor(cells, colouring) {
+    this.cells = cells;
+    this.colouring = colouring;
+    this.look = this.newLook();
+    /** @type {Map<string, Tile>} The least recently used first. */
+    this.tiles = new Map();
+    /** @type {Tile[]} Those that were drawn last. */
+    this.inView = [];
+  }
+
+  /** @returns {Look} */
+  newLook() {
+    const { palettes, pattern, patternSide } = this.cells.world.style.shades;
+    const palette =
+      palettes[this.cells.scanned ? /** @type {const} */ (`${this.colouring}BehindPlanets`) : this.colouring];
+    return { palette: new Int32Array(unpack(palette).buffer), pattern: unpack(pattern), patternSide };
+  }
+
+  /** Has every tile painted again, since what is scanned has changed. */
+  repaint() {
+    this.look = this.newLook();
+  }
+
+  /**
+   * Paints for as long as a frame allows, and then draws what is ready, coarse under fine.
+   * @param {CanvasRenderingContext2D} context In device pixels.
+   * @param {Camera} camera
+   * @returns {boolean} Whether the terrain is complete.
+   */
+  draw(context, camera) {
+    const deadline = performance.now() + FRAME_BUDGET_MILLISECONDS;
+    const ratio = context.canvas.width / camera.width;
+    const step = 2 ** Math.round(-Math.log2(camera.zoom * Math.min(ratio, 2)));
+    const coarse = this.tilesInView(camera, PREVIEW_COARSENESS * step);
+    const fine = this.tilesInView(camera, step);
+    const hasGaps = fine.some((tile) => !tile.look);
+    // A scan may change the look faster than all tiles can follow, so those that have none go first.
+    const unpainted = [...(hasGaps ? coarse : []), ...fine].filter((tile) => tile.look !== this.look);
+    for (const tile of [...unpainted.filter((tile) => !tile.look), ...unpainted.filter((tile) => tile.look)]) {
+      if (performance.now() >= deadline) break;
+      tile.read(this.cells, this.colouring, deadline);
+      tile.paint(this.cells, this.look);
+    }
+    for (const tile of hasGaps ? [...this.previewsFor(step), ...fine] : fine) tile.draw(context, camera);
+    this.inView = fine;
+
+    const keptCount = Math.max(MAX_TILES, coarse.length + fine.length);
+    for (const name of [...this.tiles.keys()].slice(0, -keptCount)) this.tiles.delete(name);
+    return fine.every((tile) => tile.look === this.look);
+  }
+
+  /** @type {(camera: Camera) => {kinds: number, flags: number}} A bit for each kind of terrain in view, and its flags. */
+  visible(camera) {
+    const seen = { kinds: 0, flags: 0 };
+    for (const tile of this.inView) tile.addVisible(camera, this.cells.flags, seen);
+    return seen;
+  }
+
+  /** @type {(step: number) => Tile[]} Tiles of other zooms that can stand in for this one's, coarsest first. */
+  previewsFor(step) {
+    const isUseful = (/** @type {Tile} */ tile) =>
+      tile.step !== step && tile.step >= step / 2 && tile.step <= MAX_COARSENESS * step;
+    return [...this.tiles.values()].filter(isUseful).sort((a, b) => b.step - a.step);
+  }
+
+  /** @type {(camera: Camera, step: number) => Tile[]} Nearest to the middle first. */
+  tilesInView(camera, step) {
+    const side = TILE * step;
+    const tiles = [];
+    for (let x = Math.floor(camera.worldX(0) / side) * side; x < camera.worldX(camera.width); x += side) {
+      for (let y = Math.floor(camera.worldY(camera.height) / side) * side; y < camera.worldY(0); y += side) {
+        const name = `${x},${y},${step}`;
+        const tile = this.tiles.get(name) ?? new Tile(x, y, step);
+        this.tiles.delete(name);
+        this.tiles.set(name, tile);
+        tiles.push(tile);
+      }
+    }
+    const distance = (/** @type {Tile} */ tile) =>
+      Math.hypot(tile.x + side / 2 - camera.x, tile.y + side / 2 - camera.y);
+    return tiles.sort((a, b) => distance(a) - distance(b));
+  }
+}

@@ -1,0 +1,134 @@
+// One square of terrain. It is read a little at a time, since fine noise seen from afar is slow to hash.
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Cells } from "./cells.js" */
+/** @import { Colouring } from "./types.js" */
+import { KIND_SHIFT, NO_TERRAIN } from "./cells.js";
+import { contextOf, make } from "./dom.js";
+
+/** A tile's side, in pixels. */
+export const TILE = 128;
+/** Codes are read for one more pixel on every side, to find the spawn band's edge. */
+const STRIDE = TILE + 2;
+/** A legend is made from every so many pixels. */
+const LEGEND_STEP = 4;
+
+/** @typedef {{palette: Int32Array, pattern: Uint8Array, patternSide: number}} Look */
+
+/** @type {(value: number, modulus: number) => number} */
+const wrapped = (value, modulus) => ((value % modulus) + modulus) % modulus;
+
+export class Tile {
+  /**
+   * @param {number} x Its western edge.
+   * @param {number} y Its southern edge.
+   * @param {number} step The cells that a pixel spans: a power of two, which may be below one.
+   */
+  constructor(x, y, step) {
+    this.x = x;
+    this.y = y;
+    this.step = step;
+    /** Row by row, from the top. */
+    this.codes = new Uint16Array(STRIDE * STRIDE).fill(NO_TERRAIN);
+    this.codesRead = 0;
+    /** @type {HTMLCanvasElement | null} What is not yet read is transparent. */
+    this.canvas = null;
+    /** @type {Look | null} The look that the canvas has, once all is read. */
+    this.look = null;
+  }
+
+  /** @type {(cells: Cells, colouring: Colouring, deadline: number) => void} */
+  read(cells, colouring, deadline) {
+    while (this.codesRead < this.codes.length) {
+      const row = Math.floor(this.codesRead / STRIDE);
+      const column = this.codesRead % STRIDE;
+      const questions = cells.questions;
+      const x = Math.floor(this.x + (column - 0.5) * this.step);
+      const y = Math.floor(this.y + (TILE - row + 0.5) * this.step);
+      this.codes[this.codesRead++] = cells.codeAt(x, y, colouring);
+      // Reading the clock costs more than most pixels do, but one that hashes can take a millisecond.
+      if ((column === 0 || cells.questions > questions) && performance.now() >= deadline) return;
+    }
+  }
+
+  /** @type {(cells: Cells) => void} */
+  markScanned(cells) {
+    const { x, y, step, codes } = this;
+    const { unscanned } = cells.flags;
+    for (let index = 0; index < codes.length; index++) codes[index] |= unscanned;
+    const pixelsBefore = (/** @type {number} */ offset) => Math.max(0, Math.min(TILE, Math.ceil(offset / step - 0.5)));
+    for (const [x0, y0, x1, y1] of cells.scannedIn([x, y, x + TILE * step, y + TILE * step])) {
+      const [first, end] = [pixelsBefore(x0 - x), pixelsBefore(x1 - x)];
+      for (let row = TILE - pixelsBefore(y1 - y); row < TILE - pixelsBefore(y0 - y); row++) {
+        const start = (row + 1) * STRIDE + 1;
+        for (let index = start + first; index < start + end; index++) {
+          if (codes[index] !== NO_TERRAIN) codes[index] &= ~unscanned;
+        }
+      }
+    }
+  }
+
+  /** @type {(cells: Cells, look: Look) => void} */
+  paint(cells, look) {
+    this.markScanned(cells);
+    const { codes } = this;
+    const { palette, pattern, patternSide } = look;
+    const { inBand, onBandEdge } = cells.flags;
+    const image = new ImageData(TILE, TILE);
+    const pixels = new Int32Array(image.data.buffer);
+    // The pattern goes on from tile to tile.
+    const patternLeft = wrapped(this.x / this.step, patternSide);
+    const patternTop = wrapped(-this.y / this.step - TILE, patternSide);
+    for (let row = 0; row < TILE; row++) {
+      const patternRow = ((patternTop + row) % patternSide) * patternSide;
+      for (let column = 0; column < TILE; column++) {
+        const index = (row + 1) * STRIDE + column + 1;
+        let code = codes[index];
+        if (code === NO_TERRAIN) continue;
+        const around = codes[index - 1] & codes[index + 1] & codes[index - STRIDE] & codes[index + STRIDE];
+        if (code & inBand & ~around) code |= onBandEdge;
+        pixels[row * TILE + column] = palette[code | pattern[patternRow + ((patternLeft + column) % patternSide)]];
+      }
+    }
+    this.canvas ??= make("canvas", { width: TILE, height: TILE });
+    contextOf(this.canvas).putImageData(image, 0, 0);
+    if (this.codesRead === codes.length) this.look = look;
+  }
+
+  /** @type {(camera: Camera) => number[]} Its left, top, right and bottom on the screen. */
+  edges(camera) {
+    const side = TILE * this.step;
+    return [
+      ...camera.pointOf([this.x - 0.5, this.y + side - 0.5]),
+      ...camera.pointOf([this.x + side - 0.5, this.y - 0.5]),
+    ];
+  }
+
+  /** @type {(context: CanvasRenderingContext2D, camera: Camera) => void} The context is in device pixels. */
+  draw(context, camera) {
+    const ratio = context.canvas.width / camera.width;
+    const [left, top, right, bottom] = this.edges(camera).map((edge) => Math.round(ratio * edge));
+    const isVisible = right > 0 && bottom > 0 && left < context.canvas.width && top < context.canvas.height;
+    if (this.canvas && isVisible) context.drawImage(this.canvas, left, top, right - left, bottom - top);
+  }
+
+  /** @type {(camera: Camera, flags: Cells["flags"], seen: {kinds: number, flags: number}) => void} */
+  addVisible(camera, { outside, unscanned, leftOut }, seen) {
+    const [left, top, right] = this.edges(camera);
+    const pixel = (/** @type {number} */ offset) =>
+      Math.max(0, Math.min(TILE, Math.ceil((offset * TILE) / (right - left))));
+    const [firstColumn, endColumn] = [pixel(-left), pixel(camera.width - left)];
+    const endRow = pixel(camera.height - top);
+    for (let row = pixel(-top); row < endRow; row += LEGEND_STEP) {
+      for (let column = firstColumn; column < endColumn; column += LEGEND_STEP) {
+        const code = this.codes[(row + 1) * STRIDE + column + 1];
+        if (code === NO_TERRAIN) continue;
+        if (code & outside) seen.flags |= outside;
+        else {
+          seen.kinds |= 1 << (code >> KIND_SHIFT);
+          seen.flags |= code & unscanned ? code & ~leftOut : code;
+        }
+      }
+    }
+  }
+}
