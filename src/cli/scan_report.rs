@@ -31,13 +31,8 @@ pub fn scan_into(map: &mut Map, plan: Plan, scanner: &mut Scanner) -> Result<Sum
 
 /// Names the keys that shape the map and were not given, since a wrong one gives a plausible map.
 pub fn warn_of_assumed_keys(world: &World) {
-    let keys = world.assumed_map_keys();
-    if !keys.is_empty() {
-        warn(format!(
-            "these keys shape the map and were not given, so the game's defaults are assumed: {}. \
-             `dfmap info` shows their values, and --set KEY=VALUE changes one",
-            keys.join(", ")
-        ));
+    if let Some(warning) = world.assumed_keys_warning() {
+        warn(format!("{warning}. `dfmap info` shows their values, and --set KEY=VALUE changes one"));
     }
 }
 

@@ -29,7 +29,10 @@ pub use batch::{Batch, BatchResult, Hit};
 pub use choice::KernelChoice;
 pub use pace::{Pace, Timing};
 pub use table::KernelName;
-pub use trial::{Trial, measure, measure_latency, measure_reference, pass_known_answer};
+pub use trial::{
+    Trial, check_known_answer, known_answer_batch, measure, measure_latency, measure_reference,
+    pass_known_answer,
+};
 #[cfg(not(target_family = "wasm"))]
 pub use {
     benchmark::{Benchmark, Measured, Rate, VariantRate},

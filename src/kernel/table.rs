@@ -52,6 +52,8 @@ cpu_kernels! {
     Avx2Int => on_field::<Mul32>(),
     #[cfg(target_arch = "aarch64")]
     Neon => cpu::with_mimc_on::<mimc::Neon, Mul32>(),
+    #[cfg(target_feature = "simd128")]
+    Simd128 => on_field::<super::field::mul32::Mul32>(),
     Portable => on_field::<Portable>(),
 }
 

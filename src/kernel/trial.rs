@@ -1,6 +1,6 @@
 //! Trying a kernel out: whether it gives a known answer, and how fast it is.
 
-use super::{Batch, Fault, Kernel, Pace, Timing};
+use super::{Batch, BatchResult, Fault, Kernel, Pace, Timing};
 use crate::{
     geometry::{CHUNK, Coord, Rect},
     hash::{KeyedHash, LocationId},
@@ -19,11 +19,20 @@ const GREATEST_TILE_SIDE: u64 = 512;
 /// Tries a kernel on cells around the origin, half of which are hits. Unlike a batch's own
 /// check, this also finds a kernel that leaves hits out.
 pub fn pass_known_answer(kernel: &mut dyn Kernel, hash: KeyedHash) -> Result<(), Fault> {
-    let tile = Rect { x0: -2, y0: -8, x1: 2, y1: 9 };
-    let batch = Batch::new(hash, LocationId::rarity_bound(2), vec![tile]);
-    let found = batch.verify(kernel.run(&batch)?)?.len();
-    let mut reference = hash.cached();
-    let expected = tile.coords().filter(|&at| reference.id(at) < batch.bound).count();
+    let batch = known_answer_batch(hash);
+    check_known_answer(&batch, kernel.run(&batch)?)
+}
+
+pub fn known_answer_batch(hash: KeyedHash) -> Batch {
+    Batch::new(hash, LocationId::rarity_bound(2), vec![Rect { x0: -2, y0: -8, x1: 2, y1: 9 }])
+}
+
+/// Checks a result against the reference's hash of every cell of its batch.
+pub fn check_known_answer(batch: &Batch, result: BatchResult) -> Result<(), Fault> {
+    let found = batch.verify(result)?.len();
+    let mut reference = batch.hash.cached();
+    let cells = batch.tiles().flat_map(|(tile, _)| tile.coords());
+    let expected = cells.filter(|&at| reference.id(at) < batch.bound).count();
     if found != expected {
         return Err(Fault::Wrong(format!("it found {found} of {expected} known planets")));
     }

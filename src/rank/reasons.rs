@@ -146,6 +146,7 @@ impl Reasons {
     }
 
     /// The milestones in brief, with no planet's place.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn summary(&self) -> String {
         format!("{}; {}", self.milestone_times(), self.types_taken(false))
     }

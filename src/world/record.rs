@@ -28,6 +28,15 @@ impl World {
         self.config.assumed_map_keys.clone()
     }
 
+    /// A warning that names those, if there are any.
+    #[doc(hidden)]
+    pub fn assumed_keys_warning(&self) -> Option<String> {
+        let keys = self.config.assumed_map_keys.join(", ");
+        (!keys.is_empty()).then(|| {
+            format!("these keys shape the map and were not given, so the game's defaults are assumed: {keys}")
+        })
+    }
+
     fn universe(&self) -> BTreeMap<&str, Value> {
         let with_value = |&key: &&'static str| Some((key, self.config.values.get(key)?.clone()));
         let mut universe: BTreeMap<_, _> = self.config.universe_keys.iter().filter_map(with_value).collect();

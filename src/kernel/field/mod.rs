@@ -4,7 +4,7 @@
 //! p. A back end states how large its numbers may be in a [`Headroom`], and `rounds` keeps within that.
 
 pub mod ifma;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 pub mod mul32;
 pub mod portable;
 mod radix;

@@ -1,16 +1,22 @@
-//! For vectors that multiply 32 bits by 32, in AVX2 and NEON: nine limbs of 30 bits in 64-bit lanes, so
-//! R = 2^270 and R / p > 86,000.
+//! For vectors that multiply 32 bits by 32, in AVX2, NEON and WebAssembly: nine limbs of 30 bits in
+//! 64-bit lanes, so R = 2^270 and R / p > 86,000.
 //!
 //! Every number has digits below 2^30, and a top digit below 2^24, which makes room for 1,354p.
 //! The tests show that no accumulator overflows with such digits.
 
 #[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
+#[cfg_attr(target_family = "wasm", path = "simd128.rs")]
 mod instructions;
 
 use super::{Field, Headroom, Radix, Words};
 use instructions::{VECTOR_LANES, Vector, add, digit, high_word, overflow, product, product_by_entry, splat};
-use std::{array, hint::black_box, mem::MaybeUninit, ptr};
+use std::{
+    array,
+    hint::black_box,
+    mem::{self, MaybeUninit},
+    ptr,
+};
 
 const RADIX: Radix = Radix { bits: 30, limbs: 9 };
 const P: [u64; 9] = RADIX.modulus();
@@ -137,8 +143,9 @@ impl Field for Mul32 {
     fn shrink(self, a: &mut Self::Number) {
         for a in a {
             let quotient = high_word(product(a[8], splat((1 << 32) / (P[8] + 1))));
+            let minus_p = factors(&const { in_every_lane(MINUS_P) });
             for i in 0..9 {
-                a[i] = add(a[i], product(quotient, splat(MINUS_P[i])));
+                a[i] = add(a[i], product(quotient, minus_p[i]));
             }
             *a = carry(*a);
             a[8] = digit(a[8]);
@@ -240,6 +247,24 @@ fn align_stack() {
     black_box(&vector);
 }
 
+const fn in_every_lane(limbs: [u64; 9]) -> Digits {
+    let mut lanes = [[0; VECTOR_LANES]; 9];
+    let mut i = 0;
+    while i < 9 {
+        lanes[i] = [limbs[i]; VECTOR_LANES];
+        i += 1;
+    }
+    // SAFETY: both types are the same number of plain integers.
+    unsafe { mem::transmute(lanes) }
+}
+
+/// Constants to multiply by. For WebAssembly they are hidden from LLVM, which would make each product with them a
+/// full 64-bit multiplication, and the kernel a third slower.
+#[inline(always)]
+fn factors(constants: &'static Digits) -> &'static Digits {
+    if cfg!(target_family = "wasm") { black_box(constants) } else { constants }
+}
+
 /// Adds a * b to `t`, from limb `at` up.
 #[inline(always)]
 fn add_row(t: &mut [Vector], at: usize, a: Vector, b: &Digits) {
@@ -252,11 +277,12 @@ fn add_row(t: &mut [Vector], at: usize, a: Vector, b: &Digits) {
 /// and one step of Montgomery's.
 #[inline(always)]
 fn reduce(mut t: [Vector; 18]) -> Digits {
+    let rho = factors(&const { in_every_lane(RHO) });
     unroll!(i in [0 1 2 3 4 5 6 7] {
         let low = digit(t[i]);
         t[i + 1] = add(t[i + 1], overflow(t[i]));
         unroll!(j in 0..9 {
-            t[i + 1 + j] = add(t[i + 1 + j], product(low, splat(RHO[j])));
+            t[i + 1 + j] = add(t[i + 1 + j], product(low, rho[j]));
         });
     });
     montgomery_step(&mut t, 8)
@@ -265,9 +291,10 @@ fn reduce(mut t: [Vector; 18]) -> Digits {
 /// Adds the multiple of p that clears limb `at`, and returns the nine limbs above it.
 #[inline(always)]
 fn montgomery_step(t: &mut [Vector], at: usize) -> Digits {
+    let p = factors(&const { in_every_lane(P) });
     let factor = digit(product(t[at], splat(RADIX.minus_inverse())));
     unroll!(j in 0..9 {
-        t[at + j] = add(t[at + j], product(factor, splat(P[j])));
+        t[at + j] = add(t[at + j], product(factor, p[j]));
     });
     t[at + 1] = add(t[at + 1], overflow(t[at]));
     checked(carry(array::from_fn(|i| t[at + 1 + i])))

@@ -1,0 +1,86 @@
+//! The game's map file, into and out of the explorer.
+
+use super::{
+    Reply,
+    memory_map::{MemoryMap, too_many_planets},
+    piece::Piece,
+};
+use crate::{
+    Error, Monitor,
+    game_file::{self, ARRAY_OVERHEAD, Check, ChunkArray, Item, MAX_SIDE, USUAL_MAX_BYTES},
+    geometry::{CHUNK, Coverage},
+    kernel::Hit,
+    view::MAX_PLANETS,
+    world::{PlanetSource, Version, World},
+};
+use serde_json::json;
+use std::{mem, path::Path};
+
+/// The largest chunk that round 1's client accepts.
+const ROUND_1_MAX_SIDE: u32 = 256;
+
+pub fn refuse_database(name: &str, bytes: &[u8]) -> Result<(), Error> {
+    if !bytes.starts_with(b"SQLite format 3\0") {
+        return Ok(());
+    }
+    Err(Error::Request(format!(
+        "{name}: the explorer cannot read the command's own maps. `dfmap export` makes a file that it can"
+    )))
+}
+
+/// All of a file, once every planet in it has been computed again.
+pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Result<Piece, Error> {
+    refuse_database(name, bytes)?;
+    let path = Path::new(name);
+    let task = monitor.task("Checking", "planet", None);
+    let mut check = Check::new(path, world, monitor);
+    let mut area = Coverage::default();
+    let mut planets = Vec::new();
+    game_file::read(bytes, path, monitor, |item| {
+        match item {
+            Item::Planet(claim) => {
+                let checked = check.add(claim)?;
+                task.advance(checked.len() as u64)?;
+                planets.extend(checked);
+            }
+            Item::Chunk(square) => area.insert(square),
+        }
+        if planets.len() <= MAX_PLANETS { Ok(()) } else { Err(too_many_planets()) }
+    })?;
+    planets.extend(check.flush()?);
+    check.completeness(&area)?;
+    let hits = planets.iter().map(|planet| Hit { at: planet.at, id: planet.id }).collect();
+    Ok(Piece { hashed: Vec::new(), imported: area.squares().collect(), hits })
+}
+
+/// The files one after another, and the length of each.
+pub fn export(map: &MemoryMap) -> Result<Reply, Error> {
+    let world = map.world();
+    let max_side = if world.version == Version::Round1 { ROUND_1_MAX_SIDE } else { MAX_SIDE };
+    let mut terrain = world.terrain();
+    let mut files = Vec::new();
+    let mut file = ChunkArray::new(Vec::new());
+    for square in map.scanned().squares() {
+        let mut waiting = vec![square];
+        while let Some(square) = waiting.pop() {
+            if game_file::is_clearly_too_large(world, square, max_side, USUAL_MAX_BYTES) {
+                waiting.extend(square.quarters());
+                continue;
+            }
+            let mut planets = map.planets_in(square.rect())?;
+            planets.retain(|planet| world.is_minable(planet.id));
+            let chunk = game_file::chunk_json(&mut terrain, square, &planets);
+            if chunk.len() as u64 + ARRAY_OVERHEAD > USUAL_MAX_BYTES && square.side > CHUNK {
+                waiting.extend(square.quarters());
+                continue;
+            }
+            if !file.has_room(&chunk, USUAL_MAX_BYTES) {
+                files.push(mem::replace(&mut file, ChunkArray::new(Vec::new())));
+            }
+            file.add(&chunk).expect("memory can be written");
+        }
+    }
+    let files: Vec<_> =
+        files.into_iter().chain([file]).map(|file| file.end().expect("memory can be written")).collect();
+    Ok(Reply { value: json!(files.iter().map(Vec::len).collect::<Vec<_>>()), bytes: files.concat() })
+}

@@ -1,0 +1,95 @@
+// Files into and out of the explorer.
+
+/** @import { Explorer } from "./explorer.js" */
+/** @import { Reply } from "./core.js" */
+import { byId, counted, make, onClick, setParagraphs } from "../viewer/dom.js";
+import { messageOf, split } from "./core.js";
+import { picture } from "./picture.js";
+import { forgetPieces } from "./saved.js";
+
+/** The game's file has about this many bytes for as many planets as the explorer holds. */
+const MAX_MAP_BYTES = 250e6;
+/** A download has begun by then. */
+const DOWNLOAD_MILLISECONDS = 60_000;
+
+/** @type {(blob: Blob, name: string) => void} */
+function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
+}
+
+/** @type {(...texts: string[]) => void} */
+function tell(...texts) {
+  setParagraphs("files-message", texts);
+  byId("files-section", HTMLDetailsElement).open = true;
+  byId("files-message", HTMLElement).scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(explorer: Explorer) => Promise<void>} */
+async function saveMap({ map, viewer }) {
+  /** @type {Reply<number[]>} */
+  const { value: lengths, bytes } = await map.remote.ask({ ask: "export" });
+  const names = lengths.map((_, index) => `${viewer.world.title}${lengths.length > 1 ? `-${index + 1}` : ""}.json`);
+  for (const [index, part] of split(bytes, lengths).entries())
+    download(new Blob([part], { type: "application/json" }), names[index]);
+  tell(`Saved ${names.join(", ")}. The game's settings can import it, and so can \`dfmap import\`.`);
+}
+
+/** @type {(explorer: Explorer, file: File) => Promise<string[]>} Returns what to tell of it. */
+async function addMap(explorer, file) {
+  if (file.size > MAX_MAP_BYTES) throw new Error(`${file.name}: it is larger than 250 MB, which is the limit`);
+  const { map, scan, viewer } = explorer;
+  const worker = explorer.startWorker();
+  worker.onProgress = ({ task, done, unit }) => tell(`${task} ${file.name}: ${counted(done, unit)}…`);
+  try {
+    const contents = new Uint8Array(await file.arrayBuffer());
+    const { bytes, warnings } = await worker.ask({ ask: "import", name: file.name }, contents);
+    await map.update();
+    const before = viewer.scene.planets.count;
+    await map.add(bytes);
+    await map.update();
+    if (scan.state === "running") scan.setAim(scan.aim);
+    return [`Checked ${file.name}, and added ${counted(viewer.scene.planets.count - before, "planet")}.`, ...warnings];
+  } finally {
+    worker.stop();
+  }
+}
+
+/**
+ * Adds map files, each whole or not at all.
+ * @param {Explorer} explorer
+ * @param {File[]} files
+ * @param {(file: File) => Promise<boolean>} openAsWorld Tried on a file that is no map.
+ */
+export async function addFiles(explorer, files, openAsWorld) {
+  const told = [];
+  for (const file of files) {
+    tell(...told, `Checking ${file.name}…`);
+    try {
+      told.push(...(await addMap(explorer, file)));
+    } catch (error) {
+      if (await openAsWorld(file)) return;
+      told.push(messageOf(error));
+    }
+  }
+  tell(...told);
+}
+
+/** @type {(explorer: Explorer) => void} */
+export function watchFileButtons(explorer) {
+  const { viewer, scan, map } = explorer;
+  /** @type {(id: string, action: () => Promise<void>) => void} */
+  const onPress = (id, action) => onClick(id, () => action().catch((error) => tell(messageOf(error))));
+  onPress("save-map", () => saveMap(explorer));
+  onPress("save-picture", async () => download(await picture(viewer), `${viewer.world.title}.png`));
+  onClick("add-map", () => byId("file", HTMLInputElement).click());
+  onPress("forget", async () => {
+    if (!confirm("Forget all that this browser has scanned of this world?")) return;
+    scan.pause();
+    map.remote.stop();
+    await map.update();
+    await forgetPieces(map.universe);
+    location.reload();
+  });
+}

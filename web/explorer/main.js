@@ -1,0 +1,110 @@
+// Choosing a world: from the address, a preset, pasted text or a file.
+
+/** @import { Reply } from "./core.js" */
+/** @import { Source } from "./remote.js" */
+import { readFields } from "../viewer/address.js";
+import { byId, copy, make, onClick, onSubmit, setParagraphs, setText } from "../viewer/dom.js";
+import { messageOf, startCore } from "./core.js";
+import { Explorer } from "./explorer.js";
+import { addFiles } from "./files.js";
+import { Remote } from "./remote.js";
+import { loadWorld, savedWorldNames, saveWorld } from "./saved.js";
+
+/** One byte more than the core takes, so that it can refuse a longer file at once. */
+const CONFIGURATION_BYTES = 16_000_001;
+/** A change to one of these fields of the address needs a fresh page. */
+const OPENING_FIELDS = ["world", "radius", "engine", "workers"];
+
+const openingFields = () => JSON.stringify(OPENING_FIELDS.map((name) => readFields().get(name)));
+
+/** @type {(text: string) => Source} */
+const textSource = (text) => ({ bytes: new TextEncoder().encode(text), file: null });
+
+/** @type {(file: File) => Promise<Source>} */
+async function fileSource(file) {
+  return { bytes: new Uint8Array(await file.slice(0, CONFIGURATION_BYTES).arrayBuffer()), file: file.name };
+}
+
+/** @type {(error: unknown) => void} */
+function refuse(error) {
+  byId("start", HTMLElement).hidden = false;
+  byId("viewer", HTMLElement).hidden = true;
+  setParagraphs("start-message", [messageOf(error)]);
+  byId("start-message", HTMLElement).scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(id: string, names: string[]) => void} */
+function listWorlds(id, names) {
+  const link = (/** @type {string} */ name) => make("a", { href: `#${new URLSearchParams({ world: name })}` }, name);
+  byId(id, HTMLElement).replaceChildren(...names.map((name) => make("li", {}, link(name))));
+}
+
+/** @type {(take: (files: File[]) => void) => void} Files that are dropped anywhere, or picked. */
+function watchFiles(take) {
+  const picker = byId("file", HTMLInputElement);
+  picker.addEventListener("change", () => {
+    take([...(picker.files ?? [])]);
+    picker.value = "";
+  });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") take([...event.dataTransfer.files]);
+    });
+  }
+}
+
+async function main() {
+  const openedWith = openingFields();
+  addEventListener("popstate", () => openingFields() === openedWith || location.reload());
+  const module = await WebAssembly.compileStreaming(fetch("dfmap.wasm"));
+  const core = await startCore(module);
+  /** @type {Reply<{presets: string[], consoleLine: string}>} */
+  const { value: welcome } = core.ask({ ask: "welcome" });
+
+  /** @type {(source: Source) => Promise<void>} Fails unless it is a world. */
+  async function choose(source) {
+    const trial = new Remote(module, source);
+    const { value: name } = await trial.opened.finally(() => trial.stop());
+    if (!welcome.presets.includes(name)) await saveWorld(name, source);
+    history.pushState(null, "", `#${new URLSearchParams({ world: name })}`);
+    location.reload();
+  }
+
+  /** @type {Explorer | null} */
+  let explorer = null;
+  watchFiles((files) => {
+    const open = async (/** @type {File} */ file) => choose(await fileSource(file));
+    const tryToOpen = (/** @type {File} */ file) =>
+      open(file).then(
+        () => true,
+        () => false,
+      );
+    if (explorer) addFiles(explorer, files, tryToOpen);
+    else if (files.length > 0) open(files[0]).catch(refuse);
+  });
+  listWorlds("presets", welcome.presets);
+  setText("console-line", welcome.consoleLine);
+  onClick("copy-line", () => copy(welcome.consoleLine, byId("copy-line", HTMLButtonElement)));
+  onClick("pick-world", () => byId("file", HTMLInputElement).click());
+  onSubmit("paste", () => choose(textSource(byId("pasted", HTMLTextAreaElement).value)).catch(refuse));
+
+  const name = readFields().get("world");
+  if (!name) {
+    byId("start", HTMLElement).hidden = false;
+    const saved = await savedWorldNames();
+    listWorlds("saved-worlds", saved);
+    byId("saved-section", HTMLElement).hidden = saved.length === 0;
+    return;
+  }
+  const found = welcome.presets.includes(name.toLowerCase()) ? textSource(name) : await loadWorld(name);
+  if (!found) throw new Error(`No preset is called "${name}", and this browser has no such world. Paste its keys.`);
+  const source = { ...found, radius: readFields().get("radius") || null };
+  core.ask({ ask: "open", file: source.file, radius: source.radius }, source.bytes);
+  byId("viewer", HTMLElement).hidden = false;
+  explorer = new Explorer(module, core, source);
+}
+
+main().catch(refuse);

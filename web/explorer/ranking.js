@@ -1,0 +1,99 @@
+// Ranks the homes in a worker of its own, again and again as the map grows.
+
+/** @import { Core, Reply } from "./core.js" */
+/** @import { LiveMap } from "./live-map.js" */
+/** @import { Remote } from "./remote.js" */
+/** @import { Coord, HomeList } from "../viewer/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+import { counted, setText } from "../viewer/dom.js";
+import { messageOf } from "./core.js";
+
+/** During a scan, the map must grow by this factor before the next ranking. One that finds no home is quick. */
+const GROWTH_WITH_HOMES = 2;
+const GROWTH_WITHOUT_HOMES = 1.2;
+
+/** @type {(remark: string) => HomeList} */
+const emptyList = (remark) => ({ title: "Best homes", remarks: [remark], linkAdvice: null, homes: [], footnotes: [] });
+
+/**
+ * @typedef {object} RankingSetup
+ * @property {Core} core
+ * @property {LiveMap} map
+ * @property {Viewer} viewer
+ * @property {() => Remote} startWorker
+ * @property {(leaders: Coord[]) => void} ranked
+ */
+
+export class Ranking {
+  /** @param {RankingSetup} setup */
+  constructor(setup) {
+    this.setup = setup;
+    this.goal = "";
+    this.gameUrl = "";
+    this.list = emptyList("");
+    /** The size of the map that the list is of. */
+    this.cells = 0;
+    /** @type {Remote | null} */
+    this.worker = null;
+  }
+
+  /** @type {(goal: string) => void} */
+  setGoal(goal) {
+    this.worker?.stop();
+    this.worker = null;
+    setText("ranking", "");
+    this.goal = goal;
+    this.cells = 0;
+    const { viewer } = this.setup;
+    // The chosen home stays in the address, and comes back with its opening for the new goal.
+    viewer.homes.show(emptyList(""), null);
+    this.show(emptyList("The best homes appear here as the scan finds them."));
+  }
+
+  /** @type {(list: HomeList) => void} */
+  show(list) {
+    this.list = list;
+    const { core, viewer } = this.setup;
+    const { gameUrl } = this;
+    /** @type {(link: string) => string} */
+    const completed = (link) => `${core.ask({ ask: "link", link, gameUrl }).value}`;
+    const homes = list.homes.map((home) => ({ ...home, link: home.link && completed(home.link) }));
+    viewer.setHomes({ ...list, homes, linkAdvice: gameUrl ? null : list.linkAdvice });
+  }
+
+  /** @type {(isScanning: boolean) => void} Starts a ranking, if one is due. */
+  consider(isScanning) {
+    const { cells } = this.setup.map.extent;
+    const growth = this.list.homes.length > 0 ? GROWTH_WITH_HOMES : GROWTH_WITHOUT_HOMES;
+    // A race is slow to plan, and needs all of its area.
+    const isDue = isScanning ? this.goal !== "target" && cells > growth * this.cells : cells > this.cells;
+    // A ranking that a finished scan has outdated is worth waiting for only if there is nothing else to show.
+    if (isDue && (!this.worker || (!isScanning && this.list.homes.length > 0))) this.rank();
+  }
+
+  async rank() {
+    const { map, viewer, startWorker, ranked } = this.setup;
+    this.worker?.stop();
+    const worker = startWorker();
+    this.worker = worker;
+    this.cells = map.extent.cells;
+    setText("ranking", "Ranking homes…");
+    worker.onProgress = ({ task, done, unit }) => setText("ranking", `${task}: ${counted(done, unit)}…`);
+    /** @type {{list: HomeList, leaders: Coord[]}} */
+    let result;
+    try {
+      await worker.ask({ ask: "add" }, (await map.remote.ask({ ask: "snapshot" })).bytes);
+      /** @type {Reply<typeof result>} */
+      const reply = await worker.ask({ ask: "rank", goal: this.goal, also: viewer.home });
+      result = reply.value;
+    } catch (error) {
+      result = { list: emptyList(`No home could be ranked: ${messageOf(error)}`), leaders: [] };
+    }
+    worker.stop();
+    if (this.worker !== worker) return;
+    this.worker = null;
+    setText("ranking", "");
+    this.show(result.list);
+    ranked(result.leaders);
+  }
+}

@@ -1,0 +1,39 @@
+// What the browser keeps between visits: the worlds that were pasted or dropped, and each universe's scan.
+
+/** @import { Bytes } from "./core.js" */
+/** @import { Source } from "./remote.js" */
+import { createStore, delMany, get, getMany, keys, set } from "idb-keyval";
+import { joined } from "./core.js";
+
+/** A page on the same site may use the library's own store. */
+const store = createStore("dfmap", "saved");
+
+/** @type {(name: string, source: Source) => Promise<void>} */
+export const saveWorld = (name, { bytes, file }) => set(["world", name], { bytes, file }, store);
+
+/** @type {(name: string) => Promise<Source | undefined>} */
+export const loadWorld = (name) => get(["world", name], store);
+
+/** @type {(...start: string[]) => Promise<string[][]>} */
+async function keysFrom(...start) {
+  /** @type {string[][]} */
+  const all = await keys(store);
+  return all.filter((key) => start.every((part, index) => key[index] === part));
+}
+
+export const savedWorldNames = async () => (await keysFrom("world")).map(([, name]) => name);
+
+/** @type {(universe: string, pieces: Bytes[]) => Promise<void>} Each has a key of its own, so two tabs can scan. */
+export async function savePieces(universe, pieces) {
+  await set(["scan", universe, `${Date.now()} ${Math.random()}`], await joined(pieces), store);
+}
+
+/** @type {(universe: string) => Promise<Bytes>} */
+export async function loadPieces(universe) {
+  const pieces = await getMany(await keysFrom("scan", universe), store);
+  // Another tab may have forgotten some meanwhile.
+  return joined(pieces.filter((piece) => piece !== undefined));
+}
+
+/** @type {(universe: string) => Promise<void>} */
+export const forgetPieces = async (universe) => delMany(await keysFrom("scan", universe), store);

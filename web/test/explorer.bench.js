@@ -1,0 +1,64 @@
+// With no GPU: the time from opening a world to a ranked link, the download, and one worker against the reference.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { copiedBy, dist, site, stopSite } from "./site.js";
+import { browser, cleanUp, dfmapJson, settled } from "./support.js";
+
+const TURNS = Number(process.argv[2] ?? 3);
+const SCAN_MILLISECONDS = 10_000;
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+async function inFreshPage(fragment, work) {
+  const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
+  context.setDefaultTimeout(300_000);
+  const page = await context.newPage();
+  const start = performance.now();
+  await page.goto(site + fragment);
+  await work(page, () => ((performance.now() - start) / 1000).toFixed(1));
+  await context.close();
+}
+
+const sizes = readdirSync(dist).map((name) => gzipSync(readFileSync(join(dist, name))).length);
+console.log(`The whole site is ${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB, compressed`);
+
+for (let turn = 0; turn < TURNS; turn++) {
+  await inFreshPage("#world=arena", async (page, seconds) => {
+    await settled(page);
+    const picture = seconds();
+    await page.evaluate(() => {
+      window.longestTask = 0;
+      const note = (list) => {
+        window.longestTask = Math.max(window.longestTask, ...list.getEntries().map((task) => task.duration));
+      };
+      new PerformanceObserver(note).observe({ type: "longtask" });
+    });
+    await page.click("#scan");
+    await page.waitForSelector(".copy");
+    const link = seconds();
+    const longest = await page.evaluate(() => window.longestTask);
+    console.log(
+      `arena: terrain after ${picture} s, a ranked link after ${link} s; longest pause ${longest || "under 50"} ms`,
+    );
+  });
+}
+
+// The view has no home, so no ranking competes with the worker.
+for (const world of ["round5", "aztec"]) {
+  const ratios = [];
+  for (let turn = 0; turn < TURNS; turn++) {
+    const { rate: reference } = dfmapJson(`bench ${world} --kernel portable --time 0.3s`)[0];
+    await inFreshPage(`#world=${world}&workers=1&x=0&y=0&zoom=0.5`, async (page) => {
+      await page.click("#scan-view");
+      await page.waitForTimeout(SCAN_MILLISECONDS);
+      const report = await copiedBy(page, "#report");
+      const rate = Number(report.match(/Rate: ([\d,]+)/)[1].replaceAll(",", ""));
+      ratios.push(rate / reference);
+      console.log(`${world}: one worker makes ${rate} hashes a second, and the reference ${Math.round(reference)}`);
+    });
+  }
+  console.log(`${world}: the median ratio is ${median(ratios).toFixed(2)}`);
+}
+await Promise.all([stopSite(), cleanUp()]);

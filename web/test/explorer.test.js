@@ -1,0 +1,223 @@
+// The explorer's whole path, on WebGPU and on workers, against the command.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import test, { after } from "node:test";
+import { gzipSync } from "node:zlib";
+import {
+  commandsHomes,
+  copiedBy,
+  dist,
+  drop,
+  listedHomes,
+  openSite,
+  pasteWorld,
+  ranked,
+  save,
+  smallWorld,
+  stopSite,
+} from "./site.js";
+import { cleanUp, dfmap, dfmapJson, fieldsOf, folder, launch, lookAt, testData } from "./support.js";
+
+const withGpu = await launch("--enable-unsafe-webgpu");
+after(() => Promise.all([withGpu.close(), stopSite(), cleanUp()]));
+
+smallWorld("mimc", "round5");
+smallWorld("poseidon2", "aztec");
+const commandsFile = (name) => dfmap("export", `${name}.dfmap`, "-o", "-");
+const savedFile = async (page) => `${await save(page, "#save-map", "saved.json")}`;
+
+async function scanAll(page) {
+  await page.click("#scan");
+  await ranked(page);
+}
+
+for (const name of ["mimc", "poseidon2"]) {
+  for (const [engine, device, kernel] of [
+    ["webgpu", /WebGPU \(.*a software adapter\)/, "gpu-narrow"],
+    ["workers", /\d+ Web Workers?/, "simd128"],
+  ]) {
+    test(`with ${name} on ${engine}, planets, links and ranks equal the command's`, async (t) => {
+      const page = await pasteWorld(t, `${name}.json`, { using: withGpu, engine });
+      await page.fill("#game-url", "https://game.example/play");
+      await scanAll(page);
+      assert.match(await page.textContent("#rate"), device);
+      assert.equal(await page.textContent("#fallback"), "");
+      assert.equal(await savedFile(page), commandsFile(name));
+
+      const homes = commandsHomes(`${name}.dfmap --url https://game.example/play`);
+      assert.ok(homes.length > 3);
+      assert.deepEqual(await listedHomes(page), homes);
+      assert.equal(await copiedBy(page, ".copy"), homes[0][2]);
+
+      const report = await copiedBy(page, "#report");
+      assert.match(report, new RegExp(`Hash: ${name}.*\nKernel: ${kernel} on .*\nRate: [1-9][\\d,]* hashes`, "i"));
+    });
+  }
+}
+
+/** Has `sabotage` run in each worker that the page starts, before it is asked for anything. */
+async function inEachWorker(page, sabotage) {
+  await page.context().route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${sabotage})();\n${await response.text()}` });
+  });
+}
+
+function loseDeviceInFourthBatch() {
+  const { createCommandEncoder } = GPUDevice.prototype;
+  let batches = 0;
+  GPUDevice.prototype.createCommandEncoder = function () {
+    if (++batches === 4) this.destroy();
+    return createCommandEncoder.call(this);
+  };
+}
+
+function skipFourthBatch() {
+  const { clearBuffer } = GPUCommandEncoder.prototype;
+  const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  let batches = 0;
+  GPUCommandEncoder.prototype.clearBuffer = function (buffer) {
+    batches++;
+    clearBuffer.call(this, buffer);
+  };
+  GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...grid) {
+    if (batches !== 4) dispatchWorkgroups.apply(this, grid);
+  };
+}
+
+for (const [name, sabotage, reason] of [
+  ["a lost device", loseDeviceInFourthBatch, /was dropped/],
+  ["a batch that did not run", skipFourthBatch, /was dropped: wrong answer: it hashed 0 cells/],
+]) {
+  test(`after ${name}, workers finish the scan, and the page says so`, async (t) => {
+    const page = await pasteWorld(t, "mimc.json", { using: withGpu, engine: "webgpu" });
+    await inEachWorker(page, sabotage);
+    await page.click("#scan");
+    await page.waitForSelector("#scan-section[aria-busy=false]");
+    assert.match(await page.textContent("#fallback"), reason);
+    assert.match(await page.textContent("#rate"), /Web Worker/);
+    assert.equal(await savedFile(page), commandsFile("mimc"));
+  });
+}
+
+test("with no GPU, a preset leads to a ranked link; the scan pauses, and survives a reload", async (t) => {
+  const page = await openSite(t, "#world=arena");
+  assert.match(await page.textContent("#legend"), /nebula.*spawn band/);
+  await page.click("#scan");
+  await page.waitForSelector(".copy");
+  assert.match(await page.textContent("#fallback"), /Web Workers do the hashing, since .*WebGPU/);
+  const planets = async () => Number((await page.textContent("#facts")).match(/([\d,]+) planets/)[1].replace(",", ""));
+
+  const before = await planets();
+  await page.reload();
+  await page.getByRole("button", { name: "Pause" }).click();
+  await page.waitForSelector("#scan-section[aria-busy=false]");
+  const paused = await planets();
+  assert.ok(paused >= before && before > 0);
+  await page.reload();
+  await page.waitForSelector("#scan:enabled");
+  assert.deepEqual([await planets(), await page.textContent("#scan")], [paused, "Scan"]);
+
+  await save(page, "#save-map", "arena.json");
+  assert.equal(dfmapJson("import arena.dfmap arena.json --world arena").planets, paused);
+  assert.deepEqual(dfmapJson("verify arena.dfmap").problems, []);
+});
+
+test("the scan can be aimed at the view", async (t) => {
+  const page = await openSite(t, "#world=arena");
+  await lookAt(page, 3000, -3000, 2);
+  await page.click("#scan-view");
+  await page.getByText("The view is scanned").waitFor();
+  const { width, height } = await page.locator("#map").boundingBox();
+  const [x, y] = [width / 4, height / 4];
+  const rect = [Math.floor(3000 - x), Math.floor(-3000 - y), Math.ceil(3000 + x), Math.ceil(-3000 + y)];
+  dfmap("scan", "arena", "--rect", `${rect}`, "-o", "view.dfmap");
+  assert.equal(await savedFile(page), commandsFile("view"));
+});
+
+test("a dropped map is checked and merged, ranked for any goal, pictured, and forgotten", async (t) => {
+  const page = await pasteWorld(t, "mimc.json");
+  const chunks = JSON.parse(commandsFile("mimc"));
+  const told = async (name, contents, pattern) => {
+    writeFileSync(join(folder, name), contents);
+    await drop(page, name);
+    await page.locator("#files-message", { hasText: pattern }).waitFor();
+  };
+  const forged = structuredClone(chunks);
+  forged.find((chunk) => chunk.planetLocations.length > 0).planetLocations[0].hash = "0".repeat(64);
+  await told("forged.json", JSON.stringify(forged), /forged\.json: the planet at .* is forged/);
+  await told("other.json", commandsFile("poseidon2"), /other\.json: it is from another universe.*Poseidon2/);
+  await told("cut.json", commandsFile("mimc").slice(0, 900), /cut\.json: .*Nothing was imported/);
+  await told("map.dfmap", readFileSync(join(folder, "mimc.dfmap")), /dfmap export/);
+  assert.match(await page.textContent("#facts"), /terrain only/);
+
+  await told("<b>half.json", JSON.stringify(chunks.slice(0, 9)), /Checked <b>half\.json, and added [1-9]/);
+  await scanAll(page);
+  assert.equal(await savedFile(page), commandsFile("mimc"));
+
+  const goals = await page.$$eval("#goal option", (options) => options.map((option) => option.value));
+  assert.deepEqual(goals, ["energy", "silver", "artifacts", "center"]);
+  await page.selectOption("#goal", "silver");
+  await ranked(page);
+  assert.deepEqual(await listedHomes(page), commandsHomes("mimc.dfmap --for silver"));
+  assert.equal((await fieldsOf(page)).for, "silver");
+
+  const png = await save(page, "#save-picture", "saved.png");
+  assert.equal(`${png.subarray(1, 4)}`, "PNG");
+  assert.ok(png.readUInt32BE(16) > (await page.locator("#map").boundingBox()).width && png.length > 20_000);
+
+  await page.click("#settings-section summary");
+  page.once("dialog", (dialog) => dialog.accept());
+  await Promise.all([page.waitForEvent("load"), page.click("#forget")]);
+  await ranked(page);
+  assert.match(await page.textContent("#facts"), /terrain only/);
+});
+
+test("a configuration is read in the command's forms, with its warnings and errors", async (t) => {
+  const page = await openSite(t);
+  const line = readFileSync(join(testData, "../../src/config/console_line.txt"), "utf8").trim();
+  assert.equal(await copiedBy(page, "#copy-line"), line);
+
+  const toml = readFileSync(join(testData, "dense.toml"), "utf8").replaceAll("\n", "\r\n");
+  for (const [name, text] of [
+    ["scale.toml", toml.replace("SCALE = 128", "SCALE = 100")],
+    ["cut.json", '{"PLANETHASH_KEY": 1,'],
+  ]) {
+    writeFileSync(join(folder, name), text);
+    await drop(page, name);
+    const message = await page.locator("#start-message", { hasText: name }).textContent();
+    assert.throws(
+      () => dfmap("info", name),
+      (error) => error.stderr.includes(message),
+    );
+  }
+  await page.fill("#pasted", `0x${"1".repeat(40)}`);
+  await page.click("#paste .primary");
+  await page.getByText("needs an Ethereum node").waitFor();
+
+  writeFileSync(join(folder, "lobby.toml"), Buffer.from(`\ufeff${toml}DISABLE_ZK_CHECKS = true`, "utf16le"));
+  await drop(page, "lobby.toml");
+  await ranked(page);
+  assert.match(await page.textContent("#title"), /^lobby-[0-9a-f]{8}$/);
+  assert.match(await page.textContent("#notices"), /DISABLE_ZK_CHECKS is true/);
+
+  await page.click("#settings-section summary");
+  await page.fill("#radius", "wide");
+  await page.press("#radius", "Enter");
+  await page.locator("#settings-message", { hasText: "WORLD_RADIUS" }).waitFor();
+  await page.fill("#radius", "1,200");
+  await page.press("#radius", "Enter");
+  await page.locator("#facts", { hasText: "radius 1,200" }).waitFor();
+
+  await page.click("#other-world");
+  await page.locator("#saved-worlds", { hasText: "lobby-" }).waitFor();
+  await page.evaluate(() => location.assign("#world=nowhere"));
+  await page.getByText('No preset is called "nowhere"').waitFor();
+});
+
+test("the whole site is under 2 MB, compressed", () => {
+  const sizes = readdirSync(dist).map((name) => gzipSync(readFileSync(join(dist, name))).length);
+  assert.ok(sizes.reduce((sum, size) => sum + size) < 2e6);
+});

@@ -1,0 +1,54 @@
+// Both pages in Firefox. Playwright needs a build of its own, so Puppeteer drives the system's. FIREFOX says where it is.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import test, { after } from "node:test";
+import puppeteer from "puppeteer-core";
+import { commandsHomes, listedHomes, site, smallWorld, stopSite } from "./site.js";
+import { cleanUp, dfmap, fileUrl, folder, onPath } from "./support.js";
+
+const executablePath = process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox");
+const firefox = await puppeteer.launch({ browser: "firefox", executablePath, timeout: 120_000 });
+after(() => Promise.all([firefox.close(), stopSite(), cleanUp()]));
+
+smallWorld("small", "round5");
+const homes = commandsHomes("small.dfmap");
+
+async function open(t, url) {
+  const page = await firefox.newPage();
+  page.setDefaultTimeout(120_000);
+  const problems = [];
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(problems, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** The homes are the command's, and choosing one plays its opening. */
+async function checkHomes(page) {
+  assert.deepEqual(await listedHomes(page), homes);
+  await page.locator(".choose").click();
+  await page.waitForSelector("#viewer:has(.chosen) #map[aria-busy=false]");
+  assert.match(await page.$eval("main", (main) => main.textContent), /\d+ owned.*\d+ planets shown/s);
+}
+
+test("the page lists its homes", async (t) => {
+  dfmap("render", "small.dfmap", "-o", "small.html");
+  await checkHomes(await open(t, fileUrl("small.html")));
+});
+
+test("the explorer scans and ranks as the command does", async (t) => {
+  const page = await open(t, site);
+  await page.waitForSelector("#start:not([hidden])");
+  const keys = readFileSync(join(folder, "small.json"), "utf8");
+  await page.$eval("#pasted", (field, text) => field.setRangeText(text), keys);
+  await page.locator("#paste .primary").click();
+  await page.locator("#scan:enabled").click();
+  await page.waitForSelector("#homes[aria-busy=false] .copy");
+  await checkHomes(page);
+});
