@@ -5,12 +5,14 @@ use crate::{
     Error, Monitor,
     geometry::{Coord, Rect, Square},
     monitor::Task,
-    sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach},
+    sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
     world::{PlanetSource, Seconds},
 };
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
+/// Finding a plan's idle steps costs as much as 30 openings, so a longer list's reasons come from plans with them.
+const MOST_PRUNED: usize = 50;
 /// This many of the best homes are tested for steadiness, each by the mean of so many openings.
 const TESTED_HOMES: usize = 20;
 const TEST_RUNS: u64 = 3;
@@ -28,7 +30,14 @@ pub fn add_reasons(
 ) -> Result<(), Error> {
     let scored: Vec<_> =
         homes.iter().filter(|home| home.score.is_some()).map(|home| home.planet.at).collect();
-    let mut reasons = at_each(source, &scored, play, task, |graph, home| Reasons::of(graph, home, play))?;
+    let explain = |graph: &PlanetGraph, home| {
+        if scored.len() <= MOST_PRUNED {
+            Reasons::of(graph, home, play)
+        } else {
+            Reasons::of_plan(graph, home, &play.play_alone(graph, home, Variation::Plain).plan)
+        }
+    };
+    let mut reasons = at_each(source, &scored, play, task, explain)?;
     homes.iter_mut().for_each(|home| home.reasons = reasons.remove(&home.planet.at));
     Ok(())
 }

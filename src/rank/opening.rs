@@ -4,7 +4,7 @@ use super::{LoggedPlan, Reasons, race::race_opening};
 use crate::{
     Error, SpawnError,
     geometry::{Coord, Rect, Region},
-    sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
+    sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach},
     spawn::SpawnCheck,
     world::{
         Planet, PlanetSource, Seconds, World,
@@ -51,7 +51,7 @@ pub fn opening(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Res
         });
     }
     let (graph, homes) = graph_around(source, &[at], play)?;
-    let outcome = play.play_alone(&graph, homes[0], Variation::Plain);
+    let outcome = play.plan_to_follow(&graph, homes[0]);
     let planet = |index| graph.node(index).planet;
     Ok(Opening {
         home: planet(homes[0]),

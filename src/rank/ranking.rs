@@ -102,14 +102,14 @@ impl Ranking {
         Duration::from_secs(self.play.horizon.0)
     }
 
-    /// The percentage of ranked homes that score less. A lone home has none to be compared with.
+    /// The percentage of ranked homes that score less. A lone home has none, and nor has one in a race.
     pub(super) fn percentile(&self, score: f64) -> Option<f64> {
         let weight_below = |limit: f64| {
             let lower = self.sample.iter().filter(|sampled| sampled.score < limit);
             lower.fold(0.0, |sum, sampled| sum + sampled.weight)
         };
         let share = 1000.0 * weight_below(score) / weight_below(f64::INFINITY);
-        (self.counts.ranked > 1).then(|| share.floor() / 10.0)
+        (self.counts.ranked > 1 && !self.sample.is_empty()).then(|| share.floor() / 10.0)
     }
 }
 

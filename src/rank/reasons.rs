@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::Coord,
-    sim::{LevelClass, Plan, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    sim::{LevelClass, Plan, PlanetGraph, PlanetIndex, PlaySettings},
     spawn::SpawnArea,
     text::{grouped, hours_and_minutes},
     world::{Planet, PlanetType, Seconds, Space},
@@ -70,9 +70,9 @@ fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
 }
 
 impl Reasons {
-    /// From the plain opening.
+    /// From the plan that `opening` gives.
     pub(crate) fn of(graph: &PlanetGraph, home: PlanetIndex, play: &PlaySettings) -> Self {
-        Self::of_plan(graph, home, &play.play_alone(graph, home, Variation::Plain).plan)
+        Self::of_plan(graph, home, &play.plan_to_follow(graph, home).plan)
     }
 
     pub(crate) fn of_plan(graph: &PlanetGraph, home: PlanetIndex, plan: &Plan) -> Self {

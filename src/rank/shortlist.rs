@@ -1,12 +1,12 @@
 //! Spending openings where they decide a ranking: a cheap estimate picks the homes to play, and the
 //! leaders are played again until luck has averaged out.
 
-use super::spaced;
+use super::{estimated_strength, spaced};
 use crate::{
     Error,
     geometry::Coord,
     monitor::Task,
-    sim::{LevelClass, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    sim::{PlanetGraph, PlanetIndex, PlaySettings, Variation},
 };
 use rayon::prelude::*;
 use std::ops::Range;
@@ -25,22 +25,6 @@ const BEST_WITH_NEIGHBOURS: usize = 20;
 const RUNNERS_UP: usize = 40;
 /// This many of the best get their full runs, however close together they are.
 const ALWAYS_REPLAYED: usize = 4;
-
-/// A cheap estimate of a home's strength: the growth around it, counting less with distance.
-pub fn estimated_strength(graph: &PlanetGraph, home: Coord) -> f64 {
-    // By level class from 1: the weight, and the distance at which it has halved, in planet spacings.
-    const WEIGHTS: [(f64, f64); 4] = [(1.0, 1.5), (1.0, 3.0), (0.6, 5.0), (0.15, 6.0)];
-    let spacing = graph.world.spacing().min(130.0);
-    let weighted_growth = |(&class, (weight, half_spacings)): (&LevelClass, (f64, f64))| {
-        let half_distance = half_spacings * spacing;
-        // Whole numbers, so that the order of the sum cannot matter.
-        let growths = graph.within(home, class, 3.0 * half_distance).map(|node| {
-            (node.stats.energy_growth as f64 * (-node.planet.at.distance(home) / half_distance).exp2()) as u64
-        });
-        weight * growths.sum::<u64>() as f64
-    };
-    LevelClass::ALL[1..].iter().zip(WEIGHTS).map(weighted_growth).sum()
-}
 
 /// The mean score over some varied runs. The plain run never pauses longer than it must, and would not compare.
 pub fn mean_score(graph: &PlanetGraph, play: &PlaySettings, home: PlanetIndex, runs: Range<u64>) -> f64 {
@@ -115,8 +99,11 @@ impl<'a> Shortlist<'a> {
     /// Plays the homes with the best estimates, enough other places to fill `rows`, and then the neighbours
     /// of the best, which share their planets.
     pub fn play_promising(&mut self, rows: usize, apart: u32) -> Result<(), Error> {
-        let estimates: Vec<_> =
-            self.entries.par_iter().map(|entry| estimated_strength(self.graph, entry.at)).collect();
+        let estimates: Vec<_> = self
+            .entries
+            .par_iter()
+            .map(|entry| estimated_strength(self.graph, self.play, entry.at))
+            .collect();
         let mut order: Vec<_> = (0..estimates.len()).collect();
         order.sort_by(|&a, &b| estimates[b].total_cmp(&estimates[a]));
         let places = spaced(order.iter().copied(), apart, |&position| self.entries[position].at);

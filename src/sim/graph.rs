@@ -12,15 +12,15 @@ use std::{array, sync::OnceLock};
 /// A planet's place in its graph. Indices follow coordinates, so ties fall alike in any graph.
 pub type PlanetIndex = u32;
 
-/// A level, with 4 and above counted together.
+/// A level, with 5 and above counted together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LevelClass(u8);
 
 impl LevelClass {
-    pub const ALL: [Self; 5] = [Self(0), Self(1), Self(2), Self(3), Self(4)];
+    pub const ALL: [Self; 6] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5)];
 
     pub fn of(level: Level) -> Self {
-        Self(level.0.min(4))
+        Self(level.0.min(5))
     }
 
     /// For tables that have a row for each class.
@@ -30,8 +30,14 @@ impl LevelClass {
 }
 
 /// For a planet of each class, how many of the nearest planets of each class it has routes to.
-const NEIGHBOURS: [[usize; 5]; 5] =
-    [[6, 4, 2, 1, 1], [2, 6, 4, 2, 1], [0, 3, 8, 4, 2], [0, 1, 10, 6, 3], [0, 0, 10, 8, 4]];
+const NEIGHBOURS: [[usize; 6]; 6] = [
+    [6, 4, 2, 1, 1, 0],
+    [2, 6, 4, 2, 1, 0],
+    [0, 3, 8, 4, 2, 1],
+    [0, 1, 8, 7, 3, 1],
+    [0, 0, 6, 10, 6, 2],
+    [0, 0, 0, 10, 10, 4],
+];
 
 /// Beyond this many ranges, next to nothing arrives even from a full planet.
 const MAX_RANGES: f64 = 4.0;
@@ -49,10 +55,16 @@ impl Reach {
     /// Limited by the time to travel and, in a dense world, by how much lies nearer.
     pub fn new(world: &World, play: &PlaySettings) -> Self {
         let spacing = world.spacing();
-        let travelled = play.horizon.0 as f64 * world.base_speed() as f64 / 100.0;
-        let targets = (0.65 * travelled).min(60.0 * spacing).clamp(100.0, 20_000.0);
-        let route = (14.0 * spacing).min(1500.0).min(targets);
+        let travelled = play.horizon.0 as f64 * world.base_stats().speed as f64 / 100.0;
+        let targets = (0.65 * travelled).min(90.0 * spacing).clamp(100.0, 20_000.0);
+        // Larger planets, with longer ranges, come into play in a longer game.
+        let route = (14.0 * spacing).min(1500.0).max(0.3 * targets).min(targets);
         Self { targets: targets as u32, route: route as u32 }
+    }
+
+    /// The part of it that is also within `other`.
+    pub fn min(self, other: Self) -> Self {
+        Self { targets: self.targets.min(other.targets), route: self.route.min(other.route) }
     }
 
     /// No planet beyond this distance from the home can change an opening.
@@ -100,7 +112,7 @@ pub struct PlanetGraph<'w> {
     pub world: &'w World,
     pub reach: Reach,
     nodes: Vec<Node>,
-    by_class: [RTree<GeomWithData<[f64; 2], PlanetIndex>>; 5],
+    by_class: [RTree<GeomWithData<[f64; 2], PlanetIndex>>; 6],
 }
 
 fn point(at: Coord) -> [f64; 2] {
@@ -166,8 +178,19 @@ impl<'w> PlanetGraph<'w> {
 
     /// The planets of one class within `radius` of `at`, in no order.
     pub fn within(&self, at: Coord, class: LevelClass, radius: f64) -> impl Iterator<Item = &Node> {
-        let entries = self.by_class[class.index()].locate_within_distance(point(at), radius * radius);
-        entries.map(|entry| self.node(entry.data))
+        self.indices_within(at, class, radius).map(|index| self.node(index))
+    }
+
+    /// The same, as indices.
+    pub fn indices_within(
+        &self,
+        at: Coord,
+        class: LevelClass,
+        radius: f64,
+    ) -> impl Iterator<Item = PlanetIndex> {
+        self.by_class[class.index()]
+            .locate_within_distance(point(at), radius * radius)
+            .map(|entry| entry.data)
     }
 
     /// The other planets of one class around `at`, nearest first, with their distances.

@@ -2,13 +2,15 @@
 //!
 //! A `graph` has the planets and the routes between them. The `engine` enforces the contract's rules, and
 //! knows nothing of how to play. A `strategy` chooses one player's actions, for a `goal`. `play` lets the
-//! strategies take turns, at a person's pace, and gives each one's `plan`. `race` plans routes and races.
+//! strategies take turns, at a person's pace, and gives each one's `plan`. `prune` takes the idle steps
+//! out of a plan that a person is to follow. `race` plans routes and races.
 
 pub mod engine;
 mod goal;
 mod graph;
 mod plan;
 mod play;
+mod prune;
 pub mod race;
 mod sparse_map;
 pub mod strategy;

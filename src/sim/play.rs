@@ -1,9 +1,9 @@
 //! Strategies taking turns on the engine, within what a person can do by hand.
 
 use super::{
-    Goal, Plan, PlanetGraph, PlanetIndex, PlannerParams, StrategyKind,
+    Goal, Plan, PlanetGraph, PlanetIndex, PlannerParams, Reach, StrategyKind,
     engine::{Action, Game, PlayerId},
-    strategy::{PlayerContext, Strategy, most_by_hand},
+    strategy::{PlayerContext, Strategy, is_possible_by_hand},
 };
 use crate::{
     geometry::Coord,
@@ -17,7 +17,7 @@ use std::{array, collections::VecDeque};
 /// In a varied run, each pause is longer than the pace by up to this share of it.
 const PACE_JITTER: f32 = 0.5;
 /// A turn takes as much thought as weighing this many routes.
-const TURN_EFFORT: u32 = 5;
+const TURN_EFFORT: u32 = 6;
 
 /// How an opening is played.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +75,15 @@ pub struct Outcome {
     pub effort: u32,
 }
 
+impl Outcome {
+    /// Takes the player's plan out of a game that is over.
+    pub fn of(game: &mut Game, player: PlayerId, goal: Goal) -> Self {
+        let mut owned: Vec<_> = game.holdings(player).map(|(planet, _)| planet).collect();
+        owned.sort_unstable();
+        Self { score: goal.measure(game, player), plan: game.take_plan(player), owned, effort: 0 }
+    }
+}
+
 impl PlaySettings {
     /// The default strategy, with a step every ten seconds, for the goal's usual time.
     pub fn for_goal(goal: Goal) -> Self {
@@ -103,6 +112,10 @@ impl PlaySettings {
         outcome
     }
 
+    pub(super) fn reach_in(&self, graph: &PlanetGraph) -> Reach {
+        Reach::new(graph.world, self).min(graph.reach)
+    }
+
     /// A player of no team, who follows these settings' strategy.
     pub fn player(&self, graph: &PlanetGraph, home: PlanetIndex) -> Player {
         Player { home, team: None, strategy: self.strategy.start(graph, self) }
@@ -123,7 +136,7 @@ impl PlaySettings {
     pub fn play_all(&self, graph: &PlanetGraph, players: Vec<Player>, variation: Variation) -> Vec<Outcome> {
         let mut game = Game::empty(graph);
         let mut sides: Vec<_> =
-            players.into_iter().map(|player| Side::join(&mut game, player, self.pace, variation)).collect();
+            players.into_iter().map(|player| Side::join(&mut game, player, self, variation)).collect();
         loop {
             // Simultaneous turns go by home, so that the order of the players does not matter.
             let turns =
@@ -153,14 +166,14 @@ struct Side {
 }
 
 impl Side {
-    fn join(game: &mut Game, player: Player, pace: Seconds, variation: Variation) -> Self {
+    fn join(game: &mut Game, player: Player, play: &PlaySettings, variation: Variation) -> Self {
         let home = player.home;
         let id = game.join(home, player.team);
         let at = game.node(home).planet.at;
         let mut side = Self {
             player,
-            context: PlayerContext::new(id, at, variation.generator(at)),
-            pace,
+            context: PlayerContext::new(id, at, play.reach_in(game.graph), variation.generator(at)),
+            pace: play.pace,
             free_at: Seconds::ZERO,
             awaiting_junk: VecDeque::new(),
         };
@@ -203,9 +216,7 @@ impl Side {
         let Some(action) = junk_step.or_else(|| self.player.strategy.decide(game, &mut self.context)) else {
             return;
         };
-        if let Action::Send { from, energy, .. } = action {
-            debug_assert!(energy.0 % 1000 == 0 && energy <= most_by_hand(game.current_state(from).energy));
-        }
+        debug_assert!(is_possible_by_hand(game, action), "{action:?}");
         // A refused action costs a turn, as it would a person.
         self.free_at = game.now + self.pace + self.delay();
         match (action, game.act(self.id(), action)) {
@@ -216,9 +227,6 @@ impl Side {
     }
 
     fn outcome(&self, game: &mut Game, goal: Goal) -> Outcome {
-        let mut owned: Vec<_> = game.holdings(self.id()).map(|(planet, _)| planet).collect();
-        owned.sort_unstable();
-        let score = goal.measure(game, self.id());
-        Outcome { plan: game.take_plan(self.id()), owned, score, effort: self.context.effort }
+        Outcome { effort: self.context.effort, ..Outcome::of(game, self.id(), goal) }
     }
 }

@@ -14,6 +14,7 @@ impl<T> SparseMap<T> {
         Self { places: vec![0; planets], entries: Vec::with_capacity(256) }
     }
 
+    #[inline]
     fn place(&self, planet: PlanetIndex) -> usize {
         (self.places[planet as usize] as usize).wrapping_sub(1)
     }
@@ -22,8 +23,14 @@ impl<T> SparseMap<T> {
         self.entries.len()
     }
 
+    #[inline]
     pub fn get(&self, planet: PlanetIndex) -> Option<&T> {
         self.entries.get(self.place(planet)).map(|(_, entry)| entry)
+    }
+
+    pub fn get_mut(&mut self, planet: PlanetIndex) -> Option<&mut T> {
+        let place = self.place(planet);
+        self.entries.get_mut(place).map(|(_, entry)| entry)
     }
 
     pub fn insert(&mut self, planet: PlanetIndex, entry: T) {

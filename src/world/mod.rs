@@ -185,11 +185,10 @@ impl World {
         (self.params.planet_rarity as f64).sqrt().clamp(4.0, 2048.0)
     }
 
-    /// The speed of a plain planet of level 0 in nebula.
-    pub(crate) fn base_speed(&self) -> u64 {
+    /// The stats of a plain planet of level 0 in nebula.
+    pub(crate) fn base_stats(&self) -> Stats {
         let without_bonuses = self.derive(Coord::ORIGIN, LocationId([0xff; 32]), 0, 0);
         self.stats(&Planet { level: 0, kind: PlanetType::Planet, space: Space::Nebula, ..without_bonuses })
-            .speed
     }
 
     #[doc(hidden)]

@@ -139,8 +139,8 @@ fn rows_are_different_places_where_they_were_asked_for() {
     let landmark = &best[0]["facts"]["nearest_level_3"];
     let large = sandbox.json("planets dense.dfmap --level 3.. --type planet,asteroid,foundry,rip");
     let opening = sandbox.json(&format!("opening dense.dfmap {}", pair(&best[0])));
-    let owned: Vec<_> = list(&opening["owned"]).iter().map(coord).collect();
-    let inside = list(&large).iter().map(coord).filter(|at| owned.contains(at));
+    let taken = captured(&opening);
+    let inside = list(&large).iter().map(coord).filter(|at| taken.contains(at));
     assert_eq!(
         inside.map(|at| at.distance(top)).fold(f64::MAX, f64::min).round(),
         number(&landmark["distance"])

@@ -47,6 +47,15 @@ pub fn pair(value: &Value) -> String {
     format!("{},{}", coord(value).x, coord(value).y)
 }
 
+/// The planets that a plan takes. It may abandon some of them later.
+pub fn captured(plan: &Value) -> Vec<Coord> {
+    list(&plan["moves"])
+        .iter()
+        .filter(|made| made["captures"] == true)
+        .map(|made| coord(&made["to"]))
+        .collect()
+}
+
 /// The given fields of each object in a list.
 pub fn fields(objects: &Value, names: &[&str]) -> Vec<Vec<Value>> {
     list(objects).iter().map(|object| names.iter().map(|&name| object[name].clone()).collect()).collect()

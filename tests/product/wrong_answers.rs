@@ -155,7 +155,7 @@ fn reasons_name_what_the_opening_uses() {
         let cited = coord(&home["facts"]["nearest_level_3"]["at"]);
         assert_ne!(list(&large).iter().find(|planet| coord(planet) == cited).unwrap()["type"], "quasar");
         let opening = sandbox.json(&format!("opening dense.dfmap {}", pair(home)));
-        assert!(list(&opening["owned"]).iter().any(|at| coord(at) == cited));
+        assert!(captured(&opening).contains(&cited));
     }
     let hurried = sandbox.json("spawn dense.dfmap --top 1 --horizon 5m");
     assert_eq!(hurried[0]["facts"]["nearest_level_3"]["captured"], false, "{hurried}");

@@ -8,9 +8,9 @@ use crate::{
     sim::{
         PlanetIndex,
         engine::{Action, Game},
-        strategy::most_by_hand,
+        strategy::is_possible_by_hand,
     },
-    world::{Energy, PlanetType, Seconds, Silver},
+    world::{Energy, Seconds, Silver},
 };
 
 /// Later than any plan ends.
@@ -106,11 +106,4 @@ fn replay<'g>(course: &Course<'g>, steps: &Steps) -> Option<Game<'g>> {
         }
     }
     Some(game)
-}
-
-fn is_possible_by_hand(game: &Game, action: Action) -> bool {
-    let Action::Send { from, energy, silver, .. } = action else { return true };
-    let state = game.current_state(from);
-    let is_field = game.node(from).planet.kind == PlanetType::AsteroidField;
-    energy <= most_by_hand(state.energy) && (!is_field || 100 * silver.0 <= 98 * state.silver.amount.0)
 }

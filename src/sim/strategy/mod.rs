@@ -7,7 +7,7 @@ pub(super) use planner::GrowthCurve;
 pub use planner::PlannerParams;
 
 use super::{
-    PlanetGraph, PlanetIndex, PlaySettings,
+    PlanetGraph, PlanetIndex, PlaySettings, Reach,
     engine::{Action, Game, PlanetState, PlayerId},
 };
 use crate::{
@@ -55,6 +55,8 @@ pub struct PlayerContext {
     pub player: PlayerId,
     /// A measure of the thinking done so far, which the search for planner parameters keeps low.
     pub effort: u32,
+    /// How far the player looks. A graph that was loaded for a longer game reaches farther.
+    pub reach: Reach,
     home: Coord,
     /// The source of the player's mistakes, in a varied run.
     pub(super) random: Option<Pcg32>,
@@ -65,8 +67,8 @@ pub struct PlayerContext {
 }
 
 impl PlayerContext {
-    pub(super) fn new(player: PlayerId, home: Coord, random: Option<Pcg32>) -> Self {
-        Self { player, effort: 0, home, random, junk_planets: BTreeSet::new(), reserved_junk: 0 }
+    pub(super) fn new(player: PlayerId, home: Coord, reach: Reach, random: Option<Pcg32>) -> Self {
+        Self { player, effort: 0, reach, home, random, junk_planets: BTreeSet::new(), reserved_junk: 0 }
     }
 
     pub fn distance_from_home(&self, at: Coord) -> f32 {
@@ -113,4 +115,15 @@ impl PlayerContext {
 /// The most that a person can send from a planet that holds `energy`: 98%, in whole units.
 pub fn most_by_hand(energy: Energy) -> Energy {
     Energy::from_units(Energy(energy.0 * 98 / 100).whole_units())
+}
+
+/// Whether a person can give this order: in whole units, and for at most 98% of anything that is growing.
+pub fn is_possible_by_hand(game: &Game, action: Action) -> bool {
+    let Action::Send { from, energy, silver, .. } = action else { return true };
+    let state = game.current_state(from);
+    let stats = &game.node(from).stats;
+    let held = state.silver.amount.0;
+    let most_silver = if stats.silver_growth > 0 && held < stats.silver_cap { held * 98 / 100 } else { held };
+    let is_whole = energy.0.is_multiple_of(1000) && silver.0.is_multiple_of(1000);
+    is_whole && energy <= most_by_hand(state.energy) && silver.0 <= most_silver
 }

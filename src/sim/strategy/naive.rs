@@ -36,7 +36,7 @@ impl Sender {
             target.owner != Some(context.player)
                 && !context.must_avoid(game, route.to)
                 && context.junk_cost(route.to, &target) <= context.junk_room(game)
-                && from_home <= game.graph.reach.targets as f32
+                && from_home <= context.reach.targets as f32
         });
     }
 

@@ -3,10 +3,7 @@
 //! They are made some hundred thousand times an opening, so they trade accuracy for speed. The engine
 //! does not use them.
 
-use crate::{
-    sim::{Node, Route},
-    world::{Energy, Stats},
-};
+use crate::world::{Energy, Stats};
 use std::f32::consts::{LN_2, LOG2_E};
 
 pub fn display_units(energy: Energy) -> f32 {
@@ -33,6 +30,14 @@ impl GrowthCurve {
     }
 }
 
+/// What the loss on a move depends on: the sender's cap, and the distance in the sender's ranges.
+#[derive(Clone, Copy)]
+pub struct Loss {
+    cap: f32,
+    /// Under logistic rules, the share that survives. Under linear rules, see [`Linear::loss`].
+    factor: f32,
+}
+
 /// One fork's growth and decay. The planner is compiled for each, so that its inner loop does not branch on them.
 pub trait EnergyModel: 'static {
     /// Whether energy above the cap is lost at once.
@@ -49,11 +54,13 @@ pub trait EnergyModel: 'static {
     /// How far a planet is ahead of a half-full one, in units of `time_scale`.
     fn head_start(curve: GrowthCurve, energy: f32, surplus_weight: f32) -> f32;
 
+    fn loss(cap: f32, ranges: f32) -> Loss;
+
     /// What arrives of `sent`. At most zero if nothing does.
-    fn arriving(sender: &Node, route: &Route, sent: f32) -> f32;
+    fn arriving(loss: Loss, sent: f32) -> f32;
 
     /// What must be sent for `arriving` to arrive.
-    fn needed(sender: &Node, route: &Route, arriving: f32) -> f32;
+    fn needed(loss: Loss, arriving: f32) -> f32;
 }
 
 pub struct Logistic;
@@ -74,6 +81,7 @@ impl EnergyModel for Logistic {
         quick_ln(to * (1.0 - from) / (from.max(1e-6) * (1.0 - to))) * curve.time_scale
     }
 
+    #[inline(always)]
     fn head_start(curve: GrowthCurve, energy: f32, surplus_weight: f32) -> f32 {
         let lack = curve.cap - energy;
         if energy < lack {
@@ -83,23 +91,20 @@ impl EnergyModel for Logistic {
         }
     }
 
-    fn arriving(sender: &Node, route: &Route, sent: f32) -> f32 {
-        sent * route.decay as f32 - sender.curve.cap / 20.0
+    fn loss(cap: f32, ranges: f32) -> Loss {
+        Loss { cap, factor: quick_exp(-LN_2 * ranges) }
     }
 
-    fn needed(sender: &Node, route: &Route, arriving: f32) -> f32 {
-        (arriving + sender.curve.cap / 20.0) / route.decay as f32
+    fn arriving(loss: Loss, sent: f32) -> f32 {
+        sent * loss.factor - loss.cap / 20.0
+    }
+
+    fn needed(loss: Loss, arriving: f32) -> f32 {
+        (arriving + loss.cap / 20.0) / loss.factor
     }
 }
 
 pub struct Linear;
-
-impl Linear {
-    /// A move of m loses m times this, over the least of 8m, cap + 4m and 2 cap + 2m.
-    fn loss_scale(sender: &Node, route: &Route) -> f32 {
-        route.decay as f32 * sender.curve.cap / (1.08 * sender.stats.range as f32)
-    }
-}
 
 impl EnergyModel for Linear {
     const IS_CAPPED: bool = true;
@@ -122,19 +127,21 @@ impl EnergyModel for Linear {
         if above_half > 0.0 { surplus_weight * above_half } else { above_half }
     }
 
-    fn arriving(sender: &Node, route: &Route, sent: f32) -> f32 {
-        let cap = sender.curve.cap;
+    /// A move of m loses m times the factor, over the least of 8m, cap + 4m and 2 cap + 2m.
+    fn loss(cap: f32, ranges: f32) -> Loss {
+        Loss { cap, factor: ranges * cap / 1.08 }
+    }
+
+    fn arriving(Loss { cap, factor }: Loss, sent: f32) -> f32 {
         let thrust = (8.0 * sent).min(cap + 4.0 * sent).min(2.0 * cap + 2.0 * sent);
-        if sent > 0.0 { sent - sent * Self::loss_scale(sender, route) / thrust } else { 0.0 }
+        if sent > 0.0 { sent - sent * factor / thrust } else { 0.0 }
     }
 
     /// `arriving` is the least of three rising curves, so this is the greatest of their inverses.
-    fn needed(sender: &Node, route: &Route, arriving: f32) -> f32 {
+    fn needed(Loss { cap, factor: loss }: Loss, arriving: f32) -> f32 {
         if arriving <= 0.0 {
             return 0.0;
         }
-        let cap = sender.curve.cap;
-        let loss = Self::loss_scale(sender, route);
         // The positive root of m - m * loss / (base + slope * m) = arriving.
         let inverse = |base: f32, slope: f32| {
             let half_sum = (loss + slope * arriving - base) / (2.0 * slope);
@@ -145,7 +152,7 @@ impl EnergyModel for Linear {
 }
 
 /// e^x for x up to 0, within 0.3%: a power of two times a parabola.
-fn quick_exp(x: f32) -> f32 {
+pub fn quick_exp(x: f32) -> f32 {
     let biased_exponent = (x * LOG2_E).max(-60.0) + 127.0;
     let whole = biased_exponent as i32;
     let fraction = biased_exponent - whole as f32;
@@ -162,12 +169,7 @@ fn quick_ln(x: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        World,
-        sim::engine::physics,
-        test_support::planet,
-        world::{Seconds, rules::EnergyRules},
-    };
+    use crate::{World, sim::engine::physics, test_support::planet, world::rules::EnergyRules};
 
     #[test]
     fn the_quick_functions_are_as_close_as_they_claim() {
@@ -181,19 +183,15 @@ mod tests {
     fn the_linear_estimates_follow_the_engine_and_invert_each_other() {
         let world = World::preset("aztec").unwrap();
         let planet = planet(&world, 0, 0, 2);
-        let node = Node::new(planet, world.stats(&planet));
-        for distance in [10, 200, 500] {
-            let route = Route { to: 0, distance, time: Seconds(1), decay: distance.into() };
+        let stats = world.stats(&planet);
+        for distance in [10.0, 200.0, 500.0] {
+            let loss = Linear::loss(GrowthCurve::new(&stats).cap, distance / stats.range as f32);
             for sent in [350, 600, 1500] {
-                let exact = physics::arriving(
-                    EnergyRules::Linear,
-                    &node.stats,
-                    route.decay,
-                    Energy::from_units(sent),
-                );
-                let estimate = Linear::arriving(&node, &route, sent as f32);
+                let exact =
+                    physics::arriving(EnergyRules::Linear, &stats, distance.into(), Energy::from_units(sent));
+                let estimate = Linear::arriving(loss, sent as f32);
                 assert!((estimate - display_units(exact)).abs() < 0.01 && estimate > 0.0);
-                assert!((Linear::needed(&node, &route, estimate) - sent as f32).abs() < 0.01);
+                assert!((Linear::needed(loss, estimate) - sent as f32).abs() < 0.01);
             }
         }
     }

@@ -1,0 +1,144 @@
+//! The plan that a person is given: a plain run, without the steps that turn out to gain nothing.
+//!
+//! A strategy acts on estimates, so some of its steps are idle: an attack that is never finished, or energy
+//! for a planet that would have filled anyway. Only the finished game shows which.
+
+use super::{
+    Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation,
+    engine::{Action, Game, PlayerId},
+    strategy::is_possible_by_hand,
+};
+use crate::world::Seconds;
+
+/// The work grows with the square of a plan's length, so it stops after this many replayed steps.
+const MAX_REPLAYED_STEPS: usize = 20_000_000;
+/// A pass keeps about this many copies of the game, to replay from.
+const CHECKPOINTS: usize = 32;
+/// A longer game is also tried with the plans for these horizons.
+const SHORTER_HORIZONS: [Seconds; 3] = [Seconds(8 * 3600), Seconds(4 * 3600), Seconds(2 * 3600)];
+const PLAYER: PlayerId = 0;
+
+type Step = (Seconds, Action);
+
+impl PlaySettings {
+    /// The plain run, with no idle step. Where an empire soon meets a limit, such as junk that it cannot shed,
+    /// the plan for a shorter game may end higher, and is then given in its place.
+    pub fn plan_to_follow(&self, graph: &PlanetGraph, home: PlanetIndex) -> Outcome {
+        let start = Game::new(graph, &[home]);
+        let mut best = self.play_alone(graph, home, Variation::Plain);
+        for horizon in SHORTER_HORIZONS.into_iter().filter(|&horizon| horizon < self.horizon) {
+            let steps = Self { horizon, ..*self }.play_alone(graph, home, Variation::Plain).plan.steps();
+            best =
+                outcome_of(&start, &steps, self).filter(|shorter| shorter.score > best.score).unwrap_or(best);
+        }
+        outcome_of(&start, &without_idle_steps(&start, best.plan.steps(), self), self).unwrap_or(best)
+    }
+}
+
+/// Leaves out each step that can go without lowering the score or making a later step impossible.
+fn without_idle_steps(start: &Game, steps: Vec<Step>, play: &PlaySettings) -> Vec<Step> {
+    let mut pruner = Pruner { play, steps, replayed: 0 };
+    while pruner.prune_once(start) && pruner.replayed < MAX_REPLAYED_STEPS {}
+    pruner.steps
+}
+
+fn outcome_of(start: &Game, steps: &[Step], play: &PlaySettings) -> Option<Outcome> {
+    finished(start.clone(), steps, play).map(|mut game| Outcome::of(&mut game, PLAYER, play.goal))
+}
+
+struct Pruner<'a> {
+    play: &'a PlaySettings,
+    steps: Vec<Step>,
+    replayed: usize,
+}
+
+impl Pruner<'_> {
+    /// Tries to leave out each step, the last first, since an idle step may be all that needs an earlier one.
+    /// Returns whether any was left out.
+    fn prune_once(&mut self, start: &Game) -> bool {
+        let count = self.steps.len();
+        let stride = count.div_ceil(CHECKPOINTS).max(1);
+        let mut game = start.clone();
+        let mut checkpoints = Vec::new();
+        for steps in self.steps.chunks(stride) {
+            checkpoints.push(game.clone());
+            if follow(&mut game, steps).is_none() {
+                return false;
+            }
+        }
+        game.run_until(self.play.horizon);
+        let mut best = self.merit(&game);
+
+        for index in (0..count).rev() {
+            if self.replayed >= MAX_REPLAYED_STEPS {
+                break;
+            }
+            let first = index - index % stride;
+            let others = self.steps[first..index].iter().chain(&self.steps[index + 1..]);
+            let others = others.inspect(|_| self.replayed += 1);
+            let game = finished(checkpoints[index / stride].clone(), others, self.play);
+            if let Some(merit) = game.map(|game| self.merit(&game)).filter(|&merit| merit >= best) {
+                best = merit;
+                self.steps.remove(index);
+            }
+        }
+        self.steps.len() < count
+    }
+
+    /// The score. Silver counts the same held or withdrawn, but the game itself scores only what is withdrawn.
+    fn merit(&self, game: &Game) -> (f64, f64) {
+        let withdrawn = if self.play.goal == Goal::Silver { game.withdrawn(PLAYER) } else { 0.0 };
+        // Sums in another order differ in their last digits.
+        let rounded = |value: f64| (1000.0 * value).round();
+        (rounded(self.play.goal.measure(game, PLAYER)), rounded(withdrawn))
+    }
+}
+
+/// Takes each step at its time, unless one is impossible.
+fn follow<'s>(game: &mut Game, steps: impl IntoIterator<Item = &'s Step>) -> Option<()> {
+    steps.into_iter().try_for_each(|&(time, action)| {
+        game.run_until(time);
+        (is_possible_by_hand(game, action) && game.act(PLAYER, action).is_ok()).then_some(())
+    })
+}
+
+fn finished<'g, 's>(
+    mut game: Game<'g>,
+    steps: impl IntoIterator<Item = &'s Step>,
+    play: &PlaySettings,
+) -> Option<Game<'g>> {
+    follow(&mut game, steps)?;
+    game.run_until(play.horizon);
+    Some(game)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        test_support::{graph, planet, without_junk},
+        world::{Energy, Silver},
+    };
+
+    #[test]
+    fn steps_that_gain_nothing_are_left_out_and_those_that_lead_to_a_gain_stay() {
+        let world = without_junk("round5");
+        let graph = graph(
+            &world,
+            [(0, 0), (20, 0), (40, 1), (60, 3)].map(|(x, level)| planet(&world, x, 500, level)),
+        );
+        let send = |time, from, to, units| {
+            (
+                Seconds(time),
+                Action::Send { from, to, energy: Energy::from_units(units), silver: Silver::ZERO },
+            )
+        };
+        let captures = [send(0, 0, 1, 40), send(300, 1, 2, 80)];
+        // An attack that falls short, and energy for a planet that fills anyway.
+        let idle = [send(400, 0, 3, 80), send(600, 0, 1, 50)];
+
+        let start = Game::new(&graph, &[0]);
+        let steps = [captures, idle].concat();
+        assert_eq!(without_idle_steps(&start, steps, &PlaySettings::default()), captures);
+    }
+}
