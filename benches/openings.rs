@@ -1,21 +1,21 @@
 //! How good the simulator's strategy is, and how far its rankings can be trusted.
 //!
 //! Eight worlds have round 5's parameters, a five-round hash and keys that the planner was not tuned on.
-//! Usage: `cargo bench --bench openings [-- ranking fair large]`
+//! Usage: `cargo bench --bench openings [-- ranking horizons goals trust times fair large] [--worlds=N]`
 
 pub mod support;
 
 use dfmap::{
-    Map, Monitor, Scanner, World,
+    Goal, HomeStatus, Map, Monitor, Rect, Scanner, World,
     internal::{
-        lobby::{DuelSetup, fair, try_keys},
-        rank::{Query, Ranking, estimated_strength, graph_around, mean_score},
-        sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, StrategyKind, Variation},
-        world::Seconds,
+        lobby::{DuelSetup, Spread, fair, try_keys},
+        rank::{Query, Ranking, estimated_strength, graph_around, homes_in, mean_score, rank_unexplained},
+        sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, StrategyKind, Variation, engine::Game},
+        world::{PlanetList, PlanetSource, Seconds},
     },
 };
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, env};
 use support::{kept, median, report, timed, wanted};
 
 /// Runs that no ranking has used.
@@ -53,16 +53,27 @@ fn graph<'w>(map: &Map, world: &'w World, play: &PlaySettings) -> PlanetGraph<'w
     PlanetGraph::new(world, planets, Reach::new(world, play))
 }
 
-fn timed_ranking(map: &Map) -> (Ranking, f64) {
-    timed(|| Query::new().rank(map, &mut Scanner::new()).unwrap())
+fn timed_ranking(map: &Map, goal: Goal) -> (Ranking, f64) {
+    timed(|| Query::new().goal(goal).rank(map, &mut Scanner::new()).unwrap())
+}
+
+fn whole(map: &Map) -> Rect {
+    let radius = i64::from(map.world().radius());
+    Rect::new(-radius, -radius, radius, radius).unwrap()
 }
 
 fn ranked_homes(map: &Map, graph: &PlanetGraph) -> Vec<PlanetIndex> {
-    let all = Query::new().all().rank(map, &mut Scanner::new()).unwrap().homes;
-    let ranked = all.iter().filter(|home| home.score.is_some());
-    let mut homes: Vec<_> = ranked.map(|home| graph.find(home.planet.at).unwrap()).collect();
-    homes.sort_unstable();
-    homes
+    let homes = homes_in(graph, &map.scanned_area().unwrap(), whole(map)).into_iter();
+    homes.filter(|(_, home)| home.status == HomeStatus::Ranked).map(|(index, _)| index).collect()
+}
+
+/// Up to `count` of `homes`, taken evenly.
+fn some_of(homes: &[PlanetIndex], count: usize) -> Vec<PlanetIndex> {
+    homes.iter().copied().step_by(homes.len().div_ceil(count)).collect()
+}
+
+fn hours(count: u64) -> PlaySettings {
+    PlaySettings { horizon: Seconds(count * 3600), ..PlaySettings::default() }
 }
 
 fn ranks(values: &[f64]) -> Vec<f64> {
@@ -77,15 +88,14 @@ fn rank_correlation(a: &[f64], b: &[f64]) -> f64 {
 /// How often `top` beats a home taken at random.
 fn win_rate(graph: &PlanetGraph, play: PlaySettings, top: PlanetIndex, homes: &[PlanetIndex]) -> f64 {
     let task = Monitor::new().task("Duelling", "game", None);
-    let rivals: Vec<_> =
-        homes.iter().copied().filter(|&home| home != top).step_by(homes.len().div_ceil(150)).collect();
+    let rivals: Vec<_> = some_of(homes, 120).into_iter().filter(|&home| home != top).collect();
     let rate = |&rival: &PlanetIndex| {
-        DuelSetup { graph, play, runs: 4, seed: rival.into(), task: &task }
+        DuelSetup { graph, play, runs: 1, seed: rival.into(), task: &task }
             .duel(&[top, rival], 0, 1)
             .unwrap()
             .rate()
     };
-    100.0 * rivals.iter().map(rate).sum::<f64>() / rivals.len() as f64
+    100.0 * rivals.par_iter().map(rate).sum::<f64>() / rivals.len() as f64
 }
 
 /// A home's mean score over many fresh runs.
@@ -109,11 +119,11 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let world = map.world();
     let play = PlaySettings::default();
     let naive = PlaySettings { strategy: StrategyKind::Naive, ..play };
-    let (ranking, seconds) = timed_ranking(map);
+    let (ranking, _) = timed_ranking(map, Goal::Energy);
     let usual = graph(map, world, &play);
     let homes = ranked_homes(map, &usual);
     let top = usual.find(ranking.homes[0].planet.at).unwrap();
-    let sample: Vec<_> = homes.iter().copied().step_by(homes.len().div_ceil(500)).collect();
+    let sample = some_of(&homes, 500);
     let plain = |play: &PlaySettings| {
         sample.iter().map(|&home| play.play_alone(&usual, home, Variation::Plain).score).collect::<Vec<_>>()
     };
@@ -123,33 +133,117 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let typical = median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2)));
     let picked = fresh_score(&usual, &play, top);
 
-    note("A. Homes", 0, homes.len() as f64);
-    note("B. Median score", 0, median(scores.clone()));
-    note("C. Median score, against naive", 2, median(scores.clone()) / median(plain(&naive)));
-    note("D. One opening, ms", 2, 1000.0 * warm / sample.len() as f64);
-    note("D. One opening, of the first few hundred, ms", 2, 1000.0 * cold / sample.len() as f64);
-    note("E. Ranking, s", 2, seconds);
-    note(
-        "F. The pick, against playing every home, %",
-        1,
-        100.0 * picked / best_of_all(&usual, &play, &homes),
-    );
-    note("G. The top home, against the median home", 2, picked / typical);
-    note("H. The top home beats a random one, %", 1, win_rate(&usual, play, top, &homes));
-    note("I. ... under naive play, %", 1, win_rate(&usual, naive, top, &homes));
-    let without_junk = world.with("SPACE_JUNK_ENABLED", "false").unwrap();
-    let tidy = graph(map, &without_junk, &play);
-    let long = PlaySettings { horizon: Seconds(4 * 3600), ..play };
-    note("J. ... with junk off, %", 1, win_rate(&tidy, play, top, &homes));
-    note(
-        "K. ... under naive play with junk off, %",
-        1,
-        win_rate(&tidy, naive, top, &sample.iter().copied().step_by(8).collect::<Vec<_>>()),
-    );
-    note("L. ... at 4 hours, %", 1, win_rate(&graph(map, world, &long), long, top, &homes));
+    note("Homes", 0, homes.len() as f64);
+    note("Median score", 0, median(scores.clone()));
+    note("Median score, against naive", 2, median(scores.clone()) / median(plain(&naive)));
+    note("One opening, ms", 2, 1000.0 * warm / sample.len() as f64);
+    note("One opening, of the first few hundred, ms", 2, 1000.0 * cold / sample.len() as f64);
+    note("The pick, against playing every home, %", 1, 100.0 * picked / best_of_all(&usual, &play, &homes));
+    note("The top home, against the median home", 2, picked / typical);
+    note("The top home beats a random one, %", 1, win_rate(&usual, play, top, &homes));
+    note("... under naive play, %", 1, win_rate(&usual, naive, top, &homes));
     let promises: Vec<_> =
-        sample.iter().map(|&home| estimated_strength(&usual, usual.node(home).planet.at)).collect();
-    note("M. The proxy's rank correlation", 2, rank_correlation(&promises, &scores));
+        sample.iter().map(|&home| estimated_strength(&usual, &play, usual.node(home).planet.at)).collect();
+    note("The proxy's rank correlation", 2, rank_correlation(&promises, &scores));
+}
+
+/// The energy of plain runs from 50 homes. `opening` also leaves out idle steps, which can only raise it.
+fn measure_horizons(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
+    let graph = graph(map, map.world(), &hours(24));
+    let scores = |&home: &PlanetIndex| {
+        [2, 4, 8, 24].map(|count| hours(count).play_alone(&graph, home, Variation::Plain).score)
+    };
+    let rows: Vec<_> = some_of(&ranked_homes(map, &graph), 50).par_iter().map(scores).collect();
+    let names = ["Energy at 2 hours, of the median home", "... at 4", "... at 8", "... at 24"];
+    for (column, name) in names.into_iter().enumerate() {
+        note(name, 0, median(rows.iter().map(|row| row[column])));
+    }
+    note(
+        "Homes whose energy falls with the horizon",
+        0,
+        rows.iter().filter(|row| !row.is_sorted()).count() as f64,
+    );
+    note(
+        "At 8 hours against 2, from the worst home",
+        2,
+        rows.iter().map(|row| row[2] / row[0]).fold(f64::MAX, f64::min),
+    );
+}
+
+/// What playing for each goal gains over playing as long for energy, on that goal's measure, from 40 homes.
+fn measure_goals(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
+    let play = PlaySettings::for_goal(Goal::Silver);
+    let graph = graph(map, map.world(), &play);
+    let homes = some_of(&ranked_homes(map, &graph), 40);
+    let total = |played_for: Goal, measured: Goal| {
+        let score = |&home: &PlanetIndex| {
+            let plan =
+                PlaySettings { goal: played_for, ..play }.play_alone(&graph, home, Variation::Plain).plan;
+            let mut game = Game::new(&graph, &[home]);
+            for (time, action) in plan.steps() {
+                game.run_until(time);
+                game.act(0, action).unwrap();
+            }
+            game.run_until(play.horizon);
+            measured.measure(&game, 0)
+        };
+        homes.par_iter().map(score).sum::<f64>()
+    };
+    for (goal, name) in [
+        (Goal::Silver, "Playing for silver, against playing for energy"),
+        (Goal::Artifacts, "... for artifacts"),
+        (Goal::Center, "... for the centre"),
+    ] {
+        note(name, 2, total(goal, goal) / total(Goal::Energy, goal));
+    }
+}
+
+/// How the top home does under other settings: when ranked under them, and when ranked under the defaults.
+fn measure_trust(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
+    let world = map.world();
+    let usual = PlaySettings::default();
+    let top = |world: &World, play: &PlaySettings| {
+        let planets = PlanetList::new(world, world.region(), map.planets_in(whole(map)).unwrap());
+        let query = Query::new().playing(play).top(1);
+        rank_unexplained(&planets, &query, &mut Scanner::new(), &Monitor::new()).unwrap().homes[0].planet.at
+    };
+    let usual_top = top(world, &usual);
+    let without_junk = world.with("SPACE_JUNK_ENABLED", "false").unwrap();
+    let slow = PlaySettings { pace: Seconds(60), ..usual };
+    for (world, play, names) in [
+        (
+            world,
+            slow,
+            ["The top home beats a random one at a 60 s pace, %", "... the default top home, at that pace"],
+        ),
+        (
+            world,
+            hours(8),
+            ["The top home beats a random one at 8 hours, %", "... the default top home, at 8 hours"],
+        ),
+        (
+            &without_junk,
+            usual,
+            ["The top home beats a random one with junk off, %", "... the default top home, with junk off"],
+        ),
+    ] {
+        let graph = graph(map, world, &play);
+        let homes = ranked_homes(map, &graph);
+        for (name, at) in names.into_iter().zip([top(world, &play), usual_top]) {
+            note(name, 1, win_rate(&graph, play, graph.find(at).unwrap(), &homes));
+        }
+    }
+}
+
+fn measure_times(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
+    for (goal, name) in [
+        (Goal::Energy, "Ranking for energy, s"),
+        (Goal::Silver, "Ranking for silver, s"),
+        (Goal::Artifacts, "Ranking for artifacts, s"),
+        (Goal::Center, "Ranking for the centre, s"),
+    ] {
+        note(name, 2, timed_ranking(map, goal).1);
+    }
 }
 
 fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
@@ -160,38 +254,53 @@ fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) 
         timed(|| fair(map, &query, 8, 200, 1, &mut Scanner::new(), &Monitor::new()).unwrap());
     let places: Vec<_> = lobby.homes.iter().map(|home| home.planet.at).collect();
     let (graph, homes) = graph_around(map, &places, &play).unwrap();
-    let pairs =
-        DuelSetup { graph: &graph, play, task: &task, runs: 1000, seed: FRESH }.round_robin(&homes).unwrap();
+    let setup = DuelSetup { graph: &graph, play, task: &task, runs: 1000, seed: FRESH };
     note(
-        "N. 8 fair homes: the most uneven pair in 1,000 runs, %",
+        "8 fair homes: the most uneven pair in 1,000 runs, %",
         1,
-        pairs.iter().map(|pair| 50.0 + 100.0 * (pair.rate() - 0.5).abs()).fold(0.0, f64::max),
+        100.0 * Spread::measure(&setup, &homes).unwrap().worst_rate(),
     );
-    note("O. ... under naive play, %", 1, 100.0 * lobby.spreads[1].worst_rate());
-    note("P. Finding and measuring them, s", 1, seconds);
+    note("... the same pairs under naive play, %", 1, 100.0 * lobby.spreads[1].worst_rate());
+    note("Finding and measuring them, s", 1, seconds);
 }
 
 fn measure_large(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let world = map.world();
     let play = PlaySettings::default();
-    let (ranking, _) = timed_ranking(map);
-    note("Q. Homes at radius 46,230", 0, ranking.counts.ranked as f64);
-    (0..5).for_each(|_| note("R. Ranking them, s", 2, timed_ranking(map).1));
+    let (ranking, _) = timed_ranking(map, Goal::Energy);
+    note("Homes at radius 46,230", 0, ranking.counts.ranked as f64);
+    (0..5).for_each(|_| note("Ranking them, s", 2, timed_ranking(map, Goal::Energy).1));
     let graph = graph(map, world, &play);
     let top = graph.find(ranking.homes[0].planet.at).unwrap();
     let picked = fresh_score(&graph, &play, top);
     let best = best_of_all(&graph, &play, &ranked_homes(map, &graph));
-    note("S. Its pick, against playing every home, %", 1, 100.0 * picked / best);
+    note("Its pick, against playing every home, %", 1, 100.0 * picked / best);
 }
 
 fn main() {
-    let mut figures = BTreeMap::<&str, (usize, Vec<f64>)>::new();
-    let mut note =
-        |name, decimals, value| figures.entry(name).or_insert((decimals, Vec::new())).1.push(value);
-    for (number, world) in worlds(12_000, 8).iter().enumerate() {
+    // By name: its place in the report, its decimals, and its value in each world.
+    let mut figures = BTreeMap::<&str, (usize, usize, Vec<f64>)>::new();
+    let mut note = |name, decimals, value| {
+        let place = figures.len();
+        figures.entry(name).or_insert((place, decimals, Vec::new())).2.push(value);
+    };
+    let count = env::args().find_map(|argument| argument.strip_prefix("--worlds=")?.parse().ok());
+    for (number, world) in worlds(12_000, count.unwrap_or(8)).iter().enumerate() {
         let map = scanned(&format!("openings-{number}.dfmap"), world);
         if wanted("ranking") {
             measure_ranking(&map, &mut note);
+        }
+        if wanted("horizons") {
+            measure_horizons(&map, &mut note);
+        }
+        if wanted("goals") {
+            measure_goals(&map, &mut note);
+        }
+        if wanted("trust") {
+            measure_trust(&map, &mut note);
+        }
+        if wanted("times") {
+            measure_times(&map, &mut note);
         }
         if wanted("fair") {
             measure_fairness(&map, &mut note);
@@ -200,7 +309,9 @@ fn main() {
     if wanted("large") {
         measure_large(&scanned("openings-large.dfmap", &worlds(46_230, 1)[0]), &mut note);
     }
-    for (name, (decimals, values)) in figures {
-        report(&name[3..], &values, decimals);
+    let mut figures = Vec::from_iter(figures);
+    figures.sort_by_key(|&(_, (place, ..))| place);
+    for (name, (_, decimals, values)) in figures {
+        report(name, &values, decimals);
     }
 }

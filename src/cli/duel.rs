@@ -10,11 +10,14 @@ use super::{
 use crate::{
     geometry::Coord,
     lobby::{Duels, Pair, Rating, duels},
+    sim::Goal,
     text::percent,
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use std::{io, path::PathBuf};
+
+pub const RACED_ALONE: &str = "Each home races alone, once. Times within 1% draw.";
 
 /// Play homes against each other, for win rates and Elo ratings
 ///
@@ -78,7 +81,8 @@ impl Args {
         });
         self.report.write(out, &json, |out| {
             write_tables(out, homes, &duels)?;
-            writeln!(out, "\nA game is won on the {}.", play.score_meaning(map.world()))
+            writeln!(out, "\nA game is won on the {}.", play.score_meaning(map.world()))?;
+            if play.goal == Goal::Target { writeln!(out, "{RACED_ALONE}") } else { Ok(()) }
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
-    duel::{SeriesArgs, pair_json},
+    duel::{RACED_ALONE, SeriesArgs, pair_json},
     hints::or_scan_more,
     homes::{self, Listing},
     output::{Out, ReportFormat, table, tell, warn},
@@ -16,7 +16,7 @@ use crate::{
     output_file,
     rank::Query,
     render::Picture,
-    sim::StrategyKind,
+    sim::{Goal, StrategyKind},
     text::{grouped, percent},
 };
 use anyhow::{Result, bail};
@@ -110,11 +110,15 @@ impl Args {
             listing.write(out, &lobby.homes)?;
             let [low, high] = Pair { draws: runs.into(), ..Pair::default() }.interval();
             let margin = 50.0 * (high - low);
-            writeln!(
-                out,
-                "\nMeasured on {} fresh games for each pair, so give or take {margin:.0} points:\n",
-                grouped(runs)
-            )?;
+            if play.goal == Goal::Target {
+                writeln!(out, "\n{RACED_ALONE}\n")?;
+            } else {
+                let games = grouped(runs);
+                writeln!(
+                    out,
+                    "\nMeasured on {games} fresh games for each pair, so give or take {margin:.0} points:\n"
+                )?;
+            }
             let row = |spread: &Spread| {
                 let rates =
                     format!("{} to {}", percent(1.0 - spread.worst_rate()), percent(spread.worst_rate()));

@@ -64,10 +64,7 @@ impl Candidate {
     pub fn play_until(&mut self, setup: &DuelSetup, runs: u64) -> Result<(), Error> {
         let play = |run| {
             let outcome = setup.play_alone(self.index, run)?;
-            let mut targets: Vec<_> = outcome.plan.moves.iter().map(|made| made.to).collect();
-            targets.sort_unstable();
-            targets.dedup();
-            Ok((outcome.score, targets))
+            Ok((outcome.score, outcome.plan.targets()))
         };
         let results: Vec<_> = (self.runs()..runs).into_par_iter().map(play).collect::<Result<_, Error>>()?;
         for (score, targets) in results {

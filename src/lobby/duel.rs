@@ -1,12 +1,15 @@
 //! Homes played against each other, two at a time.
 
-use super::ratings::{Rating, ratings};
+use super::{
+    Spread,
+    ratings::{Rating, ratings},
+};
 use crate::{
     Error, Monitor,
     geometry::{Coord, Region},
     monitor::Task,
-    rank::graph_around,
-    sim::{Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    rank::{graph_around, race_homes},
+    sim::{Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
     world::PlanetSource,
 };
 use rayon::prelude::*;
@@ -43,7 +46,12 @@ pub struct Pair {
 }
 
 impl Pair {
-    fn record(mut self, [score, other_score]: [f64; 2]) -> Self {
+    /// Every pair of this many homes, with no games yet.
+    pub(super) fn all(homes: usize) -> Vec<Self> {
+        (0..homes).flat_map(|a| (a + 1..homes).map(move |b| Self { a, b, ..Self::default() })).collect()
+    }
+
+    pub(super) fn record(mut self, [score, other_score]: [f64; 2]) -> Self {
         if beats(score, other_score) {
             self.wins += 1;
         } else if beats(other_score, score) {
@@ -99,17 +107,18 @@ impl DuelSetup<'_> {
 
     /// Both homes' scores in each of some runs.
     pub(super) fn games(&self, homes: [PlanetIndex; 2], runs: Range<u64>) -> Result<Vec<[f64; 2]>, Error> {
-        let scores = |run| {
-            let players = homes.map(|home| self.play.player(self.graph, home));
-            let outcomes = self.play.play(self.graph, players, Variation::Seeded { seed: self.seed, run });
-            self.task.advance(2).map(|()| outcomes.map(|outcome| outcome.score))
-        };
-        runs.into_par_iter().map(scores).collect()
+        runs.into_par_iter().map(|run| self.game(homes, run)).collect()
+    }
+
+    pub(super) fn game(&self, homes: [PlanetIndex; 2], run: u64) -> Result<[f64; 2], Error> {
+        let players = homes.map(|home| self.play.player(self.graph, home));
+        let outcomes = self.play.play(self.graph, players, Variation::Seeded { seed: self.seed, run });
+        self.task.advance(2).map(|()| outcomes.map(|outcome| outcome.score))
     }
 
     /// Plays every pair.
     pub fn round_robin(&self, homes: &[PlanetIndex]) -> Result<Vec<Pair>, Error> {
-        (0..homes.len()).flat_map(|a| (a + 1..homes.len()).map(move |b| self.duel(homes, a, b))).collect()
+        Pair::all(homes.len()).into_iter().map(|Pair { a, b, .. }| self.duel(homes, a, b)).collect()
     }
 
     /// One run without an opponent.
@@ -128,7 +137,7 @@ pub struct Duels {
     pub still_to_scan: Option<Region>,
 }
 
-/// Plays every pair of `homes`, `runs` times.
+/// Plays every pair of `homes`, `runs` times. In a race, each pair has one game.
 pub fn duels(
     source: &dyn PlanetSource,
     homes: &[Coord],
@@ -137,6 +146,12 @@ pub fn duels(
     seed: u64,
     monitor: &Monitor,
 ) -> Result<Duels, Error> {
+    if play.goal == Goal::Target {
+        let raced = race_homes(source, homes, &play, monitor)?;
+        let pairs = Spread::of_race(&raced, play.strategy).pairs;
+        let still_to_scan = raced.iter().find_map(|home| home.still_to_scan);
+        return Ok(Duels { ratings: ratings(homes.len(), &pairs), pairs, still_to_scan });
+    }
     let pair_count = homes.len() * homes.len().saturating_sub(1) / 2;
     let task = monitor.task("Playing duels", "opening", Some(2 * runs * pair_count as u64));
     let (graph, indices) = graph_around(source, homes, &play)?;

@@ -4,25 +4,23 @@
 //! estimated from openings played alone, and then, where two are near enough to meet, as played in duels.
 
 use super::{
-    DuelSetup, Pair,
+    DuelSetup, Spread,
     candidate::Candidate,
     matching::{match_candidates, matching_budget},
     narrowing::{narrow, narrowing_cost, tightest_packing},
+    race::race_lobby,
 };
 use crate::{
     Error, Monitor, SpawnError,
     geometry::{Coverage, Rect},
     rank::{Home, HomeCounts, HomeStatus, Query, Reasons, could_scan_more, districts, homes_in},
-    sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, StrategyKind},
+    sim::{Goal, PlanetGraph, PlaySettings, Reach, StrategyKind},
     spawn::{ChunkScanner, HomeSearch},
     world::{PlanetSource, World, rules::SpawnMethod},
 };
-use rayon::prelude::*;
-use std::ops::RangeInclusive;
 
 /// The most planets that a lobby is chosen among.
 const MAX_PLANETS: u64 = 1_500_000;
-const FAIR_WIN_RATES: RangeInclusive<f64> = 0.4..=0.6;
 
 pub struct Lobby {
     pub homes: Vec<Home>,
@@ -32,44 +30,6 @@ pub struct Lobby {
     pub could_scan_more: bool,
     /// False if there were only as many homes as players.
     pub had_a_choice: bool,
-}
-
-/// How even a lobby proved, on runs that had no part in choosing it.
-pub struct Spread {
-    pub strategy: StrategyKind,
-    /// Each home's mean score, playing alone.
-    pub scores: Vec<f64>,
-    pub pairs: Vec<Pair>,
-}
-
-impl Spread {
-    fn measure(setup: &DuelSetup, homes: &[PlanetIndex]) -> Result<Self, Error> {
-        let mean_score = |&home: &PlanetIndex| {
-            let score = |run| Ok(setup.play_alone(home, run)?.score);
-            let total: f64 = (0..setup.runs).map(score).sum::<Result<_, Error>>()?;
-            Ok(total / setup.runs as f64)
-        };
-        let scores = homes.par_iter().map(mean_score).collect::<Result<_, Error>>()?;
-        Ok(Self { strategy: setup.play.strategy, scores, pairs: setup.round_robin(homes)? })
-    }
-
-    /// The win rate of the stronger side in the most uneven pair.
-    pub fn worst_rate(&self) -> f64 {
-        self.pairs.iter().map(|pair| 0.5 + (pair.rate() - 0.5).abs()).fold(0.5, f64::max)
-    }
-
-    /// The gap between the best and the worst mean score, as a share of the best.
-    pub fn score_gap(&self) -> f64 {
-        let worst = self.scores.iter().copied().fold(f64::MAX, f64::min);
-        let best = self.scores.iter().copied().fold(1e-9, f64::max);
-        1.0 - worst / best
-    }
-
-    /// Whether some pair's whole interval lies outside the fair win rates.
-    pub fn is_unfair(&self) -> bool {
-        let mut intervals = self.pairs.iter().map(|pair| pair.interval());
-        intervals.any(|[low, high]| low > *FAIR_WIN_RATES.end() || high < *FAIR_WIN_RATES.start())
-    }
 }
 
 /// `players` homes, at least the query's distance from each other. `runs` duels measure each pair.
@@ -88,6 +48,9 @@ pub fn fair(
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
     let apart = query.apart.unwrap_or(if are_placed { 0 } else { 5 * Query::usual_distance(world) });
     let play = query.play(world);
+    if play.goal == Goal::Target {
+        return race_lobby(source, query, players, apart, scanner, monitor);
+    }
     let area = lobby_area(world, &scanned, query, monitor);
     let graph = PlanetGraph::load(source, area, Reach::new(world, &play))?;
 

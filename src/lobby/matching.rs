@@ -12,7 +12,7 @@ use rayon::prelude::*;
 /// The search ends at this risk, which is the expected number of uneven pairs.
 const ACCEPTED_RISK: f64 = 0.08;
 /// It also ends after this many openings for each player. A duel is two.
-const OPENINGS_A_PLAYER: u64 = 3800;
+const OPENINGS_A_PLAYER: u64 = 3300;
 /// Between two choices of a lobby, one pair in this many is played.
 const PAIRS_A_PLAYED_ONE: usize = 28;
 

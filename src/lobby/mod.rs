@@ -7,9 +7,12 @@ mod keys;
 mod matching;
 mod narrowing;
 mod pairing;
+mod race;
 mod ratings;
+mod spread;
 
 pub use duel::{DuelSetup, Duels, Pair, duels};
-pub use fair::{Lobby, Spread, fair};
+pub use fair::{Lobby, fair};
 pub use keys::{KEY_LIMIT, KeyTrial, try_keys};
 pub use ratings::Rating;
+pub use spread::Spread;

@@ -1,7 +1,7 @@
 //! Narrowing a map's homes down to candidates: homes in many places that score alike when playing alone.
 //!
-//! A gap of 1% in mean score is worth about ten points of win rate, so only one home in a hundred is
-//! close enough. Many are therefore played a little, and the few that stay close are played a lot.
+//! A small gap in mean score is a large one in win rate, so few homes are close enough. Many are therefore
+//! played a little, and the few that stay close are played a lot.
 
 use super::{DuelSetup, candidate::Candidate};
 use crate::{Error, rank::spaced, sim::PlanetIndex};
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// How many homes for each player enter a stage, and how many openings each has had by its end.
-const STAGES: [(usize, u64); 4] = [(300, 2), (110, 6), (44, 20), (22, 64)];
+const STAGES: [(usize, u64); 4] = [(125, 2), (56, 6), (26, 18), (15, 48)];
 /// How much a home is set back by each better one in its neighbourhood, in standard errors.
 const CROWDING_PENALTY: f64 = 0.1;
 

@@ -33,13 +33,57 @@ fn a_person_can_follow_the_plan_for_any_goal() {
     let start = Replay::of_map(&sandbox, "m.dfmap");
     for (place, pace) in [("2500,0", 10), ("-1500,-2000", 40)] {
         let home = home_near(&sandbox, place);
+        let mut own_scores = Vec::new();
         for goal in GOALS {
             let plan = sandbox.json(&format!("opening m.dfmap {} --for {goal} --pace {pace}s", pair(&home)));
             assert_eq!(plan["goal"], goal);
             assert_eq!(plan["seconds"], if goal == "energy" { 7200 } else { 14_400 });
-            start.check_opening(coord(&home), &plan, pace);
+            let end = start.check_opening(coord(&home), &plan, pace);
+            own_scores.push(end.score(goal));
+            let abandons = list(&plan["moves"]).iter().any(|made| made["abandons"] == true);
+            assert!(abandons || pace > 10, "{goal}");
+            assert!(goal != "energy" || !list(&plan["upgrades"]).is_empty());
+            assert_eq!(list(&plan["withdrawals"]).is_empty(), goal != "silver", "{goal}");
+        }
+        let line = format!("opening m.dfmap {} --horizon 4h --pace {pace}s", pair(&home));
+        let for_energy = start.check_opening(coord(&home), &sandbox.json(&line), pace);
+        for (goal, own) in GOALS.into_iter().zip(own_scores).skip(1) {
+            assert!(own >= for_energy.score(goal), "{goal}: {own} against {}", for_energy.score(goal));
         }
     }
+}
+
+#[test]
+fn energy_rises_with_the_horizon_under_each_forks_rules() {
+    for world in [
+        "arena --world-radius 2000",
+        "ares-v0.1.1 --set MIMC_ROUNDS=5 --world-radius 1500",
+        "aztec --set PLANET_RARITY=2000 --world-radius 400",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("scan {world} -o m.dfmap"));
+        let start = Replay::of_map(&sandbox, "m.dfmap");
+        let home = home_near(&sandbox, "300,0");
+        let scores = ["30m", "2h", "8h"].map(|horizon| {
+            let plan = sandbox.json(&format!("opening m.dfmap {} --horizon {horizon}", pair(&home)));
+            start.check_opening(coord(&home), &plan, 10).score("energy")
+        });
+        assert!(scores.is_sorted_by(|a, b| a < b), "{world}: {scores:?}");
+    }
+}
+
+#[test]
+fn a_race_is_duelled_and_balanced_on_its_times() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan @race.toml -o m.dfmap");
+    let duel = sandbox.json("duel m.dfmap 400,-500 0,1300 --strategy naive");
+    assert_eq!(fields(&duel["pairs"], &["wins", "draws", "losses"]), [[1, 0, 0]]);
+    // The third spawn is blocked from the target.
+    let lobby = sandbox.json("fair m.dfmap --players 2");
+    assert_eq!(fields(&lobby["homes"], &["x"]), [[400], [-1400]]);
+    let [first, second] = [0, 1].map(|row| number(&lobby["homes"][row]["seconds"]));
+    assert_eq!(number(&lobby["spread"]["default"]["score_gap"]), 1.0 - first / second);
+    sandbox.says("fair m.dfmap --players 4 --strategy naive", 1, &["4 homes"]);
 }
 
 #[test]
