@@ -7,9 +7,16 @@ import { copiedBy, dist, site, stopSite } from "./site.js";
 import { browser, cleanUp, dfmapJson, settled } from "./support.js";
 
 const TURNS = Number(process.argv[2] ?? 3);
-const SCAN_MILLISECONDS = 10_000;
+/** The report has the rate of the last eight seconds. */
+const [WARMING_MILLISECONDS, SCAN_MILLISECONDS] = [3000, 8000];
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** The CPU seconds that all pages have used, with their workers. */
+async function pagesCpuSeconds() {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  return processInfo.filter(({ type }) => type === "renderer").reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+}
 
 async function inFreshPage(fragment, work) {
   const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -49,14 +56,20 @@ for (let turn = 0; turn < TURNS; turn++) {
 for (const world of ["round5", "aztec"]) {
   const ratios = [];
   for (let turn = 0; turn < TURNS; turn++) {
-    const { rate: reference } = dfmapJson(`bench ${world} --kernel portable --time 0.3s`)[0];
+    const { rate: reference } = dfmapJson(`bench ${world} --kernel portable --time 0.1s`)[0];
     await inFreshPage(`#world=${world}&workers=1&x=0&y=0&zoom=0.5`, async (page) => {
       await page.click("#scan-view");
+      await page.waitForTimeout(WARMING_MILLISECONDS);
+      const before = await pagesCpuSeconds();
       await page.waitForTimeout(SCAN_MILLISECONDS);
+      const cores = (1000 * ((await pagesCpuSeconds()) - before)) / SCAN_MILLISECONDS;
       const report = await copiedBy(page, "#report");
       const rate = Number(report.match(/Rate: ([\d,]+)/)[1].replaceAll(",", ""));
-      ratios.push(rate / reference);
-      console.log(`${world}: one worker makes ${rate} hashes a second, and the reference ${Math.round(reference)}`);
+      // On a busy machine the worker has only part of a core.
+      ratios.push(rate / Math.min(1, cores) / reference);
+      console.log(
+        `${world}: one worker makes ${rate} a second on ${cores.toFixed(2)} cores; the reference ${reference}`,
+      );
     });
   }
   console.log(`${world}: the median ratio is ${median(ratios).toFixed(2)}`);
