@@ -1,6 +1,6 @@
 // With no GPU: the time from opening a world to a ranked link, the download, and one worker against the reference.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { copiedBy, dist, site, stopSite } from "./site.js";
@@ -12,10 +12,16 @@ const [WARMING_MILLISECONDS, SCAN_MILLISECONDS] = [3000, 8000];
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The CPU seconds that all pages have used, with their workers. */
-async function pagesCpuSeconds() {
+/** The CPU seconds of each thread of each page, which only Linux tells. */
+async function threadSeconds() {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  return processInfo.filter(({ type }) => type === "renderer").reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+  const pages = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}/task`);
+  const threads = pages
+    .filter(existsSync)
+    .flatMap((tasks) => readdirSync(tasks).map((id) => join(tasks, id, "schedstat")));
+  return new Map(
+    threads.filter(existsSync).map((file) => [file, Number.parseInt(readFileSync(file, "utf8"), 10) / 1e9]),
+  );
 }
 
 async function inFreshPage(fragment, work) {
@@ -52,7 +58,7 @@ for (let turn = 0; turn < TURNS; turn++) {
   });
 }
 
-// The view has no home, so no ranking competes with the worker.
+// The view has no home, so no long ranking competes with the worker, which is the busiest thread.
 for (const world of ["round5", "aztec"]) {
   const ratios = [];
   for (let turn = 0; turn < TURNS; turn++) {
@@ -60,13 +66,14 @@ for (const world of ["round5", "aztec"]) {
     await inFreshPage(`#world=${world}&workers=1&x=0&y=0&zoom=0.5`, async (page) => {
       await page.click("#scan-view");
       await page.waitForTimeout(WARMING_MILLISECONDS);
-      const before = await pagesCpuSeconds();
+      const before = await threadSeconds();
       await page.waitForTimeout(SCAN_MILLISECONDS);
-      const cores = (1000 * ((await pagesCpuSeconds()) - before)) / SCAN_MILLISECONDS;
+      const used = [...(await threadSeconds())].map(([thread, seconds]) => seconds - (before.get(thread) ?? 0));
+      const cores = (1000 * Math.max(0, ...used)) / SCAN_MILLISECONDS || 1;
       const report = await copiedBy(page, "#report");
       const rate = Number(report.match(/Rate: ([\d,]+)/)[1].replaceAll(",", ""));
       // On a busy machine the worker has only part of a core.
-      ratios.push(rate / Math.min(1, cores) / reference);
+      ratios.push(rate / cores / reference);
       console.log(
         `${world}: one worker makes ${rate} a second on ${cores.toFixed(2)} cores; the reference ${reference}`,
       );

@@ -66,20 +66,22 @@ export class Overlay {
     }
   }
 
-  /** @type {(opening: Opening, time: number) => void} The captures so far, and the voyages under way. */
+  /** @type {(opening: Opening, time: number) => void} The captures so far, ringed while held, and the voyages. */
   opening({ moves, isRoute }, time) {
     const { pen, camera } = this;
     const { gold, text, feed } = this.colours;
     // On a route, every move that has landed leaves a trace, so the busiest ways stand out.
     for (const move of isRoute ? moves.filter((move) => move.arrives <= time) : [])
       pen.line(camera.pointOf(move.from), camera.pointOf(move.to), `${feed}30`, 4);
+    const abandonings = moves.filter((move) => move.abandons && move.time <= time);
+    const lastAbandoned = new Map(abandonings.map((move) => [`${move.from}`, move.time]));
     for (const move of moves.filter((move) => move.time <= time && (move.captures || move.arrives > time))) {
       const [from, to] = [move.from, move.to].map(camera.pointOf);
       const done = Math.min(1, (time - move.time) / Math.max(1, move.arrives - move.time));
       const head = [0, 1].map((axis) => from[axis] + (to[axis] - from[axis]) * done);
       pen.line(from, head, move.captures ? `${gold}cc` : `${text}38`, move.captures ? 1.5 : 1);
       if (done < 1) pen.disc(head, move.captures ? 2.5 : 1.5, move.captures ? gold : text);
-      else pen.circle(to, 8, gold, 1.3);
+      else if ((lastAbandoned.get(`${move.to}`) ?? -1) < move.arrives) pen.circle(to, 8, gold, 1.3);
     }
   }
 

@@ -2,7 +2,7 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Cells } from "./cells.js" */
-/** @import { Colouring } from "./types.js" */
+/** @import { Colouring, Rect } from "./types.js" */
 import { KIND_SHIFT, NO_TERRAIN } from "./cells.js";
 import { contextOf, make } from "./dom.js";
 
@@ -35,6 +35,8 @@ export class Tile {
     this.canvas = null;
     /** @type {Look | null} The look that the canvas has, once all is read. */
     this.look = null;
+    /** What was scanned of it when it was last painted. */
+    this.contents = "";
   }
 
   /** @type {(cells: Cells, colouring: Colouring, deadline: number) => void} */
@@ -51,13 +53,12 @@ export class Tile {
     }
   }
 
-  /** @type {(cells: Cells) => void} */
-  markScanned(cells) {
+  /** @type {(scanned: Rect[], unscanned: number) => void} Sets that flag everywhere else. */
+  markScanned(scanned, unscanned) {
     const { x, y, step, codes } = this;
-    const { unscanned } = cells.flags;
     for (let index = 0; index < codes.length; index++) codes[index] |= unscanned;
     const pixelsBefore = (/** @type {number} */ offset) => Math.max(0, Math.min(TILE, Math.ceil(offset / step - 0.5)));
-    for (const [x0, y0, x1, y1] of cells.scannedIn([x, y, x + TILE * step, y + TILE * step])) {
+    for (const [x0, y0, x1, y1] of scanned) {
       const [first, end] = [pixelsBefore(x0 - x), pixelsBefore(x1 - x)];
       for (let row = TILE - pixelsBefore(y1 - y); row < TILE - pixelsBefore(y0 - y); row++) {
         const start = (row + 1) * STRIDE + 1;
@@ -70,7 +71,16 @@ export class Tile {
 
   /** @type {(cells: Cells, look: Look) => void} */
   paint(cells, look) {
-    this.markScanned(cells);
+    const side = TILE * this.step;
+    const scanned = cells.scannedIn([this.x, this.y, this.x + side, this.y + side]);
+    // A scan changes few tiles at a time.
+    const contents = `${cells.scanned !== null} ${scanned}`;
+    if (this.look && contents === this.contents) {
+      this.look = look;
+      return;
+    }
+    this.contents = contents;
+    this.markScanned(scanned, cells.flags.unscanned);
     const { codes } = this;
     const { palette, pattern, patternSide } = look;
     const { inBand, onBandEdge } = cells.flags;
