@@ -3,14 +3,14 @@
 //! Each step plays one home under a random change of every constant and under its opposite, and moves a little
 //! towards the better. It plays on made-up planets over real terrain, under keys that `openings` does not use.
 //! For another goal than energy, only that goal's constants change.
-//! Usage: `cargo bench --bench planner_params -- [STEPS] [aztec] [GOAL]`
+//! Usage: `cargo bench --bench planner_params -- [STEPS] [aztec|punk-r1] [GOAL]`
 
 use dfmap::{
     Coord, Goal, LocationId, Planet, World,
     internal::{
         sim::{PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Reach, Variation},
         spawn::SpawnCheck,
-        world::{Seconds, rules::EnergyRules},
+        world::Seconds,
     },
 };
 use rand::{RngExt, SeedableRng};
@@ -18,6 +18,8 @@ use rand_pcg::Pcg32;
 use std::{env, ops::Range};
 
 const RADIUS: i32 = 12_000;
+/// Punk's homes lie in a ring, at about this distance from the origin.
+const PUNK_RING: i32 = 87_000;
 const TERRAIN_KEYS: Range<u64> = 9000..9024;
 const HOMES_A_WORLD: usize = 100;
 const HOMES_REPORTED: usize = 200;
@@ -34,10 +36,11 @@ const EFFORT_PRICE: f64 = 0.15;
 
 type Home<'a> = (&'a PlanetGraph<'a>, PlanetIndex);
 
-fn made_up_planets(world: &World, random: &mut Pcg32) -> Vec<Planet> {
+fn made_up_planets(world: &World, center_y: i32, random: &mut Pcg32) -> Vec<Planet> {
     let mut terrain = world.terrain();
     let planet = |_| {
-        let at = Coord::new(random.random_range(-RADIUS..RADIUS), random.random_range(-RADIUS..RADIUS));
+        let at =
+            Coord::new(random.random_range(-RADIUS..RADIUS), center_y + random.random_range(-RADIUS..RADIUS));
         let digits =
             format!("00000000{:024x}{:032x}", random.random::<u128>() >> 32, random.random::<u128>());
         terrain.planet(at, digits.parse::<LocationId>().ok()?)
@@ -90,17 +93,17 @@ fn main() {
     let steps = env::args().find_map(|argument| argument.parse().ok()).unwrap_or(0);
     let usual =
         PlaySettings::for_goal(env::args().find_map(|argument| argument.parse().ok()).unwrap_or_default());
-    let (preset, rules) = match env::args().any(|argument| argument == "aztec") {
-        true => ("aztec", EnergyRules::Linear),
-        false => ("round5", EnergyRules::Logistic),
-    };
-    let base = World::preset(preset).unwrap().with("WORLD_RADIUS", &RADIUS.to_string()).unwrap();
+    let is_named = |preset: &&str| env::args().any(|argument| argument == *preset);
+    let preset = ["aztec", "punk-r1"].into_iter().find(is_named).unwrap_or("round5");
+    let center_y = if preset == "punk-r1" { PUNK_RING } else { 0 };
+    let base = World::preset(preset).unwrap().with("WORLD_RADIUS", &(center_y + RADIUS).to_string()).unwrap();
     let worlds: Vec<_> =
         TERRAIN_KEYS.map(|key| base.with("SPACETYPE_KEY", &key.to_string()).unwrap()).collect();
     let mut random = Pcg32::seed_from_u64(1);
     let longest = PlaySettings { horizon: Seconds(4 * usual.horizon.0), ..usual };
-    let graph =
-        |world| PlanetGraph::new(world, made_up_planets(world, &mut random), Reach::new(world, &longest));
+    let graph = |world| {
+        PlanetGraph::new(world, made_up_planets(world, center_y, &mut random), Reach::new(world, &longest))
+    };
     let graphs: Vec<_> = worlds.iter().map(graph).collect();
     let mut homes: Vec<Home> = Vec::new();
     for graph in &graphs {
@@ -111,7 +114,7 @@ fn main() {
         homes.extend(own.into_iter().take(HOMES_A_WORLD).map(|(index, _)| (graph, index)));
     }
 
-    let present = PlannerParams::tuned_for(rules, usual.goal);
+    let present = PlannerParams::tuned_for(&base, usual.goal);
     let found = search(present, usual, &homes, steps);
     println!("{found:.3?}");
     for (name, params) in [("The present constants", present), ("These", found)] {

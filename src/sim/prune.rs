@@ -4,11 +4,11 @@
 //! for a planet that would have filled anyway. Only the finished game shows which.
 
 use super::{
-    Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation,
+    Goal, Outcome, PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Variation,
     engine::{Action, Game, PlayerId},
     strategy::is_possible_by_hand,
 };
-use crate::world::Seconds;
+use crate::world::{Seconds, World, rules::JunkRule};
 
 /// The work grows with the square of a plan's length, so it stops after this many replayed steps.
 const MAX_REPLAYED_STEPS: usize = 20_000_000;
@@ -16,22 +16,37 @@ const MAX_REPLAYED_STEPS: usize = 20_000_000;
 const CHECKPOINTS: usize = 32;
 /// A longer game is also tried with the plans for these horizons.
 const SHORTER_HORIZONS: [Seconds; 3] = [Seconds(8 * 3600), Seconds(4 * 3600), Seconds(2 * 3600)];
+/// Where junk is never shed, its best price differs from home to home, so these multiples are tried too.
+const JUNK_PRICE_FACTORS: [f32; 7] = [0.1, 0.25, 0.5, 0.7, 1.4, 2.0, 3.0];
 const PLAYER: PlayerId = 0;
 
 type Step = (Seconds, Action);
 
 impl PlaySettings {
     /// The plain run, with no idle step. Where an empire soon meets a limit, such as junk that it cannot shed,
-    /// the plan for a shorter game may end higher, and is then given in its place.
+    /// the plan for a shorter game or another price of junk may end higher, and is then given in its place.
     pub fn plan_to_follow(&self, graph: &PlanetGraph, home: PlanetIndex) -> Outcome {
         let start = Game::new(graph, &[home]);
         let mut best = self.play_alone(graph, home, Variation::Plain);
-        for horizon in SHORTER_HORIZONS.into_iter().filter(|&horizon| horizon < self.horizon) {
-            let steps = Self { horizon, ..*self }.play_alone(graph, home, Variation::Plain).plan.steps();
-            best =
-                outcome_of(&start, &steps, self).filter(|shorter| shorter.score > best.score).unwrap_or(best);
+        for play in self.alternatives(graph.world) {
+            let steps = play.play_alone(graph, home, Variation::Plain).plan.steps();
+            best = outcome_of(&start, &steps, self).filter(|other| other.score > best.score).unwrap_or(best);
         }
         outcome_of(&start, &without_idle_steps(&start, best.plan.steps(), self), self).unwrap_or(best)
+    }
+
+    /// Other settings whose plans may end higher than this one's own.
+    fn alternatives(&self, world: &World) -> Vec<Self> {
+        let shorter = SHORTER_HORIZONS.into_iter().filter(|&horizon| horizon < self.horizon);
+        let mut plays: Vec<_> = shorter.map(|horizon| Self { horizon, ..*self }).collect();
+        if world.rules.moves().junk == JunkRule::TakenByOwner {
+            let params = self.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(world, self.goal));
+            plays.extend(JUNK_PRICE_FACTORS.map(|factor| Self {
+                planner_params: Some(PlannerParams { junk_price: factor * params.junk_price, ..params }),
+                ..*self
+            }));
+        }
+        plays
     }
 }
 

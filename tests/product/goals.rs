@@ -73,6 +73,21 @@ fn energy_rises_with_the_horizon_under_each_forks_rules() {
 }
 
 #[test]
+fn under_punk_an_opening_does_not_stall_with_room_for_junk_to_spare() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan punk-r1 --set MIMC_ROUNDS=5 --center 0,80000 --radius 1500 -o m.dfmap");
+    let start = Replay::of_map(&sandbox, "m.dfmap");
+    // Too high a price of junk leaves these homes with 7,493 and 650 energy, and a third of their room or more.
+    for (x, y, least_energy) in [(-146, 79_249, 13_000.0), (-52, 79_548, 5000.0)] {
+        let scores = ["2h", "4h", "8h"].map(|horizon| {
+            let plan = sandbox.json(&format!("opening m.dfmap {x},{y} --horizon {horizon}"));
+            start.check_opening(dfmap::Coord::new(x, y), &plan, 10).score("energy")
+        });
+        assert!(scores[0] > least_energy && scores.is_sorted(), "{x},{y}: {scores:?}");
+    }
+}
+
+#[test]
 fn a_race_is_duelled_and_balanced_on_its_times() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan @race.toml -o m.dfmap");

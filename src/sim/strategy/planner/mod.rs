@@ -50,9 +50,9 @@ const MAX_FIRST_IDLE_WAIT: f32 = 200.0;
 const PROFITS_AVERAGED: f32 = 24.0;
 
 pub fn start(graph: &PlanetGraph, settings: &PlaySettings) -> Box<dyn Strategy> {
-    let rules = graph.world.rules.moves().energy;
-    let params = settings.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(rules, settings.goal));
-    if rules == EnergyRules::Logistic {
+    let params =
+        settings.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(graph.world, settings.goal));
+    if graph.world.rules.moves().energy == EnergyRules::Logistic {
         Box::new(Planner::<Logistic>::new(graph, settings, params))
     } else {
         Box::new(Planner::<Linear>::new(graph, settings, params))

@@ -5,7 +5,10 @@ use crate::{
         Goal,
         engine::Branch::{self, Range, Speed},
     },
-    world::rules::EnergyRules,
+    world::{
+        World,
+        rules::{EnergyRules, JunkRule},
+    },
 };
 
 /// A *share* is a part of a planet's energy cap. A *value* is in display units of energy at the end of
@@ -274,14 +277,58 @@ impl PlannerParams {
         ..Self::LOGISTIC
     };
 
-    pub fn tuned_for(rules: EnergyRules, goal: Goal) -> Self {
+    /// Tuned on Punk's rules, under which junk is never shed and allows only about 17 planets.
+    const LASTING_JUNK: Self = Self {
+        export_value: [0.0045, 0.0221, 0.0694, 0.347, 0.267, 0.605],
+        ready_share: [0.762, 0.691, 0.685, 0.616, 0.125, 0.0557],
+        keep_share: [0.108, 0.0945, 0.152, 0.127, 0.235, 0.348],
+        fill_share: [1.51, 0.574, 0.608, 1.23, 1.73, 2.68],
+        capture_share: [0.18, 0.114, 0.216, 0.311, 0.0646, 0.143],
+        upgrade_weight: [0.269, 0.626, 0.839, 0.929, 1.41, 3.04],
+        compounding: 3.5,
+        lookahead_growth: 0.0549,
+        interior_weight: 0.653,
+        surplus_weight: 0.689,
+        filling_time: 3.89,
+        outward_bonus: 0.257,
+        check_seconds: 711.0,
+        wake_share: 0.192,
+        urgent_gain_ratio: 5.44,
+        least_keep_share: 0.206,
+        pooling_weight: 3.44,
+        pooling_seconds: 74.2,
+        pooling_time: 0.0554,
+        pooling_risk: 0.0072,
+        upgrade_export_bonus: 0.229,
+        silver_price: 0.227,
+        junk_price: 10.6,
+        junk_scarcity: 3.37,
+        junk_saving: 2.26,
+        junk_patience: 1470.0,
+        turn_value: 1.34,
+        least_profit_share: 0.0024,
+        turn_backlog: 0.0218,
+        idle_wait: 0.273,
+        longest_idle_share: 0.0331,
+        review_seconds: 6.49,
+        shortlist_ratio: 0.723,
+        ..Self::LOGISTIC
+    };
+
+    pub fn tuned_for(world: &World, goal: Goal) -> Self {
+        let rules = world.rules.moves();
         let goal = match goal {
             Goal::Energy | Goal::Target => GoalParams::ENERGY,
             Goal::Silver => GoalParams::SILVER,
             Goal::Artifacts => GoalParams::ARTIFACTS,
             Goal::Center => GoalParams::CENTER,
         };
-        Self { goal, ..if rules == EnergyRules::Logistic { Self::LOGISTIC } else { Self::LINEAR } }
+        let base = match (rules.energy, rules.junk) {
+            (EnergyRules::Logistic, JunkRule::FirstMove) => Self::LOGISTIC,
+            (EnergyRules::Logistic, JunkRule::TakenByOwner) => Self::LASTING_JUNK,
+            (EnergyRules::Linear | EnergyRules::OlderLinear, _) => Self::LINEAR,
+        };
+        Self { goal, ..base }
     }
 
     /// Every constant but the goal's, for a search to vary.
