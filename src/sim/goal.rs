@@ -1,11 +1,14 @@
 //! What an opening is played for, and how a finished one is measured.
 
-use super::engine::{Game, PlayerId};
+use super::{
+    Plan, PlanetGraph, PlanetIndex,
+    engine::{Game, PlayerId},
+};
 use crate::{
     config::matching_preset,
     geometry::Coord,
     text::grouped,
-    world::{Energy, Planet, Seconds, World},
+    world::{Energy, Planet, PlanetType, Seconds, World},
 };
 use serde::Serialize;
 use std::str::FromStr;
@@ -129,6 +132,24 @@ impl Goal {
             }
         }
     }
+
+    /// When a player had its final `score`, in a game that is over. That is the end, unless captures made the score.
+    pub(super) fn time_of_score(self, game: &Game, player: PlayerId, score: f64) -> Seconds {
+        let plan = game.plan(player);
+        match self {
+            Self::Center if score > 0.0 => {
+                // A placed home may score from the start.
+                center_capture(game.graph, plan, score).map_or(Seconds::ZERO, |(time, _)| time)
+            }
+            Self::Artifacts => {
+                let foundries = plan.moves.iter().filter(|made| {
+                    made.captures && game.graph.node(made.to).planet.kind == PlanetType::Foundry
+                });
+                foundries.map(|made| made.arrives).max().unwrap_or(game.now)
+            }
+            _ => game.now,
+        }
+    }
 }
 
 impl FromStr for Goal {
@@ -160,11 +181,19 @@ pub fn center_score(world: &World, planet: &Planet) -> f64 {
     if planet.level >= LEAST_CENTER_LEVEL { progress } else { 0.0 }
 }
 
+/// When `plan` first takes the planet that scores most for the centre, and which it is, if it scores `least` or more.
+pub fn center_capture(graph: &PlanetGraph, plan: &Plan, least: f64) -> Option<(Seconds, PlanetIndex)> {
+    let score = |planet| center_score(graph.world, &graph.node(planet).planet);
+    let captures = plan.moves.iter().filter(|made| made.captures).map(|made| (made.arrives, made.to));
+    captures
+        .filter(|&(_, planet)| score(planet) >= least.max(1.0))
+        .min_by(|a, b| score(b.1).total_cmp(&score(a.1)).then(a.cmp(b)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
-        PlanetType,
         sim::engine::{Action, Entrant, Holding},
         test_support::{graph, planet},
         world::Silver,

@@ -15,7 +15,7 @@ pub mod race;
 mod sparse_map;
 pub mod strategy;
 
-pub use goal::{Goal, LEAST_CENTER_LEVEL, center_score, expected_artifact_points};
+pub use goal::{Goal, LEAST_CENTER_LEVEL, center_capture, center_score, expected_artifact_points};
 pub use graph::{LevelClass, Node, PlanetGraph, PlanetIndex, Reach, Route};
 pub use plan::{JunkTaken, Move, Plan, Upgrade, Withdrawal};
 pub use play::{Outcome, PlaySettings, Player, Variation};

@@ -71,6 +71,8 @@ pub struct Outcome {
     pub owned: Vec<PlanetIndex>,
     /// See [`Goal`].
     pub score: f64,
+    /// When it had that score: at a capture for the centre and for artifacts, and otherwise at the end.
+    pub scored_at: Seconds,
     /// See [`PlayerContext::effort`].
     pub effort: u32,
 }
@@ -80,7 +82,9 @@ impl Outcome {
     pub fn of(game: &mut Game, player: PlayerId, goal: Goal) -> Self {
         let mut owned: Vec<_> = game.holdings(player).map(|(planet, _)| planet).collect();
         owned.sort_unstable();
-        Self { score: goal.measure(game, player), plan: game.take_plan(player), owned, effort: 0 }
+        let score = goal.measure(game, player);
+        let scored_at = goal.time_of_score(game, player, score);
+        Self { score, scored_at, plan: game.take_plan(player), owned, effort: 0 }
     }
 }
 

@@ -4,7 +4,7 @@
 //! for a planet that would have filled anyway. Only the finished game shows which.
 
 use super::{
-    Goal, Outcome, PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Variation,
+    Goal, Outcome, PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Variation, center_capture,
     engine::{Action, Game, PlayerId},
     strategy::is_possible_by_hand,
 };
@@ -25,12 +25,20 @@ type Step = (Seconds, Action);
 impl PlaySettings {
     /// The plain run, with no idle step. Where an empire soon meets a limit, such as junk that it cannot shed,
     /// the plan for a shorter game or another price of junk may end higher, and is then given in its place.
+    /// So is the plan for energy, if that comes nearer the centre.
     pub fn plan_to_follow(&self, graph: &PlanetGraph, home: PlanetIndex) -> Outcome {
         let start = Game::new(graph, &[home]);
         let mut best = self.play_alone(graph, home, Variation::Plain);
-        for play in self.alternatives(graph.world) {
-            let steps = play.play_alone(graph, home, Variation::Plain).plan.steps();
-            best = outcome_of(&start, &steps, self).filter(|other| other.score > best.score).unwrap_or(best);
+        let others = self
+            .alternatives(graph.world)
+            .into_iter()
+            .map(|play| play.play_alone(graph, home, Variation::Plain).plan.steps());
+        for steps in others.chain(self.center_by_way_of_energy(graph, home)) {
+            let is_better = |other: &Outcome| {
+                let is_sooner = self.goal == Goal::Center && other.scored_at < best.scored_at;
+                other.score > best.score || (other.score == best.score && is_sooner)
+            };
+            best = outcome_of(&start, &steps, self).filter(is_better).unwrap_or(best);
         }
         outcome_of(&start, &without_idle_steps(&start, best.plan.steps(), self), self).unwrap_or(best)
     }
@@ -47,6 +55,16 @@ impl PlaySettings {
             }));
         }
         plays
+    }
+
+    /// When playing for the centre: the plan for energy, until its capture that scores most.
+    fn center_by_way_of_energy(&self, graph: &PlanetGraph, home: PlanetIndex) -> Option<Vec<Step>> {
+        if self.goal != Goal::Center {
+            return None;
+        }
+        let plan = Self { goal: Goal::Energy, ..*self }.play_alone(graph, home, Variation::Plain).plan;
+        let (captured, _) = center_capture(graph, &plan, 0.0)?;
+        Some(plan.steps().into_iter().take_while(|&(time, _)| time < captured).collect())
     }
 }
 
@@ -101,11 +119,18 @@ impl Pruner<'_> {
     }
 
     /// The score. Silver counts the same held or withdrawn, but the game itself scores only what is withdrawn.
+    /// For the centre, sooner is better.
     fn merit(&self, game: &Game) -> (f64, f64) {
-        let withdrawn = if self.play.goal == Goal::Silver { game.withdrawn(PLAYER) } else { 0.0 };
+        let goal = self.play.goal;
+        let score = goal.measure(game, PLAYER);
+        let tie_break = match goal {
+            Goal::Silver => game.withdrawn(PLAYER),
+            Goal::Center => -(goal.time_of_score(game, PLAYER, score).0 as f64),
+            _ => 0.0,
+        };
         // Sums in another order differ in their last digits.
         let rounded = |value: f64| (1000.0 * value).round();
-        (rounded(self.play.goal.measure(game, PLAYER)), rounded(withdrawn))
+        (rounded(score), rounded(tie_break))
     }
 }
 

@@ -182,3 +182,21 @@ fn a_team_shares_its_planets_and_is_offered_several_sites() {
     assert!(taken.len() > 1 && taken.windows(2).all(|two| two[0] != two[1]), "{taken:?}");
     assert!(sandbox.ok(line).contains("Site 3:"));
 }
+
+/// With `m.dfmap`: the middle of Arena's world, whose most central planet of level 3 is at (-403, 21).
+fn arena_centre() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan arena --world-radius 1400 -o m.dfmap");
+    sandbox
+}
+
+#[test]
+fn a_home_whose_neighbours_lie_outwards_still_reaches_the_centre() {
+    let sandbox = arena_centre();
+    for home in ["416,-506", "-78,-575"] {
+        assert_eq!(sandbox.json(&format!("opening m.dfmap {home} --for center"))["score"], 997.0, "{home}");
+        // A ranking's runs have no plan for energy to fall back on.
+        let ranked = sandbox.json(&format!("spawn m.dfmap --for center --near {home} --within 1"));
+        assert_eq!(ranked[0]["score"], 997.0, "{home}");
+    }
+}

@@ -70,6 +70,7 @@ impl Hop {
     #[inline(always)]
     pub fn heading_factor(&self, params: &PlannerParams, earliness: f32) -> f32 {
         let outward_bonus = params.outward_bonus * params.goal.outward_weight * earliness;
-        (1.0 + outward_bonus * self.outward + params.goal.beacon_bonus * self.toward_beacon).max(0.0)
+        (1.0 + outward_bonus * self.outward + params.goal.beacon_bonus * self.toward_beacon)
+            .max(params.goal.least_heading)
     }
 }

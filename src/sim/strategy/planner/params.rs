@@ -102,6 +102,8 @@ pub struct GoalParams {
     pub prize_value: f32,
     /// How much more a move counts that leads straight to its planet's beacon.
     pub beacon_bonus: f32,
+    /// The least that a move counts, whichever way it leads. A home may have to grow away from its beacon.
+    pub least_heading: f32,
     /// Energy may flow to a smaller planet on a hop that leads at least this straight there.
     pub relay_heading: f32,
     /// A prize draws by its value, over its cost plus this much energy, and over the square of its distance
@@ -126,6 +128,7 @@ impl GoalParams {
         turn_weight: 1.0,
         prize_value: 0.0,
         beacon_bonus: 0.0,
+        least_heading: 0.0,
         relay_heading: 2.0,
         cost_offset: 1500.0,
         distance_offset: 8.0,
@@ -170,6 +173,7 @@ impl GoalParams {
         outward_weight: 0.048,
         prize_value: 1.73,
         beacon_bonus: 7.59,
+        least_heading: 0.8,
         relay_heading: 0.626,
         branches: [Speed, Range, Speed, Range, Range],
         turn_weight: 0.739,
@@ -187,6 +191,7 @@ impl GoalParams {
             &mut self.turn_weight,
             &mut self.prize_value,
             &mut self.beacon_bonus,
+            &mut self.least_heading,
             &mut self.relay_heading,
             &mut self.cost_offset,
             &mut self.distance_offset,
