@@ -8,7 +8,7 @@ use super::{
 use crate::{
     geometry::Region,
     map::Map,
-    rank::{Home, HomeStatus, Opening, Ranking, other_settings},
+    rank::{Home, HomeStatus, Opening, Query, Ranking, other_settings},
     sim::{Goal, PlaySettings},
     text::{grouped, hours_and_minutes},
     view::{MANUAL_SPAWN_ADVICE, counts_text},
@@ -50,6 +50,13 @@ impl Listing<'_> {
         home.link().map(|link| link.in_address(self.url.unwrap_or_default()))
     }
 
+    /// For the goals that captures score, the mean time by which a home has its score.
+    fn seconds_to_score(&self, home: &Home) -> Option<u64> {
+        let is_timed =
+            matches!(self.play.goal, Goal::Center | Goal::Artifacts) && home.seconds_to_score > 0.0;
+        (is_timed && home.score? > 0.0).then_some(home.seconds_to_score.round() as u64)
+    }
+
     pub fn to_json(&self, home: &Home) -> Value {
         let mut fields = json!({
             "x": home.planet.at.x,
@@ -57,6 +64,7 @@ impl Listing<'_> {
             "id": home.planet.id,
             "search_center": home.search_center,
             "score": home.score,
+            "seconds_to_score": self.seconds_to_score(home),
             "goal": self.play.goal,
             "unit": self.play.goal.unit(self.map.world()),
             "percentile": home.percentile,
@@ -110,6 +118,10 @@ impl Listing<'_> {
             (">#", (1..=homes.len()).map(|number| Some(number.to_string())).collect()),
             ("home", homes.iter().map(|home| Some(home.planet.at.to_string())).collect()),
             (">score", homes.iter().map(score).collect()),
+            (
+                ">reached in",
+                homes.iter().map(|home| self.seconds_to_score(home).map(hours_and_minutes)).collect(),
+            ),
             (
                 ">percentile",
                 homes
@@ -212,6 +224,14 @@ pub fn tell_counts(ranking: &Ranking, map: &Map) {
         return;
     }
     tell(counts_text(ranking.counts));
+    if ranking.homes.first().is_some_and(|best| best.score == Some(0.0)) {
+        let horizon = ranking.horizon().as_secs();
+        let advice = if horizon < Query::MAX_SECONDS { "a longer --horizon" } else { "another goal" };
+        warn(format!(
+            "no listed home scores anything in {}, so their order means nothing: try {advice}",
+            hours_and_minutes(horizon)
+        ));
+    }
 }
 
 pub fn warn_if_links_are_ignored(map: &Map) {

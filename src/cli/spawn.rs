@@ -144,7 +144,7 @@ fn write_site_tables(out: Out, listing: &Listing, sites: &[Site]) -> io::Result<
         }
         writeln!(
             out,
-            "Site {}: {} as a team, against {} if no member had to share.\n",
+            "Site {}: {} as a team, and {} if each member plays alone.\n",
             index + 1,
             amount(site.score),
             amount(site.score_apart)

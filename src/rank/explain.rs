@@ -1,6 +1,9 @@
 //! What is worked out only for the homes that are listed: their reasons, and whether their rank is steady.
 
-use super::{Home, HomeStatus, Reasons, graph_around, mean_score, race_homes, shortlist::FULL_RUNS};
+use super::{
+    Home, HomeStatus, Reasons, graph_around, race_homes,
+    shortlist::{FULL_RUNS, mean_merit},
+};
 use crate::{
     Error, Monitor,
     geometry::{Coord, Rect, Square},
@@ -18,7 +21,7 @@ const TESTED_HOMES: usize = 20;
 const TEST_RUNS: u64 = 3;
 /// They are compared with this many homes from across the map. A map with fewer has no steady ones.
 const RIVALS: usize = 30;
-/// A steady home scores more than this share of those.
+/// A steady home does better than this share of those.
 const STEADY_SHARE: f64 = 0.9;
 
 /// Gives each scored home its reasons.
@@ -34,7 +37,7 @@ pub fn add_reasons(
         if scored.len() <= MOST_PRUNED {
             Reasons::of(graph, home, play)
         } else {
-            Reasons::of_plan(graph, home, &play.play_alone(graph, home, Variation::Plain).plan)
+            Reasons::of_outcome(graph, home, play.goal, &play.play_alone(graph, home, Variation::Plain))
         }
     };
     let mut reasons = at_each(source, &scored, play, task, explain)?;
@@ -60,12 +63,15 @@ pub fn mark_steady(
     let other = other_settings(play);
     let score = |graph: &PlanetGraph, home| {
         let runs = if tested.contains(&graph.node(home).planet.at) { TEST_RUNS } else { 1 };
-        mean_score(graph, &other, home, 0..runs)
+        mean_merit(graph, &other, home, 0..runs)
     };
     let scores = at_each(source, &[&tested[..], &rivals].concat(), &other, task, score)?;
     for home in homes.iter_mut().filter(|home| tested.contains(&home.planet.at)) {
         let at = home.planet.at;
-        let beaten = rivals.iter().filter(|&&rival| rival == at || scores[&rival] < scores[&at]).count();
+        let beaten = rivals
+            .iter()
+            .filter(|&&rival| rival == at || scores[&rival].compare(&scores[&at]).is_lt())
+            .count();
         home.is_steady = Some(beaten as f64 >= STEADY_SHARE * RIVALS as f64);
     }
     Ok(())
@@ -88,8 +94,10 @@ pub fn home_at(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Res
         return Ok(race_homes(source, &[at], play, &Monitor::new())?.remove(0));
     }
     let (graph, homes) = graph_around(source, &[at], play)?;
+    let merit = mean_merit(&graph, play, homes[0], 0..FULL_RUNS);
     Ok(Home {
-        score: Some(mean_score(&graph, play, homes[0], 0..FULL_RUNS).round()),
+        score: Some(merit.score.round()),
+        seconds_to_score: merit.seconds,
         runs: FULL_RUNS,
         reasons: Some(Reasons::of(&graph, homes[0], play)),
         still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),

@@ -1,6 +1,6 @@
 //! A home, and what is known about it.
 
-use super::{Reasons, race::RaceEntry};
+use super::{Reasons, merit::Merit, race::RaceEntry};
 use crate::{
     Error,
     geometry::{Coord, Region},
@@ -26,7 +26,7 @@ pub struct Home {
     /// How a simulated opening does on the ranking's [goal](super::Ranking::goal), if it is ranked. Higher is
     /// better. Scores may change between releases.
     pub score: Option<f64>,
-    /// The percentage of ranked homes that score less, if there are others.
+    /// The percentage of ranked homes that score less, or as much but later, if there are others.
     pub percentile: Option<f64>,
     /// What makes it a good or a poor place, if it is ranked.
     pub reasons: Option<Reasons>,
@@ -37,6 +37,8 @@ pub struct Home {
     pub still_to_scan: Option<Region>,
     /// How many openings the score is the mean of.
     pub runs: u64,
+    /// The mean time at which those openings had their scores. It orders homes whose scores are equal.
+    pub(crate) seconds_to_score: f64,
     pub(crate) race: Option<RaceEntry>,
 }
 
@@ -84,8 +86,13 @@ impl Home {
             is_steady: None,
             still_to_scan: None,
             runs: 0,
+            seconds_to_score: 0.0,
             race: None,
         }
+    }
+
+    pub(super) fn merit(&self) -> Option<Merit> {
+        self.score.map(|score| Merit { score, seconds: self.seconds_to_score })
     }
 
     /// The link that lands on it. There is none if the search cannot reach it, or if the game ignores links.

@@ -5,6 +5,7 @@ mod estimate;
 mod explain;
 mod home;
 mod logged_plan;
+mod merit;
 mod opening;
 mod query;
 mod race;

@@ -60,7 +60,7 @@ pub fn opening(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Res
         plan: LoggedPlan::new(&graph, &outcome.plan),
         owned: outcome.owned.iter().map(|&index| planet(index).at).collect(),
         score: outcome.score,
-        reasons: Some(Reasons::of_plan(&graph, homes[0], &outcome.plan)),
+        reasons: Some(Reasons::of_outcome(&graph, homes[0], play.goal, &outcome)),
         targets: Vec::new(),
         is_victory: false,
         still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),

@@ -4,6 +4,7 @@ use super::{
     Home, HomeStatus, Query, Rows,
     districts::{districts, homes_in, needed_radius, spaced},
     explain::{add_reasons, mark_steady},
+    merit::Merit,
     race::rank_race,
     shortlist::{FULL_RUNS, Shortlist},
 };
@@ -53,7 +54,7 @@ pub struct HomeCounts {
 /// One of some scores from across the map.
 #[derive(Clone, Copy, Debug)]
 struct SampledScore {
-    score: f64,
+    merit: Merit,
     /// The number of homes that it stands for.
     weight: f64,
 }
@@ -102,20 +103,19 @@ impl Ranking {
         Duration::from_secs(self.play.horizon.0)
     }
 
-    /// The percentage of ranked homes that score less. A lone home has none, and nor has one in a race.
-    pub(super) fn percentile(&self, score: f64) -> Option<f64> {
-        let weight_below = |limit: f64| {
-            let lower = self.sample.iter().filter(|sampled| sampled.score < limit);
-            lower.fold(0.0, |sum, sampled| sum + sampled.weight)
-        };
-        let share = 1000.0 * weight_below(score) / weight_below(f64::INFINITY);
+    /// The percentage of ranked homes that do worse. A lone home has none, and nor has one in a race.
+    pub(super) fn percentile(&self, home: &Home) -> Option<f64> {
+        let merit = home.merit()?;
+        let add = |sum: f64, sampled: &SampledScore| sum + sampled.weight;
+        let worse = self.sample.iter().filter(|sampled| sampled.merit.compare(&merit).is_lt());
+        let share = 1000.0 * worse.fold(0.0, add) / self.sample.iter().fold(0.0, add);
         (self.counts.ranked > 1 && !self.sample.is_empty()).then(|| share.floor() / 10.0)
     }
 }
 
 fn best_first(a: &Home, b: &Home) -> Ordering {
-    let score = |home: &Home| home.score.unwrap_or(f64::NEG_INFINITY);
-    score(b).total_cmp(&score(a)).then(a.planet.at.cmp(&b.planet.at))
+    let merit = |home: &Home| home.merit().unwrap_or(Merit { score: f64::NEG_INFINITY, seconds: 0.0 });
+    merit(b).compare(&merit(a)).then(a.planet.at.cmp(&b.planet.at))
 }
 
 /// `scanner` hashes the little beyond `source` that proving a link can need.
@@ -172,7 +172,7 @@ pub fn rank_unexplained(
             break;
         }
         home.prove_link(&mut search)?;
-        home.percentile = home.score.and_then(|score| ranking.percentile(score));
+        home.percentile = ranking.percentile(&home);
         if home.score.is_some() || query.rows == Rows::All {
             ranking.homes.push(home);
         }
@@ -218,7 +218,7 @@ impl Ranker<'_> {
         let mut shortlist = Shortlist::new(graph, &play, indices, self.task);
         let sample = shortlist.sample()?;
         let weight = ranked.len() as f64 / sample.len() as f64;
-        self.ranking.sample.extend(sample.into_iter().map(|score| SampledScore { score, weight }));
+        self.ranking.sample.extend(sample.into_iter().map(|merit| SampledScore { merit, weight }));
         let spread = ranked.iter().step_by(ranked.len().div_ceil(SPREAD_HOMES).max(1));
         self.ranking.spread.extend(spread.map(|(_, home)| home.planet.at));
 
@@ -238,7 +238,8 @@ impl Ranker<'_> {
         };
         let played = ranked.into_iter().zip(shortlist.entries).filter(|(_, entry)| entry.runs >= least_runs);
         rows.extend(played.map(|((_, home), entry)| Home {
-            score: Some(entry.score.round()),
+            score: Some(entry.merit.score.round()),
+            seconds_to_score: entry.merit.seconds,
             runs: entry.runs,
             still_to_scan: graph.unscanned_around(home.planet.at, self.scanned),
             ..home

@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::Coord,
-    sim::{LevelClass, Plan, PlanetGraph, PlanetIndex, PlaySettings},
+    sim::{Goal, LevelClass, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, center_capture},
     spawn::SpawnArea,
     text::{grouped, hours_and_minutes},
     world::{Planet, PlanetType, Seconds, Space},
@@ -30,6 +30,8 @@ pub struct Reasons {
     /// The distance to deep or dead space, within an opening's reach, and which of those it is.
     deep_space: Option<u32>,
     deep_space_type: Option<Space>,
+    /// When playing for the centre, the capture that makes the score.
+    scoring_planet: Option<Capture>,
     /// By level.
     milestones: Vec<Capture>,
     /// Each with the highest level first.
@@ -58,6 +60,12 @@ pub struct Capture {
     pub kind: PlanetType,
 }
 
+impl Capture {
+    fn of(time: Seconds, Planet { at, level, kind, .. }: Planet) -> Self {
+        Self { time, at, level, kind }
+    }
+}
+
 /// Every planet that `plan` takes, earliest first.
 fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
     let mut moves: Vec<_> = plan.moves.iter().filter(|made| made.captures).collect();
@@ -65,20 +73,20 @@ fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
     moves.sort_by_key(|made| (made.to, made.arrives));
     moves.dedup_by_key(|made| made.to);
     moves.sort_by_key(|made| made.arrives);
-    let capture = |time, Planet { at, level, kind, .. }| Capture { time, at, level, kind };
-    moves.iter().map(|made| capture(made.arrives, graph.node(made.to).planet)).collect()
+    moves.iter().map(|made| Capture::of(made.arrives, graph.node(made.to).planet)).collect()
 }
 
 impl Reasons {
     /// From the plan that `opening` gives.
     pub(crate) fn of(graph: &PlanetGraph, home: PlanetIndex, play: &PlaySettings) -> Self {
-        Self::of_plan(graph, home, &play.plan_to_follow(graph, home).plan)
+        Self::of_outcome(graph, home, play.goal, &play.plan_to_follow(graph, home))
     }
 
-    pub(crate) fn of_plan(graph: &PlanetGraph, home: PlanetIndex, plan: &Plan) -> Self {
+    pub(crate) fn of_outcome(graph: &PlanetGraph, home: PlanetIndex, goal: Goal, outcome: &Outcome) -> Self {
         let world = graph.world;
         let at = graph.node(home).planet.at;
-        let captures = captures(graph, plan);
+        let captures = captures(graph, &outcome.plan);
+        let scoring = center_capture(graph, &outcome.plan, outcome.score).filter(|_| goal == Goal::Center);
         let distance_to = |other: Coord| other.distance(at).round() as u32;
         let within = |distance: u32| {
             let classes = LevelClass::ALL[1..].iter();
@@ -116,6 +124,7 @@ impl Reasons {
             foundries: within(NEARBY).filter(|planet| planet.kind == PlanetType::Foundry).count(),
             deep_space: deep.map(distance_to),
             deep_space_type: deep.map(|place| world.terrain().space(place)),
+            scoring_planet: scoring.map(|(time, planet)| Capture::of(time, graph.node(planet).planet)),
             milestones: MILESTONE_LEVELS.into_iter().filter_map(first_of_level).collect(),
             fields_taken: taken(PlanetType::AsteroidField),
             rips_taken: taken(PlanetType::SpacetimeRip),
@@ -124,8 +133,8 @@ impl Reasons {
         }
     }
 
-    /// What the opening takes, and then what lies farther out.
-    pub(crate) fn lines(&self) -> [String; 2] {
+    /// What the opening scores with, what else it takes, and what lies farther out.
+    pub(crate) fn lines(&self) -> Vec<String> {
         let level_5 = match &self.nearest_level_5 {
             Some(NearbyPlanet { at, level, captured: true, .. }) => format!("takes level {level} at {at}"),
             Some(NearbyPlanet { at, level, distance, .. }) => {
@@ -139,10 +148,14 @@ impl Reasons {
             Some(distance) => format!("{space} {} away", grouped(distance)),
             None => "no deep space in reach".into(),
         };
-        [
+        let scoring = self.scoring_planet.map(|Capture { time, at, level, .. }| {
+            format!("scores with level {level} at {at}, taken in {}", hours_and_minutes(time.0))
+        });
+        let others = [
             format!("{}; {}", self.milestone_times(), self.types_taken(true)),
             format!("{level_5}; {deep_space}"),
-        ]
+        ];
+        scoring.into_iter().chain(others).collect()
     }
 
     /// The milestones in brief, with no planet's place.

@@ -1,7 +1,7 @@
 //! Spending openings where they decide a ranking: a cheap estimate picks the homes to play, and the
 //! leaders are played again until luck has averaged out.
 
-use super::{estimated_strength, spaced};
+use super::{estimated_strength, merit::Merit, spaced};
 use crate::{
     Error,
     geometry::Coord,
@@ -28,9 +28,17 @@ const ALWAYS_REPLAYED: usize = 4;
 
 /// The mean score over some varied runs. The plain run never pauses longer than it must, and would not compare.
 pub fn mean_score(graph: &PlanetGraph, play: &PlaySettings, home: PlanetIndex, runs: Range<u64>) -> f64 {
-    let score = |run| play.play_alone(graph, home, Variation::Seeded { seed: 0, run }).score;
-    let scores: Vec<f64> = runs.into_par_iter().map(score).collect();
-    scores.iter().sum::<f64>() / scores.len() as f64
+    mean_merit(graph, play, home, runs).score
+}
+
+pub(super) fn mean_merit(
+    graph: &PlanetGraph,
+    play: &PlaySettings,
+    home: PlanetIndex,
+    runs: Range<u64>,
+) -> Merit {
+    let merit = |run| Merit::of(&play.play_alone(graph, home, Variation::Seeded { seed: 0, run }));
+    Merit::mean(&runs.into_par_iter().map(merit).collect::<Vec<_>>())
 }
 
 /// One home, and how far it has been played.
@@ -38,7 +46,7 @@ pub fn mean_score(graph: &PlanetGraph, play: &PlaySettings, home: PlanetIndex, r
 pub(super) struct Entry {
     index: PlanetIndex,
     at: Coord,
-    pub score: f64,
+    pub merit: Merit,
     pub runs: u64,
 }
 
@@ -57,8 +65,12 @@ impl<'a> Shortlist<'a> {
         homes: impl Iterator<Item = PlanetIndex>,
         task: &'a Task,
     ) -> Self {
-        let entries =
-            homes.map(|index| Entry { index, at: graph.node(index).planet.at, score: 0.0, runs: 0 });
+        let entries = homes.map(|index| Entry {
+            index,
+            at: graph.node(index).planet.at,
+            merit: Merit::default(),
+            runs: 0,
+        });
         Self { graph, play, task, entries: entries.collect() }
     }
 
@@ -78,8 +90,9 @@ impl<'a> Shortlist<'a> {
         behind.collect::<Vec<_>>().into_par_iter().try_for_each(|(entry, _)| {
             let wanted = wanted_runs(entry.runs);
             let added = wanted - entry.runs;
-            let mean = mean_score(self.graph, self.play, entry.index, entry.runs..wanted);
-            entry.score += (mean - entry.score) * added as f64 / wanted as f64;
+            let mean = mean_merit(self.graph, self.play, entry.index, entry.runs..wanted);
+            entry.merit.score += (mean.score - entry.merit.score) * added as f64 / wanted as f64;
+            entry.merit.seconds += (mean.seconds - entry.merit.seconds) * added as f64 / wanted as f64;
             entry.runs = wanted;
             self.task.advance(added)
         })
@@ -90,10 +103,10 @@ impl<'a> Shortlist<'a> {
     }
 
     /// The scores of homes taken evenly, whatever their estimates.
-    pub fn sample(&mut self) -> Result<Vec<f64>, Error> {
+    pub fn sample(&mut self) -> Result<Vec<Merit>, Error> {
         let chosen = (0..self.entries.len()).step_by((self.entries.len() / SAMPLE_SIZE).max(1));
         self.play(chosen.clone(), |_| 1)?;
-        Ok(chosen.map(|position| self.entries[position].score).collect())
+        Ok(chosen.map(|position| self.entries[position].merit).collect())
     }
 
     /// Plays the homes with the best estimates, enough other places to fill `rows`, and then the neighbours
@@ -142,7 +155,7 @@ impl<'a> Shortlist<'a> {
     fn standings(&self) -> impl Iterator<Item = usize> + use<> {
         let mut order: Vec<_> =
             (0..self.entries.len()).filter(|&position| self.entries[position].runs > 0).collect();
-        order.sort_by(|&a, &b| self.entries[b].score.total_cmp(&self.entries[a].score));
+        order.sort_by(|&a, &b| self.entries[b].merit.compare(&self.entries[a].merit));
         order.into_iter()
     }
 }

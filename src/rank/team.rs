@@ -1,6 +1,6 @@
 //! Homes for a guild: close together, safe from each other's links, and played as one team.
 
-use super::{Home, Query, Ranking, Reasons, could_scan_more, graph_around, rank_unexplained};
+use super::{Home, Query, Ranking, Reasons, could_scan_more, graph_around, merit::Merit, rank_unexplained};
 use crate::{
     Error, Monitor, SpawnError,
     geometry::Region,
@@ -34,8 +34,9 @@ pub struct Site {
     /// Each has the score and the reasons of its part in the team's game, and its percentile when alone.
     pub members: Vec<Home>,
     pub score: f64,
-    /// What the members' scores would come to if each had the map to itself.
+    /// What the same runs come to if each member has the map to itself. It is usually more.
     pub score_apart: f64,
+    seconds_to_score: f64,
 }
 
 pub struct Teams {
@@ -73,7 +74,7 @@ pub fn teams(
         let mut homes = rank_unexplained(source, &around, scanner, monitor)?.homes;
         homes.retain(|home| home.score.is_some() && query.allows(home.planet.at));
         for home in &mut homes {
-            home.percentile = home.score.and_then(|score| ranking.percentile(score));
+            home.percentile = ranking.percentile(home);
         }
         let separation = |percent: u64| (u64::from(spread) * percent / 100).max(apart.into()) as f64;
         let mut line_ups = Vec::from(SEPARATIONS.map(|percent| line_up(&homes, size, separation(percent))));
@@ -82,7 +83,7 @@ pub fn teams(
         candidates.extend(best_site(source, &ranking.play, line_ups, &task)?);
     }
 
-    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    candidates.sort_by(|a, b| b.merit().compare(&a.merit()));
     let mut sites: Vec<Site> = Vec::new();
     for candidate in candidates {
         if sites.len() < most_sites && sites.iter().all(|site| !site.shares_a_home_with(&candidate)) {
@@ -122,8 +123,12 @@ fn best_site(
     let score_of = |members: &[Home]| play.goal.of_team(members.iter().filter_map(|home| home.score));
     // A race is won by its quickest member.
     if play.goal == Goal::Target || line_ups.is_empty() {
-        let site =
-            |members: Vec<Home>| Site { score: score_of(&members), score_apart: score_of(&members), members };
+        let site = |members: Vec<Home>| Site {
+            score: score_of(&members),
+            score_apart: score_of(&members),
+            seconds_to_score: 0.0,
+            members,
+        };
         return Ok(line_ups.into_iter().next().map(site));
     }
     let places: Vec<_> = line_ups.iter().flatten().map(|home| home.planet.at).collect();
@@ -132,28 +137,38 @@ fn best_site(
         .chunks(line_ups[0].len())
         .map(|homes| TeamGame { graph: &graph, play, homes, task })
         .collect();
-    let mut best = (f64::NEG_INFINITY, 0);
+    let mut best = (Merit { score: f64::NEG_INFINITY, seconds: 0.0 }, 0);
     for (position, game) in games.iter().enumerate() {
-        let score = game.mean_scores(TRIAL_RUNS)?.team;
-        if score > best.0 {
-            best = (score, position);
+        let merit = game.mean_merits(TRIAL_RUNS, TeamGame::play)?.team;
+        if merit.compare(&best.0).is_gt() {
+            best = (merit, position);
         }
     }
 
     let game = &games[best.1];
     let mut members = line_ups.swap_remove(best.1);
-    let score_apart = score_of(&members);
-    let scores = game.mean_scores(FINAL_RUNS)?;
+    let score_apart = game.mean_merits(FINAL_RUNS, TeamGame::play_apart)?.team.score.round();
+    let merits = game.mean_merits(FINAL_RUNS, TeamGame::play)?;
     for (position, outcome) in game.play(Variation::Plain).iter().enumerate() {
         let member = &mut members[position];
-        member.score = Some(scores.members[position].round());
+        member.score = Some(merits.members[position].score.round());
+        member.seconds_to_score = merits.members[position].seconds;
         member.runs = FINAL_RUNS;
-        member.reasons = Some(Reasons::of_plan(&graph, game.homes[position], &outcome.plan));
+        member.reasons = Some(Reasons::of_outcome(&graph, game.homes[position], play.goal, outcome));
     }
-    Ok(Some(Site { members, score: scores.team.round(), score_apart }))
+    Ok(Some(Site {
+        members,
+        score: merits.team.score.round(),
+        score_apart,
+        seconds_to_score: merits.team.seconds,
+    }))
 }
 
 impl Site {
+    fn merit(&self) -> Merit {
+        Merit { score: self.score, seconds: self.seconds_to_score }
+    }
+
     fn shares_a_home_with(&self, other: &Self) -> bool {
         self.members.iter().any(|home| other.members.iter().any(|its| its.planet.at == home.planet.at))
     }
@@ -167,9 +182,9 @@ struct TeamGame<'a> {
     task: &'a Task,
 }
 
-struct MeanScores {
-    team: f64,
-    members: Vec<f64>,
+struct MeanMerits {
+    team: Merit,
+    members: Vec<Merit>,
 }
 
 impl TeamGame<'_> {
@@ -178,16 +193,35 @@ impl TeamGame<'_> {
         self.play.play_all(self.graph, self.homes.iter().map(member).collect(), variation)
     }
 
-    fn mean_scores(&self, runs: u64) -> Result<MeanScores, Error> {
-        let scores = |run| {
+    /// Each member has the luck that it has in the team's game, and the map to itself.
+    fn play_apart(&self, variation: Variation) -> Vec<Outcome> {
+        self.homes.iter().map(|&home| self.play.play_alone(self.graph, home, variation)).collect()
+    }
+
+    fn mean_merits(
+        &self,
+        runs: u64,
+        play: fn(&Self, Variation) -> Vec<Outcome>,
+    ) -> Result<MeanMerits, Error> {
+        let merits = |run| {
             self.task.advance(1)?;
-            Ok(self.play(Variation::Seeded { seed: 0, run }).iter().map(|outcome| outcome.score).collect())
+            Ok(play(self, Variation::Seeded { seed: 0, run }).iter().map(Merit::of).collect())
         };
-        let games: Vec<Vec<f64>> = (0..runs).into_par_iter().map(scores).collect::<Result<_, Error>>()?;
-        let mean = |score: &dyn Fn(&Vec<f64>) -> f64| games.iter().map(score).sum::<f64>() / runs as f64;
-        Ok(MeanScores {
-            team: mean(&|game| self.play.goal.of_team(game.iter().copied())),
+        let games: Vec<Vec<Merit>> = (0..runs).into_par_iter().map(merits).collect::<Result<_, Error>>()?;
+        let mean =
+            |merit: &dyn Fn(&Vec<Merit>) -> Merit| Merit::mean(&games.iter().map(merit).collect::<Vec<_>>());
+        Ok(MeanMerits {
+            team: mean(&|game| self.team_merit(game)),
             members: (0..self.homes.len()).map(|position| mean(&|game| game[position])).collect(),
         })
+    }
+
+    /// The centre is reached by the best member. Any other score is complete when every member's is.
+    fn team_merit(&self, members: &[Merit]) -> Merit {
+        let seconds = match self.play.goal {
+            Goal::Center => members.iter().copied().max_by(Merit::compare).unwrap_or_default().seconds,
+            _ => members.iter().map(|member| member.seconds).fold(0.0, f64::max),
+        };
+        Merit { score: self.play.goal.of_team(members.iter().map(|member| member.score)), seconds }
     }
 }

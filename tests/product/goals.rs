@@ -200,3 +200,37 @@ fn a_home_whose_neighbours_lie_outwards_still_reaches_the_centre() {
         assert_eq!(ranked[0]["score"], 997.0, "{home}");
     }
 }
+
+#[test]
+fn of_equal_scores_the_sooner_ranks_higher() {
+    let sandbox = arena_centre();
+    let line = "spawn m.dfmap --for center --near 0,-800 --within 300 --apart 0 --top 3";
+    let homes = sandbox.json(line);
+    assert_eq!(fields(&homes, &["score"]), [[997.0], [997.0], [997.0]]);
+    let times: Vec<_> = list(&homes).iter().map(|home| number(&home["seconds_to_score"])).collect();
+    assert!(times.is_sorted_by(|a, b| a < b), "{times:?}");
+    assert!(number(&homes[0]["percentile"]) > 50.0, "{}", homes[0]);
+    assert_eq!(homes[0]["facts"]["scoring_planet"]["at"], json!([-403, 21]));
+    let reasons = homes[0]["reasons"].as_str().unwrap();
+    assert!(reasons.starts_with("scores with level 3 at (-403, 21), taken in "), "{reasons}");
+}
+
+#[test]
+fn a_list_in_which_no_home_scores_says_so() {
+    let sandbox = arena_centre();
+    let warning = "order means nothing: try a longer --horizon";
+    sandbox.says("spawn m.dfmap --for artifacts --horizon 1m", 0, &[warning]);
+    assert!(!sandbox.says("spawn m.dfmap --horizon 1m", 0, &[]).contains(warning));
+}
+
+#[test]
+fn a_team_of_one_scores_what_it_does_alone() {
+    let sandbox = arena_centre();
+    for goal in ["energy --horizon 20m", "center --horizon 90m"] {
+        let table =
+            sandbox.ok(&format!("spawn m.dfmap --team 1 --sites 1 --near 0,-800 --within 200 --for {goal}"));
+        let (together, rest) =
+            table.strip_prefix("Site 1: ").unwrap().split_once(" as a team, and ").unwrap();
+        assert!(!together.starts_with('0') && rest.starts_with(&format!("{together} if each")), "{table}");
+    }
+}
