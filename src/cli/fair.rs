@@ -4,7 +4,7 @@ use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
     duel::{RACED_ALONE, SeriesArgs, pair_json},
-    hints::or_scan_more,
+    hints::{for_lobby, or_scan_more},
     homes::{self, Listing},
     output::{Out, ReportFormat, table, tell, warn},
     progress,
@@ -86,9 +86,8 @@ impl Args {
         if lobby.spreads.iter().any(|spread| spread.strategy == play.strategy && spread.is_unfair()) {
             let scan_more = or_scan_more(lobby.could_scan_more);
             warn(if lobby.had_a_choice {
-                format!(
-                    "these are the most even homes found, and they are not fair: lower --apart or --players{scan_more}"
-                )
+                let advice = for_lobby(lobby.apart > 0, self.players > 2, lobby.could_scan_more);
+                format!("these are the most even homes found, and they are not fair: {advice}")
             } else {
                 format!(
                     "there are only as many homes as players, and they are not fair: add or move some{scan_more}"

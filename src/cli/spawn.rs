@@ -46,7 +46,7 @@ pub struct Args {
     /// How many places to offer a team [default: 3 in a table, and 1 in JSON and CSV]
     #[arg(long, value_name = "N", value_parser = args::whole(1..=20), requires = "team")]
     sites: Option<u32>,
-    /// How far a team's homes may be from its middle [default: 1000, less in a dense world]
+    /// How far a team's homes may be from its middle [default: 1000, less in a dense world, no limit for placed spawn planets]
     #[arg(long, value_name = "R", value_parser = args::distance, requires = "team")]
     spread: Option<u32>,
     /// The least distance between listed homes [default: 300, less in a dense world; half that for a team]

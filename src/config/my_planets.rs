@@ -13,7 +13,10 @@ use crate::{
     world::{Energy, Planet, Silver, Stats, World},
 };
 use serde_json::Value;
-use std::{collections::BTreeMap, io::Read};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io::Read,
+};
 
 /// Run in the game's browser console, this copies the player's planets as they are now.
 pub const EMPIRE_LINE: &str = include_str!("empire_line.txt").trim_ascii_end();
@@ -70,11 +73,16 @@ impl MyPlanets {
             planets: BTreeMap::new(),
         };
         let mut left_out = 0;
+        let mut causes = BTreeSet::new();
         for (index, entry) in entries.iter().enumerate() {
             let fields = Fields { name: format!("myPlanets[{index}]"), entry };
-            let Some(owned) = my_planet(&fields, world)? else {
-                left_out += 1;
-                continue;
+            let owned = match my_planet(&fields, world)? {
+                Entry::Usable(owned) => *owned,
+                Entry::LeftOut(cause) => {
+                    left_out += 1;
+                    causes.insert(cause);
+                    continue;
+                }
             };
             if fields.flag("isHomePlanet")? {
                 mine.home.get_or_insert(owned.planet);
@@ -86,36 +94,47 @@ impl MyPlanets {
                 ));
             }
         }
+        if entries.is_empty() {
+            return Err("it lists no planet. A player has none before joining".into());
+        }
+        let causes = Vec::from_iter(causes).join(" or ");
         if mine.planets.is_empty() {
-            return Err("it lists no planet whose place is known. A player has none before joining".into());
+            return Err(format!("it lists no planet that a plan can use: each is {causes}"));
         }
         if left_out > 0 {
             let planets = counted(left_out, "planet");
-            monitor.warn(format!(
-                "the plan leaves out {planets} of the player's: unmined, destroyed, or not in this world"
-            ));
+            monitor.warn(format!("the plan leaves out {planets} of the player's: {causes}"));
         }
         Ok(mine)
     }
 }
 
-/// `None` for a planet that no plan can use.
-fn my_planet(fields: &Fields, world: &World) -> Result<Option<MyPlanet>, String> {
+/// One entry of the list.
+enum Entry {
+    Usable(Box<MyPlanet>),
+    /// Why no plan can use it.
+    LeftOut(&'static str),
+}
+
+fn my_planet(fields: &Fields, world: &World) -> Result<Entry, String> {
     let name = &fields.name;
     if !fields.entry.is_object() {
         return Err(format!("{name} is not a planet"));
     }
     let in_location = fields.get("location").and_then(|location| location.get("coords"));
     let place = Fields { name: name.clone(), entry: in_location.unwrap_or(fields.entry) };
-    if (place.get("x").is_none() && place.get("y").is_none()) || fields.flag("destroyed")? {
-        return Ok(None);
+    if fields.flag("destroyed")? {
+        return Ok(Entry::LeftOut("destroyed"));
+    }
+    if place.get("x").is_none() && place.get("y").is_none() {
+        return Ok(Entry::LeftOut("unmined"));
     }
     let at = place.place()?;
     let id = fields.get("locationId").and_then(number::location_id);
     if id.is_some_and(|id| id != world.hash().id(at)) {
         return Err(format!("the planet at {at} has another id in this map, so they are of different games"));
     }
-    let Some(planet) = world.planet_at(at) else { return Ok(None) };
+    let Some(planet) = world.planet_at(at) else { return Ok(Entry::LeftOut("not in this world")) };
 
     // The client has units where the contract has thousandths.
     let given = |key: &str| {
@@ -129,7 +148,7 @@ fn my_planet(fields: &Fields, world: &World) -> Result<Option<MyPlanet>, String>
         .get("upgradeState")
         .map(|ranks| RANKS.read(&format!("{name}.upgradeState"), ranks))
         .transpose()?;
-    Ok(Some(MyPlanet {
+    Ok(Entry::Usable(Box::new(MyPlanet {
         planet,
         energy: Energy(thousandths("energy")?.ok_or_else(|| format!("{name} has no energy"))?),
         silver: Silver(thousandths("silver")?.unwrap_or(0).min(first.silver_cap)),
@@ -144,5 +163,5 @@ fn my_planet(fields: &Fields, world: &World) -> Result<Option<MyPlanet>, String>
             defense: whole("defense", first.defense)?,
             ..first
         },
-    }))
+    })))
 }

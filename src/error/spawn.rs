@@ -100,6 +100,8 @@ pub enum SpawnError {
         size: usize,
         /// The most that were found.
         found: usize,
+        /// How many there were to choose from.
+        ranked: usize,
         /// How far they may be from the team's middle.
         spread: u32,
         /// The least distance between them.

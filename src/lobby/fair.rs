@@ -30,6 +30,8 @@ pub struct Lobby {
     pub could_scan_more: bool,
     /// False if there were only as many homes as players.
     pub had_a_choice: bool,
+    /// The least distance between homes that was asked for.
+    pub apart: u32,
 }
 
 /// `players` homes, at least the query's distance from each other. `runs` duels measure each pair.
@@ -109,7 +111,7 @@ pub fn fair(
         home.prove_link(&mut search)?;
         homes.push(home);
     }
-    Ok(Lobby { homes, spreads, could_scan_more, had_a_choice })
+    Ok(Lobby { homes, spreads, could_scan_more, had_a_choice, apart })
 }
 
 /// All the map's spawn area or, if that would not fit in memory, its largest district.

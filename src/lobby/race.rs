@@ -59,5 +59,11 @@ pub(super) fn race_lobby(
         ))
     };
     let spreads = [measure(StrategyKind::Planner)?, measure(StrategyKind::Naive)?];
-    Ok(Lobby { homes: homes.to_vec(), spreads, could_scan_more, had_a_choice: candidates.len() > players })
+    Ok(Lobby {
+        homes: homes.to_vec(),
+        spreads,
+        could_scan_more,
+        had_a_choice: candidates.len() > players,
+        apart,
+    })
 }

@@ -7,7 +7,7 @@ use crate::{
     monitor::Task,
     sim::{Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Player, Variation},
     spawn::ChunkScanner,
-    world::PlanetSource,
+    world::{PlanetSource, rules::SpawnMethod},
 };
 use rayon::prelude::*;
 
@@ -58,8 +58,11 @@ pub fn teams(
     monitor: &Monitor,
 ) -> Result<Teams, Error> {
     let world = source.world();
-    let apart = query.apart.unwrap_or(Query::usual_distance(world) / 2);
-    let spread = spread.unwrap_or(Query::usual_distance(world) * 10 / 3);
+    let usual = Query::usual_distance(world);
+    // Placed spawn planets are as near or as far as their author wants them.
+    let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
+    let apart = query.apart.unwrap_or(if are_placed { 0 } else { usual / 2 });
+    let spread = spread.unwrap_or(if are_placed { world.radius().saturating_mul(2) } else { usual * 10 / 3 });
     let task = monitor.task("Finding a team's homes", "game", None);
     let places = query.clone().top(most_sites + SPARE_PLACES).apart(spread);
     let ranking = rank_unexplained(source, &places, scanner, monitor)?;
@@ -92,7 +95,8 @@ pub fn teams(
     }
     if sites.is_empty() {
         let could_scan_more = could_scan_more(world, query, &source.scanned_area()?, ranking.counts);
-        return Err(SpawnError::TeamDoesNotFit { size, found, spread, apart, could_scan_more }.into());
+        let ranked = ranking.counts.ranked;
+        return Err(SpawnError::TeamDoesNotFit { size, found, ranked, spread, apart, could_scan_more }.into());
     }
     Ok(Teams { sites, ranking })
 }

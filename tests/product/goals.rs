@@ -234,3 +234,32 @@ fn a_team_of_one_scores_what_it_does_alone() {
         assert!(!together.starts_with('0') && rest.starts_with(&format!("{together} if each")), "{table}");
     }
 }
+
+#[test]
+fn placed_spawn_planets_get_only_the_limits_and_the_advice_that_fit_them() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan @race.toml -o m.dfmap");
+    let flags = "--for energy --horizon 2m";
+    assert_eq!(list(&sandbox.json(&format!("spawn m.dfmap --team 3 {flags}"))).len(), 3);
+    sandbox.says(&format!("spawn m.dfmap --team 2 --spread 900 {flags}"), 1, &["raise --spread"]);
+    sandbox.says(&format!("spawn m.dfmap --team 4 {flags}"), 1, &["lower --team"]);
+    let said = sandbox.says(
+        &format!("fair m.dfmap --players 2 --runs 20 {flags}"),
+        0,
+        &["not fair", "move spawn planets"],
+    );
+    assert!(!said.contains("lower"), "{said}");
+}
+
+#[test]
+fn a_list_of_my_planets_that_no_plan_can_use_says_why() {
+    let sandbox = arena_centre();
+    for (planets, cause) in [
+        (json!([]), "before joining"),
+        (json!([{"x": 416, "y": -506, "energy": 50, "destroyed": true}]), "each is destroyed"),
+        (json!([{"energy": 50}, {"x": 417, "y": -506}]), "each is not in this world or unmined"),
+    ] {
+        sandbox.write("mine.json", planets.to_string());
+        sandbox.says("route m.dfmap --mine mine.json --to -403,21", 1, &[cause]);
+    }
+}

@@ -4,7 +4,7 @@ mod exchange;
 mod node;
 mod spawn;
 
-pub use spawn::{for_shortage, or_scan_more};
+pub use spawn::{for_lobby, for_shortage, or_scan_more};
 
 use super::{
     output::{quoted, region_flags, repair_command},

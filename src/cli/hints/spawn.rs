@@ -11,6 +11,17 @@ pub fn or_scan_more(could_help: bool) -> &'static str {
     if could_help { ", or scan more with `dfmap explore`" } else { "" }
 }
 
+/// What could give a lobby more choice. It names only the flags that can go lower.
+pub fn for_lobby(can_lower_apart: bool, can_lower_players: bool, could_scan_more: bool) -> String {
+    let advice = match (can_lower_apart, can_lower_players) {
+        (true, true) => "lower --apart or --players",
+        (true, false) => "lower --apart",
+        (false, true) => "lower --players",
+        (false, false) => "allow more homes, or add or move spawn planets",
+    };
+    format!("{advice}{}", or_scan_more(could_scan_more))
+}
+
 pub fn hint(error: &SpawnError) -> Option<String> {
     Some(match error {
         SpawnError::NoSpawnArea { .. } => {
@@ -21,9 +32,10 @@ pub fn hint(error: &SpawnError) -> Option<String> {
         SpawnError::NoRankedHome(shortage) => for_shortage(*shortage, None)?,
         SpawnError::ChosenByHand => "`dfmap spawn` lists the planets to choose from".into(),
         SpawnError::NotScanned { needed, .. } => format!("run `dfmap scan` with {}", region_flags(*needed)),
+        SpawnError::TeamDoesNotFit { size, ranked, could_scan_more, .. } if ranked < size => format!("lower --team{}", or_scan_more(*could_scan_more)),
+        SpawnError::TeamDoesNotFit { apart: 0, could_scan_more, .. } => format!("raise --spread or lower --team{}", or_scan_more(*could_scan_more)),
         SpawnError::TeamDoesNotFit { could_scan_more, .. } => format!("raise --spread or lower --apart{}", or_scan_more(*could_scan_more)),
-        SpawnError::LobbyDoesNotFit { players, ranked, could_scan_more, .. } if ranked < players => format!("lower --players{}", or_scan_more(*could_scan_more)),
-        SpawnError::LobbyDoesNotFit { could_scan_more, .. } => format!("lower --apart or --players{}", or_scan_more(*could_scan_more)),
+        SpawnError::LobbyDoesNotFit { players, found, ranked, apart, could_scan_more } => for_lobby(*apart > 0 && ranked >= players, *found >= 2, *could_scan_more),
         _ => return None,
     })
 }
