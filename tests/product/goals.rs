@@ -185,8 +185,13 @@ fn a_team_shares_its_planets_and_is_offered_several_sites() {
 
 /// With `m.dfmap`: the middle of Arena's world, whose most central planet of level 3 is at (-403, 21).
 fn arena_centre() -> Sandbox {
+    static MAP: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let sandbox = Sandbox::new();
+        sandbox.ok("scan arena --world-radius 1400 -o m.dfmap");
+        sandbox.read("m.dfmap")
+    });
     let sandbox = Sandbox::new();
-    sandbox.ok("scan arena --world-radius 1400 -o m.dfmap");
+    sandbox.write("m.dfmap", &*MAP);
     sandbox
 }
 
