@@ -100,8 +100,8 @@ pub enum SpawnError {
         size: usize,
         /// The most that were found.
         found: usize,
-        /// How many there were to choose from.
-        ranked: usize,
+        /// Whether other distances could let more in.
+        is_limited_by_distance: bool,
         /// How far they may be from the team's middle.
         spread: u32,
         /// The least distance between them.

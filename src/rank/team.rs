@@ -58,11 +58,12 @@ pub fn teams(
     monitor: &Monitor,
 ) -> Result<Teams, Error> {
     let world = source.world();
+    let diameter = world.radius().saturating_mul(2);
     let usual = Query::usual_distance(world);
     // Placed spawn planets are as near or as far as their author wants them.
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
     let apart = query.apart.unwrap_or(if are_placed { 0 } else { usual / 2 });
-    let spread = spread.unwrap_or(if are_placed { world.radius().saturating_mul(2) } else { usual * 10 / 3 });
+    let spread = spread.unwrap_or(if are_placed { diameter } else { usual * 10 / 3 });
     let task = monitor.task("Finding a team's homes", "game", None);
     let places = query.clone().top(most_sites + SPARE_PLACES).apart(spread);
     let ranking = rank_unexplained(source, &places, scanner, monitor)?;
@@ -95,8 +96,16 @@ pub fn teams(
     }
     if sites.is_empty() {
         let could_scan_more = could_scan_more(world, query, &source.scanned_area()?, ranking.counts);
-        let ranked = ranking.counts.ranked;
-        return Err(SpawnError::TeamDoesNotFit { size, found, ranked, spread, apart, could_scan_more }.into());
+        let is_limited_by_distance = ranking.counts.ranked >= size && (apart > 0 || spread < diameter);
+        return Err(SpawnError::TeamDoesNotFit {
+            size,
+            found,
+            is_limited_by_distance,
+            spread,
+            apart,
+            could_scan_more,
+        }
+        .into());
     }
     Ok(Teams { sites, ranking })
 }

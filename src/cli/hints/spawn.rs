@@ -32,7 +32,7 @@ pub fn hint(error: &SpawnError) -> Option<String> {
         SpawnError::NoRankedHome(shortage) => for_shortage(*shortage, None)?,
         SpawnError::ChosenByHand => "`dfmap spawn` lists the planets to choose from".into(),
         SpawnError::NotScanned { needed, .. } => format!("run `dfmap scan` with {}", region_flags(*needed)),
-        SpawnError::TeamDoesNotFit { size, ranked, could_scan_more, .. } if ranked < size => format!("lower --team{}", or_scan_more(*could_scan_more)),
+        SpawnError::TeamDoesNotFit { is_limited_by_distance: false, could_scan_more, .. } => format!("lower --team{}", or_scan_more(*could_scan_more)),
         SpawnError::TeamDoesNotFit { apart: 0, could_scan_more, .. } => format!("raise --spread or lower --team{}", or_scan_more(*could_scan_more)),
         SpawnError::TeamDoesNotFit { could_scan_more, .. } => format!("raise --spread or lower --apart{}", or_scan_more(*could_scan_more)),
         SpawnError::LobbyDoesNotFit { players, found, ranked, apart, could_scan_more } => for_lobby(*apart > 0 && ranked >= players, *found >= 2, *could_scan_more),
