@@ -3,11 +3,11 @@
 use crate::{
     Error, Monitor, SourceError,
     chain::read_contract,
-    config::{Settings, preset_names},
+    config::{Settings, similar_preset},
     map::{Map, is_map},
     world::{Address, World},
 };
-use std::{cmp::Reverse, fs::File, io, path::Path};
+use std::{fs::File, io, path::Path};
 use url::Url;
 
 /// Reads a world from anything that the commands take as one, with changes to its keys.
@@ -190,10 +190,4 @@ fn address_in<'t>(text: &'t str, link: Option<&'t Url>) -> Option<&'t str> {
     let looks_like_one =
         |text: &&str| (text.starts_with("0x") || text.starts_with("0X")) && !text.contains(['.', '/']);
     candidates.into_iter().flatten().find(looks_like_one)
-}
-
-fn similar_preset(text: &str) -> Option<&'static str> {
-    let edits = |name: &str| if name.starts_with(text) { 0 } else { strsim::damerau_levenshtein(name, text) };
-    // Of equals, this takes the last, which is the newest.
-    preset_names().filter(|name| edits(name) <= 2).max_by_key(|name| Reverse(edits(name)))
 }

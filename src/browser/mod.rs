@@ -36,6 +36,8 @@ enum Request {
     Welcome,
     /// Reads the world that all later requests are about. The bytes are its configuration.
     Open(Source),
+    /// Whether the bytes are meant as a configuration, and not as a map.
+    IsConfiguration,
     #[serde(untagged)]
     InWorld(WorldRequest),
 }
@@ -168,6 +170,7 @@ impl Core {
                     Some(Session { world, name, map, tiles: Tiles::new(world), hasher: Hasher::new(world) });
                 Ok(reply)
             }
+            Request::IsConfiguration => Ok(Reply::of(source::is_configuration(bytes))),
             Request::InWorld(request) => match &mut self.session {
                 Some(session) => session.answer(request, bytes, monitor),
                 None => Err(Error::Request("no world is open".into())),

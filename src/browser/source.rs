@@ -1,13 +1,23 @@
 //! Reading the world that a player chose, and describing it to the page.
 
 use super::files::refuse_database;
-use crate::{Error, config::Settings, pasted, sim::Goal, view::WorldData, world::World};
+use crate::{
+    Error,
+    config::{CONSOLE_LINE, Settings, similar_preset},
+    pasted,
+    sim::Goal,
+    view::WorldData,
+    world::World,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::path::Path;
+use sha3::{Digest, Keccak256};
+use std::{collections::BTreeMap, path::Path};
 
-/// Text that is longer than this is no preset's name and no address.
-const LONGEST_NAME: usize = 2000;
+/// Text that is longer than this is not meant as a preset's name.
+const LONGEST_NAME: usize = 40;
+/// This much of a file's start tells what kind of file it is.
+const TELLING_BYTES: usize = 200_000;
 
 #[derive(Deserialize)]
 pub struct Source {
@@ -18,33 +28,76 @@ pub struct Source {
 }
 
 impl Source {
-    /// The world in `bytes`, which are a configuration or a preset's name. Its name is the one that the command gives.
+    /// The world in `bytes`, which are a configuration or a preset's name, and the name that it is saved under.
     pub fn read(&self, bytes: &[u8]) -> Result<(World, String), Error> {
         let source = self.file.as_deref().unwrap_or("the pasted text");
         refuse_database(source, bytes)?;
-        let short_text = if bytes.len() <= LONGEST_NAME { pasted::text(bytes) } else { String::new() };
-        let word = short_text.trim();
-        if !word.contains(char::is_whitespace)
-            && ["0x", "http://", "https://"].iter().any(|start| word.starts_with(start))
-        {
-            return Err(Error::Config(
-                "reading a contract needs an Ethereum node, and this page sends nothing anywhere. Run the console \
-                 line in the game, and paste what it copies"
-                    .into(),
-            ));
-        }
-        let preset = Settings::preset(word);
+        let start = start_of(bytes);
+        let text = start.trim();
+        let preset = Settings::preset(text);
         let preset_name = preset.as_ref().map(|settings| settings.source.clone());
-        let mut settings = preset.map_or_else(|| Settings::read(bytes, source), Ok)?;
-        if let Some(radius) = &self.radius {
-            settings.set_text("WORLD_RADIUS", radius);
-        }
-        let world = settings.into_world()?;
+        let explain = |error| match mistake(text, &error) {
+            Some(mistake) => Error::Config(format!("{source}: {mistake}")),
+            None => error,
+        };
+        let mut settings = preset.map_or_else(|| Settings::read(bytes, source), Ok).map_err(explain)?;
+        let mut world = settings.clone().into_world().map_err(explain)?;
         let stem =
             self.file.as_deref().and_then(|file| Path::new(file).file_stem()?.to_str()).unwrap_or("world");
-        let name = preset_name.unwrap_or_else(|| format!("{stem}-{}", world.fingerprint()));
+        let name = preset_name.unwrap_or_else(|| format!("{stem}-{}", digest(&world)));
+        if let Some(radius) = &self.radius {
+            settings.set_text("WORLD_RADIUS", radius);
+            world = settings.into_world()?;
+        }
         Ok((world, name))
     }
+}
+
+/// A short name for every value of `world`. The lobbies of one universe share a fingerprint, but not this.
+fn digest(world: &World) -> String {
+    let values: BTreeMap<_, _> = world.config.values.iter().collect();
+    hex::encode(&Keccak256::digest(json!([world.rule_set.name, values]).to_string())[..4])
+}
+
+fn start_of(bytes: &[u8]) -> String {
+    pasted::text(&bytes[..bytes.len().min(TELLING_BYTES)])
+}
+
+fn has_chunks(text: &str) -> bool {
+    ["chunkFootprint", "planetLocations"].iter().any(|field| text.contains(field))
+}
+
+/// Whether `bytes` are meant as a configuration, however faulty, and not as a map.
+pub fn is_configuration(bytes: &[u8]) -> bool {
+    let text = start_of(bytes);
+    let letters = text.replace('_', "").to_uppercase();
+    let keys = ["PLANETHASHKEY", "SPACETYPEKEY", "BIOMEBASEKEY", "PLANETRARITY", "WORLDRADIUS"];
+    keys.iter().any(|key| letters.contains(key)) && !has_chunks(&text)
+}
+
+/// What `text` is, if it gave `error` because it is no configuration at all.
+fn mistake(text: &str, error: &Error) -> Option<String> {
+    let is_address = !text.contains(char::is_whitespace)
+        && ["0x", "http://", "https://"].iter().any(|start| text.starts_with(start));
+    let is_name = (1..=LONGEST_NAME).contains(&text.len())
+        && text.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c));
+    Some(if is_address {
+        "reading a contract needs an Ethereum node, and this page sends nothing anywhere. Run the console line in \
+         the game, and paste what it copies"
+            .into()
+    } else if is_name {
+        let similar = similar_preset(&text.to_lowercase());
+        let advice = similar.map_or("Paste a world's keys.".into(), |name| format!("Did you mean {name}?"));
+        format!("no preset is called {text:?}. {advice}")
+    } else if text.contains(&CONSOLE_LINE[..CONSOLE_LINE.len() / 10]) {
+        "it is the console line itself. Run it in the game's browser console, and paste what it then copies"
+            .into()
+    } else if has_chunks(text) || error.to_string().contains("a map from the game") {
+        "it looks like a map, which holds no keys. Open the map's world first, and then drop the map on it"
+            .into()
+    } else {
+        return None;
+    })
 }
 
 pub fn describe(world: &World, name: &str) -> Value {

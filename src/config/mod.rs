@@ -19,7 +19,7 @@ mod unknown_keys;
 
 pub use crate::text::excerpt;
 pub use my_planets::{EMPIRE_LINE, MyPlanets};
-pub use presets::{matching_preset, preset_names};
+pub use presets::{matching_preset, preset_names, similar_preset};
 pub use settings::Settings;
 
 use crate::{

@@ -2,6 +2,7 @@
 
 use super::Settings;
 use crate::world::World;
+use std::cmp::Reverse;
 
 struct Preset {
     name: &'static str,
@@ -46,6 +47,13 @@ const PRESETS: &[Preset] = &[
 
 pub fn preset_names() -> impl Iterator<Item = &'static str> {
     PRESETS.iter().map(|preset| preset.name)
+}
+
+/// The preset that `text` is a misspelling or the start of.
+pub fn similar_preset(text: &str) -> Option<&'static str> {
+    let edits = |name: &str| if name.starts_with(text) { 0 } else { strsim::damerau_levenshtein(name, text) };
+    // Of equals, this takes the last, which is the newest.
+    preset_names().filter(|name| edits(name) <= 2).max_by_key(|name| Reverse(edits(name)))
 }
 
 /// The first preset whose world passes `test`.

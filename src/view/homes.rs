@@ -12,6 +12,7 @@ use serde::Serialize;
 
 pub const MANUAL_SPAWN_ADVICE: &str =
     "This world has MANUAL_SPAWN: choose the planet in the game. Links do nothing there.";
+const PROVISIONAL_NOTE: &str = "* Planets that are not yet scanned could change this score.";
 const LINK_ADVICE: &str =
     "These links lack the game's address. Put one at the end of that, and join as usual.";
 
@@ -104,12 +105,18 @@ impl HomeList {
             SpawnMethod::Link | SpawnMethod::LinkWithoutZero => {}
         }
         if homes.iter().any(|home| home.still_to_scan.is_some()) {
-            self.footnotes.push("* Planets that are not yet scanned could change this score.".into());
+            self.explain_asterisk();
         }
         if homes.iter().any(|home| home.link_expiry.is_some()) {
             let radius = grouped(world.radius());
             self.footnotes
                 .push(format!("The radius is taken to be {radius}. Check today's before you join."));
+        }
+    }
+
+    fn explain_asterisk(&mut self) {
+        if !self.footnotes.iter().any(|note| note == PROVISIONAL_NOTE) {
+            self.footnotes.insert(0, PROVISIONAL_NOTE.into());
         }
     }
 
@@ -134,6 +141,9 @@ impl HomeList {
                 (opening.goal.amount(world, opening.score), "Not ranked: this is one opening's score.".into())
             }
         };
+        if opening.still_to_scan.is_some() {
+            self.explain_asterisk();
+        }
         if self.homes.is_empty() {
             self.title = if is_route { "Route" } else { "Opening" };
         }

@@ -122,7 +122,7 @@ export class Explorer {
 
   watchSettings() {
     // The game's address is not kept in the page's, where whoever shares that could make the links lead anywhere.
-    const urlKey = `dfmap game ${this.description.universe}`;
+    const urlKey = `dfmap game ${this.description.world.title}`;
     const url = byId("game-url", HTMLInputElement);
     url.value = localStorage.getItem(urlKey) ?? "";
     this.ranking.gameUrl = url.value.trim();

@@ -36,6 +36,14 @@ async function saveMap({ map, viewer }) {
   tell(`Saved ${names.join(", ")}. The game's settings can import it, and so can \`dfmap import\`.`);
 }
 
+/** @type {(explorer: Explorer) => Promise<void>} */
+async function savePicture({ viewer }) {
+  const name = `${viewer.world.title}.png`;
+  tell(`Drawing ${name}…`);
+  download(await picture(viewer), name);
+  tell(`Saved ${name}.`);
+}
+
 /** @type {(explorer: Explorer, file: File) => Promise<string[]>} Returns what to tell of it. */
 async function addMap(explorer, file) {
   if (file.size > MAX_MAP_BYTES) throw new Error(`${file.name}: it is larger than 250 MB, which is the limit`);
@@ -60,7 +68,8 @@ async function addMap(explorer, file) {
  * Adds map files, each whole or not at all.
  * @param {Explorer} explorer
  * @param {File[]} files
- * @param {(file: File) => Promise<boolean>} openAsWorld Tried on a file that is no map.
+ * @param {(file: File) => Promise<boolean>} openAsWorld Tried on a file that is no map. If it fails, the file
+ *   is a configuration, and its error is the one to tell.
  */
 export async function addFiles(explorer, files, openAsWorld) {
   const told = [];
@@ -69,8 +78,12 @@ export async function addFiles(explorer, files, openAsWorld) {
     try {
       told.push(...(await addMap(explorer, file)));
     } catch (error) {
-      if (await openAsWorld(file)) return;
-      told.push(messageOf(error));
+      try {
+        if (await openAsWorld(file)) return;
+        told.push(messageOf(error));
+      } catch (configurationError) {
+        told.push(messageOf(configurationError));
+      }
     }
   }
   tell(...told);
@@ -78,11 +91,11 @@ export async function addFiles(explorer, files, openAsWorld) {
 
 /** @type {(explorer: Explorer) => void} */
 export function watchFileButtons(explorer) {
-  const { viewer, scan, map } = explorer;
+  const { scan, map } = explorer;
   /** @type {(id: string, action: () => Promise<void>) => void} */
   const onPress = (id, action) => onClick(id, () => action().catch((error) => tell(messageOf(error))));
   onPress("save-map", () => saveMap(explorer));
-  onPress("save-picture", async () => download(await picture(viewer), `${viewer.world.title}.png`));
+  onPress("save-picture", () => savePicture(explorer));
   onClick("add-map", () => byId("file", HTMLInputElement).click());
   onPress("forget", async () => {
     if (!confirm("Forget all that this browser has scanned of this world?")) return;

@@ -1,14 +1,15 @@
 // Choosing a world: from the address, a preset, pasted text or a file.
 
 /** @import { Reply } from "./core.js" */
+/** @import { Description } from "./explorer.js" */
 /** @import { Source } from "./remote.js" */
 import { readFields } from "../viewer/address.js";
-import { byId, copy, make, onClick, onSubmit, setParagraphs, setText } from "../viewer/dom.js";
+import { byId, copy, make, onClick, onSubmit, place, setParagraphs, setText } from "../viewer/dom.js";
 import { messageOf, startCore } from "./core.js";
 import { Explorer } from "./explorer.js";
 import { addFiles } from "./files.js";
 import { Remote } from "./remote.js";
-import { loadWorld, savedWorldNames, saveWorld } from "./saved.js";
+import { loadWorld, savedWorlds, saveWorld } from "./saved.js";
 
 /** One byte more than the core takes, so that it can refuse a longer file at once. */
 const CONFIGURATION_BYTES = 16_000_001;
@@ -25,18 +26,28 @@ async function fileSource(file) {
   return { bytes: new Uint8Array(await file.slice(0, CONFIGURATION_BYTES).arrayBuffer()), file: file.name };
 }
 
-/** @type {(error: unknown) => void} */
-function refuse(error) {
+async function showStart() {
   byId("start", HTMLElement).hidden = false;
   byId("viewer", HTMLElement).hidden = true;
+  // A browser that forbids storage has saved none, and presets still open in it.
+  const saved = await savedWorlds().catch(() => []);
+  listWorlds("saved-worlds", saved);
+  byId("saved-section", HTMLElement).hidden = saved.length === 0;
+}
+
+/** @type {(error: unknown) => Promise<void>} */
+async function refuse(error) {
+  await showStart();
   setParagraphs("start-message", [messageOf(error)]);
   byId("start-message", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
-/** @type {(id: string, names: string[]) => void} */
-function listWorlds(id, names) {
-  const link = (/** @type {string} */ name) => make("a", { href: `#${new URLSearchParams({ world: name })}` }, name);
-  byId(id, HTMLElement).replaceChildren(...names.map((name) => make("li", {}, link(name))));
+/** @type {(id: string, worlds: {name: string, about?: string}[]) => void} */
+function listWorlds(id, worlds) {
+  const links = worlds.map(({ name, about }) =>
+    make("a", { href: `#${new URLSearchParams({ world: name })}` }, name, about ? make("small", {}, about) : ""),
+  );
+  byId(id, HTMLElement).replaceChildren(...links.map((link) => make("li", {}, link)));
 }
 
 /** @type {(take: (files: File[]) => void) => void} Files that are dropped anywhere, or picked. */
@@ -67,38 +78,42 @@ async function main() {
   /** @type {(source: Source) => Promise<void>} Fails unless it is a world. */
   async function choose(source) {
     const trial = new Remote(module, source);
-    const { value: name } = await trial.opened.finally(() => trial.stop());
-    if (!welcome.presets.includes(name)) await saveWorld(name, source);
+    /** @type {Promise<Reply<Description>>} */
+    const described = trial.opened.then(() => trial.ask({ ask: "describe" }));
+    const { title: name, facts, targets } = (await described.finally(() => trial.stop())).value.world;
+    const about = [...facts, ...targets.map((at) => `target ${place(at)}`)].join(" · ");
+    if (!welcome.presets.includes(name)) await saveWorld(name, source, about);
     history.pushState(null, "", `#${new URLSearchParams({ world: name })}`);
     location.reload();
+  }
+
+  /** @type {(file: File) => Promise<boolean>} Returns whether it opened. It fails if it is a faulty configuration. */
+  async function tryToOpen(file) {
+    const source = await fileSource(file);
+    try {
+      await choose(source);
+      return true;
+    } catch (error) {
+      if (core.ask({ ask: "isConfiguration" }, source.bytes).value) throw error;
+      return false;
+    }
   }
 
   /** @type {Explorer | null} */
   let explorer = null;
   watchFiles((files) => {
-    const open = async (/** @type {File} */ file) => choose(await fileSource(file));
-    const tryToOpen = (/** @type {File} */ file) =>
-      open(file).then(
-        () => true,
-        () => false,
-      );
     if (explorer) addFiles(explorer, files, tryToOpen);
-    else if (files.length > 0) open(files[0]).catch(refuse);
+    else if (files.length > 0) fileSource(files[0]).then(choose).catch(refuse);
   });
-  listWorlds("presets", welcome.presets);
+  const presets = welcome.presets.map((name) => ({ name }));
+  listWorlds("presets", presets);
   setText("console-line", welcome.consoleLine);
   onClick("copy-line", () => copy(welcome.consoleLine, byId("copy-line", HTMLButtonElement)));
   onClick("pick-world", () => byId("file", HTMLInputElement).click());
   onSubmit("paste", () => choose(textSource(byId("pasted", HTMLTextAreaElement).value)).catch(refuse));
 
   const name = readFields().get("world");
-  if (!name) {
-    byId("start", HTMLElement).hidden = false;
-    const saved = await savedWorldNames();
-    listWorlds("saved-worlds", saved);
-    byId("saved-section", HTMLElement).hidden = saved.length === 0;
-    return;
-  }
+  if (!name) return showStart();
   const found = welcome.presets.includes(name.toLowerCase()) ? textSource(name) : await loadWorld(name);
   if (!found) throw new Error(`No preset is called "${name}", and this browser has no such world. Paste its keys.`);
   const source = { ...found, radius: readFields().get("radius") || null };

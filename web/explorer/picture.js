@@ -1,4 +1,4 @@
-// A PNG of the map as it is on the screen, with its title, homes and legend.
+// A PNG of the map as it is on the screen, with its title, homes, legend and notes.
 
 /** @import { Viewer } from "../viewer/viewer.js" */
 import { byId, contextOf, make, place } from "../viewer/dom.js";
@@ -11,18 +11,22 @@ const HEADER = 84;
 const COLUMN = 290;
 const HOME_HEIGHT = 26;
 const LEGEND_ROW_HEIGHT = 22;
+const NOTE_HEIGHT = 20;
 
 /** @type {(viewer: Viewer) => Promise<Blob>} */
 export async function picture(viewer) {
   do await new Promise(requestAnimationFrame);
-  while (viewer.camera.flight);
-  viewer.drawFrame();
+  while (viewer.camera.flight || !viewer.scene.terrain.isRead);
+  // A scan may change the map before every frame, so the last one takes as long as it needs.
+  viewer.drawFrame(Infinity);
 
   const { camera, world, legend } = viewer;
   const homes = viewer.homes.homes;
+  const notes = homes.length > 0 ? viewer.homes.notes : [];
   const columnHeight = HOME_HEIGHT * (homes.length + 1) + LEGEND_ROW_HEIGHT * Math.ceil(legend.rows.length / 2);
   const width = camera.width + COLUMN + 3 * MARGIN;
-  const height = HEADER + Math.max(camera.height, columnHeight) + MARGIN;
+  const notesTop = HEADER + Math.max(camera.height, columnHeight);
+  const height = notesTop + NOTE_HEIGHT * notes.length + MARGIN;
   const ratio = viewer.canvas.width / camera.width;
   const canvas = make("canvas", { width: Math.round(ratio * width), height: Math.round(ratio * height) });
   const context = contextOf(canvas);
@@ -60,6 +64,8 @@ export async function picture(viewer) {
     write(name, [SYMBOL_SIDE + 6, SYMBOL_SIDE / 2], COLUMN / 2 - SYMBOL_SIDE - 10, "13px", text);
     context.restore();
   }
+  for (const [index, note] of notes.entries())
+    write(note, [MARGIN, notesTop + NOTE_HEIGHT * (index + 1)], width - 2 * MARGIN, "13px", faintText);
   return new Promise((resolve, reject) =>
     canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("the browser could not make the picture")))),
   );

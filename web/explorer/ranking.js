@@ -46,7 +46,7 @@ export class Ranking {
     this.cells = 0;
     const { viewer } = this.setup;
     // The chosen home stays in the address, and comes back with its opening for the new goal.
-    viewer.homes.show(emptyList(""), null);
+    viewer.homes.clear();
     this.show(emptyList("The best homes appear here as the scan finds them."));
   }
 

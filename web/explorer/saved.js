@@ -8,8 +8,8 @@ import { joined } from "./core.js";
 /** A page on the same site may use the library's own store. */
 const store = createStore("dfmap", "saved");
 
-/** @type {(name: string, source: Source) => Promise<void>} */
-export const saveWorld = (name, { bytes, file }) => set(["world", name], { bytes, file }, store);
+/** @type {(name: string, source: Source, about: string) => Promise<void>} */
+export const saveWorld = (name, { bytes, file }, about) => set(["world", name], { bytes, file, about }, store);
 
 /** @type {(name: string) => Promise<Source | undefined>} */
 export const loadWorld = (name) => get(["world", name], store);
@@ -21,7 +21,12 @@ async function keysFrom(...start) {
   return all.filter((key) => start.every((part, index) => key[index] === part));
 }
 
-export const savedWorldNames = async () => (await keysFrom("world")).map(([, name]) => name);
+/** @type {() => Promise<{name: string, about?: string}[]>} */
+export async function savedWorlds() {
+  const found = await keysFrom("world");
+  const worlds = await getMany(found, store);
+  return found.map(([, name], index) => ({ name, about: worlds[index]?.about }));
+}
 
 /** @type {(universe: string, pieces: Bytes[]) => Promise<void>} Each has a key of its own, so two tabs can scan. */
 export async function savePieces(universe, pieces) {

@@ -48,7 +48,10 @@ viewer.setNotices(page.notices);
 viewer.setCoverage(page.coverage);
 if (page.planets) viewer.addPlanets(page.planets);
 viewer.setHomes(page.homes);
-if (page.chosenHome && !readFields().has("zoom") && !viewer.home) {
-  viewer.showHome(page.chosenHome, null);
+if (!readFields().has("zoom")) {
+  if (page.chosenHome && !viewer.home) viewer.showHome(page.chosenHome, null);
+  // The first view is fitted to the room that is left once the lines under the map have their text.
+  viewer.drawFrame(0);
+  viewer.scene.measure();
   viewer.camera.restore(readFields());
 }

@@ -18,7 +18,7 @@ import {
   smallWorld,
   stopSite,
 } from "./site.js";
-import { cleanUp, dfmap, dfmapJson, fieldsOf, folder, launch, lookAt, testData } from "./support.js";
+import { cleanUp, dfmap, dfmapJson, fieldsOf, folder, launch, lookAt, settled, testData } from "./support.js";
 
 const withGpu = await launch("--enable-unsafe-webgpu");
 after(() => Promise.all([withGpu.close(), stopSite(), cleanUp()]));
@@ -215,6 +215,130 @@ test("a configuration is read in the command's forms, with its warnings and erro
   await page.locator("#saved-worlds", { hasText: "lobby-" }).waitFor();
   await page.evaluate(() => location.assign("#world=nowhere"));
   await page.getByText('No preset is called "nowhere"').waitFor();
+  assert.ok(await page.isVisible("#saved-worlds a"));
+});
+
+test("the start page says what was given in place of keys", async (t) => {
+  const page = await openSite(t);
+  const says = (hasText) => page.locator("#start-message", { hasText }).waitFor();
+  for (const [text, message] of [
+    [await page.textContent("#console-line"), "it is the console line itself"],
+    ["Round6", 'no preset is called "Round6". Did you mean round5?'],
+  ]) {
+    await page.fill("#pasted", text);
+    await page.click("#paste .primary");
+    await says(message);
+  }
+  for (const [name, length] of Object.entries({ "whole.json": Infinity, "short.json": 900 })) {
+    writeFileSync(join(folder, name), commandsFile("mimc").slice(0, length));
+    await drop(page, name);
+    await says(new RegExp(`${name}: .*Open the map's world first`));
+  }
+});
+
+test("two lobbies of one universe are saved apart and described, and share their scan", async (t) => {
+  const first = readFileSync(join(testData, "race.toml"), "utf8");
+  const second = first.replace("MIN = 1600", "MIN = 1700").replace("x = 1200", "x = 1100");
+  const page = await openSite(t);
+  const paste = async (text) => {
+    await page.fill("#pasted", text);
+    await page.click("#paste .primary");
+    await ranked(page);
+  };
+  await paste(first);
+  await page.selectOption("#goal", "energy");
+  await page.fill("#game-url", "https://game.example/first");
+  await lookAt(page, 0, 0, 8);
+  await page.click("#scan-view");
+  await page.getByText("The view is scanned").waitFor();
+  const scanned = await savedFile(page);
+  for (const text of [`# The same again.\n${first}`, second]) {
+    await page.click("#other-world");
+    await paste(text);
+  }
+  assert.equal(await page.inputValue("#game-url"), "");
+  assert.equal(await savedFile(page), scanned);
+
+  await page.click("#other-world");
+  await page.locator("#saved-worlds a", { hasText: /radius 1,700 · target \(1100, 0\)/ }).waitFor();
+  assert.equal(await page.locator("#saved-worlds a").count(), 2);
+  await page.locator("#saved-worlds a", { hasText: /radius 1,600 · target \(1200, 0\)/ }).click();
+  await page.locator("#facts", { hasText: "radius 1,600" }).waitFor();
+});
+
+test("on an open world, a faulty configuration gets the command's error, and a faulty map the importer's", async (t) => {
+  const page = await pasteWorld(t, "mimc.json");
+  const toml = readFileSync(join(testData, "race.toml"), "utf8");
+  for (const [name, text, command] of [
+    ["keyless.toml", toml.replace(/^SPACETYPE_KEY.*/m, ""), "info"],
+    ["unclosed.json", '{"PLANETHASH_KEY": 1,', "info"],
+    ["unfinished.json", commandsFile("mimc").slice(0, 900), "import mimc.dfmap"],
+    ["shapeless.json", '{"chunks": 5}', "import mimc.dfmap"],
+  ]) {
+    writeFileSync(join(folder, name), text);
+    await drop(page, name);
+    const message = await page.locator("#files-message", { hasText: `${name}: ` }).textContent();
+    assert.throws(
+      () => dfmap(...command.split(" "), name),
+      (error) => error.stderr.includes(message),
+    );
+  }
+});
+
+test("a PNG waits for the terrain and its legend, explains its scores, and is saved during a scan", async (t) => {
+  const page = await openSite(t, "#world=arena", { viewport: { width: 800, height: 500 } });
+  const saving = page.waitForEvent("download");
+  await page.evaluate(() => {
+    for (const part of ["input[value=biome]", "#save-picture"]) document.querySelector(part).click();
+  });
+  const atOnce = readFileSync(await (await saving).path());
+  await settled(page);
+  assert.ok(atOnce.equals(await save(page, "#save-picture", "settled.png")));
+
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = new Set();
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+      window.written.add(text);
+      fillText.call(this, text, ...rest);
+    };
+  });
+  await page.click("#scan");
+  await page.waitForSelector(".copy");
+  await save(page, "#save-picture", "scanning.png");
+  assert.equal(await page.textContent("#scan"), "Pause");
+  const written = await page.evaluate(() => [...window.written].join("\n"));
+  assert.match(written, /^The score is the energy held after 2h/m);
+  assert.equal(/^\* Planets that are not yet scanned/m.test(written), /energy\*$/m.test(written));
+});
+
+test("a new ranking keeps the box for copying by hand, and the focus", async (t) => {
+  const page = await pasteWorld(t, "mimc.json");
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  const chunks = JSON.parse(commandsFile("mimc"));
+  const rankFirst = async (count) => {
+    const before = await page.$("#homes li");
+    writeFileSync(join(folder, `first-${count}.json`), JSON.stringify(chunks.slice(0, count)));
+    await drop(page, `first-${count}.json`);
+    await page.waitForFunction((row) => !row?.isConnected && document.querySelector(".copy"), before);
+    await ranked(page);
+  };
+  const focus = () =>
+    page.evaluate(() => {
+      const { className, value, selectionStart, selectionEnd } = document.activeElement;
+      const place = document.activeElement.closest("li")?.querySelector(".place").textContent;
+      return [place, className || value?.slice(selectionStart, selectionEnd)];
+    });
+  await rankFirst(chunks.length - 2);
+  const [place, , link] = (await listedHomes(page)).at(-1);
+  await page.locator(".copy").last().click();
+  await rankFirst(chunks.length - 1);
+  assert.deepEqual(await focus(), [place, link]);
+
+  await page.keyboard.press("Shift+Tab");
+  await rankFirst(chunks.length);
+  assert.deepEqual(await focus(), [place, "copy"]);
+  assert.equal(await page.inputValue(".copy-by-hand textarea"), link);
 });
 
 test("the whole site is under 2 MB, compressed", () => {

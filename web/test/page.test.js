@@ -252,6 +252,24 @@ test("the home that was asked for is shown with its opening, even if it is not r
   }
 });
 
+test("a route's page shows the whole target on a phone, its footnote, and the seconds", async (t) => {
+  dfmap("scan", "arena", "--set", "PLANET_RARITY=2048", "--rect", "-64,-256,64,256", "-o", "part.dfmap");
+  const planets = dfmapJson("planets part.dfmap --level 0").toSorted((a, b) => a.y - b.y);
+  const from = dfmapJson("planets part.dfmap").toSorted((a, b) => b.level - a.level)[0];
+  const target = from.y > 0 ? planets[0] : planets.at(-1);
+  dfmap("route", "part.dfmap", "--from", `${from.x},${from.y}`, "--to", `${target.x},${target.y}`, "-o", "route.html");
+  const page = await openPage(t, "route.html", "", { ...PHONE, reducedMotion: "reduce" });
+  const [, time] = (await page.textContent(".chosen .result")).match(/at (\d+:\d\d:\d\d)\*$/);
+  assert.match(await page.textContent("#homes-footnotes"), /^\* Planets that are not yet scanned/);
+  assert.equal((await page.textContent("#clock")).split("\n")[0], time);
+
+  // This has the page write its first view into the address.
+  await page.tap("#ruler");
+  const { y, zoom } = await viewOf(page);
+  const { height } = await page.locator("#map").boundingBox();
+  assert.ok(Math.abs(target.y + 0.5 - y) * zoom < height / 2 - 43);
+});
+
 test("a page says why it has no planets, no homes or no links", async (t) => {
   assert.match(await (await rendered(t, "round5")).textContent("#notices"), /only terrain.*dfmap explore/);
 

@@ -86,7 +86,7 @@ export function checkViewer(name, map, open, ready) {
     await page.keyboard.press("Enter");
     await settled(page);
     const { score, owned } = dfmapJson(`opening ${map} ${home.x},${home.y}`);
-    assert.equal(await page.textContent("#clock"), `2:00 h\n${owned.length} owned`);
+    assert.equal(await page.textContent("#clock"), `2:00:00\n${owned.length} owned`);
     assert.ok((await page.textContent("#outcome")).includes(`${Math.round(score).toLocaleString("en-US")} energy`));
 
     const [a, b] = planets.filter(({ x, y }) => Math.hypot(x, y) < 60).slice(3);

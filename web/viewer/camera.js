@@ -4,6 +4,8 @@
 
 const MAX_ZOOM = 24;
 const FLIGHT_MILLISECONDS = 700;
+/** A target's sights and label reach this many pixels from it. */
+const TARGET_ROOM = 44;
 
 /** @type {(value: number) => number} */
 const onPlane = (value) => Math.max(-(2 ** 31), Math.min(2 ** 31, value));
@@ -55,10 +57,15 @@ export class Camera {
 
   /**
    * @param {number[]} bounds
-   * @returns {[x: number, y: number, zoom: number]} The view that just shows them.
+   * @returns {[x: number, y: number, zoom: number]} The view that just shows them, and the whole mark of each target
+   *   in them.
    */
   fitting([x0, y0, x1, y1]) {
-    return [(x0 + x1) / 2, (y0 + y1) / 2, Math.min(this.width / (x1 - x0), this.height / (y1 - y0))];
+    const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2];
+    const [across, up] = [this.width, this.height].map((side) => Math.max(side / 4, side / 2 - TARGET_ROOM));
+    const targets = this.world.targets.filter((at) => at[0] >= x0 && at[0] < x1 && at[1] >= y0 && at[1] < y1);
+    const limits = targets.map((at) => Math.min(across / Math.abs(at[0] + 0.5 - x), up / Math.abs(at[1] + 0.5 - y)));
+    return [x, y, Math.min(this.width / (x1 - x0), this.height / (y1 - y0), ...limits)];
   }
 
   /** @type {(zoom: number) => number} */

@@ -53,7 +53,7 @@ export function onSubmit(id, action) {
 
 /** @type {(text: string, button: HTMLButtonElement) => Promise<void>} */
 export async function copy(text, button) {
-  button.parentElement?.querySelector(".copy-by-hand")?.remove();
+  document.querySelector(".copy-by-hand")?.remove();
   try {
     await navigator.clipboard.writeText(text);
     button.dataset.label ??= button.textContent;

@@ -10,6 +10,8 @@ export class Homes {
     this.element = byId("homes", HTMLElement);
     /** @type {Home[]} */
     this.homes = [];
+    /** @type {string[]} What the scores mean, and their footnotes. */
+    this.notes = [];
     this.element.addEventListener("keydown", (event) => this.moveFocus(event));
   }
 
@@ -23,12 +25,35 @@ export class Homes {
     return this.homes.find((home) => isSamePlace(home.at, at)) ?? null;
   }
 
-  /** @type {(list: HomeList, chosen: Coord | null) => void} The chosen home stays, even if the new list lacks it. */
+  /** @type {(part: Element | null) => number} The position of the row that holds it, or -1. */
+  indexOf(part) {
+    return [...this.element.children].findIndex((row) => row.contains(part));
+  }
+
+  /** @type {(at: Coord | undefined) => Element | undefined} */
+  rowAt(at) {
+    return this.element.children[this.homes.findIndex((home) => isSamePlace(home.at, at))];
+  }
+
+  clear() {
+    this.homes = [];
+    this.element.replaceChildren();
+  }
+
+  /**
+   * The chosen home stays, even if the new list lacks it, and so does one whose link is being copied by hand.
+   * @type {(list: HomeList, chosen: Coord | null) => void}
+   */
   show({ title, remarks, linkAdvice, homes, footnotes }, chosen) {
-    const focused = this.homes.find((_, index) => this.element.children[index].contains(document.activeElement));
-    const before = this.at(chosen);
+    const focus = document.activeElement;
+    const focusIndex = this.indexOf(focus);
+    const focused = this.homes[focusIndex];
+    const box = this.element.querySelector(".copy-by-hand");
+    const copied = this.homes[this.indexOf(box)];
+    const kept = [this.at(chosen), copied];
     this.homes = [...homes];
-    if (before && !this.at(chosen)) this.homes.push({ ...before, number: null });
+    for (const home of kept) if (home && !this.at(home.at)) this.homes.push({ ...home, number: null });
+    this.notes = [...remarks, ...footnotes];
 
     byId("homes-section", HTMLElement).hidden = this.homes.length + remarks.length === 0;
     setText("homes-title", title);
@@ -36,7 +61,22 @@ export class Homes {
     setParagraphs("homes-footnotes", footnotes);
     this.element.replaceChildren(...this.homes.map((home) => this.row(home)));
     this.mark(chosen);
-    this.buttons[this.homes.findIndex((home) => isSamePlace(home.at, focused?.at))]?.focus({ preventScroll: true });
+
+    if (box) this.restoreBox(box, copied.at);
+    if (!(focused && focus instanceof HTMLElement)) return;
+    const row = this.rowAt(focused.at) ?? this.element.children[Math.min(focusIndex, this.homes.length - 1)];
+    const twin = focus.isConnected ? focus : row?.querySelector(focus.matches(".copy") ? ".copy" : ".choose");
+    // Only the box is followed to its new place, since it is in use.
+    if (twin instanceof HTMLElement) twin.focus({ preventScroll: twin !== focus });
+  }
+
+  /** @type {(box: Element, at: Coord) => void} Puts the box for copying by hand back, with that home's link. */
+  restoreBox(box, at) {
+    this.rowAt(at)?.querySelector(".copy")?.after(box);
+    const [field, link] = [box.querySelector("textarea"), this.at(at)?.link];
+    if (!field || !link || field.value === link) return;
+    field.value = link;
+    field.setSelectionRange(0, link.length);
   }
 
   /** @type {(home: Home) => HTMLElement} */

@@ -60,8 +60,9 @@ export class Playback {
     const { time } = this;
     const stillToCapture = opening.moves.filter((move) => move.captures && move.arrives > time).length;
     const stillToAbandon = opening.moves.filter((move) => move.abandons && move.time > time).length;
-    const clock = `${Math.floor(time / 3600)}:${`${Math.floor(time / 60) % 60}`.padStart(2, "0")}`;
-    setText("clock", `${clock} h\n${opening.owned - stillToCapture + stillToAbandon} owned`);
+    const twoDigits = (/** @type {number} */ count) => `${Math.floor(count) % 60}`.padStart(2, "0");
+    const clock = `${Math.floor(time / 3600)}:${twoDigits(time / 60)}:${twoDigits(time)}`;
+    setText("clock", `${clock}\n${opening.owned - stillToCapture + stillToAbandon} owned`);
     setText("play", this.isPlaying ? "Pause" : "Play");
   }
 }

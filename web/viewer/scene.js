@@ -47,8 +47,8 @@ export class Scene {
     this.camera.height = this.canvas.clientHeight || 1;
   }
 
-  /** @type {(choices: Choices) => boolean} Returns whether the terrain is complete. */
-  draw({ passes, homes, opening, time, planet, ruler, hasCrosshair }) {
+  /** @type {(choices: Choices, budget?: number) => boolean} Returns whether the terrain is complete. */
+  draw({ passes, homes, opening, time, planet, ruler, hasCrosshair }, budget) {
     const { canvas, camera, shown, overlay, pen } = this;
     const { context } = pen;
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
@@ -56,7 +56,7 @@ export class Scene {
     context.resetTransform();
     context.fillStyle = pen.colours.background;
     context.fillRect(0, 0, width, height);
-    const isComplete = this.terrain.draw(context, camera);
+    const isComplete = this.terrain.draw(context, camera, budget);
 
     context.scale(width / camera.width, height / camera.height);
     overlay.rims();

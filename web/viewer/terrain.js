@@ -37,6 +37,11 @@ export class Terrain {
     return { palette: new Int32Array(unpack(palette).buffer), pattern: unpack(pattern), patternSide };
   }
 
+  /** Whether the slow part is done for all that was last in view, so that at most painting is left. */
+  get isRead() {
+    return this.inView.length > 0 && this.inView.every((tile) => tile.look);
+  }
+
   /** Has every tile painted again, since what is scanned has changed. */
   repaint() {
     this.look = this.newLook();
@@ -46,10 +51,11 @@ export class Terrain {
    * Paints for as long as a frame allows, and then draws what is ready, coarse under fine.
    * @param {CanvasRenderingContext2D} context In device pixels.
    * @param {Camera} camera
+   * @param {number} budget In milliseconds.
    * @returns {boolean} Whether the terrain is complete.
    */
-  draw(context, camera) {
-    const deadline = performance.now() + FRAME_BUDGET_MILLISECONDS;
+  draw(context, camera, budget = FRAME_BUDGET_MILLISECONDS) {
+    const deadline = performance.now() + budget;
     const ratio = context.canvas.width / camera.width;
     const step = 2 ** Math.round(-Math.log2(camera.zoom * Math.min(ratio, 2)));
     const coarse = this.tilesInView(camera, PREVIEW_COARSENESS * step);

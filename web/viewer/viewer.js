@@ -147,7 +147,7 @@ export class Viewer {
 
   /** @type {(home: Home) => void} */
   chooseHome({ at, opening }) {
-    const places = [at, ...(opening?.moves ?? []).map((move) => move.to)];
+    const places = [at, ...(opening?.moves ?? []).flatMap((move) => [move.from, move.to])];
     const [xs, ys] = [0, 1].map((axis) => places.map((taken) => taken[axis]));
     const bounds = [Math.min(...xs) - 50, Math.min(...ys) - 50, Math.max(...xs) + 50, Math.max(...ys) + 50];
     this.jump(() => {
@@ -170,6 +170,8 @@ export class Viewer {
     this.homes.mark(at);
     this.playback.setOpening(this.homes.at(at)?.opening ?? null);
     this.playback.start(/^\d{1,9}$/.test(time ?? "") ? Number(time) : null);
+    // The clock's text takes room from the map.
+    this.playback.advance();
     this.scene.measure();
   }
 
@@ -247,7 +249,8 @@ export class Viewer {
     });
   }
 
-  drawFrame() {
+  /** @type {(budget?: number) => void} The terrain may take that many milliseconds, or else a frame's share. */
+  drawFrame(budget) {
     const { scene, camera, playback, pointer } = this;
     camera.advance();
     playback.advance();
@@ -266,7 +269,7 @@ export class Viewer {
       ruler,
       hasCrosshair,
     };
-    const isStill = scene.draw(choices) && !camera.flight;
+    const isStill = scene.draw(choices, budget) && !camera.flight;
 
     this.canvas.ariaBusy = `${!isStill}`;
     this.card.show(planet, planet === selected, !!planet && camera.screenX(planet.x) > 0.6 * camera.width);
