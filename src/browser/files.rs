@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     Error, Monitor,
-    game_file::{self, ARRAY_OVERHEAD, Check, ChunkArray, Item, MAX_SIDE, USUAL_MAX_BYTES},
-    geometry::{CHUNK, Coverage},
+    game_file::{self, Check, ChunkArray, Item, MAX_SIDE, USUAL_MAX_BYTES},
+    geometry::{Coverage, Square},
     kernel::Hit,
     view::MAX_PLANETS,
     world::{PlanetSource, Version, World},
@@ -57,29 +57,20 @@ pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Res
 pub fn export(map: &MemoryMap) -> Result<Reply, Error> {
     let world = map.world();
     let max_side = if world.version == Version::Round1 { ROUND_1_MAX_SIDE } else { MAX_SIDE };
-    let mut terrain = world.terrain();
     let mut files = Vec::new();
     let mut file = ChunkArray::new(Vec::new());
-    for square in map.scanned().squares() {
-        let mut waiting = vec![square];
-        while let Some(square) = waiting.pop() {
-            if game_file::is_clearly_too_large(world, square, max_side, USUAL_MAX_BYTES) {
-                waiting.extend(square.quarters());
-                continue;
-            }
-            let mut planets = map.planets_in(square.rect())?;
-            planets.retain(|planet| world.is_minable(planet.id));
-            let chunk = game_file::chunk_json(&mut terrain, square, &planets);
-            if chunk.len() as u64 + ARRAY_OVERHEAD > USUAL_MAX_BYTES && square.side > CHUNK {
-                waiting.extend(square.quarters());
-                continue;
-            }
-            if !file.has_room(&chunk, USUAL_MAX_BYTES) {
-                files.push(mem::replace(&mut file, ChunkArray::new(Vec::new())));
-            }
-            file.add(&chunk).expect("memory can be written");
+    let planets_in = |square: Square| {
+        let mut planets = map.planets_in(square.rect())?;
+        planets.retain(|planet| world.is_minable(planet.id));
+        Ok(planets)
+    };
+    game_file::for_each_chunk(world, map.scanned(), max_side, USUAL_MAX_BYTES, planets_in, |_, _, chunk| {
+        if !file.has_room(chunk, USUAL_MAX_BYTES) {
+            files.push(mem::replace(&mut file, ChunkArray::new(Vec::new())));
         }
-    }
+        file.add(chunk).expect("memory can be written");
+        Ok(())
+    })?;
     let files: Vec<_> =
         files.into_iter().chain([file]).map(|file| file.end().expect("memory can be written")).collect();
     Ok(Reply { value: json!(files.iter().map(Vec::len).collect::<Vec<_>>()), bytes: files.concat() })

@@ -7,7 +7,7 @@ use super::{checked_planets::CheckedPlanets, parts};
 use crate::{
     Error, Monitor, OutputError,
     files::{self, Unfinished},
-    game_file::{self, ARRAY_OVERHEAD, ChunkArray, EMPTY_ARRAY, chunk_json, is_clearly_too_large, shortfall},
+    game_file::{self, ChunkArray, EMPTY_ARRAY, shortfall},
     geometry::{CHUNK, Coverage, Overlap, Region, Square},
     map::{CoverageSource, Map},
     output_file,
@@ -200,30 +200,24 @@ impl<'a> Export<'a> {
         let mut checked_planets = CheckedPlanets::new(self.map, bounds, &self.monitor)?;
         let imported = self.map.coverage_from(CoverageSource::Imported)?;
         let task = self.monitor.task("Exporting", "cell", Some(area.cells()));
-        let mut terrain = world.terrain();
         let mut exported = Exported::default();
 
-        for square in area.squares() {
-            let mut waiting = vec![square];
-            while let Some(square) = waiting.pop() {
-                if is_clearly_too_large(world, square, self.max_side, self.max_bytes) {
-                    waiting.extend(square.quarters());
-                    continue;
-                }
-                let planets = checked_planets.in_square(square)?;
-                let json = chunk_json(&mut terrain, square, &planets);
-                if json.len() as u64 + ARRAY_OVERHEAD > self.max_bytes && square.side > CHUNK {
-                    waiting.extend(square.quarters());
-                    continue;
-                }
-                emit(&json)?;
+        let planets_in = |square| checked_planets.in_square(square);
+        game_file::for_each_chunk(
+            world,
+            &area,
+            self.max_side,
+            self.max_bytes,
+            planets_in,
+            |square, planets, json| {
+                emit(json)?;
                 exported.chunks += 1;
                 exported.cells += square.cells();
                 exported.planets += planets.len() as u64;
                 exported.includes_imported_area |= imported.overlap(square) != Overlap::None;
-                task.advance(square.cells())?;
-            }
-        }
+                task.advance(square.cells())
+            },
+        )?;
         if let Some(expected) = shortfall(world, exported.cells, exported.planets) {
             self.monitor.warn(format!(
                 "these chunks hold {} and should hold about {expected:.0}, so the map may lack some",

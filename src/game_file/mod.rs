@@ -12,7 +12,7 @@ pub use claim::Claim;
 pub use completeness::shortfall;
 pub use diagnosis::{SAMPLE, preset_of};
 pub use read::{Item, read};
-pub use write::{ARRAY_OVERHEAD, ChunkArray, EMPTY_ARRAY, chunk_json, is_clearly_too_large};
+pub use write::{ChunkArray, EMPTY_ARRAY, for_each_chunk};
 
 /// The largest chunk that the client accepts.
 pub const MAX_SIDE: u32 = 16384;

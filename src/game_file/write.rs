@@ -1,7 +1,8 @@
 //! The game's JSON, as it is written: one chunk, and an array of them.
 
 use crate::{
-    geometry::{CHUNK, Coord, Square},
+    Error,
+    geometry::{CHUNK, Coord, Coverage, Square},
     hash::LocationId,
     world::{Planet, Terrain, World},
 };
@@ -14,8 +15,37 @@ const PLANET_BYTES: u64 = 160;
 /// A chunk is built in memory, so one that would be far larger than this is split whatever the limit.
 const MAX_CHUNK_BYTES: u64 = 64 << 20;
 
+/// Cuts `area` into chunks within these limits, and hands each one's square, planets and JSON to `emit`.
+pub fn for_each_chunk(
+    world: &World,
+    area: &Coverage,
+    max_side: u32,
+    max_bytes: u64,
+    mut planets_in: impl FnMut(Square) -> Result<Vec<Planet>, Error>,
+    mut emit: impl FnMut(Square, &[Planet], &[u8]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut terrain = world.terrain();
+    for square in area.squares() {
+        let mut waiting = vec![square];
+        while let Some(square) = waiting.pop() {
+            if is_clearly_too_large(world, square, max_side, max_bytes) {
+                waiting.extend(square.quarters());
+                continue;
+            }
+            let planets = planets_in(square)?;
+            let json = chunk_json(&mut terrain, square, &planets);
+            if json.len() as u64 + ARRAY_OVERHEAD > max_bytes && square.side > CHUNK {
+                waiting.extend(square.quarters());
+                continue;
+            }
+            emit(square, &planets, &json)?;
+        }
+    }
+    Ok(())
+}
+
 /// Whether `square` can be split without first reading its planets.
-pub fn is_clearly_too_large(world: &World, square: Square, max_side: u32, max_bytes: u64) -> bool {
+fn is_clearly_too_large(world: &World, square: Square, max_side: u32, max_bytes: u64) -> bool {
     let likely_planets = square.cells() / world.params.planet_rarity;
     let likely_bytes = likely_planets.saturating_mul(PLANET_BYTES);
     let is_too_full = likely_bytes / 2 > max_bytes.min(MAX_CHUNK_BYTES);
@@ -58,7 +88,7 @@ impl From<Coord> for Point {
     }
 }
 
-pub fn chunk_json(terrain: &mut Terrain, square: Square, planets: &[Planet]) -> Vec<u8> {
+fn chunk_json(terrain: &mut Terrain, square: Square, planets: &[Planet]) -> Vec<u8> {
     let location = |planet: &Planet| Location {
         coords: planet.at.into(),
         hash: planet.id,
@@ -85,7 +115,7 @@ pub struct ChunkArray<W> {
 }
 
 /// The brackets, a comma and the last newline.
-pub const ARRAY_OVERHEAD: u64 = 4;
+const ARRAY_OVERHEAD: u64 = 4;
 
 pub const EMPTY_ARRAY: &[u8] = b"[]\n";
 
