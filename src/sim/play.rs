@@ -80,8 +80,7 @@ pub struct Outcome {
 impl Outcome {
     /// Takes the player's plan out of a game that is over.
     pub fn of(game: &mut Game, player: PlayerId, goal: Goal) -> Self {
-        let mut owned: Vec<_> = game.holdings(player).map(|(planet, _)| planet).collect();
-        owned.sort_unstable();
+        let owned = game.owned(player);
         let score = goal.measure(game, player);
         let scored_at = goal.time_of_score(game, player, score);
         Self { score, scored_at, plan: game.take_plan(player), owned, effort: 0 }

@@ -6,7 +6,7 @@
 use super::{
     Goal, Outcome, PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Variation, center_capture,
     engine::{Action, Game, PlayerId},
-    strategy::is_possible_by_hand,
+    strategy::follow_by_hand,
 };
 use crate::world::{Seconds, World, rules::JunkRule};
 
@@ -95,7 +95,7 @@ impl Pruner<'_> {
         let mut checkpoints = Vec::new();
         for steps in self.steps.chunks(stride) {
             checkpoints.push(game.clone());
-            if follow(&mut game, steps).is_none() {
+            if follow_by_hand(&mut game, PLAYER, steps).is_none() {
                 return false;
             }
         }
@@ -134,20 +134,12 @@ impl Pruner<'_> {
     }
 }
 
-/// Takes each step at its time, unless one is impossible.
-fn follow<'s>(game: &mut Game, steps: impl IntoIterator<Item = &'s Step>) -> Option<()> {
-    steps.into_iter().try_for_each(|&(time, action)| {
-        game.run_until(time);
-        (is_possible_by_hand(game, action) && game.act(PLAYER, action).is_ok()).then_some(())
-    })
-}
-
 fn finished<'g, 's>(
     mut game: Game<'g>,
     steps: impl IntoIterator<Item = &'s Step>,
     play: &PlaySettings,
 ) -> Option<Game<'g>> {
-    follow(&mut game, steps)?;
+    follow_by_hand(&mut game, PLAYER, steps)?;
     game.run_until(play.horizon);
     Some(game)
 }

@@ -166,6 +166,13 @@ impl Game<'_> {
         owned.map(|&(index, _)| (index, self.current_state(index)))
     }
 
+    /// The player's planets, sorted.
+    pub fn owned(&self, player: PlayerId) -> Vec<PlanetIndex> {
+        let mut owned: Vec<_> = self.holdings(player).map(|(planet, _)| planet).collect();
+        owned.sort_unstable();
+        owned
+    }
+
     /// The [`SilverStock::worth`] of all that the player has withdrawn.
     pub fn withdrawn(&self, player: PlayerId) -> f64 {
         self.players[player].withdrawn

@@ -162,8 +162,7 @@ pub fn solve<'w>(
         let course = Course::new(&graph, empire, objective, &targets);
         let run = search::best_run(&course, first_schemes(&course, effort), effort.work(), monitor)?;
         if let Some(mut game) = run.and_then(|run| replay::tidied(&course, run.steps)) {
-            let mut owned: Vec<_> = game.holdings(PLAYER).map(|(planet, _)| planet).collect();
-            owned.sort_unstable();
+            let owned = game.owned(PLAYER);
             let plan = game.take_plan(PLAYER);
             let seconds = game.now;
             return Ok(Ok(Solution { graph, plan, seconds, owned }));

@@ -8,7 +8,7 @@ use crate::{
     sim::{
         PlanetIndex,
         engine::{Action, Game},
-        strategy::is_possible_by_hand,
+        strategy::follow_by_hand,
     },
     world::{Energy, Seconds, Silver},
 };
@@ -92,11 +92,7 @@ fn involves(action: Action, planet: PlanetIndex) -> bool {
 /// `None` if a step is refused or cannot be made by hand, or if the objective is never reached.
 fn replay<'g>(course: &Course<'g>, steps: &Steps) -> Option<Game<'g>> {
     let mut game = course.start.clone();
-    for &(time, action) in steps {
-        game.run_until(time);
-        is_possible_by_hand(&game, action).then_some(())?;
-        game.act(PLAYER, action).ok()?;
-    }
+    follow_by_hand(&mut game, PLAYER, steps)?;
     match course.objective.targets {
         Targets::OfRace => game.run_until(game.earliest_victory(PLAYER, FOREVER)?),
         Targets::Planet(_) => {

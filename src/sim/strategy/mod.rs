@@ -127,3 +127,15 @@ pub fn is_possible_by_hand(game: &Game, action: Action) -> bool {
     let is_whole = energy.0.is_multiple_of(1000) && silver.0.is_multiple_of(1000);
     is_whole && energy <= most_by_hand(state.energy) && silver.0 <= most_silver
 }
+
+/// Takes each step at its time. Returns `None` at one that is refused, or that a person could not give.
+pub fn follow_by_hand<'s>(
+    game: &mut Game,
+    player: PlayerId,
+    steps: impl IntoIterator<Item = &'s (Seconds, Action)>,
+) -> Option<()> {
+    steps.into_iter().try_for_each(|&(time, action)| {
+        game.run_until(time);
+        (is_possible_by_hand(game, action) && game.act(player, action).is_ok()).then_some(())
+    })
+}
