@@ -4,8 +4,9 @@ use super::{Reasons, merit::Merit, race::RaceEntry};
 use crate::{
     Error,
     geometry::{Coord, Region},
+    sim::Goal,
     spawn::{Expiry, HomeSearch, Link},
-    world::Planet,
+    world::{Planet, World},
 };
 use strum::Display;
 
@@ -89,6 +90,12 @@ impl Home {
             seconds_to_score: 0.0,
             race: None,
         }
+    }
+
+    /// Its score with the unit, or its result in a race. An asterisk marks one that is provisional.
+    pub(crate) fn marked_result(&self, world: &World, goal: Goal) -> Option<String> {
+        let result = self.race_result().or_else(|| Some(goal.amount(world, self.score?)))?;
+        Some(result + if self.still_to_scan.is_some() { "*" } else { "" })
     }
 
     pub(super) fn merit(&self) -> Option<Merit> {

@@ -12,6 +12,9 @@ pub struct Merit {
 }
 
 impl Merit {
+    /// Worse than any that is played.
+    pub const WORST: Self = Self { score: f64::NEG_INFINITY, seconds: 0.0 };
+
     pub fn of(outcome: &Outcome) -> Self {
         Self { score: outcome.score, seconds: outcome.scored_at.0 as f64 }
     }

@@ -31,6 +31,16 @@ pub enum Rows {
     All,
 }
 
+impl Rows {
+    /// The most homes to list, and the least distance between them, where the best are to be `apart`.
+    pub(super) fn count_and_distance(self, apart: u32) -> (usize, u32) {
+        match self {
+            Self::Best(rows) => (rows, apart),
+            Self::All => (usize::MAX, 0),
+        }
+    }
+}
+
 impl Default for Query {
     fn default() -> Self {
         let PlaySettings { pace, strategy, .. } = PlaySettings::default();

@@ -207,10 +207,7 @@ pub(super) fn rank_race(
     ranking.shortage = ranking.counts.shortage(world, query, &scanned);
 
     let usual_distance = if are_placed { 0 } else { Query::usual_distance(world) };
-    let (rows, apart) = match query.rows {
-        Rows::Best(rows) => (rows, query.apart.unwrap_or(usual_distance)),
-        Rows::All => (usize::MAX, 0),
-    };
+    let (rows, apart) = query.rows.count_and_distance(query.apart.unwrap_or(usual_distance));
     race.score_leaders(world, &mut homes, rows, apart)?;
     homes.sort_by_key(|home| (quickest_first(home), home.spawn_number(), home.planet.at));
     homes.retain(|home| are_placed || home.runs > 0 || query.rows == Rows::All);

@@ -114,7 +114,7 @@ impl Ranking {
 }
 
 fn best_first(a: &Home, b: &Home) -> Ordering {
-    let merit = |home: &Home| home.merit().unwrap_or(Merit { score: f64::NEG_INFINITY, seconds: 0.0 });
+    let merit = |home: &Home| home.merit().unwrap_or(Merit::WORST);
     merit(b).compare(&merit(a)).then(a.planet.at.cmp(&b.planet.at))
 }
 
@@ -162,10 +162,7 @@ pub fn rank_unexplained(
     ranking.shortage = ranking.counts.shortage(world, query, &scanned);
 
     homes.sort_by(best_first);
-    let (rows, apart) = match query.rows {
-        Rows::Best(rows) => (rows, apart),
-        Rows::All => (usize::MAX, 0),
-    };
+    let (rows, apart) = query.rows.count_and_distance(apart);
     let mut search = HomeSearch::new(world, Some(source), scanner, monitor)?;
     for mut home in spaced(homes, apart, |home| home.planet.at) {
         if ranking.homes.len() == rows {

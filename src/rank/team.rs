@@ -150,7 +150,7 @@ fn best_site(
         .chunks(line_ups[0].len())
         .map(|homes| TeamGame { graph: &graph, play, homes, task })
         .collect();
-    let mut best = (Merit { score: f64::NEG_INFINITY, seconds: 0.0 }, 0);
+    let mut best = (Merit::WORST, 0);
     for (position, game) in games.iter().enumerate() {
         let merit = game.mean_merits(TRIAL_RUNS, TeamGame::play)?.team;
         if merit.compare(&best.0).is_gt() {

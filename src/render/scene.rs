@@ -66,7 +66,7 @@ impl<'a> Scene<'a> {
     /// The route that was asked for or, among the homes of a race, the best one's.
     pub fn route(&self) -> Option<&Opening> {
         match &self.opening {
-            Some(opening) => Some(opening).filter(|opening| !opening.targets.is_empty()),
+            Some(opening) => Some(opening).filter(|opening| opening.is_route()),
             None => self.homes.first()?.race_plan(),
         }
     }

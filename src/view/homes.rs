@@ -128,7 +128,7 @@ impl HomeList {
     /// Makes sure that the list has an opening that was asked for, since openings are played from it.
     pub fn add_opening(&mut self, world: &World, opening: &Opening) {
         let at = opening.home.at;
-        let is_route = !opening.targets.is_empty();
+        let is_route = opening.is_route();
         if let Some(row) = self.homes.iter_mut().find(|row| row.at == at) {
             row.opening.get_or_insert_with(|| Playback::new(world, opening, 1));
             return;
@@ -161,9 +161,7 @@ impl HomeRow {
     }
 
     fn scored(world: &World, home: &Home, play: &PlaySettings) -> Self {
-        let score = home.race_result().or_else(|| Some(play.goal.amount(world, home.score?)));
-        let provisional = if home.still_to_scan.is_some() { "*" } else { "" };
-        let result = score.map_or("not ranked".into(), |score| score + provisional);
+        let result = home.marked_result(world, play.goal).unwrap_or_else(|| "not ranked".into());
         let why_unranked = || (home.status != HomeStatus::Ranked).then(|| home.status.to_string());
         let reasons =
             home.race_note().or_else(|| Some(home.reasons.as_ref()?.to_string())).or_else(why_unranked);
@@ -188,7 +186,7 @@ impl HomeRow {
 impl Playback {
     /// `runs` is the number of openings behind the score that is listed with it.
     fn new(world: &World, opening: &Opening, runs: u64) -> Self {
-        let is_route = !opening.targets.is_empty();
+        let is_route = opening.is_route();
         let outcome = if is_route {
             format!("{}.", opening.arrival())
         } else {

@@ -78,10 +78,19 @@ impl Opening {
             .collect()
     }
 
+    /// Whether it takes a target, and is not played for a score.
+    pub fn is_route(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
+    /// Whether a planet that it sends from was the player's from the start.
+    pub fn is_start(&self, sender: Coord) -> bool {
+        self.capture_of(sender).is_none()
+    }
+
     /// How many planets it abandons that it did not first capture.
     pub fn starts_abandoned(&self) -> usize {
-        let is_start = |at| self.capture_of(at).is_none();
-        self.plan.moves.iter().filter(|made| made.abandons && is_start(made.from)).count()
+        self.plan.moves.iter().filter(|made| made.abandons && self.is_start(made.from)).count()
     }
 
     pub fn pooled(&self) -> Vec<Pooled> {

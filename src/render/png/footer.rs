@@ -26,7 +26,7 @@ impl Frame<'_> {
         let style = TextStyle::new(13.0, FAINT_TEXT).right_aligned();
         self.write(canvas, &self.note_on_planets(), (MAP_LEFT + MAP_SIDE, SCALE_BAR_Y), NOTE_WIDTH, style);
         match &self.scene.opening {
-            Some(route) if self.scene.route().is_some() => self.route_result(canvas, route),
+            Some(route) if route.is_route() => self.route_result(canvas, route),
             Some(opening) => self.opening_result(canvas, opening),
             None if !self.scene.marks.is_empty() => self.mark_list(canvas),
             None if self.scene.homes.is_empty() => self.terrain_bar(canvas),
@@ -106,9 +106,7 @@ impl Frame<'_> {
         for (index, home) in self.scene.homes.iter().take(LISTED_HOMES).enumerate() {
             let x = MAP_LEFT + HOME_WIDTH * (index % HOMES_PER_ROW) as f32;
             let y = TOP + 6.0 + HOME_HEIGHT * (index / HOMES_PER_ROW) as f32;
-            let mark = if home.still_to_scan.is_some() { "*" } else { "" };
-            let score = home.race_result().or_else(|| Some(play.goal.amount(world, home.score?)));
-            let score = score.map_or(String::new(), |score| score + mark);
+            let score = home.marked_result(world, play.goal).unwrap_or_default();
             canvas.badge(self.point(x + 9.0, y + 7.0), index + 1, self.unit);
             self.write(canvas, &home.planet.at.to_string(), (x + 25.0, y), 120.0, TextStyle::new(14.5, TEXT));
             self.write(canvas, &score, (x + 25.0, y + 16.0), 120.0, TextStyle::new(12.5, FAINT_TEXT));

@@ -48,8 +48,8 @@ impl Overlay<'_> {
     /// Rings the planets that a route starts from.
     pub(super) fn starts(&mut self, route: &Opening) {
         let moves = &route.plan.moves;
-        let is_start = |at| !moves.iter().any(|made| made.captures && made.to == at);
-        let mut starts: Vec<_> = moves.iter().map(|made| made.from).filter(|&at| is_start(at)).collect();
+        let mut starts: Vec<_> =
+            moves.iter().map(|made| made.from).filter(|&at| route.is_start(at)).collect();
         starts.sort();
         starts.dedup();
         for at in starts {
