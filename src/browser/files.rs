@@ -7,17 +7,14 @@ use super::{
 };
 use crate::{
     Error, Monitor,
-    game_file::{self, Check, ChunkArray, Item, MAX_SIDE, USUAL_MAX_BYTES},
+    game_file::{self, Check, ChunkArray, Item, USUAL_MAX_BYTES},
     geometry::{Coverage, Square},
     kernel::Hit,
     view::MAX_PLANETS,
-    world::{PlanetSource, Version, World},
+    world::{PlanetSource, World},
 };
 use serde_json::json;
 use std::{mem, path::Path};
-
-/// The largest chunk that round 1's client accepts.
-const ROUND_1_MAX_SIDE: u32 = 256;
 
 pub fn refuse_database(name: &str, bytes: &[u8]) -> Result<(), Error> {
     if !bytes.starts_with(b"SQLite format 3\0") {
@@ -56,7 +53,7 @@ pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Res
 /// The files one after another, and the length of each.
 pub fn export(map: &MemoryMap) -> Result<Reply, Error> {
     let world = map.world();
-    let max_side = if world.version == Version::Round1 { ROUND_1_MAX_SIDE } else { MAX_SIDE };
+    let max_side = game_file::max_side_in(world);
     let mut files = Vec::new();
     let mut file = ChunkArray::new(Vec::new());
     let planets_in = |square: Square| {

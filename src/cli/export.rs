@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     exchange::{Export, Exported},
-    files,
+    files, game_file,
     geometry::CHUNK,
     output_file,
     text::{counted, grouped},
@@ -35,9 +35,9 @@ pub struct Args {
     /// The file to write, or - for standard output. A large export is split into NAME-1.json and so on
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The longest side of a chunk: a power of two from 16 to 16384. Round 1's client needs 256
-    #[arg(long, value_name = "SIDE", default_value = "16384", value_parser = side)]
-    max_side: u32,
+    /// The longest side of a chunk: a power of two from 16 to 16384 [default: 16384, or 256 in round 1]
+    #[arg(long, value_name = "SIDE", value_parser = side)]
+    max_side: Option<u32>,
     /// The largest file, such as 500kB or 20MB. The client stalls on large ones
     #[arg(long, value_name = "SIZE", default_value = "10MB", value_parser = size)]
     max_size: u64,
@@ -48,7 +48,7 @@ pub struct Args {
 }
 
 fn side(text: &str) -> Result<u32, String> {
-    let side = args::whole(CHUNK..=Export::MAX_SIDE)(text).ok().filter(|side| side.is_power_of_two());
+    let side = args::whole(CHUNK..=game_file::MAX_SIDE)(text).ok().filter(|side| side.is_power_of_two());
     side.ok_or_else(|| "expected a power of two from 16 to 16384".into())
 }
 
@@ -73,7 +73,7 @@ impl Args {
 
         let export = Export::new(&map)
             .filter(filter)
-            .max_side(self.max_side)
+            .max_side(self.max_side.unwrap_or(game_file::max_side_in(map.world())))
             .max_bytes(self.max_size)
             .input(&self.map)
             .monitor(progress::monitor());

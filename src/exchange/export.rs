@@ -67,15 +67,12 @@ struct Part {
 }
 
 impl<'a> Export<'a> {
-    /// The largest chunk that the client accepts.
-    pub(crate) const MAX_SIDE: u32 = game_file::MAX_SIDE;
-
-    /// An export of all of `map`, in files of at most 10 MB.
+    /// An export of all of `map`, in files of at most 10 MB, with the largest chunks that its game accepts.
     pub fn new(map: &'a Map) -> Self {
         Self {
             map,
             filter: Filter::default(),
-            max_side: Self::MAX_SIDE,
+            max_side: game_file::max_side_in(map.world()),
             max_bytes: game_file::USUAL_MAX_BYTES,
             inputs: vec![map.path().into()],
             monitor: Monitor::new(),
@@ -88,9 +85,9 @@ impl<'a> Export<'a> {
         self
     }
 
-    /// Writes no chunk with a longer side than this, or than 16 if that is more. Round 1's client needs 256.
+    /// Writes no chunk with a longer side than this, or than 16 if that is more.
     pub fn max_side(self, max_side: u32) -> Self {
-        Self { max_side: max_side.clamp(CHUNK, Self::MAX_SIDE), ..self }
+        Self { max_side: max_side.clamp(CHUNK, game_file::MAX_SIDE), ..self }
     }
 
     /// Writes no file larger than this, unless a single 16-by-16 chunk is.

@@ -14,7 +14,14 @@ pub use diagnosis::{SAMPLE, preset_of};
 pub use read::{Item, read};
 pub use write::{ChunkArray, EMPTY_ARRAY, for_each_chunk};
 
-/// The largest chunk that the client accepts.
+use crate::world::{Version, World};
+
+/// The largest chunk that any client accepts.
 pub const MAX_SIDE: u32 = 16384;
 /// A longer map is written as several files, unless another limit is given.
 pub const USUAL_MAX_BYTES: u64 = 10_000_000;
+
+/// The largest chunk that `world`'s own client accepts.
+pub fn max_side_in(world: &World) -> u32 {
+    if world.version == Version::Round1 { 256 } else { MAX_SIDE }
+}

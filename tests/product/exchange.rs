@@ -64,6 +64,14 @@ fn exported_chunks_are_large_and_whole() {
 }
 
 #[test]
+fn round_1_gets_chunks_that_its_client_accepts() {
+    let sandbox = Sandbox::dense();
+    sandbox.ok("scan dense.dfmap --set RULES_VERSION=round1");
+    assert_eq!(sides(&chunks(&sandbox, "")), [256.0; 16]);
+    assert_eq!(sides(&chunks(&sandbox, "--max-side 16384")), [512.0; 4]);
+}
+
+#[test]
 fn an_export_in_several_files_imports_back() {
     let sandbox = Sandbox::dense();
     let exported = sandbox.json("export dense.dfmap -o part.json --max-size 60kB");
