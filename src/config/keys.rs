@@ -178,6 +178,9 @@ const ARENA: ForkKeys = ForkKeys {
         Key::implied("TARGET_PLANETS", Form::Flag, "false"),
         Key::implied("TARGETS_REQUIRED_FOR_VICTORY", Form::Int(0, 1_000_000), "1"),
         Key::implied("CLAIM_VICTORY_ENERGY_PERCENT", FACTOR_PERCENT, "50"),
+        // Only some older builds have these two.
+        Key::optional("TARGET_PLANET_HOLD_BLOCKS_REQUIRED", Form::Int(0, SAFE_INTEGER)),
+        Key::optional("RANGE_DOUBLING_SECS", Form::Int(0, SAFE_INTEGER)),
         Key::implied("BLOCK_MOVES", Form::Flag, "false"),
         Key::implied("BLOCK_CAPTURE", Form::Flag, "false"),
         Key::implied("TEAMS_ENABLED", Form::Flag, "false"),

@@ -83,6 +83,10 @@ pub struct Params {
     pub target_planets: bool,
     pub targets_required_for_victory: u32,
     pub claim_victory_energy_percent: u64,
+    /// Older Arena builds: for how many blocks a target must be held. This replaces the test of its energy.
+    pub target_planet_hold_blocks_required: Option<u64>,
+    /// Older Arena builds: every range grows by its starting value in this many seconds. Zero turns that off.
+    pub range_doubling_secs: u64,
     /// Arena: what it means for a home to be on a planet's list.
     pub block_moves: bool,
     pub block_capture: bool,
