@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-export const binary = process.env.DFMAP ?? fileURLToPath(new URL("../../target/debug/dfmap", import.meta.url));
+// The binary runs in another folder, so its path must be absolute.
+export const binary = resolve(process.env.DFMAP ?? fileURLToPath(new URL("../../target/debug/dfmap", import.meta.url)));
 export const testData = fileURLToPath(new URL("../../tests/data/", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "dfmap-"));
 export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true };
