@@ -172,6 +172,7 @@ impl Explore {
 
     /// Fails if no one can spawn in `world`, unless all of it is to be scanned.
     pub(crate) fn find_start(&self, world: &World, monitor: &Monitor) -> Result<ExploreStart, Error> {
+        world.check_real_hash()?;
         let began = Instant::now();
         let timed = match self.extent {
             Extent::AtMost(limit) | Extent::AtLeast(limit) => {

@@ -47,6 +47,7 @@ impl Link {
         taken: &[LocationId],
         scanner: &mut Scanner,
     ) -> Result<Landing, Error> {
+        world.check_real_hash()?;
         let monitor = scanner.monitor.clone();
         spawn::land(self, world, |id| taken.contains(&id), None, scanner, &monitor)
     }

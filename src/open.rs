@@ -5,9 +5,9 @@ use crate::{
     chain::read_contract,
     config::{Settings, similar_preset},
     map::{Map, is_map},
-    world::{Address, World},
+    world::{Address, GameUrl, World},
 };
-use std::{fs::File, io, path::Path};
+use std::{fs::File, io, path::Path, sync::Arc};
 use url::Url;
 
 /// Reads a world from anything that the commands take as one, with changes to its keys.
@@ -34,7 +34,7 @@ pub struct LoadedWorld {
     pub name: String,
     /// The map, open for reading, if the source was one.
     pub map: Option<Map>,
-    /// The game's address, if the source was a lobby's link.
+    /// The game's address, if the source gave it.
     pub url: Option<String>,
 }
 
@@ -45,12 +45,11 @@ struct Found {
     /// The preset, whose name needs no fingerprint while it is the same universe.
     preset: Option<World>,
     map: Option<Map>,
-    url: Option<String>,
 }
 
 impl Found {
     fn new(settings: Settings, name: impl Into<String>) -> Self {
-        Self { settings, name: name.into(), preset: None, map: None, url: None }
+        Self { settings, name: name.into(), preset: None, map: None }
     }
 }
 
@@ -71,8 +70,8 @@ impl WorldReader {
         self
     }
 
-    /// Reads contracts through the Ethereum node at this URL. A map that was made from a contract is then
-    /// brought up to date, and saved.
+    /// Reads contracts through the Ethereum node at this URL. A world file or a map that names its contract is
+    /// then brought up to date, and the map is saved.
     pub fn node(self, url: impl Into<String>) -> Self {
         Self { node_url: Some(url.into()), ..self }
     }
@@ -92,7 +91,7 @@ impl WorldReader {
 
     /// The same, but a map keeps the world that its file has, without this reader's changes.
     pub(crate) fn read_keeping_map(&self, source: &Path) -> Result<LoadedWorld, Error> {
-        let Found { mut settings, mut name, preset, map, url } = self.find(source)?;
+        let Found { mut settings, mut name, preset, map } = self.find(source)?;
         settings.rules = self.rules.clone().or(settings.rules);
         for (key, value) in &self.overrides {
             settings.set_text(key, value);
@@ -102,7 +101,7 @@ impl WorldReader {
         if map.is_none() && !is_the_preset {
             name = format!("{name}-{}", world.fingerprint());
         }
-        Ok(LoadedWorld { world, name, map, url })
+        Ok(LoadedWorld { url: world.game_url().map(String::from), world, name, map })
     }
 
     fn find(&self, source: &Path) -> Result<Found, Error> {
@@ -117,19 +116,16 @@ impl WorldReader {
             let address: Address = address.parse().map_err(|_| SourceError::BadAddress(address.into()))?;
             let node_url =
                 self.node_url.as_ref().ok_or_else(|| SourceError::NodeNeeded(address.to_string()))?;
-            let settings = read_contract(node_url, &address, &self.monitor)?;
-            return Ok(Found {
-                url: link.as_ref().map(|_| text.to_string()),
-                ..Found::new(settings, &address.to_string()[..10])
-            });
+            let mut settings = read_contract(node_url, &address, &self.monitor)?;
+            Arc::make_mut(&mut settings.chain).game_url = text.parse().ok();
+            return Ok(Found::new(settings, &address.to_string()[..10]));
         }
         if link.is_some() {
             Err(SourceError::LinkWithoutAddress.into())
-        } else if self.node_url.is_some() {
-            Err(SourceError::NodeUnused(source.into()).into())
         } else if text == "-" {
-            Ok(Found::new(Settings::read(io::stdin(), "standard input")?, "world"))
+            Ok(Found::new(self.refreshed(Settings::read(io::stdin(), "standard input")?, source)?, "world"))
         } else if let Some(settings) = Settings::preset(&text).filter(|_| !source.is_file()) {
+            let settings = self.refreshed(settings, source)?;
             let preset = settings.clone().into_world()?;
             Ok(Found { preset: Some(preset), ..Found::new(settings.clone(), settings.source) })
         } else if source.try_exists().is_ok_and(|exists| !exists) {
@@ -140,8 +136,37 @@ impl WorldReader {
             self.open_map(source)
                 .map(|(map, settings)| Found { map: Some(map), ..Found::new(settings, stem) })
         } else {
-            Ok(Found::new(Settings::from_file(source)?, stem))
+            Ok(Found::new(self.refreshed(Settings::from_file(source)?, source)?, without_copy_number(&stem)))
         }
+    }
+
+    /// `settings` as their contract has them now, if there is a node.
+    fn refreshed(&self, settings: Settings, source: &Path) -> Result<Settings, Error> {
+        if self.node_url.is_none() {
+            return Ok(settings);
+        }
+        let world = settings.into_world()?;
+        let live = self.read_contract_of(&world, source)?;
+        let differences = world.differences(&live);
+        if !differences.is_empty() {
+            return Err(Error::Config(format!(
+                "{}: its contract is another universe: here {}",
+                source.display(),
+                differences.join("; ")
+            )));
+        }
+        Ok(world.refreshed_by(&live)?.settings())
+    }
+
+    fn read_contract_of(&self, world: &World, source: &Path) -> Result<World, Error> {
+        let known = self.node_url.as_ref().zip(world.chain.contract());
+        let (node_url, address) = known.ok_or_else(|| SourceError::NodeUnused(source.into()))?;
+        let live = read_contract(node_url, &address, &self.monitor)?.into_world()?;
+        // The world's own warnings come again when it is built. These are about the reading.
+        live.warnings()
+            .filter(|new| world.warnings().all(|old| old != *new))
+            .for_each(|warning| self.monitor.warn(warning));
+        Ok(live)
     }
 
     /// A map and its settings: as its contract has them now, if there is a node.
@@ -150,19 +175,30 @@ impl WorldReader {
         let opening = self.monitor.task("Opening the map", "map", None);
         let map = Map::open(path)?;
         drop(opening);
-        let Some(node_url) = &self.node_url else {
+        if self.node_url.is_none() {
             let settings = map.world().settings();
             return Ok((map, settings));
-        };
-        let address =
-            map.world().chain.address.as_ref().ok_or_else(|| SourceError::NodeUnused(path.into()))?;
-        let settings = read_contract(node_url, address, &self.monitor)?;
-        let live = map.same_universe(&settings.clone().into_world()?)?;
+        }
+        let live = map.same_universe(&self.read_contract_of(map.world(), path)?)?;
+        if let Some(changes) = map.world().describe_changes(&live, path.display()) {
+            self.monitor.note(&changes);
+        }
         drop(map);
         if let Err(error) = Map::edit(path, &live) {
             self.monitor.warn(format!("what the chain says is used, but could not be saved: {error}"));
         }
-        Ok((Map::open(path)?, settings))
+        Ok((Map::open(path)?, live.settings()))
+    }
+}
+
+/// A file's name without the ` (2)` that a browser adds to a repeated download, so that both share one map.
+fn without_copy_number(stem: &str) -> &str {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    match stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((name, number)) if is_number(number) && !name.trim().is_empty() => name.trim_end(),
+        // Safari adds `-2`, which is taken off only this name.
+        _ if stem.strip_prefix("dfmap-world-").is_some_and(is_number) => "dfmap-world",
+        _ => stem,
     }
 }
 
@@ -182,12 +218,10 @@ impl Settings {
 
 /// What should be a contract's address: all of `text` or, if that is a link, the end of its path or fragment.
 fn address_in<'t>(text: &'t str, link: Option<&'t Url>) -> Option<&'t str> {
-    let last_segment = |part: &'t str| part.split('?').next()?.trim_end_matches('/').rsplit('/').next();
-    let candidates = match link {
-        Some(link) => [link.fragment().and_then(last_segment), last_segment(link.path())],
-        None => [Some(text), None],
-    };
     let looks_like_one =
         |text: &&str| (text.starts_with("0x") || text.starts_with("0X")) && !text.contains(['.', '/']);
-    candidates.into_iter().flatten().find(looks_like_one)
+    match link {
+        Some(link) => GameUrl::last_segments(link).find(looks_like_one),
+        None => Some(text).filter(looks_like_one),
+    }
 }

@@ -18,7 +18,7 @@ use crate::{
     sim::Goal,
     spawn::Link,
     view::{HomeList, counts_text},
-    world::World,
+    world::{GameUrl, World},
 };
 use hasher::Hasher;
 use memory_map::MemoryMap;
@@ -52,7 +52,7 @@ enum WorldRequest {
         y: i64,
         scale: i64,
     },
-    /// A link, in the game's address.
+    /// A link, in the game's address. Fails if the game would drop a link from that address.
     Link {
         link: String,
         game_url: String,
@@ -189,7 +189,8 @@ impl Session {
                 Reply::of(self.world.noises()[usize::from(is_biomebase)].gradient(x, y, scale))
             }
             WorldRequest::Link { link, game_url } => {
-                Reply::of(link.parse::<Link>().map_err(Error::Request)?.in_address(&game_url))
+                let game_url = game_url.parse::<GameUrl>().map_err(Error::Request)?;
+                Reply::of(link.parse::<Link>().map_err(Error::Request)?.in_address(game_url.as_str()))
             }
 
             WorldRequest::Add => {
@@ -208,6 +209,7 @@ impl Session {
             WorldRequest::Rank { goal, also } => self.rank(&query(&goal)?, also, monitor)?,
 
             WorldRequest::Aim { view, goal, leaders } => {
+                self.world.check_real_hash()?;
                 let play = query(&goal)?.play(self.world);
                 Reply::of(self.tiles.aim(self.map.scanned(), view, &play, &leaders, monitor)?)
             }

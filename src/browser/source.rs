@@ -3,7 +3,7 @@
 use super::files::refuse_database;
 use crate::{
     Error,
-    config::{CONSOLE_LINE, Settings, similar_preset},
+    config::{Settings, similar_preset},
     pasted,
     sim::Goal,
     view::WorldData,
@@ -83,15 +83,12 @@ fn mistake(text: &str, error: &Error) -> Option<String> {
         && text.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c));
     Some(if is_address {
         "reading a contract needs an Ethereum node, and this page sends nothing anywhere. Run the console line in \
-         the game, and paste what it copies"
+         the game, and drop the file that it downloads here"
             .into()
     } else if is_name {
         let similar = similar_preset(&text.to_lowercase());
         let advice = similar.map_or("Paste a world's keys.".into(), |name| format!("Did you mean {name}?"));
         format!("no preset is called {text:?}. {advice}")
-    } else if text.contains(&CONSOLE_LINE[..CONSOLE_LINE.len() / 10]) {
-        "it is the console line itself. Run it in the game's browser console, and paste what it then copies"
-            .into()
     } else if has_chunks(text) || error.to_string().contains("a map from the game") {
         "it looks like a map, which holds no keys. Open the map's world first, and then drop the map on it"
             .into()
@@ -107,6 +104,7 @@ pub fn describe(world: &World, name: &str) -> Value {
     let warnings = world.warnings().map(String::from).chain(world.assumed_keys_warning());
     json!({
         "world": WorldData::new(world, name),
+        "gameUrl": world.game_url(),
         "universe": world.fingerprint(),
         "hash": world.hash().to_string(),
         "warnings": warnings.collect::<Vec<_>>(),

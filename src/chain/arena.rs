@@ -68,10 +68,6 @@ pub fn add_planets(
         };
         let planet = reveal.planet(contract, at)?;
         chain.revealed.push(planet);
-        if (info.is_spawn || info.is_target || planet.level > 0) && !reveal.is_owned() {
-            // Placing a planet touches it, but it is free until someone owns it. Only a mined home must be untouched.
-            chain.taken.remove(&hash.id(at));
-        }
         let entry = ListedPlanet {
             x: at.x,
             y: at.y,

@@ -5,7 +5,7 @@ use super::{
     arena,
     contract::Contract,
 };
-use crate::{Error, NodeError, config::Settings};
+use crate::{Error, NodeError, config::Settings, world::SourceKind};
 use serde_json::{Value, json};
 
 const LEVELS: usize = 10;
@@ -25,6 +25,7 @@ pub fn read(contract: &Contract) -> Result<(Settings, Layout), Error> {
 
     let mut settings = Settings::new(format!("the contract at {address}"));
     settings.is_dump = true;
+    settings.provenance.kind = SourceKind::Contract;
     add_snark_constants(&mut settings, &snark);
     add_game_constants(&mut settings, &game);
     settings.add("PLANET_LEVEL_THRESHOLDS", numbers(&level_thresholds(contract, &game)?));

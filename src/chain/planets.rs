@@ -61,7 +61,7 @@ pub fn read(contract: &Contract, layout: Layout) -> Result<(Chain, Vec<Reveal>),
     let revealed_count = count(contract, &abi::getNRevealedPlanetsCall {}, "revealed", MAX_REVEALED)?;
     let total = (touched_count + revealed_count) as u64;
     let task = contract.node.monitor().task("Reading planets from the contract", "planet", Some(total));
-    let mut chain = Chain { address: Some(contract.address.clone()), ..Chain::default() };
+    let mut chain = Chain { address: Some(contract.address.clone()), knows_taken: true, ..Chain::default() };
 
     for page in pages(touched_count, TOUCHED_PAGE) {
         let call = abi::bulkGetPlanetIdsCall { start: U256::from(page.start), end: U256::from(page.end) };

@@ -6,10 +6,12 @@ use super::{
     homes::{self, Listing},
     output::{Out, ReportFormat, quoted, tell, warn},
     progress, scan, scan_report,
-    source::{FOLDER, LoadedWorld, default_map},
+    source::{FOLDER, LoadedWorld, default_map, world_for_map},
 };
 use crate::{
-    Error, Explore, files,
+    Error, Explore,
+    config::GAME_URL,
+    files,
     geometry::Coord,
     map::{Journal, Map},
     output_file,
@@ -33,12 +35,17 @@ use std::{
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  dfmap explore dfmap-world.json
   dfmap explore round5
   dfmap explore round5 --for silver
   dfmap explore round3 --for center --seed 4711
   dfmap explore round3 --seed 4711 --time 10m --shard 0/4
-  dfmap explore darkforest.toml --time 5m --url https://game.example/play
-  dfmap explore 0x26B862f640357268Bd2d9E95bc81553a2Aa81D7E --rpc https://node.example --all")]
+  dfmap explore darkforest.toml --time 5m --url https://game.example/play/0xCONTRACT
+  dfmap explore 0x26B862f640357268Bd2d9E95bc81553a2Aa81D7E --rpc https://node.example --all
+
+To get dfmap-world.json, open the game, and run this line in the browser's console:
+
+<WORLD_LINE>")]
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,
@@ -68,8 +75,8 @@ pub struct Args {
     /// How many homes to list
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(1..=1000))]
     top: u32,
-    /// The game's address, to make links complete
-    #[arg(long)]
+    /// The address that the browser shows once the game has loaded, to make links complete. The map keeps it
+    #[arg(long, value_parser = super::source::game_url)]
     url: Option<String>,
     #[command(flatten)]
     report: ReportFormat,
@@ -82,10 +89,13 @@ impl Args {
         if self.name.as_ref().is_some_and(|name| name.is_empty() || name.contains(['/', '\\'])) {
             bail!(Usage("--name is a file's name alone: give its folder with --dir".into()));
         }
-        let LoadedWorld { world, name, map, url } = global.world_to_edit(&self.world)?;
+        let LoadedWorld { mut world, name, map, .. } = global.world_to_edit(&self.world)?;
         let name = self.name.as_deref().map_or(&*name, |given| given.trim_end_matches(".dfmap"));
-        let url = self.url.as_deref().or(url.as_deref());
         let (map_path, picture_path) = self.files(name, map)?;
+        if let Some(url) = &self.url {
+            world = world.with(GAME_URL, url)?;
+        }
+        let world = world_for_map(&map_path, &world);
         let query = self.simulation.query().top(self.top as usize);
         let explore = self.explore().query(query.clone());
         let monitor = progress::monitor();
@@ -95,7 +105,6 @@ impl Args {
 
         progress::stop_cleanly_on_interrupt();
         scan_report::warn_of_assumed_keys(&world);
-        global.warn_of_other_radius(&map_path, &world);
         // Shards are written to network file systems, on which a write-ahead log is unsafe.
         let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
         let mut map = Map::edit_with(&map_path, &world, journal)?;
@@ -123,7 +132,7 @@ impl Args {
         let picture = Picture::of_map(&map).title(name).view_scanned_area().homes(&ranking);
         picture.monitor(monitor).made_by_explore().write_png(&picture_path)?;
 
-        let listing = Listing { map: &map, url, play: ranking.play };
+        let listing = Listing { map: &map, url: None, play: ranking.play };
         let json = json!({
             "goal": ranking.goal(),
             "map": map_path.to_string_lossy(),

@@ -2,7 +2,7 @@
 
 use super::{
     hints,
-    output::{Out, hint, scan_command, table, tell, warn},
+    output::{Out, hint, quoted, scan_command, table, tell, warn},
     race,
 };
 use crate::{
@@ -10,8 +10,12 @@ use crate::{
     map::Map,
     rank::{Home, HomeStatus, Opening, Query, Ranking, other_settings},
     sim::{Goal, PlaySettings},
+    spawn::{
+        Link,
+        advice::{TAKEN_FIRST_ADVICE, link_advice, manual_spawn_advice},
+    },
     text::{grouped, hours_and_minutes},
-    view::{MANUAL_SPAWN_ADVICE, counts_text},
+    view::counts_text,
     world::{World, rules::SpawnMethod},
 };
 use serde_json::{Value, json};
@@ -35,7 +39,7 @@ pub const CSV_COLUMNS: &[&str] = &[
 /// What a list of homes is shown with.
 pub struct Listing<'a> {
     pub map: &'a Map,
-    /// The game's address.
+    /// The game's address, if the user gave one. It takes the place of the address that the world knows.
     pub url: Option<&'a str>,
     /// How the homes were played.
     pub play: PlaySettings,
@@ -46,8 +50,12 @@ fn why_unranked(home: &Home) -> Option<String> {
 }
 
 impl Listing<'_> {
+    fn game_url(&self) -> Option<&str> {
+        self.url.or(self.map.world().game_url())
+    }
+
     fn link(&self, home: &Home) -> Option<String> {
-        home.link().map(|link| link.in_address(self.url.unwrap_or_default()))
+        home.link().map(|link| link.in_address(self.game_url().unwrap_or_default()))
     }
 
     /// For the goals that captures score, the mean time by which a home has its score.
@@ -98,7 +106,7 @@ impl Listing<'_> {
     /// Leaves out the columns in which no home has anything.
     pub fn write_table(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         if homes.iter().any(|home| home.race.is_some()) {
-            return race::write_table(out, homes, |home| self.link(home));
+            return race::write_table(out, homes, self.map.world(), |home| self.link(home));
         }
         let steady =
             |home: &Home| home.is_steady.map(|is_steady| if is_steady { "yes" } else { "no" }.into());
@@ -107,7 +115,7 @@ impl Listing<'_> {
             home.score.map(|score| grouped(score as u64) + mark)
         };
         let if_taken = |home: &Home| {
-            home.search_center.map(|_| home.if_taken.map_or("nowhere".into(), |at| at.to_string()))
+            home.search_center.map(|_| home.if_taken.map_or("none".into(), |at| at.to_string()))
         };
         let has_expiry = homes.iter().any(|home| home.link_expiry.is_some());
         let holds_to = |home: &Home| {
@@ -130,7 +138,7 @@ impl Listing<'_> {
                     .collect(),
             ),
             ("steady", homes.iter().map(steady).collect()),
-            ("if taken first", homes.iter().map(if_taken).collect()),
+            ("next home", homes.iter().map(if_taken).collect()),
             ("link", homes.iter().map(|home| self.link(home)).collect()),
             ("link holds to", homes.iter().map(holds_to).collect()),
         ];
@@ -193,9 +201,25 @@ impl Listing<'_> {
             writeln!(out, "\nThese links hold at any radius from {radius} up.")?;
         }
         if map.world().rules.spawn_method() == SpawnMethod::Manual {
-            writeln!(out, "\n{MANUAL_SPAWN_ADVICE}")?;
+            writeln!(out, "\n{}", manual_spawn_advice(map.world()))?;
         }
-        Ok(())
+        homes.iter().find_map(Home::link).map_or(Ok(()), |link| self.write_joining_advice(out, link))
+    }
+
+    fn write_joining_advice(&self, out: Out, first_link: Link) -> io::Result<()> {
+        let world = self.map.world();
+        if self.game_url().is_none() {
+            writeln!(out, "{} With --url, dfmap prints whole links.", link_advice(world, first_link))?;
+        }
+        if !world.chain.knows_taken {
+            writeln!(
+                out,
+                "This map does not know which homes are taken. If the game has started, download its world file \
+                 (see `dfmap explore --help`), and run: dfmap refresh {} dfmap-world.json",
+                quoted(self.map.path())
+            )?;
+        }
+        writeln!(out, "{TAKEN_FIRST_ADVICE}")
     }
 }
 

@@ -115,9 +115,10 @@ impl Args {
             "inner_radius": world.rules.radii().inner,
             "scored_goals": Goal::scored_in(&world),
             "assumed": world.config.assumed,
-            "contract": world.chain.address.as_ref().map(ToString::to_string),
+            "contract": world.chain.contract().as_ref().map(ToString::to_string),
+            "gameUrl": world.game_url(),
             "taken": world.chain.taken.len(),
-            "revealed": world.known_planets().iter().filter(|planet| planet.origin == Origin::Revealed).count(),
+            "revealed": revealed_count(&world),
         });
         let mut fields = world.config.values.clone();
         for part in [overview, json!(size), json!(contents)] {
@@ -168,6 +169,10 @@ impl Size {
     }
 }
 
+fn revealed_count(world: &World) -> u64 {
+    world.known_planets().iter().filter(|planet| planet.origin == Origin::Revealed).count() as u64
+}
+
 fn write_overview(out: Out, world: &World, name: &str) -> io::Result<()> {
     let radii = world.rules.radii();
     write!(out, "{name}: {} rules, radius {}", world.rule_set.name, grouped(radii.outer))?;
@@ -186,13 +191,15 @@ fn write_overview(out: Out, world: &World, name: &str) -> io::Result<()> {
     if let Some(scored) = what_was_scored(world) {
         writeln!(out, "{scored}")?;
     }
-    if let Some(address) = &world.chain.address {
-        writeln!(
-            out,
-            "Contract {address}: {} planets taken, {} revealed",
-            world.chain.taken.len(),
-            world.chain.revealed.len()
-        )?;
+    if let Some(url) = world.game_url() {
+        writeln!(out, "Game: {url}")?;
+    }
+    if let Some(address) = world.chain.contract() {
+        writeln!(out, "Contract: {address}")?;
+    }
+    if world.chain.knows_taken {
+        let taken = counted(world.chain.taken.len() as u64, "planet");
+        writeln!(out, "In play: {taken} taken, {} revealed", grouped(revealed_count(world)))?;
     }
     Ok(())
 }

@@ -36,9 +36,12 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let LoadedWorld { world, map, .. } = global.world(&self.world)?;
+        if map.is_none() {
+            world.check_real_hash()?;
+        }
         let is_taken = |id| self.taken.iter().any(|pattern| pattern.matches(id));
         let source = map.as_ref().map(|map| map as &dyn PlanetSource);
-        let Landing { planet, refusal, if_taken, expiry } =
+        let Landing { planet, first_try, refusal, if_taken, expiry } =
             land(self.link, &world, is_taken, source, &mut global.scanner(), &progress::monitor())?;
         if let Some(reason) = refusal {
             warn(format!("the client picks this planet, and then cannot join on it: {reason}"));
@@ -47,24 +50,31 @@ impl Args {
         let json = json!({
             "home": planet.at,
             "id": planet.id,
+            "first_try": first_try,
             "joins": refusal.is_none(),
             "if_taken": if_taken,
             "link_expiry": expiry,
         });
         self.report.write(out, &json, |out| {
-            writeln!(
-                out,
-                "A search from {} lands on {}, whose id is {}.",
-                self.link.center, planet.at, planet.id
-            )?;
+            let (center, home, id) = (self.link.center, planet.at, planet.id);
+            if first_try == home {
+                writeln!(out, "A search from {center} lands on {home}, whose id is {id}.")?;
+            } else {
+                writeln!(
+                    out,
+                    "A search from {center} stops at {first_try}, which is taken. The join fails, and so does \"Try Again\".\n\
+                     Each reload of the page moves the search past one taken home, until it lands on {home}, whose id is {id}."
+                )?;
+            }
             match expiry {
                 Some(expiry) => writeln!(out, "The link holds to {expiry}.")?,
                 None if refusal.is_none() => writeln!(out, "The link holds however the world grows.")?,
                 None => {}
             }
+            let failure = "If someone joins there before you do, your join fails";
             match if_taken {
-                Some(at) => writeln!(out, "If that is taken first, it lands on {at}."),
-                None => writeln!(out, "If that is taken first, it never ends."),
+                Some(at) => writeln!(out, "{failure}. Reload the page, and the search moves on to {at}."),
+                None => writeln!(out, "{failure}, and the search has no other home to move on to."),
             }
         })
     }

@@ -19,6 +19,7 @@ mod output;
 mod planets;
 mod progress;
 mod race;
+mod refresh;
 mod render;
 mod route;
 mod scan;
@@ -30,7 +31,11 @@ mod spawn;
 mod steps;
 mod verify;
 
-use crate::{Error, SourceError, kernel};
+use crate::{
+    Error, SourceError,
+    config::{CONSOLE_LINE, EMPIRE_LINE},
+    kernel,
+};
 use anyhow::Result;
 use args::GlobalArgs;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -52,6 +57,7 @@ use std::{
     after_help = "\
 Examples:
   dfmap explore round5                   Scan for 30 seconds, and list the best homes
+  dfmap explore dfmap-world.json         The same for a running game: see `dfmap explore --help`
   dfmap explore darkforest.toml --all    Scan a whole world
   dfmap render round5 -o round5.png      Draw the terrain, which needs no scan
 
@@ -69,6 +75,7 @@ struct Cli {
 enum Command {
     Explore(explore::Args),
     Scan(scan::Args),
+    Refresh(refresh::Args),
     Info(info::Args),
     Planets(planets::Args),
     Spawn(spawn::Args),
@@ -119,7 +126,7 @@ pub fn main() -> ExitCode {
             tell(error.to_string().replace("' -", "'-").trim_end());
             return ExitCode::from(2);
         }
-        Err(error) => error.exit(),
+        Err(help) => return print_help(&help),
     };
     progress::handle_interrupts();
     let default_hook = panic::take_hook();
@@ -136,6 +143,16 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => report_failure(&error),
     }
+}
+
+/// Prints the help or the version. The console lines go in after clap has wrapped the text, since a wrapped line
+/// is a syntax error in the browser.
+fn print_help(help: &clap::Error) -> ExitCode {
+    let text = help.render().ansi().to_string();
+    let text = text.replace("<WORLD_LINE>", CONSOLE_LINE).replace("<EMPIRE_LINE>", EMPIRE_LINE);
+    // Whoever was reading may have seen enough.
+    _ = anstream::stdout().write_all(text.as_bytes());
+    ExitCode::SUCCESS
 }
 
 fn report_failure(error: &anyhow::Error) -> ExitCode {
@@ -179,6 +196,7 @@ fn run(command: Command, global: &GlobalArgs, out: Out) -> Result<()> {
     match command {
         Command::Explore(args) => args.run(global, out),
         Command::Scan(args) => args.run(global, out),
+        Command::Refresh(args) => args.run(global, out),
         Command::Info(args) => args.run(global, out),
         Command::Planets(args) => args.run(global, out),
         Command::Spawn(args) => args.run(global, out),

@@ -6,17 +6,25 @@ use crate::{
     rank::Home,
     sim::{PlaySettings, StrategyKind},
     text::grouped,
+    world::World,
 };
 use std::{io, path::Path};
 
 /// `link` gives a home's link, where homes are mined.
-pub fn write_table(out: Out, homes: &[Home], link: impl Fn(&Home) -> Option<String>) -> io::Result<()> {
-    let has_menu = homes.iter().any(|home| home.spawn_number().is_some());
+pub fn write_table(
+    out: Out,
+    homes: &[Home],
+    world: &World,
+    link: impl Fn(&Home) -> Option<String>,
+) -> io::Result<()> {
+    let joined = world.joined_spawn();
+    let has_menu = joined.is_some() || homes.iter().any(|home| home.spawn_number().is_some());
     let last_heading = if has_menu { "in the game's menu" } else { "link" };
     let row = |(rank, home): (usize, &Home)| {
         let plan = home.race_plan();
         let mark = if home.still_to_scan.is_some() { "*" } else { "" };
         let choice = home.spawn_number().map(|number| format!("spawn {number}")).or_else(|| link(home));
+        let choice = if joined == Some(home.planet) { Some("already joined".into()) } else { choice };
         let note = home.race_note().unwrap_or_default();
         vec![
             rank.to_string(),

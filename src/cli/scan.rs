@@ -4,7 +4,7 @@ use super::{
     args::{GlobalArgs, RegionArgs},
     output::{Out, ReportFormat, tell, warn},
     progress, scan_report,
-    source::{FOLDER, LoadedWorld, default_map},
+    source::{FOLDER, LoadedWorld, default_map, world_for_map},
 };
 use crate::{
     map::{Journal, Map},
@@ -85,15 +85,16 @@ fn slurm_shard() -> Result<Shard, String> {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let LoadedWorld { world, name, map, .. } = global.world_to_edit(&self.world)?;
-        let region = self.area.or_world(&world)?;
         let path = self.map_path(name, map);
+        let world = world_for_map(&path, &world);
+        world.check_real_hash()?;
+        let region = self.area.or_world(&world)?;
         let shard = self.shard.unwrap_or(Shard::ALL);
 
         // Shards are written to network file systems, on which a write-ahead log is unsafe.
         let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
         progress::stop_cleanly_on_interrupt();
         let mut scanner = global.scanner();
-        global.warn_of_other_radius(&path, &world);
         let mut map = Map::edit_with(&path, &world, journal)?;
         let before = map.coverage()?;
         let mut plan = Plan { time_limit: self.time, ..Plan::region(region, &before, shard) };

@@ -2,14 +2,14 @@
 
 use super::{
     args::GlobalArgs,
-    output::{quoted, warn},
+    output::{quoted, tell, warn},
     progress,
 };
 use crate::{
     WorldReader,
     config::Settings,
     map::{Map, is_map},
-    world::World,
+    world::{GameUrl, World},
 };
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
@@ -21,12 +21,14 @@ pub const FOLDER: &str = "maps";
 
 impl GlobalArgs {
     fn reader(&self) -> WorldReader {
+        let reader = self.reader_without_node();
+        if let Some(url) = &self.rpc { reader.node(url) } else { reader }
+    }
+
+    fn reader_without_node(&self) -> WorldReader {
         let mut reader = WorldReader::new().monitor(progress::monitor());
         if let Some(rules) = self.rules {
             reader = reader.rules(rules);
-        }
-        if let Some(url) = &self.rpc {
-            reader = reader.node(url);
         }
         for (key, value) in &self.set {
             reader = reader.set(key, value);
@@ -65,12 +67,13 @@ impl GlobalArgs {
             // It is neither, and was given as a map, so the error should say what is wrong with it as one.
             return Ok(Map::open(argument)?);
         }
+        // A preset never changes, so what its map has stored since is newer.
+        let presets_map = self.map_path(argument)?;
+        if is_preset(argument) && is_map(&presets_map) {
+            return self.map(&presets_map);
+        }
         let LoadedWorld { world, name, map, .. } = self.reader().read(argument)?;
         let usual = default_map(Path::new(FOLDER), &name);
-        // A preset never changes, so what its map has stored since is newer.
-        if is_preset(argument) && is_map(&usual) {
-            return self.map(&usual);
-        }
         world.warnings().for_each(warn);
         match map {
             Some(map) => Ok(map),
@@ -82,10 +85,15 @@ impl GlobalArgs {
                 if self.set.is_empty() { "" } else { " and the same --set" }
             ),
             None => {
-                self.warn_of_other_radius(&usual, &world);
-                Ok(Map::open(usual)?.seen_as(&world)?)
+                let map = Map::open(&usual)?.seen_as(&world)?;
+                tell_what_is_kept(&usual, &world, map.world());
+                Ok(map)
             }
         }
+    }
+
+    pub fn warn_of_other_radius(&self, map: &Path, world: &World) {
+        world_for_map(map, world);
     }
 
     /// A MAP to write: a file, or a preset's usual map.
@@ -93,23 +101,37 @@ impl GlobalArgs {
         if !is_preset(argument) {
             return Ok(argument.into());
         }
-        Ok(default_map(Path::new(FOLDER), &self.reader().read(argument)?.name))
+        Ok(default_map(Path::new(FOLDER), &self.reader_without_node().read(argument)?.name))
     }
+}
 
-    /// Links depend on the radius, so a stored one must not give way to an assumed one in silence.
-    pub fn warn_of_other_radius(&self, map: &Path, world: &World) {
-        if self.world_radius.or(self.joined).is_some() || world.chain.address.is_some() {
-            return;
-        }
-        let stored = Map::open(map).ok().filter(|map| map.same_universe(world).is_ok());
-        let new = world.radius();
-        if let Some(old) = stored.map(|map| map.world().radius()).filter(|&old| old != new) {
-            warn(format!(
-                "the radius is now {new}, and {} had {old}. To keep that, add --world-radius {old}",
-                map.display()
-            ));
-        }
+/// What `given` becomes when it is saved in the map at `path`. Tells the user which stored values change, and
+/// which are kept although `given` has others.
+pub fn world_for_map(path: &Path, given: &World) -> World {
+    let Some((stored, refreshed)) = refreshed(path, given) else { return given.clone() };
+    stored.describe_changes(&refreshed, path.display()).into_iter().for_each(tell);
+    tell_what_is_kept(path, given, &refreshed);
+    refreshed
+}
+
+/// The map's world before and after. If the map cannot take `given`, opening it to write says why.
+fn refreshed(path: &Path, given: &World) -> Option<(World, World)> {
+    let map = Map::open(path).ok()?;
+    Some((map.world().clone(), map.same_universe(given).ok()?))
+}
+
+fn tell_what_is_kept(path: &Path, given: &World, refreshed: &World) {
+    let kept =
+        given.changes_to(refreshed).into_iter().map(|change| format!("{} is {}", change.name, change.after));
+    let kept: Vec<_> = kept.collect();
+    if !kept.is_empty() {
+        tell(format!("Keeping what {} has stored: {}.", path.display(), kept.join("; ")));
     }
+}
+
+/// Reads `--url`.
+pub fn game_url(text: &str) -> Result<String, String> {
+    text.parse::<GameUrl>().map(|url| url.to_string())
 }
 
 pub fn default_map(folder: &Path, name: &str) -> PathBuf {

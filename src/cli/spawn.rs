@@ -26,7 +26,7 @@ const USUAL_SITES: u32 = 3;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  dfmap spawn maps/round5.dfmap --top 5 --url https://game.example/play
+  dfmap spawn maps/round5.dfmap --top 5 --url https://game.example/play/0xCONTRACT
   dfmap spawn maps/round5.dfmap --near 0,6500 --within 500 --avoid -90,6600,150
   dfmap spawn maps/round5.dfmap --for artifacts --horizon 8h
   dfmap spawn maps/round5.dfmap --team 3
@@ -54,8 +54,8 @@ pub struct Args {
     apart: Option<u32>,
     #[command(flatten)]
     places: PlaceArgs,
-    /// The game's address, to make links complete
-    #[arg(long)]
+    /// The address that the browser shows once the game has loaded, to make links complete
+    #[arg(long, value_parser = super::source::game_url)]
     url: Option<String>,
     #[command(flatten)]
     listing: ListFormat,

@@ -3,14 +3,14 @@
 //! This happens once. The answers join the world's values, so a changed key or a saved map keeps them.
 
 use super::{
-    Settings,
+    Settings, console_advice,
     form::Form,
     keys::{ORIGIN_ID, RULES_VERSION},
 };
 use crate::{
     geometry::Coord,
     hash::{KeyedHash, LocationId, Mimc},
-    world::{ListedPlanet, Named, RuleSet, VariantArray, Version},
+    world::{ListedPlanet, Named, RuleSet, SourceKind, VariantArray, Version},
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -93,16 +93,20 @@ fn proved_hash(settings: &mut Settings) -> Result<Option<KeyedHash>, String> {
         settings.remove(ORIGIN_ID);
         return Ok(Some(hash));
     }
-    let cause = if settings.value("DISABLE_ZK_CHECKS", Form::Flag)? == Some(true.into()) {
-        "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash"
-    } else {
-        "Either the game has a hash that dfmap does not know, or the text was changed after it was copied"
-    };
     let known = KeyedHash::known(key).map(|hash| hash.to_string()).join(", ");
     Err(format!(
         "{ORIGIN_ID} is not the id of (0, 0) under PLANETHASH_KEY {key} by any known hash ({known}), so a map \
-         would be of another universe. {cause}"
+         would be of another universe. Either the game has a hash that dfmap does not know, or the file was changed \
+         after it was saved"
     ))
+}
+
+/// A client with DISABLE_ZK_CHECKS reports the id that its mock hash gives, which says nothing about the real hash.
+pub fn drop_mock_origin_id(settings: &mut Settings) {
+    let is_mock = settings.value("DISABLE_ZK_CHECKS", Form::Flag) == Ok(Some(true.into()));
+    if is_mock && proved_hash(settings).is_err() {
+        settings.remove(ORIGIN_ID);
+    }
 }
 
 fn stated_version(settings: &Settings) -> Result<Option<Version>, String> {
@@ -135,11 +139,12 @@ fn rule_set(
             rule_set.name, named.name
         ));
     }
-    if is_ambiguous && proved.is_none() && named.is_none() && settings.chain.address.is_none() {
-        settings.warnings.push(format!(
-            "these are also Aztec's default keys, and nothing here says which game this is. The {} rules are \
-             used. To be sure, copy the constants with the console line, which adds {ORIGIN_ID}",
-            rule_set.name
+    if is_ambiguous && proved.is_none() && named.is_none() && settings.provenance.kind != SourceKind::Contract
+    {
+        return Err(format!(
+            "these hash keys are the defaults of both Aztec and the last official contracts, which hash differently, \
+             and nothing here says which game this is. Name the rules, aztec or official, or get a complete file. {}",
+            console_advice()
         ));
     }
     Ok(rule_set)

@@ -15,6 +15,8 @@ pub enum Form {
     PowerOfTwo(i64),
     /// A number from zero to this, kept to a thousandth.
     Decimal(i64),
+    /// A number from zero to this, rounded up to a whole number.
+    RoundedUp(i64),
     /// Text, kept in lower case.
     Name,
     /// A location's id, kept as 64 hex digits.
@@ -43,6 +45,10 @@ impl Form {
                 let number = number::decimal(value).filter(|n| (0.0..=most as f64).contains(n));
                 number.map(|n| ((n * 1000.0).round() / 1000.0).into())
             }
+            Self::RoundedUp(most) => {
+                let number = integer().or_else(|| Some(number::unambiguous_decimal(value)?.ceil() as i64));
+                number.filter(|n| (0..=most).contains(n)).map(Value::from)
+            }
             Self::Name => value.as_str().map(|name| name.trim().to_ascii_lowercase().into()),
             Self::Id => number::location_id(value).map(|id| id.to_string().into()),
             Self::List(item, length) => {
@@ -69,7 +75,7 @@ impl Form {
             Self::Int(least, most) => format!("a whole number from {least} to {most}"),
             Self::IntOrFlag => "a whole number from 0, or true or false".into(),
             Self::PowerOfTwo(most) => format!("a power of two from 1 to {most}"),
-            Self::Decimal(most) => format!("a number from 0 to {most}"),
+            Self::Decimal(most) | Self::RoundedUp(most) => format!("a number from 0 to {most}"),
             Self::Name => "a name".into(),
             Self::Id => "an id with all of its digits, in quotes".into(),
             Self::List(item, length) => format!("a list of {length} items, each {}", item.describe()),

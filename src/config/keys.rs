@@ -129,7 +129,7 @@ const ROUND_5: &[Key] = &[
     Key::optional("DISC_UPPER_BOUND", PERCENT),
     // The live radii and the number of players, which no file of the game's holds.
     Key::optional("WORLD_RADIUS", RADIUS),
-    Key::optional("INNER_RADIUS", DISTANCE),
+    Key::optional("INNER_RADIUS", Form::RoundedUp(i32::MAX as i64)),
     Key::optional("PLAYERS_JOINED", DISTANCE),
     Key::default("TIME_FACTOR_HUNDREDTHS", Form::Int(0, 1_000_000), "100"),
     Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "true"),

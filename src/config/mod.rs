@@ -2,15 +2,18 @@
 //!
 //! `text` finds the document in the bytes, and `shapes` finds the keys in the document, which gives
 //! [`Settings`]. `detect` decides the version and the hash. `resolve` checks each of the `keys` against
-//! its `form`, and fills in those that are missing.
+//! its `form`, and fills in those that are missing. `refresh` combines the result with a map's stored world.
 
+mod console;
 mod detect;
 mod form;
 mod keys;
+mod live;
 mod my_planets;
 mod number;
 mod planet_list;
 mod presets;
+mod refresh;
 mod resolve;
 mod settings;
 mod shapes;
@@ -18,7 +21,9 @@ mod text;
 mod unknown_keys;
 
 pub use crate::text::excerpt;
-pub use my_planets::{EMPIRE_LINE, MyPlanets};
+pub use console::{CONSOLE_LINE, EMPIRE_LINE};
+pub use live::GAME_URL;
+pub use my_planets::MyPlanets;
 pub use presets::{matching_preset, preset_names, similar_preset};
 pub use settings::Settings;
 
@@ -28,15 +33,9 @@ use crate::{
 };
 use serde::Deserialize;
 
-/// Run in the game's browser console, this copies a complete configuration.
-///
-/// It is asynchronous because Aztec's hash is. The console's `copy` is gone after an `await`, so it is
-/// passed in.
-pub const CONSOLE_LINE: &str = include_str!("console_line.txt").trim_ascii_end();
-
 /// The advice that follows any configuration that does not describe a whole world.
 pub fn console_advice() -> String {
-    format!("Run this line in the game's browser console, and save what it copies:\n\n    {CONSOLE_LINE}")
+    console::ConsoleFile::World.advice()
 }
 
 /// A key's name without case or punctuation, so that `planetHashKey` is `PLANETHASH_KEY`.
@@ -72,6 +71,7 @@ impl World {
         let mut settings = Settings::new(&self.config.source);
         settings.rules = Some(self.rule_set.name.into());
         settings.chain = self.chain.clone();
+        settings.provenance = self.config.provenance.clone();
         settings.assumed = self.config.assumed.clone();
         for (key, value) in &self.config.values {
             settings.add(key, value.clone());
@@ -88,6 +88,7 @@ impl Settings {
     }
 
     fn build(mut self) -> Result<World, String> {
+        live::take_game_url(&mut self)?;
         let version = detect::version_and_hash(&mut self)?;
         unknown_keys::check(&mut self, version.rule_set())?;
         let record = resolve::record(&self, version)?;

@@ -1,6 +1,7 @@
-//! A player's own planets, as a console line copies them from a running game.
+//! A player's own planets, as a console line downloads them from a running game.
 
 use super::{
+    console::ConsoleFile,
     form::{Form, items},
     number,
     planet_list::Fields,
@@ -9,7 +10,7 @@ use super::{
 use crate::{
     Error, Monitor,
     geometry::Coord,
-    text::{counted, grouped},
+    text::{counted, excerpt, grouped},
     world::{Energy, Planet, Silver, Stats, World},
 };
 use serde_json::Value;
@@ -17,9 +18,6 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     io::Read,
 };
-
-/// Run in the game's browser console, this copies the player's planets as they are now.
-pub const EMPIRE_LINE: &str = include_str!("empire_line.txt").trim_ascii_end();
 
 const MAX_PLANETS: usize = 20_000;
 const AMOUNT: Form = Form::Decimal(1_000_000_000);
@@ -45,9 +43,9 @@ pub struct MyPlanet {
 }
 
 impl MyPlanets {
-    /// Reads what [`EMPIRE_LINE`] copies, or the bare list of `df.getMyPlanets()`. `source` is for messages.
+    /// Reads what the console line downloads, or the bare list of `df.getMyPlanets()`. `source` is for messages.
     pub fn read(reader: impl Read, source: &str, world: &World, monitor: &Monitor) -> Result<Self, Error> {
-        let document = text::read(reader, source, "a list of planets")?;
+        let document = text::read(reader, source, ConsoleFile::Empire)?;
         Self::from_document(&document, world, monitor)
             .map_err(|problem| Error::Config(format!("{source}: {problem}")))
     }
@@ -55,9 +53,9 @@ impl MyPlanets {
     fn from_document(document: &Value, world: &World, monitor: &Monitor) -> Result<Self, String> {
         let top = Fields { name: "the list".into(), entry: document };
         let list = if document.is_array() { Some(document) } else { top.get("myPlanets") };
-        let entries = list.and_then(items).ok_or_else(|| {
-            format!("it has no myPlanets. Run this line in the game's browser console, and save what it copies:\n\n    {EMPIRE_LINE}")
-        })?;
+        let entries = list
+            .and_then(items)
+            .ok_or_else(|| format!("it has no myPlanets. {}", ConsoleFile::Empire.advice()))?;
         if entries.len() > MAX_PLANETS {
             return Err(format!(
                 "it has {}, and the limit is {}",
@@ -119,7 +117,11 @@ enum Entry {
 fn my_planet(fields: &Fields, world: &World) -> Result<Entry, String> {
     let name = &fields.name;
     if !fields.entry.is_object() {
-        return Err(format!("{name} is not a planet"));
+        return Err(format!(
+            "{name} is {}, but must be one planet: an object with its x, y and energy. {}",
+            if fields.entry.is_array() { "a list".into() } else { excerpt(fields.entry) },
+            ConsoleFile::Empire.advice()
+        ));
     }
     let in_location = fields.get("location").and_then(|location| location.get("coords"));
     let place = Fields { name: name.clone(), entry: in_location.unwrap_or(fields.entry) };

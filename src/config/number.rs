@@ -51,6 +51,14 @@ pub fn decimal(value: &Value) -> Option<f64> {
     value.as_f64().or_else(from_text).or_else(|| Some(small_integer(value)? as f64))
 }
 
+/// Like [`decimal`], but not for text such as `74.321`, whose point could separate thousands.
+pub fn unambiguous_decimal(value: &Value) -> Option<f64> {
+    let number = decimal(value).filter(|number| number.is_finite())?;
+    let could_be_thousands =
+        number < 1000.0 && value.as_str().is_some_and(|text| is_ambiguous_number(text.trim()));
+    (!could_be_thousands).then_some(number)
+}
+
 /// A planet's id, in decimal or in hex.
 pub fn location_id(value: &Value) -> Option<LocationId> {
     let from_hex = value.as_str().and_then(|text| text.parse().ok());

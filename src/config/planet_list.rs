@@ -111,6 +111,7 @@ impl Fields<'_> {
             is_spawn_planet: self.flag("isSpawnPlanet")?,
             is_target_planet: self.flag("isTargetPlanet")?,
             is_owned: self.flag("isOwned")?,
+            is_my_home: self.flag("isMyHome")?,
             location: self.get("location").and_then(number::location_id),
             blocked_planet_ids: self.ids("blockedPlanetIds")?,
             blocked_planet_locs: self.places("blockedPlanetLocs")?,

@@ -1,7 +1,7 @@
 //! The played rounds, compiled in from `maps/worlds/`.
 
 use super::Settings;
-use crate::world::World;
+use crate::world::{SourceKind, World};
 use std::cmp::Reverse;
 
 struct Preset {
@@ -72,8 +72,9 @@ impl Settings {
             }
         }
         settings.rules = Some(preset.rules.into());
+        settings.provenance.kind = SourceKind::Preset;
         if preset.name == "aztec" {
-            settings.warnings.push("the aztec preset has the contracts' compiled defaults, which no live season has confirmed. For a season's own values, copy them from the game's console".into());
+            settings.warnings.push("the aztec preset has the contracts' compiled defaults, which no live season has confirmed. For a season's own values, download its world file from the game's console".into());
         }
         Some(settings)
     }

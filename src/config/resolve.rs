@@ -3,6 +3,7 @@
 use super::{
     Settings, console_advice,
     detect::predates_junk,
+    fold,
     form::Form,
     keys::{ForkKeys, Key, WhenMissing},
 };
@@ -30,7 +31,12 @@ pub fn record(settings: &Settings, version: Version) -> Result<ConfigRecord, Str
     }
     let is_assumed = |key: &&Key| assumed.iter().any(|name| name == key.name);
     let doubtful = fork.all().filter(is_assumed).filter(|key| shapes_the_map(settings, key));
+    let mut provenance = settings.provenance.clone();
+    let overridden: Vec<_> = provenance.overrides.iter().map(|(key, _)| fold(key)).collect();
+    provenance.user_keys.extend(values.keys().filter(|key| overridden.contains(&fold(key))).cloned());
+    provenance.user_keys.retain(|key| values.contains_key(key));
     Ok(ConfigRecord {
+        provenance,
         source: settings.source.clone(),
         assumed_map_keys: doubtful.map(|key| key.name).collect(),
         universe_keys: fork.all().filter(|key| key.is_of_universe).map(|key| key.name).collect(),

@@ -1,13 +1,19 @@
 //! Keys and values as they were given, not yet checked.
 
 use super::{
-    fold,
+    console::ConsoleFile,
+    detect, fold,
     form::Form,
     keys::{HASH_KEYS, RADIUS_INPUTS},
-    shapes, text,
+    live, shapes, text,
 };
-use crate::{Error, text::excerpt, world::Chain};
+use crate::{
+    Error,
+    text::excerpt,
+    world::{Chain, Provenance},
+};
 use serde_json::Value;
+use sha3::{Digest, Keccak256};
 use std::{io::Read, sync::Arc};
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +23,7 @@ pub struct Settings {
     /// The rule set, unless it is to be detected.
     pub rules: Option<String>,
     pub chain: Arc<Chain>,
+    pub provenance: Provenance,
     /// Keys whose values were assumed when these settings were first read.
     pub assumed: Vec<String>,
     /// Whether a running game gave these. It states every key that it has, so no default applies.
@@ -46,8 +53,11 @@ impl Settings {
     pub fn read(reader: impl Read, source: &str) -> Result<Self, Error> {
         let refuse = |problem: String| Error::Config(format!("{source}: {problem}"));
         let mut settings = Self::new(source);
-        let document = text::read(reader, source, "a configuration")?;
+        let document = text::read(reader, source, ConsoleFile::World)?;
+        settings.provenance.file_digest = Some(hex::encode(Keccak256::digest(document.to_string())));
         shapes::collect(document, &mut settings).map_err(refuse)?;
+        live::take_touched_ids(&mut settings).map_err(refuse)?;
+        detect::drop_mock_origin_id(&mut settings);
         Ok(settings)
     }
 
@@ -78,6 +88,7 @@ impl Settings {
             self.remove("WORLD_RADIUS");
         }
         self.remove(key);
+        self.provenance.overrides.push((key.into(), text.into()));
         self.entries.push(Entry {
             spelling: key.trim().into(),
             folded,
@@ -90,6 +101,12 @@ impl Settings {
         let folded = fold(key);
         self.entries.retain(|entry| entry.folded != folded);
         self.assumed.retain(|name| fold(name) != folded);
+    }
+
+    /// Removes a key, and returns it under each spelling that it was given.
+    pub(super) fn take(&mut self, key: &str) -> Vec<Entry> {
+        let folded = fold(key);
+        self.entries.extract_if(.., |entry| entry.folded == folded).collect()
     }
 
     pub(super) fn entries(&self, key: &str) -> impl Iterator<Item = &Entry> {

@@ -1,8 +1,10 @@
 //! Finds the keys in each shape of document, and gives them round 5's names.
 
-use super::{Settings, console_advice, fold, form::Form, keys::RULES_VERSION};
+use super::{Settings, console_advice, fold, form::Form, keys::RULES_VERSION, number};
 use serde_json::{Map, Value};
 
+/// The forks with the most keys have about a hundred.
+const MAX_KEYS: usize = 2000;
 const ABANDON_SPEED: &str = "ABANDON_SPEED_CHANGE_PERCENT";
 const ABANDON_RANGE: &str = "ABANDON_RANGE_CHANGE_PERCENT";
 
@@ -81,7 +83,16 @@ pub fn collect(document: Value, settings: &mut Settings) -> Result<(), String> {
             console_advice()
         ));
     }
+    if top.contains_key("myPlanets") {
+        return Err(format!(
+            "it lists a player's planets, and does not describe a world. {}",
+            console_advice()
+        ));
+    }
     collect_flat(top, settings);
+    if settings.entries.len() > MAX_KEYS {
+        return Err(format!("it has more than {MAX_KEYS} keys, so it is not a configuration"));
+    }
 
     // Round 5's first client dumps ten zeros under one spelling, and the thresholds under the other.
     let is_zeros = |value: &Value| {
@@ -125,6 +136,10 @@ fn collect_flat(table: Map<String, Value>, settings: &mut Settings) {
             }
             ("PLANETS", planets @ Value::Array(_)) => settings.add("PLACED_PLANETS", planets),
             ("RULES", Value::String(name)) => settings.rules = Some(name),
+            // The console line spells it so, and Punk's client reports a fraction. Its point is always a decimal point.
+            (_, value) if key == "innerRadius" => {
+                settings.add(&key, number::decimal(&value).map_or(value, Value::from))
+            }
             (_, value) => settings.add(&key, value),
         }
     }

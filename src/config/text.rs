@@ -1,5 +1,6 @@
 //! Parses a configuration's text, which may be TOML or JSON.
 
+use super::console::{ConsoleFile, saved_by_mistake};
 use crate::{
     Error,
     pasted::{self, check_depth},
@@ -8,33 +9,63 @@ use crate::{
 use serde_json::Value;
 use std::io::Read;
 
-const MAX_BYTES: u64 = 16_000_000;
+/// Enough for a world file with well over a million touched planets.
+const MAX_BYTES: u64 = 100_000_000;
+/// The TOML parser takes many times a file's size in memory. Only JSON holds a game's long lists.
+const MAX_TOML_BYTES: usize = 2_000_000;
 
-/// The document that `reader` gives. Messages call it `source`, and say that it should be `expected`.
-pub fn read(reader: impl Read, source: &str, expected: &str) -> Result<Value, Error> {
+/// The document that `reader` gives. Messages call it `source`.
+pub fn read(reader: impl Read, source: &str, expected: ConsoleFile) -> Result<Value, Error> {
     let refuse = |problem: String| Error::Config(format!("{source}: {problem}"));
     let mut bytes = Vec::new();
     reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::file(source))?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(refuse(format!("it is larger than 16 MB, so it is not {expected}")));
+        return Err(refuse(format!("it is larger than 100 MB, so it is not {}", expected.description())));
     }
-    document(&bytes).map_err(refuse)
+    let text = pasted::text(&bytes);
+    drop(bytes);
+    document(&text, expected).map_err(|problem| match saved_by_mistake(&text) {
+        Some(mistake) if !text.trim().is_empty() => refuse(format!("{mistake}. {}", expected.advice())),
+        _ => refuse(problem),
+    })
 }
 
-pub fn document(bytes: &[u8]) -> Result<Value, String> {
-    let text = pasted::text(bytes);
+fn document(text: &str, expected: ConsoleFile) -> Result<Value, String> {
     if text.trim().is_empty() {
         return Err("it is empty".into());
     }
     if text.contains('\0') {
         return Err("it is neither text nor a dfmap map. If it is text, save it as UTF-8".into());
     }
-    check_depth(&text)?;
-    if is_json(&text) {
-        json(&text).map_err(|error| format!("it is not valid JSON: {error}"))
-    } else {
-        toml(&text).or_else(|error| toml(&with_values_quoted(&text)).map_err(|_| error))
+    check_depth(text)?;
+    if has_too_many_values(text) {
+        return Err(format!("it has far more values than {} of its size has", expected.description()));
     }
+    if is_json(text) {
+        return json(text).map_err(|error| format!("it is not valid JSON: {error}"));
+    }
+    if text.len() > MAX_TOML_BYTES {
+        return Err(format!(
+            "it is larger than 2 MB and is not a JSON object, so it is not {}",
+            expected.description()
+        ));
+    }
+    // JSON that is neither an object nor a list of objects has the wrong shape, which its reader explains.
+    toml(text).or_else(|error| toml(&with_values_quoted(text)).or_else(|_| json(text)).map_err(|_| error))
+}
+
+/// A parsed value takes about a hundred bytes, however short its text is, and an object takes several times that.
+/// Limiting their number keeps memory within a small multiple of the file's size.
+fn has_too_many_values(text: &str) -> bool {
+    const ALWAYS_ALLOWED: usize = 100_000;
+    /// The game's densest file, a list of revealed planets, has about 11 bytes for each.
+    const BYTES_FOR_EACH: usize = 10;
+    let weight = |byte| match byte {
+        b'{' => 3,
+        b'[' | b',' | b'=' => 1,
+        _ => 0,
+    };
+    text.bytes().map(weight).sum::<usize>() > ALWAYS_ALLOWED + text.len() / BYTES_FOR_EACH
 }
 
 /// One value, as typed on a command line. What is not a list stays text, for its form to read.
@@ -144,14 +175,14 @@ mod tests {
             "{ /* it's */ a: 12.000, // \"\n b: [0.417, 1.250, 16384.0, 1.25], c: 'it\\'s 1.000' }",
         ];
         for text in documents {
-            assert_eq!(document(text.as_bytes()), Ok(expected.clone()), "{text}");
+            assert_eq!(document(text, ConsoleFile::World), Ok(expected.clone()), "{text}");
         }
         assert_eq!(value("[1.000, 2]"), json!(["1.000", 2]));
     }
 
     #[test]
     fn an_error_gives_no_false_position() {
-        let problem = |text: &str| document(text.as_bytes()).unwrap_err();
+        let problem = |text: &str| document(text, ConsoleFile::World).unwrap_err();
         for cut in ["{\n a: 1,\n b: \"te", "{\n a: [1,", "{\n a: 1"] {
             assert!(problem(cut).ends_with("as if it was not copied whole"), "{}", problem(cut));
         }
@@ -161,6 +192,6 @@ mod tests {
 
     #[test]
     fn a_time_keeps_its_milliseconds() {
-        assert_eq!(document(b"end = 2022-03-01T05:00:00.000\nkey = 1").unwrap()["key"], 1);
+        assert_eq!(document("end = 2022-03-01T05:00:00.000\nkey = 1", ConsoleFile::World).unwrap()["key"], 1);
     }
 }

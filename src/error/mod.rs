@@ -21,6 +21,11 @@ pub enum Error {
     /// A world's configuration is missing, malformed or out of range.
     #[error("{0}")]
     Config(String),
+    /// The world has `DISABLE_ZK_CHECKS`, so the game's client does not use the hash that dfmap computes.
+    #[error(
+        "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash, and has other planets than dfmap would find"
+    )]
+    MockHash,
     /// No kernel could do the work.
     #[error("{0}")]
     Kernel(String),

@@ -24,7 +24,7 @@ pub enum SourceError {
     /// It is a contract's address, and no node was given.
     #[error("reading the contract at {0} needs an Ethereum node")]
     NodeNeeded(String),
-    /// A node was given, with a world that has no contract.
-    #[error("a node is of use only with a contract's address, or a map that was made from one, and {} is neither", .0.display())]
+    /// A node was given, with a world that does not say where its contract is.
+    #[error("{} does not say where the game's contract is, so the node cannot be asked about it", .0.display())]
     NodeUnused(PathBuf),
 }

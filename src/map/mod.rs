@@ -94,7 +94,8 @@ impl Map {
 
     /// Opens a map of `world` to add to, and creates it if there is none.
     ///
-    /// A map of another universe is refused. Radii, the spawn rule and stats become `world`'s.
+    /// A map of another universe is refused. Radii, the spawn rule, stats and taken planets become `world`'s if it
+    /// comes from a newer file or from a contract. Otherwise the stored values stay, but for those changed by [`World::with`].
     pub fn edit(path: impl AsRef<Path>, world: &World) -> Result<Self, Error> {
         Self::edit_with(path.as_ref(), world, Journal::WriteAhead)
     }
@@ -123,6 +124,7 @@ impl Map {
         let stored_planets = read::unmined_planets(&map.db).map_err(failure(path))?;
         let is_up_to_date = stored_planets.len() == world.known_planets().len()
             && world.config.values == map.world.config.values
+            && stored_world::notes(&world) == stored_world::notes(&map.world)
             && world.chain == map.world.chain;
         if !is_up_to_date {
             map.write_as(&world, |_| Ok(()))?;
@@ -171,7 +173,7 @@ impl Map {
         Ok(self)
     }
 
-    /// `world`, with what this map knows from the chain unless it knows better.
+    /// This map's world, refreshed by `world`. Fails if `world` is another universe.
     pub(crate) fn same_universe(&self, world: &World) -> Result<World, Error> {
         let differences = self.world.differences(world);
         if !differences.is_empty() {
@@ -179,12 +181,7 @@ impl Map {
                 self.error(format!("this is a map of another universe: here {}", differences.join("; ")))
             );
         }
-        if world.chain.address.is_some() || self.world.chain.address.is_none() {
-            return Ok(world.clone());
-        }
-        let mut settings = world.settings();
-        settings.chain = self.world.chain.clone();
-        settings.into_world()
+        self.world.refreshed_by(world)
     }
 
     pub(crate) fn error(&self, problem: impl Into<String>) -> Error {

@@ -5,7 +5,7 @@ use crate::{
     Error,
     config::Settings,
     hash::LocationId,
-    world::{Chain, Origin, Revealed, World},
+    world::{Chain, GameUrl, Origin, Provenance, Revealed, SourceKind, World},
 };
 use rusqlite::Connection;
 use serde_json::{Map as Object, Value, json};
@@ -17,14 +17,29 @@ pub fn save(db: &Connection, world: &World) -> rusqlite::Result<()> {
         ("rules", Some(world.rule_set.name.to_owned())),
         ("parameters", Some(json!(world.config.values).to_string())),
         ("assumed", Some(json!(world.config.assumed).to_string())),
-        ("contract", world.chain.address.as_ref().map(ToString::to_string)),
     ];
-    for (key, value) in entries.iter().filter(|(_, value)| value.is_some()) {
-        db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))?;
+    for (key, value) in entries.into_iter().chain(notes(world)) {
+        match value {
+            Some(value) => db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))?,
+            None => db.execute("DELETE FROM meta WHERE key = ?", [key])?,
+        };
     }
     db.execute("DELETE FROM taken", ())?;
     let mut insert = db.prepare("INSERT INTO taken VALUES (?)")?;
     world.chain.taken.iter().try_for_each(|id| insert.execute([id.bytes()]).map(drop))
+}
+
+/// The optional rows of `meta`, which say where the world came from.
+pub fn notes(world: &World) -> [(&'static str, Option<String>); 5] {
+    let (chain, provenance) = (&world.chain, &world.config.provenance);
+    let user_keys = &provenance.user_keys;
+    [
+        ("contract", chain.address.as_ref().map(ToString::to_string)),
+        ("game_url", chain.game_url.as_ref().map(ToString::to_string)),
+        ("knows_taken", chain.knows_taken.then(|| "true".into())),
+        ("file_digest", provenance.file_digest.clone()),
+        ("user_keys", (!user_keys.is_empty()).then(|| json!(user_keys).to_string())),
+    ]
 }
 
 pub fn load(db: &Connection, path: &Path) -> Result<World, Error> {
@@ -45,6 +60,16 @@ pub fn load(db: &Connection, path: &Path) -> Result<World, Error> {
     }
     chain.address =
         meta.get("contract").map(|address| address.parse()).transpose().map_err(|_| damaged("contract"))?;
+    let game_url = meta.get("game_url").map(|url| GameUrl::of_running_game(url));
+    chain.game_url = game_url.transpose().map_err(|_| damaged("game_url"))?;
+    chain.knows_taken = chain.address.is_some() || meta.contains_key("knows_taken");
+    let user_keys = meta.get("user_keys").map(|keys| serde_json::from_str(keys));
+    settings.provenance = Provenance {
+        kind: SourceKind::Map,
+        file_digest: meta.get("file_digest").cloned(),
+        user_keys: user_keys.transpose().map_err(|_| damaged("user_keys"))?.unwrap_or_default(),
+        overrides: Vec::new(),
+    };
     if chain.address.is_none() {
         // These came from the console, and are among the parameters.
         chain.revealed.clear();
@@ -67,5 +92,5 @@ fn read_tables(db: &Connection) -> rusqlite::Result<(HashMap<String, String>, Ch
     let mut revealed: Vec<_> =
         known.map(|planet| Revealed { at: planet.at, level: planet.level, kind: planet.kind }).collect();
     revealed.sort();
-    Ok((meta.into_iter().collect(), Chain { address: None, taken, revealed }))
+    Ok((meta.into_iter().collect(), Chain { taken, revealed, ..Chain::default() }))
 }

@@ -36,23 +36,24 @@ pub fn districts(world: &World, scanned: &Coverage, region: Region) -> Vec<Rect>
     districts.into_values().collect()
 }
 
-/// The untaken homes in `district`, by x and then by y, not yet scored.
+/// The free homes in `district`, and the spawn planet that the player has joined. By x and then by y, not yet scored.
 pub fn homes_in(graph: &PlanetGraph, scanned: &Coverage, district: Rect) -> Vec<(PlanetIndex, Home)> {
     let world = graph.world;
     let method = world.rules.spawn_method();
     let mut walk = ClientWalk { world, area: SpawnArea::new(world), chunks_with_a_stop: HashSet::new() };
     let mut homes = Vec::new();
-    for (index, planet) in
-        graph.planets().filter(|(_, planet)| district.contains(planet.at) && !world.is_taken(planet))
-    {
+    let joined = world.joined_spawn();
+    for (index, planet) in graph.planets().filter(|(_, planet)| district.contains(planet.at)) {
         let status = if method == SpawnMethod::Manual {
             let is_home =
                 world.is_spawn_planet(planet) && SpawnCheck::Contract.allows(world, Site::of(planet));
             is_home.then_some(HomeStatus::Ranked)
         } else {
+            // The client stops at a taken home too, which hides the later homes in that chunk.
             walk.visit(planet)
         };
-        let Some(mut status) = status else { continue };
+        let is_free = !world.is_taken(planet) || joined == Some(*planet);
+        let Some(mut status) = status.filter(|_| is_free) else { continue };
         let has_link = status == HomeStatus::Ranked && method.uses_links();
         let surroundings = Region::disc(planet.at, needed_radius(world));
         if status == HomeStatus::Ranked && !scanned.covers_inside(surroundings, world.radius()) {

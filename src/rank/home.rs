@@ -20,7 +20,7 @@ pub struct Home {
     pub status: HomeStatus,
     /// The `?searchCenter=` that lands on it, if any does.
     pub search_center: Option<Coord>,
-    /// Where that link lands if someone takes this home first.
+    /// The next free home. If someone takes this home first, the join fails, and after a reload the link lands there.
     pub if_taken: Option<Coord>,
     /// When that link stops landing here as the world's rim moves, if it ever does.
     pub link_expiry: Option<Expiry>,
@@ -62,7 +62,7 @@ pub enum HomeStatus {
     /// The centre of its chunk lies outside the spawn band or the world.
     #[strum(to_string = "the client's search skips its chunk")]
     ChunkSkipped,
-    /// The client takes the first home in a chunk, and this is not the first.
+    /// The client stops at the first home in a chunk, even at a taken one, and this home is not the first.
     #[strum(to_string = "another home comes first in its chunk")]
     NotFirstInChunk,
     /// The client offers this spawn planet, but it lies outside the spawn band or the spawn rim.
@@ -110,8 +110,7 @@ impl Home {
     /// Follows the link, to prove that it lands here, and to learn for how long and where it lands otherwise.
     pub(crate) fn prove_link(&mut self, search: &mut HomeSearch) -> Result<(), Error> {
         let Some(center) = self.search_center else { return Ok(()) };
-        let landing = search.first_home(center, |_| false)?;
-        if landing.is_some_and(|planet| planet.at == self.planet.at) {
+        if search.first_try(center)?.is_some_and(|planet| planet.at == self.planet.at) {
             self.if_taken = search.first_home(center, |id| id == self.planet.id)?.map(|planet| planet.at);
             self.link_expiry = search.expiry_in_chunk(&self.planet)?;
         } else {

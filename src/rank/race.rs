@@ -233,7 +233,10 @@ fn free_homes(source: &dyn PlanetSource, scanned: &Coverage, within: Region) -> 
             let status = if is_allowed { HomeStatus::Ranked } else { HomeStatus::RefusedByContract };
             entered(Home::unscored(planet, status, None), Some(number))
         };
-        return Ok((1..).zip(world.spawn_menu()).map(in_menu).collect());
+        let joined = world
+            .joined_spawn()
+            .map(|planet| entered(Home::unscored(planet, HomeStatus::Ranked, None), None));
+        return Ok((1..).zip(world.spawn_menu()).map(in_menu).chain(joined).collect());
     }
     let mut homes = Vec::new();
     for district in districts(world, scanned, within) {

@@ -90,6 +90,7 @@ impl Scanner {
     pub fn scan(&mut self, map: &mut Map, region: impl Into<Region>) -> Result<Summary, Error> {
         let region = region.into();
         let world = map.world().clone();
+        world.check_real_hash()?;
         let coverage = map.coverage()?;
         map.write(|writer| writer.add_region(region))?;
         self.run(&world, Plan::region(region, &coverage, Shard::ALL), |tiles| map.store(&tiles))

@@ -40,6 +40,7 @@ impl SpawnCheck {
         self.allows(world, Site::of(planet))
             && (self == Self::Contract || world.rules.client_view(planet) == plain)
             && (self == Self::Client || (Level(planet.level), planet.kind) == plain)
+            && (self == Self::Client || world.contract_sees_same_terrain(planet))
     }
 }
 

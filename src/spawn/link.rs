@@ -26,11 +26,14 @@ pub struct Link {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Landing {
-    /// The planet on which the client tries to join.
+    /// The first free planet on which the client tries to join.
     pub planet: Planet,
+    /// Where the client stops on its first try. If this is not [`planet`](Self::planet), it is a home that someone
+    /// has taken: the join fails, and the player must reload the page to move on.
+    pub first_try: Coord,
     /// Why joining there then fails, if it does.
     pub refusal: Option<&'static str>,
-    /// Where the link lands if someone takes that planet first.
+    /// Where the link lands after a reload, if someone takes that planet first.
     pub if_taken: Option<Coord>,
     /// When the link stops joining on that planet as the world's rim moves, if it ever does.
     pub expiry: Option<Expiry>,
@@ -43,6 +46,9 @@ impl Link {
     }
 
     /// The game's `address` with this link in it, in place of any that it had. The rest stays as it was typed.
+    ///
+    /// Give the address that the browser shows once the game has loaded, which [`World::game_url`] may know. It looks
+    /// like `https://game.example/play/0xCONTRACT`. The game redirects a shorter address, and drops the link.
     pub fn in_address(self, address: &str) -> String {
         let (address, fragment) = address.split_at(address.find('#').unwrap_or(address.len()));
         let (page, query) = address.split_once('?').unwrap_or((address, ""));
@@ -103,6 +109,7 @@ pub fn land(
     } else {
         None
     };
+    let first_try = search.first_try(center)?.map_or(planet.at, |stop| stop.at);
     let next = search.first_home(center, |id| id == planet.id || is_taken(id))?;
     let holds = |later: &World| {
         if !SpawnCheck::Both.accepts(later, &planet) {
@@ -112,7 +119,7 @@ pub fn land(
         Ok(search.first_home(center, &is_taken)? == Some(planet))
     };
     let expiry = if refusal.is_none() { Expiry::find(world, holds)? } else { None };
-    Ok(Landing { planet, refusal, if_taken: next.map(|planet| planet.at), expiry })
+    Ok(Landing { planet, first_try, refusal, if_taken: next.map(|planet| planet.at), expiry })
 }
 
 #[cfg(test)]

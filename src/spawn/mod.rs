@@ -1,5 +1,6 @@
 //! Where a player can spawn, and where a link lands.
 
+pub mod advice;
 mod area;
 mod check;
 mod expiry;

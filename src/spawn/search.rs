@@ -62,12 +62,28 @@ impl<'a> HomeSearch<'a> {
         Ok(Self { area: SpawnArea::new(world), planets, monitor: monitor.clone() })
     }
 
-    /// The planet on which a search from `center` tries to join, if it ever ends. `is_taken` adds to the
-    /// planets that the world knows to be taken.
+    /// The planet on which a search from `center` tries to join at first, if the search ever ends.
+    ///
+    /// A new client knows only the revealed planets, so it stops at a home even if someone has taken that home.
+    pub fn first_try(&mut self, center: Coord) -> Result<Option<Planet>, Error> {
+        self.search(center, |_| false)
+    }
+
+    /// The first free planet at which a search from `center` stops. Each taken home before it costs the player a
+    /// failed join and a reload. `is_taken` adds to the planets that the world knows to be taken.
     pub fn first_home(
         &mut self,
         center: Coord,
         is_taken: impl Fn(LocationId) -> bool,
+    ) -> Result<Option<Planet>, Error> {
+        let world = self.planets.world;
+        self.search(center, |planet| world.is_taken(planet) || is_taken(planet.id))
+    }
+
+    fn search(
+        &mut self,
+        center: Coord,
+        passes_over: impl Fn(&Planet) -> bool,
     ) -> Result<Option<Planet>, Error> {
         let world = self.planets.world;
         let task = self.monitor.task("Following a link", "chunk", None);
@@ -81,7 +97,7 @@ impl<'a> HomeSearch<'a> {
             }
             for (index, &chunk) in chunks.iter().enumerate() {
                 let planets = self.planets.around(chunk, &chunks[index..])?;
-                if let Some(home) = first_stop(world, chunk, planets, &is_taken) {
+                if let Some(home) = first_stop(world, chunk, planets, &passes_over) {
                     return Ok(Some(home));
                 }
             }
@@ -110,11 +126,10 @@ fn first_stop(
     world: &World,
     chunk: Square,
     planets: &[Planet],
-    is_taken: impl Fn(LocationId) -> bool,
+    passes_over: impl Fn(&Planet) -> bool,
 ) -> Option<Planet> {
-    let is_free = |planet: &Planet| !world.is_taken(planet) && !is_taken(planet.id);
     let mut in_chunk = planets.iter().filter(|planet| chunk.rect().contains(planet.at));
-    in_chunk.find(|planet| SpawnCheck::Client.accepts(world, planet) && is_free(planet)).copied()
+    in_chunk.find(|planet| SpawnCheck::Client.accepts(world, planet) && !passes_over(planet)).copied()
 }
 
 fn mined_by_place(mut planets: Vec<Planet>) -> Vec<Planet> {

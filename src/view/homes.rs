@@ -5,16 +5,14 @@ use crate::{
     geometry::Coord,
     rank::{Home, HomeCounts, HomeStatus, LoggedMove, Opening, opening},
     sim::PlaySettings,
+    spawn::advice::{TAKEN_FIRST_ADVICE, link_advice, manual_spawn_advice},
     text::{counted, grouped, hours_and_minutes},
-    world::{PlanetSource, Seconds, World, rules::SpawnMethod},
+    world::{GameUrl, PlanetSource, Seconds, World, rules::SpawnMethod},
 };
 use serde::Serialize;
 
-pub const MANUAL_SPAWN_ADVICE: &str =
-    "This world has MANUAL_SPAWN: choose the planet in the game. Links do nothing there.";
+pub const MANUAL_SPAWN_ADVICE: &str = "";
 const PROVISIONAL_NOTE: &str = "* Planets that are not yet scanned could change this score.";
-const LINK_ADVICE: &str =
-    "These links lack the game's address. Put one at the end of that, and join as usual.";
 
 /// How many homes a ranking could draw on, and why the others are left out.
 pub fn counts_text(counts: HomeCounts) -> String {
@@ -35,7 +33,7 @@ pub struct HomeList {
     pub title: &'static str,
     /// What to read before the list.
     pub remarks: Vec<String>,
-    link_advice: Option<&'static str>,
+    link_advice: Option<String>,
     pub homes: Vec<HomeRow>,
     pub footnotes: Vec<String>,
 }
@@ -63,7 +61,8 @@ struct Playback {
 }
 
 impl HomeList {
-    /// `homes`, which were ranked under `play`, with an opening for each that has a score.
+    /// `homes`, which were ranked under `play`, with an opening for each that has a score. An empty `game_url`
+    /// stands for the address that the world knows, if it knows one.
     pub fn new(
         world: &World,
         source: Option<&dyn PlanetSource>,
@@ -72,6 +71,10 @@ impl HomeList {
         game_url: &str,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
+        let game_url = match game_url {
+            "" => world.game_url().unwrap_or_default().to_owned(),
+            given => given.parse::<GameUrl>().map_err(Error::Request)?.to_string(),
+        };
         let task = monitor.task("Playing openings", "opening", Some(homes.len() as u64));
         let mut list = Self { title: "Best homes", ..Self::default() };
         for (number, home) in (1..).zip(homes) {
@@ -82,7 +85,7 @@ impl HomeList {
             };
             list.homes.push(HomeRow {
                 number: Some(number),
-                link: home.link().map(|link| link.in_address(game_url)),
+                link: home.link().map(|link| link.in_address(&game_url)),
                 opening: opening.map(|opening| Playback::new(world, &opening, home.runs)),
                 ..HomeRow::scored(world, home, play)
             });
@@ -91,8 +94,9 @@ impl HomeList {
         if !homes.is_empty() {
             list.explain(world, homes, play);
         }
-        if game_url.is_empty() && homes.iter().any(|home| home.link().is_some()) {
-            list.link_advice = Some(LINK_ADVICE);
+        if let Some(link) = homes.iter().find_map(Home::link) {
+            list.link_advice = game_url.is_empty().then(|| link_advice(world, link));
+            list.footnotes.push(TAKEN_FIRST_ADVICE.into());
         }
         Ok(list)
     }
@@ -100,7 +104,7 @@ impl HomeList {
     fn explain(&mut self, world: &World, homes: &[Home], play: &PlaySettings) {
         self.remarks.push(format!("The score is the {}.", play.score_meaning(world)));
         match world.rules.spawn_method() {
-            SpawnMethod::Manual => self.remarks.push(MANUAL_SPAWN_ADVICE.into()),
+            SpawnMethod::Manual => self.remarks.push(manual_spawn_advice(world)),
             SpawnMethod::RandomSearch => self.remarks.push(sentence(SpawnError::LinksIgnored)),
             SpawnMethod::Link | SpawnMethod::LinkWithoutZero => {}
         }
@@ -174,9 +178,10 @@ impl HomeRow {
             details.push("It stays in the top tenth at a very different pace.".into());
         }
         if home.link().is_some() {
-            let landing = home.if_taken.map_or("nowhere".into(), |at| format!("on {at}"));
+            let next =
+                home.if_taken.map_or("There is no next home.".into(), |at| format!("The next home is {at}."));
             let limit = home.link_expiry.map_or("however the world grows".into(), |end| format!("to {end}"));
-            details.push(format!("If it is taken first, the link lands {landing}. The link holds {limit}."));
+            details.push(format!("The link holds {limit}. {next}"));
         }
         let row = Self::place(home.planet.at, None, result, reasons.map(sentence).unwrap_or_default());
         Self { details: details.join(" "), ..row }

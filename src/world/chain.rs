@@ -1,6 +1,6 @@
-//! What has happened on chain, as last read.
+//! Where a running game is, and what had happened in it when it was last read.
 
-use super::PlanetType;
+use super::{GameUrl, PlanetType};
 use crate::{geometry::Coord, hash::LocationId};
 use std::{collections::HashSet, fmt, str::FromStr};
 
@@ -8,10 +8,21 @@ use std::{collections::HashSet, fmt, str::FromStr};
 pub struct Chain {
     /// The contract that this was read from.
     pub address: Option<Address>,
+    /// The page on which the game is played.
+    pub game_url: Option<GameUrl>,
     /// Planets that someone has touched, which can no longer be homes.
     pub taken: HashSet<LocationId>,
+    /// Whether `taken` came from the game. If not, `taken` is empty, and any planet may be taken.
+    pub knows_taken: bool,
     /// Sorted by place.
     pub revealed: Vec<Revealed>,
+}
+
+impl Chain {
+    /// The game's contract: the one that was read, or else the one that the game's address names.
+    pub fn contract(&self) -> Option<Address> {
+        self.address.clone().or_else(|| self.game_url.as_ref()?.contract())
+    }
 }
 
 /// A planet whose place is public. Its level and type are the chain's, since an admin may have made it.

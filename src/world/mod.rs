@@ -2,6 +2,7 @@
 
 mod chain;
 mod filter;
+mod game_url;
 mod id_pattern;
 mod odds;
 mod params;
@@ -19,12 +20,13 @@ mod version;
 
 pub use chain::{Address, Chain, Revealed};
 pub use filter::{Filter, Levels, allows};
+pub use game_url::GameUrl;
 pub use id_pattern::IdPattern;
 pub use odds::{Odds, level_chances, odds};
 pub use params::{ListedPlanet, Params};
 pub use planet::{Biome, Bonus, Bonuses, Named, Origin, Planet, PlanetType, Space};
 pub use planet_source::{PlanetList, PlanetSource};
-pub use record::ConfigRecord;
+pub use record::{ConfigRecord, Provenance, SourceKind};
 pub use space_area::SpaceArea;
 pub use stats::Stats;
 pub use strum::VariantArray;
@@ -33,6 +35,7 @@ pub use units::{Energy, Level, Seconds, Silver};
 pub use version::{RuleSet, Version};
 
 use crate::{
+    Error,
     geometry::{CHUNK, Coord, Region},
     hash::{KeyedHash, LocationId, Mimc, Poseidon2},
 };
@@ -69,7 +72,7 @@ impl World {
         if params.disable_zk_checks {
             warnings.push(
                 "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash and sees another \
-                 universe. This map shows the real hash, and will not match that client"
+                 universe. dfmap shows the real hash, and will not match that client"
                     .into(),
             );
         }
@@ -92,6 +95,7 @@ impl World {
             warnings: Vec::new(),
         };
         world.placed = Arc::new(placed::all(&world, &mut warnings)?);
+        world.free_unowned_placed_planets();
         world.roles = Arc::new(Roles::of(&world));
         world.warnings = warnings;
         Ok(world)
@@ -100,6 +104,16 @@ impl World {
     /// What to know before trusting a map of this world.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(String::as_str)
+    }
+
+    /// Fails if the game's client uses a mock hash, since the planets that dfmap finds would not be that game's.
+    pub(crate) fn check_real_hash(&self) -> Result<(), Error> {
+        if self.params.disable_zk_checks { Err(Error::MockHash) } else { Ok(()) }
+    }
+
+    /// The address of the game's page, if the world file or a lobby's link gave it. Links go at its end.
+    pub fn game_url(&self) -> Option<&str> {
+        self.chain.game_url.as_ref().map(GameUrl::as_str)
     }
 
     /// The world's radius. Unless the configuration gives today's, it is the radius with no players.

@@ -136,6 +136,9 @@ pub struct ListedPlanet {
     pub is_target_planet: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_owned: bool,
+    /// Whether it is the home of the player who saved the world file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_my_home: bool,
     /// Its id, where the configuration states one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<LocationId>,

@@ -2,7 +2,7 @@
 
 use super::{ListedPlanet, Named, Origin, Planet, PlanetType, RuleSet, World};
 use crate::{geometry::Coord, hash::KeyedHash, text::counted};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placed {
@@ -48,6 +48,38 @@ impl World {
         self.chain.taken.contains(&planet.id)
             || self.placed.get(&planet.at).is_some_and(|placed| placed.is_owned)
     }
+
+    /// The spawn planet on which the player has already joined, as far as the world shows it.
+    ///
+    /// Arena joins a lobby's last free spawn without asking, so its world file is often saved after joining.
+    pub(crate) fn joined_spawn(&self) -> Option<Planet> {
+        let spawns: Vec<_> = self.placed.iter().filter(|(_, placed)| placed.is_spawn).collect();
+        let stated =
+            self.params.revealed_planets.iter().find(|listed| listed.is_my_home).map(ListedPlanet::at);
+        let at = match spawns[..] {
+            [(&only, _)] => only,
+            _ => stated?,
+        };
+        self.planet_at(at).filter(|planet| self.is_spawn_planet(planet) && self.is_taken(planet))
+    }
+
+    /// Placing a planet touches it, but in Arena a placed planet is free until someone owns it.
+    pub(super) fn free_unowned_placed_planets(&mut self) {
+        if *self.rule_set != RuleSet::ARENA {
+            return;
+        }
+        let hash = self.hash();
+        for listed in self.params.revealed_planets.iter().filter(|listed| !listed.is_owned) {
+            // A mined home must be untouched, so a revealed planet that could be one stays taken.
+            let has_role = listed.is_spawn_planet || listed.is_target_planet;
+            if has_role || listed.level.is_some_and(|level| level.0 > 0) {
+                let id = hash.id(listed.at());
+                if self.chain.taken.contains(&id) {
+                    Arc::make_mut(&mut self.chain).taken.remove(&id);
+                }
+            }
+        }
+    }
 }
 
 /// The planets that the configuration plans, and over them those that the game has revealed.
@@ -55,11 +87,12 @@ pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
     let mut all = planned(world, warnings)?;
     all.extend(revealed_in_console(world, warnings));
     for revealed in &world.chain.revealed {
-        let is_spawn = all.get(&revealed.at).is_some_and(|placed| placed.is_spawn);
+        let (is_spawn, is_owned) =
+            all.get(&revealed.at).map_or((false, false), |placed| (placed.is_spawn, placed.is_owned));
         let origin = Origin::Revealed;
         all.insert(
             revealed.at,
-            Placed { level: revealed.level, kind: revealed.kind, origin, is_spawn, is_owned: false },
+            Placed { level: revealed.level, kind: revealed.kind, origin, is_spawn, is_owned },
         );
     }
     Ok(all)

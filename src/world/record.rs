@@ -4,7 +4,7 @@ use super::World;
 use crate::text::excerpt;
 use serde_json::{Map, Value};
 use sha3::{Digest, Keccak256};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug)]
 pub struct ConfigRecord {
@@ -19,6 +19,28 @@ pub struct ConfigRecord {
     /// The keys that decide where planets are and what they are. Two worlds that agree on these, and on
     /// the rule set, are one universe, and can share a map.
     pub universe_keys: Vec<&'static str>,
+    pub provenance: Provenance,
+}
+
+/// Where a world's values came from. This decides which values win when the world meets a map's stored world.
+#[derive(Clone, Debug, Default)]
+pub struct Provenance {
+    pub kind: SourceKind,
+    /// Identifies the contents of the last file that gave values.
+    pub file_digest: Option<String>,
+    /// The keys whose values the user set, in this run or in an earlier one.
+    pub user_keys: BTreeSet<String>,
+    /// Each key and value that the user has set since the source was read, in order and as typed.
+    pub overrides: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SourceKind {
+    Preset,
+    #[default]
+    File,
+    Contract,
+    Map,
 }
 
 impl World {

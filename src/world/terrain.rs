@@ -1,6 +1,6 @@
 //! Reading a world's terrain, and deriving its planets.
 
-use super::{Biome, Origin, Planet, Space, World, rules::Site};
+use super::{Biome, Origin, Planet, RuleSet, Space, World, rules::Site};
 use crate::{
     geometry::{CHUNK, Coord, Square},
     hash::{LocationId, Perlin, Sampler},
@@ -60,6 +60,16 @@ impl World {
             mirror_x: params.perlin_mirror_x,
             mirror_y: params.perlin_mirror_y,
         })
+    }
+
+    /// Whether a proof for `planet` passes. Aztec's contract swaps the two mirrors, so it may compute another perlin.
+    pub(crate) fn contract_sees_same_terrain(&self, planet: &Planet) -> bool {
+        if *self.rule_set != RuleSet::AZTEC || self.params.perlin_mirror_x == self.params.perlin_mirror_y {
+            return true;
+        }
+        let [noise, _] = self.noises();
+        let swapped = Perlin { mirror_x: noise.mirror_y, mirror_y: noise.mirror_x, ..noise };
+        swapped.sampler().at(planet.at).floor() == planet.perlin
     }
 
     /// What the contract makes of an id and two noise values.

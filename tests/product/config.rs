@@ -81,13 +81,13 @@ fn a_console_dump_is_the_world_that_was_deployed() {
     for name in ["a", "b", "c"] {
         let mut chain = vector(&format!("chain-{name}.json"));
         sandbox.write("deployed", chain["initializers"].to_string());
-        sandbox.ok(&format!("scan deployed -o {name}.dfmap --radius 0"));
+        sandbox.ok(&format!("scan deployed -o {name}.dfmap --radius 0 --set DISABLE_ZK_CHECKS=false"));
         chain["dump"]["worldRadius"] = "20001".into();
         if name == "a" {
             chain["dump"]["PLANET_LEVEL_THRESHOLDS"] = vec![0; 10].into();
         }
         sandbox.write("dump", chain["dump"].to_string());
-        sandbox.ok(&format!("scan dump -o {name}.dfmap --radius 0"));
+        sandbox.ok(&format!("scan dump -o {name}.dfmap --radius 0 --set DISABLE_ZK_CHECKS=false"));
         assert_eq!(sandbox.json(&format!("info {name}.dfmap"))["world_radius"], 20001);
     }
     sandbox.says("info dump", 0, &["DISABLE_ZK_CHECKS", "mock hash"]);
@@ -100,7 +100,7 @@ fn a_console_dump_is_the_world_that_was_deployed() {
     without("SPACE_JUNK_ENABLED");
     assert_eq!(sandbox.json("info dump")["SPACE_JUNK_ENABLED"], false);
     without("PERLIN_THRESHOLD_2");
-    sandbox.says("info dump", 1, &["PERLIN_THRESHOLD_2 is missing", "copy(JSON.stringify"]);
+    sandbox.says("info dump", 1, &["PERLIN_THRESHOLD_2 is missing", "df.getContractConstants()"]);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn mistakes_are_named() {
         (r#"[{"chunkFootprint": {}}]"#.into(), &["dfmap import"]),
         (String::new(), &["empty"]),
         (format!("{{\"a\":{}", "[".repeat(1_000_000)), &["nested"]),
-        (" ".repeat(17_000_000), &["16 MB"]),
+        (" ".repeat(100_000_001), &["100 MB"]),
     ];
     for (text, words) in cases {
         sandbox.write("wrong.toml", text);

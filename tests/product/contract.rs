@@ -8,13 +8,16 @@ use crate::support::*;
 use replay::{API_KEY, LATEST_BLOCK, Replay, Reply};
 use serde_json::json;
 
+/// Two of the recorded worlds take no proofs, but their planets have the real hash.
+const REAL_HASH: &str = "--set DISABLE_ZK_CHECKS=false";
+
 #[test]
 fn both_contracts_give_the_world_that_was_deployed() {
     for name in ["a", "b", "c"] {
         let sandbox = Sandbox::new();
         let node = Replay::start(name, |_| None);
         let chain = vector(&format!("chain-{name}.json"));
-        sandbox.ok(&format!("scan {} -o m.dfmap --radius 0", node.world()));
+        sandbox.ok(&format!("scan {} -o m.dfmap --radius 0 {REAL_HASH}", node.world()));
         let info = sandbox.json("info m.dfmap");
         let mut compared = 0;
         // The client's dump has these in another form, or swapped.
@@ -25,7 +28,8 @@ fn both_contracts_give_the_world_that_was_deployed() {
         for read in [&info, &sandbox.json("info dump.json"), &sandbox.json("info info.json")] {
             assert_eq!(of_contract.map(|key| &read[key]), of_contract.map(|key| &chain["initializers"][key]));
         }
-        let is_comparable = |key: &str| info.get(key).is_some() && !of_contract.contains(&key);
+        let is_comparable =
+            |key: &str| info.get(key).is_some() && !of_contract.contains(&key) && key != "DISABLE_ZK_CHECKS";
         for (key, value) in chain["dump"].as_object().unwrap().iter().filter(|(key, _)| is_comparable(key)) {
             assert_eq!(
                 info[key].to_string().replace(".0,", ",").replace(".0]", "]"),
@@ -34,7 +38,7 @@ fn both_contracts_give_the_world_that_was_deployed() {
             );
             compared += 1;
         }
-        assert_eq!((compared, &info["taken"]), (35, &json!(list(&chain["touched"]).len())));
+        assert_eq!((compared, &info["taken"]), (34, &json!(list(&chain["touched"]).len())));
 
         let mut revealed = fields(&chain["revealed"], &["x", "y", "hash"]);
         revealed.sort_by_key(|planet| planet[0].as_i64());
@@ -60,7 +64,7 @@ fn a_map_is_refreshed_from_its_contract() {
         }
     });
     let explored = sandbox.json(&format!(
-        "explore {lobby} --rpc {} --near {} --time 1ms --name m --dir .",
+        "explore {lobby} --rpc {} --near {} --time 1ms --name m --dir . {REAL_HASH}",
         before.url,
         pair(home)
     ));
@@ -73,9 +77,53 @@ fn a_map_is_refreshed_from_its_contract() {
     assert_eq!(sandbox.json(&format!("land m.dfmap {}", pair(home)))["id"], home["id"]);
 
     let after = Replay::start("b", |_| None);
-    assert_ne!(sandbox.json(&format!("land m.dfmap {} --rpc {}", pair(home), after.url))["id"], home["id"]);
+    let landing = sandbox.json(&format!("land m.dfmap {} --rpc {}", pair(home), after.url));
+    assert_ne!(landing["id"], home["id"]);
+    assert_eq!(coord(&landing["first_try"]), coord(home));
     assert!(!listed(&format!("spawn m.dfmap --all --rpc {}", after.url)) && !listed("spawn m.dfmap --all"));
     assert_eq!(sandbox.json("info m.dfmap")["world_radius"], 4000);
+}
+
+#[test]
+fn any_map_is_refreshed_from_a_node() {
+    let sandbox = Sandbox::new();
+    let node = Replay::start("a", |_| None);
+    let chain = vector("chain-a.json");
+    let touched = list(&chain["touched"]).len();
+    let mut file = chain["dump"].clone();
+    file["worldRadius"] = 20_000.into();
+    sandbox.write("plain.json", file.to_string());
+    file["gameUrl"] = format!("https://game.example/play/{}", node.address).into();
+    sandbox.write("world.json", file.to_string());
+    let state = |line: &str| {
+        let info = sandbox.json(line);
+        (info["taken"].clone(), info["world_radius"].clone())
+    };
+    let live = state(&format!("info {}", node.world()));
+    assert_eq!(live.0, touched);
+
+    // The game's address names its contract.
+    assert_eq!(state(&format!("info world.json --rpc {}", node.url)), live);
+    sandbox.ok("scan world.json -o console.dfmap --radius 0 --set TIME_FACTOR_HUNDREDTHS=700");
+    sandbox.says(
+        &format!("planets console.dfmap --rpc {}", node.url),
+        0,
+        &["radius from 20,000", "taken planets from 0"],
+    );
+    assert_eq!(state("info console.dfmap"), live);
+    assert_eq!(sandbox.json("info console.dfmap")["TIME_FACTOR_HUNDREDTHS"], 700);
+    // The file has been read before, so it does not undo the refresh.
+    sandbox.ok("scan world.json -o console.dfmap --radius 0");
+    assert_eq!(state("info console.dfmap"), live);
+
+    // Any other map is told its contract once.
+    sandbox.ok("scan plain.json -o plain.dfmap --radius 0");
+    sandbox.says(&format!("info plain.dfmap --rpc {}", node.url), 2, &["dfmap refresh MAP 0xCONTRACT"]);
+    assert_eq!(sandbox.json(&format!("refresh plain.dfmap {}", node.world()))["taken"], touched);
+    assert_eq!(state(&format!("info plain.dfmap --rpc {}", node.url)), live);
+
+    sandbox.ok("scan round4 -o other.dfmap --radius 0");
+    sandbox.says(&format!("refresh other.dfmap {}", node.world()), 1, &["another universe"]);
 }
 
 #[test]

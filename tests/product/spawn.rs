@@ -127,12 +127,12 @@ fn least_distance(homes: &Value) -> f64 {
 #[test]
 fn rows_are_different_places_where_they_were_asked_for() {
     let sandbox = Sandbox::dense();
-    let best = sandbox.json("spawn dense.dfmap --top 4 --apart 150 --url https://game.example/play?x=1");
+    let best = sandbox.json("spawn dense.dfmap --top 4 --apart 150 --url https://game.example/play/0x1?x=1");
     assert!(list(&best).len() == 4 && least_distance(&best) >= 150.0);
     assert!(number(&best[0]["percentile"]) > 80.0 && best[0]["runs"] == 32);
     assert_eq!(
         best[0]["link"],
-        format!("https://game.example/play?x=1&searchCenter={}", pair(&best[0]["search_center"]))
+        format!("https://game.example/play/0x1?x=1&searchCenter={}", pair(&best[0]["search_center"]))
     );
 
     let top = coord(&best[0]);

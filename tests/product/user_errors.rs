@@ -3,7 +3,7 @@
 use crate::support::{Sandbox, list, number, pair};
 
 #[test]
-fn a_preset_stands_for_its_map_and_a_stored_radius_is_not_lost_in_silence() {
+fn a_preset_stands_for_its_map_and_a_stored_radius_is_kept() {
     let sandbox = Sandbox::new();
     sandbox.json("explore arena --all --world-radius 2000 --horizon 20m");
     let homes = sandbox.json("spawn arena --horizon 20m");
@@ -20,7 +20,7 @@ fn a_preset_stands_for_its_map_and_a_stored_radius_is_not_lost_in_silence() {
     sandbox.json("export arena -o game.json");
     assert_eq!(sandbox.json("import arena game.json")["planets"], 0);
     assert_eq!(number(&sandbox.json("info maps/arena.dfmap")["world_radius"]), 2000.0);
-    sandbox.says("scan arena --radius 10", 0, &["radius is now 5000", "--world-radius 2000"]);
+    sandbox.says("scan arena --radius 10", 0, &["Keeping", "the radius is 2,000"]);
 }
 
 #[test]
@@ -113,21 +113,16 @@ fn a_users_text_cannot_control_a_terminal_or_a_spreadsheet() {
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     };
     let spawn = "spawn dense.dfmap --top 1 --horizon 1m";
-    for line in [
-        &format!("{spawn} --url"),
-        &format!("{spawn} --format csv --url"),
-        &format!("{spawn} --format json --url"),
-        "info",
-        "info round5 --rules",
-    ] {
+    for line in [&format!("{spawn} --url"), "info", "info round5 --rules"] {
         let text = output(line, "x\u{1b}[2J\u{9b}2J\r");
         assert!(text.contains("2J") && !text.contains(['\u{1b}', '\u{9b}', '\r']), "{line}: {text:?}");
     }
+    // A link starts with a scheme or with `?`, so no spreadsheet takes it for a formula.
     for url in ["=1+1", "\t=1+1", " @x", "\r=1", "\n+1"] {
-        let text = output(&format!("{spawn} --format csv --url"), url);
-        let row = csv::Reader::from_reader(text.as_bytes()).into_records().next().unwrap().unwrap();
-        assert!(row[6].starts_with('\''), "{row:?}");
+        assert!(output(&format!("{spawn} --format csv --url"), url).contains("must start with https://"));
     }
+    let text = output(&format!("{spawn} --format csv --url"), "https://game.example/x\u{1b}[2J");
+    assert!(text.contains("https://game.example/x%1B[2J?searchCenter="), "{text:?}");
 }
 
 #[test]

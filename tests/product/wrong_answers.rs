@@ -170,7 +170,7 @@ fn a_lone_placed_spawn_is_described_without_nonsense() {
     let sandbox = Sandbox::new();
     let table = sandbox.ok("explore @cases/words-one-spawn.json --all");
     assert!(table.contains("(0, 200)"));
-    for nonsense in ["percentile", " 0 away", "if taken first", "link\n"] {
+    for nonsense in ["percentile", " 0 away", "next home", "link\n"] {
         assert!(!table.contains(nonsense), "{table}");
     }
     sandbox.says("explore @cases/words-no-spawn.json", 1, &["places no spawn planet"]);

@@ -50,13 +50,27 @@ export class Ranking {
     this.show(emptyList("The best homes appear here as the scan finds them."));
   }
 
+  /** @type {(gameUrl: string) => string[]} Completes the links with this address, or returns why it cannot. */
+  setGameUrl(gameUrl) {
+    /** @type {string[]} */
+    const problems = [];
+    try {
+      if (gameUrl) this.setup.core.ask({ ask: "link", link: "0,0", gameUrl });
+    } catch (error) {
+      problems.push(`This address is not used: ${messageOf(error)}`);
+    }
+    this.gameUrl = problems.length === 0 ? gameUrl : "";
+    this.show(this.list);
+    return problems;
+  }
+
   /** @type {(list: HomeList) => void} */
   show(list) {
     this.list = list;
     const { core, viewer } = this.setup;
     const { gameUrl } = this;
     /** @type {(link: string) => string} */
-    const completed = (link) => `${core.ask({ ask: "link", link, gameUrl }).value}`;
+    const completed = (link) => (gameUrl ? `${core.ask({ ask: "link", link, gameUrl }).value}` : link);
     const homes = list.homes.map((home) => ({ ...home, link: home.link && completed(home.link) }));
     viewer.setHomes({ ...list, homes, linkAdvice: gameUrl ? null : list.linkAdvice });
   }

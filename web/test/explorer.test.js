@@ -41,12 +41,14 @@ for (const name of ["mimc", "poseidon2"]) {
     test(`with ${name} on ${engine}, planets, links and ranks equal the command's`, async (t) => {
       const page = await pasteWorld(t, `${name}.json`, { using: withGpu, engine });
       await page.fill("#game-url", "https://game.example/play");
+      assert.match(await page.textContent("#game-url-message"), /redirects an address that ends in \/play/);
+      await page.fill("#game-url", "https://game.example/play/0x1");
       await scanAll(page);
       assert.match(await page.textContent("#rate"), device);
       assert.equal(await page.textContent("#fallback"), "");
       assert.equal(await savedFile(page), commandsFile(name));
 
-      const homes = commandsHomes(`${name}.dfmap --url https://game.example/play`);
+      const homes = commandsHomes(`${name}.dfmap --url https://game.example/play/0x1`);
       assert.ok(homes.length > 3);
       assert.deepEqual(await listedHomes(page), homes);
       assert.equal(await copiedBy(page, ".copy"), homes[0][2]);
@@ -222,7 +224,7 @@ test("the start page says what was given in place of keys", async (t) => {
   const page = await openSite(t);
   const says = (hasText) => page.locator("#start-message", { hasText }).waitFor();
   for (const [text, message] of [
-    [await page.textContent("#console-line"), "it is the console line itself"],
+    [await page.textContent("#console-line"), "it holds the console line itself"],
     ["Round6", 'no preset is called "Round6". Did you mean round5?'],
   ]) {
     await page.fill("#pasted", text);

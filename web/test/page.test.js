@@ -285,8 +285,8 @@ test("a page says why it has no planets, no homes or no links", async (t) => {
   assert.ok((await manual.textContent("#homes-remarks")).includes(advice));
   assert.equal(await manual.locator(".copy").count(), 0);
 
-  const linked = await rendered(t, "dense.dfmap --top 1 --horizon 1m --url https://game.example/play");
-  assert.match(await linked.getAttribute(".copy", "title"), /^https:\/\/game\.example\/play\?searchCenter=/);
+  const linked = await rendered(t, "dense.dfmap --top 1 --horizon 1m --url https://game.example/play/0x1");
+  assert.match(await linked.getAttribute(".copy", "title"), /^https:\/\/game\.example\/play\/0x1\?searchCenter=/);
   assert.doesNotMatch(await linked.textContent("#homes-remarks"), /lack the game's address/);
 });
 

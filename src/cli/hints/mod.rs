@@ -21,6 +21,9 @@ pub fn for_error(error: &Error) -> Option<String> {
         Error::Spawn(error) => spawn::hint(error),
         Error::Route(error) => for_route(error),
         Error::Source(error) => for_source(error),
+        Error::MockHash => {
+            Some("if the client is known to use the real hash, add --set DISABLE_ZK_CHECKS=false".into())
+        }
         Error::Kernel(_) => {
             Some("--kernel auto chooses among the kernels that work, and --kernel cpu needs no GPU".into())
         }
@@ -75,7 +78,11 @@ fn for_source(error: &SourceError) -> Option<String> {
             })
         }
         SourceError::NodeNeeded(_) => Some("add --rpc and a node's URL".into()),
-        SourceError::NodeUnused(_) => Some("leave out --rpc".into()),
+        SourceError::NodeUnused(_) => Some(
+            "give the contract's address in place of the world. For a map, run `dfmap refresh MAP 0xCONTRACT --rpc URL` \
+             once. Or leave out --rpc"
+                .into(),
+        ),
         _ => None,
     }
 }

@@ -1,0 +1,56 @@
+//! The two files that a player downloads from the game, by running a line in the browser's console.
+
+/// Downloads the world file. It is asynchronous because Aztec's hash is.
+pub const CONSOLE_LINE: &str = include_str!("console_line.txt").trim_ascii_end();
+/// Downloads the player's planets as they are now.
+pub const EMPIRE_LINE: &str = include_str!("empire_line.txt").trim_ascii_end();
+
+#[derive(Clone, Copy, Debug)]
+pub enum ConsoleFile {
+    World,
+    Empire,
+}
+
+impl ConsoleFile {
+    /// What messages call it.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::World => "a configuration",
+            Self::Empire => "a list of planets",
+        }
+    }
+
+    /// How to get the file.
+    pub fn advice(self) -> String {
+        let (name, line) = match self {
+            Self::World => ("dfmap-world.json", CONSOLE_LINE),
+            Self::Empire => ("dfmap-empire.json", EMPIRE_LINE),
+        };
+        format!(
+            "Run this line in the game's browser console, and give dfmap the {name} that it downloads:\n\n    {line}"
+        )
+    }
+}
+
+/// What `text` is, if it is something that people save by mistake while they use the console.
+pub fn saved_by_mistake(text: &str) -> Option<&'static str> {
+    let text = text.trim();
+    let is_reply = |line: &str| {
+        ["Copied.", "undefined", "Promise {", "Downloading dfmap-"].iter().any(|reply| line.contains(reply))
+    };
+    let has_json_field = ["\"PLANETHASH_KEY\":", "\"myPlanets\":"].iter().any(|field| text.contains(field));
+    let is_bare_json = text.starts_with(['{', '[']) && !text.lines().next_back().is_some_and(is_reply);
+    Some(if text.starts_with("{\\rtf") {
+        "it is rich text (RTF), as TextEdit and WordPad save by default, and not plain text"
+    } else if text.contains("df.getContractConstants()") || text.contains("df.getMyPlanets()") {
+        "it holds the console line itself, and not only what that line gives"
+    } else if text.contains("…}") || text.contains("…]") || text.contains("… }") {
+        "it is the console's shortened preview, in which … stands for the values that are left out"
+    } else if has_json_field && !is_bare_json {
+        "it has other text around the JSON, such as the console's line numbers or its `undefined`"
+    } else if !has_json_field && text.lines().all(is_reply) {
+        "it holds only the console's reply, and none of the game's data"
+    } else {
+        return None;
+    })
+}

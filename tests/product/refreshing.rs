@@ -1,0 +1,115 @@
+//! What a map keeps, and what it takes on, when its world is given again.
+
+use crate::{
+    joining::{GAME, world_file},
+    support::*,
+};
+use serde_json::{Value, json};
+
+fn stored(sandbox: &Sandbox, map: &str, keys: &[&str]) -> Value {
+    json!(fields(&json!([sandbox.json(&format!("info {map}"))]), keys)[0])
+}
+
+fn ids(count: u32) -> Vec<String> {
+    (1..=count).map(|number| format!("{number:064x}")).collect()
+}
+
+#[test]
+fn a_preset_does_not_undo_what_the_user_stored() {
+    let sandbox = Sandbox::new();
+    let values = || stored(&sandbox, "maps/arena.dfmap", &["TIME_FACTOR_HUNDREDTHS", "world_radius"]);
+    sandbox.ok("scan arena --radius 0 --set TIME_FACTOR_HUNDREDTHS=1000 --world-radius 700");
+    sandbox.says("scan arena --radius 0", 0, &["Keeping", "TIME_FACTOR_HUNDREDTHS is 1000", "radius is 700"]);
+    sandbox.ok("explore arena --all --horizon 1m");
+    sandbox.ok("export arena -o game.json");
+    sandbox.ok("import arena game.json --world arena");
+    assert_eq!(values(), json!([1000, 700]));
+    assert!(number(&sandbox.json("info maps/arena.dfmap")["cells"]) < 2e6, "it explored the stored radius");
+
+    sandbox.says(
+        "scan arena --radius 0 --set TIME_FACTOR_HUNDREDTHS=300",
+        0,
+        &["TIME_FACTOR_HUNDREDTHS from 1000 to 300"],
+    );
+    assert_eq!(values(), json!([300, 700]));
+    sandbox.says("scan arena --radius 0 --joined 0", 0, &["radius from 700 to 5,000"]);
+    assert_eq!(values(), json!([300, 5000]));
+}
+
+#[test]
+fn a_file_replaces_stored_values_only_if_it_is_newer_and_states_them() {
+    let sandbox = Sandbox::new();
+    let keys = ["TIME_FACTOR_HUNDREDTHS", "SILVER_SCORE_VALUE", "world_radius"];
+    let values = || stored(&sandbox, "m.dfmap", &keys);
+    let scan = "scan world.json -o m.dfmap --radius 0";
+    sandbox.write("world.json", world_file(json!({})));
+    sandbox.ok(&format!(
+        "{scan} --set TIME_FACTOR_HUNDREDTHS=1000 --set SILVER_SCORE_VALUE=7 --world-radius 800"
+    ));
+    sandbox.write("world.json", format!("// Saved again.\n{}", world_file(json!({}))));
+    sandbox.ok(scan);
+    assert_eq!(values(), json!([1000, 7, 800]));
+
+    sandbox.write("world.json", world_file(json!({"TIME_FACTOR_HUNDREDTHS": 200})));
+    sandbox.says(scan, 0, &["TIME_FACTOR_HUNDREDTHS from 1000 to 200"]);
+    assert_eq!(values(), json!([200, 7, 800]));
+
+    sandbox.write("world.json", world_file(json!({"TIME_FACTOR_HUNDREDTHS": 200, "WORLD_RADIUS_MIN": 600})));
+    sandbox.says(scan, 0, &["radius from 800 to 600"]);
+    assert_eq!(values(), json!([200, 7, 600]));
+}
+
+#[test]
+fn a_map_follows_its_game_forwards_only() {
+    let sandbox = Sandbox::dense();
+    let state = || stored(&sandbox, "dense.dfmap", &["taken", "world_radius", "gameUrl"]);
+    let refresh = |more: Value| {
+        sandbox.write("world.json", world_file(more));
+        sandbox.run("refresh dense.dfmap world.json", 0).1
+    };
+    let early = json!({"gameUrl": GAME, "worldRadius": 510, "touchedIds": ids(2)});
+    refresh(early.clone());
+    assert_eq!(state(), json!([2, 510, GAME]));
+    let changes = refresh(json!({"gameUrl": GAME, "worldRadius": 520, "touchedIds": ids(5)}));
+    assert!(
+        changes.contains("taken planets from 2 to 5") && changes.contains("from 510 to 520"),
+        "{changes}"
+    );
+
+    assert!(refresh(early).contains("Keeping"));
+    sandbox.ok("scan dense.toml -o dense.dfmap --radius 0");
+    assert_eq!(state(), json!([5, 520, GAME]));
+
+    // Another lobby of the same universe has its own players.
+    let other = format!("https://game.example/play/0x{:040}", 7);
+    refresh(json!({"gameUrl": other, "worldRadius": 500, "touchedIds": ids(1)}));
+    assert_eq!(state(), json!([1, 500, other]));
+
+    sandbox.says("refresh dense.dfmap round5", 1, &["another universe"]);
+    sandbox.says("refresh absent.dfmap world.json", 1, &["absent.dfmap"]);
+    assert!(!sandbox.path("absent.dfmap").exists());
+}
+
+#[test]
+fn a_repeated_download_goes_to_the_same_map() {
+    let sandbox = Sandbox::new();
+    let names = ["dfmap-world.json", "dfmap-world (1).json", "dfmap-world(2).json", "dfmap-world-3.json"];
+    for (count, name) in (0..).zip(names) {
+        let file = sandbox.write(name, world_file(json!({"gameUrl": GAME, "touchedIds": ids(count)})));
+        assert!(sandbox.command("scan --radius 0").arg(file).output().unwrap().status.success());
+    }
+    let maps: Vec<_> =
+        std::fs::read_dir(sandbox.path("maps")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    assert_eq!(maps.len(), 1, "{maps:?}");
+    assert_eq!(sandbox.json(&format!("info maps/{}", maps[0].display()))["taken"], 3);
+}
+
+#[test]
+fn a_long_rounds_touched_planets_are_all_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("world.json", world_file(json!({"touchedIds": ids(300_000)})));
+    sandbox.ok("scan world.json -o m.dfmap --radius 0");
+    assert_eq!(sandbox.json("info m.dfmap")["taken"], 300_000);
+    sandbox.write("world.json", world_file(json!({"touchedIds": [ids(1)[0], "0x12zz"]})));
+    sandbox.says("info world.json", 1, &["touchedIds[1]", "0x12zz"]);
+}
