@@ -53,10 +53,11 @@ impl Source {
     }
 }
 
-/// A short name for every value of `world`. The lobbies of one universe share a fingerprint, but not this.
+/// A short name for every value of `world`, and its address. The lobbies of one universe share a fingerprint, but not this.
 fn digest(world: &World) -> String {
     let values: BTreeMap<_, _> = world.config.values.iter().collect();
-    hex::encode(&Keccak256::digest(json!([world.rule_set.name, values]).to_string())[..4])
+    let text = json!([world.rule_set.name, values]).to_string() + world.game_url().unwrap_or_default();
+    hex::encode(&Keccak256::digest(text)[..4])
 }
 
 fn start_of(bytes: &[u8]) -> String {

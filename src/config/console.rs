@@ -40,9 +40,7 @@ pub fn saved_by_mistake(text: &str) -> Option<&'static str> {
     };
     let has_json_field = ["\"PLANETHASH_KEY\":", "\"myPlanets\":"].iter().any(|field| text.contains(field));
     let is_bare_json = text.starts_with(['{', '[']) && !text.lines().next_back().is_some_and(is_reply);
-    Some(if text.starts_with("{\\rtf") {
-        "it is rich text (RTF), as TextEdit and WordPad save by default, and not plain text"
-    } else if text.contains("df.getContractConstants()") || text.contains("df.getMyPlanets()") {
+    Some(if text.contains("df.getContractConstants()") || text.contains("df.getMyPlanets()") {
         "it holds the console line itself, and not only what that line gives"
     } else if text.contains("…}") || text.contains("…]") || text.contains("… }") {
         "it is the console's shortened preview, in which … stands for the values that are left out"

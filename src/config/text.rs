@@ -22,6 +22,10 @@ pub fn read(reader: impl Read, source: &str, expected: ConsoleFile) -> Result<Va
     if bytes.len() as u64 > MAX_BYTES {
         return Err(refuse(format!("it is larger than 100 MB, so it is not {}", expected.description())));
     }
+    if bytes.starts_with(br"{\rtf") {
+        let problem = "it is rich text (RTF), as TextEdit and WordPad save by default, and not plain text";
+        return Err(refuse(format!("{problem}. {}", expected.advice())));
+    }
     let text = pasted::text(&bytes);
     drop(bytes);
     document(&text, expected).map_err(|problem| match saved_by_mistake(&text) {

@@ -20,6 +20,7 @@ const MAX_WORKERS = 32;
  * @typedef {object} Description
  * @property {World} world
  * @property {string} universe Worlds with the same one have the same planets.
+ * @property {string | null} gameUrl The game's address, if the world file gave it.
  * @property {string} hash
  * @property {string[]} warnings
  * @property {{name: string, isScored: boolean}[]} goals
@@ -125,10 +126,11 @@ export class Explorer {
     const urlKey = `dfmap game ${this.description.world.title}`;
     const url = byId("game-url", HTMLInputElement);
     url.value = localStorage.getItem(urlKey) ?? "";
-    this.ranking.gameUrl = url.value.trim();
+    url.placeholder = this.description.gameUrl ?? url.placeholder;
+    const useAddress = () => setParagraphs("game-url-message", this.ranking.setGameUrl(url.value.trim()));
+    useAddress();
     url.addEventListener("input", () => {
-      this.ranking.gameUrl = url.value.trim();
-      this.ranking.show(this.ranking.list);
+      useAddress();
       localStorage.setItem(urlKey, url.value);
     });
 

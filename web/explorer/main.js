@@ -12,7 +12,7 @@ import { Remote } from "./remote.js";
 import { loadWorld, savedWorlds, saveWorld } from "./saved.js";
 
 /** One byte more than the core takes, so that it can refuse a longer file at once. */
-const CONFIGURATION_BYTES = 16_000_001;
+const CONFIGURATION_BYTES = 100_000_001;
 /** A change to one of these fields of the address needs a fresh page. */
 const OPENING_FIELDS = ["world", "radius", "engine", "workers"];
 
@@ -115,7 +115,8 @@ async function main() {
   const name = readFields().get("world");
   if (!name) return showStart();
   const found = welcome.presets.includes(name.toLowerCase()) ? textSource(name) : await loadWorld(name);
-  if (!found) throw new Error(`No preset is called "${name}", and this browser has no such world. Paste its keys.`);
+  if (!found)
+    throw new Error(`No preset is called "${name}", and this browser has no such world. Open its world file.`);
   const source = { ...found, radius: readFields().get("radius") || null };
   core.ask({ ask: "open", file: source.file, radius: source.radius }, source.bytes);
   byId("viewer", HTMLElement).hidden = false;

@@ -53,7 +53,11 @@ fn a_lobby_gives_its_race_and_its_map_keeps_it() {
     let sandbox = Sandbox::new();
     let lobby = vector("chain-arena.json");
     let node = Replay::start("arena", |_| None);
-    sandbox.says(&format!("scan {} -o m.dfmap --radius 0", node.world()), 0, &["1 revealed planet", "false"]);
+    sandbox.says(
+        &format!("scan {} -o m.dfmap --radius 0 {}", node.world(), super::REAL_HASH),
+        0,
+        &["1 revealed planet", "false"],
+    );
     let info = sandbox.json("info m.dfmap");
     assert_eq!(RACE_KEYS.map(|key| &info[key]), RACE_KEYS.map(|key| &lobby["initializers"][key]));
     assert_eq!([&info["rules"], &info["MIMC_ROUNDS"]], [&json!("arena"), &json!(5)]);
