@@ -1,5 +1,9 @@
 //! Numbers, times and values, written for people.
 
+mod typed;
+
+pub use typed::{whole_number, with_ascii_punctuation};
+
 use serde_json::Value;
 
 /// A number with commas between its thousands.

@@ -1,5 +1,9 @@
 //! Flags that several commands take, and how their values are read.
 
+mod values;
+
+pub use values::{distance, duration, game_seconds, seed, whole, whole_in};
+
 use super::{Usage, progress};
 use crate::{
     geometry::{Coord, Rect, Region, parse_numbers},
@@ -11,7 +15,8 @@ use crate::{
 };
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use std::{num::NonZeroUsize, ops::RangeInclusive, time::Duration};
+use std::num::NonZeroUsize;
+use values::{MAX_DISTANCE, assignment, gpu_number, threads};
 
 #[derive(Args)]
 #[command(next_help_heading = "World and hardware")]
@@ -56,55 +61,6 @@ impl GlobalArgs {
     }
 }
 
-const MAX_DISTANCE: u32 = i32::MAX.unsigned_abs();
-
-/// A parser of whole numbers in a range, which may have `_` between their digits.
-pub fn whole(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String> + Clone {
-    move |text| {
-        let number = text.trim().replace('_', "").parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
-    }
-}
-
-pub fn distance(text: &str) -> Result<u32, String> {
-    whole(0..=MAX_DISTANCE)(text)
-}
-
-fn gpu_number(text: &str) -> Result<usize, String> {
-    text.trim()
-        .parse()
-        .map_err(|_| "expected a GPU's number as `dfmap bench` lists it, such as 0 or 0,1".into())
-}
-
-/// Zero is every core, as it is for `RAYON_NUM_THREADS`.
-fn threads(text: &str) -> Result<NonZeroUsize, String> {
-    let given = if text.is_empty() { 0 } else { whole(0..=1024)(text)? };
-    let is_from_environment = std::env::var("RAYON_NUM_THREADS").is_ok_and(|value| value == text);
-    let cores = || std::thread::available_parallelism().ok().filter(|_| is_from_environment);
-    NonZeroUsize::new(given as usize).or_else(cores).ok_or_else(|| "expected at least 1".into())
-}
-
-fn assignment(text: &str) -> Result<(String, String), String> {
-    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as PLANET_RARITY=4096")?;
-    Ok((key.into(), value.into()))
-}
-
-/// `30s`, `2h`, `1h30m` and the like, or a bare number of seconds.
-pub fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let duration = seconds
-        .or_else(|| humantime::parse_duration(text.trim()).ok())
-        .filter(|duration| !duration.is_zero());
-    duration.ok_or_else(|| "expected a time above zero, such as 30s, 5m or 1h30m".into())
-}
-
-pub fn game_seconds(text: &str) -> Result<Seconds, String> {
-    Some(duration(text)?.as_secs())
-        .filter(|seconds| (1..=Query::MAX_SECONDS).contains(seconds))
-        .map(Seconds)
-        .ok_or_else(|| "expected a time from 1s to 24h".into())
-}
-
 /// `X,Y,R`.
 pub fn disc(text: &str) -> Result<Region, String> {
     let [x, y, radius] = parse_numbers(text, "X,Y,R")?;
@@ -114,7 +70,7 @@ pub fn disc(text: &str) -> Result<Region, String> {
 /// The part of the plane that a command works on.
 #[derive(Args)]
 pub struct RegionArgs {
-    /// A rectangle, which includes its lower edges and excludes its upper ones
+    /// A rectangle, given by any two opposite corners. It includes its lower edges and excludes its upper edges
     #[arg(long, value_name = "X0,Y0,X1,Y1", conflicts_with = "radius")]
     rect: Option<Rect>,
     /// A disc of this radius, around --center
@@ -156,7 +112,7 @@ pub struct FilterArgs {
     /// The distance from --near
     #[arg(long, value_name = "R", value_parser = distance, requires = "near")]
     within: Option<u32>,
-    /// Only these levels: 4, 4.., ..2 or 3..5, ends included
+    /// Only these levels: 4, 4.., ..2 or 3-5, ends included
     #[arg(long, value_name = "LEVELS")]
     level: Option<Levels>,
     /// Only these types: any of planet, asteroid-field, foundry, spacetime-rip, quasar
@@ -228,7 +184,7 @@ pub struct SimulationArgs {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = game_seconds)]
     pace: Seconds,
     /// How the simulated player plays
-    #[arg(long, value_name = "NAME", default_value = "default")]
+    #[arg(long, value_name = "NAME", default_value = "default", ignore_case = true)]
     strategy: StrategyName,
 }
 

@@ -48,7 +48,7 @@ pub struct SeriesArgs {
     #[arg(long, value_name = "N", default_value = "200", value_parser = args::whole(1..=1_000_000))]
     pub runs: u32,
     /// The same seed gives the same result, on any number of threads
-    #[arg(long, default_value = "1")]
+    #[arg(long, default_value = "1", value_parser = args::seed)]
     pub seed: u64,
 }
 

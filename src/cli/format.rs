@@ -18,7 +18,7 @@ pub enum Format {
 #[derive(Args)]
 pub struct ReportFormat {
     /// Print a table for people, or JSON for programs
-    #[arg(long, value_parser = ["table", "json"], default_value = "table", help_heading = None)]
+    #[arg(long, value_parser = ["table", "json"], default_value = "table", ignore_case = true, help_heading = None)]
     format: String,
 }
 
@@ -29,7 +29,7 @@ impl ReportFormat {
         json: &impl Serialize,
         table: impl FnOnce(Out) -> io::Result<()>,
     ) -> Result<()> {
-        if self.format == "json" {
+        if self.format.eq_ignore_ascii_case("json") {
             return Ok(writeln!(out, "{}", escaped(&serde_json::to_string(json)?))?);
         }
         write_escaped(out, table)
@@ -40,7 +40,7 @@ impl ReportFormat {
 #[derive(Args)]
 pub struct ListFormat {
     /// Print a table for people, or JSON or CSV for programs
-    #[arg(long, default_value = "table", help_heading = None)]
+    #[arg(long, default_value = "table", ignore_case = true, help_heading = None)]
     pub format: Format,
 }
 

@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long = "try", value_name = "N", default_value = "1000", value_parser = args::whole(1..=1_000_000))]
     count: u32,
     /// The first terrain key to try [default: the world's own or, with --all-keys, a random one]
-    #[arg(long, value_name = "KEY", value_parser = clap::value_parser!(u64).range(..KEY_LIMIT))]
+    #[arg(long, value_name = "KEY", value_parser = |text: &str| args::whole_in(&(0..=KEY_LIMIT - 1), text))]
     from: Option<u64>,
     /// Give each terrain key new planet and biome keys too, so that no one can have mapped the world before
     #[arg(long)]

@@ -1,17 +1,19 @@
 //! The plane: coordinates, regions, aligned squares and the client's spiral.
 
 mod coverage;
+mod parse;
 mod region;
 mod spiral;
 mod square;
 
 pub use coverage::Coverage;
+pub use parse::parse_numbers;
 pub use region::{Overlap, Rect, Region};
 pub use spiral::Spiral;
 pub use square::{CHUNK, Square, best_first};
 
 use serde::{Deserialize, Serialize};
-use std::{fmt, str::FromStr};
+use std::fmt;
 
 /// A cell of the game's plane. North is +y. Ordered by x, then y, as the client mines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -72,29 +74,7 @@ impl fmt::Display for Coord {
     }
 }
 
-/// Reads `X,Y`, or `(X, Y)` as the game shows it.
-impl FromStr for Coord {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let [x, y] = parse_numbers(text, "X,Y")?;
-        Self::checked(x, y).ok_or_else(|| OUT_OF_PLANE.into())
-    }
-}
-
 const OUT_OF_PLANE: &str = "coordinates must fit 32 bits: from -2147483648 to 2147483647";
-
-/// Reads `N` whole numbers between commas, with or without brackets around them.
-pub fn parse_numbers<const N: usize>(text: &str, form: &str) -> Result<[i64; N], String> {
-    let malformed = || format!("expected {form}, in whole numbers");
-    let bare = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
-    let numbers = bare.split(',').map(|part| {
-        let number: i128 = part.trim().replace('−', "-").parse().map_err(|_| malformed())?;
-        i64::try_from(number).map_err(|_| OUT_OF_PLANE.to_owned())
-    });
-    let numbers: Vec<i64> = numbers.collect::<Result<_, _>>()?;
-    numbers.try_into().map_err(|_| malformed())
-}
 
 #[cfg(test)]
 mod tests {

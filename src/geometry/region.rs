@@ -121,11 +121,16 @@ impl From<Rect> for [i64; 4] {
     }
 }
 
+/// Reads any two opposite corners, as `X0,Y0,X1,Y1`.
 impl FromStr for Rect {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Ok(parse_numbers(text, "X0,Y0,X1,Y1")?.try_into()?)
+        let [x0, y0, x1, y1] = parse_numbers(text, "X0,Y0,X1,Y1")?;
+        if x0 == x1 || y0 == y1 {
+            return Err("the rectangle is empty: its two corners must differ in both X and Y".into());
+        }
+        Ok([x0.min(x1), y0.min(y1), x0.max(x1), y0.max(y1)].try_into()?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::{
     geometry::{Rect, Region},
+    text::with_ascii_punctuation,
     world::{Biome, Bonuses, Planet, PlanetType, Space},
 };
 use std::{fmt, str::FromStr};
@@ -48,7 +49,8 @@ impl Filter {
     }
 }
 
-/// A set of levels, one bit each. Written `4`, `4..`, `..2` or `3..5`, ends included, or as a list of those.
+/// A set of levels, one bit each. Written `4`, `4..`, `..2`, `3..5`, `3-5` or `3 to 5`, ends included, or as a list
+/// of those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Levels(pub u16);
 
@@ -75,15 +77,19 @@ impl FromStr for Levels {
     fn from_str(text: &str) -> Result<Self, String> {
         let range = |part: &str| {
             let part = part.trim().replace("..=", "..").replace('+', "..");
-            let (low, high) = part.split_once("..").unwrap_or((&part, &part));
+            // A dash needs a level on each side, so that `-1` is not read as "up to 1".
+            let closed = part.split_once('-').or_else(|| part.split_once("to"));
+            let closed = closed.filter(|(low, high)| !low.is_empty() && !high.is_empty());
+            let (low, high) = closed.or_else(|| part.split_once("..")).unwrap_or((&part, &part));
             let end =
                 |text: &str, open: u8| if text.is_empty() { Some(open) } else { text.trim().parse().ok() };
             let low = end(low, 0)?;
             let high = end(high, 9)?;
             (!part.is_empty() && low <= high && high <= 9).then(|| (2 << high) - (1 << low))
         };
+        let text = with_ascii_punctuation(text).to_ascii_lowercase();
         let bits = text.split(',').try_fold(0_u16, |bits, part| Some(bits | range(part)?));
-        bits.map(Self).ok_or_else(|| "expected levels from 0 to 9, such as 4, 4.., ..2, 3..5 or 1,3".into())
+        bits.map(Self).ok_or_else(|| "expected levels from 0 to 9, such as 4, 4.., ..2, 3-5 or 1,3".into())
     }
 }
 

@@ -1,6 +1,6 @@
 //! A planet's id, whole or shortened as tables print it.
 
-use crate::hash::LocationId;
+use crate::{hash::LocationId, text::with_ascii_punctuation};
 use num_bigint::BigUint;
 use std::{fmt, str::FromStr};
 
@@ -8,6 +8,8 @@ use std::{fmt, str::FromStr};
 const KEPT_DIGITS: (usize, usize) = (10, 4);
 /// With fewer digits in all, a pattern would too often match a planet by chance.
 const LEAST_DIGITS: usize = 12;
+/// Even the rarest planets have longer ids than this in decimal, so a shorter number is a mistake.
+const LEAST_DECIMAL_DIGITS: usize = 50;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IdPattern {
@@ -38,9 +40,15 @@ impl FromStr for IdPattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim().to_ascii_lowercase().replace('…', "..");
-        let from_decimal =
-            || LocationId::from_number(&BigUint::from_str(&text).ok()?).filter(|_| text.len() > 64);
+        let text = with_ascii_punctuation(text)
+            .trim()
+            .trim_matches(['"', '\''])
+            .to_ascii_lowercase()
+            .replace('…', "..");
+        let from_decimal = || {
+            LocationId::from_number(&BigUint::from_str(&text).ok()?)
+                .filter(|_| text.len() >= LEAST_DECIMAL_DIGITS)
+        };
         if let Some(id) = text.parse::<LocationId>().ok().or_else(from_decimal) {
             return Ok(Self { start: id.to_string(), end: String::new() });
         }

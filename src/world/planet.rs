@@ -1,6 +1,6 @@
 //! What a planet is.
 
-use crate::{geometry::Coord, hash::LocationId};
+use crate::{geometry::Coord, hash::LocationId, text::with_ascii_punctuation};
 use enumset::{EnumSet, EnumSetType};
 use serde::Serialize;
 use std::{fmt, str::FromStr};
@@ -163,7 +163,7 @@ impl<T: VariantArray + Copy + fmt::Display> Named for T {}
 /// Reads a name in any case, singular or plural, with spaces or underscores for hyphens. One word of a
 /// name will do, such as `rip`, if no other name has that word.
 fn parse_name<T: Named>(text: &str) -> Result<T, String> {
-    let given = text.trim().to_ascii_lowercase().replace([' ', '_'], "-");
+    let given = with_ascii_punctuation(text).trim().to_ascii_lowercase().replace([' ', '_'], "-");
     let is_given = |name: &str| {
         let plural = name.strip_suffix('y').map_or(format!("{name}s"), |stem| format!("{stem}ies"));
         [name, &plural, &name.replace('-', "")].contains(&given.as_str())
@@ -185,11 +185,20 @@ impl FromStr for Space {
     }
 }
 
+/// Also reads the names that the game's code and its plugins use, such as `SILVER_MINE`.
 impl FromStr for PlanetType {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        parse_name(text)
+        let letters = with_ascii_punctuation(text).to_ascii_lowercase().replace([' ', '_', '-'], "");
+        match letters.trim_start_matches("planettype.").trim_end_matches('s') {
+            "planet" => Ok(Self::Planet),
+            "silvermine" => Ok(Self::AsteroidField),
+            "ruin" => Ok(Self::Foundry),
+            "tradingpost" => Ok(Self::SpacetimeRip),
+            "silverbank" => Ok(Self::Quasar),
+            _ => parse_name(text),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The real binary and the library, against the game's own answers. One executable, to link once.
 
 mod advice;
+mod arguments;
 mod aztec;
 mod checker;
 mod config;
