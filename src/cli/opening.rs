@@ -5,15 +5,16 @@ use super::{
     homes::warn_if_provisional,
     output::{Out, ReportFormat, warn},
     progress, route,
-    steps::{write_captures, write_steps},
+    steps::{write_captures, write_states, write_steps},
 };
 use crate::{
     geometry::Coord,
-    rank::{Opening, opening},
+    rank::{GameState, Opening, opening},
     text::counted,
     world::World,
 };
-use anyhow::Result;
+use anyhow::{Context, Result};
+use serde::Serialize;
 use std::{io, path::PathBuf};
 
 /// Play the opening from one home, and show its captures and milestones, or every step
@@ -32,10 +33,21 @@ pub struct Args {
     /// Show every move, upgrade and withdrawal, as a plan to follow. JSON always has them
     #[arg(long, visible_alias = "all")]
     moves: bool,
+    /// Also show the energy and silver of the plan's planets after every step
+    #[arg(long)]
+    states: bool,
     #[command(flatten)]
     report: ReportFormat,
     #[command(flatten)]
     simulation: SimulationArgs,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    opening: &'a Opening,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    states: Option<Vec<GameState>>,
 }
 
 impl Args {
@@ -47,7 +59,13 @@ impl Args {
         if let Some(reason) = opening.cannot_join {
             warn(format!("no one can start on {}: {reason}", self.home));
         }
-        self.report.write(out, &opening, |out| {
+        let states = || opening.states(map.world()).context("the plan could not be played again");
+        let report = Report { opening: &opening, states: self.states.then(states).transpose()? };
+        self.report.write(out, &report, |out| {
+            if let Some(states) = &report.states {
+                write_states(out, states)?;
+                writeln!(out)?;
+            }
             if self.moves {
                 write_steps(out, &opening.plan)?
             } else {

@@ -1,9 +1,9 @@
-//! A plan as a table: its captures, or every step.
+//! A plan as a table: its captures, every step, or its planets after every step.
 
 use super::output::{Out, table};
 use crate::{
     geometry::Coord,
-    rank::{LoggedMove, LoggedPlan},
+    rank::{GameState, LoggedMove, LoggedPlan},
     text::grouped,
     world::{Seconds, Silver},
 };
@@ -45,6 +45,22 @@ pub fn write_steps(out: Out, plan: &LoggedPlan) -> io::Result<()> {
     }
     steps.sort_by_key(|&(time, _)| time);
     table(out, &STEP_HEADINGS, steps.into_iter().map(|(_, row)| row))
+}
+
+/// One row for each planet after each step.
+pub fn write_states(out: Out, states: &[GameState]) -> io::Result<()> {
+    let rows = states.iter().flat_map(|state| {
+        state.planets.iter().map(|planet| {
+            vec![
+                state.time.to_string(),
+                planet.at.to_string(),
+                if planet.owned { "yes" } else { "no" }.into(),
+                grouped(planet.energy.whole_units()),
+                grouped(planet.silver.whole_units()),
+            ]
+        })
+    });
+    table(out, &["time", "planet", "owned", ">energy", ">silver"], rows)
 }
 
 fn move_row(made: &LoggedMove) -> Vec<String> {

@@ -139,6 +139,35 @@ fn a_person_can_follow_an_opening_and_the_default_beats_naive() {
 }
 
 #[test]
+fn the_states_of_an_opening_follow_its_steps() {
+    let sandbox = lobby();
+    let home = coord(&sandbox.json("spawn m.dfmap --top 1")[0]);
+    let line = format!("opening m.dfmap {},{} --horizon 1h", home.x, home.y);
+    assert!(sandbox.json(&line).get("states").is_none());
+
+    let opening = sandbox.json(&format!("{line} --states"));
+    let steps = ["moves", "upgrades", "withdrawals"].into_iter().flat_map(|kind| list(&opening[kind]));
+    let mut times: Vec<_> = steps.map(|step| whole(&step["time"])).chain([3600]).collect();
+    times.sort_unstable();
+    let states = list(&opening["states"]);
+    assert_eq!(states.iter().map(|state| whole(&state["time"])).collect::<Vec<_>>(), times);
+
+    let mut game = Replay::of_map(&sandbox, "m.dfmap").check_opening(home, &opening, 10);
+    let last_planets = list(&states[states.len() - 1]["planets"]);
+    assert!(last_planets.len() >= list(&opening["owned"]).len());
+    for planet in last_planets {
+        let checked = game.planet(coord(&planet["at"]));
+        assert_eq!(planet["owned"], checked.is_owned);
+        assert!(
+            (number(&planet["energy"]) - checked.energy).abs() <= 1e-3 * checked.energy + 10.0,
+            "{planet}"
+        );
+        assert_eq!(number(&planet["silver"]), checked.silver, "{planet}");
+    }
+    assert!(sandbox.ok(&format!("{line} --states")).contains(&format!("1:00:00  {home}")));
+}
+
+#[test]
 fn duels_are_the_same_on_any_number_of_threads() {
     let sandbox = lobby();
     let all = sandbox.json("spawn m.dfmap --all");
