@@ -102,8 +102,10 @@ fn start_up() {
 }
 
 fn serve() {
-    let mut server = dfmap("serve --port 0 --kernel cpu").stderr(Stdio::piped()).spawn().unwrap();
-    let greeting = BufReader::new(server.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    let mut server =
+        dfmap("serve --rules official --port 0 --kernel cpu").stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(server.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let greeting = said.find(|line| line.ends_with("/mine")).unwrap();
     let url = greeting.rsplit(' ').next().unwrap();
     let agent = ureq::agent();
     let mut key = 0;

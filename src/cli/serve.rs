@@ -1,6 +1,7 @@
 //! `dfmap serve`
 
 use super::{
+    Usage,
     args::GlobalArgs,
     output::{tell, warn},
     progress,
@@ -9,27 +10,29 @@ use super::{
 use crate::{
     Error,
     map::Map,
-    serve::{ServedMap, Server},
+    serve::{Game, Hosts, NamedBy, Origins, ServedMap, Server},
     world::{RuleSet, World},
 };
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use std::{
+    iter,
     net::{Ipv4Addr, SocketAddr, TcpListener},
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
-use url::{Position, Url};
+use url::{Host, Position, Url};
 
 /// Mine for the game's Remote Explorer plugin, as mimc-fast, df-explorer and Blue Space do
 ///
-/// Each request brings its own key and rarity, but does not say which fork it is from. Give a WORLD for
-/// any Arena or Aztec game, since those find their planets in other ways.
+/// A request does not say which game it is from, and the game keeps a wrong answer for good. So name the game
+/// with a WORLD, --map or --rules. An Arena game needs the lobby's own configuration.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  dfmap serve
-  dfmap serve arena-lobby.json
+  dfmap serve lobby.json
+  dfmap serve lobby.json --map lobby.dfmap
   dfmap serve aztec --port 8880
-  dfmap serve --map maps/round5.dfmap --allow-origin https://game.example")]
+  dfmap serve --rules official --allow-origin https://game.example")]
 pub struct Args {
     /// The game that is played: a preset, a configuration file, -, a map, a contract's address or a
     /// lobby's link [default: the world of --map, else any game under --rules]
@@ -43,10 +46,21 @@ pub struct Args {
     /// Answer from this map where it is already scanned, and add what is mined to it
     #[arg(long)]
     map: Option<PathBuf>,
-    /// Only let pages from this site call, such as `https://game.example`; may be repeated [default: any]
+    /// Only let pages from this site call, such as `https://game.example`, or * for any site; may be repeated
+    /// [default: the site in the world's gameUrl, else the first site that asks]
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     allow_origin: Vec<String>,
+    /// Also answer requests that are addressed to this name, such as a proxy's; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = host_name)]
+    allow_host: Vec<Host>,
 }
+
+const NO_GAME: &str = "\
+say which game to mine for. Forks find their planets in different ways, and the game keeps a wrong answer for good.
+
+    dfmap serve FILE              any game, from its world file or configuration; Arena needs this
+    dfmap serve --map MAP         the game that a map was made for
+    dfmap serve --rules official  any official round or lobby; or ares, punk or aztec";
 
 /// A page's address, cut to what a browser sends as its origin.
 fn origin(text: &str) -> Result<String, String> {
@@ -58,56 +72,74 @@ fn origin(text: &str) -> Result<String, String> {
     Ok(format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPort]))
 }
 
+/// A name, with or without a port, or a whole address.
+fn host_name(text: &str) -> Result<Host, String> {
+    let address = if text.contains("://") { text.into() } else { format!("http://{text}") };
+    let host = Url::parse(&address).ok().and_then(|url| Some(url.host()?.to_owned()));
+    host.filter(|_| !text.contains('*'))
+        .ok_or_else(|| "expected one host's name, such as miner.example".into())
+}
+
 impl Args {
     pub fn run(self, global: &GlobalArgs) -> Result<()> {
         let map_path = self.map.as_deref().map(|map| global.map_path(map)).transpose()?;
         let game = self.game(global, map_path.as_deref())?;
-        let is_one_game = game.is_some();
-        let world = match game {
-            Some(world) => world,
-            None => any_game(global)?,
-        };
         let listener = self.listen()?;
-        let address = address_for_plugin(listener.local_addr()?);
+        let listening = listener.local_addr()?;
 
         progress::stop_cleanly_on_interrupt();
         let mut scanner = global.scanner();
-        let map =
-            map_path.map(|path| ServedMap::open(&path, &world, &scanner.monitor)).transpose()?.flatten();
-        scanner.prepare(&world, u64::MAX)?;
+        scanner.prepare(&game.world, u64::MAX)?;
+        let map = map_path.map(|path| ServedMap::open(&path, &game, &scanner.monitor)).transpose()?;
+        let origins = self.origins(&game, map.as_ref());
+        tell(match &origins {
+            Origins::Any => "Any web page may call this server.".into(),
+            Origins::Listed(listed) => {
+                format!("Only pages from {} may call this server.", listed.join(" or "))
+            }
+            Origins::First(_) => "Only the first site that asks may call this server.".into(),
+        });
         tell(format!(
-            "Serving the {} rules ({}). Give the plugin this address: http://{address}/mine",
-            world.rule_set.name,
-            world.hash()
+            "Serving the {} rules ({}). Give the plugin this address: http://{}/mine",
+            game.world.rule_set.name,
+            game.world.hash(),
+            address_for_plugin(listening)
         ));
-        if !is_one_game && global.rules.is_none() {
-            tell("Arena and Aztec games find their planets in other ways. For one, run `dfmap serve WORLD`.");
-        }
 
-        let allows_any = self.allow_origin.iter().any(|origin| origin == "*");
-        let origins = if allows_any { Vec::new() } else { self.allow_origin };
-        Server { world, is_one_game, map, origins }.run(listener, scanner)?;
+        let allowed = self.allow_host.into_iter().chain(Host::parse(&self.host).ok()).collect();
+        let hosts = Hosts { listening: listening.ip(), allowed };
+        Server { game, map, origins, hosts }.run(listener, scanner)?;
         Err(Error::Interrupted.into())
     }
 
     /// WORLD, or else the map's world, unless `--rules` names other rules than the map's.
-    fn game(&self, global: &GlobalArgs, map: Option<&Path>) -> Result<Option<World>> {
-        let argument = match (&self.world, map) {
-            (Some(world), _) => world,
-            (None, Some(map)) => {
-                let map_rules = Map::open(map)?.world().rule_set.name;
-                if global.rules.is_some_and(|rules| rules != map_rules) {
-                    return Ok(None);
-                }
-                map
+    fn game(&self, global: &GlobalArgs, map: Option<&Path>) -> Result<Game> {
+        let rules = global.rules.map(RuleSet::named).transpose().map_err(Error::Config)?;
+        match (&self.world, map, rules) {
+            (Some(world), ..) => named_game(global, world),
+            (None, Some(map), None) => named_game(global, map),
+            (None, Some(map), Some(rules)) if Map::open(map)?.world().rule_set == rules => {
+                named_game(global, map)
             }
-            (None, None) => return Ok(None),
-        };
-        let world = global.world_to_edit(argument)?.world;
-        if self.world.as_deref().is_some_and(is_preset) {
-            warn_if_each_lobby_differs(&world);
+            (None, _, Some(rules)) => {
+                Ok(Game::new(global.world(Path::new(rules.latest_preset))?.world, NamedBy::Rules)?)
+            }
+            (None, None, None) => bail!(Usage(NO_GAME.into())),
         }
-        Ok(Some(world))
+    }
+
+    fn origins(&self, game: &Game, map: Option<&ServedMap>) -> Origins {
+        if self.allow_origin.iter().any(|origin| origin == "*") {
+            return Origins::Any;
+        }
+        if !self.allow_origin.is_empty() {
+            return Origins::Listed(self.allow_origin.clone());
+        }
+        let mut worlds = iter::once(&game.world).chain(map.map(|map| &**map.world()));
+        match worlds.find_map(|world| world.chain.game_url.as_ref()) {
+            Some(url) => Origins::Listed(vec![url.origin()]),
+            None => Origins::First(OnceLock::new()),
+        }
     }
 
     fn listen(&self) -> Result<TcpListener> {
@@ -124,23 +156,18 @@ impl Args {
     }
 }
 
-/// A world that stands for every game under `--rules`.
-fn any_game(global: &GlobalArgs) -> Result<World> {
-    let rule_set = global.rules.map_or(Ok(&RuleSet::OFFICIAL), RuleSet::named).map_err(Error::Config)?;
-    let world = global.world(Path::new(rule_set.latest_preset))?.world;
-    warn_if_each_lobby_differs(&world);
-    Ok(world)
-}
-
-/// Requests do not carry the one setting by which an Arena lobby removes planets.
-fn warn_if_each_lobby_differs(preset: &World) {
-    if *preset.rule_set == RuleSet::ARENA {
-        warn(
-            "in Arena, which planets exist depends on each lobby's PLANET_LEVEL_THRESHOLDS. Without your \
-             lobby's world, planets that do not exist may be added to your game's map for good. To be sure, \
-             give its configuration: dfmap serve WORLD",
-        );
-    }
+fn named_game(global: &GlobalArgs, argument: &Path) -> Result<Game> {
+    let loaded = global.world_to_edit(argument)?;
+    let named_by = if loaded.map.is_some() {
+        NamedBy::Map
+    } else if !is_preset(argument) {
+        NamedBy::Configuration
+    } else if World::preset(&argument.to_string_lossy())?.differences(&loaded.world).is_empty() {
+        NamedBy::Preset
+    } else {
+        NamedBy::ChangedPreset
+    };
+    Ok(Game::new(loaded.world, named_by)?)
 }
 
 /// Browsers refuse to call `0.0.0.0`.

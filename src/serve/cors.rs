@@ -1,10 +1,10 @@
-//! Which web pages may call the server.
+//! The headers that let an allowed web page call the server and read its replies.
 
-use super::reply::Refusal;
+use super::access::Access;
 use axum::{
     Router,
     extract::{Request, State},
-    http::{HeaderName, HeaderValue, Method, StatusCode, header},
+    http::{HeaderName, HeaderValue, Method, StatusCode},
     middleware::{self, Next},
     response::{IntoResponse, Response},
 };
@@ -17,28 +17,11 @@ use tower_http::{
 /// The longest that Chrome remembers a preflight.
 const PREFLIGHT_LIFETIME: Duration = Duration::from_secs(7200);
 
-/// The origins of the pages that may call. If there are none, any page may.
-#[derive(Clone)]
-struct Origins(Arc<[String]>);
-
-impl Origins {
-    fn allow(&self, origin: &HeaderValue) -> bool {
-        self.0.is_empty()
-            || self.0.iter().any(|listed| listed.as_bytes().eq_ignore_ascii_case(origin.as_bytes()))
-    }
-}
-
-/// Lets pages from `origins`, or any page if there are none, call `router` and read its errors.
-pub fn allow_pages(router: Router, origins: Vec<String>) -> Router {
-    let origins = Origins(origins.into());
-    let allow_origin = if origins.0.is_empty() {
-        AllowOrigin::any()
-    } else {
-        let origins = origins.clone();
-        AllowOrigin::predicate(move |origin, _| origins.allow(origin))
-    };
+/// Lets the pages that `access` allows call `router`, and read its errors.
+pub fn allow_pages(router: Router, access: Access) -> Router {
+    // Only requests that have passed `check_access` reach this layer.
     let cors = CorsLayer::new()
-        .allow_origin(allow_origin)
+        .allow_origin(AllowOrigin::mirror_request())
         .allow_methods([Method::POST, Method::GET, Method::OPTIONS])
         .allow_headers(AllowHeaders::mirror_request())
         .max_age(PREFLIGHT_LIFETIME);
@@ -47,14 +30,14 @@ pub fn allow_pages(router: Router, origins: Vec<String>) -> Router {
         HeaderName::from_static("access-control-allow-private-network"),
         HeaderValue::from_static("true"),
     );
-    router.layer(cors).layer(middleware::from_fn_with_state(origins, check_origin)).layer(private_network)
+    let check = middleware::from_fn_with_state(Arc::new(access), check_access);
+    router.layer(cors).layer(private_network).layer(check)
 }
 
 /// Refuses other pages at once. CORS alone would do their work, and leave the browser to hide it.
-async fn check_origin(State(origins): State<Origins>, request: Request, next: Next) -> Response {
-    if request.headers().get(header::ORIGIN).is_some_and(|origin| !origins.allow(origin)) {
-        let reason = "this page's origin is not one that the server allows";
-        return Refusal::new(StatusCode::FORBIDDEN, reason).into_response();
+async fn check_access(State(access): State<Arc<Access>>, request: Request, next: Next) -> Response {
+    if let Err(refusal) = access.check(request.headers()) {
+        return refusal.into_response();
     }
     let is_preflight = request.method() == Method::OPTIONS;
     let mut response = next.run(request).await;

@@ -2,20 +2,21 @@
 
 use super::{
     budget::{Budget, Reservation},
+    game::Game,
     reply::{Chunk, Refusal},
     request::{Request, Universe},
     served_map::ServedMap,
     tile_queue::{Location, Tile, TileQueue},
-    worlds::Worlds,
+    worlds::{Worlds, touches},
 };
-use crate::{Monitor, world::World};
+use crate::{Monitor, geometry::Square, text::grouped, world::World};
 use axum::{
     body::Bytes,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use tokio::task::spawn_blocking;
 
 /// What the routes and the miner share.
@@ -25,6 +26,7 @@ pub struct Explorer {
     map: Option<ServedMap>,
     budget: Budget,
     monitor: Monitor,
+    note_on_rim: Once,
 }
 
 /// A request that has been accepted.
@@ -49,8 +51,16 @@ impl AsRef<[u8]> for UnsentReply {
 }
 
 impl Explorer {
-    pub fn new(worlds: Worlds, map: Option<ServedMap>, monitor: Monitor) -> Self {
-        Self { queue: TileQueue::new(), worlds, map, budget: Budget::new(), monitor }
+    pub fn new(game: Game, map: Option<ServedMap>, monitor: Monitor) -> Self {
+        let worlds = Worlds::new(game, monitor.clone());
+        Self {
+            queue: TileQueue::new(),
+            worlds,
+            map,
+            budget: Budget::new(),
+            monitor,
+            note_on_rim: Once::new(),
+        }
     }
 
     /// The map, if it is of this universe.
@@ -95,7 +105,13 @@ impl Explorer {
             }
         }
         let tiles = self.queue.request(&world, unknown);
-        self.queue.prefetch_after(&world, request, |square| map.is_some_and(|map| map.has(square)));
+        let is_needed =
+            |square: Square| touches(&world, square.rect()) && !map.is_some_and(|map| map.has(square));
+        self.queue.prefetch_after(&world, request, is_needed);
+        // The game counts a chunk's upper edges as part of the chunk.
+        if !touches(&world, request.rect.grown(1)) {
+            self.note_on_rim.call_once(|| self.monitor.note(&beyond_rim_note(&world)));
+        }
         Ok(Job { planets, tiles, reservation })
     }
 
@@ -107,9 +123,46 @@ impl Explorer {
     }
 }
 
+fn beyond_rim_note(world: &World) -> String {
+    let advice = if world.params.world_radius_locked {
+        ""
+    } else {
+        " If the world has grown, start the server again with a newer world file, or with --world-radius."
+    };
+    format!(
+        "A client asks for chunks beyond the world's radius of {}. They are answered, but not stored or mined \
+         ahead.{advice}",
+        grouped(world.radius())
+    )
+}
+
 /// Keeps slow work off the one thread that serves every connection.
 async fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
     spawn_blocking(work).await.map_err(Refusal::server_error)?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{geometry::Coord, serve::NamedBy};
+    use std::{iter, time::Duration};
+
+    /// The squares that are queued besides the chunk that a new client asks for, in a world of radius 100.
+    fn mined_ahead_of(corner: Coord) -> Vec<Coord> {
+        let world = World::preset("round5").unwrap().with("WORLD_RADIUS", "100").unwrap();
+        let request = Request { universe: Universe::of(&world), rect: Square::around(corner, 64).rect() };
+        let explorer = Explorer::new(Game::new(world, NamedBy::Preset).unwrap(), None, Monitor::new());
+        let _job = explorer.start(&request, explorer.budget.reserve(&request).unwrap()).unwrap();
+        let queued = iter::from_fn(|| explorer.queue.wait_for_tile(Duration::ZERO));
+        queued.skip(1).map(|started| started.tile.square.corner).collect()
+    }
+
+    #[test]
+    fn only_squares_that_touch_the_world_are_mined_ahead() {
+        assert_eq!(mined_ahead_of(Coord::new(0, 0)), [Coord::new(0, 64), Coord::new(64, 64)]);
+        assert_eq!(mined_ahead_of(Coord::new(64, 0)), [Coord::new(64, 64)]);
+        assert_eq!(mined_ahead_of(Coord::new(6400, 0)), []);
+    }
 }

@@ -52,7 +52,7 @@ fn mine_from(explorer: &Explorer, scanner: &mut Scanner, first: &StartedTile) ->
     let mut unfinished = UnfinishedTiles { side: first.square.side, tiles: HashMap::new() };
     let summary = scanner.run(world, plan, |pieces| {
         if let Some(map) = map {
-            map.save(&pieces);
+            map.save(&pieces, first.square.side);
         }
         taken.try_iter().for_each(|tile| unfinished.add_tile(tile));
         unfinished.add_pieces(world, &pieces, queue);

@@ -1,13 +1,15 @@
 //! The remote explorer: a server that the game's plugin can mine with.
 //!
-//! `connections` accepts clients, `http` reads a `request`, and `explorer` answers it. What
-//! `served_map` lacks goes into `tile_queue`, with what `prefetch` expects the client to ask for
-//! next, and `miner` hashes it.
+//! `connections` accepts clients, `access` turns other sites away, `http` reads a `request`, and `explorer`
+//! answers it. What `served_map` lacks goes into `tile_queue`, with what `prefetch` expects the client to ask
+//! for next, and `miner` hashes it.
 
+mod access;
 mod budget;
 mod connections;
 mod cors;
 mod explorer;
+mod game;
 mod http;
 mod miner;
 mod prefetch;
@@ -17,11 +19,15 @@ mod served_map;
 mod socket;
 mod tile_queue;
 mod turns;
+mod warn_once;
 mod worlds;
 
+pub use access::{Hosts, Origins};
+pub use game::{Game, NamedBy};
 pub use served_map::ServedMap;
 
-use crate::{Error, scan::Scanner, world::World};
+use crate::{Error, scan::Scanner};
+use access::Access;
 use connections::Limits;
 use explorer::Explorer;
 use std::{
@@ -32,26 +38,23 @@ use std::{
     thread,
 };
 use tokio::sync::oneshot;
-use worlds::Worlds;
 
 pub struct Server {
-    /// Supplies the hash and the test of which ids are planets. Each request brings its key and rarity.
-    pub world: World,
-    /// Whether `world` is the very game that is played, so that a request with another key is in doubt.
-    pub is_one_game: bool,
+    /// Supplies the hash and the test of which ids are planets.
+    pub game: Game,
     /// Answers the requests that have its key and rarity, and stores what is mined for them.
     pub map: Option<ServedMap>,
-    /// The pages that may call. If there are none, any may.
-    pub origins: Vec<String>,
+    pub origins: Origins,
+    pub hosts: Hosts,
 }
 
 impl Server {
     /// Serves until the scanner's monitor cancels, or no kernel is left.
     pub fn run(self, listener: TcpListener, mut scanner: Scanner) -> Result<(), Error> {
         let monitor = scanner.monitor.clone();
-        let worlds = Worlds::new(self.world, self.is_one_game, monitor.clone());
-        let explorer = Arc::new(Explorer::new(worlds, self.map, monitor));
-        let router = cors::allow_pages(http::router(explorer.clone()), self.origins);
+        let access = Access::new(self.origins, self.hosts, monitor.clone());
+        let explorer = Arc::new(Explorer::new(self.game, self.map, monitor));
+        let router = cors::allow_pages(http::router(explorer.clone()), access);
         let (runtime, listener) = start_runtime(listener)
             .map_err(|error| Error::Request(format!("the server could not start: {error}")))?;
 

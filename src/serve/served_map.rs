@@ -1,9 +1,15 @@
-//! The map that the server answers from, and adds to. If the map fails, the server mines without it.
+//! The map that the server answers from, and adds to. If the map fails later, the server mines without it.
 
-use super::{lock, tile_queue::Location, worlds::mismatch};
+use super::{
+    game::Game,
+    lock,
+    request::Universe,
+    tile_queue::Location,
+    worlds::{mismatch, touches},
+};
 use crate::{
     Error, Monitor,
-    geometry::{Coverage, Overlap, Square},
+    geometry::{Coord, Coverage, Overlap, Square},
     map::{CoverageSource, Map, ScannedTiles},
     world::World,
 };
@@ -16,6 +22,7 @@ use std::{
 };
 
 pub struct ServedMap {
+    /// The map's world, with the served world's radius if that is larger.
     world: Arc<World>,
     map: Mutex<Map>,
     /// The part of the map that was hashed. An imported part may lack planets.
@@ -26,15 +33,16 @@ pub struct ServedMap {
 }
 
 impl ServedMap {
-    /// Opens the map at `path` for a server of `served`, and creates it if there is none.
+    /// Opens the map at `path` for a server of `game`, and creates it if there is none.
     ///
-    /// Returns `None`, after a warning, if the map holds other planets than the server would mine.
-    pub fn open(path: &Path, served: &World, monitor: &Monitor) -> Result<Option<Self>, Error> {
+    /// Fails if the map holds other planets than the server would mine, since the user has then named two games.
+    pub fn open(path: &Path, game: &Game, monitor: &Monitor) -> Result<Self, Error> {
         let _task = monitor.task("Opening the map", "cell", None);
+        let served = &game.world;
         let world = if path.exists() { Map::open(path)?.world().clone() } else { served.clone() };
-        if let Some(mismatch) = mismatch(served, &world) {
-            monitor.warn(format!("{} will not be used: {mismatch}", path.display()));
-            return Ok(None);
+        if let Some(mismatch) = mismatch(game, &world) {
+            let problem = format!("this map is of another game than the one to be served: {mismatch}");
+            return Err(Error::Map { path: path.into(), problem });
         }
         let (map, is_writable) = match Map::edit(path, &world) {
             Ok(map) => (map, true),
@@ -44,14 +52,15 @@ impl ServedMap {
             }
             Err(error) => return Err(error),
         };
-        Ok(Some(Self {
-            world: Arc::new(world),
+        let has_grown = Universe::of(served) == Universe::of(&world) && served.radius() > world.radius();
+        Ok(Self {
+            world: Arc::new(if has_grown { world.with_radius(served.radius()) } else { world }),
             hashed: Mutex::new(map.coverage_from(CoverageSource::Hashed)?),
             map: Mutex::new(map),
             is_readable: AtomicBool::new(true),
             is_writable: AtomicBool::new(is_writable),
             monitor: monitor.clone(),
-        }))
+        })
     }
 
     pub fn world(&self) -> &Arc<World> {
@@ -87,11 +96,17 @@ impl ServedMap {
         }
     }
 
-    pub fn save(&self, tiles: &ScannedTiles) {
-        if !self.is_writable.load(Ordering::Relaxed) {
+    /// Stores `pieces`, which are parts of tiles of `tile_side`, except for the tiles that lie outside the world.
+    pub fn save(&self, pieces: &ScannedTiles, tile_side: u32) {
+        let is_kept = |at: Coord| touches(&self.world, Square::around(at, tile_side).rect());
+        let tiles = ScannedTiles {
+            squares: pieces.squares.iter().copied().filter(|square| is_kept(square.corner)).collect(),
+            planets: pieces.planets.iter().copied().filter(|planet| is_kept(planet.at)).collect(),
+        };
+        if tiles.squares.is_empty() || !self.is_writable.load(Ordering::Relaxed) {
             return;
         }
-        let outcome = lock(&self.map).store(tiles);
+        let outcome = lock(&self.map).store(&tiles);
         match outcome {
             Ok(()) => {
                 let mut hashed = lock(&self.hashed);

@@ -113,16 +113,16 @@ impl TileQueue {
         tiles
     }
 
-    /// Queues what the client that sent `request` should ask for next, unless it `is_known`.
-    pub fn prefetch_after(&self, world: &Arc<World>, request: &Request, is_known: impl Fn(Square) -> bool) {
+    /// Queues what the client that sent `request` should ask for next, if it `is_needed`.
+    pub fn prefetch_after(&self, world: &Arc<World>, request: &Request, is_needed: impl Fn(Square) -> bool) {
         let Some(chunk) = request.square() else { return };
         let mut state = lock(&self.state);
         let mut client = state.take_client(request.universe, chunk);
         // A guess is followed further the longer it has held.
         let chunks = client.predictor.ahead().take(2 + client.predictor.streak);
         let squares = chunks.flat_map(|chunk| tiles_of(chunk.rect())).take(self.prefetch_limit(request));
-        let unknown = squares.filter(|&square| !is_known(square));
-        client.predicted = unknown.map(|square| state.tile(world, square)).collect();
+        let needed = squares.filter(|&square| is_needed(square));
+        client.predicted = needed.map(|square| state.tile(world, square)).collect();
         state.clients.push_front(client);
         state.clients.truncate(MAX_CLIENTS);
         self.work_arrived.notify_all();

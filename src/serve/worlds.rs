@@ -1,7 +1,17 @@
-//! The world in which each request is mined: the served one, under the request's key and rarity.
+//! The world in which each request is mined: the served one or, where that is allowed, the served one under
+//! the request's key and rarity.
 
-use super::{lock, request::Universe};
-use crate::{Error, Monitor, world::World};
+use super::{
+    game::{Game, NamedBy},
+    lock,
+    request::Universe,
+    warn_once::WarnOnce,
+};
+use crate::{
+    Error, Monitor,
+    geometry::{Overlap, Rect},
+    world::World,
+};
 use std::{
     collections::VecDeque,
     sync::{Arc, Mutex},
@@ -11,45 +21,51 @@ use std::{
 const MAX_REMEMBERED: usize = 16;
 
 pub struct Worlds {
+    game: Game,
     served: Arc<World>,
-    /// Whether the served world is a particular game, which other keys are then not.
-    expects_own_key: bool,
-    monitor: Monitor,
+    warnings: WarnOnce,
     /// The oldest first.
     others: Mutex<VecDeque<Arc<World>>>,
 }
 
 impl Worlds {
-    pub fn new(served: World, expects_own_key: bool, monitor: Monitor) -> Self {
-        Self { served: Arc::new(served), expects_own_key, monitor, others: Mutex::default() }
+    pub fn new(game: Game, monitor: Monitor) -> Self {
+        let served = Arc::new(game.world.clone());
+        Self { game, served, warnings: WarnOnce::new(monitor), others: Mutex::default() }
     }
 
-    pub fn get(&self, universe: Universe) -> Result<Arc<World>, Error> {
-        if Universe::of(&self.served) == universe {
+    pub fn get(&self, asked: Universe) -> Result<Arc<World>, Error> {
+        let own = Universe::of(&self.served);
+        if asked == own {
             return Ok(self.served.clone());
         }
+        if !self.game.answers_other_keys() {
+            self.warnings.warn(format!(
+                "refused a request for {asked}, because the served world has {own}. To mine for that game, start \
+                 the server again with its world file"
+            ));
+            // The reply leaves out the served key, which may be a secret.
+            return Err(Error::Request(format!(
+                "the server mines for another game than the one with {asked}"
+            )));
+        }
         let mut others = lock(&self.others);
-        if let Some(known) = others.iter().find(|world| Universe::of(world) == universe) {
+        if let Some(known) = others.iter().find(|world| Universe::of(world) == asked) {
             return Ok(known.clone());
         }
-        let world = Arc::new(in_universe(&self.served, universe)?);
+        let world = Arc::new(in_universe(&self.served, asked)?);
+        if self.game.named_by == NamedBy::Preset {
+            self.warnings.warn(format!(
+                "a client asks for {asked}, and the served world has {own}. It is answered by the served world's \
+                 rules ({}), so its planets are wrong if its game has other rules",
+                self.served.hash(),
+            ));
+        }
         if others.len() == MAX_REMEMBERED {
-            // So many have been warned of that a client could only be flooding the log.
             others.pop_front();
-        } else if self.expects_own_key {
-            self.warn_of_other_game(universe);
         }
         others.push_back(world.clone());
         Ok(world)
-    }
-
-    fn warn_of_other_game(&self, asked: Universe) {
-        self.monitor.warn(format!(
-            "a client asks for {asked}, and the served world has {}. It is answered by the served world's \
-             rules ({}), so its planets are wrong if its game has other rules",
-            Universe::of(&self.served),
-            self.served.hash(),
-        ));
     }
 }
 
@@ -67,19 +83,30 @@ fn in_universe(world: &World, universe: Universe) -> Result<World, Error> {
     Ok(derived)
 }
 
-/// Why a map of `mapped` does not hold the planets that a server of `served` would mine, if so.
+/// Why a map of `mapped` does not hold the planets that a server of `game` would mine, if so.
 ///
-/// The key and the rarity may differ, since a map is used only for requests that have its own. They
-/// could not tell in any case: Arena shares both with round 5.
-pub fn mismatch(served: &World, mapped: &World) -> Option<String> {
+/// Comparing the key and the rarity is not enough: Arena shares both with round 5.
+pub fn mismatch(game: &Game, mapped: &World) -> Option<String> {
+    let served = &game.world;
     let universe = Universe::of(mapped);
     if mapped.hash() != served.hash().with_key(universe.key) {
         return Some(format!("its hash is {}, and the server's is {}", mapped.hash(), served.hash()));
     }
+    if universe != Universe::of(served) && !game.answers_other_keys() {
+        return Some(format!("it has {universe}, and the served world has {}", Universe::of(served)));
+    }
     // With one hash and one rarity, only the existence test can change the chance of a planet.
     match in_universe(served, universe) {
         Ok(served) if served.planet_chance() == mapped.planet_chance() => None,
-        Ok(_) => Some("its first PLANET_LEVEL_THRESHOLDS lets other planets exist than the server's".into()),
+        Ok(_) => Some(
+            "it has a different PLANET_LEVEL_THRESHOLDS[0] from the served world, so it contains different planets"
+                .into(),
+        ),
         Err(error) => Some(error.to_string()),
     }
+}
+
+/// Whether any of `rect` is inside the rim. The game mines only such chunks.
+pub fn touches(world: &World, rect: Rect) -> bool {
+    world.region().overlap(rect) != Overlap::None
 }

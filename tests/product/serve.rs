@@ -1,5 +1,6 @@
 //! The remote explorer, over loopback.
 
+mod access;
 mod client;
 mod worlds;
 
@@ -10,7 +11,7 @@ use std::{net::Shutdown, thread, time::Duration};
 
 #[test]
 fn all_three_protocols_give_the_same_answer() {
-    let server = Server::start(&Sandbox::new(), "");
+    let server = Server::start(&Sandbox::new(), "--rules official");
     let asked = request(0, 0, 256, 16384, 8);
     let hash = "243586509754089793444036766672578053539607441572992882184488791828676079";
     let answer = server.mine(&asked);
@@ -34,7 +35,7 @@ fn all_three_protocols_give_the_same_answer() {
 
 #[test]
 fn fifty_clients_at_once_get_right_answers() {
-    let server = &Server::start(&Sandbox::new(), "");
+    let server = &Server::start(&Sandbox::new(), "--rules official");
     let dense = vector("dense.json");
     let round5 = vector("round5.json");
     thread::scope(|scope| {
@@ -58,7 +59,7 @@ fn fifty_clients_at_once_get_right_answers() {
 
 #[test]
 fn bad_requests_get_a_reason_that_a_page_can_read() {
-    let server = Server::start(&Sandbox::new(), "");
+    let server = Server::start(&Sandbox::new(), "--rules official");
     let preflight = server.send(
         "OPTIONS /mine",
         "origin: https://game.example\r\naccess-control-request-headers: content-type\r\n",
@@ -78,7 +79,7 @@ fn bad_requests_get_a_reason_that_a_page_can_read() {
         ("POST /other", String::new(), 404, "/mine"),
     ];
     let answers = cases.map(|(route, body, status, reason)| {
-        let answer = server.send(route, "", &body);
+        let answer = server.send(route, "origin: https://game.example\r\n", &body);
         assert!(
             answer.status == status && answer.body.to_string().contains(reason),
             "{route}: {} {}",
@@ -90,7 +91,7 @@ fn bad_requests_get_a_reason_that_a_page_can_read() {
     assert!(preflight.status == 204 && preflight.head.contains("allow-headers: content-type"));
     for Answer { head, .. } in answers.into_iter().chain([preflight]) {
         assert!(
-            head.contains("access-control-allow-origin: *")
+            head.contains("access-control-allow-origin: https://game.example")
                 && head.contains("access-control-allow-private-network: true"),
             "{head}"
         );
@@ -98,18 +99,8 @@ fn bad_requests_get_a_reason_that_a_page_can_read() {
 }
 
 #[test]
-fn only_allowed_pages_may_call() {
-    let server = Server::start(&Sandbox::new(), "--allow-origin https://Game.example:443/play");
-    let body = request(0, 0, 16, 9, 1).to_string();
-    let allowed = server.send("POST /mine", "origin: https://game.example\r\n", &body);
-    assert!(allowed.status == 200 && allowed.head.contains("allow-origin: https://game.example\r"));
-    let refused = server.send("POST /mine", "origin: https://other.example\r\n", &body);
-    assert!(refused.status == 403 && !refused.head.contains("allow-origin"));
-}
-
-#[test]
 fn a_half_closed_client_gets_its_reply() {
-    let server = Server::start(&Sandbox::new(), "");
+    let server = Server::start(&Sandbox::new(), "--rules official");
     let asked = request(0, 0, 256, 256, 7001);
     let stream = server.open("POST /mine", "", &asked.to_string());
     stream.shutdown(Shutdown::Write).unwrap();
@@ -118,7 +109,7 @@ fn a_half_closed_client_gets_its_reply() {
 
 #[test]
 fn huge_requests_are_bounded_hold_no_one_up_and_end_when_their_clients_leave() {
-    let server = Server::start(&Sandbox::new(), "--threads 1");
+    let server = Server::start(&Sandbox::new(), "--rules official --threads 1");
     // No machine could finish these while the test runs.
     let huge =
         |number: i64| server.open("POST /mine", "", &request(number << 14, 0, 16384, 16384, 1).to_string());

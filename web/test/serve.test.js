@@ -10,14 +10,14 @@ import { binary, browser, cleanUp } from "./support.js";
 after(cleanUp);
 
 async function start(t, ...flags) {
-  const server = spawn(binary, ["serve", "--port", "0", "--kernel", "cpu", ...flags]);
+  const server = spawn(binary, ["serve", "--rules", "official", "--port", "0", "--kernel", "cpu", ...flags]);
   t.after(() => server.kill("SIGKILL"));
   let said = "";
   while (!said.includes("/mine")) said += await once(server.stderr, "data");
   return said.match(/http:\S+/)[0];
 }
 
-test("a page on another origin can mine, and can read an error", async (t) => {
+test("the game's page can mine and read an error, and a page from another site cannot", async (t) => {
   const site = createServer((_, response) => response.end("<title>game</title>")).listen(0, "127.0.0.1");
   t.after(() => site.close());
   await once(site, "listening");
@@ -45,5 +45,13 @@ test("a page on another origin can mine, and can read an error", async (t) => {
     assert.match((await mine(url, -1)).error, /sideLength/);
   }
   await assert.rejects(mine(await start(t, "--allow-origin", "https://game.example"), 16), /Failed to fetch/);
+
+  // The same site under another name is another origin, and the server keeps to the first that asked.
+  const url = await start(t);
+  assert.equal((await mine(url, 16)).chunkFootprint.sideLength, 16);
+  await page.goto(origin.replace("localhost", "127.0.0.1"));
+  await assert.rejects(mine(url, 16), /Failed to fetch/);
+  await page.goto(origin);
+  assert.equal((await mine(url, 32)).chunkFootprint.sideLength, 32);
   await page.close();
 });

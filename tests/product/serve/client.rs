@@ -51,13 +51,29 @@ impl Server {
         Self::spawn(sandbox.command(&format!("serve --kernel cpu {arguments}")))
     }
 
-    pub fn spawn(mut command: Command) -> Self {
+    /// What a server says when it will not start. A server that starts after all fails the test, and is ended.
+    #[track_caller]
+    pub fn refusal(sandbox: &Sandbox, arguments: &str, code: i32) -> String {
+        let mut server = Self::launch(sandbox.command(&format!("serve --kernel cpu {arguments}")));
+        assert!(!server.greeting.ends_with("/mine\n"), "serve {arguments} started");
+        assert_eq!(server.child.wait().unwrap().code(), Some(code), "{}", server.greeting);
+        server.greeting.clone()
+    }
+
+    /// Reads what the command says until it gives its address, or ends.
+    fn launch(mut command: Command) -> Self {
         let mut child = command.env("PORT", "0").stderr(Stdio::piped()).spawn().unwrap();
         let stderr = BufReader::new(child.stderr.take().unwrap());
         let mut server = Self { child, address: String::new(), stderr, greeting: String::new() };
-        while !server.greeting.ends_with("/mine\n") {
-            assert_ne!(server.stderr.read_line(&mut server.greeting).unwrap(), 0, "{}", server.greeting);
-        }
+        while !server.greeting.ends_with("/mine\n")
+            && server.stderr.read_line(&mut server.greeting).unwrap() > 0
+        {}
+        server
+    }
+
+    pub fn spawn(command: Command) -> Self {
+        let mut server = Self::launch(command);
+        assert!(server.greeting.ends_with("/mine\n"), "{}", server.greeting);
         server.address = server.greeting.rsplit_once("http://").unwrap().1.replace("/mine\n", "");
         assert!(server.address.starts_with("127.0.0.1:"));
         server
@@ -73,7 +89,10 @@ impl Server {
 
     /// Sends a request, and does not read its answer.
     pub fn open(&self, route: &str, headers: &str, body: &str) -> TcpStream {
-        let mut head = format!("{route} HTTP/1.1\r\nhost: localhost:1\r\nconnection: close\r\n{headers}");
+        let mut head = format!("{route} HTTP/1.1\r\nconnection: close\r\n{headers}");
+        if !headers.contains("host:") {
+            head += "host: localhost:1\r\n";
+        }
         if !headers.contains("chunked") {
             head += &format!("content-length: {}\r\n", body.len());
         }

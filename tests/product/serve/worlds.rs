@@ -12,12 +12,99 @@ fn an_arena_lobby_decides_which_planets_exist() {
     assert_eq!(lobby.count_planets(&asked), 7);
     assert!(!lobby.greeting.contains("warning"), "{}", lobby.greeting);
     assert_eq!(lobby.stop(), "");
+}
 
-    for arguments in ["--rules arena", "arena"] {
-        let no_lobby = Server::start(&sandbox, arguments);
-        assert_eq!(no_lobby.count_planets(&asked), 36);
-        assert!(no_lobby.greeting.contains("warning: in Arena, which planets exist depends on each lobby"));
+#[test]
+fn the_server_does_not_start_until_it_is_told_the_game() {
+    let sandbox = Sandbox::new();
+    let said = Server::refusal(&sandbox, "", 2);
+    assert!(["serve FILE", "--map", "--rules"].iter().all(|way| said.contains(way)), "{said}");
+}
+
+#[test]
+fn a_game_with_a_mock_hash_is_not_served() {
+    let sandbox = Sandbox::new();
+    let said = Server::refusal(&sandbox, "@dense.toml --set DISABLE_ZK_CHECKS=true --map m.dfmap", 1);
+    assert!(said.contains("--set DISABLE_ZK_CHECKS=false") && sandbox.files().is_empty(), "{said}");
+}
+
+#[test]
+fn the_arena_preset_is_no_lobby_in_any_form() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan arena --rect 0,0,16,16");
+    sandbox.ok("scan arena --set PLANETHASH_KEY=88 --world-radius 900 --rect 0,0,16,16 -o changed.dfmap");
+    for arguments in [
+        "arena",
+        "arena --set PLANETHASH_KEY=88",
+        "arena --map new.dfmap",
+        "--rules arena",
+        "round5 --rules arena",
+        "maps/arena.dfmap",
+        "--map arena",
+        "--map changed.dfmap --rules arena",
+    ] {
+        let said = Server::refusal(&sandbox, arguments, 1);
+        assert!(said.contains("Arena needs the lobby's own configuration"), "{arguments}: {said}");
     }
+    assert!(!sandbox.path("new.dfmap").exists());
+
+    // A lobby may have kept all of the preset's values, and may then use the preset's map.
+    sandbox.write("lobby.json", sandbox.ok("info arena --format json"));
+    let server = Server::start(&sandbox, "lobby.json --map arena");
+    assert_ne!(server.count_planets(&request(0, 0, 512, 12000, 115)), 0);
+}
+
+#[test]
+fn a_particular_game_refuses_another_key_or_rarity() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan @dense.toml -o m.dfmap --rect 0,0,16,16");
+    let changed_preset = "round5 --set PLANETHASH_KEY=7001 --set PLANET_RARITY=256";
+    for arguments in
+        ["@dense.toml", "@dense.toml --rules official", "m.dfmap", "--map m.dfmap", changed_preset]
+    {
+        let server = Server::start(&sandbox, arguments);
+        for (rarity, key) in [(256, 115), (255, 7001), (256, 115)] {
+            let answer = server.send("POST /mine", "", &request(0, 0, 64, rarity, key).to_string());
+            assert_eq!(answer.status, 422, "{arguments}");
+            assert_eq!(answer.body.to_string().contains("7001"), key == 7001, "{}", answer.body);
+        }
+        let call =
+            json!({"jsonrpc": "2.0", "id": 1, "method": "stateless_mine", "params": [0, 0, 64, 256, 115]});
+        assert_eq!(server.send("POST /", "", &call.to_string()).status, 422);
+        assert_ne!(server.count_planets(&request(0, 0, 64, 256, 7001)), 0);
+        let said = server.stop();
+        assert_eq!(said.matches("refused a request for PLANETHASH_KEY 115").count(), 1, "{said}");
+    }
+}
+
+#[test]
+fn only_the_squares_that_touch_the_world_are_stored() {
+    let sandbox = Sandbox::new();
+    let world = "@dense.toml --set WORLD_RADIUS_MIN=100";
+    let planets = &vector("dense.json")["planets"];
+    let server = Server::start(&sandbox, &format!("{world} --map m.dfmap"));
+    // Of the last chunk's four tiles, only the tile at the origin touches the world.
+    for asked in
+        [request(-512, 256, 64, 256, 7001), request(128, -64, 64, 256, 7001), request(0, 0, 512, 256, 7001)]
+    {
+        assert_eq!(server.mine(&asked), reply(&asked, planets));
+    }
+    let said = server.stop();
+    assert_eq!(said.matches("beyond the world's radius of 100").count(), 1, "{said}");
+    assert!(!said.contains("--world-radius"), "this world's radius is locked: {said}");
+
+    let stored = sandbox.json("planets m.dfmap");
+    let near_world = -256..256;
+    assert!(
+        list(&stored).iter().map(coord).all(|at| near_world.contains(&at.x) && near_world.contains(&at.y))
+    );
+    let stored_in = |asked| reply(&asked, &stored);
+    assert_eq!(stored_in(request(0, 0, 256, 256, 7001)), reply(&request(0, 0, 256, 256, 7001), planets));
+    sandbox.ok("verify m.dfmap --rescan");
+
+    let grown = Server::start(&sandbox, "--map m.dfmap --world-radius 700");
+    let asked = request(-512, 256, 64, 256, 7001);
+    assert_eq!(grown.mine(&asked), reply(&asked, &sandbox.json("planets m.dfmap --world-radius 700")));
 }
 
 #[test]
@@ -40,7 +127,7 @@ fn both_of_aztecs_plugins_get_aztecs_planets() {
 }
 
 #[test]
-fn another_key_or_rarity_is_answered_with_one_warning() {
+fn a_preset_answers_another_key_or_rarity_with_one_warning() {
     let server = Server::start(&Sandbox::new(), "round5");
     let planets = &vector("dense.json")["planets"];
     for asked in [request(0, 0, 64, 256, 7001), request(64, 0, 64, 256, 7001)] {
@@ -58,15 +145,7 @@ fn a_map_answers_and_grows_only_for_its_own_universe() {
     let known = request(0, 0, 64, 256, 7001);
     let new = request(-256, -256, 128, 256, 7001);
 
-    let server = Server::start(&sandbox, "--map m.dfmap --rules arena");
-    assert!(server.greeting.contains("m.dfmap will not be used: its hash is"), "{}", server.greeting);
-    assert_ne!(server.mine(&known), reply(&known, dense));
-    let asked = request(-32, -32, 64, 16, 115);
-    assert_eq!(server.mine(&asked), reply(&asked, &vector("arena.json")["regions"][0]["planets"]));
-    drop(server);
-    assert_eq!(sandbox.json("info m.dfmap")["cells"], 4096);
-
-    let server = Server::start(&sandbox, "--map m.dfmap");
+    let server = Server::start(&sandbox, "round5 --map m.dfmap");
     assert_eq!(server.mine(&known), reply(&known, dense));
     assert_eq!(server.mine(&new), reply(&new, dense));
     assert_eq!(reply(&new, &sandbox.json("planets m.dfmap")), reply(&new, dense));
@@ -76,7 +155,7 @@ fn a_map_answers_and_grows_only_for_its_own_universe() {
 }
 
 #[test]
-fn a_map_is_the_world_unless_another_is_given_whose_planets_differ() {
+fn a_map_is_the_world_unless_another_is_given() {
     let sandbox = Sandbox::new();
     let asked = vector("serve-arena-request.json");
     assert_eq!(Server::start(&sandbox, "@serve-arena-lobby.json --map new.dfmap").count_planets(&asked), 7);
@@ -85,10 +164,22 @@ fn a_map_is_the_world_unless_another_is_given_whose_planets_differ() {
         assert_eq!(server.count_planets(&asked), 7);
         assert!(!server.greeting.contains("warning"), "{}", server.greeting);
     }
+}
 
-    let server = Server::start(&sandbox, "arena --map new.dfmap");
-    assert!(server.greeting.contains("will not be used: its first PLANET_LEVEL_THRESHOLDS"));
-    assert_eq!(server.count_planets(&asked), 36);
+#[test]
+fn a_map_of_another_game_stops_the_server_from_starting() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan @serve-arena-lobby.json --rect 0,0,16,16 -o m.dfmap");
+    let all_exist = "PLANET_LEVEL_THRESHOLDS=[16777216,4194292,1048561,262128,65520,16368,4080,1008,240,48]";
+    for (arguments, reason) in [
+        ("round5", "its hash is"),
+        ("--rules aztec", "its hash is"),
+        ("@serve-arena-lobby.json --set PLANETHASH_KEY=89", "it has PLANETHASH_KEY 88"),
+        (&format!("@serve-arena-lobby.json --set {all_exist}"), "PLANET_LEVEL_THRESHOLDS[0]"),
+    ] {
+        let said = Server::refusal(&sandbox, &format!("{arguments} --map m.dfmap"), 1);
+        assert!(said.contains("this map is of another game") && said.contains(reason), "{said}");
+    }
 }
 
 #[test]

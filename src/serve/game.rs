@@ -1,0 +1,65 @@
+//! Which game the server mines for, and whether enough is known about that game.
+//!
+//! A request has only a key and a rarity. The game checks no answer and never mines a chunk twice, so the
+//! server must not guess at anything else that decides which planets exist.
+
+use crate::{
+    Error,
+    config::console_advice,
+    world::{RuleSet, World},
+};
+
+/// How the user named the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NamedBy {
+    /// Only a fork's rules, which many games share.
+    Rules,
+    /// A preset, which also stands for other games under its rules.
+    Preset,
+    /// A preset with other keys or thresholds, which is one particular game.
+    ChangedPreset,
+    /// The game's own configuration or contract.
+    Configuration,
+    /// A map, which may have been made from a preset.
+    Map,
+}
+
+pub struct Game {
+    pub world: World,
+    pub named_by: NamedBy,
+}
+
+impl Game {
+    /// Fails unless it is certain which planets exist in the game.
+    pub fn new(world: World, named_by: NamedBy) -> Result<Self, Error> {
+        world.check_real_hash()?;
+        let remedy = match named_by {
+            _ if *world.rule_set != RuleSet::ARENA => None,
+            NamedBy::Rules | NamedBy::Preset | NamedBy::ChangedPreset => Some("Use `dfmap serve FILE`"),
+            NamedBy::Map if !is_from_lobby(&world) => {
+                Some("This map may have been made from the arena preset, so use `dfmap serve FILE --map MAP`")
+            }
+            NamedBy::Map | NamedBy::Configuration => None,
+        };
+        if let Some(remedy) = remedy {
+            return Err(Error::Request(format!(
+                "Arena needs the lobby's own configuration. Each lobby decides which planets exist, and the game \
+                 keeps a wrong answer for good. {remedy}, where FILE is the lobby's world file. {}",
+                console_advice()
+            )));
+        }
+        Ok(Self { world, named_by })
+    }
+
+    /// Whether requests with another key or rarity than the world's are answered.
+    pub fn answers_other_keys(&self) -> bool {
+        matches!(self.named_by, NamedBy::Rules | NamedBy::Preset)
+    }
+}
+
+/// Whether a map's world is known to come from a file or a contract. An old map may not record that.
+fn is_from_lobby(world: &World) -> bool {
+    world.config.provenance.file_digest.is_some()
+        || world.chain.address.is_some()
+        || world.config.values.contains_key("originId")
+}
