@@ -6,7 +6,10 @@ use crate::{
     config::{Settings, similar_preset},
     pasted,
     sim::Goal,
-    view::WorldData,
+    view::{
+        WorldData,
+        secrets::{keys_text, title_from_name},
+    },
     world::World,
 };
 use serde::Deserialize;
@@ -98,6 +101,12 @@ fn mistake(text: &str, error: &Error) -> Option<String> {
     })
 }
 
+/// `name` without its [`digest`], which would confirm a guess at the keys.
+fn picture_title(world: &World, name: &str) -> String {
+    let with_digest = name.rsplit_once('-').filter(|_| Settings::preset(name).is_none());
+    title_from_name(world, with_digest.map_or(name, |(stem, _digest)| stem))
+}
+
 pub fn describe(world: &World, name: &str) -> Value {
     let scored = Goal::scored_in(world);
     let goals = Goal::ALL.into_iter().filter(|&goal| goal != Goal::Target || world.is_race());
@@ -105,6 +114,8 @@ pub fn describe(world: &World, name: &str) -> Value {
     let warnings = world.warnings().map(String::from).chain(world.assumed_keys_warning());
     json!({
         "world": WorldData::new(world, name),
+        "pictureTitle": picture_title(world, name),
+        "keys": keys_text(world),
         "gameUrl": world.game_url(),
         "universe": world.fingerprint(),
         "hash": world.hash().to_string(),

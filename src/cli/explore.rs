@@ -129,7 +129,7 @@ impl Args {
 
         let ranking = explore.rank(&map, &start, &mut scanner)?;
         homes::tell_counts(&ranking, &map);
-        let picture = Picture::of_map(&map).title(name).view_scanned_area().homes(&ranking);
+        let picture = Picture::of_map(&map).title_from_name(name).view_scanned_area().homes(&ranking);
         picture.monitor(monitor).made_by_explore().write_png(&picture_path)?;
 
         let listing = Listing { map: &map, url: None, play: ranking.play };

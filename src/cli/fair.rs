@@ -8,7 +8,6 @@ use super::{
     homes::{self, Listing},
     output::{Out, ReportFormat, table, tell, warn},
     progress,
-    render::LOBBY_TITLE,
     spawn::PlaceArgs,
 };
 use crate::{
@@ -18,6 +17,7 @@ use crate::{
     render::Picture,
     sim::{Goal, StrategyKind},
     text::{grouped, percent},
+    view::secrets::LOBBY_TITLE,
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
@@ -44,7 +44,7 @@ pub struct Args {
     places: PlaceArgs,
     #[command(flatten)]
     series: SeriesArgs,
-    /// Draw the seats over the terrain, with facts for each. The picture shows no other planets, and no keys
+    /// Draw a picture to hand out, with facts for each seat. It shows no keys, and only roughly where mined homes are
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
     /// The game's address, to make links complete

@@ -12,6 +12,7 @@ use crate::{
     geometry::Coord,
     output_file,
     render::{Colouring, Picture},
+    view::secrets::LOBBY_TITLE,
 };
 use anyhow::{Result, bail};
 use clap::ValueEnum;
@@ -57,12 +58,15 @@ pub struct Args {
     /// How many of the best homes in view to number
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(0..=100))]
     top: u32,
-    /// Number this place, and not the best homes; may be repeated. A PNG with marks does not show the world's keys
+    /// Number this place, and not the best homes; may be repeated. A PNG shows only roughly where a marked planet is
     #[arg(long, value_name = "X,Y[,LABEL]", value_parser = mark, allow_hyphen_values = true, conflicts_with_all = ["home", "top"])]
     mark: Vec<(Coord, String)>,
     /// The title [default: the world's name or, with --mark, Lobby]
     #[arg(long, visible_alias = "name")]
     title: Option<String>,
+    /// Write the world's three keys under the title. Without this flag, only a preset's keys are written
+    #[arg(long)]
+    show_keys: bool,
     /// The game's address, to make a page's links complete
     #[arg(long)]
     url: Option<String>,
@@ -81,9 +85,6 @@ enum ColouringName {
     /// Ocean, forest, lava and the other biomes
     Biome,
 }
-
-/// The title of a picture for a host to hand out. A world's name can give its keys away.
-pub const LOBBY_TITLE: &str = "Lobby";
 
 /// `X,Y`, or `X,Y,LABEL`.
 fn mark(text: &str) -> Result<(Coord, String), String> {
@@ -132,9 +133,13 @@ impl Args {
             ColouringName::Space => Colouring::Space,
             ColouringName::Biome => Colouring::Biome,
         };
-        let usual_title = if self.mark.is_empty() { &loaded.name } else { LOBBY_TITLE };
+        let picture = match &self.title {
+            Some(title) => picture.title(title),
+            None if self.mark.is_empty() => picture.title_from_name(&loaded.name),
+            None => picture.title(LOBBY_TITLE),
+        };
         let mut picture = picture
-            .title(self.title.as_deref().unwrap_or(usual_title))
+            .show_keys(self.show_keys)
             .size(self.size)
             .bare(self.bare)
             .colouring(colouring)

@@ -86,7 +86,7 @@ impl Args {
 
         if let Some(output) = &self.output {
             let title = map.path().file_stem().unwrap_or_default().to_string_lossy();
-            let picture = Picture::of_map(&map).title(title).route(&plan).monitor(monitor);
+            let picture = Picture::of_map(&map).title_from_name(title).route(&plan).monitor(monitor);
             if as_page == Some(true) { picture.write_page(output) } else { picture.write_png(output) }?;
             tell(format!("Wrote {}", output.display()));
         }

@@ -8,6 +8,7 @@ mod marks;
 mod page;
 mod picture;
 mod png;
+mod rough_places;
 mod scene;
 mod shown_planets;
 
@@ -16,3 +17,5 @@ use crate::view::{palette, send_rings};
 pub use picture::{Drawn, Picture};
 #[doc(hidden)]
 pub use png::is_made_by_explore;
+#[doc(hidden)]
+pub use rough_places::RoughPlaces;

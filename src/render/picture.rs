@@ -3,7 +3,7 @@
 use super::{Colouring, marks::Mark, page, png, scene::Scene};
 use crate::{
     Coord, Error, Home, Map, Monitor, Query, Ranking, Rect, Region, RoutePlan, Scanner, World, output_file,
-    rank::Opening, world::Filter,
+    rank::Opening, view::secrets, world::Filter,
 };
 use std::{cell::RefCell, ops::RangeInclusive, path::Path};
 
@@ -21,6 +21,7 @@ pub struct Picture<'a> {
     pub(super) view: View,
     pub(super) size: u32,
     pub(super) is_bare: bool,
+    always_shows_keys: bool,
     pub(super) colouring: Colouring,
     pub(super) filter: Filter,
     pub(super) homes: Homes<'a>,
@@ -79,6 +80,7 @@ impl<'a> Picture<'a> {
             view: View::Default,
             size: Self::DEFAULT_SIZE,
             is_bare: false,
+            always_shows_keys: false,
             colouring: Colouring::default(),
             filter: Filter::default(),
             homes: Homes::None,
@@ -109,6 +111,23 @@ impl<'a> Picture<'a> {
     /// Sets the title.
     pub fn title(self, title: impl Into<String>) -> Self {
         Self { title: title.into(), ..self }
+    }
+
+    /// Makes the title from the name of a world or of its map, without the parts that lead to the keys: the
+    /// fingerprint and a contract's address.
+    pub fn title_from_name(self, name: impl AsRef<str>) -> Self {
+        Self { title: secrets::title_from_name(self.world, name.as_ref()), ..self }
+    }
+
+    /// Whether to write the world's three keys under the title. Whoever has the keys can work out the whole map,
+    /// so by default they are written only for a preset.
+    pub fn show_keys(self, always_shows_keys: bool) -> Self {
+        Self { always_shows_keys, ..self }
+    }
+
+    /// A host may have chosen a preset for a lobby, so a picture with marks does not tell.
+    pub(super) fn shows_keys(&self) -> bool {
+        self.always_shows_keys || (self.marks.is_empty() && secrets::has_public_keys(self.world))
     }
 
     /// Shows the rectangle around `region`. The default is the whole world.
@@ -151,9 +170,10 @@ impl<'a> Picture<'a> {
     /// the map, the picture also says what its opening comes to.
     ///
     /// A PNG with marks is for a host to hand out: it numbers no other homes, and leaves out the world's keys.
-    /// With more than four marks, it is taller than it is wide.
+    /// It shows a mined planet's mark only as a large box, with no coordinates and no mined planets inside.
+    /// With more than four marks, the PNG is taller than it is wide.
     pub fn mark(mut self, at: Coord, label: &str) -> Self {
-        self.marks.push(Mark::new(at, label));
+        self.marks.push(Mark::new(self.world, at, label));
         self
     }
 
@@ -162,7 +182,7 @@ impl<'a> Picture<'a> {
     pub fn mark_homes(mut self, homes: &[Home]) -> Self {
         let marks: Vec<_> = homes
             .iter()
-            .map(|home| Mark { facts: self.facts(home), ..Mark::new(home.planet.at, "") })
+            .map(|home| Mark { facts: self.facts(home), ..Mark::new(self.world, home.planet.at, "") })
             .collect();
         self.marks.extend(marks);
         self
@@ -224,9 +244,9 @@ impl<'a> Picture<'a> {
         if !self.other_layers.is_empty() {
             return Err(Error::Request("a page shows only one layer: draw a PNG to overlay several".into()));
         }
-        if !self.marks.is_empty() {
+        if self.marks.iter().any(|mark| mark.is_secret) {
             self.monitor.warn(
-                "a page holds the world's keys, since it draws the terrain itself: hand out a PNG instead",
+                "a page shows exactly where each marked planet is. For a picture to hand out, write a PNG",
             );
         }
         self.write(Format::Page, path.as_ref())

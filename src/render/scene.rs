@@ -58,9 +58,15 @@ impl<'a> Scene<'a> {
         Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening })
     }
 
-    /// The places of the homes or the marks, in the order of their numbers.
-    pub fn numbered_places(&self) -> impl Iterator<Item = Coord> {
-        self.marks.iter().map(|mark| mark.at).chain(self.homes.iter().map(|home| home.planet.at))
+    /// Where a PNG points to for each home or mark, in the order of their numbers. Those out of view have no place.
+    pub fn numbered_places(&self) -> impl Iterator<Item = Option<Coord>> {
+        let marks = self.marks.iter().map(|mark| mark.area_in(self.view).map(Rect::center));
+        marks.chain(self.homes.iter().map(|home| Some(home.planet.at).filter(|&at| self.view.contains(at))))
+    }
+
+    /// The boxes in view that stand for marked planets.
+    pub fn marked_boxes(&self) -> impl Iterator<Item = Rect> {
+        self.marks.iter().filter_map(|mark| mark.rough_place?.intersection(self.view))
     }
 
     /// The route that was asked for or, among the homes of a race, the best one's.

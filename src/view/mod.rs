@@ -6,6 +6,7 @@ mod colouring;
 mod homes;
 pub mod palette;
 mod planets;
+pub mod secrets;
 pub mod send_rings;
 pub mod shade;
 pub mod symbols;

@@ -1,6 +1,10 @@
 //! What the viewer is told about a world: its rules as tables, so that it needs to know no fork.
 
-use super::{Colouring, symbols};
+use super::{
+    Colouring,
+    secrets::{has_public_keys, keys_text},
+    symbols,
+};
 use crate::{
     geometry::{Coord, Rect, Region},
     spawn::{SpawnArea, SpawnCheck},
@@ -60,12 +64,12 @@ struct Names {
 }
 
 impl WorldData {
-    /// All of `world`, coloured by its kinds of space.
+    /// All of `world`, coloured by its kinds of space. Its facts name its keys only if they are a preset's.
     pub fn new(world: &World, title: &str) -> Self {
         let params = &world.params;
         Self {
             title: title.into(),
-            facts: facts(world),
+            facts: facts(world, has_public_keys(world)),
             scale: params.perlin_length_scale,
             mirror_x: params.perlin_mirror_x,
             mirror_y: params.perlin_mirror_y,
@@ -86,13 +90,18 @@ impl WorldData {
             regions: Vec::new(),
         }
     }
+
+    /// Chooses whether the facts name the keys of `world`. No other field holds the keys.
+    pub fn show_keys(&mut self, world: &World, shows_keys: bool) {
+        self.facts = facts(world, shows_keys);
+    }
 }
 
-fn facts(world: &World) -> Vec<String> {
+fn facts(world: &World, shows_keys: bool) -> Vec<String> {
     let params = &world.params;
     let mut facts = vec![format!("Dark Forest, {} rules", world.rule_set.name)];
     facts.extend(params.layer.zip(params.depth).map(|(z, depth)| format!("layer {z} of {}", grouped(depth))));
-    facts.push(format!("keys {}", params.keys().map(|key| key.to_string()).join(", ")));
+    facts.extend(shows_keys.then(|| keys_text(world)));
     facts.push(format!("radius {}", grouped(world.radius())));
     facts
 }

@@ -21,6 +21,8 @@ const MAX_WORKERS = 32;
  * @property {World} world
  * @property {string} universe Worlds with the same one have the same planets.
  * @property {string | null} gameUrl The game's address, if the world file gave it.
+ * @property {string} pictureTitle The world's name, without the parts that lead to its keys.
+ * @property {string} keys For the player's own list of worlds. The world's facts name only a preset's keys.
  * @property {string} hash
  * @property {string[]} warnings
  * @property {{name: string, isScored: boolean}[]} goals

@@ -37,10 +37,10 @@ async function saveMap({ map, viewer }) {
 }
 
 /** @type {(explorer: Explorer) => Promise<void>} */
-async function savePicture({ viewer }) {
-  const name = `${viewer.world.title}.png`;
+async function savePicture({ viewer, description }) {
+  const name = `${description.pictureTitle}.png`;
   tell(`Drawing ${name}…`);
-  download(await picture(viewer), name);
+  download(await picture(viewer, description.pictureTitle), name);
   tell(`Saved ${name}.`);
 }
 

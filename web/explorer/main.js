@@ -80,8 +80,9 @@ async function main() {
     const trial = new Remote(module, source);
     /** @type {Promise<Reply<Description>>} */
     const described = trial.opened.then(() => trial.ask({ ask: "describe" }));
-    const { title: name, facts, targets } = (await described.finally(() => trial.stop())).value.world;
-    const about = [...facts, ...targets.map((at) => `target ${place(at)}`)].join(" · ");
+    const { world, keys } = (await described.finally(() => trial.stop())).value;
+    const { title: name, facts, targets } = world;
+    const about = [...new Set([...facts, keys]), ...targets.map((at) => `target ${place(at)}`)].join(" · ");
     if (!welcome.presets.includes(name)) await saveWorld(name, source, about);
     history.pushState(null, "", `#${new URLSearchParams({ world: name })}`);
     location.reload();

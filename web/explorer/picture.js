@@ -13,8 +13,8 @@ const HOME_HEIGHT = 26;
 const LEGEND_ROW_HEIGHT = 22;
 const NOTE_HEIGHT = 20;
 
-/** @type {(viewer: Viewer) => Promise<Blob>} */
-export async function picture(viewer) {
+/** @type {(viewer: Viewer, title: string) => Promise<Blob>} */
+export async function picture(viewer, title) {
   do await new Promise(requestAnimationFrame);
   while (viewer.camera.flight || !viewer.scene.terrain.isRead);
   // A scan may change the map before every frame, so the last one takes as long as it needs.
@@ -46,7 +46,7 @@ export async function picture(viewer) {
     Object.assign(context, { textAlign: "left", textBaseline: "middle" });
     context.fillText(words, x, y, room);
   };
-  write(world.title, [MARGIN, 34], width - 2 * MARGIN, "bold 26px", text);
+  write(title, [MARGIN, 34], width - 2 * MARGIN, "bold 26px", text);
   write(byId("facts", HTMLElement).textContent, [MARGIN, 63], width - 2 * MARGIN, "13px", faintText);
 
   const left = camera.width + 2 * MARGIN;

@@ -311,6 +311,10 @@ test("a PNG waits for the terrain and its legend, explains its scores, and is sa
   assert.equal(await page.textContent("#scan"), "Pause");
   const written = await page.evaluate(() => [...window.written].join("\n"));
   assert.match(written, /^The score is the energy held after 2h/m);
+  // Neither the keys nor the digest in the world's name may be in a picture, which is made to be shared.
+  assert.match(written, /^world$/m);
+  assert.match(written, /^Dark Forest, \w+ rules · radius/m);
+  assert.doesNotMatch(written, /keys|world-[0-9a-f]{8}/);
   assert.equal(/^\* Planets that are not yet scanned/m.test(written), /energy\*$/m.test(written));
 });
 

@@ -34,6 +34,7 @@ impl PageData {
         let picture = scene.picture;
         let filter = &picture.filter;
         let mut world = WorldData::new(picture.world, &picture.title);
+        world.show_keys(picture.world, picture.shows_keys());
         world.view = scene.view;
         world.colouring = picture.colouring;
         world.targets = scene.targets();

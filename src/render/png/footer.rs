@@ -48,6 +48,8 @@ impl Frame<'_> {
             format!("At this zoom, planets below level {level} are left out")
         } else if self.scene.picture.filter.is_selective() {
             "Only the planets that match the filter are shown".into()
+        } else if self.scene.marked_boxes().next().is_some() {
+            "Planets inside the gold boxes are left out".into()
         } else if planets.count() == 0 && self.counts.unscanned == self.counts.total() {
             "This area is not scanned".into()
         } else {
@@ -127,8 +129,9 @@ impl Frame<'_> {
         for (index, mark) in self.scene.marks.iter().enumerate() {
             let y = TOP + 8.0 + MARK_HEIGHT * index as f32;
             canvas.badge(self.point(MAP_LEFT + 9.0, y), index + 1, self.unit);
-            let name = format!("{} {}", mark.at, mark.label);
-            self.write(canvas, name.trim_end(), (NAME_LEFT, y), NAME_WIDTH, TextStyle::new(14.0, TEXT));
+            let name = Some(mark.name()).filter(|name| !name.is_empty());
+            let name = name.unwrap_or_else(|| format!("Seat {}", index + 1));
+            self.write(canvas, &name, (NAME_LEFT, y), NAME_WIDTH, TextStyle::new(14.0, TEXT));
             let facts = mark.facts.as_deref().unwrap_or_default();
             let width = MAP_LEFT + MAP_SIDE - FACTS_LEFT;
             self.write(canvas, facts, (FACTS_LEFT, y), width, TextStyle::new(12.0, FAINT_TEXT));

@@ -18,6 +18,7 @@ use crate::{
         shown_planets::ShownPlanets,
     },
     text::grouped,
+    view::secrets::keys_text,
 };
 
 /// The square that the map is fitted into.
@@ -77,15 +78,13 @@ impl Frame<'_> {
 
     fn subtitle(&self) -> String {
         let world = self.scene.picture.world;
-        let [planet_key, space_key, biome_key] = world.params.keys();
         let mut facts = vec![
             format!("Dark Forest, {} rules", world.rule_set.name),
             format!("radius {}", grouped(world.radius())),
             format!("1 planet in {} cells", grouped(world.params.planet_rarity)),
         ];
-        // Whoever has the keys can work out the whole map.
-        if self.scene.marks.is_empty() {
-            facts.insert(1, format!("keys {planet_key}, {space_key}, {biome_key}"));
+        if self.scene.picture.shows_keys() {
+            facts.insert(1, keys_text(world));
         }
         if let Some((layer, depth)) = world.params.layer.zip(world.params.depth) {
             facts.insert(1, format!("{} of {}", self.layer_names(layer), grouped(depth)));

@@ -93,6 +93,7 @@ impl Frame<'_> {
         self.terrain_rows(column);
         self.rim_rows(column);
         self.route_rows(column);
+        self.mark_row(column);
         if let Some(planets) = self.planets.filter(|planets| planets.count() > 0) {
             self.type_rows(column, planets);
             if self.scene.has_several_layers() {
@@ -161,6 +162,15 @@ impl Frame<'_> {
         if self.scene.route().is_some() && self.scene.opening.is_none() {
             column.line("home 1's captures", Pen::new(1.2 * self.unit, GOLD));
             column.line("home 1's energy", Pen::new(3.0 * self.unit, FEED).faded(0.6));
+        }
+    }
+
+    fn mark_row(&self, column: &mut Column) {
+        if self.scene.marked_boxes().next().is_some() {
+            let (x, y) = column.row("a seat is in here", "");
+            let side = (SWATCH_SIDE - 2.0) * self.unit;
+            let outline = rectangle((x - side / 2.0, y - side / 2.0), side, side);
+            column.canvas.stroke(outline, Pen::new(2.0 * self.unit, GOLD));
         }
     }
 

@@ -17,7 +17,10 @@ mod viewport;
 pub use file::is_made_by_explore;
 
 use super::{scene::Scene, shown_planets::ShownPlanets};
-use crate::Error;
+use crate::{
+    Error,
+    world::{Origin, Planet},
+};
 use canvas::Canvas;
 use frame::Frame;
 use overlay::Overlay;
@@ -73,5 +76,10 @@ fn planets_in_view(scene: &Scene, budget: usize) -> Result<Option<ShownPlanets>,
     }
     let mut filter = scene.picture.filter.clone();
     filter.regions.push(scene.view.into());
-    ShownPlanets::choose(&scene.maps, &filter, budget, &scene.picture.monitor).map(Some)
+    let mut shown = ShownPlanets::choose(&scene.maps, &filter, budget, &scene.picture.monitor)?;
+    let is_hidden = |planet: &Planet| {
+        planet.origin == Origin::Mined && scene.marks.iter().any(|mark| mark.hides(planet.at))
+    };
+    shown.by_level.iter_mut().for_each(|planets| planets.retain(|shown| !is_hidden(&shown.planet)));
+    Ok(Some(shown))
 }

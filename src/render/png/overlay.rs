@@ -1,7 +1,7 @@
 //! What is drawn over the terrain: rims, planets, homes and an opening.
 
 use super::{
-    canvas::{Canvas, Pen, Point, circle, polyline},
+    canvas::{Canvas, Pen, Point, circle, polyline, rectangle},
     symbols::PlanetSizes,
     text::TextStyle,
     viewport::Viewport,
@@ -139,20 +139,43 @@ impl Overlay<'_> {
         }
     }
 
-    /// Each home is a gold dot, with a line to its number.
+    /// Each home is a gold dot, with a line to its number. A marked planet is only a number in a box.
     fn homes(&mut self) {
         let unit = self.unit;
+        self.marked_boxes();
         let badges = self.place_badges();
-        for badge in &badges {
+        let pointing: Vec<_> = badges.iter().filter(|badge| self.is_exact(badge.number)).collect();
+        for badge in &pointing {
             self.canvas.line(badge.home, badge.at, Pen::new(3.0 * unit, OUTLINE).faded(0.7));
             self.canvas.line(badge.home, badge.at, Pen::new(1.3 * unit, GOLD));
         }
-        for badge in badges.iter().rev() {
+        for badge in pointing.iter().rev() {
             self.canvas.fill(circle(badge.home, 4.0 * unit), OUTLINE);
             self.canvas.fill(circle(badge.home, 2.7 * unit), GOLD);
-            self.canvas.badge(badge.at, badge.number, unit);
         }
+        badges.iter().rev().for_each(|badge| self.canvas.badge(badge.at, badge.number, unit));
         badges.iter().for_each(|badge| self.mark_label(badge));
+    }
+
+    /// Whether the picture may show just where the home or mark with this number is.
+    fn is_exact(&self, number: usize) -> bool {
+        self.scene.marks.get(number - 1).is_none_or(|mark| !mark.is_secret)
+    }
+
+    fn marked_boxes(&mut self) {
+        // Neighbouring boxes are drawn a little apart.
+        let inset = 3.0 * self.unit;
+        for rect in self.scene.marked_boxes() {
+            let (left, top) = self.viewport.point(rect.x0 as f64, rect.y1 as f64);
+            let (right, bottom) = self.viewport.point(rect.x1 as f64, rect.y0 as f64);
+            let outline = rectangle(
+                (left + inset, top + inset),
+                right - left - 2.0 * inset,
+                bottom - top - 2.0 * inset,
+            );
+            self.canvas.stroke(outline.clone(), Pen::new(4.0 * self.unit, OUTLINE).faded(0.7));
+            self.canvas.stroke(outline, Pen::new(2.0 * self.unit, GOLD));
+        }
     }
 
     /// A mark's label stands beside its number: on the side away from the mark, if it fits there.
@@ -175,8 +198,7 @@ impl Overlay<'_> {
         let Self { unit, viewport, .. } = *self;
         let homes: Vec<(usize, Point)> = (1..)
             .zip(self.scene.numbered_places())
-            .filter(|&(_, at)| viewport.bounds.contains(at))
-            .map(|(number, at)| (number, viewport.middle_of(at)))
+            .filter_map(|(number, at)| Some((number, viewport.middle_of(at?))))
             .collect();
         let is_off_edge =
             |position: f32, size: u32| (11.0 * unit..size as f32 - 11.0 * unit).contains(&position);
@@ -186,10 +208,11 @@ impl Overlay<'_> {
                 let is_clear_of = |other: Point, gap: f32| (x - other.0).hypot(y - other.1) > gap * unit;
                 is_off_edge(x, viewport.width)
                     && is_off_edge(y, viewport.height)
-                    && homes.iter().all(|&(_, other)| is_clear_of(other, 19.0))
+                    && homes.iter().all(|&(other, dot)| !self.is_exact(other) || is_clear_of(dot, 19.0))
                     && badges.iter().all(|badge| is_clear_of(badge.at, 22.0))
             };
-            let at = places_around(home, unit).find(is_free).unwrap_or(home);
+            let middle_of_box = (!self.is_exact(number)).then_some(home);
+            let at = middle_of_box.into_iter().chain(places_around(home, unit)).find(is_free).unwrap_or(home);
             badges.push(Badge { number, home, at });
         }
         badges
