@@ -19,7 +19,7 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   dfmap land round5 -88,6584
-  dfmap land round5 -88,6584 --taken 0000416de33f99d601e43ccb0a41142cedc7566146d65da31f4ce288605ba7de")]
+  dfmap land round5 -88,6584 --taken 0000416de3..a7de")]
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,

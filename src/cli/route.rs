@@ -33,8 +33,8 @@ use std::{
 #[derive(clap::Args)]
 #[command(after_help = format!("\
 Examples:
-  dfmap route maps/round5.dfmap --from -94,6581 --to 1205,7360
-  dfmap route maps/round5.dfmap --mine mine.json --to 1205,7360 --no-abandon -o route.png
+  dfmap route maps/round5.dfmap --from -94,6581 --to 391,6779
+  dfmap route maps/round5.dfmap --mine mine.json --to 391,6779 --no-abandon -o route.png
 
 For --mine, run this line in the game's browser console, and save what it copies:
 
