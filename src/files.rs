@@ -1,13 +1,18 @@
 //! Writing files so that a failure or an interrupt leaves what was there, and nothing else.
 
+mod hidden;
+
+pub use hidden::remove_abandoned;
+
 use crate::Error;
+use hidden::FolderLock;
 use std::{
     collections::BTreeSet,
     fs::{self, File},
     io::{self, BufWriter, Write},
     iter,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 /// More symbolic links in a row than any system follows.
@@ -29,7 +34,11 @@ pub fn remove_unfinished() {
 }
 
 /// A file that is removed when this is dropped, or by [`remove_unfinished`], unless it is kept.
-pub struct Unfinished(PathBuf);
+pub struct Unfinished {
+    path: PathBuf,
+    /// For a hidden file, the lock that keeps other processes from removing it.
+    _folder_lock: Option<Arc<FolderLock>>,
+}
 
 impl Unfinished {
     /// Takes charge of the file at `path`, which need not exist yet.
@@ -37,31 +46,31 @@ impl Unfinished {
         if let Some(paths) = unfinished().as_mut() {
             paths.insert(path.clone());
         }
-        Self(path)
+        Self { path, _folder_lock: None }
     }
 
-    /// An empty hidden file in `target`'s folder, which is made if need be.
+    /// An empty hidden file in `target`'s folder, which is made if need be. If this process is killed, a later one
+    /// removes the file.
     pub fn beside(target: &Path) -> Result<(File, Self), Error> {
         let folder = folder_of(target);
         fs::create_dir_all(folder).map_err(Error::file(folder))?;
+        let lock = FolderLock::of(folder).map_err(Error::file(target))?;
         // Held until the file is listed, so that an interrupt cannot miss it.
         let mut guard = unfinished();
         let paths = guard.as_mut().ok_or(Error::Interrupted)?;
-        // Opened by hand, so that it has a normal file's permissions.
-        let created =
-            tempfile::Builder::new().prefix(".dfmap-").make_in(folder, |path| File::create_new(path));
-        let (file, path) = created.and_then(|file| Ok(file.keep()?)).map_err(Error::file(target))?;
+        let path = lock.next_name();
+        let file = File::create_new(&path).map_err(Error::file(target))?;
         paths.insert(path.clone());
-        Ok((file, Self(path)))
+        Ok((file, Self { path, _folder_lock: Some(lock) }))
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     pub fn keep(self) {
         if let Some(paths) = unfinished().as_mut() {
-            paths.remove(&self.0);
+            paths.remove(&self.path);
         }
     }
 
@@ -69,18 +78,18 @@ impl Unfinished {
     pub fn rename_to(&self, target: &Path) -> io::Result<()> {
         if let Ok(old) = fs::metadata(target) {
             // Some file systems have no permissions to set.
-            _ = fs::set_permissions(&self.0, old.permissions());
+            _ = fs::set_permissions(&self.path, old.permissions());
         }
-        fs::rename(&self.0, target)
+        fs::rename(&self.path, target)
     }
 }
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
         if let Some(paths) = unfinished().as_mut()
-            && paths.remove(&self.0)
+            && paths.remove(&self.path)
         {
-            _ = fs::remove_file(&self.0);
+            _ = fs::remove_file(&self.path);
         }
     }
 }
@@ -135,6 +144,13 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 /// locks on it, and opening a pipe would block.
 #[derive(PartialEq, Eq)]
 pub struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] same_file::Handle);
+
+impl FileId {
+    /// Whether `path` still leads to the open `file`, which another process may have removed or replaced.
+    pub fn is_named(file: &File, path: &Path) -> bool {
+        Self::of(file).is_ok_and(|open| Self::at(path).is_ok_and(|named| open == named))
+    }
+}
 
 #[cfg(unix)]
 impl FileId {

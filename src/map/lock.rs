@@ -29,6 +29,7 @@ impl WriteLock {
         let path = files::with_suffix(map, LOCK_SUFFIX);
         let folder = files::folder_of(&path);
         fs::create_dir_all(folder).map_err(Error::file(folder))?;
+        files::remove_abandoned(folder);
         let refuse = |problem: String| Err(Error::Map { path: map.into(), problem });
 
         for _ in 0..ATTEMPTS {
@@ -45,7 +46,7 @@ impl WriteLock {
                 }
             }
             // The last writer may have removed the file after it was opened here.
-            if is_still_named(&file, &path) {
+            if FileId::is_named(&file, &path) {
                 // A file with anything in it is someone else's, and stays.
                 let is_empty = file.metadata().is_ok_and(|file| file.len() == 0);
                 return Ok(Self { _removal: is_empty.then(|| Unfinished::new(path)), _file: file });
@@ -53,8 +54,4 @@ impl WriteLock {
         }
         refuse("another dfmap is writing to this map. Wait for it to end, or write to another file".into())
     }
-}
-
-fn is_still_named(file: &File, path: &Path) -> bool {
-    FileId::of(file).is_ok_and(|open| FileId::at(path).is_ok_and(|named| open == named))
 }
