@@ -8,14 +8,20 @@ use crate::{
 use std::{
     sync::{
         Condvar, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
+    thread,
     time::{Duration, Instant},
 };
 
 const MAX_BATCH_SQUARES: usize = 4096;
 /// How long a batch waits for a slow plan's further squares.
 const MAX_GATHERING_TIME: Duration = Duration::from_millis(100);
+/// About how many planets may wait to be stored, and how many the CPU's batches may hold between them. Storing this
+/// many takes about a tenth of a second, so a scan stops promptly however dense its world is.
+const MAX_UNSTORED_PLANETS: usize = 16_384;
+const LEAST_PLANETS_IN_BATCH: usize = 512;
+const STORAGE_POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// What a worker asks for.
 pub struct Order {
@@ -36,6 +42,8 @@ pub struct Queue<'a> {
     /// These two are outside the lock, which is held for as long as the plan looks for a square.
     stop: StopSignal,
     is_paused: AtomicBool,
+    /// The planets that workers have sent, and that storing has not yet begun on.
+    waiting_planets: AtomicUsize,
     pub latency: Duration,
 }
 
@@ -69,6 +77,7 @@ impl<'a> Queue<'a> {
             changed: Condvar::new(),
             stop,
             is_paused: AtomicBool::new(false),
+            waiting_planets: AtomicUsize::new(0),
             latency,
         }
     }
@@ -106,6 +115,26 @@ impl<'a> Queue<'a> {
             state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
         None
+    }
+
+    /// The most planets that one batch of a CPU worker should expect.
+    pub fn planets_per_batch(&self) -> u64 {
+        (MAX_UNSTORED_PLANETS / self.lock().rates.len().max(1)).max(LEAST_PLANETS_IN_BATCH) as u64
+    }
+
+    pub fn add_waiting_planets(&self, count: usize) {
+        self.waiting_planets.fetch_add(count, Ordering::Relaxed);
+    }
+
+    pub fn remove_waiting_planets(&self, count: usize) {
+        self.waiting_planets.fetch_sub(count, Ordering::Relaxed);
+    }
+
+    /// Holds a worker back while planets are found faster than they are stored.
+    pub fn wait_for_storage(&self) {
+        while self.waiting_planets.load(Ordering::Relaxed) > MAX_UNSTORED_PLANETS && !self.stop.is_raised() {
+            thread::sleep(STORAGE_POLL_INTERVAL);
+        }
     }
 
     fn is_open(&self) -> bool {

@@ -108,7 +108,7 @@ impl<'a> Run<'a> {
             match receiver.recv_timeout(REPORT_INTERVAL) {
                 // Whatever arrived during the last transaction shares the next one.
                 Ok(first) => {
-                    self.store(iter::once(first).chain(receiver.try_iter().take(MAX_WAITING_BATCHES)))?
+                    self.store(iter::once(first).chain(receiver.try_iter().take(MAX_WAITING_BATCHES)), queue)?
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
@@ -120,7 +120,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn store(&mut self, messages: impl Iterator<Item = Message>) -> Result<(), Error> {
+    fn store(&mut self, messages: impl Iterator<Item = Message>, queue: &Queue) -> Result<(), Error> {
         let mut tiles = ScannedTiles::default();
         for message in messages {
             match message {
@@ -136,6 +136,7 @@ impl<'a> Run<'a> {
                 }
             }
         }
+        queue.remove_waiting_planets(tiles.planets.len());
         if tiles.squares.is_empty() {
             return Ok(());
         }

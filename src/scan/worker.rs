@@ -3,6 +3,7 @@
 use super::queue::{Order, Queue};
 use crate::{
     geometry::Square,
+    hash::{KeyedHash, LocationId},
     kernel::{Batch, Fault, Identity, PacedKernel, Timing, measure_latency},
     map::ScannedTiles,
     world::World,
@@ -56,6 +57,10 @@ impl Worker<'_, '_> {
         let batch_time = paced.kernel.batch_time().min(self.queue.latency);
         let PacedKernel { kernel, pace, .. } = paced;
         let mut terrain = world.terrain();
+        let rarity = least_rarity(world);
+        let densest_bound = LocationId::rarity_bound(rarity);
+        // A GPU's batch is limited by its buffer of hits. The CPU has many workers, which share one limit.
+        let most_cells = if name.is_gpu() { u64::MAX } else { self.queue.planets_per_batch().saturating_mul(rarity) };
         loop {
             // Latency can be measured only while nothing else is in flight.
             let mut is_draining = name.is_gpu() && pace.is_latency_due();
@@ -67,7 +72,7 @@ impl Worker<'_, '_> {
                 let order = Order {
                     worker: self.index,
                     kernel: name,
-                    cells: pace.cells(batch_time, world.bound()),
+                    cells: pace.cells(batch_time, densest_bound).min(most_cells),
                     rate: pace.rate(),
                     is_idle: in_flight.is_empty(),
                 };
@@ -85,11 +90,24 @@ impl Worker<'_, '_> {
             pace.record(timing, batch_time);
 
             let hits = batch.verify(result)?;
-            let planets = hits.into_iter().filter_map(|hit| terrain.planet(hit.at, hit.id)).collect();
+            let planets: Vec<_> = hits.into_iter().filter_map(|hit| terrain.planet(hit.at, hit.id)).collect();
+            self.queue.add_waiting_planets(planets.len());
             // The receiver is gone only if storing failed, which also stops the queue.
             _ = self.results.send(Ok(ScannedTiles { squares: squares.clone(), planets }));
             in_flight.pop_front();
             self.queue.end_batch(Vec::new());
+            self.queue.wait_for_storage();
         }
+    }
+}
+
+/// The rarity of planets where they are densest.
+///
+/// MiMC's first round constant comes in its second swapping round. With only two rounds in all, an id is a plain
+/// power of the coordinates, so it is small, and a planet, in every cell of a wide band.
+fn least_rarity(world: &World) -> u64 {
+    match world.hash() {
+        KeyedHash::Mimc(mimc) if mimc.rounds <= 2 => 1,
+        _ => world.params.planet_rarity,
     }
 }
