@@ -16,7 +16,7 @@ use crate::{
 use anyhow::{Result, bail};
 use clap::{ValueEnum, builder::Resettable};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::{io::{self, IsTerminal}, path::PathBuf};
 
 #[rustfmt::skip]
 const COLUMNS: &[&str] = &[
@@ -48,9 +48,10 @@ pub struct Args {
     /// List the places that have at least this many matching planets within --spread, those with most first
     #[arg(long, value_name = "N", value_parser = args::whole(1..=1_000_000), conflicts_with = "sort")]
     group: Option<u32>,
-    /// How far a group's planets may be from its place
-    #[arg(long, value_name = "R", default_value = "1000", value_parser = args::distance, requires = "group")]
-    spread: u32,
+    /// How far a group's planets may be from its place [default: 1000 at the usual rarities, less where planets are
+    /// denser, and more where they are sparser]
+    #[arg(long, value_name = "R", value_parser = args::distance, requires = "group")]
+    spread: Option<u32>,
     #[command(flatten)]
     listing: ListFormat,
     #[command(flatten)]
@@ -72,17 +73,22 @@ impl Args {
         }
         let map = global.map(&self.map)?;
         let filter = self.filters.filter()?;
+        let monitor = progress::monitor();
+        let task = monitor.task("Reading planets", "planet", None);
         warn_if_unscanned(&map, self.region_that_matters(&map, &filter)?)?;
-        match self.group {
-            Some(least) => {
-                let monitor = progress::monitor();
-                self.write_groups(
-                    out,
-                    &groups(&map, filter, least as usize, self.spread, self.limit(), &monitor)?,
-                )
-            }
-            None => self.write_planets(out, map.world(), self.planets(&map, filter)),
+        if let Some(least) = self.group {
+            drop(task);
+            let spread = self.spread.unwrap_or_else(|| Group::default_radius(map.world()));
+            let groups = groups(&map, filter, least as usize, spread, self.limit(), &monitor)?;
+            return self.write_groups(out, &groups, spread);
         }
+        let mut planets = self.planets(&map, filter).peekable();
+        // A damaged map is refused before the heading is written.
+        planets.next_if(Result::is_err).transpose()?;
+        // Rows on a terminal show progress by themselves, and a bar would be drawn among them.
+        let task = (!io::stdout().is_terminal()).then_some(task);
+        let planets = planets.map(|planet| task.as_ref().map_or(Ok(()), |task| task.advance(1)).and(planet));
+        self.write_planets(out, map.world(), planets)
     }
 
     fn limit(&self) -> usize {
@@ -145,7 +151,7 @@ impl Args {
         Ok(())
     }
 
-    fn write_groups(&self, out: Out, groups: &[Group]) -> Result<()> {
+    fn write_groups(&self, out: Out, groups: &[Group], spread: u32) -> Result<()> {
         const MOST_IN_A_ROW: usize = 6;
         let group_json = |group: &Group| {
             let Coord { x, y } = group.center;
@@ -168,7 +174,7 @@ impl Args {
             groups.iter().map(group_json).collect(),
             |out| {
                 if groups.is_empty() {
-                    return writeln!(out, "No scanned planet has that many within {}.", grouped(self.spread));
+                    return writeln!(out, "No scanned planet has that many within {}.", grouped(spread));
                 }
                 table(out, &["place", ">planets", ">within", "nearest first"], groups.iter().map(row))
             },

@@ -71,3 +71,14 @@ fn a_scan_of_some_spaces_has_exactly_their_chunks_and_can_be_completed() {
     sandbox.ok(scan);
     assert_eq!(sandbox.rows("m.dfmap"), sandbox.rows("dense.dfmap"));
 }
+
+#[test]
+fn the_default_spread_follows_the_density() {
+    let sandbox = Sandbox::new();
+    for (rarity, radius, spread) in [(16, 150, 40), (12_000, 2500, 1000)] {
+        sandbox.ok(&format!("scan arena --set PLANET_RARITY={rarity} --radius {radius} -o {rarity}.dfmap"));
+        let groups = sandbox.json(&format!("planets {rarity}.dfmap --group 3"));
+        assert!(list(&groups).len() > 5);
+        assert_eq!(groups, sandbox.json(&format!("planets {rarity}.dfmap --group 3 --spread {spread}")));
+    }
+}
