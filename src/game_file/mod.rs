@@ -4,6 +4,7 @@ mod check;
 mod claim;
 mod completeness;
 mod diagnosis;
+mod fields;
 mod read;
 mod write;
 

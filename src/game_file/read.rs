@@ -3,11 +3,12 @@
 use super::{
     MAX_SIDE,
     claim::{Claim, StatedId},
+    fields::{KnownFields, WellFormed},
 };
 use crate::{
     Error, ImportError, Monitor,
     geometry::{Coord, Rect, Square},
-    pasted::{self, Nested},
+    pasted,
 };
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map as Object, Value};
@@ -38,7 +39,7 @@ pub fn read(
     mut take: impl FnMut(Item) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let held_bytes = Cell::new(0);
-    let mut reader = Reader { path, take: &mut take, held_bytes: &held_bytes, chunks: 0, failure: None };
+    let mut reader = Reader { path, monitor, take: &mut take, held_bytes: &held_bytes, chunks: 0, failure: None };
     let outcome = reader.read_file(input);
     monitor.check()?;
     reader.failure.map_or(outcome, Err)
@@ -46,6 +47,7 @@ pub fn read(
 
 struct Reader<'a> {
     path: &'a Path,
+    monitor: &'a Monitor,
     take: &'a mut dyn FnMut(Item) -> Result<(), Error>,
     /// The bytes read since the last item.
     held_bytes: &'a Cell<u64>,
@@ -91,9 +93,11 @@ impl Reader<'_> {
 
     /// Comments, bare keys, single quotes and trailing commas.
     fn read_javascript(&mut self, text: &str) -> Result<(), Error> {
-        let document =
-            pasted::parse_json5(text).map_err(|error| self.not_json(io::Error::other(error.to_string())))?;
-        Chunks { reader: self, wrappers: 0 }.deserialize(document).map_err(|error| self.json_error(error))
+        if let Err(error) = json5::from_str::<WellFormed>(text) {
+            return Err(self.not_json(io::Error::other(error.to_string())));
+        }
+        let outcome = Chunks { reader: self, wrappers: 0 }.deserialize(&mut json5::Deserializer::from_str(text));
+        outcome.map_err(|error| self.malformed(format!("{:.200}", error.to_string())))
     }
 
     fn json_error(&self, error: serde_json::Error) -> Error {
@@ -121,7 +125,7 @@ impl Reader<'_> {
     fn emit<E: de::Error>(&mut self, item: Result<Item, String>) -> Result<(), E> {
         self.held_bytes.set(0);
         let outcome = match item {
-            Ok(item) => (self.take)(item),
+            Ok(item) => self.monitor.check().and_then(|()| (self.take)(item)),
             Err(problem) => Err(self.malformed(format!("chunk {} {problem}", self.chunks + 1))),
         };
         outcome.map_err(|error| {
@@ -200,7 +204,7 @@ impl<'de> Visitor<'de> for Chunks<'_, '_> {
                         extremes: planets.get_or_insert_default(),
                     })?;
                 }
-                _ => _ = others.insert(key, entries.next_value_seed(Nested::default())?),
+                _ => KnownFields::default().read_field(key, &mut entries, &mut others)?,
             }
         }
         if is_wrapper && planets.is_none() {
@@ -261,7 +265,7 @@ impl<'de> Visitor<'de> for Planets<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while let Some(planet) = items.next_element_seed(Nested::default())? {
+        while let Some(planet) = items.next_element_seed(KnownFields::default())? {
             let claim = claim(&planet).inspect(|claim| self.extremes.add(claim.at));
             self.reader.emit(claim.map(Item::Planet))?;
         }
