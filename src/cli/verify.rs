@@ -75,7 +75,7 @@ impl Args {
         };
         let mut scanner = global.scanner();
         if self.rescan {
-            let cells = verify.sample(&map.readable_coverage()?).cells();
+            let cells = (map.readable_coverage()?.cells() as f64 * verify.share) as u64;
             scan_report::warn_of_cost(&mut scanner, map.world(), cells, None)?;
         }
         let verdict = verify.run(&mut map, &mut scanner).map_err(|error| match is_damage(&error) {

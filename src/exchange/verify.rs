@@ -66,9 +66,9 @@ impl Verdict {
 
 impl Verify {
     /// The part of the scanned area that is checked.
-    pub fn sample(&self, scanned: &Coverage) -> Coverage {
+    fn sample(&self, scanned: &Coverage, monitor: &Monitor) -> Result<Coverage, Error> {
         if self.is_whole() {
-            return scanned.clone();
+            return Ok(scanned.clone());
         }
         let piece_side = |square: Square| square.side.min(SAMPLE_SIDE);
         let piece_count = |square: Square| u64::from(square.side / piece_side(square)).pow(2);
@@ -81,16 +81,18 @@ impl Verify {
         let mut picks =
             (0..runs as u64).map(|run| ((run as f64 + random.random::<f64>()) * stride) as u64).peekable();
 
+        let task = monitor.task("Choosing the sample", "square", Some(runs as u64));
         let mut sample = Coverage::default();
         let mut first = 0;
         for square in scanned.squares() {
             let end = first + piece_count(square);
             while let Some(pick) = picks.next_if(|&pick| pick < end) {
                 sample.insert(nth_piece(square, piece_side(square), pick - first));
+                task.advance(1)?;
             }
             first = end;
         }
-        sample
+        Ok(sample)
     }
 
     fn is_whole(&self) -> bool {
@@ -152,7 +154,7 @@ impl Check<'_> {
         let has_right_counts = self.map.has_right_level_counts(&self.monitor)?;
         self.check_areas()?;
         let scanned = self.map.readable_coverage()?;
-        let sample = self.options.sample(&scanned);
+        let sample = self.options.sample(&scanned, &self.monitor)?;
         self.check_planets(&sample)?;
         if self.options.repair {
             self.map.write(|writer| writer.set_level_counts(self.level_counts))?;
