@@ -16,7 +16,10 @@ use crate::{
 use anyhow::{Result, bail};
 use clap::{ValueEnum, builder::Resettable};
 use serde_json::{Value, json};
-use std::{io::{self, IsTerminal}, path::PathBuf};
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 #[rustfmt::skip]
 const COLUMNS: &[&str] = &[

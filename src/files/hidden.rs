@@ -47,9 +47,11 @@ impl FolderLock {
         remove_abandoned(&folder);
         let suffix = format!(".{LOCK_EXTENSION}");
         let mut names = tempfile::Builder::new();
-        let created = names.prefix(PREFIX).rand_bytes(ID_LENGTH).suffix(&suffix).make_in(&folder, create_locked)?;
+        let created =
+            names.prefix(PREFIX).rand_bytes(ID_LENGTH).suffix(&suffix).make_in(&folder, create_locked)?;
         let (file, path) = created.keep()?;
-        let lock = Arc::new(Self { name: Unfinished::new(path), _file: file, files_named: AtomicU64::new(0) });
+        let lock =
+            Arc::new(Self { name: Unfinished::new(path), _file: file, files_named: AtomicU64::new(0) });
         held.push(Arc::downgrade(&lock));
         Ok(lock)
     }
@@ -80,9 +82,12 @@ pub fn remove_abandoned(folder: &Path) {
         if !entry.file_type().is_ok_and(|kind| kind.is_file()) {
             continue;
         }
-        let is_random = |text: &str, length| text.len() == length && text.bytes().all(|c| c.is_ascii_alphanumeric());
+        let is_random =
+            |text: &str, length| text.len() == length && text.bytes().all(|c| c.is_ascii_alphanumeric());
         match name.split_once('.') {
-            Some((id, end)) if is_random(id, ID_LENGTH) && (end == LOCK_EXTENSION || end.parse::<u64>().is_ok()) => {
+            Some((id, end))
+                if is_random(id, ID_LENGTH) && (end == LOCK_EXTENSION || end.parse::<u64>().is_ok()) =>
+            {
                 remove_if_unlocked(&entry.path());
             }
             None if is_random(name, OLD_NAME_LENGTH) && is_old_export(&entry).unwrap_or(false) => {

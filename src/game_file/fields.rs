@@ -56,7 +56,9 @@ impl<'de> DeserializeSeed<'de> for KnownFields {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         if self.depth > MAX_DEPTH {
-            return Err(de::Error::custom(format!("it is nested more than {MAX_DEPTH} deep, which no map is")));
+            return Err(de::Error::custom(format!(
+                "it is nested more than {MAX_DEPTH} deep, which no map is"
+            )));
         }
         deserializer.deserialize_any(self)
     }

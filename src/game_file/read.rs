@@ -39,7 +39,8 @@ pub fn read(
     mut take: impl FnMut(Item) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let held_bytes = Cell::new(0);
-    let mut reader = Reader { path, monitor, take: &mut take, held_bytes: &held_bytes, chunks: 0, failure: None };
+    let mut reader =
+        Reader { path, monitor, take: &mut take, held_bytes: &held_bytes, chunks: 0, failure: None };
     let outcome = reader.read_file(input);
     monitor.check()?;
     reader.failure.map_or(outcome, Err)
@@ -96,7 +97,8 @@ impl Reader<'_> {
         if let Err(error) = json5::from_str::<WellFormed>(text) {
             return Err(self.not_json(io::Error::other(error.to_string())));
         }
-        let outcome = Chunks { reader: self, wrappers: 0 }.deserialize(&mut json5::Deserializer::from_str(text));
+        let outcome =
+            Chunks { reader: self, wrappers: 0 }.deserialize(&mut json5::Deserializer::from_str(text));
         outcome.map_err(|error| self.malformed(format!("{:.200}", error.to_string())))
     }
 

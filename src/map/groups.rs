@@ -3,7 +3,12 @@
 mod point_tree;
 
 use super::Map;
-use crate::{Error, Monitor, geometry::Coord, text::grouped, world::{Filter, World}};
+use crate::{
+    Error, Monitor,
+    geometry::Coord,
+    text::grouped,
+    world::{Filter, World},
+};
 use point_tree::PointTree;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -54,7 +59,11 @@ impl Matches {
     /// The best standing that `center` could have, unless there are too few matches around it.
     fn best_possible_standing(&self, center: Coord) -> Option<Standing> {
         let members = self.tree.count_within(center, self.radius);
-        (members >= self.least).then_some(Standing { members: members as u32, radius: Reverse(0), center: Reverse(center) })
+        (members >= self.least).then_some(Standing {
+            members: members as u32,
+            radius: Reverse(0),
+            center: Reverse(center),
+        })
     }
 
     /// `earlier`, brought up to date or else made exact.

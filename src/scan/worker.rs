@@ -60,7 +60,8 @@ impl Worker<'_, '_> {
         let rarity = least_rarity(world);
         let densest_bound = LocationId::rarity_bound(rarity);
         // A GPU's batch is limited by its buffer of hits. The CPU has many workers, which share one limit.
-        let most_cells = if name.is_gpu() { u64::MAX } else { self.queue.planets_per_batch().saturating_mul(rarity) };
+        let most_cells =
+            if name.is_gpu() { u64::MAX } else { self.queue.planets_per_batch().saturating_mul(rarity) };
         loop {
             // Latency can be measured only while nothing else is in flight.
             let mut is_draining = name.is_gpu() && pace.is_latency_due();

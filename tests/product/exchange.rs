@@ -1,5 +1,6 @@
 //! Export, import, verify and shards.
 
+mod abandoned;
 mod library;
 mod other_universe;
 mod outputs;

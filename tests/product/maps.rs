@@ -2,6 +2,8 @@
 
 mod damage;
 mod locks;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod memory;
 
 use crate::support::*;
 use dfmap::{Coord, Map, Region, Scanner, World};

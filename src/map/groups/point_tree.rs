@@ -53,14 +53,19 @@ impl PointTree {
         match (self.overlap(Region::disc(center, radius)), &self.contents) {
             (Overlap::None, _) => 0,
             (Overlap::Whole, _) => self.count,
-            (_, Contents::Places(places)) => places.iter().filter(|&&at| is_within(at, center, radius)).count(),
-            (_, Contents::Halves(halves)) => halves.iter().map(|half| half.count_within(center, radius)).sum(),
+            (_, Contents::Places(places)) => {
+                places.iter().filter(|&&at| is_within(at, center, radius)).count()
+            }
+            (_, Contents::Halves(halves)) => {
+                halves.iter().map(|half| half.count_within(center, radius)).sum()
+            }
         }
     }
 
     /// The greatest squared distance from `center` to a place within `radius`, or `at_least` if that is more.
     pub fn farthest_within(&self, center: Coord, radius: u32, at_least: u128) -> u128 {
-        let farthest_corner = |tree: &Self| tree.bounds.map_or(0, |bounds| bounds.distances_squared(center).1);
+        let farthest_corner =
+            |tree: &Self| tree.bounds.map_or(0, |bounds| bounds.distances_squared(center).1);
         if farthest_corner(self) <= at_least || self.overlap(Region::disc(center, radius)) == Overlap::None {
             return at_least;
         }
@@ -85,8 +90,12 @@ impl PointTree {
             return;
         }
         match &mut self.contents {
-            Contents::Places(places) => taken.extend(places.extract_if(.., |at| is_within(*at, center, radius))),
-            Contents::Halves(halves) => halves.iter_mut().for_each(|half| half.take_within(center, radius, taken)),
+            Contents::Places(places) => {
+                taken.extend(places.extract_if(.., |at| is_within(*at, center, radius)))
+            }
+            Contents::Halves(halves) => {
+                halves.iter_mut().for_each(|half| half.take_within(center, radius, taken))
+            }
         }
         self.summarise();
     }

@@ -26,7 +26,8 @@ fn a_running_export_keeps_its_files_and_a_killed_one_loses_them() {
         }
     });
     let map = Map::open(sandbox.path("dense.dfmap")).unwrap();
-    let exported = Export::new(&map).max_bytes(200_000).monitor(monitor).to_file(sandbox.path("a.json")).unwrap();
+    let exported =
+        Export::new(&map).max_bytes(200_000).monitor(monitor).to_file(sandbox.path("a.json")).unwrap();
     let left_behind = left_behind.lock().unwrap();
     assert!(exported.files.len() > 1 && left_behind.len() > exported.files.len());
     assert_eq!(hidden_files(&sandbox), [""; 0]);
@@ -49,8 +50,14 @@ fn a_file_without_a_lock_is_removed_only_if_it_is_an_old_export() {
     let sandbox = Sandbox::dense();
     let export = r#"[{"chunkFootprint":{"#;
     let yesterday = SystemTime::now() - Duration::from_secs(86_400);
-    for (name, contents) in [(".dfmap-a1B2c3", export), (".dfmap-backup", "my notes"), (".dfmap-notes.1", "")] {
-        File::options().write(true).open(sandbox.write(name, contents)).unwrap().set_modified(yesterday).unwrap();
+    for (name, contents) in [(".dfmap-a1B2c3", export), (".dfmap-backup", "my notes"), (".dfmap-notes.1", "")]
+    {
+        File::options()
+            .write(true)
+            .open(sandbox.write(name, contents))
+            .unwrap()
+            .set_modified(yesterday)
+            .unwrap();
     }
     sandbox.write(".dfmap-Fresh1", export);
     sandbox.ok("export dense.dfmap -o a.json");
