@@ -1,7 +1,7 @@
 //! The one place that decides whether an output may be written, and writes it.
 
 use crate::{
-    Error, OutputError,
+    Error, Monitor, OutputError,
     files::{self, Unfinished},
     map::{is_map, is_side_file},
     pasted,
@@ -143,9 +143,12 @@ pub(crate) fn rename_all(
     finished: Vec<Unfinished>,
     names: &[PathBuf],
     inputs: &[PathBuf],
+    monitor: &Monitor,
 ) -> Result<(), Error> {
     let mut targets = HashSet::new();
+    let task = monitor.task("Checking the files' names", "file", Some(names.len() as u64));
     for name in names {
+        task.advance(1)?;
         check_with_inputs(name, inputs)?;
         let target = files::follow_links(name);
         let folder = files::folder_of(&target).canonicalize().map_err(Error::file(name))?;

@@ -45,9 +45,13 @@ pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Res
         if planets.len() <= MAX_PLANETS { Ok(()) } else { Err(too_many_planets()) }
     })?;
     planets.extend(check.flush()?);
-    check.completeness(&area)?;
+    if area.cells() == 0 {
+        monitor.warn(format!("{name} holds no chunks"));
+    }
+    let findings = check.findings(&area)?;
+    check.warn_if_incomplete(&findings.incomplete);
     let hits = planets.iter().map(|planet| Hit { at: planet.at, id: planet.id }).collect();
-    Ok(Piece { hashed: Vec::new(), imported: area.squares().collect(), hits })
+    Ok(Piece { hashed: Vec::new(), imported: area.without(&findings.incomplete).squares().collect(), hits })
 }
 
 /// The files one after another, and the length of each.

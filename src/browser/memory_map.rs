@@ -2,7 +2,8 @@
 
 use super::piece::Piece;
 use crate::{
-    Error,
+    Error, Monitor,
+    game_file::Census,
     geometry::{Coord, Coverage, Rect},
     kernel::Hit,
     text::{grouped, percent},
@@ -48,15 +49,22 @@ impl MemoryMap {
     }
 
     pub fn add(&mut self, Piece { hashed, imported, hits }: Piece) {
-        hashed.iter().for_each(|&square| self.hashed.insert(square));
-        hashed.into_iter().chain(imported).for_each(|square| self.scanned.insert(square));
+        self.hashed.extend(hashed.iter().copied());
+        self.scanned.extend(hashed);
+        let world = self.terrain.world;
+        let mut census = Census::default();
         for Hit { at, id } in hits {
-            if let Some(planet) = self.terrain.planet(at, id)
-                && self.planets.insert(at, planet).is_none()
-            {
+            let Some(planet) = self.terrain.planet(at, id) else { continue };
+            census.add(world, &planet);
+            if self.planets.insert(at, planet).is_none() {
                 self.unreported.push(at);
             }
         }
+        // A scan that the browser saved earlier may include imported squares that visibly lack planets.
+        let imported = Coverage::from_iter(imported).without(&self.hashed);
+        let findings =
+            census.findings(world, &imported, &Monitor::new()).expect("this monitor never cancels");
+        self.scanned.extend(imported.without(&findings.incomplete).squares());
     }
 
     pub fn to_piece(&self) -> Piece {

@@ -2,7 +2,7 @@
 
 use super::{
     args::{self, FilterArgs, GlobalArgs},
-    output::{Out, ReportFormat, repair_command, tell, warn},
+    output::{Out, ReportFormat, hint, tell, warn},
     planets::warn_if_unscanned,
     progress,
 };
@@ -10,6 +10,7 @@ use crate::{
     exchange::{Export, Exported},
     files, game_file,
     geometry::CHUNK,
+    map::CoverageSource,
     output_file,
     text::{counted, grouped},
 };
@@ -22,7 +23,8 @@ const SMALLEST_FILE: ByteSize = ByteSize::kb(50);
 
 /// Write a map in the game's own format, to import into the client
 ///
-/// Every chunk lists all of its planets, so a filter exports the 16-by-16 chunks around its matches.
+/// Every chunk lists all of its planets, so a filter exports the 16-by-16 chunks around its matches. Chunks
+/// that were imported from game files may lack planets, so they are hashed again first, and the map keeps the result.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -41,6 +43,9 @@ pub struct Args {
     /// The largest file, such as 500kB or 20MB. The client stalls on large ones
     #[arg(long, value_name = "SIZE", default_value = "10MB", value_parser = size)]
     max_size: u64,
+    /// Pass on imported chunks without hashing them again. Any planet that they lack stays hidden from the receiver
+    #[arg(long)]
+    trust_imported: bool,
     #[command(flatten)]
     report: ReportFormat,
     #[command(flatten)]
@@ -71,12 +76,21 @@ impl Args {
             warn_if_unscanned(&map, region)?;
         }
 
-        let export = Export::new(&map)
+        let mut export = Export::new(&map)
             .filter(filter)
             .max_side(self.max_side.unwrap_or(game_file::max_side_in(map.world())))
             .max_bytes(self.max_size)
             .input(&self.map)
+            .scanner(global.scanner())
+            .save_hashed()
             .monitor(progress::monitor());
+        if self.trust_imported {
+            export = export.trust_imported();
+        } else if map.coverage_from(CoverageSource::Imported)?.cells() > 0 {
+            hint(
+                "this map has imported chunks. If you know that they are complete, --trust-imported saves time",
+            );
+        }
         // A pipe can block for ever and leaves nothing to tidy up, so there Ctrl-C ends the process.
         if !to_stdout && !is_stream {
             progress::stop_cleanly_on_interrupt();
@@ -84,11 +98,10 @@ impl Args {
         let exported = if to_stdout { export.to_writer(&mut *out) } else { export.to_file(&self.output) }?;
 
         if exported.includes_imported_area {
-            warn(format!(
+            warn(
                 "some of these chunks came from game files. If those left a planet out, it stays hidden from \
-                 whoever imports this. To make sure that none is missing: {}",
-                repair_command(map.path())
-            ));
+                 whoever imports this. To make sure that none is missing, leave out --trust-imported",
+            );
         }
 
         if to_stdout {

@@ -54,8 +54,9 @@ impl Args {
         let imported = import.run().map_err(usage_if_world_is_missing)?;
         if let Some(radius) = imported.radius_needed {
             warn(format!(
-                "this import has {} beyond the world's radius, which rankings and pictures leave out. If the world has \
-                 grown, add --world-radius {radius}, which holds them all",
+                "this import has {} beyond the world's radius, which rankings and pictures leave out. The game mines \
+                 that far only in a radius of at least {radius}. If the world has grown, add --world-radius {radius}, \
+                 or better, the radius that the game has today",
                 counted(imported.beyond_radius, "planet")
             ));
         }
@@ -85,6 +86,10 @@ fn write_summary(out: Out, imported: &Imported, map: &Path) -> io::Result<()> {
     let added = counted(imported.planets, "planet");
     let cells = grouped(imported.cells);
     writeln!(out, "Checked {checked}, and added {added} on {cells} cells to {}.", map.display())?;
+    if imported.incomplete_cells > 0 {
+        let incomplete = grouped(imported.incomplete_cells);
+        writeln!(out, "Another {incomplete} cells lack planets, and do not count as scanned.")?;
+    }
     if imported.missing_cells > 0 {
         let missing = grouped(imported.missing_cells);
         writeln!(

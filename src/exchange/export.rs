@@ -3,19 +3,21 @@
 //! The client trusts a chunk to list all of its planets, and one that does not hides the rest from
 //! that player for good. So filters choose chunks, and never planets.
 
-use super::{checked_planets::CheckedPlanets, parts};
+use super::{checked_planets::CheckedPlanets, parts, rehash::MissingPlanets};
 use crate::{
     Error, Monitor, OutputError,
     files::{self, Unfinished},
-    game_file::{self, ChunkArray, EMPTY_ARRAY, shortfall},
+    game_file::{self, ChunkArray, EMPTY_ARRAY},
     geometry::{CHUNK, Coverage, Overlap, Region, Square},
-    map::{CoverageSource, Map},
+    map::Map,
     output_file,
-    text::counted,
+    scan::Scanner,
+    text::{counted, grouped},
     world::Filter,
 };
 use serde::Serialize;
 use std::{
+    cell::RefCell,
     fs::File,
     io::{BufWriter, Write},
     mem,
@@ -24,7 +26,8 @@ use std::{
 
 /// Writes a map in the game's own JSON, for a player to import into the client.
 ///
-/// The planets are checked as they are read, and a damaged map gives [`Error::Map`].
+/// The planets are checked as they are read, and a damaged map gives [`Error::Map`]. Chunks that were imported
+/// from game files may lack planets, so they are hashed again first. The map does not change.
 ///
 /// ```no_run
 /// # use dfmap::{Coord, Error, Map, Region, Export};
@@ -40,6 +43,9 @@ pub struct Export<'a> {
     max_side: u32,
     max_bytes: u64,
     inputs: Vec<PathBuf>,
+    trusts_imported: bool,
+    saves_hashed: bool,
+    scanner: RefCell<Scanner>,
     monitor: Monitor,
 }
 
@@ -55,7 +61,10 @@ pub struct Exported {
     pub cells: u64,
     /// The planets in them.
     pub planets: u64,
-    /// Whether some chunks came from a game file and were never hashed here, so that they may lack planets.
+    /// The cells that were hashed again first.
+    pub hashed_cells: u64,
+    /// Whether some chunks came from a game file and were never hashed here, so that they may lack planets. This
+    /// happens only with [`Export::trust_imported`].
     #[serde(rename = "includes_imported_ground")]
     pub includes_imported_area: bool,
 }
@@ -75,6 +84,9 @@ impl<'a> Export<'a> {
             max_side: game_file::max_side_in(map.world()),
             max_bytes: game_file::USUAL_MAX_BYTES,
             inputs: vec![map.path().into()],
+            trusts_imported: false,
+            saves_hashed: false,
+            scanner: RefCell::default(),
             monitor: Monitor::new(),
         }
     }
@@ -93,6 +105,22 @@ impl<'a> Export<'a> {
     /// Writes no file larger than this, unless a single 16-by-16 chunk is.
     pub fn max_bytes(self, max_bytes: u64) -> Self {
         Self { max_bytes, ..self }
+    }
+
+    /// Passes on imported chunks without hashing them again. Any planet that they lack stays hidden from whoever
+    /// imports the export. Chunks that visibly lack planets are left out.
+    pub fn trust_imported(self) -> Self {
+        Self { trusts_imported: true, ..self }
+    }
+
+    /// Hashes imported chunks with this scanner's kernels. It reports to the export's monitor.
+    pub fn scanner(self, scanner: Scanner) -> Self {
+        Self { scanner: scanner.into(), ..self }
+    }
+
+    /// Adds what is hashed to the map's file if that can be written, so that the next export need not hash it.
+    pub fn save_hashed(self) -> Self {
+        Self { saves_hashed: true, ..self }
     }
 
     /// Reports progress and warnings to `monitor`, and stops when it says so.
@@ -148,7 +176,7 @@ impl<'a> Export<'a> {
         self.warn_if_empty(&exported);
 
         let names = parts::names(path, finished.len());
-        output_file::rename_all(finished, &names, &self.inputs)?;
+        output_file::rename_all(finished, &names, &self.inputs, &self.monitor)?;
         self.warn_of_stale_files(path, &names);
         Ok(Exported { files: names, ..exported })
     }
@@ -190,16 +218,30 @@ impl<'a> Export<'a> {
     fn for_each_chunk(&self, mut emit: impl FnMut(&[u8]) -> Result<(), Error>) -> Result<Exported, Error> {
         let world = self.map.world();
         self.map.check_coverage_pages()?;
-        let area = self.chosen_area()?;
+        self.map.unsaved_findings(&self.monitor)?;
+        let [hashed, imported, incomplete] = self.map.coverage_by_source()?;
+        let mut area = self.chosen_area()?;
+        if self.trusts_imported {
+            self.warn_if_left_out(&area.shared_with(&incomplete));
+            area = area.without(&incomplete);
+        }
         let Some(bounds) = area.bounds() else {
             return Ok(Exported::default());
         };
         let mut checked_planets = CheckedPlanets::new(self.map, bounds, &self.monitor)?;
-        let imported = self.map.coverage_from(CoverageSource::Imported)?;
+        let trusted = if self.trusts_imported { imported } else { Coverage::default() };
+        let mut doubted = area.without(&hashed).without(&trusted);
+        if !self.map.has_all_checksums()? {
+            // Without checksums, only a shortage of planets can show that rows were deleted.
+            doubted.extend(
+                self.map.findings_in(&area.shared_with(&hashed), &self.monitor)?.incomplete.squares(),
+            );
+        }
+        let missing = self.hash_again(&doubted)?;
         let task = self.monitor.task("Exporting", "cell", Some(area.cells()));
-        let mut exported = Exported::default();
+        let mut exported = Exported { hashed_cells: doubted.cells(), ..Exported::default() };
 
-        let planets_in = |square| checked_planets.in_square(square);
+        let planets_in = |square| Ok(missing.added_to(checked_planets.in_square(square)?, square));
         game_file::for_each_chunk(
             world,
             &area,
@@ -211,22 +253,37 @@ impl<'a> Export<'a> {
                 exported.chunks += 1;
                 exported.cells += square.cells();
                 exported.planets += planets.len() as u64;
-                exported.includes_imported_area |= imported.overlap(square) != Overlap::None;
+                exported.includes_imported_area |= trusted.overlap(square) != Overlap::None;
                 task.advance(square.cells())
             },
         )?;
-        if let Some(expected) = shortfall(world, exported.cells, exported.planets) {
-            self.monitor.warn(format!(
-                "these chunks hold {} and should hold about {expected:.0}, so the map may lack some",
-                counted(exported.planets, "planet")
-            ));
-        }
         Ok(exported)
     }
 
-    /// The scanned chunks that the filter chooses.
+    fn hash_again(&self, area: &Coverage) -> Result<MissingPlanets, Error> {
+        if area.cells() > 0 {
+            self.monitor.note(&format!(
+                "Hashing {} cells again first, because the chunks that they came from may lack planets.",
+                grouped(area.cells())
+            ));
+        }
+        let scanner = &mut *self.scanner.borrow_mut();
+        scanner.monitor = self.monitor.clone();
+        MissingPlanets::find(self.map, area, scanner, self.saves_hashed)
+    }
+
+    fn warn_if_left_out(&self, incomplete: &Coverage) {
+        if incomplete.cells() > 0 {
+            self.monitor.warn(format!(
+                "{} imported cells visibly lack planets, so this export leaves them out",
+                grouped(incomplete.cells())
+            ));
+        }
+    }
+
+    /// The map's chunks that the filter chooses.
     fn chosen_area(&self) -> Result<Coverage, Error> {
-        let mut area = self.map.coverage()?;
+        let mut area = self.map.listed_area()?;
         if self.filter.is_selective() {
             return self.chunks_with_matches(&area);
         }
@@ -241,9 +298,9 @@ impl<'a> Export<'a> {
         let task = self.monitor.task("Filtering", "planet", None);
         let mut chosen = Coverage::default();
         let mut unread = self.filter.bounds();
-        while let Some(planets) = self.map.next_strip(&mut unread, self.filter.levels)? {
+        while let Some(planets) = self.map.next_strip(&mut unread, &self.filter)? {
             task.advance(planets.len() as u64)?;
-            for planet in planets.iter().filter(|planet| self.filter.matches(planet)) {
+            for planet in &planets {
                 let chunk = Square::chunk(planet.at);
                 if self.map.world().is_minable(planet.id) && scanned.overlap(chunk) == Overlap::Whole {
                     chosen.insert(chunk);

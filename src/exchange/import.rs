@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Error, ImportError, Monitor, files,
     game_file::{self, Item, SAMPLE},
-    map::{Journal, Map, is_map},
+    map::{CoverageSource, Journal, Map, is_map},
     world::World,
 };
 use serde::Serialize;
@@ -38,7 +38,7 @@ pub struct Import {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Imported {
-    /// The cells that are new to the map.
+    /// The cells that are new to the scanned area.
     pub cells: u64,
     /// The planets that are new to the map.
     pub planets: u64,
@@ -46,11 +46,14 @@ pub struct Imported {
     pub checked: u64,
     /// The cells that the maps' scans asked for and that none of them has, as when a shard is left out.
     pub missing_cells: u64,
+    /// The map's cells that do not count as scanned, because the files that listed them visibly lack planets.
+    pub incomplete_cells: u64,
     /// How many of the recomputed planets lie beyond the world's radius, where rankings and pictures
     /// leave them out.
     #[serde(skip)]
     pub beyond_radius: u64,
-    /// The least radius that holds those planets, if there are any.
+    /// If the files show that the world has grown, the least radius that it must have. The game mines every square
+    /// that touches the world, so some planets may lie beyond this radius too.
     #[serde(skip)]
     pub radius_needed: Option<u32>,
     /// Whether any scan has asked for an area, so that `missing_cells` says something.
@@ -124,6 +127,7 @@ impl Import {
 
     /// The preset that a game export's first planets belong to.
     fn preset_of(&self, path: &Path) -> Option<&'static str> {
+        let _task = self.monitor.task("Looking for the file's world", "planet", None);
         let mut claims = Vec::new();
         // Whether it stops early or the file is broken, the planets read so far are all that is needed.
         _ = game_file::read(Input::open(path, &self.monitor).ok()?, path, &self.monitor, |item| {
@@ -143,6 +147,7 @@ impl Import {
     }
 
     fn merge_all(&self, map: &mut Map, world: &World) -> Result<Imported, Error> {
+        map.unsaved_findings(&self.monitor)?;
         let cells_before = map.coverage()?.cells();
         let task = self.monitor.task("Importing", "planet", None);
         let mut imported = Imported::default();
@@ -152,6 +157,7 @@ impl Import {
             }
             let coverage = writer.map.coverage()?;
             imported.cells = coverage.cells() - cells_before;
+            imported.incomplete_cells = writer.map.coverage_from(CoverageSource::Incomplete)?.cells();
             imported.missing_cells = writer.map.missing_cells(&coverage)?;
             imported.has_scans = !writer.map.regions()?.is_empty();
             self.monitor.check()

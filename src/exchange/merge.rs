@@ -8,8 +8,8 @@ use crate::{
     Error, Monitor,
     config::matching_preset,
     files,
-    game_file::{self, Check, Claim, Item},
-    geometry::{Coord, Coverage, Overlap, Square},
+    game_file::{self, Check, Claim, Item, grown_radius, is_beyond_rim},
+    geometry::{Coverage, Overlap, Square},
     map::{Checksums, CoverageSource, Map, RowCursor, Writer, is_map},
     monitor::Task,
     world::{Origin, Planet, World},
@@ -68,8 +68,13 @@ impl<'a> Merge<'a> {
             Ok(())
         })?;
         self.check_claims()?;
-        self.check.completeness(&area)?;
-        self.cover(&area, CoverageSource::Imported)
+        if area.cells() == 0 {
+            self.monitor.warn(format!("{} holds no chunks", self.path.display()));
+        }
+        let findings = self.check.findings(&area)?;
+        self.record_radius(findings.least_radius)?;
+        self.cover(&area.without(&findings.incomplete), CoverageSource::Imported)?;
+        self.cover_incomplete(&findings.incomplete)
     }
 
     fn map(&mut self) -> Result<(), Error> {
@@ -83,18 +88,25 @@ impl<'a> Merge<'a> {
 
         // These are read before the planets. If a scan is still writing, all that they count is there already.
         let recorded = other.all_checksums()?;
-        let mut area = Coverage::default();
-        for source in [CoverageSource::Hashed, CoverageSource::Imported] {
-            let part = other.coverage_from(source)?;
-            self.cover(&part, source)?;
-            part.squares().for_each(|square| area.insert(square));
-        }
+        let has_all_checksums = other.has_all_checksums()?;
+        let least_radius = other.least_radius(self.monitor)?;
+        let [hashed, imported, mut incomplete] = other.coverage_by_source()?;
+        let area = hashed.squares().chain(imported.squares()).chain(incomplete.squares()).collect();
 
         let found = self.add_planets_of(&other, &area)?;
         if !recorded.blocks_with_losses(&found).is_empty() || !other.has_right_level_counts(self.monitor)? {
             return Err(other.damaged("it does not hold the planets that it has counted"));
         }
-        self.check.completeness(&area)?;
+        let findings = self.check.findings(&hashed)?;
+        // Only checksums can show that a hashed area still has all of its planets.
+        if !has_all_checksums {
+            incomplete.extend(findings.incomplete.squares());
+        }
+        // A scan can go beyond the rim, so a hashed area shows no more than the other map's own radius does.
+        self.record_radius(least_radius.max(findings.least_radius.min(other.world().radius())))?;
+        self.cover(&hashed.without(&incomplete), CoverageSource::Hashed)?;
+        self.cover(&imported, CoverageSource::Imported)?;
+        self.cover_incomplete(&incomplete)?;
         other.regions()?.into_iter().try_for_each(|region| self.writer.add_region(region))
     }
 
@@ -121,7 +133,7 @@ impl<'a> Merge<'a> {
         }
         self.check_claims()?;
         // A scan that is still running has added its squares by now. Otherwise a row is damaged.
-        let latest_area = other.coverage()?;
+        let latest_area = other.listed_area()?;
         if beyond_area.squares().any(|square| latest_area.overlap(square) != Overlap::Whole) {
             return Err(other.damaged("a planet lies outside its scanned area"));
         }
@@ -134,6 +146,19 @@ impl<'a> Merge<'a> {
             self.writer.cover(square, source)?;
         }
         Ok(())
+    }
+
+    fn cover_incomplete(&self, area: &Coverage) -> Result<(), Error> {
+        if area.cells() == 0 {
+            return Ok(());
+        }
+        self.check.warn_if_incomplete(&area.without(&self.writer.map.coverage()?));
+        self.cover(area, CoverageSource::Incomplete)
+    }
+
+    fn record_radius(&mut self, least_radius: u32) -> Result<(), Error> {
+        self.total.radius_needed = self.total.radius_needed.max(grown_radius(self.world(), least_radius));
+        self.writer.record_import(least_radius)
     }
 
     fn add(&mut self, claim: Claim) -> Result<(), Error> {
@@ -154,14 +179,7 @@ impl<'a> Merge<'a> {
 
     fn store(&mut self, planet: &Planet) -> Result<(), Error> {
         self.total.planets += u64::from(self.writer.add_planet(planet)?);
-        // Chunks on the rim reach a little beyond it, which is no sign of a larger world.
-        if self.world().region().overlap(Square::chunk(planet.at).rect()) == Overlap::None {
-            let distance = planet.at.distance_squared(Coord::ORIGIN).isqrt();
-            // A planet must lie strictly inside the radius.
-            let radius = u32::try_from(distance + 1).unwrap_or(u32::MAX);
-            self.total.beyond_radius += 1;
-            self.total.radius_needed = self.total.radius_needed.max(Some(radius));
-        }
+        self.total.beyond_radius += u64::from(is_beyond_rim(self.world(), planet.at));
         Ok(())
     }
 }

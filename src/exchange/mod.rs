@@ -7,6 +7,7 @@ mod import;
 mod input;
 mod merge;
 mod parts;
+mod rehash;
 mod verify;
 
 pub use export::{Export, Exported};

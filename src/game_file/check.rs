@@ -1,15 +1,16 @@
 //! Checking what one file says. Every planet is computed again.
 
 use super::{
+    census::{Census, Findings},
     claim::Claim,
-    completeness::{IdSample, shortfall},
     diagnosis::Diagnosis,
+    rarity::IdSample,
 };
 use crate::{
     Error, ImportError, Monitor,
     geometry::{Coord, Coverage},
     hash::LocationId,
-    text::counted,
+    text::grouped,
     world::{Planet, Terrain, World},
 };
 use rayon::prelude::*;
@@ -19,8 +20,8 @@ use std::{mem, path::Path};
 pub const BATCH: usize = 8192;
 /// A file is refused if its ids would be less likely than this at the map's rarity.
 const REFUSED_CHANCE: f64 = 1e-9;
-/// It gets a warning if they would be less likely than this.
-const DOUBTED_CHANCE: f64 = 1e-4;
+/// All of its area counts as incomplete if they would be less likely than this.
+const DOUBTED_CHANCE: f64 = 1e-6;
 
 /// What the reference says about each place: its id, and its planet if it has one.
 pub fn recompute(
@@ -39,15 +40,21 @@ pub struct Check<'a> {
     world: &'a World,
     monitor: &'a Monitor,
     unchecked: Vec<Claim>,
-    /// The planets that have been checked.
-    checked: u64,
+    census: Census,
     ids: IdSample,
 }
 
 impl<'a> Check<'a> {
     /// Messages call the file `path`.
     pub fn new(path: &'a Path, world: &'a World, monitor: &'a Monitor) -> Self {
-        Self { path, world, monitor, unchecked: Vec::new(), checked: 0, ids: IdSample::default() }
+        Self {
+            path,
+            world,
+            monitor,
+            unchecked: Vec::new(),
+            census: Census::default(),
+            ids: IdSample::default(),
+        }
     }
 
     /// Claims wait until there are enough for a batch. Then this returns their planets.
@@ -74,36 +81,41 @@ impl<'a> Check<'a> {
             return Err(diagnosis.refusal(claim, flaw));
         }
         let planets: Vec<_> = truths.into_iter().filter_map(|(_, planet)| planet).collect();
-        planets.iter().for_each(|planet| self.ids.add(planet.id));
-        self.checked += planets.len() as u64;
+        for planet in &planets {
+            self.ids.add(planet.id);
+            self.census.add(world, planet);
+        }
         Ok(planets)
     }
 
-    /// Warns, or fails, if the planets that were checked are too few for `area`.
-    pub fn completeness(&self, area: &Coverage) -> Result<(), Error> {
-        let name = self.path.display();
-        let own_rarity = self.world.params.planet_rarity;
-        if let Some(estimate) =
-            self.ids.estimate(self.world).filter(|estimate| estimate.chance < DOUBTED_CHANCE)
-        {
-            let finding = format!(
-                "its ids fit a PLANET_RARITY of about {}, and this map's is {own_rarity}",
-                estimate.rarity
+    /// What the planets that were checked show about `area`. Fails if they are from a world of another rarity.
+    pub fn findings(&mut self, area: &Coverage) -> Result<Findings, Error> {
+        let mut findings = self.census.findings(self.world, area, self.monitor)?;
+        let estimate = self.ids.estimate(self.world);
+        if let Some(estimate) = estimate.filter(|estimate| estimate.chance < DOUBTED_CHANCE) {
+            let difference = format!(
+                "its ids fit a PLANET_RARITY of about {}, and this map's is {}",
+                estimate.rarity, self.world.params.planet_rarity
             );
             if estimate.chance < REFUSED_CHANCE {
-                return Err(self.other_universe(None, finding));
+                return Err(self.other_universe(None, difference));
             }
-            self.monitor.warn(format!("{name}: {finding}, so its chunks may lack planets"));
-        } else if let Some(expected) = shortfall(self.world, area.cells(), self.checked) {
-            self.monitor.warn(format!(
-                "{name} lists {} in an area that should hold about {expected:.0}. It leaves some out, or its game \
-                 has another PLANET_RARITY or Arena's existence test",
-                counted(self.checked, "planet")
-            ));
-        } else if area.cells() == 0 {
-            self.monitor.warn(format!("{name} holds no chunks"));
+            self.monitor.warn(format!("{}: {difference}", self.path.display()));
+            findings.incomplete = area.clone();
         }
-        Ok(())
+        Ok(findings)
+    }
+
+    /// Tells the user that the file's `incomplete` area does not count as scanned.
+    pub fn warn_if_incomplete(&self, incomplete: &Coverage) {
+        if incomplete.cells() > 0 {
+            self.monitor.warn(format!(
+                "{} lists too few planets on {} cells, as when a plugin exports only the large planets. The listed \
+                 planets are kept, but those cells do not count as scanned until a scan has hashed them",
+                self.path.display(),
+                grouped(incomplete.cells())
+            ));
+        }
     }
 
     pub fn other_universe(&self, preset: Option<&'static str>, difference: String) -> Error {

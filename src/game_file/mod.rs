@@ -1,18 +1,21 @@
 //! The game's map file: reading it, checking its planets against the reference, and writing it.
 
+mod census;
 mod check;
 mod claim;
-mod completeness;
 mod diagnosis;
 mod fields;
+mod rarity;
 mod read;
+mod rim;
 mod write;
 
+pub use census::{Census, Findings};
 pub use check::{BATCH, Check, recompute};
 pub use claim::Claim;
-pub use completeness::shortfall;
 pub use diagnosis::{SAMPLE, preset_of};
 pub use read::{Item, read};
+pub use rim::{grown_radius, is_beyond_rim};
 pub use write::{ChunkArray, EMPTY_ARRAY, for_each_chunk};
 
 use crate::world::{Version, World};

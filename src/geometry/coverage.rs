@@ -74,6 +74,16 @@ impl Coverage {
         })
     }
 
+    /// The part of this area that `other` lacks.
+    pub fn without(&self, other: &Self) -> Self {
+        other.gaps(Rect::PLANE.into(), self.squares()).collect()
+    }
+
+    /// The part of this area that `other` has too.
+    pub fn shared_with(&self, other: &Self) -> Self {
+        self.without(&self.without(other))
+    }
+
     pub fn covers(&self, region: Region) -> bool {
         self.gaps(region, Square::enclosing(region.bounds())).next().is_none()
     }
@@ -130,8 +140,14 @@ impl Coverage {
 impl FromIterator<Square> for Coverage {
     fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
         let mut coverage = Self::default();
-        squares.into_iter().for_each(|square| coverage.insert(square));
+        coverage.extend(squares);
         coverage
+    }
+}
+
+impl Extend<Square> for Coverage {
+    fn extend<I: IntoIterator<Item = Square>>(&mut self, squares: I) {
+        squares.into_iter().for_each(|square| self.insert(square));
     }
 }
 

@@ -9,7 +9,7 @@
 use super::{Map, failure};
 use crate::{
     Error,
-    geometry::{Coord, Square},
+    geometry::{Coord, Rect, Square},
     world::{Bonus, Levels, Planet, World},
 };
 use rusqlite::{Connection, Row};
@@ -132,6 +132,17 @@ impl Map {
         let unminable = placed.iter().filter(|planet| !self.world.is_minable(planet.id)).count();
         let sql = "SELECT (SELECT total(planets) FROM levels) = (SELECT total(planets) FROM checksums) + ?";
         self.db.query_row(sql, [unminable as i64], |row| row.get(0)).map_err(failure(&self.path))
+    }
+
+    /// How many planets the checksums count in the blocks that touch `rect`.
+    pub(super) fn planets_with_checksums(&self, rect: Rect) -> Result<f64, Error> {
+        if !self.has_checksum_table()? {
+            return Ok(0.0);
+        }
+        let sql = "SELECT total(planets) FROM checksums WHERE x > ? AND x < ? AND y > ? AND y < ?";
+        let side = i64::from(BLOCK_SIDE);
+        let limits = (rect.x0 - side, rect.x1, rect.y0 - side, rect.y1);
+        self.db.query_row(sql, limits, |row| row.get(0)).map_err(failure(&self.path))
     }
 
     pub(super) fn has_checksums_in(&self, square: Square) -> Result<bool, Error> {

@@ -2,10 +2,11 @@
 
 use super::{Map, read::valid};
 use crate::{
-    Error,
+    Error, Monitor,
     geometry::{Coord, Coverage, Square},
 };
 use rusqlite::{Connection, OptionalExtension, Row};
+use std::mem;
 
 /// How a square came to be in a map. The earlier source is the more trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +15,12 @@ pub enum CoverageSource {
     Hashed,
     /// A game file listed it. Its planets were checked, but the file may have left some out.
     Imported,
+    /// A game file listed it, with visibly too few planets. Those are kept, but it does not count as scanned.
+    Incomplete,
+}
+
+impl CoverageSource {
+    pub const ALL: [Self; 3] = [Self::Hashed, Self::Imported, Self::Incomplete];
 }
 
 /// One row of the table. A field is `None` if it cannot be right.
@@ -30,14 +37,41 @@ impl CoverageRow {
 }
 
 impl Map {
-    /// The whole area that the map holds.
+    /// The area that counts as scanned.
     pub(crate) fn coverage(&self) -> Result<Coverage, Error> {
+        let [mut scanned, imported, _] = self.coverage_by_source()?;
+        scanned.extend(imported.squares());
+        Ok(scanned)
+    }
+
+    /// The whole area in which the map may have mined planets, including any that is incomplete.
+    pub(crate) fn listed_area(&self) -> Result<Coverage, Error> {
         Ok(self.sound_coverage_rows()?.filter_map(|row| row.square).collect())
     }
 
     pub(crate) fn coverage_from(&self, source: CoverageSource) -> Result<Coverage, Error> {
-        let rows = self.sound_coverage_rows()?.filter(|row| row.source == Some(source));
-        Ok(rows.filter_map(|row| row.square).collect())
+        Ok(mem::take(&mut self.coverage_by_source()?[source as usize]))
+    }
+
+    /// In the order of [`CoverageSource::ALL`].
+    pub(crate) fn coverage_by_source(&self) -> Result<[Coverage; 3], Error> {
+        let [hashed, mut imported, mut incomplete] = self.stored_coverage()?;
+        if imported.cells() > 0
+            && let Some(findings) = self.unsaved_findings(&Monitor::new())?
+        {
+            incomplete.extend(findings.incomplete.shared_with(&imported).squares());
+            imported = imported.without(&incomplete);
+        }
+        Ok([hashed, imported, incomplete])
+    }
+
+    /// The area of each source, exactly as the rows give it.
+    pub(super) fn stored_coverage(&self) -> Result<[Coverage; 3], Error> {
+        let mut areas: [Coverage; 3] = Default::default();
+        for (square, source) in self.sound_coverage_rows()?.filter_map(|row| row.square.zip(row.source)) {
+            areas[source as usize].insert(square);
+        }
+        Ok(areas)
     }
 
     fn sound_coverage_rows(&self) -> Result<impl Iterator<Item = CoverageRow>, Error> {
@@ -71,8 +105,7 @@ fn square(row: &Row) -> rusqlite::Result<Square> {
 
 /// From a row that starts with x, y, side and source.
 fn source(row: &Row) -> rusqlite::Result<CoverageSource> {
-    let sources = [CoverageSource::Hashed, CoverageSource::Imported];
-    valid(3, sources.get(usize::from(row.get::<_, u8>(3)?)).copied())
+    valid(3, CoverageSource::ALL.get(usize::from(row.get::<_, u8>(3)?)).copied())
 }
 
 /// The stored square that holds `wanted`, or else the last of those inside it.
@@ -90,13 +123,13 @@ pub(super) fn cover(db: &Connection, square: Square, source: CoverageSource) -> 
     match last_overlapping(db, square)? {
         // The map has it already, from a source that is as good.
         Some((holder, held)) if holder.side >= square.side && held <= source => Ok(()),
-        // It lies in a larger imported square, which must be split.
+        // It lies in a larger square from a less trusted source, which must be split.
         Some((holder, held)) if holder.side > square.side => {
             holder.quarters().into_iter().try_for_each(|quarter| put(db, quarter, held))?;
             cover(db, square, source)
         }
-        // It holds smaller squares, of which the hashed ones must stay.
-        Some(_) if source == CoverageSource::Imported => {
+        // It holds smaller squares, of which the more trusted ones must stay.
+        Some((held, _)) if held.side < square.side && source != CoverageSource::Hashed => {
             square.quarters().into_iter().try_for_each(|quarter| cover(db, quarter, source))
         }
         _ => put(db, largest_completed(db, square, source)?, source),
@@ -141,6 +174,7 @@ mod tests {
         let source = |n| if n % 3 == 0 { CoverageSource::Hashed } else { CoverageSource::Imported };
         let rows = |name: &str, order: Vec<i32>| {
             let mut map = Map::edit(folder.path().join(name), &World::preset("round5").unwrap()).unwrap();
+            map.write(|writer| writer.record_import(0)).unwrap();
             map.write(|writer| order.iter().try_for_each(|&n| writer.cover(square(n), source(n)))).unwrap();
             assert_eq!(map.coverage().unwrap(), (0..60).map(square).collect());
             assert_eq!(

@@ -1,14 +1,15 @@
 //! The map: an SQLite file that holds a world, the area scanned and the planets found.
 
-mod beyond_rim;
 mod block_check;
 mod checksums;
 mod coverage;
 mod format;
 mod groups;
 mod header;
+mod imports;
 mod integrity;
 mod lock;
+mod network;
 mod open;
 mod read;
 mod sorted;
@@ -28,14 +29,15 @@ pub use write::{ScannedTiles, Writer};
 use crate::{
     Error,
     files::{self, Unfinished},
-    geometry::Coverage,
+    game_file::Findings,
     world::World,
 };
+use block_check::Checked;
 use header::InUse;
 use lock::WriteLock;
 use rusqlite::{Connection, ErrorCode};
 use std::{
-    cell::RefCell,
+    cell::{OnceCell, RefCell},
     fmt::Display,
     fs,
     path::{Path, PathBuf},
@@ -46,8 +48,9 @@ use std::{
 pub struct Map {
     path: PathBuf,
     world: World,
-    /// The area whose checksums have been compared with its planets.
-    checked: RefCell<Coverage>,
+    checked: RefCell<Checked>,
+    /// What the imported planets show, in a map that has not saved that.
+    import_findings: OnceCell<Option<Findings>>,
     // The fields below are dropped in this order, so the file is closed first and unlocked last.
     db: Connection,
     _in_use: InUse,
@@ -59,7 +62,7 @@ pub struct Map {
 /// How a map is kept whole while it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Journal {
-    /// Others can read meanwhile.
+    /// Others can read meanwhile. A map on a network file system gets a rollback journal instead.
     WriteAhead,
     /// Safe on a network file system.
     Rollback,
@@ -83,8 +86,9 @@ impl Map {
         let world = open::load_world(&db, path)?;
         Ok(Self {
             path: path.into(),
+            checked: Checked::nothing(&world).into(),
+            import_findings: OnceCell::new(),
             world,
-            checked: RefCell::default(),
             db,
             _in_use: in_use,
             on_trial: Vec::new(),
@@ -147,6 +151,7 @@ impl Map {
     }
 
     fn start_writing(&mut self, lock: WriteLock, journal: Journal) -> Result<(), Error> {
+        let journal = if network::is_remote(&self.path) { Journal::Rollback } else { journal };
         self.db.execute_batch(journal.pragmas()).map_err(failure(&self.path))?;
         // A negative size is in kilobytes.
         self.db.execute_batch("PRAGMA cache_size = -32768").map_err(failure(&self.path))?;

@@ -36,10 +36,9 @@ impl Map {
                 if let Some(planet) = strip.next() {
                     return Some(Ok(planet));
                 }
-                match self.next_strip(&mut unread, filter.levels) {
+                match self.next_strip(&mut unread, &filter) {
                     Ok(planets) => {
                         let mut planets = planets?;
-                        planets.retain(|planet| filter.matches(planet));
                         planets.sort_unstable_by_key(|planet| planet.at);
                         strip = planets.into_iter();
                     }
@@ -49,24 +48,28 @@ impl Map {
         })
     }
 
-    /// The planets of these levels in the first strip of `unread` that has any. That strip is then cut
-    /// off `unread`.
+    /// The matching planets in the first strip of `unread` that has any planets, each of them checked. That strip is
+    /// then cut off `unread`.
     pub(crate) fn next_strip(
         &self,
         unread: &mut Option<Rect>,
-        levels: Levels,
+        filter: &Filter,
     ) -> Result<Option<Vec<Planet>>, Error> {
         let Some(rect) = *unread else { return Ok(None) };
-        let planets = self.next_strip_unchecked(unread, levels)?;
-        // Checking reads every planet, which would undo the saving of the index of large ones.
-        if !are_all_large(levels) {
+        let mut planets = self.next_strip_unchecked(unread, filter.levels)?;
+        // Comparing checksums reads every planet, which would undo the saving of the index of large ones.
+        if !(are_all_large(filter.levels) && self.are_few(filter.levels)?) {
             let passed = Rect { x1: unread.map_or(rect.x1, |rest| rest.x0), ..rect };
             self.in_one_read(|| self.check_blocks(passed))?;
+        }
+        if let Some(planets) = &mut planets {
+            planets.retain(|planet| filter.matches(planet));
+            self.recompute_unchecked(planets)?;
         }
         Ok(planets)
     }
 
-    /// Like [`Self::next_strip`], but without comparing checksums.
+    /// Like [`Self::next_strip`], but without any check. Use [`Self::check_planets`] on those that are shown.
     pub(crate) fn next_strip_unchecked(
         &self,
         unread: &mut Option<Rect>,
@@ -84,12 +87,16 @@ impl Map {
             // A damaged table can answer with a strip that was not asked for.
             let strip = valid(0, Some(strip).filter(|strip| (strips.0..=strips.1).contains(strip)))?;
             *unread = Rect::new((strip + 1) << STRIP_BITS, rect.y0, rect.x1, rect.y1);
-            let source =
-                if are_all_large(levels) { "INDEXED BY large WHERE level >= 4 AND" } else { "WHERE" };
-            let mut select = self.db.prepare_cached(&format!(
-                "SELECT {COLUMNS} FROM planet {source} \
-                 strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ? AND (? >> level) & 1"
-            ))?;
+            let condition = "strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ? AND (? >> level) & 1";
+            // The index gives only the keys. Every value comes from the table, which the checksums cover.
+            let mut select = self.db.prepare_cached(&if are_all_large(levels) {
+                format!(
+                    "SELECT {COLUMNS} FROM planet WHERE (strip, y, x) IN \
+                     (SELECT strip, y, x FROM planet INDEXED BY large WHERE level >= 4 AND {condition})"
+                )
+            } else {
+                format!("SELECT {COLUMNS} FROM planet WHERE {condition}")
+            })?;
             let planets = select.query_map((strip, rect.y0, rect.y1, rect.x0, rect.x1, levels.0), planet)?;
             planets.map(|planet| Ok(self.as_in_this_version(planet?))).collect::<Result<_, _>>().map(Some)
         };

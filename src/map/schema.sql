@@ -11,7 +11,7 @@ CREATE TABLE coverage (
     x INTEGER NOT NULL,
     y INTEGER NOT NULL,
     side INTEGER NOT NULL,
-    source INTEGER NOT NULL -- 0 hashed, 1 imported from a game file
+    source INTEGER NOT NULL -- 0 hashed, 1 imported from a game file, 2 imported and visibly lacking planets
 );
 
 -- Keyed by strips 256 wide, so that a tile's planets are written, and a region's read, together.

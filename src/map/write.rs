@@ -1,7 +1,9 @@
 //! Changing a map. Every change is part of a transaction.
 
 use super::{
-    Checksums, CoverageSource, Map, checksums, coverage, failure,
+    Checksums, CoverageSource, Map,
+    block_check::Checked,
+    checksums, coverage, failure,
     read::{self, STRIP_BITS},
     stored_world,
 };
@@ -39,6 +41,7 @@ impl Map {
         let result = changes(&writer)?;
         writer.run(|db| checksums::add_to_table(db, &writer.checksums.take()))?;
         transaction.commit().map_err(failure(&self.path))?;
+        self.checked.replace(Checked::nothing(&self.world));
         Ok(result)
     }
 
@@ -100,8 +103,9 @@ impl Writer<'_> {
         })
     }
 
-    /// Marks a square as scanned. Where it already is, a hashed area wins over an imported one.
+    /// Marks a square as scanned. Where it already is, the more trusted source wins.
     pub fn cover(&self, square: Square, source: CoverageSource) -> Result<(), Error> {
+        self.save_findings()?;
         self.run(|db| coverage::cover(db, square, source))
     }
 

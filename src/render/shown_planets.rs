@@ -13,9 +13,6 @@ const SPARSEST_SAMPLE: u32 = 1 << 24;
 /// A level with this many times as many planets as all higher ones is thinned, and not left out.
 const DOMINANT_RATIO: usize = 50;
 
-/// Comparing checksums reads every planet, of which a picture of a larger map shows few.
-const MAX_CHECKED_PLANETS: u64 = 250_000;
-
 /// The largest planets that fit a budget.
 #[derive(Default)]
 pub(super) struct ShownPlanets {
@@ -38,10 +35,10 @@ impl ShownPlanets {
         let task = monitor.task("Reading planets", "planet", None);
         let mut shown = Self { one_in: 1, ..Self::default() };
         for (map_index, map) in maps.iter().enumerate() {
-            let is_large = map.rough_planet_count().is_some_and(|count| count > MAX_CHECKED_PLANETS);
-            let next_strip = if is_large { Map::next_strip_unchecked } else { Map::next_strip };
             let mut unread = filter.bounds();
-            while let Some(strip) = next_strip(map, &mut unread, filter.levels.from(shown.least_level))? {
+            while let Some(strip) =
+                map.next_strip_unchecked(&mut unread, filter.levels.from(shown.least_level))?
+            {
                 task.advance(strip.len() as u64)?;
                 for planet in strip {
                     if planet.origin == Origin::Mined && filter.matches(&planet) && shown.admits(&planet) {
@@ -50,6 +47,13 @@ impl ShownPlanets {
                     }
                 }
             }
+        }
+        drop(task);
+        // Only the chosen planets are checked, because a picture of a large map shows few of those that were read.
+        for (map_index, map) in maps.iter().enumerate() {
+            let of_this_map = shown.iter().filter(|shown| shown.map_index == map_index);
+            let planets: Vec<_> = of_this_map.map(|shown| shown.planet).collect();
+            filter.bounds().map_or(Ok(()), |bounds| map.check_planets(&planets, bounds, monitor))?;
         }
         // Placed and revealed planets are few, and are what a reader looks for.
         for (map_index, map) in maps.iter().enumerate() {

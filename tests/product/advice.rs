@@ -134,8 +134,10 @@ fn all_three_keys_can_be_new() {
 #[test]
 fn planets_beyond_the_rim_are_warned_of_once() {
     let sandbox = Sandbox::dense();
+    sandbox.ok("scan dense.dfmap --rect 768,0,832,64");
     sandbox.ok("export dense.dfmap -o game.json");
-    sandbox.ok("import m.dfmap game.json --world dense.toml");
+    sandbox
+        .ok("import m.dfmap game.json --world dense.toml --set WORLD_RADIUS_LOCKED=false --world-radius 500");
     for command in ["spawn m.dfmap", "render m.dfmap --size 64 -o m.png", "explore m.dfmap"] {
         let said = sandbox.run(&format!("{command} --horizon 1m"), 0).1;
         assert_eq!(said.matches("planets beyond").count(), 1, "{command}: {said}");

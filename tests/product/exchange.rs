@@ -1,10 +1,12 @@
 //! Export, import, verify and shards.
 
 mod abandoned;
+mod gaps;
 mod library;
 mod other_universe;
 mod outputs;
 mod pasted;
+mod rim;
 
 use crate::support::*;
 use serde_json::{Value, json};
@@ -187,7 +189,7 @@ fn a_rescan_finds_and_repairs_what_a_file_left_out() {
         json!([-495, 21]),
         "links do not trust an imported area"
     );
-    sandbox.says("export m.dfmap -o again.json", 0, &["came from game files"]);
+    sandbox.says("export m.dfmap -o again.json --trust-imported", 0, &["came from game files"]);
 
     sandbox.ok("verify m.dfmap");
     assert!(sandbox.run("verify m.dfmap --rescan", 1).0.contains("(-495, 21): the map lacks this planet"));

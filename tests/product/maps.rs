@@ -1,5 +1,6 @@
 //! Scanning into maps, and what a map survives.
 
+mod changed_rows;
 mod damage;
 mod locks;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]

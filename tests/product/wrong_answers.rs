@@ -219,21 +219,3 @@ fn long_work_shows_progress_and_stops_at_the_first_interrupt() {
         assert_eq!(child.wait().unwrap().code(), Some(130), "{line}");
     }
 }
-
-#[test]
-fn imported_planets_beyond_the_radius_do_not_vanish_in_silence() {
-    let sandbox = Sandbox::dense();
-    sandbox.ok("export dense.dfmap -o game.json");
-    sandbox.ok("import m.dfmap game.json --world dense.toml");
-    let farthest = list(&vector("dense.json")["planets"])
-        .iter()
-        .map(|planet| coord(planet).distance(Coord::ORIGIN))
-        .fold(0.0, f64::max);
-    let flag = format!("--world-radius {}", farthest.floor() + 1.0);
-    for command in ["spawn m.dfmap --horizon 1m", "render m.dfmap --top 0 --size 64 -o m.png"] {
-        sandbox.says(command, 0, &["beyond the world's radius of 500", &flag]);
-        assert!(!sandbox.run(&format!("{command} {flag}"), 0).1.contains("beyond"));
-    }
-    // There, the same planets were asked for.
-    assert!(!sandbox.run("spawn dense.dfmap --horizon 1m", 0).1.contains("beyond"));
-}

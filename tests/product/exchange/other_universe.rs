@@ -73,22 +73,6 @@ fn an_aztec_export_is_named_as_aztecs_and_the_reverse() {
 }
 
 #[test]
-fn planets_beyond_the_radius_get_the_radius_that_holds_them() {
-    let sandbox = Sandbox::dense();
-    sandbox.ok("export dense.dfmap -o m.json");
-    let planets = vector("dense.json")["planets"].clone();
-    let farthest = list(&planets).iter().map(|planet| coord(planet).distance(dfmap::Coord::ORIGIN));
-    let radius = farthest.fold(0.0, f64::max).floor() + 1.0;
-    let import = "import m.dfmap m.json --world dense.toml --world-radius";
-    sandbox.says(
-        &format!("{import} 300"),
-        0,
-        &["beyond the world's radius", &format!("--world-radius {radius},")],
-    );
-    assert!(!sandbox.run(&format!("{import} {radius}"), 0).1.contains("warning"));
-}
-
-#[test]
 #[ignore = "needs DFMAP_PUBLIC, and hashes 79 million cells"]
 fn a_real_arena_map_imports_and_a_rescan_adds_six_planets() {
     let public = env::var_os("DFMAP_PUBLIC").expect("DFMAP_PUBLIC is not set");

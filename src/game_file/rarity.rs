@@ -1,4 +1,4 @@
-//! Signs that an area lacks planets. Recomputing the planets that are there cannot show it.
+//! Telling from the ids in a file that its game had a greater rarity, so that the file lacks planets.
 
 use super::diagnosis::greatest_rarity;
 use crate::{geometry::Coord, hash::LocationId, world::World};
@@ -6,12 +6,6 @@ use std::collections::BTreeSet;
 
 /// How many ids are enough to judge a rarity by.
 const SAMPLED_IDS: usize = 4096;
-
-/// The planets that `cells` should hold, if `planets` is more than four standard deviations below that.
-pub fn shortfall(world: &World, cells: u64, planets: u64) -> Option<f64> {
-    let expected = cells as f64 * world.planet_chance();
-    ((planets as f64) < expected - 4.0 * expected.sqrt()).then_some(expected)
-}
 
 /// Some distinct ids of one file.
 ///
