@@ -6,6 +6,7 @@ pub use values::{distance, duration, game_seconds, seed, whole, whole_in};
 
 use super::{Usage, progress};
 use crate::{
+    config::unambiguous_decimal,
     geometry::{Coord, Rect, Region, parse_numbers},
     kernel::KernelChoice,
     rank::Query,
@@ -34,9 +35,9 @@ pub struct GlobalArgs {
     #[arg(long, global = true, value_name = "N", value_parser = distance, conflicts_with = "world_radius")]
     pub joined: Option<u32>,
     /// The inner radius today, under the ares and punk rules
-    #[arg(long, global = true, value_name = "R", value_parser = distance)]
+    #[arg(long, global = true, value_name = "R", value_parser = inner_radius)]
     pub inner_radius: Option<u32>,
-    /// An Ethereum node, to read a contract or to refresh a map that was made from one
+    /// An Ethereum node, to read a contract, or to refresh a map or a world file that names its contract
     #[arg(long, global = true, value_name = "URL")]
     pub rpc: Option<String>,
     /// What to hash with: auto, gpu, cpu, or any of gpu-wide, gpu-narrow, ifma, ifma256, avx2, avx2-int, neon
@@ -59,6 +60,12 @@ impl GlobalArgs {
             .monitor(progress::monitor());
         if let Some(threads) = self.threads { scanner.threads(threads) } else { scanner }
     }
+}
+
+/// Punk's client shows its inner radius as a fraction, which is rounded up.
+fn inner_radius(text: &str) -> Result<u32, String> {
+    let rounded_up = unambiguous_decimal(&text.into()).map(|radius| radius.ceil().to_string());
+    distance(rounded_up.as_deref().unwrap_or(text))
 }
 
 /// `X,Y,R`.

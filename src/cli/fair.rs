@@ -30,7 +30,7 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   dfmap fair lobby.dfmap --players 8 --png seats.png
-  dfmap fair lobby.dfmap --players 4 --apart 3000 --url https://game.example/play")]
+  dfmap fair lobby.dfmap --players 4 --apart 3000 --url https://game.example/play/0xCONTRACT")]
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
@@ -47,8 +47,8 @@ pub struct Args {
     /// Draw a picture to hand out, with facts for each seat. It shows no keys, and only roughly where mined homes are
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
-    /// The game's address, to make links complete
-    #[arg(long)]
+    /// The address that the browser shows once the game has loaded, to make links complete
+    #[arg(long, value_parser = super::source::game_url)]
     url: Option<String>,
     #[command(flatten)]
     report: ReportFormat,

@@ -6,7 +6,7 @@ use super::{
     hints,
     output::{Out, ReportFormat, warn},
     progress,
-    source::is_preset,
+    source::{is_preset, world_for_map},
 };
 use crate::{
     Error, ImportError,
@@ -47,8 +47,7 @@ impl Args {
         let mut import = Import::new(&path).files(&self.files).monitor(progress::monitor());
         if let Some(source) = self.world_source(&path) {
             let world = global.world_to_edit(source)?.world;
-            global.warn_of_other_radius(&path, &world);
-            import = import.world(&world);
+            import = import.world(&world_for_map(&path, &world));
         }
         progress::stop_cleanly_on_interrupt();
         let imported = import.run().map_err(usage_if_world_is_missing)?;

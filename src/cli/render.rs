@@ -67,8 +67,8 @@ pub struct Args {
     /// Write the world's three keys under the title. Without this flag, only a preset's keys are written
     #[arg(long)]
     show_keys: bool,
-    /// The game's address, to make a page's links complete
-    #[arg(long)]
+    /// The address that the browser shows once the game has loaded, to make a page's links complete
+    #[arg(long, value_parser = super::source::game_url)]
     url: Option<String>,
     #[command(flatten)]
     report: ReportFormat,

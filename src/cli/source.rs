@@ -92,10 +92,6 @@ impl GlobalArgs {
         }
     }
 
-    pub fn warn_of_other_radius(&self, map: &Path, world: &World) {
-        world_for_map(map, world);
-    }
-
     /// A MAP to write: a file, or a preset's usual map.
     pub fn map_path(&self, argument: &Path) -> Result<PathBuf> {
         if !is_preset(argument) {

@@ -24,6 +24,7 @@ pub use crate::text::excerpt;
 pub use console::{CONSOLE_LINE, EMPIRE_LINE};
 pub use live::GAME_URL;
 pub use my_planets::MyPlanets;
+pub use number::unambiguous_decimal;
 pub use presets::{matching_preset, preset_names, similar_preset};
 pub use settings::Settings;
 
