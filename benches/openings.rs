@@ -100,15 +100,17 @@ fn win_rate(graph: &PlanetGraph, play: PlaySettings, top: PlanetIndex, homes: &[
 
 /// A home's mean score over many fresh runs.
 fn fresh_score(graph: &PlanetGraph, play: &PlaySettings, home: PlanetIndex) -> f64 {
-    mean_score(graph, play, home, FRESH..FRESH + 256)
+    mean_score(graph, play, home, FRESH..FRESH + 256).unwrap()
 }
 
 /// The fresh score of the best home that playing every home finds.
 fn best_of_all(graph: &PlanetGraph, play: &PlaySettings, homes: &[PlanetIndex]) -> f64 {
     let mut field = homes.to_vec();
     for (runs, kept) in [(4, 100), (24, 12), (128, 1)] {
-        let mut scored: Vec<_> =
-            field.par_iter().map(|&home| (mean_score(graph, play, home, 100..100 + runs), home)).collect();
+        let mut scored: Vec<_> = field
+            .par_iter()
+            .map(|&home| (mean_score(graph, play, home, 100..100 + runs).unwrap(), home))
+            .collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         field = scored.into_iter().take(kept).map(|(_, home)| home).collect();
     }
@@ -125,12 +127,16 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let top = usual.find(ranking.homes[0].planet.at).unwrap();
     let sample = some_of(&homes, 500);
     let plain = |play: &PlaySettings| {
-        sample.iter().map(|&home| play.play_alone(&usual, home, Variation::Plain).score).collect::<Vec<_>>()
+        sample
+            .iter()
+            .map(|&home| play.play_alone(&usual, home, Variation::Plain, &Monitor::new()).unwrap().score)
+            .collect::<Vec<_>>()
     };
     // The first openings in a graph also find each planet's neighbours, which later ones reuse.
     let (scores, cold) = timed(|| plain(&play));
     let (_, warm) = timed(|| plain(&play));
-    let typical = median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2)));
+    let typical =
+        median(sample.iter().map(|&home| mean_score(&usual, &play, home, FRESH..FRESH + 2).unwrap()));
     let picked = fresh_score(&usual, &play, top);
 
     note("Homes", 0, homes.len() as f64);
@@ -151,7 +157,9 @@ fn measure_ranking(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
 fn measure_horizons(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let graph = graph(map, map.world(), &hours(24));
     let scores = |&home: &PlanetIndex| {
-        [2, 4, 8, 24].map(|count| hours(count).play_alone(&graph, home, Variation::Plain).score)
+        [2, 4, 8, 24].map(|count| {
+            hours(count).play_alone(&graph, home, Variation::Plain, &Monitor::new()).unwrap().score
+        })
     };
     let rows: Vec<_> = some_of(&ranked_homes(map, &graph), 50).par_iter().map(scores).collect();
     let names = ["Energy at 2 hours, of the median home", "... at 4", "... at 8", "... at 24"];
@@ -177,8 +185,10 @@ fn measure_goals(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let homes = some_of(&ranked_homes(map, &graph), 40);
     let total = |played_for: Goal, measured: Goal| {
         let score = |&home: &PlanetIndex| {
-            let plan =
-                PlaySettings { goal: played_for, ..play }.play_alone(&graph, home, Variation::Plain).plan;
+            let plan = PlaySettings { goal: played_for, ..play }
+                .play_alone(&graph, home, Variation::Plain, &Monitor::new())
+                .unwrap()
+                .plan;
             let mut game = Game::new(&graph, &[home]);
             for (time, action) in plan.steps() {
                 game.run_until(time);
@@ -253,7 +263,7 @@ fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) 
     let (lobby, seconds) =
         timed(|| fair(map, &query, 8, 200, 1, &mut Scanner::new(), &Monitor::new()).unwrap());
     let places: Vec<_> = lobby.homes.iter().map(|home| home.planet.at).collect();
-    let (graph, homes) = graph_around(map, &places, &play).unwrap();
+    let (graph, homes) = graph_around(map, &places, &play, &Monitor::new()).unwrap();
     let setup = DuelSetup { graph: &graph, play, task: &task, runs: 1000, seed: FRESH };
     note(
         "8 fair homes: the most uneven pair in 1,000 runs, %",

@@ -6,7 +6,7 @@
 //! Usage: `cargo bench --bench planner_params -- [STEPS] [aztec|punk-r1] [GOAL]`
 
 use dfmap::{
-    Coord, Goal, LocationId, Planet, World,
+    Coord, Goal, LocationId, Monitor, Planet, World,
     internal::{
         sim::{PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Reach, Variation},
         spawn::SpawnCheck,
@@ -61,7 +61,7 @@ fn shifted(mut params: PlannerParams, goal: Goal, directions: &[f32], scale: f32
 
 /// On a scale on which weak homes count as much as strong ones.
 fn merit(play: &PlaySettings, (graph, home): Home, run: u64) -> f64 {
-    let outcome = play.play_alone(graph, home, Variation::Seeded { seed: 7, run });
+    let outcome = play.play_alone(graph, home, Variation::Seeded { seed: 7, run }, &Monitor::new()).unwrap();
     let score = match play.goal {
         Goal::Center => outcome.score / 3000.0,
         Goal::Artifacts => (outcome.score + 1e6).ln(),
@@ -120,8 +120,11 @@ fn main() {
     for (name, params) in [("The present constants", present), ("These", found)] {
         let play = PlaySettings { planner_params: Some(params), ..usual };
         let sample = homes.iter().step_by(homes.len().div_ceil(HOMES_REPORTED));
-        let scores: Vec<_> =
-            sample.map(|&(graph, home)| play.play_alone(graph, home, Variation::Plain).score).collect();
+        let scores: Vec<_> = sample
+            .map(|&(graph, home)| {
+                play.play_alone(graph, home, Variation::Plain, &Monitor::new()).unwrap().score
+            })
+            .collect();
         println!("{name}: a mean score of {:.0}", scores.iter().sum::<f64>() / scores.len() as f64);
     }
 }

@@ -3,7 +3,7 @@
 mod race;
 
 use crate::{
-    Error, Monitor, SpawnError,
+    Error, Monitor, RouteError, SpawnError,
     geometry::{Coord, Coverage, Region},
     map::Map,
     rank::{Query, Ranking, has_rankable_home, rank, rank_unexplained},
@@ -253,7 +253,8 @@ impl Explore {
         Ok(summary)
     }
 
-    /// The best homes whose scores more scanning could change. There are none if ranking outlasts `time_limit`.
+    /// The best homes whose scores more scanning could change. There are none if ranking outlasts `time_limit`, or if
+    /// the world cannot be planned in. Neither is a reason to end the scan.
     fn provisional_leaders(
         &self,
         time_limit: Duration,
@@ -268,7 +269,7 @@ impl Explore {
             Start::Near(_) | Start::Seeded(_) => self.in_patch(map, start)?,
         };
         let homes = match rank_unexplained(map, &query.top(LEADERS), scanner, &timed) {
-            Err(Error::Interrupted) => Vec::new(),
+            Err(Error::Interrupted | Error::Route(RouteError::UnsupportedRule { .. })) => Vec::new(),
             ranking => ranking?.homes,
         };
         Ok(homes.iter().filter(|home| home.still_to_scan.is_some()).map(|home| home.planet.at).collect())
@@ -276,10 +277,13 @@ impl Explore {
 
     /// Whether no home can be ranked yet, and scanning more could change that.
     fn needs_more(&self, map: &Map, start: &ExploreStart, scanner: &Scanner) -> Result<bool, Error> {
-        Ok(!scanner.monitor.is_cancelled()
-            && self.shard == Shard::ALL
-            && !map.covers(map.world().region())?
-            && !has_rankable_home(map, &self.listed(map, start)?)?)
+        if scanner.monitor.is_cancelled() || self.shard != Shard::ALL || map.covers(map.world().region())? {
+            return Ok(false);
+        }
+        match has_rankable_home(map, &self.listed(map, start)?, &scanner.monitor) {
+            Err(Error::Interrupted) => Ok(false),
+            has_home => Ok(!has_home?),
+        }
     }
 
     fn scan_for(

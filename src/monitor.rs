@@ -80,6 +80,11 @@ impl Monitor {
         Self { should_stop: Some(Arc::new(should_stop)), ..self }
     }
 
+    /// For a job that is one unit of a larger task, which reports the progress of the whole.
+    pub(crate) fn without_progress(&self) -> Self {
+        Self { on_progress: None, ..self.clone() }
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
             || self.should_stop.as_ref().is_some_and(|should_stop| should_stop())
@@ -121,6 +126,10 @@ pub struct Task {
 }
 
 impl Task {
+    pub(crate) fn monitor(&self) -> &Monitor {
+        &self.monitor
+    }
+
     /// Reports that `units` more are done. Fails if the job should stop.
     pub fn advance(&self, units: u64) -> Result<(), Error> {
         self.done.fetch_add(units, Ordering::Relaxed);

@@ -247,7 +247,7 @@ impl Session {
         }
         let is_unlisted = |at: &Coord| ranking.homes.iter().all(|home| home.planet.at != *at);
         // An address may name any place, or one that this browser has not scanned.
-        if let Some(Ok(opening)) = also.filter(is_unlisted).map(|at| opening(&self.map, at, &play)) {
+        if let Some(Ok(opening)) = also.filter(is_unlisted).map(|at| opening(&self.map, at, &play, monitor)) {
             list.add_opening(self.world, &opening);
         }
         let provisional = ranking.homes.iter().take(LEADERS).filter(|home| home.still_to_scan.is_some());

@@ -54,7 +54,7 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
         map.warn_of_planets_beyond_rim(&progress::monitor())?;
-        let opening = opening(&map, self.home, &self.simulation.play(map.world()))?;
+        let opening = opening(&map, self.home, &self.simulation.play(map.world()), &progress::monitor())?;
         warn_if_provisional(&map, opening.still_to_scan);
         if let Some(reason) = opening.cannot_join {
             warn(format!("no one can start on {}: {reason}", self.home));

@@ -4,7 +4,7 @@ use super::{
     Usage,
     args::{self, GlobalArgs},
     homes::warn_if_provisional,
-    output::{Out, ReportFormat, table, tell, warn},
+    output::{Out, ReportFormat, table, tell},
     progress,
     render::is_page,
     steps::write_steps,
@@ -29,12 +29,13 @@ use std::{
 
 /// Plan the quickest way found to take a planet, or to win a race
 ///
-/// The plan pools energy from many planets, and upgrades and abandons them where that is quicker.
+/// The plan pools energy from many planets, and upgrades them where that is quicker. It may abandon planets that
+/// it captures on the way. It keeps the planets that you start with, unless you add --abandon.
 #[derive(clap::Args)]
 #[command(after_help = format!("\
 Examples:
   dfmap route maps/round5.dfmap --from -94,6581 --to 391,6779
-  dfmap route maps/round5.dfmap --mine mine.json --to 391,6779 --no-abandon -o route.png
+  dfmap route maps/round5.dfmap --mine mine.json --to 391,6779 -o route.png
 
 For --mine, run this line in the game's browser console, and save what it copies:
 
@@ -54,7 +55,10 @@ pub struct Args {
     /// The least time between steps
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = args::game_seconds)]
     pace: Seconds,
-    /// Keep every planet, even where abandoning one would be quicker
+    /// Let the plan also give up planets that you start with, where that is quicker
+    #[arg(long, conflicts_with = "no_abandon")]
+    abandon: bool,
+    /// Abandon no planet at all, not even a planet that the plan captures on the way
     #[arg(long)]
     no_abandon: bool,
     /// Also draw the route: FILE.png or FILE.html
@@ -77,12 +81,6 @@ impl Args {
         let monitor = progress::monitor();
         let plan = self.query(map.world())?.plan(&map, &monitor)?;
         warn_if_provisional(&map, plan.still_to_scan());
-        if let lost @ 1.. = plan.0.starts_abandoned() {
-            let planets = counted(lost as u64, "planet");
-            warn(format!(
-                "this plan gives up {planets} that you start with: --no-abandon keeps every planet"
-            ));
-        }
 
         if let Some(output) = &self.output {
             let title = map.path().file_stem().unwrap_or_default().to_string_lossy();
@@ -103,7 +101,8 @@ impl Args {
             None => bail!(Usage("--to is needed, since this world is not a race".into())),
         };
         let query = self.from.iter().copied().fold(query, RouteQuery::from);
-        let query = query.pace(Duration::from_secs(self.pace.0)).may_abandon(!self.no_abandon);
+        let query = query.pace(Duration::from_secs(self.pace.0));
+        let query = if self.abandon || self.no_abandon { query.may_abandon(self.abandon) } else { query };
         let monitor = progress::monitor();
         Ok(match &self.mine {
             None => query,

@@ -1,11 +1,11 @@
-//! Why there is no route or race to give.
+//! Why there is no plan to give.
 
 use crate::{
     geometry::{Coord, Region},
     text::{counted, grouped},
 };
 
-/// Why a question about a route or a race has no answer.
+/// Why a route, a race or an opening cannot be planned.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RouteError {
@@ -27,6 +27,17 @@ pub enum RouteError {
     /// The route would end on a planet that it starts from.
     #[error("{0} is already the player's")]
     AlreadyOwned(Coord),
+    /// The world has a rule that the planners cannot follow, so a plan would be wrong.
+    #[error("dfmap cannot plan in this world, because {key} is {value}: {effect}")]
+    #[non_exhaustive]
+    UnsupportedRule {
+        /// The key that turns the rule on. Setting that key to 0 allows planning.
+        key: &'static str,
+        /// The key's value.
+        value: u64,
+        /// What the rule does in the game.
+        effect: &'static str,
+    },
     /// The planner found no way.
     #[error("no way was found: {obstacle}")]
     #[non_exhaustive]

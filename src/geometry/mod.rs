@@ -3,6 +3,7 @@
 mod coverage;
 mod parse;
 mod region;
+mod rim;
 mod spiral;
 mod square;
 

@@ -112,7 +112,12 @@ impl DuelSetup<'_> {
 
     pub(super) fn game(&self, homes: [PlanetIndex; 2], run: u64) -> Result<[f64; 2], Error> {
         let players = homes.map(|home| self.play.player(self.graph, home));
-        let outcomes = self.play.play(self.graph, players, Variation::Seeded { seed: self.seed, run });
+        let outcomes = self.play.play(
+            self.graph,
+            players,
+            Variation::Seeded { seed: self.seed, run },
+            self.task.monitor(),
+        )?;
         self.task.advance(2).map(|()| outcomes.map(|outcome| outcome.score))
     }
 
@@ -124,7 +129,12 @@ impl DuelSetup<'_> {
     /// One run without an opponent.
     pub(super) fn play_alone(&self, home: PlanetIndex, run: u64) -> Result<Outcome, Error> {
         self.task.advance(1)?;
-        Ok(self.play.play_alone(self.graph, home, Variation::Seeded { seed: self.seed, run }))
+        self.play.play_alone(
+            self.graph,
+            home,
+            Variation::Seeded { seed: self.seed, run },
+            self.task.monitor(),
+        )
     }
 }
 
@@ -154,7 +164,7 @@ pub fn duels(
     }
     let pair_count = homes.len() * homes.len().saturating_sub(1) / 2;
     let task = monitor.task("Playing duels", "opening", Some(2 * runs * pair_count as u64));
-    let (graph, indices) = graph_around(source, homes, &play)?;
+    let (graph, indices) = graph_around(source, homes, &play, monitor)?;
     let pairs = DuelSetup { graph: &graph, play, runs, seed, task: &task }.round_robin(&indices)?;
     let scanned = source.scanned_area()?;
     let still_to_scan = homes.iter().find_map(|&at| graph.unscanned_around(at, &scanned));

@@ -54,7 +54,7 @@ pub fn fair(
         return race_lobby(source, query, players, apart, scanner, monitor);
     }
     let area = lobby_area(world, &scanned, query, monitor);
-    let graph = PlanetGraph::load(source, area, Reach::new(world, &play))?;
+    let graph = PlanetGraph::load(source, area, Reach::new(world, &play), monitor)?;
 
     let mut homes = area.map(|area| homes_in(&graph, &scanned, area)).unwrap_or_default();
     homes.retain(|(_, home)| query.allows(home.planet.at));
@@ -104,7 +104,7 @@ pub fn fair(
         let mut home = Home {
             score: Some(score.round()),
             runs,
-            reasons: Some(Reasons::of(&graph, candidate.index, &play)),
+            reasons: Some(Reasons::of(&graph, candidate.index, &play, monitor)?),
             still_to_scan: graph.unscanned_around(candidate.at(), &scanned),
             ..candidate.home
         };

@@ -35,9 +35,10 @@ pub fn add_reasons(
         homes.iter().filter(|home| home.score.is_some()).map(|home| home.planet.at).collect();
     let explain = |graph: &PlanetGraph, home| {
         if scored.len() <= MOST_PRUNED {
-            Reasons::of(graph, home, play)
+            Reasons::of(graph, home, play, task.monitor())
         } else {
-            Reasons::of_outcome(graph, home, play.goal, &play.play_alone(graph, home, Variation::Plain))
+            let outcome = play.play_alone(graph, home, Variation::Plain, task.monitor())?;
+            Ok(Reasons::of_outcome(graph, home, play.goal, &outcome))
         }
     };
     let mut reasons = at_each(source, &scored, play, task, explain)?;
@@ -63,7 +64,7 @@ pub fn mark_steady(
     let other = other_settings(play);
     let score = |graph: &PlanetGraph, home| {
         let runs = if tested.contains(&graph.node(home).planet.at) { TEST_RUNS } else { 1 };
-        mean_merit(graph, &other, home, 0..runs)
+        mean_merit(graph, &other, home, 0..runs, task.monitor())
     };
     let scores = at_each(source, &[&tested[..], &rivals].concat(), &other, task, score)?;
     for home in homes.iter_mut().filter(|home| tested.contains(&home.planet.at)) {
@@ -89,17 +90,22 @@ pub fn other_settings(play: &PlaySettings) -> PlaySettings {
 }
 
 /// The score and reasons of one home that a user has named. It has no link.
-pub fn home_at(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Result<Home, Error> {
+pub fn home_at(
+    source: &dyn PlanetSource,
+    at: Coord,
+    play: &PlaySettings,
+    monitor: &Monitor,
+) -> Result<Home, Error> {
     if play.goal == Goal::Target {
-        return Ok(race_homes(source, &[at], play, &Monitor::new())?.remove(0));
+        return Ok(race_homes(source, &[at], play, &monitor.without_progress())?.remove(0));
     }
-    let (graph, homes) = graph_around(source, &[at], play)?;
-    let merit = mean_merit(&graph, play, homes[0], 0..FULL_RUNS);
+    let (graph, homes) = graph_around(source, &[at], play, monitor)?;
+    let merit = mean_merit(&graph, play, homes[0], 0..FULL_RUNS, monitor)?;
     Ok(Home {
         score: Some(merit.score.round()),
         seconds_to_score: merit.seconds,
         runs: FULL_RUNS,
-        reasons: Some(Reasons::of(&graph, homes[0], play)),
+        reasons: Some(Reasons::of(&graph, homes[0], play, monitor)?),
         still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
         ..Home::unscored(graph.node(homes[0]).planet, HomeStatus::Ranked, None)
     })
@@ -111,7 +117,7 @@ fn at_each<T: Send>(
     homes: &[Coord],
     play: &PlaySettings,
     task: &Task,
-    work: impl Fn(&PlanetGraph, PlanetIndex) -> T + Sync,
+    work: impl Fn(&PlanetGraph, PlanetIndex) -> Result<T, Error> + Sync,
 ) -> Result<BTreeMap<Coord, T>, Error> {
     let reach = Reach::new(source.world(), play);
     let side = (2 * reach.total()).next_power_of_two();
@@ -121,11 +127,15 @@ fn at_each<T: Send>(
     }
     let mut results = BTreeMap::new();
     for group in groups.into_values() {
-        let graph =
-            PlanetGraph::load(source, group.iter().map(|&at| Rect::cell(at)).reduce(Rect::hull), reach)?;
+        let graph = PlanetGraph::load(
+            source,
+            group.iter().map(|&at| Rect::cell(at)).reduce(Rect::hull),
+            reach,
+            task.monitor(),
+        )?;
         let result = |at: Coord| {
             task.advance(1)?;
-            Ok((at, work(&graph, graph.find(at).expect("a home is in the graph that is loaded around it"))))
+            Ok((at, work(&graph, graph.find(at).expect("a home is in the graph that is loaded around it"))?))
         };
         results.extend(group.into_par_iter().map(result).collect::<Result<Vec<_>, Error>>()?);
     }

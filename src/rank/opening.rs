@@ -2,7 +2,7 @@
 
 use super::{LoggedPlan, Reasons, race::race_opening};
 use crate::{
-    Error, SpawnError,
+    Error, Monitor, SpawnError,
     geometry::{Coord, Rect, Region},
     sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach},
     spawn::SpawnCheck,
@@ -42,16 +42,21 @@ pub struct Opening {
     pub cannot_join: Option<&'static str>,
 }
 
-pub fn opening(source: &dyn PlanetSource, at: Coord, play: &PlaySettings) -> Result<Opening, Error> {
+pub fn opening(
+    source: &dyn PlanetSource,
+    at: Coord,
+    play: &PlaySettings,
+    monitor: &Monitor,
+) -> Result<Opening, Error> {
     if play.goal == Goal::Target {
-        let home = named_home(source, at)?;
+        let home = named_home(source, at, monitor)?;
         return Ok(Opening {
             cannot_join: why_no_one_can_join(source.world(), &home),
-            ..race_opening(source, home, play)?
+            ..race_opening(source, home, play, monitor)?
         });
     }
-    let (graph, homes) = graph_around(source, &[at], play)?;
-    let outcome = play.plan_to_follow(&graph, homes[0]);
+    let (graph, homes) = graph_around(source, &[at], play, monitor)?;
+    let outcome = play.plan_to_follow(&graph, homes[0], monitor)?;
     let planet = |index| graph.node(index).planet;
     Ok(Opening {
         home: planet(homes[0]),
@@ -85,16 +90,17 @@ pub fn graph_around<'s>(
     source: &'s dyn PlanetSource,
     homes: &[Coord],
     play: &PlaySettings,
+    monitor: &Monitor,
 ) -> Result<(PlanetGraph<'s>, Vec<PlanetIndex>), Error> {
     let reach = Reach::new(source.world(), play);
-    let graph = PlanetGraph::load(source, homes.iter().map(|&at| Rect::cell(at)), reach)?;
+    let graph = PlanetGraph::load(source, homes.iter().map(|&at| Rect::cell(at)), reach, monitor)?;
     let indices = homes.iter().map(|&at| find_home(source, &graph, at)).collect::<Result<_, _>>()?;
     Ok((graph, indices))
 }
 
 /// A home that a user has named.
-pub(super) fn named_home(source: &dyn PlanetSource, at: Coord) -> Result<Planet, Error> {
-    let (graph, homes) = graph_around(source, &[at], &PlaySettings::default())?;
+pub(super) fn named_home(source: &dyn PlanetSource, at: Coord, monitor: &Monitor) -> Result<Planet, Error> {
+    let (graph, homes) = graph_around(source, &[at], &PlaySettings::default(), monitor)?;
     Ok(graph.node(homes[0]).planet)
 }
 
@@ -106,7 +112,10 @@ fn find_home(source: &dyn PlanetSource, graph: &PlanetGraph, at: Coord) -> Resul
             Planet { level, kind, .. } => SpawnError::NotAHome { at, level, kind: kind.to_string() },
         },
         (None, Some(_)) if !source.planets_in(Rect::cell(at))?.is_empty() => SpawnError::OutsideWorld(at),
-        (None, Some(_)) => SpawnError::NotScanned { at, needed: Region::disc(at, graph.reach.total()) },
+        (None, Some(_)) => SpawnError::NotScanned {
+            at,
+            needed: Region::disc(at, graph.reach.total()).cut_at_rim(world.radius()),
+        },
         (None, None) => {
             let homes = graph.planets().filter(|(_, planet)| SpawnCheck::Contract.accepts(world, planet));
             let nearest_home =

@@ -11,7 +11,7 @@ use crate::{
     geometry::{Coord, Coverage, Region},
     sim::{
         PlanetGraph, PlaySettings, Reach, StrategyKind,
-        race::{Effort, Empire, Objective, Targets},
+        race::{Abandoning, Effort, Empire, Objective, Targets},
     },
     spawn::{ChunkScanner, HomeSearch, SpawnCheck},
     world::{
@@ -96,16 +96,25 @@ struct Race<'a> {
 impl<'a> Race<'a> {
     fn load(source: &'a dyn PlanetSource, play: &PlaySettings, monitor: &'a Monitor) -> Result<Self, Error> {
         Ok(Self {
-            area: Area::load(source, race_region(source.world())?)?,
-            objective: Objective { targets: Targets::OfRace, pace: play.pace, may_abandon: true },
+            area: Area::load(source, race_region(source.world())?, monitor)?,
+            objective: Objective {
+                targets: Targets::OfRace,
+                pace: play.pace,
+                abandoning: Abandoning::CapturedPlanets,
+            },
             effort: if play.strategy == StrategyKind::Naive { Effort::SingleChain } else { Effort::Full },
             monitor,
         })
     }
 
-    fn plan(&self, home: Planet, effort: Effort) -> Result<Result<Opening, RouteError>, Error> {
+    fn plan(
+        &self,
+        home: Planet,
+        effort: Effort,
+        monitor: &Monitor,
+    ) -> Result<Result<Opening, RouteError>, Error> {
         let plan =
-            self.area.plan(&Empire::of_home(home), &self.objective, effort.min(self.effort), self.monitor)?;
+            self.area.plan(&Empire::of_home(home), &self.objective, effort.min(self.effort), monitor)?;
         Ok(plan.map(|plan| Opening { home, ..plan }))
     }
 
@@ -131,7 +140,7 @@ impl<'a> Race<'a> {
     fn score(&self, homes: &mut [&mut Home], effort: Effort) -> Result<(), Error> {
         let task = self.monitor.task("Planning races", "plan", Some(homes.len() as u64));
         homes.par_iter_mut().try_for_each(|home| {
-            let outcome = match self.plan(home.planet, effort)? {
+            let outcome = match self.plan(home.planet, effort, &self.monitor.without_progress())? {
                 Ok(plan) => {
                     home.status = HomeStatus::Ranked;
                     home.score = Some(plan.score);
@@ -159,8 +168,9 @@ pub(super) fn race_opening(
     source: &dyn PlanetSource,
     home: Planet,
     play: &PlaySettings,
+    monitor: &Monitor,
 ) -> Result<Opening, Error> {
-    Ok(Race::load(source, play, &Monitor::new())?.plan(home, Effort::Full)??)
+    Ok(Race::load(source, play, monitor)?.plan(home, Effort::Full, monitor)??)
 }
 
 /// The homes at `places`, each with its time to victory if it were alone in the race.
@@ -173,7 +183,7 @@ pub fn race_homes(
     let menu = source.world().spawn_menu();
     let entry = |&at: &Coord| {
         let number = menu.iter().position(|spawn| spawn.at == at).map(|index| index + 1);
-        Ok(entered(Home::unscored(named_home(source, at)?, HomeStatus::Ranked, None), number))
+        Ok(entered(Home::unscored(named_home(source, at, monitor)?, HomeStatus::Ranked, None), number))
     };
     let mut homes = places.iter().map(entry).collect::<Result<Vec<_>, Error>>()?;
     let effort = if homes.len() <= MOST_FULL { Effort::Full } else { Effort::Quick };
@@ -197,7 +207,7 @@ pub(super) fn rank_race(
     let play = query.play(world);
     let race = Race::load(source, &play, monitor)?;
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
-    let mut homes = free_homes(source, &scanned, query.within)?;
+    let mut homes = free_homes(source, &scanned, query.within, monitor)?;
     homes.retain(|home| query.allows(home.planet.at));
 
     let mut ranking = Ranking::default();
@@ -225,7 +235,12 @@ fn quickest_first(home: &Home) -> (u64, bool) {
     (home.seconds().unwrap_or(u64::MAX), home.runs == 0)
 }
 
-fn free_homes(source: &dyn PlanetSource, scanned: &Coverage, within: Region) -> Result<Vec<Home>, Error> {
+fn free_homes(
+    source: &dyn PlanetSource,
+    scanned: &Coverage,
+    within: Region,
+    monitor: &Monitor,
+) -> Result<Vec<Home>, Error> {
     let world = source.world();
     if world.rules.spawn_method() == SpawnMethod::Manual {
         let in_menu = |(number, planet): (usize, Planet)| {
@@ -240,7 +255,7 @@ fn free_homes(source: &dyn PlanetSource, scanned: &Coverage, within: Region) -> 
     }
     let mut homes = Vec::new();
     for district in districts(world, scanned, within) {
-        let graph = PlanetGraph::load(source, [district], Reach { targets: 0, route: 0 })?;
+        let graph = PlanetGraph::load(source, [district], Reach { targets: 0, route: 0 }, monitor)?;
         homes.extend(homes_in(&graph, scanned, district).into_iter().map(|(_, home)| entered(home, None)));
     }
     Ok(homes)

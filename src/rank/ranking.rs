@@ -155,7 +155,7 @@ pub fn rank_unexplained(
     let mut homes = Vec::new();
     for district in districts(world, &scanned, query.within) {
         monitor.check()?;
-        let graph = PlanetGraph::load(source, [district], Reach::new(world, &play))?;
+        let graph = PlanetGraph::load(source, [district], Reach::new(world, &play), monitor)?;
         homes.extend(ranker.rank_district(&graph, district)?);
     }
     let mut ranking = ranker.ranking;
@@ -180,10 +180,10 @@ pub fn rank_unexplained(
 }
 
 /// Whether `query` would rank any home. This plays no opening.
-pub fn has_rankable_home(source: &dyn PlanetSource, query: &Query) -> Result<bool, Error> {
+pub fn has_rankable_home(source: &dyn PlanetSource, query: &Query, monitor: &Monitor) -> Result<bool, Error> {
     let scanned = source.scanned_area()?;
     for district in districts(source.world(), &scanned, query.within) {
-        let graph = PlanetGraph::load(source, [district], Reach { targets: 0, route: 0 })?;
+        let graph = PlanetGraph::load(source, [district], Reach { targets: 0, route: 0 }, monitor)?;
         let homes = homes_in(&graph, &scanned, district);
         if homes.iter().any(|(_, home)| home.status == HomeStatus::Ranked && query.allows(home.planet.at)) {
             return Ok(true);

@@ -1,6 +1,7 @@
 //! Why a home ranks where it does: milestones from its opening, and facts that a player can check on the map.
 
 use crate::{
+    Error, Monitor,
     geometry::Coord,
     sim::{Goal, LevelClass, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, center_capture},
     spawn::SpawnArea,
@@ -78,8 +79,14 @@ fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
 
 impl Reasons {
     /// From the plan that `opening` gives.
-    pub(crate) fn of(graph: &PlanetGraph, home: PlanetIndex, play: &PlaySettings) -> Self {
-        Self::of_outcome(graph, home, play.goal, &play.plan_to_follow(graph, home))
+    pub(crate) fn of(
+        graph: &PlanetGraph,
+        home: PlanetIndex,
+        play: &PlaySettings,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let outcome = play.plan_to_follow(graph, home, &monitor.without_progress())?;
+        Ok(Self::of_outcome(graph, home, play.goal, &outcome))
     }
 
     pub(crate) fn of_outcome(graph: &PlanetGraph, home: PlanetIndex, goal: Goal, outcome: &Outcome) -> Self {

@@ -3,7 +3,7 @@
 
 use super::{estimated_strength, merit::Merit, spaced};
 use crate::{
-    Error,
+    Error, Monitor,
     geometry::Coord,
     monitor::Task,
     sim::{PlanetGraph, PlanetIndex, PlaySettings, Variation},
@@ -27,8 +27,13 @@ const RUNNERS_UP: usize = 40;
 const ALWAYS_REPLAYED: usize = 4;
 
 /// The mean score over some varied runs. The plain run never pauses longer than it must, and would not compare.
-pub fn mean_score(graph: &PlanetGraph, play: &PlaySettings, home: PlanetIndex, runs: Range<u64>) -> f64 {
-    mean_merit(graph, play, home, runs).score
+pub fn mean_score(
+    graph: &PlanetGraph,
+    play: &PlaySettings,
+    home: PlanetIndex,
+    runs: Range<u64>,
+) -> Result<f64, Error> {
+    Ok(mean_merit(graph, play, home, runs, &Monitor::new())?.score)
 }
 
 pub(super) fn mean_merit(
@@ -36,9 +41,11 @@ pub(super) fn mean_merit(
     play: &PlaySettings,
     home: PlanetIndex,
     runs: Range<u64>,
-) -> Merit {
-    let merit = |run| Merit::of(&play.play_alone(graph, home, Variation::Seeded { seed: 0, run }));
-    Merit::mean(&runs.into_par_iter().map(merit).collect::<Vec<_>>())
+    monitor: &Monitor,
+) -> Result<Merit, Error> {
+    let merit =
+        |run| Ok(Merit::of(&play.play_alone(graph, home, Variation::Seeded { seed: 0, run }, monitor)?));
+    Ok(Merit::mean(&runs.into_par_iter().map(merit).collect::<Result<Vec<_>, Error>>()?))
 }
 
 /// One home, and how far it has been played.
@@ -90,7 +97,8 @@ impl<'a> Shortlist<'a> {
         behind.collect::<Vec<_>>().into_par_iter().try_for_each(|(entry, _)| {
             let wanted = wanted_runs(entry.runs);
             let added = wanted - entry.runs;
-            let mean = mean_merit(self.graph, self.play, entry.index, entry.runs..wanted);
+            let mean =
+                mean_merit(self.graph, self.play, entry.index, entry.runs..wanted, self.task.monitor())?;
             entry.merit.score += (mean.score - entry.merit.score) * added as f64 / wanted as f64;
             entry.merit.seconds += (mean.seconds - entry.merit.seconds) * added as f64 / wanted as f64;
             entry.runs = wanted;
@@ -112,11 +120,10 @@ impl<'a> Shortlist<'a> {
     /// Plays the homes with the best estimates, enough other places to fill `rows`, and then the neighbours
     /// of the best, which share their planets.
     pub fn play_promising(&mut self, rows: usize, apart: u32) -> Result<(), Error> {
-        let estimates: Vec<_> = self
-            .entries
-            .par_iter()
-            .map(|entry| estimated_strength(self.graph, self.play, entry.at))
-            .collect();
+        let estimate = |entry: &Entry| {
+            self.task.monitor().check().map(|()| estimated_strength(self.graph, self.play, entry.at))
+        };
+        let estimates: Vec<_> = self.entries.par_iter().map(estimate).collect::<Result<_, _>>()?;
         let mut order: Vec<_> = (0..estimates.len()).collect();
         order.sort_by(|&a, &b| estimates[b].total_cmp(&estimates[a]));
         let places = spaced(order.iter().copied(), apart, |&position| self.entries[position].at);

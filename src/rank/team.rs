@@ -145,7 +145,7 @@ fn best_site(
         return Ok(line_ups.into_iter().next().map(site));
     }
     let places: Vec<_> = line_ups.iter().flatten().map(|home| home.planet.at).collect();
-    let (graph, indices) = graph_around(source, &places, play)?;
+    let (graph, indices) = graph_around(source, &places, play, task.monitor())?;
     let games: Vec<_> = indices
         .chunks(line_ups[0].len())
         .map(|homes| TeamGame { graph: &graph, play, homes, task })
@@ -162,7 +162,7 @@ fn best_site(
     let mut members = line_ups.swap_remove(best.1);
     let score_apart = game.mean_merits(FINAL_RUNS, TeamGame::play_apart)?.team.score.round();
     let merits = game.mean_merits(FINAL_RUNS, TeamGame::play)?;
-    for (position, outcome) in game.play(Variation::Plain).iter().enumerate() {
+    for (position, outcome) in game.play(Variation::Plain)?.iter().enumerate() {
         let member = &mut members[position];
         member.score = Some(merits.members[position].score.round());
         member.seconds_to_score = merits.members[position].seconds;
@@ -201,24 +201,32 @@ struct MeanMerits {
 }
 
 impl TeamGame<'_> {
-    fn play(&self, variation: Variation) -> Vec<Outcome> {
+    fn play(&self, variation: Variation) -> Result<Vec<Outcome>, Error> {
         let member = |&home: &PlanetIndex| Player { team: Some(1), ..self.play.player(self.graph, home) };
-        self.play.play_all(self.graph, self.homes.iter().map(member).collect(), variation)
+        self.play.play_all(
+            self.graph,
+            self.homes.iter().map(member).collect(),
+            variation,
+            self.task.monitor(),
+        )
     }
 
     /// Each member has the luck that it has in the team's game, and the map to itself.
-    fn play_apart(&self, variation: Variation) -> Vec<Outcome> {
-        self.homes.iter().map(|&home| self.play.play_alone(self.graph, home, variation)).collect()
+    fn play_apart(&self, variation: Variation) -> Result<Vec<Outcome>, Error> {
+        self.homes
+            .iter()
+            .map(|&home| self.play.play_alone(self.graph, home, variation, self.task.monitor()))
+            .collect()
     }
 
     fn mean_merits(
         &self,
         runs: u64,
-        play: fn(&Self, Variation) -> Vec<Outcome>,
+        play: fn(&Self, Variation) -> Result<Vec<Outcome>, Error>,
     ) -> Result<MeanMerits, Error> {
         let merits = |run| {
             self.task.advance(1)?;
-            Ok(play(self, Variation::Seeded { seed: 0, run }).iter().map(Merit::of).collect())
+            Ok(play(self, Variation::Seeded { seed: 0, run })?.iter().map(Merit::of).collect())
         };
         let games: Vec<Vec<Merit>> = (0..runs).into_par_iter().map(merits).collect::<Result<_, Error>>()?;
         let mean =

@@ -82,7 +82,7 @@ impl Picture<'_> {
         let Some(map) = self.map else { return Ok(marks) };
         let task = self.monitor.task("Playing the marked homes", "home", Some(marks.len() as u64));
         for mark in marks.iter_mut().filter(|mark| mark.facts.is_none()) {
-            match home_at(map, mark.at, &self.query.play(self.world)) {
+            match home_at(map, mark.at, &self.query.play(self.world), &self.monitor) {
                 Ok(home) => mark.facts = self.facts(&home),
                 // Any place may be marked.
                 Err(Error::Spawn(_)) => {}

@@ -40,10 +40,7 @@ impl<'a> Scene<'a> {
         let coverages: Vec<_> = maps.iter().map(|map| map.coverage()).collect::<Result<_, _>>()?;
         let coverage_of_any = coverages.iter().flat_map(Coverage::squares).collect();
         let coverage = coverages.into_iter().reduce(layers::intersection);
-        let play = |home| {
-            let _task = picture.monitor.task("Playing the opening", "opening", None);
-            picture.play_opening(home)
-        };
+        let play = |home| picture.play_opening(home);
         let opening = picture.opening_from.map(play).transpose()?.or_else(|| picture.route.cloned());
         let view = match (picture.view, &opening) {
             (View::Given(rect), _) => rect,
@@ -111,7 +108,7 @@ impl<'a> Picture<'a> {
     pub(super) fn play_opening(&self, home: Coord) -> Result<Opening, Error> {
         let no_map =
             || Error::Request("an opening needs a map's planets, and this picture has no map".into());
-        opening(self.map.ok_or_else(no_map)?, home, &self.query.play(self.world))
+        opening(self.map.ok_or_else(no_map)?, home, &self.query.play(self.world), &self.monitor)
     }
 
     fn find_homes(&self) -> Result<(Vec<Home>, Option<Shortage>), Error> {

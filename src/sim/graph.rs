@@ -2,7 +2,7 @@
 
 use super::{PlaySettings, engine::physics, strategy::GrowthCurve};
 use crate::{
-    Error,
+    Error, Monitor,
     geometry::{Coord, Coverage, Rect, Region},
     world::{Level, Planet, PlanetSource, Seconds, Stats, World},
 };
@@ -112,6 +112,8 @@ pub struct PlanetGraph<'w> {
     pub world: &'w World,
     pub reach: Reach,
     nodes: Vec<Node>,
+    /// For each node, whether the running game has already touched its planet.
+    is_taken: Vec<bool>,
     by_class: [RTree<GeomWithData<[f64; 2], PlanetIndex>>; 6],
 }
 
@@ -125,12 +127,13 @@ impl<'w> PlanetGraph<'w> {
         source: &'w dyn PlanetSource,
         areas: impl IntoIterator<Item = Rect>,
         reach: Reach,
+        monitor: &Monitor,
     ) -> Result<Self, Error> {
         let mut planets = Vec::new();
         let mut loaded = Vec::<Rect>::new();
         for area in areas.into_iter().map(|area| area.grown(reach.total())) {
             let is_new = |planet: &Planet| !loaded.iter().any(|earlier| earlier.contains(planet.at));
-            planets.extend(source.planets_in(area)?.into_iter().filter(is_new));
+            planets.extend(source.planets_in_with_progress(area, monitor)?.into_iter().filter(is_new));
             loaded.push(area);
         }
         Ok(Self::new(source.world(), planets, reach))
@@ -148,13 +151,15 @@ impl<'w> PlanetGraph<'w> {
                 members.map(|(index, node)| GeomWithData::new(point(node.planet.at), index)).collect(),
             )
         });
-        Self { world, reach, nodes, by_class }
+        let is_taken = nodes.iter().map(|node| world.is_taken(&node.planet)).collect();
+        Self { world, reach, nodes, is_taken, by_class }
     }
 
     /// The region that an opening from `home` depends on, if some of it is not in `scanned`.
     pub fn unscanned_around(&self, home: Coord, scanned: &Coverage) -> Option<Region> {
         let region = Region::disc(home, self.reach.total());
-        (!scanned.covers_inside(region, self.world.radius())).then_some(region)
+        let rim = self.world.radius();
+        (!scanned.covers_inside(region, rim)).then(|| region.cut_at_rim(rim))
     }
 
     pub fn size(&self) -> usize {
@@ -165,6 +170,12 @@ impl<'w> PlanetGraph<'w> {
     #[inline]
     pub fn node(&self, index: PlanetIndex) -> &Node {
         &self.nodes[index as usize]
+    }
+
+    /// Whether the running game has already touched a planet, so that it may be another player's.
+    #[inline]
+    pub fn is_taken(&self, index: PlanetIndex) -> bool {
+        self.is_taken[index as usize]
     }
 
     /// Every planet, by x and then by y.

@@ -14,6 +14,7 @@ mod prune;
 pub mod race;
 mod sparse_map;
 pub mod strategy;
+mod unsupported_rules;
 
 pub use goal::{Goal, LEAST_CENTER_LEVEL, center_capture, center_score, expected_artifact_points};
 pub use graph::{LevelClass, Node, PlanetGraph, PlanetIndex, Reach, Route};

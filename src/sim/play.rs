@@ -4,8 +4,10 @@ use super::{
     Goal, Plan, PlanetGraph, PlanetIndex, PlannerParams, Reach, StrategyKind,
     engine::{Action, Game, PlayerId},
     strategy::{PlayerContext, Strategy, is_possible_by_hand},
+    unsupported_rules,
 };
 use crate::{
+    Error, Monitor,
     geometry::Coord,
     text::hours_and_minutes,
     world::{Seconds, World},
@@ -110,9 +112,15 @@ impl PlaySettings {
         if name.contains(unit) { format!("{name}{after}") } else { format!("{name}{after}, in {unit}") }
     }
 
-    pub fn play_alone(&self, graph: &PlanetGraph, home: PlanetIndex, variation: Variation) -> Outcome {
-        let [outcome] = self.play(graph, [self.player(graph, home)], variation);
-        outcome
+    pub fn play_alone(
+        &self,
+        graph: &PlanetGraph,
+        home: PlanetIndex,
+        variation: Variation,
+        monitor: &Monitor,
+    ) -> Result<Outcome, Error> {
+        let [outcome] = self.play(graph, [self.player(graph, home)], variation, monitor)?;
+        Ok(outcome)
     }
 
     pub(super) fn reach_in(&self, graph: &PlanetGraph) -> Reach {
@@ -130,13 +138,22 @@ impl PlaySettings {
         graph: &PlanetGraph,
         players: [Player; N],
         variation: Variation,
-    ) -> [Outcome; N] {
-        let mut outcomes = self.play_all(graph, players.into(), variation).into_iter();
-        array::from_fn(|_| outcomes.next().unwrap_or_default())
+        monitor: &Monitor,
+    ) -> Result<[Outcome; N], Error> {
+        let mut outcomes = self.play_all(graph, players.into(), variation, monitor)?.into_iter();
+        Ok(array::from_fn(|_| outcomes.next().unwrap_or_default()))
     }
 
-    /// Plays one game, in which each player can take the planets of other teams.
-    pub fn play_all(&self, graph: &PlanetGraph, players: Vec<Player>, variation: Variation) -> Vec<Outcome> {
+    /// Plays one game, in which each player can take the planets of other teams. It fails if it is cancelled, or if
+    /// the world has a rule that the engine does not follow.
+    pub fn play_all(
+        &self,
+        graph: &PlanetGraph,
+        players: Vec<Player>,
+        variation: Variation,
+        monitor: &Monitor,
+    ) -> Result<Vec<Outcome>, Error> {
+        unsupported_rules::check_moves(graph.world)?;
         let mut game = Game::empty(graph);
         let mut sides: Vec<_> =
             players.into_iter().map(|player| Side::join(&mut game, player, self, variation)).collect();
@@ -149,9 +166,10 @@ impl PlaySettings {
             if let Some(arrival) = game.advance(until) {
                 sides[arrival.voyage.player].on_arrival(&game, arrival.voyage.to);
             } else if let Some((_, _, id)) = turn {
+                monitor.check()?;
                 sides[id].take_turn(&mut game);
             } else {
-                return sides.iter().map(|side| side.outcome(&mut game, self.goal)).collect();
+                return Ok(sides.iter().map(|side| side.outcome(&mut game, self.goal)).collect());
             }
         }
     }

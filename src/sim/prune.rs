@@ -4,11 +4,15 @@
 //! for a planet that would have filled anyway. Only the finished game shows which.
 
 use super::{
-    Goal, Outcome, PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Variation, center_capture,
+    Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Variation, center_capture,
     engine::{Action, Game, PlayerId},
     strategy::follow_by_hand,
 };
-use crate::world::{Seconds, World, rules::JunkRule};
+use crate::{
+    Error, Monitor,
+    monitor::Task,
+    world::{Seconds, World, rules::JunkRule},
+};
 
 /// The work grows with the square of a plan's length, so it stops after this many replayed steps.
 const MAX_REPLAYED_STEPS: usize = 20_000_000;
@@ -26,21 +30,35 @@ impl PlaySettings {
     /// The plain run, with no idle step. Where an empire soon meets a limit, such as junk that it cannot shed,
     /// the plan for a shorter game or another price of junk may end higher, and is then given in its place.
     /// So is the plan for energy, if that comes nearer the centre.
-    pub fn plan_to_follow(&self, graph: &PlanetGraph, home: PlanetIndex) -> Outcome {
+    pub fn plan_to_follow(
+        &self,
+        graph: &PlanetGraph,
+        home: PlanetIndex,
+        monitor: &Monitor,
+    ) -> Result<Outcome, Error> {
+        let task = monitor.task("Planning the opening", "trial", None);
+        let play = |settings: &Self| {
+            let outcome = settings.play_alone(graph, home, Variation::Plain, monitor)?;
+            task.advance(1).map(|()| outcome)
+        };
         let start = Game::new(graph, &[home]);
-        let mut best = self.play_alone(graph, home, Variation::Plain);
-        let others = self
-            .alternatives(graph.world)
-            .into_iter()
-            .map(|play| play.play_alone(graph, home, Variation::Plain).plan.steps());
-        for steps in others.chain(self.center_by_way_of_energy(graph, home)) {
+        let mut best = play(self)?;
+        let mut others = Vec::new();
+        for settings in self.alternatives(graph.world) {
+            others.push(play(&settings)?.plan.steps());
+        }
+        if self.goal == Goal::Center {
+            others.extend(until_center_capture(graph, &play(&Self { goal: Goal::Energy, ..*self })?.plan));
+        }
+        for steps in others {
             let is_better = |other: &Outcome| {
                 let is_sooner = self.goal == Goal::Center && other.scored_at < best.scored_at;
                 other.score > best.score || (other.score == best.score && is_sooner)
             };
             best = outcome_of(&start, &steps, self).filter(is_better).unwrap_or(best);
         }
-        outcome_of(&start, &without_idle_steps(&start, best.plan.steps(), self), self).unwrap_or(best)
+        let steps = without_idle_steps(&start, best.plan.steps(), self, &task)?;
+        Ok(outcome_of(&start, &steps, self).unwrap_or(best))
     }
 
     /// Other settings whose plans may end higher than this one's own.
@@ -56,23 +74,24 @@ impl PlaySettings {
         }
         plays
     }
+}
 
-    /// When playing for the centre: the plan for energy, until its capture that scores most.
-    fn center_by_way_of_energy(&self, graph: &PlanetGraph, home: PlanetIndex) -> Option<Vec<Step>> {
-        if self.goal != Goal::Center {
-            return None;
-        }
-        let plan = Self { goal: Goal::Energy, ..*self }.play_alone(graph, home, Variation::Plain).plan;
-        let (captured, _) = center_capture(graph, &plan, 0.0)?;
-        Some(plan.steps().into_iter().take_while(|&(time, _)| time < captured).collect())
-    }
+/// The steps of `plan` until the capture that scores most for the centre.
+fn until_center_capture(graph: &PlanetGraph, plan: &Plan) -> Option<Vec<Step>> {
+    let (captured, _) = center_capture(graph, plan, 0.0)?;
+    Some(plan.steps().into_iter().take_while(|&(time, _)| time < captured).collect())
 }
 
 /// Leaves out each step that can go without lowering the score or making a later step impossible.
-fn without_idle_steps(start: &Game, steps: Vec<Step>, play: &PlaySettings) -> Vec<Step> {
-    let mut pruner = Pruner { play, steps, replayed: 0 };
-    while pruner.prune_once(start) && pruner.replayed < MAX_REPLAYED_STEPS {}
-    pruner.steps
+fn without_idle_steps(
+    start: &Game,
+    steps: Vec<Step>,
+    play: &PlaySettings,
+    task: &Task,
+) -> Result<Vec<Step>, Error> {
+    let mut pruner = Pruner { play, task, steps, replayed: 0 };
+    while pruner.prune_once(start)? && pruner.replayed < MAX_REPLAYED_STEPS {}
+    Ok(pruner.steps)
 }
 
 fn outcome_of(start: &Game, steps: &[Step], play: &PlaySettings) -> Option<Outcome> {
@@ -81,6 +100,7 @@ fn outcome_of(start: &Game, steps: &[Step], play: &PlaySettings) -> Option<Outco
 
 struct Pruner<'a> {
     play: &'a PlaySettings,
+    task: &'a Task,
     steps: Vec<Step>,
     replayed: usize,
 }
@@ -88,7 +108,7 @@ struct Pruner<'a> {
 impl Pruner<'_> {
     /// Tries to leave out each step, the last first, since an idle step may be all that needs an earlier one.
     /// Returns whether any was left out.
-    fn prune_once(&mut self, start: &Game) -> bool {
+    fn prune_once(&mut self, start: &Game) -> Result<bool, Error> {
         let count = self.steps.len();
         let stride = count.div_ceil(CHECKPOINTS).max(1);
         let mut game = start.clone();
@@ -96,7 +116,7 @@ impl Pruner<'_> {
         for steps in self.steps.chunks(stride) {
             checkpoints.push(game.clone());
             if follow_by_hand(&mut game, PLAYER, steps).is_none() {
-                return false;
+                return Ok(false);
             }
         }
         game.run_until(self.play.horizon);
@@ -106,6 +126,7 @@ impl Pruner<'_> {
             if self.replayed >= MAX_REPLAYED_STEPS {
                 break;
             }
+            self.task.advance(1)?;
             let first = index - index % stride;
             let others = self.steps[first..index].iter().chain(&self.steps[index + 1..]);
             let others = others.inspect(|_| self.replayed += 1);
@@ -115,7 +136,7 @@ impl Pruner<'_> {
                 self.steps.remove(index);
             }
         }
-        self.steps.len() < count
+        Ok(self.steps.len() < count)
     }
 
     /// The score. Silver counts the same held or withdrawn, but the game itself scores only what is withdrawn.
@@ -171,6 +192,7 @@ mod tests {
 
         let start = Game::new(&graph, &[0]);
         let steps = [captures, idle].concat();
-        assert_eq!(without_idle_steps(&start, steps, &PlaySettings::default()), captures);
+        let task = Monitor::new().task("Planning", "trial", None);
+        assert_eq!(without_idle_steps(&start, steps, &PlaySettings::default(), &task).unwrap(), captures);
     }
 }

@@ -80,7 +80,9 @@ impl HomeList {
         for (number, home) in (1..).zip(homes) {
             let opening = match source {
                 _ if home.race.is_some() => home.race_plan().cloned(),
-                Some(source) if home.score.is_some() => Some(opening(source, home.planet.at, play)?),
+                Some(source) if home.score.is_some() => {
+                    Some(opening(source, home.planet.at, play, &monitor.without_progress())?)
+                }
                 _ => None,
             };
             list.homes.push(HomeRow {

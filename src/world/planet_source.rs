@@ -2,7 +2,7 @@
 
 use super::{Planet, World};
 use crate::{
-    Error,
+    Error, Monitor,
     geometry::{Coverage, Rect, Region, Square},
 };
 
@@ -18,6 +18,21 @@ pub trait PlanetSource {
 
     /// The planets in `rect`, by x and then by y. Placed and revealed ones need not be in the scanned area.
     fn planets_in(&self, rect: Rect) -> Result<Vec<Planet>, Error>;
+
+    /// The same planets, read a band at a time, so that `monitor` sees the progress and can stop the reading.
+    fn planets_in_with_progress(&self, rect: Rect, monitor: &Monitor) -> Result<Vec<Planet>, Error> {
+        const MOST_BANDS: u64 = 64;
+        const LEAST_BAND_WIDTH: u64 = 1024;
+        let task = monitor.task("Reading the map", "planet", None);
+        let width = rect.width().div_ceil(MOST_BANDS).max(LEAST_BAND_WIDTH);
+        let mut planets = Vec::new();
+        for x0 in (rect.x0..rect.x1).step_by(width as usize) {
+            let band = self.planets_in(Rect { x0, x1: rect.x1.min(x0 + width as i64), ..rect })?;
+            task.advance(band.len() as u64)?;
+            planets.extend(band);
+        }
+        Ok(planets)
+    }
 }
 
 /// Planets held in memory.

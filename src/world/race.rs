@@ -86,6 +86,15 @@ impl World {
         self.params.targets_required_for_victory.max(1) as usize
     }
 
+    /// The percentage of its energy cap that a target must hold in order to count. The builds that count
+    /// blocks do not test the energy at all.
+    pub fn victory_energy_percent(&self) -> u64 {
+        match self.params.target_planet_hold_blocks_required {
+            Some(_) => 0,
+            None => self.params.claim_victory_energy_percent,
+        }
+    }
+
     /// Whether the player who joined on `home` may send nothing to the planet at `to`.
     pub fn blocks_move(&self, home: &Planet, to: Coord) -> bool {
         self.params.block_moves && self.roles.lists(to, home)

@@ -128,7 +128,9 @@ fn named_planets_start_full_and_send_no_more_than_twice_what_is_needed() {
     );
     check_route(game, &plan, coord(&target), 10);
 
-    sandbox.says(&line, 0, &["gives up 1 planet that you start with", "--no-abandon"]);
+    let lost = format!("gives up 1 planet that you start with: the level 3 planet at {}", coord(&sender));
+    sandbox.says(&format!("{line} --abandon"), 0, &[&lost]);
+    assert_eq!(moves_with(&sandbox.json(&line), "abandons").count(), 0);
     let text = sandbox.ok(&format!("{line} --no-abandon"));
     assert!(text.contains(&format!("Takes {} at", coord(&target))), "{text}");
     assert!(text.contains(&format!("({} s), after 1 move.", plan["seconds"])), "{text}");

@@ -184,12 +184,7 @@ fn a_home_is_ranked_only_where_the_ground_is_known() {
 
     sandbox.ok("scan m.dfmap --center -480,30 --radius 160");
     let best = &sandbox.json("spawn m.dfmap --top 1")[0];
-    assert!(
-        best["settle_with"]
-            .as_str()
-            .unwrap()
-            .starts_with(&format!("dfmap scan m.dfmap --center {} --radius", pair(best)))
-    );
+    assert_eq!(best["settle_with"], "dfmap scan m.dfmap --center 0,0 --radius 500");
 }
 
 #[test]

@@ -61,6 +61,9 @@ fn for_route(error: &RouteError) -> Option<String> {
             "planets that are not yet scanned could open a way: run `dfmap scan` with {}",
             region_flags(*region)
         )),
+        RouteError::UnsupportedRule { key, .. } => {
+            Some(format!("to plan as if the game did not have this rule, add --set {key}=0"))
+        }
         RouteError::NoPlanet { .. } => Some("`dfmap planets --near X,Y --within R` lists planets".into()),
         _ => None,
     }

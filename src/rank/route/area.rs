@@ -32,15 +32,15 @@ pub struct Area<'w> {
 }
 
 impl<'w> Area<'w> {
-    pub fn load(source: &'w dyn PlanetSource, region: Region) -> Result<Self, Error> {
+    pub fn load(source: &'w dyn PlanetSource, region: Region, monitor: &Monitor) -> Result<Self, Error> {
         let world = source.world();
-        let mut planets = source.planets_in(region.bounds())?;
+        let mut planets = source.planets_in_with_progress(region.bounds(), monitor)?;
         planets.retain(|planet| region.contains(planet.at) && world.allows_moves_to(planet));
         let is_scanned = source.scanned_area()?.covers_inside(region, world.radius());
-        Ok(Self { world, planets, still_to_scan: (!is_scanned).then_some(region) })
+        Ok(Self { world, planets, still_to_scan: (!is_scanned).then(|| region.cut_at_rim(world.radius())) })
     }
 
-    /// The outer error is a cancellation, and the inner one says what stands in the way.
+    /// The outer error is a cancellation or an unsupported rule. The inner error says what stands in the way.
     pub fn plan(
         &self,
         empire: &Empire,

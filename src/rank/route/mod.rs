@@ -13,8 +13,9 @@ use crate::{
     sim::{
         PlaySettings,
         engine::Upgrades,
-        race::{Effort, Empire, Objective, Start, Targets},
+        race::{Abandoning, Effort, Empire, Objective, Start, Targets},
     },
+    text::counted,
     world::{Energy, Planet, PlanetSource, Seconds, Silver, World},
 };
 use std::{io::Read, time::Duration};
@@ -41,7 +42,7 @@ pub struct RouteQuery {
     from: Vec<Coord>,
     mine: Option<MyPlanets>,
     pace: Seconds,
-    may_abandon: bool,
+    abandoning: Abandoning,
 }
 
 impl RouteQuery {
@@ -52,7 +53,13 @@ impl RouteQuery {
 
     /// A route that wins an Arena race.
     pub fn to_victory() -> Self {
-        Self { to: None, from: Vec::new(), mine: None, pace: PlaySettings::default().pace, may_abandon: true }
+        Self {
+            to: None,
+            from: Vec::new(),
+            mine: None,
+            pace: PlaySettings::default().pace,
+            abandoning: Abandoning::default(),
+        }
     }
 
     /// Starts with the planet at `at`: as on joining if it can be a home, and otherwise full. May be called
@@ -79,9 +86,12 @@ impl RouteQuery {
         Self { pace: super::Query::new().pace(time).pace, ..self }
     }
 
-    /// Whether the plan may abandon planets, where the rules allow it. By default it may.
+    /// By default, a plan keeps every planet that it starts with, and may abandon the planets that it captures.
+    ///
+    /// With `true`, the plan may also abandon planets that it starts with, and the monitor gets a warning that
+    /// names them. With `false`, the plan abandons no planet at all.
     pub fn may_abandon(self, may_abandon: bool) -> Self {
-        Self { may_abandon, ..self }
+        Self { abandoning: if may_abandon { Abandoning::AnyPlanet } else { Abandoning::Never }, ..self }
     }
 
     fn empire(&self, source: &dyn PlanetSource) -> Result<Empire, Error> {
@@ -145,9 +155,24 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
     {
         monitor.warn(format!("{} may be a player's, and the plan allows only for its pirates", target.at));
     }
-    let objective = Objective { targets, pace: query.pace, may_abandon: query.may_abandon };
-    let _task = monitor.task("Planning the route", "plan", None);
-    Ok(RoutePlan(Area::load(source, region)?.plan(&empire, &objective, Effort::Full, monitor)??))
+    let objective = Objective { targets, pace: query.pace, abandoning: query.abandoning };
+    let area = Area::load(source, region, monitor)?;
+    let plan = RoutePlan(area.plan(&empire, &objective, Effort::Full, monitor)??);
+    warn_of_lost_planets(&plan, &empire, monitor);
+    Ok(plan)
+}
+
+/// Names the planets that the player starts with, and that the plan abandons.
+fn warn_of_lost_planets(plan: &RoutePlan, empire: &Empire, monitor: &Monitor) {
+    let abandoned = plan.0.plan.moves.iter().filter(|made| made.abandons);
+    let lost: Vec<_> = abandoned
+        .filter_map(|made| empire.planets.get(&made.from))
+        .map(|(planet, _)| format!("the level {} {} at {}", planet.level, planet.kind, planet.at))
+        .collect();
+    if !lost.is_empty() {
+        let count = counted(lost.len() as u64, "planet");
+        monitor.warn(format!("this plan gives up {count} that you start with: {}", lost.join("; ")));
+    }
 }
 
 fn named_planet(source: &dyn PlanetSource, at: Coord) -> Result<Planet, Error> {

@@ -88,11 +88,6 @@ impl Opening {
         self.capture_of(sender).is_none()
     }
 
-    /// How many planets it abandons that it did not first capture.
-    pub fn starts_abandoned(&self) -> usize {
-        self.plan.moves.iter().filter(|made| made.abandons && self.is_start(made.from)).count()
-    }
-
     pub fn pooled(&self) -> Vec<Pooled> {
         let pooled = |&at: &Coord| {
             let moves =

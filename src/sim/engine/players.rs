@@ -143,6 +143,12 @@ impl Game<'_> {
             || (self.players[one].team.is_some() && self.players[one].team == self.players[other].team)
     }
 
+    /// Whether `planet` may belong to a real player who is not in this game. Its defenders are then unknown.
+    #[inline]
+    pub fn may_be_a_strangers(&self, planet: PlanetIndex) -> bool {
+        self.graph.is_taken(planet) && !self.stored_state(planet).was_owned
+    }
+
     /// Whether a teammate owns `planet`, or has a voyage on its way there.
     #[inline]
     pub fn is_left_to_teammate(&self, player: PlayerId, planet: PlanetIndex) -> bool {

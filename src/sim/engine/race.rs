@@ -41,8 +41,8 @@ impl Game<'_> {
             world.targets().iter().filter(|&&at| !home.is_some_and(|home| world.blocks_capture(home, at)));
         let counts = |&target: &PlanetIndex| {
             let state = self.state_at(target, time);
-            let needed = u128::from(self.node(target).stats.energy_cap)
-                * u128::from(world.params.claim_victory_energy_percent);
+            let needed =
+                u128::from(self.node(target).stats.energy_cap) * u128::from(world.victory_energy_percent());
             state.owner.is_some_and(|owner| self.are_allies(owner, player))
                 && 100 * u128::from(state.energy.0) >= needed
         };

@@ -90,6 +90,19 @@ fn each_fork_has_its_own_limit_on_arrivals() {
 }
 
 #[test]
+fn under_ares_an_owners_voyages_leave_room_for_as_many_attacks() {
+    let world = without_junk("ares-v0.1.5");
+    let graph = row(&world, &[0, 0, 0]);
+    let mut game = Game::new(&graph, &[0, 2]);
+    game.states.insert(1, PlanetState { owner: Some(0), ..PlanetState::default() });
+    for (player, home) in [(0, 0), (1, 2)] {
+        game.set_stats(home, Stats { energy_cap: 1000, range: 100_000, ..graph.node(home).stats });
+        let accepted = (0..40).take_while(|_| send(&mut game, player, home, 1, 1).is_ok()).count();
+        assert_eq!(accepted, 8, "player {player}");
+    }
+}
+
+#[test]
 fn under_punk_a_planet_neither_grows_nor_sends_until_its_junk_is_taken() {
     let world = World::preset("punk-r1").unwrap();
     let graph = row(&world, &[0, 0]);

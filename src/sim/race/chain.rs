@@ -92,6 +92,9 @@ impl Chains {
         style: Style,
     ) -> Self {
         let mut chains = Self { hops: vec![None; course.graph.size()], reached: Vec::new(), target: None };
+        if course.task.advance(1).is_err() {
+            return chains;
+        }
         let mut costs = vec![f64::INFINITY; course.graph.size()];
         for start in starts {
             chains.hops[start.planet as usize] = Some(Hop { from: None, ..*start });
@@ -106,7 +109,7 @@ impl Chains {
             let open_costs = open.iter().map(|&(index, _)| costs[index as usize]).enumerate();
             open_costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
         };
-        while let Some(place) = cheapest(&open, &costs) {
+        while let Some(place) = cheapest(&open, &costs).filter(|_| !course.is_cancelled()) {
             let (planet, at) = open.swap_remove(place);
             let Some(hop) = chains.hops[planet as usize] else { break };
             chains.reached.push(planet);

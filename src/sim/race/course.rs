@@ -1,8 +1,9 @@
 //! What one search works on: the planets that may matter, the player's start, and the targets.
 
-use super::{Empire, Objective, Start, amounts::Leg};
+use super::{Abandoning, Empire, Objective, Start, amounts::Leg};
 use crate::{
     geometry::Coord,
+    monitor::Task,
     sim::{
         PlanetGraph, PlanetIndex, Reach,
         engine::{Entrant, Game, Holding, PlayerId, physics},
@@ -95,8 +96,10 @@ pub struct Course<'g> {
     pub objective: &'g Objective,
     /// Whether any planet may be abandoned.
     pub may_abandon: bool,
-    /// The planets that are or may be the player's home, which never are.
-    homes: Vec<PlanetIndex>,
+    /// Counts the trials of the search.
+    pub task: &'g Task,
+    /// The planets that are never abandoned. They include every planet that may be the player's home.
+    kept: Vec<PlanetIndex>,
     neighbours: Vec<OnceLock<[Vec<PlanetIndex>; LEVELS]>>,
 }
 
@@ -106,6 +109,7 @@ impl<'g> Course<'g> {
         empire: &Empire,
         objective: &'g Objective,
         targets: &[Planet],
+        task: &'g Task,
     ) -> Self {
         let mut start = Game::empty(graph);
         let home = empire.home.and_then(|home| graph.find(home.at));
@@ -137,16 +141,27 @@ impl<'g> Course<'g> {
                 }
             }
         }
+        let mut kept = homes;
+        if objective.abandoning != Abandoning::AnyPlanet {
+            kept.extend(&owned);
+        }
         Self {
             graph,
-            may_abandon: objective.may_abandon && start.rules.can_abandon,
+            may_abandon: objective.abandoning != Abandoning::Never && start.rules.can_abandon,
             start,
             owned,
             targets: targets.iter().filter_map(|target| graph.find(target.at)).collect(),
             objective,
-            homes,
+            task,
+            kept,
             neighbours: vec![OnceLock::new(); graph.size()],
         }
+    }
+
+    /// Once this is true, each stage of the search gives up early. [`solve`](super::solve) then fails, so an
+    /// unfinished result is never used.
+    pub fn is_cancelled(&self) -> bool {
+        self.task.monitor().is_cancelled()
     }
 
     pub fn pace(&self) -> Seconds {
@@ -167,7 +182,7 @@ impl<'g> Course<'g> {
     }
 
     pub fn can_abandon(&self, planet: PlanetIndex) -> bool {
-        self.may_abandon && !self.homes.contains(&planet)
+        self.may_abandon && !self.kept.contains(&planet)
     }
 
     /// The energy that a target with these stats must hold in order to count.

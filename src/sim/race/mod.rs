@@ -15,7 +15,7 @@ mod scheme;
 mod search;
 mod seeds;
 
-use super::{Plan, PlanetGraph, PlanetIndex, engine::Upgrades};
+use super::{Plan, PlanetGraph, PlanetIndex, engine::Upgrades, unsupported_rules};
 use crate::{
     Error, Monitor, Obstacle,
     geometry::Coord,
@@ -75,8 +75,18 @@ pub struct Objective {
     pub targets: Targets,
     /// The least time between steps.
     pub pace: Seconds,
-    /// Whether to abandon planets, where the rules allow it.
-    pub may_abandon: bool,
+    pub abandoning: Abandoning,
+}
+
+/// Which planets a plan may abandon, where the rules allow abandoning. A home is never abandoned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Abandoning {
+    Never,
+    /// Only the planets that the plan itself captures.
+    #[default]
+    CapturedPlanets,
+    /// Also the planets that the player starts with.
+    AnyPlanet,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +108,7 @@ impl Objective {
     fn energy_percent(&self, world: &World) -> u64 {
         match self.targets {
             Targets::Planet(_) => 0,
-            Targets::OfRace => world.params.claim_victory_energy_percent,
+            Targets::OfRace => world.victory_energy_percent(),
         }
     }
 }
@@ -143,7 +153,8 @@ pub struct Solution<'w> {
     pub owned: Vec<PlanetIndex>,
 }
 
-/// The quickest plan found on the `known` planets, or what stands in the way. It fails only if it is cancelled.
+/// The quickest plan found on the `known` planets, or what stands in the way. It fails if it is cancelled, or if the
+/// world has a rule that the engine does not follow.
 pub fn solve<'w>(
     world: &'w World,
     known: &[Planet],
@@ -152,6 +163,11 @@ pub fn solve<'w>(
     effort: Effort,
     monitor: &Monitor,
 ) -> Result<Result<Solution<'w>, Obstacle>, Error> {
+    unsupported_rules::check_moves(world)?;
+    if matches!(objective.targets, Targets::OfRace) {
+        unsupported_rules::check_victory(world)?;
+    }
+    let task = monitor.task("Planning the route", "trial", None);
     let targets = match obstacle::allowed_targets(world, empire, objective) {
         Ok(targets) => targets,
         Err(obstacle) => return Ok(Err(obstacle)),
@@ -159,16 +175,19 @@ pub fn solve<'w>(
     let mut width = 1;
     loop {
         let graph = choose_planets(world, known, empire, &targets, width);
-        let course = Course::new(&graph, empire, objective, &targets);
-        let run = search::best_run(&course, first_schemes(&course, effort), effort.work(), monitor)?;
-        if let Some(mut game) = run.and_then(|run| replay::tidied(&course, run.steps)) {
+        let course = Course::new(&graph, empire, objective, &targets, &task);
+        let run = search::best_run(&course, first_schemes(&course, effort), effort.work())?;
+        let tidied = run.and_then(|run| replay::tidied(&course, run.steps));
+        monitor.check()?;
+        if let Some(mut game) = tidied {
             let owned = game.owned(PLAYER);
             let plan = game.take_plan(PLAYER);
             let seconds = game.now;
             return Ok(Ok(Solution { graph, plan, seconds, owned }));
         }
         if width == WIDER || effort != Effort::Full {
-            return Ok(Err(obstacle::explain(&course)));
+            let obstacle = obstacle::explain(&course);
+            return monitor.check().map(|()| Err(obstacle));
         }
         width = WIDER;
     }

@@ -89,8 +89,10 @@ fn involves(action: Action, planet: PlanetIndex) -> bool {
     }
 }
 
-/// `None` if a step is refused or cannot be made by hand, or if the objective is never reached.
+/// `None` if a step is refused or cannot be made by hand, if the objective is never reached, or if the search is
+/// cancelled.
 fn replay<'g>(course: &Course<'g>, steps: &Steps) -> Option<Game<'g>> {
+    course.task.advance(1).ok()?;
     let mut game = course.start.clone();
     follow_by_hand(&mut game, PLAYER, steps)?;
     match course.objective.targets {

@@ -6,10 +6,11 @@ use super::{
     follow::{Run, follow},
     scheme::Scheme,
 };
-use crate::{Error, Monitor};
+use crate::Error;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
+use std::mem;
 
 /// Costs are logarithms of seconds, so these are shares of a plan's time.
 const FIRST_TEMPERATURE: f64 = 0.003;
@@ -27,14 +28,11 @@ const MOST_DELIVERED: f64 = 1.5;
 
 /// A walk ends its round after this many tries, for each role of its best scheme, that have not bettered it.
 const FRUITLESS_TRIES: usize = 1000;
+/// Progress is reported after about this much work, since most trials take only microseconds.
+const WORK_BETWEEN_REPORTS: u64 = 20_000;
 
 /// The quickest run that wins, from `work` spent on improving `seeds`.
-pub fn best_run(
-    course: &Course,
-    seeds: Vec<Scheme>,
-    work: u64,
-    monitor: &Monitor,
-) -> Result<Option<Run>, Error> {
+pub fn best_run(course: &Course, seeds: Vec<Scheme>, work: u64) -> Result<Option<Run>, Error> {
     // Over many hours, a chain's small planets can use up all the steps by feeding one another.
     let start = |(number, seed): (u64, Scheme)| {
         Walk::new(course, seed.clone(), number).or_else(|| Walk::new(course, seed.without_relaying(), number))
@@ -50,7 +48,7 @@ pub fn best_run(
             let share_of_search = (f64::from(round) + done) / f64::from(rounds);
             FIRST_TEMPERATURE * (LAST_TEMPERATURE / FIRST_TEMPERATURE).powf(share_of_search)
         };
-        walks.par_iter_mut().try_for_each(|walk| walk.go_on(course, share, temperature, monitor))?;
+        walks.par_iter_mut().try_for_each(|walk| walk.go_on(course, share, temperature))?;
         walks.sort_by(|a, b| quickness(&a.best.1).total_cmp(&quickness(&b.best.1)));
         walks.truncate(walks.len().div_ceil(2).max(2));
     }
@@ -77,6 +75,7 @@ struct Walk {
 impl Walk {
     /// `None` unless the scheme wins. `number` seeds its luck.
     fn new(course: &Course, mut scheme: Scheme, number: u64) -> Option<Self> {
+        course.task.advance(1).ok()?;
         let run = Some(follow(course, &scheme)).filter(|run| run.is_won)?;
         let best = (scheme.clone(), run.clone());
         scheme.finish = scheme.finish.min(run.seconds);
@@ -91,17 +90,18 @@ impl Walk {
     }
 
     /// `temperature` takes the share of the work that is done.
-    fn go_on(
-        &mut self,
-        course: &Course,
-        work: u64,
-        temperature: impl Fn(f64) -> f64,
-        monitor: &Monitor,
-    ) -> Result<(), Error> {
+    fn go_on(&mut self, course: &Course, work: u64, temperature: impl Fn(f64) -> f64) -> Result<(), Error> {
         let mut done = 0;
         let mut fruitless = 0;
+        let mut unreported_trials = 0;
+        let mut next_report = 0;
         while done < work && fruitless < FRUITLESS_TRIES * self.best.0.roles.len() {
-            monitor.check()?;
+            course.task.monitor().check()?;
+            if done >= next_report {
+                course.task.advance(mem::take(&mut unreported_trials))?;
+                next_report = done + WORK_BETWEEN_REPORTS;
+            }
+            unreported_trials += 1;
             let scheme = changed(course, &self.scheme, self.run.seconds, &mut self.random);
             let run = follow(course, &scheme);
             done += run.work;

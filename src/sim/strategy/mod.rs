@@ -75,10 +75,12 @@ impl PlayerContext {
         at.distance(self.home) as f32
     }
 
-    /// Whether the player is blocked from `planet`, or leaves it to a teammate.
+    /// Whether the player is blocked from `planet`, or leaves it to a teammate or to a stranger.
     #[inline]
     pub fn must_avoid(&self, game: &Game, planet: PlanetIndex) -> bool {
-        game.is_blocked(self.player, planet) || game.is_left_to_teammate(self.player, planet)
+        game.is_blocked(self.player, planet)
+            || game.may_be_a_strangers(planet)
+            || game.is_left_to_teammate(self.player, planet)
     }
 
     /// A factor near 1 by which a choice is misjudged.

@@ -25,7 +25,7 @@ pub fn build(version: Version, mut base: Official) -> Result<Arc<dyn Rules>, Str
     };
     base.table = BaseStats::table(&base.params, speed);
     base.quasar_speed = Ratio::DOUBLE;
-    base.moves.arrivals = ArrivalLimit::InAll(base.params.max_receiving_planet);
+    base.moves.arrivals = ArrivalLimit::EachSide(base.params.max_receiving_planet);
     base.moves.has_least_withdrawal = matches!(version, Version::Ares3 | Version::Ares4);
 
     let zones = match Zones::new(&base.params) {

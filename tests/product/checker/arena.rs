@@ -52,10 +52,12 @@ impl Replay {
     /// Of a game that has been followed to its end.
     pub fn can_claim_victory(&self) -> bool {
         let targets = self.placed().iter().filter(|entry| entry["isTargetPlanet"] == true).map(coord);
+        let counts_blocks = self.world.get("TARGET_PLANET_HOLD_BLOCKS_REQUIRED").is_some();
+        let percent = if counts_blocks { 0.0 } else { self.key("CLAIM_VICTORY_ENERGY_PERCENT") };
         let counts = |at: &Coord| {
             let target = &self.planets[at];
             target.is_owned
-                && 100.0 * target.energy >= self.key("CLAIM_VICTORY_ENERGY_PERCENT") * target.energy_cap
+                && 100.0 * target.energy >= percent * target.energy_cap
                 && !self.is_blocked("BLOCK_CAPTURE", *at)
         };
         let required = self.key("TARGETS_REQUIRED_FOR_VICTORY").max(1.0);

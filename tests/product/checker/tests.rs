@@ -3,7 +3,7 @@
 use super::Replay;
 use crate::support::*;
 use dfmap::{
-    Coord, Map,
+    Coord, Map, Monitor,
     internal::{
         rank::{LoggedPlan, graph_around},
         sim::{
@@ -33,7 +33,7 @@ fn scripted_race() -> (Replay, Value) {
     sandbox.write("lobby.json", lobby.to_string());
     sandbox.ok("scan lobby.json -o m.dfmap");
     let map = Map::open(sandbox.path("m.dfmap")).unwrap();
-    let (graph, homes) = graph_around(&map, &[HOME], &PlaySettings::default()).unwrap();
+    let (graph, homes) = graph_around(&map, &[HOME], &PlaySettings::default(), &Monitor::new()).unwrap();
     let [home, field, rip, target] = [0, 30, 60, 90].map(|x| graph.find(Coord::new(x, 40)).unwrap());
     let send = |from, to, energy, silver| Action::Send {
         from,

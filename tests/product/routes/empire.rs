@@ -1,7 +1,8 @@
 //! Routes from a player's own planets, as the console line copies them.
 
-use super::{check_route, planet_near, small_round};
+use super::{check_route, moves_with, planet_near, small_round};
 use crate::{checker::Replay, support::*};
+use dfmap::{Map, Monitor, RouteQuery};
 use serde_json::{Value, json};
 
 /// As the client gives a planet, in units.
@@ -49,6 +50,30 @@ fn a_route_starts_from_the_energy_silver_ranks_and_junk_that_a_player_has() {
     assert!(list(&plan["upgrades"]).iter().any(|upgrade| coord(&upgrade["at"]) == coord(&base)), "{plan}");
     game.world["SPACE_JUNK_LIMIT"] = json!(2000);
     check_route(game, &plan, coord(&target), 10);
+}
+
+#[test]
+fn a_players_own_planets_are_abandoned_only_on_request() {
+    let sandbox = small_round();
+    let base = planet_near(&sandbox, 3, "-900,0");
+    let target = planet_near(&sandbox, 1, "1200,0");
+    let mine = json!({"myPlanets": [owned(&base, 3000.0)]}).to_string();
+    sandbox.write("mine.json", &mine);
+    let line = format!("route m.dfmap --mine mine.json --to {}", pair(&target));
+    let keeps_base =
+        |plan: &Value| moves_with(plan, "abandons").all(|made| coord(&made["from"]) != coord(&base));
+
+    let usual = sandbox.json(&line);
+    assert!(keeps_base(&usual), "{usual}");
+    assert!(!keeps_base(&sandbox.json(&format!("{line} --abandon"))));
+    sandbox.says(&format!("{line} --abandon"), 0, &[&format!("level 3 planet at {}", coord(&base))]);
+    sandbox.says(&format!("{line} --abandon --no-abandon"), 2, &["cannot be used with"]);
+
+    let map = Map::open(sandbox.path("m.dfmap")).unwrap();
+    let monitor = Monitor::new();
+    let query =
+        RouteQuery::to(coord(&target)).from_my_planets(mine.as_bytes(), "mine", map.world(), &monitor);
+    assert_eq!(json!(query.unwrap().plan(&map, &monitor).unwrap()), usual);
 }
 
 #[test]

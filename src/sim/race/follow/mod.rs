@@ -88,7 +88,7 @@ impl Follower<'_> {
         (0..self.progress.len()).for_each(|role| self.rethink(role));
         let mut victory = self.victory_time();
         let mut turns = 0;
-        loop {
+        while !self.course.is_cancelled() {
             let (turn, role) = self.next_turn();
             let arrival = self.game.next_arrival().map_or(f64::INFINITY, |time| time.0 as f64);
             let has_turn = turn < victory.min(end) && turns < 2 * MAX_STEPS && self.steps.len() < MAX_STEPS;

@@ -38,7 +38,8 @@ impl Hop {
             is_backward: false,
         };
         let is_in_reach = from_home <= context.reach.targets as f32 && route.distance <= context.reach.route;
-        (is_in_reach && !game.is_blocked(context.player, route.to)).then_some(hop)
+        let is_open = !game.is_blocked(context.player, route.to) && !game.may_be_a_strangers(route.to);
+        (is_in_reach && is_open).then_some(hop)
     }
 
     pub fn between(game: &Game, context: &PlayerContext, from: PlanetIndex, to: PlanetIndex) -> Option<Self> {

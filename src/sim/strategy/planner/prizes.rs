@@ -74,7 +74,7 @@ impl Prizes {
             let node = game.graph.node(planet);
             let value = self.value(node, &game.stored_state(planet), seconds_left / 2.0);
             let cost = (node.stats.pirates * node.stats.defense) as f32 / 100_000.0;
-            if value > 0.0 {
+            if value > 0.0 && !game.may_be_a_strangers(planet) {
                 self.landmarks.push(Landmark {
                     planet,
                     at: node.planet.at,

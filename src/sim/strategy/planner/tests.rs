@@ -1,12 +1,14 @@
 use crate::{
-    World,
+    Monitor, World,
     sim::{Outcome, PlanetGraph, PlaySettings, Player, StrategyKind, Variation},
     test_support::{graph, planet, without_junk},
     world::Seconds,
 };
 
 fn play(graph: &PlanetGraph, strategy: StrategyKind) -> Outcome {
-    PlaySettings { strategy, ..PlaySettings::default() }.play_alone(graph, 0, Variation::Plain)
+    PlaySettings { strategy, ..PlaySettings::default() }
+        .play_alone(graph, 0, Variation::Plain, &Monitor::new())
+        .unwrap()
 }
 
 #[test]
@@ -42,7 +44,7 @@ fn it_makes_no_move_that_would_land_after_the_end() {
     let graph = graph(&world, [planet(&world, 0, 500, 0), planet(&world, 60, 500, 0)]);
     let moves = |seconds| {
         let settings = PlaySettings { horizon: Seconds(seconds), ..PlaySettings::default() };
-        settings.play_alone(&graph, 0, Variation::Plain).plan.moves.len()
+        settings.play_alone(&graph, 0, Variation::Plain, &Monitor::new()).unwrap().plan.moves.len()
     };
     assert!(moves(79) == 0 && moves(1800) > 0);
 }
@@ -57,7 +59,7 @@ fn it_beats_a_naive_opponent_from_either_side() {
         let players = [(planner_home, StrategyKind::Planner), (naive_home, StrategyKind::Naive)];
         let players =
             players.map(|(home, kind)| Player { home, team: None, strategy: kind.start(&graph, &settings) });
-        let [planner, naive] = settings.play(&graph, players, Variation::Plain);
+        let [planner, naive] = settings.play(&graph, players, Variation::Plain, &Monitor::new()).unwrap();
         assert!(planner.score > naive.score, "{} against {}", planner.score, naive.score);
     }
 }
