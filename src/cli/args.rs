@@ -1,13 +1,15 @@
 //! Flags that several commands take, and how their values are read.
 
+mod place;
 mod values;
 
+pub use place::{Disc, Place, Places};
 pub use values::{distance, duration, game_seconds, seed, whole, whole_in};
 
 use super::{Usage, progress};
 use crate::{
     config::unambiguous_decimal,
-    geometry::{Coord, Rect, Region, parse_numbers},
+    geometry::{Coord, Rect, Region},
     kernel::KernelChoice,
     rank::Query,
     scan::Scanner,
@@ -68,12 +70,6 @@ fn inner_radius(text: &str) -> Result<u32, String> {
     distance(rounded_up.as_deref().unwrap_or(text))
 }
 
-/// `X,Y,R`.
-pub fn disc(text: &str) -> Result<Region, String> {
-    let [x, y, radius] = parse_numbers(text, "X,Y,R")?;
-    Ok(Region::disc(format!("{x},{y}").parse()?, distance(&radius.to_string())?))
-}
-
 /// The part of the plane that a command works on.
 #[derive(Args)]
 pub struct RegionArgs {
@@ -85,13 +81,13 @@ pub struct RegionArgs {
     radius: Option<u32>,
     /// The disc's centre [default: 0,0]
     #[arg(long, value_name = "X,Y", requires = "radius")]
-    center: Option<Coord>,
+    center: Option<Place>,
 }
 
 impl RegionArgs {
     /// The region asked for, if one was.
-    pub fn region(&self) -> Result<Option<Region>> {
-        let center = self.center.unwrap_or(Coord::ORIGIN);
+    pub fn region(&self, places: &Places) -> Result<Option<Region>> {
+        let center = places.find_if_given(&self.center)?.unwrap_or(Coord::ORIGIN);
         let reach = center.x.unsigned_abs().max(center.y.unsigned_abs());
         if self.radius.is_some_and(|radius| reach + radius > MAX_DISTANCE + 1) {
             return Err(Usage(format!(
@@ -100,10 +96,6 @@ impl RegionArgs {
             .into());
         }
         Ok(self.rect.map(Region::Rect).or(self.radius.map(|radius| Region::disc(center, radius))))
-    }
-
-    pub fn or_world(&self, world: &World) -> Result<Region> {
-        Ok(self.region()?.unwrap_or(world.region()))
     }
 }
 
@@ -115,7 +107,7 @@ pub struct FilterArgs {
     area: RegionArgs,
     /// Only planets --within a distance of this place
     #[arg(long, value_name = "X,Y", requires = "within")]
-    near: Option<Coord>,
+    near: Option<Place>,
     /// The distance from --near
     #[arg(long, value_name = "R", value_parser = distance, requires = "near")]
     within: Option<u32>,
@@ -137,10 +129,13 @@ pub struct FilterArgs {
 }
 
 impl FilterArgs {
-    pub fn filter(&self) -> Result<Filter> {
-        let near = self.near.zip(self.within).map(|(center, radius)| Region::disc(center, radius));
+    pub fn filter(&self, places: &Places) -> Result<Filter> {
+        let near = places
+            .find_if_given(&self.near)?
+            .zip(self.within)
+            .map(|(center, radius)| Region::disc(center, radius));
         Ok(Filter {
-            regions: self.area.region()?.into_iter().chain(near).collect(),
+            regions: self.area.region(places)?.into_iter().chain(near).collect(),
             levels: self.level.unwrap_or_default(),
             kinds: self.kinds.clone(),
             spaces: self.space.clone(),
@@ -150,8 +145,8 @@ impl FilterArgs {
     }
 
     /// The place that distances are measured from, if one is given.
-    pub fn center(&self) -> Option<Coord> {
-        self.near.or(self.area.center)
+    pub fn center(&self, places: &Places) -> Result<Option<Coord>> {
+        places.find_if_given(if self.near.is_some() { &self.near } else { &self.area.center })
     }
 
     pub fn has_near_without_within(&self) -> bool {
@@ -159,10 +154,10 @@ impl FilterArgs {
     }
 
     /// The filter for a picture, in which `--rect` and `--radius` frame the view and hide nothing.
-    pub fn view_and_filter(&self) -> Result<(Option<Rect>, Filter)> {
-        let mut filter = self.filter()?;
+    pub fn view_and_filter(&self, places: &Places) -> Result<(Option<Rect>, Filter)> {
+        let mut filter = self.filter(places)?;
         let view = filter.regions.first().map(|region| region.bounds());
-        if let Some(area) = self.area.region()? {
+        if let Some(area) = self.area.region(places)? {
             filter.regions[0] = area.bounds().into();
         }
         Ok((view, filter))

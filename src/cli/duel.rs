@@ -2,7 +2,7 @@
 
 use super::{
     Usage,
-    args::{self, GlobalArgs, SimulationArgs},
+    args::{self, GlobalArgs, Place, Places, SimulationArgs},
     homes::warn_if_provisional,
     output::{Out, ReportFormat, table},
     progress,
@@ -31,9 +31,9 @@ Examples:
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// From 2 to 64 homes
+    /// From 2 to 64 homes, each as X,Y or as its id
     #[arg(value_name = "X,Y", num_args = 2..=64, required = true)]
-    homes: Vec<Coord>,
+    homes: Vec<Place>,
     #[command(flatten)]
     series: SeriesArgs,
     #[command(flatten)]
@@ -61,11 +61,11 @@ pub fn pair_json(pair: &Pair) -> Value {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let homes = &self.homes;
+        let map = global.map(&self.map)?;
+        let homes = &Places::of_map(&map).find_all(&self.homes)?;
         if let Some(twice) = (1..homes.len()).find(|&index| homes[..index].contains(&homes[index])) {
             bail!(Usage(format!("{} is given twice, and a home cannot play itself", homes[twice])));
         }
-        let map = global.map(&self.map)?;
         map.warn_of_planets_beyond_rim(&progress::monitor())?;
         let SeriesArgs { runs, seed } = self.series;
         let play = self.simulation.play(map.world());

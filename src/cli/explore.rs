@@ -2,14 +2,15 @@
 
 use super::{
     Usage,
-    args::{self, GlobalArgs, SimulationArgs},
+    args::{self, GlobalArgs, Place, Places, SimulationArgs},
     homes::{self, Listing},
-    output::{Out, ReportFormat, quoted, tell, warn},
+    output::{Out, ReportFormat, quoted, shown, tell, warn},
     progress, scan, scan_report,
     source::{FOLDER, LoadedWorld, default_map, world_for_map},
+    suggest::play_flags,
 };
 use crate::{
-    Error, Explore,
+    Error, Explore, RouteError,
     config::GAME_URL,
     files,
     geometry::Coord,
@@ -57,10 +58,10 @@ pub struct Args {
     all: bool,
     /// Start here, and not where there is most room to spawn
     #[arg(long, value_name = "X,Y")]
-    near: Option<Coord>,
+    near: Option<Place>,
     /// Start in a part of the spawn area that this number picks, and list the homes there. Without it,
     /// everyone gets the same homes
-    #[arg(long, value_name = "N", conflicts_with = "near")]
+    #[arg(long, value_name = "N", value_parser = args::seed, conflicts_with = "near")]
     seed: Option<u64>,
     /// Scan one share of the area, to split the work among machines: I/N is share I of N, counted from 0.
     /// Homes are listed once `dfmap import` has merged the shares
@@ -97,7 +98,8 @@ impl Args {
         }
         let world = world_for_map(&map_path, &world);
         let query = self.simulation.query().top(self.top as usize);
-        let explore = self.explore().query(query.clone());
+        let explore =
+            self.explore(Places::new(&world, &map_path).find_if_given(&self.near)?).query(query.clone());
         let monitor = progress::monitor();
         let is_race = explore.is_for_race(&world);
         let region = if is_race { race_region(&world).map_err(Error::from)? } else { world.region() };
@@ -124,15 +126,29 @@ impl Args {
         tell(format!("{} The map has {} of the world.", scan_report::summary_text(&summary), percent(share)));
         monitor.check()?;
         if self.shard() != Shard::ALL {
-            return self.report_shard(out, &summary, &map_path, name);
+            return self.report_shard(
+                out,
+                &summary,
+                &map_path,
+                name,
+                &(play_flags(&query) + &global.world_flags()),
+            );
         }
 
-        let ranking = explore.rank(&map, &start, &mut scanner)?;
-        homes::tell_counts(&ranking, &map);
+        let suggestions = global.suggestions(&map_path, &map, &query);
+        let ranking = explore.rank(&map, &start, &mut scanner).inspect_err(|error| {
+            if let Error::Route(RouteError::UnsupportedRule { key, .. }) = error {
+                let command = suggestions.spawn_without_rule(key);
+                tell(format!(
+                    "The scan is saved. To list its homes without changing the map, run: {command}"
+                ));
+            }
+        })?;
+        homes::tell_counts(&ranking, &map, &suggestions);
         let picture = Picture::of_map(&map).title_from_name(name).view_scanned_area().homes(&ranking);
         picture.monitor(monitor).made_by_explore().write_png(&picture_path)?;
 
-        let listing = Listing { map: &map, url: None, play: ranking.play };
+        let listing = Listing { map: &map, url: None, play: ranking.play, suggestions };
         let json = json!({
             "goal": ranking.goal(),
             "map": map_path.to_string_lossy(),
@@ -146,18 +162,18 @@ impl Args {
             if !ranking.homes.is_empty() {
                 advice.iter().try_for_each(|line| writeln!(out, "{line}"))?;
             }
-            writeln!(out, "\nMap: {}\nPicture: {}", map_path.display(), picture_path.display())
+            writeln!(out, "\nMap: {}\nPicture: {}", shown(&map_path), shown(&picture_path))
         })
     }
 
-    fn explore(&self) -> Explore {
+    fn explore(&self, near: Option<Coord>) -> Explore {
         let explore = match self.time {
             Some(limit) => Explore::new().time_limit(limit),
             None if self.all => Explore::new().whole_world(),
             None => Explore::new(),
         };
         let explore = explore.shard(self.shard());
-        match (self.near, self.seed) {
+        match (near, self.seed) {
             (Some(start), _) => explore.near(start),
             (None, Some(seed)) => explore.seed(seed),
             (None, None) => explore,
@@ -184,17 +200,18 @@ impl Args {
         Ok(lines)
     }
 
-    fn report_shard(&self, out: Out, summary: &Summary, map: &Path, name: &str) -> Result<()> {
+    /// `flags` are for the command that will list the homes.
+    fn report_shard(&self, out: Out, summary: &Summary, map: &Path, name: &str, flags: &str) -> Result<()> {
         let scan = scan_report::summary_json(summary, map);
         let json = json!({"map": map.to_string_lossy(), "png": null, "scan": scan, "homes": []});
         let whole = quoted(&default_map(files::folder_of(map), name));
         self.report.write(out, &json, |out| {
-            writeln!(out, "Map: {}", map.display())?;
+            writeln!(out, "Map: {}", shown(map))?;
             writeln!(
                 out,
                 "\nA share has no homes of its own. Gather every share's map on one machine, and run:"
             )?;
-            writeln!(out, "    dfmap import {whole} SHARE_MAPS...\n    dfmap spawn {whole}")
+            writeln!(out, "    dfmap import {whole} SHARE_MAPS...\n    dfmap spawn {whole}{flags}")
         })
     }
 

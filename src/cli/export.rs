@@ -1,8 +1,8 @@
 //! `dfmap export`
 
 use super::{
-    args::{self, FilterArgs, GlobalArgs},
-    output::{Out, ReportFormat, hint, tell, warn},
+    args::{self, FilterArgs, GlobalArgs, Places},
+    output::{Out, ReportFormat, hint, shown, tell, warn},
     planets::warn_if_unscanned,
     progress,
 };
@@ -69,8 +69,8 @@ impl Args {
         let is_stream = output_file::is_stream(&self.output);
         let to_stdout = self.output == Path::new("-")
             || (is_stream && files::is_same_file(&self.output, Path::new("/dev/stdout")));
-        let filter = self.filters.filter()?;
         let map = global.map(&self.map)?;
+        let filter = self.filters.filter(&Places::of_map(&map))?;
         let whole_world = filter.is_selective().then(|| map.world().region());
         if let Some(region) = filter.regions.last().copied().or(whole_world) {
             warn_if_unscanned(&map, region)?;
@@ -110,7 +110,7 @@ impl Args {
         }
         self.report.write(out, &exported, |out| {
             writeln!(out, "{}", summary(&exported))?;
-            exported.files.iter().try_for_each(|file| writeln!(out, "{}", file.display()))
+            exported.files.iter().try_for_each(|file| writeln!(out, "{}", shown(file)))
         })
     }
 }

@@ -71,7 +71,12 @@ impl Args {
         let map = global.map(&self.map)?;
         let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
         let play = query.play(map.world());
-        let listing = Listing { map: &map, url: self.url.as_deref(), play };
+        let listing = Listing {
+            map: &map,
+            url: self.url.as_deref(),
+            play,
+            suggestions: global.suggestions(&self.map, &map, &query),
+        };
         let SeriesArgs { runs, seed } = self.series;
         let lobby = fair(
             &map,

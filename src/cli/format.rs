@@ -1,6 +1,6 @@
 //! `--format`: a result as a table, as JSON or as CSV.
 
-use super::output::{Out, escaped};
+use super::output::{Out, escaped, escaped_lines};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -70,11 +70,12 @@ impl ListFormat {
     }
 }
 
-/// A table may quote file names and links, which must not control the terminal.
+/// A table may quote file names and links, which must not control the terminal. Line breaks pass through, so
+/// `table` must write a path with [`shown`](super::output::shown).
 pub fn write_escaped(out: Out, table: impl FnOnce(Out) -> io::Result<()>) -> Result<()> {
     let mut text = Vec::new();
     table(&mut text)?;
-    Ok(out.write_all(escaped(&String::from_utf8_lossy(&text)).as_bytes())?)
+    Ok(out.write_all(escaped_lines(&String::from_utf8_lossy(&text)).as_bytes())?)
 }
 
 fn write_json_array(out: Out, rows: impl Iterator<Item = Result<Value>>) -> Result<()> {

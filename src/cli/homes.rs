@@ -4,6 +4,7 @@ use super::{
     hints,
     output::{Out, hint, quoted, scan_command, table, tell, warn},
     race,
+    suggest::Suggestions,
 };
 use crate::{
     geometry::Region,
@@ -43,6 +44,7 @@ pub struct Listing<'a> {
     pub url: Option<&'a str>,
     /// How the homes were played.
     pub play: PlaySettings,
+    pub suggestions: Suggestions,
 }
 
 fn why_unranked(home: &Home) -> Option<String> {
@@ -164,7 +166,7 @@ impl Listing<'_> {
     pub fn write_footnotes(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         let Self { map, play, .. } = self;
         if homes.iter().any(|home| home.race.is_some()) {
-            race::write_footnote(out, homes, map.path(), play)?;
+            race::write_footnote(out, homes, &self.suggestions)?;
         } else {
             writeln!(out, "\nThe score is the {}.", play.score_meaning(map.world()))?;
         }
@@ -240,11 +242,11 @@ pub fn what_was_scored(world: &World) -> Option<String> {
 }
 
 /// Says how many homes the ranking could draw on, why the others are left out, and what to do if there are none.
-pub fn tell_counts(ranking: &Ranking, map: &Map) {
+pub fn tell_counts(ranking: &Ranking, map: &Map, suggestions: &Suggestions) {
     warn_if_links_are_ignored(map);
     if let Some(shortage) = ranking.shortage {
         warn(shortage);
-        hints::for_shortage(shortage, Some(map.path())).into_iter().for_each(hint);
+        hints::for_shortage(shortage, Some(suggestions)).into_iter().for_each(hint);
         return;
     }
     tell(counts_text(ranking.counts));

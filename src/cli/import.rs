@@ -4,7 +4,7 @@ use super::{
     Usage,
     args::GlobalArgs,
     hints,
-    output::{Out, ReportFormat, warn},
+    output::{Out, ReportFormat, shown, warn},
     progress,
     source::{is_preset, world_for_map},
 };
@@ -84,7 +84,7 @@ fn write_summary(out: Out, imported: &Imported, map: &Path) -> io::Result<()> {
     let checked = counted(imported.checked, "planet");
     let added = counted(imported.planets, "planet");
     let cells = grouped(imported.cells);
-    writeln!(out, "Checked {checked}, and added {added} on {cells} cells to {}.", map.display())?;
+    writeln!(out, "Checked {checked}, and added {added} on {cells} cells to {}.", shown(map))?;
     if imported.incomplete_cells > 0 {
         let incomplete = grouped(imported.incomplete_cells);
         writeln!(out, "Another {incomplete} cells lack planets, and do not count as scanned.")?;

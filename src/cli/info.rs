@@ -3,14 +3,14 @@
 use super::{
     args::GlobalArgs,
     homes::what_was_scored,
-    output::{Out, ReportFormat, table},
+    output::{Out, ReportFormat, escaped, table},
     source::LoadedWorld,
 };
 use crate::{
     hash::{KeyedHash, Mimc},
     map::{self, Map},
     sim::Goal,
-    text::{counted, grouped, is_ambiguous_number, percent, span},
+    text::{counted, grouped, is_ambiguous_number, percent, span, whole_number, with_ascii_punctuation},
     world::{Origin, World},
 };
 use anyhow::Result;
@@ -37,11 +37,13 @@ pub struct Args {
 }
 
 fn hash_rate(text: &str) -> Result<f64, String> {
-    let text = text.trim().trim_end_matches("/s").replace('_', "").to_ascii_lowercase();
+    let text =
+        with_ascii_punctuation(text).trim().to_ascii_lowercase().trim_end_matches("/s").replace('_', "");
+    let number =
+        |text: &str| whole_number(text).map(|number| number as f64).or_else(|| text.trim().parse().ok());
     let prefixes = [("k", 1e3), ("m", 1e6), ("g", 1e9), ("t", 1e12), ("", 1.0)];
-    let rate = prefixes
-        .into_iter()
-        .find_map(|(prefix, factor)| Some(text.strip_suffix(prefix)?.trim().parse::<f64>().ok()? * factor));
+    let rate =
+        prefixes.into_iter().find_map(|(prefix, factor)| Some(number(text.strip_suffix(prefix)?)? * factor));
     rate.filter(|rate| !is_ambiguous_number(&text) && (1.0..=1e18).contains(rate))
         .ok_or_else(|| "expected hashes a second, from 1 up, such as 500k or 60M".into())
 }
@@ -127,7 +129,7 @@ impl Args {
             }
         }
         self.report.write(out, &fields, |out| {
-            write_overview(out, &world, &name)?;
+            write_overview(out, &world, &escaped(&name))?;
             size.write(out, &world)?;
             write_keys(out, &world)?;
             contents.map_or(Ok(()), |contents| contents.write(out))

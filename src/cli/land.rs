@@ -1,7 +1,7 @@
 //! `dfmap land`
 
 use super::{
-    args::GlobalArgs,
+    args::{GlobalArgs, Place, Places},
     output::{Out, ReportFormat, warn},
     progress,
     source::LoadedWorld,
@@ -23,9 +23,9 @@ Examples:
 pub struct Args {
     /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
     world: PathBuf,
-    /// The search centre, or a link that has one
-    #[arg(value_name = "X,Y")]
-    link: Link,
+    /// The search centre, a link that has one, or a planet's id
+    #[arg(value_name = "X,Y", value_parser = search_center)]
+    center: Place,
     /// The ids of planets that are already on chain, whole or as `dfmap planets` shortens them
     #[arg(long, value_name = "ID,...", value_delimiter = ',')]
     taken: Vec<IdPattern>,
@@ -33,16 +33,22 @@ pub struct Args {
     report: ReportFormat,
 }
 
+fn search_center(text: &str) -> Result<Place, String> {
+    text.parse().map(|link: Link| Place::At(link.center)).or_else(|_| text.parse())
+}
+
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let LoadedWorld { world, map, .. } = global.world(&self.world)?;
+        let loaded = global.world(&self.world)?;
+        let link = Link::new(Places::of_world(&loaded).find(&self.center)?);
+        let LoadedWorld { world, map, .. } = loaded;
         if map.is_none() {
             world.check_real_hash()?;
         }
         let is_taken = |id| self.taken.iter().any(|pattern| pattern.matches(id));
         let source = map.as_ref().map(|map| map as &dyn PlanetSource);
         let Landing { planet, first_try, refusal, if_taken, expiry } =
-            land(self.link, &world, is_taken, source, &mut global.scanner(), &progress::monitor())?;
+            land(link, &world, is_taken, source, &mut global.scanner(), &progress::monitor())?;
         if let Some(reason) = refusal {
             warn(format!("the client picks this planet, and then cannot join on it: {reason}"));
         }
@@ -56,7 +62,7 @@ impl Args {
             "link_expiry": expiry,
         });
         self.report.write(out, &json, |out| {
-            let (center, home, id) = (self.link.center, planet.at, planet.id);
+            let (center, home, id) = (link.center, planet.at, planet.id);
             if first_try == home {
                 writeln!(out, "A search from {center} lands on {home}, whose id is {id}.")?;
             } else {

@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod command_line;
 mod duel;
 mod explore;
 mod export;
@@ -29,6 +30,7 @@ mod serve;
 mod source;
 mod spawn;
 mod steps;
+mod suggest;
 mod verify;
 
 use crate::{
@@ -42,7 +44,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 use output::{Out, hint, tell};
 use std::{
     env,
-    ffi::OsString,
     io::{self, BufWriter, Write},
     panic,
     process::ExitCode,
@@ -98,6 +99,7 @@ enum Command {
         after_help = "Examples:\n  dfmap completions bash > ~/.local/share/bash-completion/completions/dfmap"
     )]
     Completions {
+        #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
 }
@@ -119,11 +121,11 @@ pub fn main() -> ExitCode {
         // SAFETY: no other thread has been started.
         unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
-    let Cli { command, global } = match Cli::try_parse_from(args_os().map(protect_negative)) {
+    let words: Vec<_> = args_os().collect();
+    let Cli { command, global } = match command_line::parse(&words) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
-            // Takes out the space that `protect_negative` put in.
-            tell(error.to_string().replace("' -", "'-").trim_end());
+            command_line::tell_refusal::<Cli>(&words, &error);
             return ExitCode::from(2);
         }
         Err(help) => return print_help(&help),
@@ -178,17 +180,6 @@ fn report_failure(error: &anyhow::Error) -> ExitCode {
     ExitCode::from(if is_usage { 2 } else { 1 })
 }
 
-/// Puts a space before an argument such as `-3,4`, which would otherwise be taken for flags.
-fn protect_negative(argument: OsString) -> OsString {
-    let numeric = |rest: &str| {
-        rest.starts_with(|c: char| c.is_ascii_digit()) && rest.chars().all(|c| "0123456789,.- ".contains(c))
-    };
-    match argument.to_str() {
-        Some(text) if text.strip_prefix('-').is_some_and(numeric) => format!(" {text}").into(),
-        _ => argument,
-    }
-}
-
 fn run(command: Command, global: &GlobalArgs, out: Out) -> Result<()> {
     if let Some(threads) = global.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
@@ -236,9 +227,8 @@ mod tests {
             assert!(!examples.is_empty(), "{} has no examples", command.get_name());
             for example in examples {
                 let words = example.split("  ").next().unwrap().split(' ').take_while(|word| *word != ">");
-                let parsed = Cli::try_parse_from(
-                    ["dfmap"].into_iter().chain(words).map(|word| protect_negative(word.into())),
-                );
+                let words: Vec<_> = ["dfmap"].into_iter().chain(words).map(Into::into).collect();
+                let parsed = command_line::parse::<Cli>(&words);
                 assert!(parsed.is_ok(), "{example}: {}", parsed.err().unwrap());
             }
         }

@@ -1,7 +1,7 @@
 //! `dfmap odds`
 
 use super::{
-    args::{FilterArgs, GlobalArgs},
+    args::{FilterArgs, GlobalArgs, Places},
     output::{Out, ReportFormat, warn},
     progress,
 };
@@ -30,8 +30,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let world = global.world(&self.world)?.world;
-        let mut filter = self.filters.filter()?;
+        let loaded = global.world(&self.world)?;
+        let mut filter = self.filters.filter(&Places::of_world(&loaded))?;
+        let world = loaded.world;
         if filter.regions.is_empty() {
             filter.regions.push(world.region());
         }

@@ -1,14 +1,13 @@
 //! `dfmap opening`
 
 use super::{
-    args::{GlobalArgs, SimulationArgs},
+    args::{GlobalArgs, Place, Places, SimulationArgs},
     homes::warn_if_provisional,
     output::{Out, ReportFormat, warn},
     progress, route,
     steps::{write_captures, write_states, write_steps},
 };
 use crate::{
-    geometry::Coord,
     rank::{GameState, Opening, opening},
     text::counted,
     world::World,
@@ -27,9 +26,9 @@ Examples:
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
-    /// The home to play from
+    /// The home to play from, as X,Y or as its id
     #[arg(value_name = "X,Y")]
-    home: Coord,
+    home: Place,
     /// Show every move, upgrade and withdrawal, as a plan to follow. JSON always has them
     #[arg(long, visible_alias = "all")]
     moves: bool,
@@ -54,10 +53,11 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
         map.warn_of_planets_beyond_rim(&progress::monitor())?;
-        let opening = opening(&map, self.home, &self.simulation.play(map.world()), &progress::monitor())?;
+        let home = Places::of_map(&map).find(&self.home)?;
+        let opening = opening(&map, home, &self.simulation.play(map.world()), &progress::monitor())?;
         warn_if_provisional(&map, opening.still_to_scan);
         if let Some(reason) = opening.cannot_join {
-            warn(format!("no one can start on {}: {reason}", self.home));
+            warn(format!("no one can start on {}: {reason}", home));
         }
         let states = || opening.states(map.world()).context("the plan could not be played again");
         let report = Report { opening: &opening, states: self.states.then(states).transpose()? };

@@ -1,7 +1,10 @@
 //! Text for the terminal: messages on standard error, tables, and commands to paste.
 
 use super::{hints, progress};
-use crate::geometry::Region;
+use crate::{
+    config::{CONSOLE_LINE, EMPIRE_LINE},
+    geometry::Region,
+};
 use comfy_table::{CellAlignment, Table};
 use std::{
     fmt::Display,
@@ -13,12 +16,12 @@ pub use super::format::{Format, ListFormat, ReportFormat};
 
 pub type Out<'a> = &'a mut dyn Write;
 
-/// `text`, with each character that could control a terminal or reorder a line written as in JSON.
+/// `text`, with each character that could control a terminal, start a line or reorder a line written as in JSON.
 pub fn escaped(text: &str) -> String {
-    let is_reordering = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_reordering = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        if (c.is_control() && c != '\n') || is_reordering(c) {
+        if c.is_control() || is_reordering(c) {
             safe += &format!("\\u{:04x}", u32::from(c));
         } else {
             safe.push(c);
@@ -27,10 +30,30 @@ pub fn escaped(text: &str) -> String {
     safe
 }
 
-/// A line for the user. There is nothing to do if it cannot be written.
+/// Like [`escaped`], for text whose line breaks are all dfmap's own.
+pub fn escaped_lines(text: &str) -> String {
+    text.split('\n').map(escaped).collect::<Vec<_>>().join("\n")
+}
+
+/// A path, safe to print among other lines.
+pub fn shown(path: &Path) -> String {
+    escaped(&path.to_string_lossy())
+}
+
+/// One line for the user. A message may quote a file, an argument or a node, so its line breaks are escaped. Only
+/// a console line at its end gets a line of its own, to be copied.
 pub fn tell(message: impl Display) {
-    let message = escaped(&message.to_string());
-    progress::above_bar(|| _ = writeln!(io::stderr(), "{message}"));
+    let message = message.to_string();
+    let endings = [CONSOLE_LINE, EMPIRE_LINE].map(|line| format!("\n\n    {line}"));
+    let split = endings.iter().find_map(|ending| Some((message.strip_suffix(ending)?, ending.as_str())));
+    let (text, ending) = split.unwrap_or((&message, ""));
+    tell_lines(&(escaped(text) + ending));
+}
+
+/// Lines for the user, whose line breaks are all dfmap's own. There is nothing to do if they cannot be written.
+pub fn tell_lines(text: &str) {
+    let text = escaped_lines(text);
+    progress::above_bar(|| _ = writeln!(io::stderr(), "{text}"));
 }
 
 pub fn warn(message: impl Display) {
@@ -75,11 +98,23 @@ pub fn table(out: Out, headings: &[&str], rows: impl IntoIterator<Item = Vec<Str
 pub fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     // A leading dash would make it a flag.
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    if text.starts_with('-') { quoted_word(&format!("./{text}")) } else { quoted_word(&text) }
+}
+
+/// Any argument, as it can be pasted into a shell.
+pub fn quoted_word(text: &str) -> String {
+    let text = escaped(text);
     if cfg!(windows) {
         return quoted_for_windows(&text);
     }
-    // Only a NUL cannot be quoted, and no path has one.
+    // shlex quotes these too, although no shell gives them a meaning within an argument.
+    if text
+        .split(['=', ','])
+        .all(|part| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+    {
+        return text;
+    }
+    // Only a NUL cannot be quoted, and that is escaped.
     shlex::try_quote(&text).unwrap_or_default().into_owned()
 }
 

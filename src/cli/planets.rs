@@ -2,7 +2,7 @@
 
 use super::{
     Usage,
-    args::{self, FilterArgs, GlobalArgs},
+    args::{self, FilterArgs, GlobalArgs, Places},
     output::{Format, ListFormat, Out, scan_command, table, warn},
     progress,
 };
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = args::distance)]
     limit: Option<u32>,
     /// The order, with distances from --near, --center or else 0,0 [default: by x and then by y]
-    #[arg(long, value_name = "BY")]
+    #[arg(long, value_name = "BY", ignore_case = true)]
     sort: Option<Order>,
     /// List the places that have at least this many matching planets within --spread, those with most first
     #[arg(long, value_name = "N", value_parser = args::whole(1..=1_000_000), conflicts_with = "sort")]
@@ -75,40 +75,39 @@ impl Args {
             bail!(Usage("--near needs --within R, or --sort distance".into()));
         }
         let map = global.map(&self.map)?;
-        let filter = self.filters.filter()?;
+        let places = Places::of_map(&map);
+        let filter = self.filters.filter(&places)?;
+        // Where distances are measured from, if they are listed.
+        let center = self.filters.center(&places)?.or(self.sort.map(|_| Coord::ORIGIN));
         let monitor = progress::monitor();
         let task = monitor.task("Reading planets", "planet", None);
-        warn_if_unscanned(&map, self.region_that_matters(&map, &filter)?)?;
+        warn_if_unscanned(&map, self.region_that_matters(&map, &filter, center)?)?;
         if let Some(least) = self.group {
             drop(task);
             let spread = self.spread.unwrap_or_else(|| Group::default_radius(map.world()));
             let groups = groups(&map, filter, least as usize, spread, self.limit(), &monitor)?;
             return self.write_groups(out, &groups, spread);
         }
-        let mut planets = self.planets(&map, filter).peekable();
+        let mut planets = self.planets(&map, filter, center).peekable();
         // A damaged map is refused before the heading is written.
         planets.next_if(Result::is_err).transpose()?;
         // Rows on a terminal show progress by themselves, and a bar would be drawn among them.
         let task = (!io::stdout().is_terminal()).then_some(task);
         let planets = planets.map(|planet| task.as_ref().map_or(Ok(()), |task| task.advance(1)).and(planet));
-        self.write_planets(out, map.world(), planets)
+        self.write_planets(out, map.world(), center, planets)
     }
 
     fn limit(&self) -> usize {
         self.limit.map_or(usize::MAX, |limit| limit as usize)
     }
 
-    /// Where distances are measured from, if they are listed.
-    fn center(&self) -> Option<Coord> {
-        self.filters.center().or(self.sort.map(|_| Coord::ORIGIN))
-    }
-
     fn planets<'m>(
         &self,
         map: &'m Map,
         filter: Filter,
+        center: Option<Coord>,
     ) -> Box<dyn Iterator<Item = Result<Planet, Error>> + 'm> {
-        let center = self.center().unwrap_or(Coord::ORIGIN);
+        let center = center.unwrap_or(Coord::ORIGIN);
         match self.sort {
             None => Box::new(map.select(filter).take(self.limit())),
             Some(Order::Distance) => Box::new(nearest_first(map, filter, center).take(self.limit())),
@@ -118,12 +117,12 @@ impl Args {
 
     /// Where a planet that is not yet scanned could change the list. For the nearest few, that is no farther
     /// than the last of them.
-    fn region_that_matters(&self, map: &Map, filter: &Filter) -> Result<Region> {
+    fn region_that_matters(&self, map: &Map, filter: &Filter, center: Option<Coord>) -> Result<Region> {
         if self.sort == Some(Order::Distance)
             && filter.regions.is_empty()
-            && let Some(center) = self.center()
+            && let Some(center) = center
             && let Some(limit @ 1..) = self.limit
-            && let Some(last) = self.planets(map, filter.clone()).nth(limit as usize - 1)
+            && let Some(last) = self.planets(map, filter.clone(), Some(center)).nth(limit as usize - 1)
         {
             return Ok(Region::disc(center, last?.at.distance(center).ceil() as u32));
         }
@@ -134,9 +133,9 @@ impl Args {
         &self,
         out: Out,
         world: &World,
+        center: Option<Coord>,
         planets: impl Iterator<Item = Result<Planet, Error>>,
     ) -> Result<()> {
-        let center = self.center();
         if self.listing.format != Format::Table {
             let columns: Vec<_> = COLUMNS.iter().copied().chain(center.map(|_| "distance")).collect();
             let rows = planets.map(|planet| Ok(to_json(world, &planet?, center)));
@@ -199,17 +198,18 @@ fn table_row(world: &World, planet: &Planet, center: Option<Coord>) -> String {
 pub fn warn_if_unscanned(map: &Map, region: Region) -> Result<()> {
     let scanned = map.coverage()?;
     let radius = map.world().radius();
-    let command = scan_command(map.path(), region);
     match scanned.share_inside(region, radius) {
         None if !scanned.covers(region) => warn(format!(
-            "that region lies outside the world's radius of {}, and is not scanned. To add it: {command}",
-            grouped(radius)
+            "that region lies outside the world's radius of {}, and is not scanned. To add it: {}",
+            grouped(radius),
+            scan_command(map.path(), region)
         )),
         Some(share) if !scanned.covers_inside(region, radius) => {
             let what = if region == map.world().region() { "the world" } else { "that region" };
             warn(format!(
-                "only {} of {what} is scanned, and the rest is unknown. To add it: {command}",
-                percent(share)
+                "only {} of {what} is scanned, and the rest is unknown. To add it: {}",
+                percent(share),
+                scan_command(map.path(), region.cut_at_rim(radius))
             ));
         }
         _ => {}

@@ -1,14 +1,11 @@
 //! How the homes of a race are shown, by `explore` and `spawn`.
 
-use super::output::{Out, quoted, table};
-use crate::{
-    geometry::Coord,
-    rank::Home,
-    sim::{PlaySettings, StrategyKind},
-    text::grouped,
-    world::World,
+use super::{
+    output::{Out, table},
+    suggest::Suggestions,
 };
-use std::{io, path::Path};
+use crate::{rank::Home, text::grouped, world::World};
+use std::io;
 
 /// `link` gives a home's link, where homes are mined.
 pub fn write_table(
@@ -37,24 +34,13 @@ pub fn write_table(
     table(out, &[">#", "home", ">time to victory", ">seconds", last_heading], (1..).zip(homes).map(row))
 }
 
-pub fn write_footnote(out: Out, homes: &[Home], map: &Path, play: &PlaySettings) -> io::Result<()> {
+pub fn write_footnote(out: Out, homes: &[Home], suggestions: &Suggestions) -> io::Result<()> {
     let Some((number, home)) = (1..).zip(homes).find(|(_, home): &(u32, _)| home.seconds().is_some()) else {
         return Ok(());
     };
-    let Coord { x, y } = home.planet.at;
     writeln!(
         out,
         "\nEach time is the quickest found for a player alone. For every step of home {number}'s plan:"
     )?;
-    let map = quoted(map);
-    let pace = if play.pace == PlaySettings::default().pace {
-        String::new()
-    } else {
-        format!(" --pace {}s", play.pace.0)
-    };
-    if play.strategy == StrategyKind::Naive {
-        writeln!(out, "    dfmap opening {map} {x},{y} --moves --strategy naive{pace}")
-    } else {
-        writeln!(out, "    dfmap route {map} --from {x},{y}{pace}")
-    }
+    writeln!(out, "    {}", suggestions.race_plan(home.planet.at))
 }

@@ -2,7 +2,7 @@
 
 use super::{
     args::GlobalArgs,
-    output::{Out, ReportFormat},
+    output::{Out, ReportFormat, shown},
     progress,
     source::world_for_map,
 };
@@ -48,7 +48,7 @@ impl Args {
             let taken = taken.map_or("does not know which planets are taken".into(), |count| {
                 format!("knows of {}", counted(count, "taken planet"))
             });
-            writeln!(out, "{} has radius {}, and {taken}.", path.display(), grouped(world.radius()))
+            writeln!(out, "{} has radius {}, and {taken}.", shown(&path), grouped(world.radius()))
         })
     }
 }

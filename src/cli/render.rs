@@ -2,9 +2,9 @@
 
 use super::{
     Usage,
-    args::{self, FilterArgs, GlobalArgs, SimulationArgs},
+    args::{self, FilterArgs, GlobalArgs, Place, Places, SimulationArgs},
     homes::warn_if_provisional,
-    output::{Out, ReportFormat, warn},
+    output::{Out, ReportFormat, shown, warn},
     progress,
     source::{FOLDER, LoadedWorld, default_map},
 };
@@ -47,20 +47,20 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Picture::DEFAULT_SIZE, value_parser = args::whole(Picture::SIZES))]
     size: u32,
     /// What the terrain's colours stand for
-    #[arg(long = "layer", value_name = "WHAT", default_value = "space")]
+    #[arg(long = "layer", value_name = "WHAT", default_value = "space", ignore_case = true)]
     colouring: ColouringName,
     /// Leave out the title, axes, scale bar and legend
     #[arg(long)]
     bare: bool,
     /// Draw the area around the home at X,Y, with the planets that its opening captures
     #[arg(long, value_name = "X,Y")]
-    home: Option<Coord>,
+    home: Option<Place>,
     /// How many of the best homes in view to number
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(0..=100))]
     top: u32,
     /// Number this place, and not the best homes; may be repeated. A PNG shows only roughly where a marked planet is
     #[arg(long, value_name = "X,Y[,LABEL]", value_parser = mark, allow_hyphen_values = true, conflicts_with_all = ["home", "top"])]
-    mark: Vec<(Coord, String)>,
+    mark: Vec<(Place, String)>,
     /// The title [default: the world's name or, with --mark, Lobby]
     #[arg(long, visible_alias = "name")]
     title: Option<String>,
@@ -86,11 +86,9 @@ enum ColouringName {
     Biome,
 }
 
-/// `X,Y`, or `X,Y,LABEL`.
-fn mark(text: &str) -> Result<(Coord, String), String> {
-    let end_of_place = text.match_indices(',').nth(1).map_or(text.len(), |(index, _)| index);
-    let (place, label) = text.split_at(end_of_place);
-    Ok((place.parse()?, label.strip_prefix(',').unwrap_or_default().into()))
+/// A place, or a place and `,LABEL`.
+fn mark(text: &str) -> Result<(Place, String), String> {
+    Place::split_off(text).map(|(place, label)| (place, label.into()))
 }
 
 impl Args {
@@ -99,7 +97,10 @@ impl Args {
         let inputs: Vec<_> = iter::once(&self.world).chain(&self.other_layers).collect();
         output_file::check_with_inputs(&self.output, &inputs)?;
         let loaded = global.world(&self.world)?;
-        let mut picture = self.picture(&loaded)?;
+        let places = Places::of_world(&loaded);
+        let marks = self.mark.iter().map(|(place, label)| Ok((places.find(place)?, label.as_str())));
+        let marks: Vec<_> = marks.collect::<Result<_>>()?;
+        let mut picture = self.picture(&loaded, &places, &marks)?;
         let other_layers: Vec<_> =
             self.other_layers.iter().map(|map| global.map(map)).collect::<Result<_>>()?;
         picture = other_layers.iter().fold(picture, Picture::overlay);
@@ -112,15 +113,20 @@ impl Args {
         if let Some(map) = &loaded.map {
             warn_if_provisional(map, drawn.still_to_scan);
         }
-        for (at, _) in self.mark.iter().filter(|&&(at, _)| !drawn.view.contains(at)) {
+        for (at, _) in marks.iter().filter(|&&(at, _)| !drawn.view.contains(at)) {
             warn(format!("the mark at {at} lies outside the view"));
         }
         let json = json!({"file": self.output.to_string_lossy(), "rect": drawn.view});
-        self.report.write(out, &json, |out| writeln!(out, "Wrote {}", self.output.display()))
+        self.report.write(out, &json, |out| writeln!(out, "Wrote {}", shown(&self.output)))
     }
 
-    fn picture<'a>(&self, loaded: &'a LoadedWorld) -> Result<Picture<'a>> {
-        let (view, filter) = self.filters.view_and_filter()?;
+    fn picture<'a>(
+        &self,
+        loaded: &'a LoadedWorld,
+        places: &Places,
+        marks: &[(Coord, &str)],
+    ) -> Result<Picture<'a>> {
+        let (view, filter) = self.filters.view_and_filter(places)?;
         let picture = match &loaded.map {
             Some(map) => Picture::of_map(map),
             None if self.home.is_some() || filter.is_selective() => {
@@ -149,10 +155,10 @@ impl Args {
         if let Some(view) = view {
             picture = picture.view(view);
         }
-        for (at, label) in &self.mark {
+        for (at, label) in marks {
             picture = picture.mark(*at, label);
         }
-        if let Some(home) = self.home {
+        if let Some(home) = places.find_if_given(&self.home)? {
             picture = picture.opening_from(home);
         }
         if let Some(url) = self.url.as_ref().or(loaded.url.as_ref()) {

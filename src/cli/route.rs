@@ -2,7 +2,7 @@
 
 use super::{
     Usage,
-    args::{self, GlobalArgs},
+    args::{self, GlobalArgs, Place, Places},
     homes::warn_if_provisional,
     output::{Out, ReportFormat, table, tell},
     progress,
@@ -12,12 +12,12 @@ use super::{
 use crate::{
     Error, RouteQuery,
     config::EMPIRE_LINE,
-    geometry::Coord,
+    map::Map,
     output_file,
     rank::{LoggedMove, Opening},
     render::Picture,
     text::{counted, grouped},
-    world::{Seconds, World},
+    world::Seconds,
 };
 use anyhow::{Result, bail};
 use std::{
@@ -45,13 +45,13 @@ pub struct Args {
     map: PathBuf,
     /// A planet to start with: as on joining if it can be a home, and otherwise full. May be repeated
     #[arg(long, value_name = "X,Y", required_unless_present = "mine")]
-    from: Vec<Coord>,
+    from: Vec<Place>,
     /// Start with your planets as they are now, from what the line below copies; - is standard input
     #[arg(long, value_name = "FILE")]
     mine: Option<PathBuf>,
     /// The planet to take. In a race, leave it out to plan the victory
     #[arg(long, value_name = "X,Y")]
-    to: Option<Coord>,
+    to: Option<Place>,
     /// The least time between steps
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = args::game_seconds)]
     pace: Seconds,
@@ -79,7 +79,7 @@ impl Args {
         }
         let map = global.map(&self.map)?;
         let monitor = progress::monitor();
-        let plan = self.query(map.world())?.plan(&map, &monitor)?;
+        let plan = self.query(&map)?.plan(&map, &monitor)?;
         warn_if_provisional(&map, plan.still_to_scan());
 
         if let Some(output) = &self.output {
@@ -94,13 +94,15 @@ impl Args {
         })
     }
 
-    fn query(&self, world: &World) -> Result<RouteQuery> {
-        let query = match self.to {
+    fn query(&self, map: &Map) -> Result<RouteQuery> {
+        let world = map.world();
+        let places = Places::of_map(map);
+        let query = match places.find_if_given(&self.to)? {
             Some(at) => RouteQuery::to(at),
             None if world.is_race() => RouteQuery::to_victory(),
             None => bail!(Usage("--to is needed, since this world is not a race".into())),
         };
-        let query = self.from.iter().copied().fold(query, RouteQuery::from);
+        let query = places.find_all(&self.from)?.into_iter().fold(query, RouteQuery::from);
         let query = query.pace(Duration::from_secs(self.pace.0));
         let query = if self.abandon || self.no_abandon { query.may_abandon(self.abandon) } else { query };
         let monitor = progress::monitor();

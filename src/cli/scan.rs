@@ -1,8 +1,8 @@
 //! `dfmap scan`
 
 use super::{
-    args::{GlobalArgs, RegionArgs},
-    output::{Out, ReportFormat, tell, warn},
+    args::{GlobalArgs, Places, RegionArgs},
+    output::{Out, ReportFormat, shown, tell, warn},
     progress, scan_report,
     source::{FOLDER, LoadedWorld, default_map, world_for_map},
 };
@@ -88,7 +88,7 @@ impl Args {
         let path = self.map_path(name, map);
         let world = world_for_map(&path, &world);
         world.check_real_hash()?;
-        let region = self.area.or_world(&world)?;
+        let region = self.area.region(&Places::new(&world, &path))?.unwrap_or(world.region());
         let shard = self.shard.unwrap_or(Shard::ALL);
 
         // Shards are written to network file systems, on which a write-ahead log is unsafe.
@@ -113,7 +113,7 @@ impl Args {
         drop(map);
 
         self.report.write(out, &scan_report::summary_json(&summary, &path), |out| {
-            writeln!(out, "{}\nMap: {}", scan_report::summary_text(&summary), path.display())
+            writeln!(out, "{}\nMap: {}", scan_report::summary_text(&summary), shown(&path))
         })?;
         Ok(progress::monitor().check()?)
     }

@@ -78,11 +78,11 @@ impl GlobalArgs {
         match map {
             Some(map) => Ok(map),
             None if !usual.exists() => bail!(
-                "{} is a world, and this needs a map. Make {} with `dfmap explore {}`{}",
+                "{} is a world, and this needs a map. Make {} with `dfmap explore {}{}`",
                 argument.display(),
                 usual.display(),
                 quoted(argument),
-                if self.set.is_empty() { "" } else { " and the same --set" }
+                self.world_flags() + self.node_flag()
             ),
             None => {
                 let map = Map::open(&usual)?.seen_as(&world)?;

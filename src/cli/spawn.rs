@@ -1,14 +1,14 @@
 //! `dfmap spawn`
 
 use super::{
-    args::{self, GlobalArgs, SimulationArgs},
+    args::{self, Disc, GlobalArgs, Place, Places, SimulationArgs},
     format::write_escaped,
     homes::{self, Listing},
     output::{Format, ListFormat, Out},
     progress,
 };
 use crate::{
-    geometry::{Coord, Region},
+    geometry::Region,
     map::Map,
     rank::{Query, Site, TeamQuery, Teams, rank, teams},
     spawn::check_world,
@@ -68,13 +68,13 @@ pub struct Args {
 pub struct PlaceArgs {
     /// Only homes near this place
     #[arg(long, value_name = "X,Y")]
-    near: Option<Coord>,
+    near: Option<Place>,
     /// How far from --near a home may be
     #[arg(long, value_name = "R", default_value = "2000", value_parser = args::distance, requires = "near")]
     within: u32,
     /// No homes in this disc; may be repeated
-    #[arg(long, value_name = "X,Y,R", value_parser = args::disc)]
-    avoid: Vec<Region>,
+    #[arg(long, value_name = "X,Y,R")]
+    avoid: Vec<Disc>,
 }
 
 impl PlaceArgs {
@@ -82,8 +82,10 @@ impl PlaceArgs {
     pub fn query(&self, map: &Map, simulation: &SimulationArgs) -> Result<Query> {
         map.warn_of_planets_beyond_rim(&progress::monitor())?;
         check_world(map.world(), &progress::monitor())?;
-        let query = Query { avoid: self.avoid.clone(), ..simulation.query() };
-        Ok(match self.near {
+        let places = Places::of_map(map);
+        let avoid = self.avoid.iter().map(|disc| places.find_disc(disc)).collect::<Result<_>>()?;
+        let query = Query { avoid, ..simulation.query() };
+        Ok(match places.find_if_given(&self.near)? {
             Some(center) => query.within(Region::disc(center, self.within)),
             None => query,
         })
@@ -96,13 +98,15 @@ impl Args {
         let mut scanner = global.scanner();
         let monitor = progress::monitor();
         let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
-        let listing = Listing { map: &map, url: self.url.as_deref(), play: query.play(map.world()) };
+        let suggestions = global.suggestions(&self.map, &map, &query);
+        let listing =
+            Listing { map: &map, url: self.url.as_deref(), play: query.play(map.world()), suggestions };
         let is_table = self.listing.format == Format::Table;
         if let Some(size) = self.team {
             let sites = self.sites.unwrap_or(if is_table { USUAL_SITES } else { 1 });
             let team = TeamQuery { size: size as usize, spread: self.spread, sites: sites as usize };
             let Teams { sites, ranking } = teams(&map, &query, team, &mut scanner, &monitor)?;
-            homes::tell_counts(&ranking, &map);
+            homes::tell_counts(&ranking, &map, &listing.suggestions);
             return if is_table {
                 write_escaped(out, |out| write_site_tables(out, &listing, &sites))
             } else {
@@ -112,7 +116,7 @@ impl Args {
 
         let query = if self.all { query.all() } else { query.top(self.top as usize) };
         let ranking = rank(&map, &query, &mut scanner, &monitor)?;
-        homes::tell_counts(&ranking, &map);
+        homes::tell_counts(&ranking, &map, &listing.suggestions);
         if is_table {
             return write_escaped(out, |out| listing.write(out, &ranking.homes));
         }

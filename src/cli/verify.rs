@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "SHARE", value_parser = share)]
     sample: Option<f64>,
     /// Pick the same sample each time this number is given [default: a new sample]
-    #[arg(long, requires = "sample")]
+    #[arg(long, value_parser = super::args::seed, requires = "sample")]
     seed: Option<u64>,
     /// Repair what is found. An area that is hashed again no longer counts as imported
     #[arg(long)]

@@ -31,7 +31,11 @@ impl IdPattern {
 
 impl fmt::Display for IdPattern {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}..{}", self.start, self.end)
+        if self.start.len() == 64 {
+            f.write_str(&self.start)
+        } else {
+            write!(f, "{}..{}", self.start, self.end)
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Arguments as people type them, and as dfmap itself prints them.
 
-use crate::support::{Sandbox, list};
+use crate::support::{Sandbox, coord, list, pair};
 use dfmap::{Coord, PlanetType, Rect};
 use serde_json::Value;
 
@@ -103,6 +103,10 @@ fn filters_take_level_ranges_and_the_type_names_of_plugins() {
         sandbox.ok("planets dense.dfmap --format csv")
     );
     assert_eq!(sandbox.ok("info round5 --format JSON"), sandbox.ok("info round5 --format json"));
+    assert_eq!(
+        sandbox.json("planets dense.dfmap --type RUINS，SILVER_BANK"),
+        sandbox.json("planets dense.dfmap --type foundry,quasar")
+    );
 
     for (text, kind) in [
         ("PLANET", PlanetType::Planet),
@@ -114,4 +118,96 @@ fn filters_take_level_ranges_and_the_type_names_of_plugins() {
         assert_eq!(text.parse(), Ok(kind));
     }
     assert!("silver".parse::<PlanetType>().is_err());
+}
+
+#[test]
+fn a_place_that_the_shell_splits_at_its_spaces_is_put_together_again() {
+    let sandbox = Sandbox::dense();
+    let landing = sandbox.json("land dense.dfmap -488,24");
+    for words in ["-488, 24", "(-488, 24)", "-488 , 24", "{x: -488, y: 24}", "-488，24"] {
+        assert_eq!(sandbox.json(&format!("land dense.dfmap {words}")), landing, "{words}");
+    }
+    assert_eq!(
+        sandbox.json("planets dense.dfmap --near=40, -90 --within 60"),
+        sandbox.json("planets dense.dfmap --near 40,-90 --within 60")
+    );
+    sandbox.says("land dense.dfmap 504 504", 2, &["X,Y"]);
+}
+
+#[test]
+fn keys_that_are_set_before_and_after_the_command_all_apply() {
+    let world = Sandbox::new().json("--set WORLD_RADIUS=777 --threads=1 info round5 --set PLANET_RARITY=99");
+    assert_eq!([&world["WORLD_RADIUS"], &world["PLANET_RARITY"]], [777, 99]);
+}
+
+#[test]
+fn a_planets_id_stands_for_its_place_in_every_command() {
+    let sandbox = Sandbox::dense();
+    let homes = sandbox.json("spawn dense.dfmap --top 2 --horizon 1m");
+    let (home, other) = (&homes[0], &homes[1]);
+    let neighbour = &sandbox
+        .json(&format!("planets dense.dfmap --near {} --within 60 --level 0 --sort distance", pair(home)))[1];
+    let id = home["id"].as_str().unwrap();
+    let decimal = num_bigint::BigUint::parse_bytes(id.as_bytes(), 16).unwrap().to_string();
+    let shortened = format!("{}..{}", &id[..10], &id[60..]);
+    for text in [id, &decimal, &shortened, &format!("0x{id}")] {
+        assert_eq!(
+            coord(&sandbox.json(&format!("planets dense.dfmap --near {text} --within 0"))[0]),
+            coord(home)
+        );
+    }
+
+    for line in [
+        "land dense.dfmap PLACE",
+        "opening dense.dfmap PLACE --horizon 1m",
+        "odds dense.dfmap --center PLACE --radius 30",
+        "spawn dense.dfmap --near PLACE --within 80 --horizon 1m",
+        "spawn dense.dfmap --avoid PLACE,80 --top 1 --horizon 1m",
+        "render dense.dfmap -o m.png --size 64 --home PLACE --horizon 1m",
+        "render dense.dfmap -o m.png --size 64 --mark PLACE,Ada --horizon 1m",
+        "export dense.dfmap -o m.json --center PLACE --radius 30",
+        &format!("duel dense.dfmap PLACE {} --runs 2 --horizon 1m", pair(other)),
+        &format!("route dense.dfmap --from PLACE --to {}", pair(neighbour)),
+    ] {
+        let [by_id, by_place] =
+            [&shortened, &pair(home)].map(|place| sandbox.json(&line.replace("PLACE", place)));
+        assert_eq!(by_id, by_place, "{line}");
+    }
+    assert_eq!(sandbox.json(&format!("scan dense.dfmap --center {id} --radius 1"))["cells"], 0);
+    sandbox.ok(&format!("explore dense.dfmap --near {id} --top 1 --horizon 1m"));
+
+    sandbox.says("opening dense.dfmap 0000000000..0000", 1, &["no planet with the id 0000000000..0000"]);
+    sandbox.says(&format!("land dense.toml {id}"), 1, &["give X,Y, or give a map"]);
+}
+
+#[test]
+fn a_line_break_in_a_file_or_an_argument_cannot_forge_a_line() {
+    let sandbox = Sandbox::dense();
+    sandbox.says("info @cases/newline-key.json", 1, &[r"PLANET_RARITY\u000ax is not a key"]);
+    let mut lines = vec![
+        "info",
+        "info round5 --set",
+        "info round5 --rules",
+        "spawn dense.dfmap --top",
+        "planets dense.dfmap",
+    ];
+    if cfg!(unix) {
+        // These make a file of that name, and then print the name or suggest a command with it.
+        lines.extend([
+            "scan dense.toml --radius 20 -o",
+            "info",
+            "planets --limit 0",
+            "export dense.dfmap --radius 20 -o",
+        ]);
+    }
+    for line in lines {
+        let extension = if line.starts_with("export") { "json" } else { "dfmap" };
+        let output = sandbox.command(line).arg(format!("x\nwarning: forged=1.{extension}")).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            text.contains("u000awarning: forged") || text.contains(r"\nwarning: forged"),
+            "{line}: {text}"
+        );
+        assert!(!text.contains("\nwarning: forged"), "{line}: {text}");
+    }
 }

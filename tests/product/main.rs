@@ -30,6 +30,7 @@ mod scan;
 #[cfg(feature = "serve")]
 mod serve;
 mod spawn;
+mod suggestions;
 mod support;
 mod user_errors;
 mod world_files;

@@ -1,6 +1,6 @@
 //! Hints for refused imports and outputs.
 
-use crate::{ImportError, OutputError};
+use crate::{ImportError, OutputError, cli::output::quoted_word};
 
 pub fn import_hint(error: &ImportError) -> Option<String> {
     match error {
@@ -21,7 +21,7 @@ fn other_universe_hint(settings: &[(&str, String)]) -> String {
         "import it into a map of its own, and give --world the configuration of the game that it came from";
     let flag = |(key, value): &(&str, String)| match *key {
         "rules" => format!("--rules {value}"),
-        _ => format!("--set {key}={value}"),
+        _ => format!("--set {}", quoted_word(&format!("{key}={value}"))),
     };
     let flags: Vec<_> = settings.iter().map(flag).collect();
     if flags.is_empty() { hint.into() } else { format!("{hint}. That game has {}", flags.join(" ")) }

@@ -10,7 +10,7 @@ use super::{
     output::{quoted, region_flags, repair_command},
     source::{FOLDER, default_map},
 };
-use crate::{Error, RouteError, SourceError, config::preset_names, map::is_damage};
+use crate::{Error, Obstacle, RouteError, SourceError, config::preset_names, map::is_damage};
 use std::path::Path;
 
 pub fn for_error(error: &Error) -> Option<String> {
@@ -61,6 +61,9 @@ fn for_route(error: &RouteError) -> Option<String> {
             "planets that are not yet scanned could open a way: run `dfmap scan` with {}",
             region_flags(*region)
         )),
+        RouteError::NoWay { obstacle: Obstacle::TooMuchJunk { .. }, .. } => {
+            Some("giving up a planet frees its junk, and only --abandon lets a route give up planets that you start with".into())
+        }
         RouteError::UnsupportedRule { key, .. } => {
             Some(format!("to plan as if the game did not have this rule, add --set {key}=0"))
         }

@@ -2,9 +2,8 @@
 
 use crate::{
     Shortage, SpawnError,
-    cli::output::{quoted, region_flags},
+    cli::{output::region_flags, suggest::Suggestions},
 };
-use std::path::Path;
 
 /// The end of a hint, if scanning more could help.
 pub fn or_scan_more(could_help: bool) -> &'static str {
@@ -40,14 +39,13 @@ pub fn hint(error: &SpawnError) -> Option<String> {
     })
 }
 
-pub fn for_shortage(shortage: Shortage, map: Option<&Path>) -> Option<String> {
+pub fn for_shortage(shortage: Shortage, suggestions: Option<&Suggestions>) -> Option<String> {
     match shortage {
         Shortage::NoneAllowed => {
             Some("homes are taken only from where --near, --within and --avoid allow".into())
         }
         Shortage::NoneScanned | Shortage::SurroundingsNotScanned { .. } => {
-            let argument = map.map_or(String::new(), |map| format!(" {}", quoted(map)));
-            Some(format!("run `dfmap explore{argument}` to scan more"))
+            Some(suggestions.map_or("run `dfmap explore` to scan more".into(), Suggestions::explore_advice))
         }
         _ => None,
     }
