@@ -5,7 +5,7 @@ use super::{
     args::GlobalArgs,
     output::{tell, warn},
     progress,
-    source::is_preset,
+    source::{is_preset, world_for_map},
 };
 use crate::{
     Error,
@@ -83,28 +83,29 @@ fn host_name(text: &str) -> Result<Host, String> {
 impl Args {
     pub fn run(self, global: &GlobalArgs) -> Result<()> {
         let map_path = self.map.as_deref().map(|map| global.map_path(map)).transpose()?;
-        let game = self.game(global, map_path.as_deref())?;
+        let mut game = self.game(global, map_path.as_deref())?;
         let listener = self.listen()?;
         let listening = listener.local_addr()?;
 
         progress::stop_cleanly_on_interrupt();
         let mut scanner = global.scanner();
         scanner.prepare(&game.world, u64::MAX)?;
+        if let Some(path) = &map_path {
+            game.world = world_for_map(path, &game.world);
+        }
         let map = map_path.map(|path| ServedMap::open(&path, &game, &scanner.monitor)).transpose()?;
         let origins = self.origins(&game, map.as_ref());
-        tell(match &origins {
-            Origins::Any => "Any web page may call this server.".into(),
-            Origins::Listed(listed) => {
-                format!("Only pages from {} may call this server.", listed.join(" or "))
-            }
-            Origins::First(_) => "Only the first site that asks may call this server.".into(),
-        });
         tell(format!(
             "Serving the {} rules ({}). Give the plugin this address: http://{}/mine",
             game.world.rule_set.name,
             game.world.hash(),
             address_for_plugin(listening)
         ));
+        if let Origins::Listed(from_world) = &origins
+            && self.allow_origin.is_empty()
+        {
+            tell(format!("Only the game's page at {} may call this server.", from_world.join(" or ")));
+        }
 
         let allowed = self.allow_host.into_iter().chain(Host::parse(&self.host).ok()).collect();
         let hosts = Hosts { listening: listening.ip(), allowed };

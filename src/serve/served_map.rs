@@ -3,7 +3,6 @@
 use super::{
     game::Game,
     lock,
-    request::Universe,
     tile_queue::Location,
     worlds::{mismatch, touches},
 };
@@ -22,7 +21,6 @@ use std::{
 };
 
 pub struct ServedMap {
-    /// The map's world, with the served world's radius if that is larger.
     world: Arc<World>,
     map: Mutex<Map>,
     /// The part of the map that was hashed. An imported part may lack planets.
@@ -33,13 +31,19 @@ pub struct ServedMap {
 }
 
 impl ServedMap {
-    /// Opens the map at `path` for a server of `game`, and creates it if there is none.
+    /// Opens the map at `path` for a server of `game`, and creates it if there is none. A map of the served universe
+    /// is refreshed from the served world, as a scan would refresh it.
     ///
     /// Fails if the map holds other planets than the server would mine, since the user has then named two games.
     pub fn open(path: &Path, game: &Game, monitor: &Monitor) -> Result<Self, Error> {
         let _task = monitor.task("Opening the map", "cell", None);
         let served = &game.world;
-        let world = if path.exists() { Map::open(path)?.world().clone() } else { served.clone() };
+        let world = if path.exists() {
+            let stored = Map::open(path)?;
+            stored.same_universe(served).unwrap_or_else(|_| stored.world().clone())
+        } else {
+            served.clone()
+        };
         if let Some(mismatch) = mismatch(game, &world) {
             let problem = format!("this map is of another game than the one to be served: {mismatch}");
             return Err(Error::Map { path: path.into(), problem });
@@ -52,9 +56,8 @@ impl ServedMap {
             }
             Err(error) => return Err(error),
         };
-        let has_grown = Universe::of(served) == Universe::of(&world) && served.radius() > world.radius();
         Ok(Self {
-            world: Arc::new(if has_grown { world.with_radius(served.radius()) } else { world }),
+            world: Arc::new(world),
             hashed: Mutex::new(map.coverage_from(CoverageSource::Hashed)?),
             map: Mutex::new(map),
             is_readable: AtomicBool::new(true),

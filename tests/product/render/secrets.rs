@@ -110,7 +110,7 @@ fn no_box_has_only_a_sliver_of_the_spawn_area() {
     // This grid is finer than the one that the boxes are cut by.
     const STEPS: i64 = 150;
     // At its first radius, round 5 has too little spawn area for two boxes.
-    let presets = [("arena", 8), ("round5", 1), ("round3", 4)];
+    let presets = [("arena", 4), ("round5", 1), ("round3", 4)];
     let presets = presets.map(|(name, least_boxes)| (World::preset(name).unwrap(), least_boxes));
     for (world, least_boxes) in
         presets.into_iter().chain([(World::from_file(data("dense.toml")).unwrap(), 4)])

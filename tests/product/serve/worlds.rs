@@ -104,7 +104,8 @@ fn only_the_squares_that_touch_the_world_are_stored() {
 
     let grown = Server::start(&sandbox, "--map m.dfmap --world-radius 700");
     let asked = request(-512, 256, 64, 256, 7001);
-    assert_eq!(grown.mine(&asked), reply(&asked, &sandbox.json("planets m.dfmap --world-radius 700")));
+    assert_eq!(grown.mine(&asked), reply(&asked, &sandbox.json("planets m.dfmap")));
+    assert_eq!(sandbox.json("info m.dfmap")["world_radius"], 700);
 }
 
 #[test]
