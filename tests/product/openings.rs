@@ -2,10 +2,16 @@
 
 use crate::{checker::Replay, support::*};
 use dfmap::{
-    PlanetType, Stats, World,
+    Coord, PlanetType, Stats, World,
     internal::{
-        sim::engine::physics::{self, Holder},
-        world::{Energy, Seconds, VariantArray, rules::EnergyRules::Logistic},
+        sim::{
+            PlanetGraph, Reach,
+            engine::{
+                Action, Game,
+                physics::{self, Holder},
+            },
+        },
+        world::{Energy, Seconds, Silver, VariantArray, rules::EnergyRules::Logistic},
     },
 };
 use serde_json::Value;
@@ -107,6 +113,29 @@ fn forks_have_their_own_ways_to_a_quasar() {
         [(801, 500), (801, 250), (801, 250), (400, 250)]
     );
     assert_eq!(presets.map(|preset| route(preset, 1, PlanetType::Planet)), [(1, 1), (1, 1), (1, 1), (1, 0)]);
+}
+
+/// The energies are those that round 5's contract gave for these steps.
+#[test]
+fn voyages_that_arrive_together_land_in_the_contracts_order() {
+    let world = World::preset("round5").unwrap();
+    let places = [Coord::new(-94, 6581), Coord::new(-75, 6640)];
+    let planets = places.map(|at| world.planet_at(at).unwrap());
+    let graph = PlanetGraph::new(&world, planets.into(), Reach { targets: 0, route: 0 });
+    let [from, to] = places.map(|at| graph.find(at).unwrap());
+    let energy_after = |moves: &[(u64, u64)]| {
+        let mut game = Game::new(&graph, &[from]);
+        for &(time, units) in moves {
+            game.run_until(Seconds(time));
+            game.act(0, Action::Send { from, to, energy: Energy::from_units(units), silver: Silver::ZERO })
+                .unwrap();
+        }
+        game.run_until(Seconds(722));
+        game.current_state(to).energy.0
+    };
+    assert_eq!(energy_after(&[(600, 9), (640, 25), (640, 22)]), 7384);
+    // The last move has not landed. It made the contract remove the first voyage, which swapped the other two.
+    assert_eq!(energy_after(&[(600, 9), (640, 25), (640, 22), (700, 9)]), 7383);
 }
 
 fn lobby() -> Sandbox {

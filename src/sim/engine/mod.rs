@@ -1,6 +1,7 @@
 //! The engine: who owns what, and the voyages under way. It enforces the contract's rules.
 
 mod actions;
+mod arrival_order;
 #[cfg(test)]
 mod contract_tests;
 pub mod physics;
@@ -187,13 +188,12 @@ impl<'g> Game<'g> {
 
     /// Lands the next voyage, if it arrives by `time`. Otherwise the clock moves on to `time`.
     pub fn advance(&mut self, time: Seconds) -> Option<Arrival> {
-        let Some(&Reverse((arrives, number))) = self.arrivals.peek().filter(|next| next.0.0 <= time) else {
+        let Some(number) = self.take_next_arrival(time) else {
             self.now = time;
             return None;
         };
-        self.arrivals.pop();
-        self.now = arrives;
         let voyage = self.voyages[number];
+        self.now = voyage.arrives;
         Some(Arrival { voyage, captures: self.land(voyage) })
     }
 

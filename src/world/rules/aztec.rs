@@ -20,6 +20,7 @@ pub fn build(version: Version, mut base: Official, warnings: &mut Vec<String>) -
     base.time_factor = Ratio(params.time_factor_hundredths, 100);
     base.has_junk = false;
     base.moves.can_abandon = false;
+    base.moves.reorders_voyages = false;
     base.moves.arrivals = ArrivalLimit::EachSide(10);
     base.moves.energy =
         if version == Version::OlderAztec { EnergyRules::OlderLinear } else { EnergyRules::Linear };

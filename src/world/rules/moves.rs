@@ -6,6 +6,9 @@ use crate::world::Seconds;
 pub struct MoveRules {
     pub energy: EnergyRules,
     pub arrivals: ArrivalLimit,
+    /// Whether voyages that reach a planet in the same second land in the order of round 5's list of voyages, which
+    /// changes as earlier voyages are removed. Otherwise they land in the order in which they left.
+    pub reorders_voyages: bool,
     pub junk: JunkRule,
     /// Whether a player may give up a planet, and its junk, with a move.
     pub can_abandon: bool,

@@ -65,6 +65,7 @@ impl Official {
             moves: MoveRules {
                 energy: EnergyRules::Logistic,
                 arrivals: ArrivalLimit::EachSide(6),
+                reorders_voyages: true,
                 junk: JunkRule::FirstMove,
                 can_abandon: params.space_junk_enabled,
                 has_least_withdrawal: false,

@@ -52,6 +52,7 @@ pub fn build(
         base.moves.has_materials = true;
     }
     base.moves.can_abandon = false;
+    base.moves.reorders_voyages = false;
     base.moves.has_least_withdrawal = true;
     Ok(Arc::new(Punk { base, zones }))
 }
