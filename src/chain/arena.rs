@@ -17,28 +17,41 @@ use std::collections::HashMap;
 
 /// The word of `getArenaConstants()` that holds a list's offset, which tells the builds apart.
 const LIST_OFFSET_WORD: usize = 20;
-/// That offset in the builds from July 2022, and in the last ones, which have one more field.
-const KNOWN_LIST_OFFSETS: [u64; 2] = [0x380, 0x3a0];
+/// That offset in the builds from July 2022.
+const LIST_OFFSET_OF_2022: u64 = 0x380;
+/// That offset in the builds from December 2023, which have one more field.
+const LIST_OFFSET_OF_2023: u64 = 0x3a0;
 
-/// `None` unless the contract is an Arena lobby.
-pub fn constants(contract: &Contract) -> Result<Option<ArenaConstants>, Error> {
-    let Some(reply) = contract.try_call_raw(&abi::getArenaConstantsCall {})? else { return Ok(None) };
-    let word = |index: usize| u64::try_from(U256::from_be_slice(reply.chunks_exact(32).nth(index)?)).ok();
-    let is_known = word(0) == Some(0x20)
-        && word(LIST_OFFSET_WORD).is_some_and(|offset| KNOWN_LIST_OFFSETS.contains(&offset));
-    if !is_known {
-        return Err(
-            contract.fork_error("its getArenaConstants() is not that of a build from July 2022 or later")
-        );
-    }
-    contract.decode::<abi::getArenaConstantsCall>(&reply).map(Some)
+/// An Arena lobby's constants, and the rule that follows from its build.
+pub struct LobbyConstants {
+    constants: ArenaConstants,
+    ships_work_at_home: bool,
 }
 
-pub fn add_constants(settings: &mut Settings, arena: &ArenaConstants) {
+/// `None` unless the contract is an Arena lobby.
+pub fn constants(contract: &Contract) -> Result<Option<LobbyConstants>, Error> {
+    let Some(reply) = contract.try_call_raw(&abi::getArenaConstantsCall {})? else { return Ok(None) };
+    let word = |index: usize| u64::try_from(U256::from_be_slice(reply.chunks_exact(32).nth(index)?)).ok();
+    let ships_work_at_home = match (word(0), word(LIST_OFFSET_WORD)) {
+        (Some(0x20), Some(LIST_OFFSET_OF_2022)) => false,
+        (Some(0x20), Some(LIST_OFFSET_OF_2023)) => true,
+        _ => {
+            return Err(
+                contract.fork_error("its getArenaConstants() is not that of a build from July 2022 or later")
+            );
+        }
+    };
+    let constants = contract.decode::<abi::getArenaConstantsCall>(&reply)?;
+    Ok(Some(LobbyConstants { constants, ships_work_at_home }))
+}
+
+pub fn add_constants(settings: &mut Settings, lobby: &LobbyConstants) {
+    let arena = &lobby.constants;
     settings.rules = Some(RuleSet::ARENA.name.into());
     settings.add("MANUAL_SPAWN", arena.manual_spawn.into());
     settings.add("MODIFIERS", numbers(&arena.modifiers));
     settings.add("SPACESHIPS", json!(arena.spaceships));
+    settings.add("SHIPS_WORK_AT_HOME", lobby.ships_work_at_home.into());
     settings.add("TARGET_PLANETS", arena.target_planets.into());
     settings.add("TARGETS_REQUIRED_FOR_VICTORY", number(arena.targets_required_for_victory));
     settings.add("CLAIM_VICTORY_ENERGY_PERCENT", number(arena.claim_victory_energy_percent));

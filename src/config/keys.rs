@@ -187,6 +187,8 @@ const ARENA: ForkKeys = ForkKeys {
         Key::implied("NUM_TEAMS", Form::Int(0, 1_000_000), "0").never_suggested(),
         Key::implied("CONFIRM_START", Form::Flag, "false"),
         Key::implied("SPACESHIPS", Form::List(&Form::Flag, 5), "[true, true, true, true, true]"),
+        // dfmap's own key, which a contract's build decides.
+        Key::optional("SHIPS_WORK_AT_HOME", Form::Flag),
         Key::optional("INIT_PLANETS", Form::PlannedPlanets),
         Key::optional("ADMIN_PLANETS", Form::PlannedPlanets),
     ],

@@ -96,6 +96,8 @@ pub struct Params {
     pub confirm_start: bool,
     /// Arena: whether players get a mothership, a whale, a crescent, a gear and a titan.
     pub spaceships: [bool; 5],
+    /// Arena: whether the mothership and the whale speed up growth on a home, if the lobby's build is known.
+    pub ships_work_at_home: Option<bool>,
 
     pub admin_can_add_planets: bool,
     /// The planets that the admin is to make, under each name that configurations give that list.

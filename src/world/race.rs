@@ -121,8 +121,10 @@ impl World {
         self.ships_work_at_home() && self.params.spaceships[WHALE]
     }
 
-    /// They do from July 2022, and the builds that hash with all the rounds are older.
+    /// They do in Arena's builds from December 2023. A file does not name its build, so a lobby is taken for the
+    /// latest build unless it hashes with all the rounds, as only the earliest builds do.
     fn ships_work_at_home(&self) -> bool {
-        self.params.mimc_rounds != Mimc::FULL_ROUNDS || self.params.layer.is_some()
+        let may_be_latest = self.params.mimc_rounds != Mimc::FULL_ROUNDS || self.params.layer.is_some();
+        self.params.ships_work_at_home.unwrap_or(may_be_latest)
     }
 }

@@ -29,7 +29,7 @@ const NEAREST_SPACINGS: f64 = 8.0;
 /// use dfmap::{Coord, Map, Monitor, RouteQuery};
 ///
 /// let map = Map::open("maps/round5.dfmap")?;
-/// let query = RouteQuery::to(Coord::new(1205, 7360)).from(Coord::new(-94, 6581));
+/// let query = RouteQuery::to(Coord::new(391, 6779)).from(Coord::new(-94, 6581));
 /// let plan = query.plan(&map, &Monitor::new())?;
 /// println!("{:?} by way of {:?}", plan.time(), plan.hops());
 /// # Ok::<(), dfmap::Error>(())

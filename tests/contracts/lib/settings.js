@@ -138,7 +138,7 @@ export function raceSettings() {
     CLAIM_VICTORY_ENERGY_PERCENT: 50,
     // Percentages for energy cap, energy growth, silver cap, silver growth, range, speed, defense and pirates.
     MODIFIERS: [95, 130, 150, 140, 105, 110, 90, 120],
-    SPACESHIPS: [false, false, true, true, true],
+    SPACESHIPS: [true, true, true, true, true],
     RANDOM_ARTIFACTS: false,
     NO_ADMIN: false,
     CONFIRM_START: false,

@@ -75,6 +75,28 @@ fn a_lobby_gives_its_race_and_its_map_keeps_it() {
 }
 
 #[test]
+fn ships_work_at_home_only_in_the_builds_from_december_2023() {
+    let has_ships = |node: &Replay| {
+        let world = WorldReader::new().node(&node.url).read(&node.address).unwrap().world;
+        [world.has_mothership_at_home(), world.has_whale_at_home()]
+    };
+    assert_eq!(has_ships(&Replay::start("arena", |_| None)), [true, true]);
+
+    // Word 20 is the offset of an empty list, which ends the reply. Words 4 to 11 are the modifiers, and 12 to 16 the ships.
+    let word_of_2022 = |index| match index {
+        0 => 0x20,
+        1 | 2 | 12..=16 => 1,
+        4..=11 => 100,
+        20 => 0x380,
+        _ => 0,
+    };
+    let older = Replay::start("arena", move |call| {
+        call.is_to("getArenaConstants()").then(|| Reply::words((0..30).map(word_of_2022)))
+    });
+    assert_eq!(has_ships(&older), [false, false]);
+}
+
+#[test]
 fn a_lobbys_files_give_the_same_race() {
     let lobby = vector("chain-arena.json");
     let spawns: Vec<_> = list(&lobby["spawns"]).iter().map(coord).collect();
