@@ -11,7 +11,6 @@ use super::{
 };
 use crate::{
     Error, RouteQuery,
-    config::EMPIRE_LINE,
     map::Map,
     output_file,
     rank::{LoggedMove, Opening},
@@ -32,21 +31,21 @@ use std::{
 /// The plan pools energy from many planets, and upgrades them where that is quicker. It may abandon planets that
 /// it captures on the way. It keeps the planets that you start with, unless you add --abandon.
 #[derive(clap::Args)]
-#[command(after_help = format!("\
+#[command(after_help = "\
 Examples:
   dfmap route maps/round5.dfmap --from -94,6581 --to 391,6779
-  dfmap route maps/round5.dfmap --mine mine.json --to 391,6779 -o route.png
+  dfmap route maps/round5.dfmap --mine dfmap-empire.json --to 391,6779 -o route.png
 
-For --mine, run this line in the game's browser console, and save what it copies:
+For --mine, run this line in the game's browser console, which downloads dfmap-empire.json:
 
-{EMPIRE_LINE}"))]
+<EMPIRE_LINE>")]
 pub struct Args {
     /// A .dfmap file, or a world whose map is in maps/
     map: PathBuf,
     /// A planet to start with: as on joining if it can be a home, and otherwise full. May be repeated
     #[arg(long, value_name = "X,Y", required_unless_present = "mine")]
     from: Vec<Place>,
-    /// Start with your planets as they are now, from what the line below copies; - is standard input
+    /// Start with your planets as they are now, from the file that the line below downloads; - is standard input
     #[arg(long, value_name = "FILE")]
     mine: Option<PathBuf>,
     /// The planet to take. In a race, leave it out to plan the victory

@@ -13,6 +13,7 @@ mod my_planets;
 mod number;
 mod planet_list;
 mod presets;
+#[cfg(not(target_family = "wasm"))]
 mod refresh;
 mod resolve;
 mod settings;

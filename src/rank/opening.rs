@@ -74,7 +74,7 @@ pub fn opening(
 }
 
 fn why_no_one_can_join(world: &World, home: &Planet) -> Option<&'static str> {
-    if world.is_taken(home) {
+    if world.is_taken(home) && world.joined_spawn() != Some(*home) {
         Some("it is taken")
     } else if world.rules.spawn_method() == SpawnMethod::Manual && !world.is_spawn_planet(home) {
         Some("it is not one of the placed spawn planets")

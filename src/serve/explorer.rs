@@ -127,7 +127,7 @@ fn beyond_rim_note(world: &World) -> String {
     let advice = if world.params.world_radius_locked {
         ""
     } else {
-        " If the world has grown, start the server again with a newer world file, or with --world-radius."
+        " If the world has grown, start the server again with a newer world file, or with today's radius."
     };
     format!(
         "A client asks for chunks beyond the world's radius of {}. They are answered, but not stored or mined \

@@ -11,7 +11,6 @@ use crate::{
 };
 use serde::Serialize;
 
-pub const MANUAL_SPAWN_ADVICE: &str = "";
 const PROVISIONAL_NOTE: &str = "* Planets that are not yet scanned could change this score.";
 
 /// How many homes a ranking could draw on, and why the others are left out.

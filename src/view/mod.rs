@@ -13,7 +13,7 @@ pub mod symbols;
 mod world;
 
 pub use colouring::Colouring;
-pub use homes::{HomeList, HomeRow, MANUAL_SPAWN_ADVICE, counts_text};
+pub use homes::{HomeList, HomeRow, counts_text};
 pub use planets::{MAX_PLANETS, PlanetTable, Profiles};
 pub use world::{WorldData, whole_world};
 

@@ -7,6 +7,8 @@ use crate::{
 };
 use std::collections::{BTreeMap, BTreeSet};
 
+/// How many of a lobby's planets go into one transaction.
+const PLACED_AT_A_TIME: usize = 24;
 /// Where the mothership and the whale are in SPACESHIPS.
 const MOTHERSHIP: usize = 0;
 const WHALE: usize = 1;
@@ -29,8 +31,10 @@ impl Roles {
         let params = &world.params;
         let mut listed: Vec<&ListedPlanet> = params.planned_planets().collect();
         if !params.admin_planets.is_empty() {
-            // The client makes a lobby's planets in the order of their decimal ids, compared as text.
-            listed.sort_by_cached_key(|planet| hash.id(planet.at()).to_number().to_string());
+            // The host's page places a batch at a time, in the order of the batch's decimal ids, compared as text.
+            for batch in listed.chunks_mut(PLACED_AT_A_TIME) {
+                batch.sort_by_cached_key(|planet| hash.id(planet.at()).to_number().to_string());
+            }
         }
         listed.splice(0..0, &params.revealed_planets);
         listed.retain(|planet| world.placed.contains_key(&planet.at()));

@@ -91,7 +91,7 @@ fn only_the_squares_that_touch_the_world_are_stored() {
     }
     let said = server.stop();
     assert_eq!(said.matches("beyond the world's radius of 100").count(), 1, "{said}");
-    assert!(!said.contains("--world-radius"), "this world's radius is locked: {said}");
+    assert!(!said.contains("has grown"), "this world's radius is locked: {said}");
 
     let stored = sandbox.json("planets m.dfmap");
     let near_world = -256..256;
