@@ -19,6 +19,7 @@ mod maps;
 mod mutations;
 mod odds;
 mod openings;
+mod pinned_planners;
 mod planning;
 mod public;
 mod reference;
