@@ -21,35 +21,29 @@
 //! What this page lists is the public interface, and keeps working in later releases. The default features
 //! `cli` and `serve` are for the `dfmap` command: turn them off to use the library alone.
 
-// The core. It touches no file, socket or database, and builds for WebAssembly.
-mod config;
-mod error;
-mod game_file;
+// The core builds for WebAssembly too. docs/architecture.md gives the order in which modules may import each other.
+mod draw;
+mod game;
 mod geometry;
-mod hash;
 mod kernel;
-mod lobby;
-mod monitor;
-mod pasted;
-mod rank;
-mod sim;
-mod spawn;
-#[cfg(test)]
-mod test_support;
+mod play;
+mod report;
 mod text;
-mod view;
-mod world;
 
-pub use error::{
-    Error, ImportError, NodeError, Obstacle, OutputError, RouteError, Shortage, SourceError, SpawnError,
+pub use game::{
+    hash::LocationId,
+    spawn::{Expiry, Landing, Link},
+    world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World},
 };
 pub use geometry::{Coord, Rect, Region};
-pub use hash::LocationId;
-pub use monitor::{Monitor, Progress};
-pub use rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons, RoutePlan, RouteQuery};
-pub use sim::Goal;
-pub use spawn::{Expiry, Landing, Link};
-pub use world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World};
+pub use play::{
+    rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons, RoutePlan, RouteQuery},
+    sim::Goal,
+};
+pub use report::{
+    Error, ImportError, Monitor, NodeError, Obstacle, OutputError, Progress, RouteError, Shortage,
+    SourceError, SpawnError,
+};
 
 #[cfg(all(feature = "explorer", target_family = "wasm"))]
 mod browser;
@@ -63,39 +57,29 @@ pub mod cli;
 #[cfg(not(target_family = "wasm"))]
 mod exchange;
 #[cfg(not(target_family = "wasm"))]
-mod explore;
-#[cfg(not(target_family = "wasm"))]
-mod files;
-#[cfg(not(target_family = "wasm"))]
-mod homes;
-#[cfg(not(target_family = "wasm"))]
-mod map;
-#[cfg(not(target_family = "wasm"))]
-mod open;
-#[cfg(not(target_family = "wasm"))]
-mod output_file;
-#[cfg(not(target_family = "wasm"))]
-mod render;
-#[cfg(not(target_family = "wasm"))]
 mod scan;
 #[cfg(all(feature = "serve", not(target_family = "wasm")))]
 mod serve;
+#[cfg(not(target_family = "wasm"))]
+mod store;
 
 #[cfg(not(target_family = "wasm"))]
 pub use {
+    draw::render::{Colouring, Drawn, Picture},
     exchange::{Export, Exported, Import, Imported},
-    explore::{Exploration, Explore},
-    homes::best_homes,
     kernel::KernelChoice,
-    map::Map,
-    open::{LoadedWorld, WorldReader},
-    render::{Colouring, Drawn, Picture},
-    scan::{Scanner, Summary},
+    scan::{Exploration, Explore, Scanner, Summary, best_homes},
+    store::{
+        map::Map,
+        open::{LoadedWorld, WorldReader},
+    },
 };
 
-/// What the tests and benchmarks need besides. It may change in any release.
+/// What the tests, benchmarks and tools need besides. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::{draw::*, game::*, play::*};
+
     macro_rules! expose {
         ($($module:ident),*) => {$(
             pub mod $module {
@@ -103,10 +87,9 @@ pub mod internal {
             }
         )*};
     }
-    expose!(
-        config, game_file, geometry, hash, kernel, lobby, monitor, pasted, rank, sim, spawn, text, view,
-        world
-    );
+    expose!(geometry, kernel, report, text);
     #[cfg(not(target_family = "wasm"))]
-    expose!(chain, exchange, files, map, output_file, render, scan);
+    expose!(chain, exchange, scan);
+    #[cfg(not(target_family = "wasm"))]
+    pub use crate::store::*;
 }

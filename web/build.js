@@ -12,7 +12,7 @@ const inWeb = (...parts) => join(import.meta.dirname, ...parts);
 
 /** @returns {string} The path of the core's module. */
 function buildCore() {
-  const flags = `--lib --crate-type cdylib --no-default-features --features explorer --profile explorer --target ${TARGET}`;
+  const flags = `-p dfmap --lib --crate-type cdylib --no-default-features --features explorer --profile explorer --target ${TARGET}`;
   const messages = execFileSync("cargo", ["rustc", ...flags.split(" "), "--message-format=json-render-diagnostics"], {
     cwd: inWeb(".."),
     encoding: "utf8",

@@ -1,4 +1,4 @@
-// Generated from shaders/generator/arithmetic.rs by `cargo run --example generate-shaders`.
+// Generated from tools/shaders/arithmetic.rs by `cargo run --example generate-shaders`.
 //
 // Arithmetic modulo BN254's scalar prime p on 9 limbs of 30 bits, summed in u64, with R = 2^270.
 // Every number is below 512p. The generator follows the greatest value of every sum,

@@ -1,4 +1,4 @@
-// Poseidon2: one permutation of (key, x, y, 3 * 2^64), as in src/hash/poseidon2.rs.
+// Poseidon2: one permutation of (key, x, y, 3 * 2^64), as in src/game/hash/poseidon2.rs.
 //
 // Its constants are the key, that last word, and the 88 round constants. Fixed multipliers 0 to 3 are
 // the diagonal. A full round leaves words below 17p, and a partial round below 22p, because it shrinks

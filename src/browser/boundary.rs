@@ -1,7 +1,7 @@
 //! The functions that WebAssembly exports and imports. `web/explorer/core.js` is the other side.
 
 use super::{Core, Reply};
-use crate::Monitor;
+use crate::report::Monitor;
 use serde_json::json;
 use std::{
     cell::{Cell, RefCell},

@@ -6,12 +6,14 @@ use super::{
     piece::Piece,
 };
 use crate::{
-    Error, Monitor,
-    game_file::{self, Check, ChunkArray, Item, USUAL_MAX_BYTES},
+    draw::view::MAX_PLANETS,
+    game::{
+        map_file::{self, Check, ChunkArray, Item, USUAL_MAX_BYTES},
+        world::{PlanetSource, World},
+    },
     geometry::{Coverage, Square},
     kernel::Hit,
-    view::MAX_PLANETS,
-    world::{PlanetSource, World},
+    report::{Error, Monitor},
 };
 use serde_json::json;
 use std::{mem, path::Path};
@@ -33,7 +35,7 @@ pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Res
     let mut check = Check::new(path, world, monitor);
     let mut area = Coverage::default();
     let mut planets = Vec::new();
-    game_file::read(bytes, path, monitor, |item| {
+    map_file::read(bytes, path, monitor, |item| {
         match item {
             Item::Planet(claim) => {
                 let checked = check.add(claim)?;
@@ -57,7 +59,7 @@ pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Res
 /// The files one after another, and the length of each.
 pub fn export(map: &MemoryMap) -> Result<Reply, Error> {
     let world = map.world();
-    let max_side = game_file::max_side_in(world);
+    let max_side = map_file::max_side_in(world);
     let mut files = Vec::new();
     let mut file = ChunkArray::new(Vec::new());
     let planets_in = |square: Square| {
@@ -65,7 +67,7 @@ pub fn export(map: &MemoryMap) -> Result<Reply, Error> {
         planets.retain(|planet| world.is_minable(planet.id));
         Ok(planets)
     };
-    game_file::for_each_chunk(world, map.scanned(), max_side, USUAL_MAX_BYTES, planets_in, |_, _, chunk| {
+    map_file::for_each_chunk(world, map.scanned(), max_side, USUAL_MAX_BYTES, planets_in, |_, _, chunk| {
         if !file.has_room(chunk, USUAL_MAX_BYTES) {
             files.push(mem::replace(&mut file, ChunkArray::new(Vec::new())));
         }

@@ -2,15 +2,17 @@
 
 use super::{Reply, piece::Piece};
 use crate::{
-    Error,
+    game::{
+        spawn::ChunkScanner,
+        world::{Planet, World},
+    },
     geometry::Square,
     kernel::{
         Batch, BatchResult, Fault, Kernel, KernelName, check_known_answer, cpu,
         gpu::{HIT_CAPACITY, Layout, Shader},
         known_answer_batch, pass_known_answer,
     },
-    spawn::ChunkScanner,
-    world::{Planet, World},
+    report::Error,
 };
 use serde_json::{Value, json};
 use std::{collections::HashMap, ops::Range};

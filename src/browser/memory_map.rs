@@ -2,13 +2,15 @@
 
 use super::piece::Piece;
 use crate::{
-    Error, Monitor,
-    game_file::Census,
+    draw::view::{MAX_PLANETS, Profiles, packed_coverage},
+    game::{
+        map_file::Census,
+        world::{Planet, PlanetSource, Terrain, World},
+    },
     geometry::{Coord, Coverage, Rect},
     kernel::Hit,
+    report::{Error, Monitor},
     text::{grouped, percent},
-    view::{MAX_PLANETS, Profiles, packed_coverage},
-    world::{Planet, PlanetSource, Terrain, World},
 };
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

@@ -11,14 +11,18 @@ mod source;
 mod tiles;
 
 use crate::{
-    Error, Monitor,
-    config::{CONSOLE_LINE, preset_names},
+    draw::view::{HomeList, counts_text},
+    game::{
+        config::{CONSOLE_LINE, preset_names},
+        spawn::Link,
+        world::{GameUrl, World},
+    },
     geometry::{Coord, Rect, Square},
-    rank::{Query, opening, rank},
-    sim::Goal,
-    spawn::Link,
-    view::{HomeList, counts_text},
-    world::{GameUrl, World},
+    play::{
+        rank::{Query, opening, rank},
+        sim::Goal,
+    },
+    report::{Error, Monitor},
 };
 use hasher::Hasher;
 use memory_map::MemoryMap;

@@ -1,10 +1,10 @@
 //! A part of a map, in the form in which workers hand it on and the browser saves it.
 
 use crate::{
-    Error,
+    game::hash::LocationId,
     geometry::{Coord, Square},
-    hash::LocationId,
     kernel::Hit,
+    report::Error,
 };
 
 /// Starts each piece. Browsers hold saved pieces, so another format needs another mark.

@@ -2,15 +2,17 @@
 
 use super::files::refuse_database;
 use crate::{
-    Error,
-    config::{Settings, similar_preset},
-    pasted,
-    sim::Goal,
-    view::{
+    draw::view::{
         WorldData,
         secrets::{keys_text, title_from_name},
     },
-    world::World,
+    game::{
+        config::{Settings, similar_preset},
+        pasted,
+        world::World,
+    },
+    play::sim::Goal,
+    report::Error,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};

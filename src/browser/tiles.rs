@@ -2,14 +2,18 @@
 
 use super::boundary::milliseconds;
 use crate::{
-    Error, Monitor, SpawnError,
+    draw::view::whole_world,
+    game::{
+        spawn::{TileOrder, best_start, check_world},
+        world::World,
+    },
     geometry::{CHUNK, Coord, Coverage, Overlap, Rect, Region, Square, best_first},
     kernel::{Batch, gpu::HIT_CAPACITY},
-    rank::race_region,
-    sim::{Goal, PlaySettings, Reach},
-    spawn::{TileOrder, best_start, check_world},
-    view::whole_world,
-    world::World,
+    play::{
+        rank::race_region,
+        sim::{Goal, PlaySettings, Reach},
+    },
+    report::{Error, Monitor, SpawnError},
 };
 use std::{collections::HashSet, iter};
 

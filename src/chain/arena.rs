@@ -7,10 +7,12 @@ use super::{
     planets::{MAX_REVEALED, REVEALED_PAGE, Reveal, count, location_id, pages},
 };
 use crate::{
-    Error,
-    config::Settings,
+    game::{
+        config::Settings,
+        world::{Chain, Level, ListedPlanet, RuleSet},
+    },
+    report::Error,
     text::counted,
-    world::{Chain, Level, ListedPlanet, RuleSet},
 };
 use serde_json::json;
 use std::collections::HashMap;

@@ -5,7 +5,10 @@ use super::{
     arena,
     contract::Contract,
 };
-use crate::{Error, NodeError, config::Settings, world::SourceKind};
+use crate::{
+    game::{config::Settings, world::SourceKind},
+    report::{Error, NodeError},
+};
 use serde_json::{Value, json};
 
 const LEVELS: usize = 10;

@@ -1,7 +1,10 @@
 //! Read-only calls to one contract at one block.
 
 use super::node::Node;
-use crate::{Error, NodeError, world::Address};
+use crate::{
+    game::world::Address,
+    report::{Error, NodeError},
+};
 use alloy_sol_types::{SolCall, abi::AbiDecoderConfig};
 use serde_json::json;
 

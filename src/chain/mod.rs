@@ -15,7 +15,10 @@ mod transport;
 
 pub use node::{Node, Timing};
 
-use crate::{Error, Monitor, NodeError, config::Settings, world::Address};
+use crate::{
+    game::{config::Settings, world::Address},
+    report::{Error, Monitor, NodeError},
+};
 use abi::Layout;
 use contract::Contract;
 use std::{sync::Arc, time::Duration};

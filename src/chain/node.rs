@@ -1,7 +1,10 @@
 //! JSON-RPC calls to an Ethereum node, tried again when they fail in a way that may pass.
 
 use super::{CANCEL_INTERVAL, node_url::NodeUrl, reply::Reply, transport::Transport};
-use crate::{Error, Monitor, NodeError, text::span};
+use crate::{
+    report::{Error, Monitor, NodeError},
+    text::span,
+};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use serde_json::{Value, json};
 use std::{

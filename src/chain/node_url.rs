@@ -1,6 +1,6 @@
 //! A node's URL, which often holds an API key. Nothing but its host may reach a message.
 
-use crate::NodeError;
+use crate::report::NodeError;
 use url::{Position, Url};
 
 /// The most characters of a node's own words that a message repeats.

@@ -5,10 +5,12 @@ use super::{
     contract::Contract,
 };
 use crate::{
-    Error, NodeError,
+    game::{
+        hash::{KeyedHash, LocationId, modulus},
+        world::{Chain, Named, PlanetType, Revealed, World},
+    },
     geometry::Coord,
-    hash::{KeyedHash, LocationId, modulus},
-    world::{Chain, Named, PlanetType, Revealed, World},
+    report::{Error, NodeError},
 };
 use alloy_sol_types::SolCall;
 use num_bigint::{BigInt, BigUint};

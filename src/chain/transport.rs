@@ -1,7 +1,7 @@
 //! Posting to a node over HTTP, through the system's proxy and with its certificates.
 
 use super::{CANCEL_INTERVAL, node_url::NodeUrl, reply::Response};
-use crate::Monitor;
+use crate::report::Monitor;
 use std::{
     io,
     sync::mpsc::{self, RecvTimeoutError},

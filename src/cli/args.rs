@@ -8,13 +8,17 @@ pub use values::{distance, duration, game_seconds, seed, whole, whole_in};
 
 use super::{Usage, progress};
 use crate::{
-    config::unambiguous_decimal,
+    game::{
+        config::unambiguous_decimal,
+        world::{Biome, Bonus, Filter, Levels, PlanetType, RuleSet, Seconds, Space, World},
+    },
     geometry::{Coord, Rect, Region},
     kernel::KernelChoice,
-    rank::Query,
+    play::{
+        rank::Query,
+        sim::{Goal, PlaySettings, StrategyKind},
+    },
     scan::Scanner,
-    sim::{Goal, PlaySettings, StrategyKind},
-    world::{Biome, Bonus, Filter, Levels, PlanetType, RuleSet, Seconds, Space, World},
 };
 use anyhow::Result;
 use clap::{Args, ValueEnum};

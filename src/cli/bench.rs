@@ -6,7 +6,7 @@ use super::{
     progress,
 };
 use crate::{
-    hash::KeyedHash,
+    game::hash::KeyedHash,
     kernel::{Benchmark, Devices, KernelName, Measured, VariantRate},
     text::grouped,
 };

@@ -9,8 +9,10 @@ use super::{
 };
 use crate::{
     geometry::Coord,
-    lobby::{Duels, Pair, Rating, duels},
-    sim::Goal,
+    play::{
+        lobby::{Duels, Pair, Rating, duels},
+        sim::Goal,
+    },
     text::percent,
 };
 use anyhow::{Result, bail};

@@ -10,18 +10,18 @@ use super::{
     suggest::play_flags,
 };
 use crate::{
-    Error, Explore, RouteError,
-    config::GAME_URL,
-    files,
+    draw::render::{Picture, is_made_by_explore},
+    game::{config::GAME_URL, spawn::SpawnArea, world::rules::SpawnMethod},
     geometry::Coord,
-    map::{Journal, Map},
-    output_file,
-    rank::race_region,
-    render::{Picture, is_made_by_explore},
-    scan::{Shard, Summary},
-    spawn::SpawnArea,
+    play::rank::race_region,
+    report::{Error, RouteError},
+    scan::{Explore, Shard, Summary},
+    store::{
+        files,
+        map::{Journal, Map},
+        output_file,
+    },
     text::percent,
-    world::rules::SpawnMethod,
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};

@@ -8,10 +8,9 @@ use super::{
 };
 use crate::{
     exchange::{Export, Exported},
-    files, game_file,
+    game::map_file,
     geometry::CHUNK,
-    map::CoverageSource,
-    output_file,
+    store::{files, map::CoverageSource, output_file},
     text::{counted, grouped},
 };
 use anyhow::Result;
@@ -53,7 +52,7 @@ pub struct Args {
 }
 
 fn side(text: &str) -> Result<u32, String> {
-    let side = args::whole(CHUNK..=game_file::MAX_SIDE)(text).ok().filter(|side| side.is_power_of_two());
+    let side = args::whole(CHUNK..=map_file::MAX_SIDE)(text).ok().filter(|side| side.is_power_of_two());
     side.ok_or_else(|| "expected a power of two from 16 to 16384".into())
 }
 
@@ -78,7 +77,7 @@ impl Args {
 
         let mut export = Export::new(&map)
             .filter(filter)
-            .max_side(self.max_side.unwrap_or(game_file::max_side_in(map.world())))
+            .max_side(self.max_side.unwrap_or(map_file::max_side_in(map.world())))
             .max_bytes(self.max_size)
             .input(&self.map)
             .scanner(global.scanner())

@@ -11,13 +11,14 @@ use super::{
     spawn::PlaceArgs,
 };
 use crate::{
-    lobby::{Pair, Spread, fair},
-    output_file,
-    rank::Query,
-    render::Picture,
-    sim::{Goal, StrategyKind},
+    draw::{render::Picture, view::secrets::LOBBY_TITLE},
+    play::{
+        lobby::{Pair, Spread, fair},
+        rank::Query,
+        sim::{Goal, StrategyKind},
+    },
+    store::output_file,
     text::{grouped, percent},
-    view::secrets::LOBBY_TITLE,
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};

@@ -7,17 +7,21 @@ use super::{
     suggest::Suggestions,
 };
 use crate::{
-    geometry::Region,
-    map::Map,
-    rank::{Home, HomeStatus, Opening, Query, Ranking, other_settings},
-    sim::{Goal, PlaySettings},
-    spawn::{
-        Link,
-        advice::{TAKEN_FIRST_ADVICE, link_advice, manual_spawn_advice},
+    draw::view::counts_text,
+    game::{
+        spawn::{
+            Link,
+            advice::{TAKEN_FIRST_ADVICE, link_advice, manual_spawn_advice},
+        },
+        world::{World, rules::SpawnMethod},
     },
+    geometry::Region,
+    play::{
+        rank::{Home, HomeStatus, Opening, Query, Ranking, other_settings},
+        sim::{Goal, PlaySettings},
+    },
+    store::map::Map,
     text::{grouped, hours_and_minutes},
-    view::counts_text,
-    world::{World, rules::SpawnMethod},
 };
 use serde_json::{Value, json};
 use std::io;

@@ -9,9 +9,9 @@ use super::{
     source::{is_preset, world_for_map},
 };
 use crate::{
-    Error, ImportError,
     exchange::{Import, Imported},
-    map::is_map,
+    report::{Error, ImportError},
+    store::map::is_map,
     text::{counted, grouped},
 };
 use anyhow::Result;

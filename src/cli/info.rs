@@ -7,11 +7,13 @@ use super::{
     source::LoadedWorld,
 };
 use crate::{
-    hash::{KeyedHash, Mimc},
-    map::{self, Map},
-    sim::Goal,
+    game::{
+        hash::{KeyedHash, Mimc},
+        world::{Origin, World},
+    },
+    play::sim::Goal,
+    store::map::{self, Map},
     text::{counted, grouped, is_ambiguous_number, percent, span, whole_number, with_ascii_punctuation},
-    world::{Origin, World},
 };
 use anyhow::Result;
 use serde::Serialize;

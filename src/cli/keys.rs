@@ -6,9 +6,9 @@ use super::{
     progress,
 };
 use crate::{
-    lobby::{KEY_LIMIT, KeyTrial, try_keys},
+    game::world::{Version, World},
+    play::lobby::{KEY_LIMIT, KeyTrial, try_keys},
     text::{grouped, percent},
-    world::{Version, World},
 };
 use anyhow::Result;
 use serde_json::json;

@@ -6,7 +6,7 @@ use super::{
     progress,
     source::LoadedWorld,
 };
-use crate::{
+use crate::game::{
     spawn::{Landing, Link, land},
     world::{IdPattern, PlanetSource},
 };

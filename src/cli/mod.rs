@@ -34,9 +34,9 @@ mod suggest;
 mod verify;
 
 use crate::{
-    Error, SourceError,
-    config::{CONSOLE_LINE, EMPIRE_LINE},
+    game::config::{CONSOLE_LINE, EMPIRE_LINE},
     kernel,
+    report::{Error, SourceError},
 };
 use anyhow::Result;
 use args::GlobalArgs;

@@ -6,9 +6,9 @@ use super::{
     progress,
 };
 use crate::{
+    game::world::odds,
     geometry::{Coord, Region, squared},
     text::{counted, grouped, percent},
-    world::odds,
 };
 use anyhow::Result;
 use std::path::PathBuf;

@@ -8,9 +8,9 @@ use super::{
     steps::{write_captures, write_states, write_steps},
 };
 use crate::{
-    rank::{GameState, Opening, opening},
+    game::world::World,
+    play::rank::{GameState, Opening, opening},
     text::counted,
-    world::World,
 };
 use anyhow::{Context, Result};
 use serde::Serialize;

@@ -2,7 +2,7 @@
 
 use super::{hints, progress};
 use crate::{
-    config::{CONSOLE_LINE, EMPIRE_LINE},
+    game::config::{CONSOLE_LINE, EMPIRE_LINE},
     geometry::Region,
 };
 use comfy_table::{CellAlignment, Table};

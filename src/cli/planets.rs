@@ -7,11 +7,11 @@ use super::{
     progress,
 };
 use crate::{
-    Error,
+    game::world::{Filter, IdPattern, Planet, World},
     geometry::{Coord, Region},
-    map::{Group, Map, groups, largest_first, nearest_first},
+    report::Error,
+    store::map::{Group, Map, groups, largest_first, nearest_first},
     text::{grouped, percent},
-    world::{Filter, IdPattern, Planet, World},
 };
 use anyhow::{Result, bail};
 use clap::{ValueEnum, builder::Resettable};

@@ -2,7 +2,8 @@
 
 use super::output::{tell, warn};
 use crate::{
-    Monitor, Progress, files,
+    report::{Monitor, Progress},
+    store::files,
     text::{counted, percent, rate, span},
 };
 use indicatif::{ProgressBar, ProgressStyle};

@@ -4,7 +4,7 @@ use super::{
     output::{Out, table},
     suggest::Suggestions,
 };
-use crate::{rank::Home, text::grouped, world::World};
+use crate::{game::world::World, play::rank::Home, text::grouped};
 use std::io;
 
 /// `link` gives a home's link, where homes are mined.

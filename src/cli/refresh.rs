@@ -7,7 +7,7 @@ use super::{
     source::world_for_map,
 };
 use crate::{
-    map::Map,
+    store::map::Map,
     text::{counted, grouped},
 };
 use anyhow::Result;

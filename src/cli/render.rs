@@ -9,10 +9,12 @@ use super::{
     source::{FOLDER, LoadedWorld, default_map},
 };
 use crate::{
+    draw::{
+        render::{Colouring, Picture},
+        view::secrets::LOBBY_TITLE,
+    },
     geometry::Coord,
-    output_file,
-    render::{Colouring, Picture},
-    view::secrets::LOBBY_TITLE,
+    store::output_file,
 };
 use anyhow::{Result, bail};
 use clap::ValueEnum;

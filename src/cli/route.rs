@@ -10,13 +10,12 @@ use super::{
     steps::write_steps,
 };
 use crate::{
-    Error, RouteQuery,
-    map::Map,
-    output_file,
-    rank::{LoggedMove, Opening},
-    render::Picture,
+    draw::render::Picture,
+    game::world::Seconds,
+    play::rank::{LoggedMove, Opening, RouteQuery},
+    report::Error,
+    store::{map::Map, output_file},
     text::{counted, grouped},
-    world::Seconds,
 };
 use anyhow::{Result, bail};
 use std::{

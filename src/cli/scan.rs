@@ -7,10 +7,10 @@ use super::{
     source::{FOLDER, LoadedWorld, default_map, world_for_map},
 };
 use crate::{
-    map::{Journal, Map},
+    game::world::{Space, SpaceArea},
     scan::{Plan, Shard},
+    store::map::{Journal, Map},
     text::counted,
-    world::{Space, SpaceArea},
 };
 use anyhow::Result;
 use std::{

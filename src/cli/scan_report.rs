@@ -2,12 +2,11 @@
 
 use super::output::warn;
 use crate::{
-    files,
+    game::world::World,
     kernel::Identity,
-    map::Map,
     scan::{Plan, Scanner, Summary},
+    store::{files, map::Map},
     text::{counted, grouped, rate, span},
-    world::World,
 };
 use anyhow::Result;
 use bytesize::ByteSize;

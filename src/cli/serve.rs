@@ -8,10 +8,10 @@ use super::{
     source::{is_preset, world_for_map},
 };
 use crate::{
-    Error,
-    map::Map,
+    game::world::{RuleSet, World},
+    report::Error,
     serve::{Game, Hosts, NamedBy, Origins, ServedMap, Server},
-    world::{RuleSet, World},
+    store::map::Map,
 };
 use anyhow::{Context, Result, bail};
 use std::{

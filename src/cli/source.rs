@@ -6,15 +6,19 @@ use super::{
     progress,
 };
 use crate::{
-    WorldReader,
-    config::Settings,
-    map::{Map, is_map},
-    world::{GameUrl, World},
+    game::{
+        config::Settings,
+        world::{GameUrl, World},
+    },
+    store::{
+        map::{Map, is_map},
+        open::WorldReader,
+    },
 };
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 
-pub use crate::LoadedWorld;
+pub use crate::store::open::LoadedWorld;
 
 /// Where maps go unless a command is told otherwise.
 pub const FOLDER: &str = "maps";

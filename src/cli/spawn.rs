@@ -8,10 +8,10 @@ use super::{
     progress,
 };
 use crate::{
+    game::spawn::check_world,
     geometry::Region,
-    map::Map,
-    rank::{Query, Site, TeamQuery, Teams, rank, teams},
-    spawn::check_world,
+    play::rank::{Query, Site, TeamQuery, Teams, rank, teams},
+    store::map::Map,
 };
 use anyhow::Result;
 use std::{io, path::PathBuf};

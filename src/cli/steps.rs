@@ -2,10 +2,10 @@
 
 use super::output::{Out, table};
 use crate::{
+    game::world::{Seconds, Silver},
     geometry::Coord,
-    rank::{GameState, LoggedMove, LoggedPlan},
+    play::rank::{GameState, LoggedMove, LoggedPlan},
     text::grouped,
-    world::{Seconds, Silver},
 };
 use std::io;
 

@@ -9,9 +9,8 @@ use super::{
 };
 use crate::{
     geometry::{Coord, Region},
-    map::{Map, is_map},
-    rank::Query,
-    sim::StrategyKind,
+    play::{rank::Query, sim::StrategyKind},
+    store::map::{Map, is_map},
 };
 use std::path::Path;
 

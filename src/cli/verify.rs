@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     exchange::{Verdict, Verify},
-    map::{Map, is_damage},
+    store::map::{Map, is_damage},
     text::{counted, grouped},
 };
 use anyhow::{Result, anyhow, bail};

@@ -1,11 +1,13 @@
 //! Comparing a map's rows with the reference.
 
 use crate::{
-    Error,
-    game_file::recompute,
+    game::{
+        map_file::recompute,
+        world::{Origin, Planet},
+    },
     geometry::{Coord, Coverage, Overlap, Square},
-    map::{Map, StoredRow},
-    world::{Origin, Planet},
+    report::Error,
+    store::map::{Map, StoredRow},
 };
 use rayon::prelude::*;
 

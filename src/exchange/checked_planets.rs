@@ -5,10 +5,10 @@
 
 use super::audit::Audit;
 use crate::{
-    Error, Monitor,
+    game::world::{Origin, Planet},
     geometry::{Rect, Square},
-    map::{BLOCK_SIDE, Map, ReadBlocks, RowCursor},
-    world::{Origin, Planet},
+    report::{Error, Monitor},
+    store::map::{BLOCK_SIDE, Map, ReadBlocks, RowCursor},
 };
 
 /// Recomputing fewer planets than this is over before a warning could help.

@@ -5,15 +5,19 @@
 
 use super::{checked_planets::CheckedPlanets, parts, rehash::MissingPlanets};
 use crate::{
-    Error, Monitor, OutputError,
-    files::{self, Unfinished},
-    game_file::{self, ChunkArray, EMPTY_ARRAY},
+    game::{
+        map_file::{self, ChunkArray, EMPTY_ARRAY},
+        world::Filter,
+    },
     geometry::{CHUNK, Coverage, Overlap, Region, Square},
-    map::Map,
-    output_file,
+    report::{Error, Monitor, OutputError},
     scan::Scanner,
+    store::{
+        files::{self, Unfinished},
+        map::Map,
+        output_file,
+    },
     text::{counted, grouped},
-    world::Filter,
 };
 use serde::Serialize;
 use std::{
@@ -81,8 +85,8 @@ impl<'a> Export<'a> {
         Self {
             map,
             filter: Filter::default(),
-            max_side: game_file::max_side_in(map.world()),
-            max_bytes: game_file::USUAL_MAX_BYTES,
+            max_side: map_file::max_side_in(map.world()),
+            max_bytes: map_file::USUAL_MAX_BYTES,
             inputs: vec![map.path().into()],
             trusts_imported: false,
             saves_hashed: false,
@@ -99,7 +103,7 @@ impl<'a> Export<'a> {
 
     /// Writes no chunk with a longer side than this, or than 16 if that is more.
     pub fn max_side(self, max_side: u32) -> Self {
-        Self { max_side: max_side.clamp(CHUNK, game_file::MAX_SIDE), ..self }
+        Self { max_side: max_side.clamp(CHUNK, map_file::MAX_SIDE), ..self }
     }
 
     /// Writes no file larger than this, unless a single 16-by-16 chunk is.
@@ -242,7 +246,7 @@ impl<'a> Export<'a> {
         let mut exported = Exported { hashed_cells: doubted.cells(), ..Exported::default() };
 
         let planets_in = |square| Ok(missing.added_to(checked_planets.in_square(square)?, square));
-        game_file::for_each_chunk(
+        map_file::for_each_chunk(
             world,
             &area,
             self.max_side,

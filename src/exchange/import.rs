@@ -5,10 +5,15 @@ use super::{
     merge::{Merge, is_meant_as_map},
 };
 use crate::{
-    Error, ImportError, Monitor, files,
-    game_file::{self, Item, SAMPLE},
-    map::{CoverageSource, Journal, Map, is_map},
-    world::World,
+    game::{
+        map_file::{self, Item, SAMPLE},
+        world::World,
+    },
+    report::{Error, ImportError, Monitor},
+    store::{
+        files,
+        map::{CoverageSource, Journal, Map, is_map},
+    },
 };
 use serde::Serialize;
 use std::{
@@ -130,13 +135,13 @@ impl Import {
         let _task = self.monitor.task("Looking for the file's world", "planet", None);
         let mut claims = Vec::new();
         // Whether it stops early or the file is broken, the planets read so far are all that is needed.
-        _ = game_file::read(Input::open(path, &self.monitor).ok()?, path, &self.monitor, |item| {
+        _ = map_file::read(Input::open(path, &self.monitor).ok()?, path, &self.monitor, |item| {
             if let Item::Planet(claim) = item {
                 claims.push(claim);
             }
             if claims.len() < SAMPLE { Ok(()) } else { Err(Error::Interrupted) }
         });
-        game_file::preset_of(claims.iter())
+        map_file::preset_of(claims.iter())
     }
 
     fn open_map(&self, world: &World) -> Result<Map, Error> {

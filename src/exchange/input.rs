@@ -1,6 +1,6 @@
 //! Reading a file, a pipe or standard input, in a way that a monitor can stop.
 
-use crate::{Error, Monitor};
+use crate::report::{Error, Monitor};
 use std::{
     fs::File,
     io::{self, BufRead, Cursor, Read},

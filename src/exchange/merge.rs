@@ -5,14 +5,17 @@ use super::{
     input::{Input, is_stdin},
 };
 use crate::{
-    Error, Monitor,
-    config::matching_preset,
-    files,
-    game_file::{self, Check, Claim, Item, grown_radius, is_beyond_rim},
+    game::{
+        config::matching_preset,
+        map_file::{self, Check, Claim, Item, grown_radius, is_beyond_rim},
+        world::{Origin, Planet, World},
+    },
     geometry::{Coverage, Overlap, Square},
-    map::{Checksums, CoverageSource, Map, RowCursor, Writer, is_map},
-    monitor::Task,
-    world::{Origin, Planet, World},
+    report::{Error, Monitor, Task},
+    store::{
+        files,
+        map::{Checksums, CoverageSource, Map, RowCursor, Writer, is_map},
+    },
 };
 use std::path::Path;
 
@@ -60,7 +63,7 @@ impl<'a> Merge<'a> {
 
     fn game_file(&mut self) -> Result<(), Error> {
         let mut area = Coverage::default();
-        game_file::read(Input::open(self.path, self.monitor)?, self.path, self.monitor, |item| {
+        map_file::read(Input::open(self.path, self.monitor)?, self.path, self.monitor, |item| {
             match item {
                 Item::Planet(claim) => self.add(claim)?,
                 Item::Chunk(square) => area.insert(square),

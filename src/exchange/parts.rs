@@ -1,6 +1,6 @@
 //! The names of an export's files.
 
-use crate::files;
+use crate::store::files;
 use std::path::{Path, PathBuf};
 
 /// `path` itself for one file. For more, `NAME-1.json`, `NAME-2.json` and so on, padded to sort in order.

@@ -1,11 +1,11 @@
 //! Hashing an area again before it is exported, to find the planets that the map lacks there.
 
 use crate::{
-    Error,
+    game::world::Planet,
     geometry::{Coverage, Square},
-    map::{Map, ScannedTiles},
+    report::Error,
     scan::{Plan, Scanner},
-    world::Planet,
+    store::map::{Map, ScannedTiles},
 };
 use std::collections::{BTreeMap, HashSet};
 

@@ -2,11 +2,11 @@
 
 use super::audit::{Audit, Finding, holds};
 use crate::{
-    Error, Monitor,
+    game::world::{Planet, World},
     geometry::{Coord, Coverage, Square},
-    map::{BLOCK_SIDE, Checksums, CoverageSource, Map, RowCursor, ScannedTiles, StoredRow},
+    report::{Error, Monitor},
     scan::{Plan, Scanner},
-    world::{Planet, World},
+    store::map::{BLOCK_SIDE, Checksums, CoverageSource, Map, RowCursor, ScannedTiles, StoredRow},
 };
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;

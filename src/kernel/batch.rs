@@ -2,8 +2,8 @@
 
 use super::Fault;
 use crate::{
+    game::hash::{KeyedHash, LocationId},
     geometry::{Coord, Rect},
-    hash::{KeyedHash, LocationId},
 };
 
 /// Tiles to hash. Cells are numbered tile by tile, and within a tile by x and then by y.

@@ -6,7 +6,10 @@ use super::{
     measure, measure_reference, pass_known_answer,
     selection::{Rejected, warn_of_rejected},
 };
-use crate::{Error, Monitor, hash::KeyedHash, monitor::Task};
+use crate::{
+    game::hash::KeyedHash,
+    report::{Error, Monitor, Task},
+};
 use serde::Serialize;
 use std::{thread, time::Duration};
 

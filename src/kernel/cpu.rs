@@ -13,7 +13,7 @@ use super::{
         mimc::{Lanes, OnField},
     },
 };
-use crate::hash::KeyedHash;
+use crate::game::hash::KeyedHash;
 use std::time::Duration;
 
 /// The processor's own name for itself, where it has one.

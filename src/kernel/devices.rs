@@ -1,7 +1,7 @@
 //! Which of a machine's GPUs to use.
 
 use super::gpu::{self, Gpu, TuningCache};
-use crate::{Error, Monitor};
+use crate::report::{Error, Monitor};
 use std::{env, path::Path};
 
 /// Where GPUs come from. The default is all of this machine's.

@@ -4,7 +4,7 @@ use super::{
     Identity, Kernel, Pace, Trial,
     startup::{Fallback, Startup},
 };
-use crate::hash::KeyedHash;
+use crate::game::hash::KeyedHash;
 use std::time::Duration;
 
 /// How long a batch takes when a kernel is timed for an estimate.

@@ -2,8 +2,8 @@
 
 use super::{Batch, field::words_of, gpu::HIT_CAPACITY};
 use crate::{
+    game::hash::{LocationId, modulus},
     geometry::CHUNK,
-    hash::{LocationId, modulus},
 };
 use std::{
     collections::VecDeque,

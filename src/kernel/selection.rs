@@ -4,7 +4,10 @@ use super::{
     Devices, Fault, Identity, Kernel, KernelChoice, KernelName, KernelSet, Trial, choice::Choice, cpu,
     gpu::Gpu, pass_known_answer,
 };
-use crate::{Error, Monitor, hash::KeyedHash};
+use crate::{
+    game::hash::KeyedHash,
+    report::{Error, Monitor},
+};
 use std::{num::NonZeroUsize, thread, time::Duration};
 
 /// A CPU does this many field multiplications in less time than a GPU takes to start.
@@ -200,7 +203,7 @@ pub fn passing_kernels(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hash::Mimc;
+    use crate::game::hash::Mimc;
 
     #[test]
     fn kernels_are_reused_for_another_key_but_tried_again_for_another_function_or_length() {

@@ -5,7 +5,7 @@ use super::{
     gpu::{Gpu, Tuner},
     selection::warn_of_rejected,
 };
-use crate::{Monitor, hash::KeyedHash};
+use crate::{game::hash::KeyedHash, report::Monitor};
 use std::{
     mem,
     panic::{self, AssertUnwindSafe},

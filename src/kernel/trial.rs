@@ -2,8 +2,8 @@
 
 use super::{Batch, BatchResult, Fault, Kernel, Pace, Timing};
 use crate::{
+    game::hash::{KeyedHash, LocationId},
     geometry::{CHUNK, Coord, Rect},
-    hash::{KeyedHash, LocationId},
 };
 use std::{
     collections::VecDeque,

@@ -1,5 +1,8 @@
-//! Scanning: planning tiles, sharing them among kernels, confirming what they find.
+//! Scanning: planning tiles, sharing them among kernels, and confirming what the kernels find. `explore` is the main
+//! job, which scans where players can spawn and then ranks the homes there.
 
+mod explore;
+mod homes;
 mod plan;
 mod queue;
 mod run;
@@ -7,16 +10,18 @@ mod shard;
 mod stop;
 mod worker;
 
+pub use explore::{Exploration, Explore};
+pub use homes::best_homes;
 pub use plan::Plan;
 pub use shard::Shard;
 pub use stop::StopSignal;
 
 use crate::{
-    Error, Monitor,
+    game::world::World,
     geometry::Region,
     kernel::{Devices, Identity, KernelChoice, KernelSet, Selector},
-    map::{Map, ScannedTiles},
-    world::World,
+    report::{Error, Monitor},
+    store::map::{Map, ScannedTiles},
 };
 use run::Run;
 use std::{

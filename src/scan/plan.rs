@@ -2,8 +2,8 @@
 
 use super::{Shard, StopSignal};
 use crate::{
+    game::world::SpaceArea,
     geometry::{Coord, Coverage, Overlap, Region, Square, best_first},
-    world::SpaceArea,
 };
 use std::time::Duration;
 

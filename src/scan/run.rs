@@ -6,11 +6,10 @@ use super::{
     worker::{Message, Worker},
 };
 use crate::{
-    Error, Monitor, Progress,
+    game::world::World,
     kernel::{self, Fault, Identity, KernelSet},
-    map::ScannedTiles,
-    monitor::Task,
-    world::World,
+    report::{Error, Monitor, Progress, Task},
+    store::map::ScannedTiles,
 };
 use std::{
     iter, mem,

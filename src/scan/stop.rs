@@ -1,6 +1,6 @@
 //! Whether a scan should stop, for everything that takes part in it to ask.
 
-use crate::Monitor;
+use crate::report::Monitor;
 use std::{
     sync::{
         Arc, OnceLock,

@@ -2,11 +2,13 @@
 
 use super::queue::{Order, Queue};
 use crate::{
+    game::{
+        hash::{KeyedHash, LocationId},
+        world::World,
+    },
     geometry::Square,
-    hash::{KeyedHash, LocationId},
     kernel::{Batch, Fault, Identity, PacedKernel, Timing, measure_latency},
-    map::ScannedTiles,
-    world::World,
+    store::map::ScannedTiles,
 };
 use std::{
     collections::VecDeque,

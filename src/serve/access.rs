@@ -4,7 +4,7 @@
 //! and learn from the reply times where the player has explored.
 
 use super::{reply::Refusal, warn_once::WarnOnce};
-use crate::{Monitor, text::excerpt};
+use crate::{report::Monitor, text::excerpt};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority};
 use std::{net::IpAddr, sync::OnceLock};
 use url::Host;

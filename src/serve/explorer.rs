@@ -9,7 +9,7 @@ use super::{
     tile_queue::{Location, Tile, TileQueue},
     worlds::{Worlds, touches},
 };
-use crate::{Monitor, geometry::Square, text::grouped, world::World};
+use crate::{game::world::World, geometry::Square, report::Monitor, text::grouped};
 use axum::{
     body::Bytes,
     http::{StatusCode, header},

@@ -4,9 +4,11 @@
 //! server must not guess at anything else that decides which planets exist.
 
 use crate::{
-    Error,
-    config::console_advice,
-    world::{RuleSet, World},
+    game::{
+        config::console_advice,
+        world::{RuleSet, World},
+    },
+    report::Error,
 };
 
 /// How the user named the game.

@@ -5,11 +5,11 @@ use super::{
     tile_queue::{Location, StartedTile, Tile, TileQueue},
 };
 use crate::{
-    Error,
+    game::world::World,
     geometry::Square,
-    map::ScannedTiles,
+    report::Error,
     scan::{Plan, Scanner},
-    world::World,
+    store::map::ScannedTiles,
 };
 use std::{
     collections::{HashMap, hash_map::Entry},

@@ -26,7 +26,7 @@ pub use access::{Hosts, Origins};
 pub use game::{Game, NamedBy};
 pub use served_map::ServedMap;
 
-use crate::{Error, scan::Scanner};
+use crate::{report::Error, scan::Scanner};
 use access::Access;
 use connections::Limits;
 use explorer::Explorer;

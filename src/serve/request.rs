@@ -2,9 +2,8 @@
 
 use super::reply::Refusal;
 use crate::{
-    config::excerpt,
+    game::{config::excerpt, world::World},
     geometry::{CHUNK, Coord, Rect, Square},
-    world::World,
 };
 use axum::http::StatusCode;
 use serde_json::Value;

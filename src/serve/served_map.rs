@@ -7,10 +7,10 @@ use super::{
     worlds::{mismatch, touches},
 };
 use crate::{
-    Error, Monitor,
+    game::world::World,
     geometry::{Coord, Coverage, Overlap, Square},
-    map::{CoverageSource, Map, ScannedTiles},
-    world::World,
+    report::{Error, Monitor},
+    store::map::{CoverageSource, Map, ScannedTiles},
 };
 use std::{
     path::Path,

@@ -10,9 +10,11 @@ use super::{
     turns::Turns,
 };
 use crate::{
+    game::{
+        hash::LocationId,
+        world::{Planet, World},
+    },
     geometry::{Coord, Square},
-    hash::LocationId,
-    world::{Planet, World},
 };
 use std::{
     collections::{HashMap, VecDeque},

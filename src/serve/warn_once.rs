@@ -1,7 +1,7 @@
 //! Warnings about requests, which a client could otherwise repeat without end.
 
 use super::lock;
-use crate::Monitor;
+use crate::report::Monitor;
 use std::{collections::HashSet, sync::Mutex};
 
 /// A client that causes more different warnings than this is only flooding the terminal.

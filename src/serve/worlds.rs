@@ -8,9 +8,9 @@ use super::{
     warn_once::WarnOnce,
 };
 use crate::{
-    Error, Monitor,
+    game::world::World,
     geometry::{Overlap, Rect},
-    world::World,
+    report::{Error, Monitor},
 };
 use std::{
     collections::VecDeque,

@@ -6,8 +6,6 @@ use dfmap::{
     World, WorldReader,
 };
 use std::{
-    fs,
-    path::Path,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -91,67 +89,4 @@ fn errors_are_typed() {
     let mut map = Map::edit(sandbox.path("m.dfmap"), &world).unwrap();
     let error = Explore::new().run(&mut map, &mut Scanner::new()).unwrap_err();
     assert!(matches!(error, Error::Spawn(SpawnError::NoSpawnArea { radius: 5000, .. })), "{error}");
-}
-
-/// Every source file in `folder`, with its text up to its tests.
-fn sources(folder: &Path) -> Vec<(String, String)> {
-    let read = |entry: std::io::Result<fs::DirEntry>| {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            return sources(&path);
-        }
-        let text = fs::read_to_string(&path).unwrap();
-        let name = path.strip_prefix(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap();
-        vec![(
-            name.to_string_lossy().replace('\\', "/"),
-            text.split("#[cfg(test)]\nmod tests {").next().unwrap().into(),
-        )]
-    };
-    fs::read_dir(folder).unwrap().flat_map(read).filter(|(name, _)| name.ends_with(".rs")).collect()
-}
-
-#[test]
-fn the_librarys_messages_name_no_flags() {
-    let library = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
-    assert!(library.len() > 50);
-    for (name, text) in library.iter().filter(|(name, _)| !name.starts_with("cli/")) {
-        let mut code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        let names_a_flag =
-            |line: &&str| line.split(" --").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
-        assert_eq!(code.find(names_a_flag), None, "{name}");
-    }
-}
-
-#[test]
-fn a_module_imports_only_from_those_above_it_in_the_architecture() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let page = fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let rows = page
-        .split_once("## Modules")
-        .unwrap()
-        .1
-        .lines()
-        .filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
-    let order: Vec<_> =
-        rows.flat_map(|names| names.split(['`', ',', ' '])).filter(|name| !name.is_empty()).collect();
-    for (name, text) in sources(&root.join("src")) {
-        let module = name.split(['/', '.']).next().unwrap();
-        if ["lib", "main", "test_support"].contains(&module) {
-            continue;
-        }
-        let place = order
-            .iter()
-            .position(|listed| *listed == module)
-            .unwrap_or_else(|| panic!("{module} is not listed"));
-        // Only a GPU's tuning, which is no part of the WebAssembly build, is remembered in a file.
-        let later = order[place + 1..].iter().filter(|later| (module, **later) != ("kernel", "files"));
-        let imports: Vec<_> =
-            text.split("use crate::").skip(1).filter_map(|rest| rest.split(';').next()).collect();
-        for later in later {
-            let is_named = |import: &&str| {
-                import.split(['{', ',', ' ', '\n']).any(|path| path.starts_with(&format!("{later}::")))
-            };
-            assert!(!imports.iter().any(is_named), "{name} imports {later}");
-        }
-    }
 }

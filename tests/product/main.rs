@@ -14,6 +14,7 @@ mod goals;
 mod gpu;
 mod joining;
 mod kernels;
+mod layout;
 mod library;
 mod maps;
 mod mutations;

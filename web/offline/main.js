@@ -1,4 +1,4 @@
-// The page that `dfmap render` writes: the viewer, on what src/render/page/ has put into the document.
+// The page that `dfmap render` writes: the viewer, on what src/draw/render/page/ has put into the document.
 
 /** @import { Coord, GradientSource, HomeList, PlanetTable, World } from "../viewer/types.js" */
 import { readFields } from "../viewer/address.js";

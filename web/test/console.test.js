@@ -13,8 +13,8 @@ after(() => stopGame().then(cleanUp));
 const root = join(import.meta.dirname, "../..");
 const read = (path) => readFileSync(join(root, path), "utf8");
 const vector = (name) => JSON.parse(read(`tests/data/${name}.json`));
-const worldLine = read("src/config/console_line.txt").trim();
-const empireLine = read("src/config/empire_line.txt").trim();
+const worldLine = read("src/game/config/console_line.txt").trim();
+const empireLine = read("src/game/config/empire_line.txt").trim();
 const SOMEONE = `0x${"1".repeat(40)}`;
 
 function dfmap(words, input) {

@@ -179,7 +179,7 @@ test("a dropped map is checked and merged, ranked for any goal, pictured, and fo
 
 test("a configuration is read in the command's forms, with its warnings and errors", async (t) => {
   const page = await openSite(t);
-  const line = readFileSync(join(testData, "../../src/config/console_line.txt"), "utf8").trim();
+  const line = readFileSync(join(testData, "../../src/game/config/console_line.txt"), "utf8").trim();
   assert.equal(await copiedBy(page, "#copy-line"), line);
 
   const toml = readFileSync(join(testData, "dense.toml"), "utf8").replaceAll("\n", "\r\n");

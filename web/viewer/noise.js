@@ -1,4 +1,4 @@
-// Blends a noise's gradients, which come from Rust. It agrees exactly with src/hash/perlin.rs.
+// Blends a noise's gradients, which come from Rust. It agrees exactly with src/game/hash/perlin.rs.
 
 /** @import { Coord, World } from "./types.js" */
 

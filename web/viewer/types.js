@@ -1,4 +1,4 @@
-// What src/view/ tells the viewer. This file has only types.
+// What src/draw/view/ tells the viewer. This file has only types.
 
 /** @typedef {[x: number, y: number]} Coord */
 /** @typedef {[left: number, top: number]} Point A place on the screen, in CSS pixels. */

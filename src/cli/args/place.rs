@@ -2,14 +2,16 @@
 
 use super::values::distance;
 use crate::{
-    LoadedWorld,
     cli::{
         progress,
         source::{FOLDER, default_map},
     },
+    game::world::{IdPattern, World},
     geometry::{Coord, Region, parse_numbers},
-    map::{Map, is_map},
-    world::{IdPattern, World},
+    store::{
+        map::{Map, is_map},
+        open::LoadedWorld,
+    },
 };
 use anyhow::{Result, bail};
 use std::{

@@ -1,9 +1,9 @@
 //! How the numbers and times in arguments are read. Whatever dfmap prints is accepted back.
 
 use crate::{
-    rank::Query,
+    game::world::Seconds,
+    play::rank::Query,
     text::{whole_number, with_ascii_punctuation},
-    world::Seconds,
 };
 use std::{fmt::Display, num::NonZeroUsize, ops::RangeInclusive, time::Duration};
 

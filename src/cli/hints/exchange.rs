@@ -1,6 +1,9 @@
 //! Hints for refused imports and outputs.
 
-use crate::{ImportError, OutputError, cli::output::quoted_word};
+use crate::{
+    cli::output::quoted_word,
+    report::{ImportError, OutputError},
+};
 
 pub fn import_hint(error: &ImportError) -> Option<String> {
     match error {

@@ -10,7 +10,11 @@ use super::{
     output::{quoted, region_flags, repair_command},
     source::{FOLDER, default_map},
 };
-use crate::{Error, Obstacle, RouteError, SourceError, config::preset_names, map::is_damage};
+use crate::{
+    game::config::preset_names,
+    report::{Error, Obstacle, RouteError, SourceError},
+    store::map::is_damage,
+};
 use std::path::Path;
 
 pub fn for_error(error: &Error) -> Option<String> {

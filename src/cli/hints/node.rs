@@ -1,6 +1,6 @@
 //! Hints for a contract that could not be read.
 
-use crate::{NodeError, config::console_advice};
+use crate::{game::config::console_advice, report::NodeError};
 
 pub fn hint(error: &NodeError) -> Option<String> {
     Some(match error {

@@ -1,8 +1,8 @@
 //! Hints for questions about spawning that have no answer.
 
 use crate::{
-    Shortage, SpawnError,
     cli::{output::region_flags, suggest::Suggestions},
+    report::{Shortage, SpawnError},
 };
 
 /// The end of a hint, if scanning more could help.

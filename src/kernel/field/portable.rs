@@ -252,7 +252,7 @@ fn montgomery_step(low: Number, top: u64) -> Number {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hash::Fr;
+    use crate::game::hash::Fr;
     use ark_ff::PrimeField;
 
     #[test]

@@ -1,6 +1,6 @@
 //! Field elements as limbs in Montgomery form, which is how every kernel holds them.
 
-use crate::hash::{Fr, LocationId};
+use crate::game::hash::{Fr, LocationId};
 use ark_ff::{BigInt, BigInteger, Field, PrimeField};
 use std::iter;
 

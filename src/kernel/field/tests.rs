@@ -5,7 +5,7 @@ use super::{
     ifma::{Ifma, Model},
     portable::Portable,
 };
-use crate::hash::{Fr, modulus};
+use crate::game::hash::{Fr, modulus};
 use num_bigint::BigUint;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;

@@ -199,7 +199,7 @@ impl Kernel for GpuKernel {
 mod tests {
     use super::*;
     use crate::{
-        hash::KeyedHash,
+        game::hash::KeyedHash,
         kernel::{gpu::adapters::enumerate, pass_known_answer},
     };
 

@@ -1,7 +1,7 @@
 //! The contents of the buffers that `shaders/scan.wgsl` reads and writes.
 
 use crate::{
-    hash::{Fr, KeyedHash, LocationId, modulus},
+    game::hash::{Fr, KeyedHash, LocationId, modulus},
     kernel::{
         Batch, BatchResult, Fault,
         field::{Radix, Words},
@@ -179,7 +179,7 @@ fn limbs(radix: Radix, numbers: impl Iterator<Item = Words>) -> impl Iterator<It
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{geometry::Rect, hash::Mimc, kernel::gpu::Shader};
+    use crate::{game::hash::Mimc, geometry::Rect, kernel::gpu::Shader};
 
     #[test]
     fn a_wrong_estimate_of_the_probe_is_a_fault() {

@@ -2,9 +2,9 @@
 
 use super::{BackEnd, TuningCache};
 use crate::{
-    Monitor,
-    hash::KeyedHash,
+    game::hash::KeyedHash,
     kernel::{Fault, Kernel, KernelName, Pace, Rejected, Trial, pass_known_answer},
+    report::Monitor,
 };
 use serde::{Deserialize, Serialize};
 use std::time::Duration;

@@ -2,9 +2,9 @@
 
 use super::{BackEnd, Shader, Variant};
 use crate::{
-    files,
-    hash::KeyedHash,
+    game::hash::KeyedHash,
     kernel::{KernelName, rounds},
+    store::files,
 };
 use sha3::{Digest, Keccak256};
 use std::{env, fs, path::PathBuf, time::Duration};

@@ -1,7 +1,7 @@
 //! Picking the hits and the probe out of the hashes that a CPU kernel computes.
 
 use crate::{
-    hash::{Fr, LocationId},
+    game::hash::{Fr, LocationId},
     kernel::{
         Batch, BatchResult, Fault,
         field::{Field, Words, words_of},

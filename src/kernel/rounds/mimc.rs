@@ -30,7 +30,7 @@ pub use {lanes::Lanes, on_field::OnField, tile::CpuRounds};
 
 use super::ShaderRounds;
 use crate::{
-    hash::{Fr, Mimc, fifth_power},
+    game::hash::{Fr, Mimc, fifth_power},
     kernel::field::Radix,
 };
 use ark_ff::AdditiveGroup;

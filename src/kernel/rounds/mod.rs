@@ -12,8 +12,8 @@ pub use collector::Collector;
 
 use super::field::{Field, Radix};
 use crate::{
+    game::hash::{Fr, KeyedHash},
     geometry::Rect,
-    hash::{Fr, KeyedHash},
 };
 
 /// A hash with its key, ready to run on the CPU.
@@ -49,7 +49,7 @@ pub fn for_shader(hash: KeyedHash, radix: Radix) -> ShaderRounds {
 }
 
 /// Every constant by which a hash's shader multiplies. The generator writes a function for each.
-pub const FIXED_MULTIPLIERS: &[Fr] = &crate::hash::Poseidon2::DIAGONAL;
+pub const FIXED_MULTIPLIERS: &[Fr] = &crate::game::hash::Poseidon2::DIAGONAL;
 
 /// The Montgomery forms of `values`, each below p.
 fn encode<F: Field>(values: impl IntoIterator<Item = Fr>) -> Vec<F::Limbs> {

@@ -13,8 +13,8 @@
 
 use super::{Collector, Rounds, ShaderRounds, collector, encode};
 use crate::{
+    game::hash::{Fr, Poseidon2},
     geometry::Rect,
-    hash::{Fr, Poseidon2},
     kernel::field::Field,
 };
 use std::array;

@@ -9,8 +9,8 @@ use super::{
     mimc::{Lanes, OnField},
 };
 use crate::{
+    game::hash::{KeyedHash, LocationId, Mimc},
     geometry::Rect,
-    hash::{KeyedHash, LocationId, Mimc},
     kernel::{
         Batch,
         field::{

@@ -1,13 +1,13 @@
 //! MiMC's lanes in AVX2's doubles, whose fused multiply-add multiplies 51 bits by 51 exactly.
 //!
 //! A number is five signed limbs of 51 bits, in Montgomery form with R = 2^204. Every number is small:
-//! its limbs are within [`GREATEST_LIMBS`]. The products are assembly from `assembly/generator/fma.rs`,
+//! its limbs are within [`GREATEST_LIMBS`]. The products are assembly from `tools/assembly/fma.rs`,
 //! which proves that they are exact for such numbers, and return such numbers. Rounding is to nearest,
 //! as Rust requires of any thread.
 
 use super::{Lanes, lanes::Aligned};
 use crate::{
-    hash::{Fr, LocationId, Mimc, modulus},
+    game::hash::{Fr, LocationId, Mimc, modulus},
     kernel::field::{Radix, Words},
 };
 use ark_ff::{AdditiveGroup, Field as _, PrimeField};

@@ -1,7 +1,7 @@
 //! What MiMC needs from an arithmetic.
 
 use crate::{
-    hash::{Fr, LocationId},
+    game::hash::{Fr, LocationId},
     kernel::field::Words,
 };
 

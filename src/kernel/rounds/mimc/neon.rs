@@ -1,12 +1,12 @@
 //! MiMC's lanes on ARM: NEON's vectors and the scalar multiplier, side by side.
 //!
 //! Each kind of lane holds its numbers as its own field does, and that field does all but the rounds.
-//! Those are assembly from `assembly/generator/neon.rs`, which alternates the two kinds' instructions,
+//! Those are assembly from `tools/assembly/neon.rs`, which alternates the two kinds' instructions,
 //! and gives the very numbers that the fields would. So the fields' bounds hold for it.
 
 use super::{Lanes, OnField, lanes::Aligned};
 use crate::{
-    hash::{Fr, LocationId},
+    game::hash::{Fr, LocationId},
     kernel::field::{
         Field, Words,
         mul32::Mul32,

@@ -2,7 +2,7 @@
 
 use super::Lanes;
 use crate::{
-    hash::{Fr, LocationId, Mimc},
+    game::hash::{Fr, LocationId, Mimc},
     kernel::{
         field::{Field, Headroom, Words},
         rounds::collector,

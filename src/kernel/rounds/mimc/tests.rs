@@ -2,7 +2,7 @@
 
 use super::{Lanes, OnField};
 use crate::{
-    hash::{Fr, LocationId},
+    game::hash::{Fr, LocationId},
     kernel::field::{
         ifma::{Ifma, Model},
         portable::Portable,

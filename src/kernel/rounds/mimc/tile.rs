@@ -6,8 +6,8 @@
 
 use super::{Lanes, Schedule};
 use crate::{
+    game::hash::{Fr, Mimc},
     geometry::Rect,
-    hash::{Fr, Mimc},
     kernel::rounds::{Collector, Rounds},
 };
 use ark_ff::Field as _;

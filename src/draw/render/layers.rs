@@ -1,0 +1,54 @@
+//! Overlaying the maps of several layers of a three-dimensional world.
+
+use crate::{
+    geometry::{Coverage, Overlap},
+    report::Error,
+    store::map::Map,
+};
+
+/// `first` and `others`, the lowest layer first. Fails unless they are different layers of one world.
+pub(super) fn sorted<'a>(first: &'a Map, others: &[&'a Map]) -> Result<Vec<&'a Map>, Error> {
+    let mut maps = vec![first];
+    for &map in others {
+        check_same_world(first, map)?;
+        if let Some(twin) = maps.iter().find(|other| layer_of(other) == layer_of(map)) {
+            let twin = twin.path().display();
+            return Err(map.error(format!("this is the same layer as {twin}: give each layer once")));
+        }
+        maps.push(map);
+    }
+    maps.sort_by_key(|map| layer_of(map));
+    Ok(maps)
+}
+
+pub(super) fn layer_of(map: &Map) -> Option<u32> {
+    map.world().params.layer
+}
+
+fn check_same_world(first: &Map, other: &Map) -> Result<(), Error> {
+    if let Some(flat) = [first, other].into_iter().find(|map| layer_of(map).is_none()) {
+        return Err(flat.error(
+            "this is a map of a flat world, and only the layers of a world with a DEPTH can be overlaid",
+        ));
+    }
+    let mut differences = other.world().differences(first.world());
+    differences.retain(|difference| !difference.starts_with("LAYER "));
+    let [depth, first_depth] = [other, first].map(|map| map.world().params.depth.unwrap_or(1));
+    if depth != first_depth {
+        differences.push(format!("DEPTH is {depth}, not {first_depth}"));
+    }
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let first = first.path().display();
+    Err(other
+        .error(format!("this is not a layer of the same world as {first}: here {}", differences.join("; "))))
+}
+
+/// The area that is in both.
+pub(super) fn intersection(a: Coverage, b: Coverage) -> Coverage {
+    // Aligned squares never cross: of two that touch, one holds the other.
+    let a_within_b = a.squares().filter(|&square| b.overlap(square) == Overlap::Whole);
+    let b_within_a = b.squares().filter(|&square| a.overlap(square) == Overlap::Whole);
+    a_within_b.chain(b_within_a).collect()
+}

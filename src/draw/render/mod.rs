@@ -1,0 +1,21 @@
+//! Pictures of a world: a PNG, or a page that works offline.
+//!
+//! A [`Picture`] says what to draw. It is worked out into a `Scene`, which `png` or `page` turns into a file.
+
+mod framing;
+mod layers;
+mod marks;
+mod page;
+mod picture;
+mod png;
+mod rough_places;
+mod scene;
+mod shown_planets;
+
+pub use crate::draw::view::Colouring;
+use crate::draw::view::{palette, send_rings};
+pub use picture::{Drawn, Picture};
+#[doc(hidden)]
+pub use png::is_made_by_explore;
+#[doc(hidden)]
+pub use rough_places::RoughPlaces;

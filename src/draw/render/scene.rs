@@ -1,0 +1,130 @@
+//! Working out what a picture holds: its view, its homes and their openings.
+
+use super::{
+    framing, layers,
+    marks::Mark,
+    picture::{Drawn, Format, Homes, Picture, View},
+};
+use crate::{
+    draw::view::whole_world,
+    geometry::{Coord, Coverage, Rect},
+    play::rank::{Home, Opening, opening, rank},
+    report::{Error, Shortage},
+    store::map::Map,
+};
+use std::collections::BTreeSet;
+
+/// A picture, with all that its settings leave open worked out.
+pub(super) struct Scene<'a> {
+    pub picture: &'a Picture<'a>,
+    pub view: Rect,
+    /// None for a world, one for a map, or several layers with the lowest first.
+    pub maps: Vec<&'a Map>,
+    /// The area that every map has scanned, if there is a map.
+    pub coverage: Option<Coverage>,
+    /// The area that any map has scanned.
+    pub coverage_of_any: Coverage,
+    /// Best first.
+    pub homes: Vec<Home>,
+    /// Why a ranking has no home, if it has none.
+    pub shortage: Option<Shortage>,
+    /// If there are any, there are no homes.
+    pub marks: Vec<Mark>,
+    /// The opening that was asked for.
+    pub opening: Option<Opening>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(picture: &'a Picture<'a>, format: Format) -> Result<Self, Error> {
+        let maps = picture.maps()?;
+        let coverages: Vec<_> = maps.iter().map(|map| map.coverage()).collect::<Result<_, _>>()?;
+        let coverage_of_any = coverages.iter().flat_map(Coverage::squares).collect();
+        let coverage = coverages.into_iter().reduce(layers::intersection);
+        let play = |home| picture.play_opening(home);
+        let opening = picture.opening_from.map(play).transpose()?.or_else(|| picture.route.cloned());
+        let view = match (picture.view, &opening) {
+            (View::Given(rect), _) => rect,
+            (View::ScannedArea, _) => framing::scanned_area(picture.world, &coverage_of_any),
+            (View::Default, Some(opening)) => framing::opening(opening),
+            (View::Default, None) => whole_world(picture.world),
+        };
+        // A PNG of an opening numbers the captures, so it cannot number homes too.
+        let has_homes = picture.marks.is_empty() && (format == Format::Page || opening.is_none());
+        let (homes, shortage) = if has_homes { picture.find_homes()? } else { Default::default() };
+        let marks = picture.described_marks()?;
+        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening })
+    }
+
+    /// Where a PNG points to for each home or mark, in the order of their numbers. Those out of view have no place.
+    pub fn numbered_places(&self) -> impl Iterator<Item = Option<Coord>> {
+        let marks = self.marks.iter().map(|mark| mark.area_in(self.view).map(Rect::center));
+        marks.chain(self.homes.iter().map(|home| Some(home.planet.at).filter(|&at| self.view.contains(at))))
+    }
+
+    /// The boxes in view that stand for marked planets.
+    pub fn marked_boxes(&self) -> impl Iterator<Item = Rect> {
+        self.marks.iter().filter_map(|mark| mark.rough_place?.intersection(self.view))
+    }
+
+    /// The route that was asked for or, among the homes of a race, the best one's.
+    pub fn route(&self) -> Option<&Opening> {
+        match &self.opening {
+            Some(opening) => Some(opening).filter(|opening| opening.is_route()),
+            None => self.homes.first()?.race_plan(),
+        }
+    }
+
+    /// Those of a race, and that of a route.
+    pub fn targets(&self) -> BTreeSet<Coord> {
+        let of_route = self.opening.iter().flat_map(|opening| &opening.targets);
+        self.picture.world.targets().iter().chain(of_route).copied().collect()
+    }
+
+    pub fn has_several_layers(&self) -> bool {
+        self.maps.len() > 1
+    }
+
+    pub fn drawn(&self) -> Result<Drawn, Error> {
+        let ranks_homes = matches!(self.picture.homes, Homes::BestInView(_));
+        if ranks_homes || !matches!(self.picture.view, View::Given(_)) {
+            for map in &self.maps {
+                map.warn_of_planets_beyond_rim(&self.picture.monitor)?;
+            }
+        }
+        let still_to_scan = self.opening.as_ref().and_then(|opening| opening.still_to_scan);
+        Ok(Drawn { view: self.view, still_to_scan })
+    }
+}
+
+impl<'a> Picture<'a> {
+    fn maps(&self) -> Result<Vec<&'a Map>, Error> {
+        match self.map {
+            Some(map) => layers::sorted(map, &self.other_layers),
+            None if self.other_layers.is_empty() => Ok(Vec::new()),
+            None => Err(Error::Request("layers are overlaid on a map, and this picture has no map".into())),
+        }
+    }
+
+    pub(super) fn play_opening(&self, home: Coord) -> Result<Opening, Error> {
+        let no_map =
+            || Error::Request("an opening needs a map's planets, and this picture has no map".into());
+        opening(self.map.ok_or_else(no_map)?, home, &self.query.play(self.world), &self.monitor)
+    }
+
+    fn find_homes(&self) -> Result<(Vec<Home>, Option<Shortage>), Error> {
+        let (scanner, map) = match (&self.homes, self.map) {
+            (Homes::Given(ranking), _) => return Ok((ranking.homes.clone(), ranking.shortage)),
+            (Homes::None, _) | (Homes::BestInView(_), None) => return Ok(Default::default()),
+            (Homes::BestInView(scanner), Some(map)) => (scanner, map),
+        };
+        let query = match (self.opening_from, self.view) {
+            (Some(home), _) => self.query.clone().within(Rect::cell(home)),
+            (None, View::Given(rect)) => self.query.clone().within(rect),
+            (None, _) => self.query.clone(),
+        };
+        let scanner = &mut *scanner.borrow_mut();
+        let monitor = scanner.monitor.clone();
+        let ranking = rank(map, &query, scanner, &monitor)?;
+        Ok((ranking.homes, ranking.shortage))
+    }
+}

@@ -1,0 +1,39 @@
+//! What the terrain's colours stand for.
+
+use super::palette::{self, BACKGROUND, GOLD, Rgb};
+use crate::game::world::{Biome, Space, VariantArray};
+use serde::Serialize;
+
+/// Planets have their biome's colour, so biomes behind them are darkened by this percentage.
+const BIOME_DARKENING: u32 = 62;
+
+/// What the terrain's colours stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Colouring {
+    /// The kind of space, in the game's colours.
+    #[default]
+    Space,
+    /// The biome.
+    Biome,
+}
+
+impl Colouring {
+    /// The name and colour of each kind of space, or of each biome.
+    pub(crate) fn key(self, is_behind_planets: bool) -> Vec<(String, Rgb)> {
+        let darkening = if is_behind_planets { BIOME_DARKENING } else { 0 };
+        let space = |&space: &Space| (space.to_string(), palette::space(space));
+        let biome =
+            |&biome: &Biome| (biome.to_string(), palette::biome(biome).towards(BACKGROUND, darkening));
+        match self {
+            Self::Space => Space::VARIANTS.iter().map(space).collect(),
+            Self::Biome => Biome::VARIANTS.iter().map(biome).collect(),
+        }
+    }
+
+    /// Gold would not show on the biomes' own bright colours.
+    pub(crate) fn spawn_band_colour(self, is_behind_planets: bool) -> Rgb {
+        if self == Self::Biome && !is_behind_planets { BACKGROUND } else { GOLD }
+    }
+}

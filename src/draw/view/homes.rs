@@ -1,0 +1,223 @@
+//! The viewer's list of homes, with every sentence that it shows.
+
+use crate::{
+    game::{
+        spawn::advice::{TAKEN_FIRST_ADVICE, link_advice, manual_spawn_advice},
+        world::{GameUrl, PlanetSource, Seconds, World, rules::SpawnMethod},
+    },
+    geometry::Coord,
+    play::{
+        rank::{Home, HomeCounts, HomeStatus, LoggedMove, Opening, opening},
+        sim::PlaySettings,
+    },
+    report::{Error, Monitor, Shortage, SpawnError},
+    text::{counted, grouped, hours_and_minutes},
+};
+use serde::Serialize;
+
+const PROVISIONAL_NOTE: &str = "* Planets that are not yet scanned could change this score.";
+
+/// How many homes a ranking could draw on, and why the others are left out.
+pub fn counts_text(counts: HomeCounts) -> String {
+    let all = (counts.ranked + counts.waiting + counts.unreachable) as u64;
+    let mut parts = vec![format!("Ranked {} of {}", grouped(counts.ranked as u64), counted(all, "home"))];
+    if counts.waiting > 0 {
+        parts.push(format!("the area around {} is not yet scanned", grouped(counts.waiting as u64)));
+    }
+    if counts.unreachable > 0 {
+        parts.push(format!("the client's search cannot reach {}", grouped(counts.unreachable as u64)));
+    }
+    parts.join("; ") + "."
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HomeList {
+    pub title: &'static str,
+    /// What to read before the list.
+    pub remarks: Vec<String>,
+    link_advice: Option<String>,
+    pub homes: Vec<HomeRow>,
+    pub footnotes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct HomeRow {
+    at: Coord,
+    number: Option<usize>,
+    result: String,
+    reasons: String,
+    details: String,
+    link: Option<String>,
+    opening: Option<Playback>,
+}
+
+/// An opening, as far as the map shows it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Playback {
+    seconds: Seconds,
+    moves: Vec<LoggedMove>,
+    owned: usize,
+    is_route: bool,
+    outcome: String,
+}
+
+impl HomeList {
+    /// `homes`, which were ranked under `play`, with an opening for each that has a score. An empty `game_url`
+    /// stands for the address that the world knows, if it knows one.
+    pub fn new(
+        world: &World,
+        source: Option<&dyn PlanetSource>,
+        homes: &[Home],
+        play: &PlaySettings,
+        game_url: &str,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let game_url = match game_url {
+            "" => world.game_url().unwrap_or_default().to_owned(),
+            given => given.parse::<GameUrl>().map_err(Error::Request)?.to_string(),
+        };
+        let task = monitor.task("Playing openings", "opening", Some(homes.len() as u64));
+        let mut list = Self { title: "Best homes", ..Self::default() };
+        for (number, home) in (1..).zip(homes) {
+            let opening = match source {
+                _ if home.race.is_some() => home.race_plan().cloned(),
+                Some(source) if home.score.is_some() => {
+                    Some(opening(source, home.planet.at, play, &monitor.without_progress())?)
+                }
+                _ => None,
+            };
+            list.homes.push(HomeRow {
+                number: Some(number),
+                link: home.link().map(|link| link.in_address(&game_url)),
+                opening: opening.map(|opening| Playback::new(world, &opening, home.runs)),
+                ..HomeRow::scored(world, home, play)
+            });
+            task.advance(1)?;
+        }
+        if !homes.is_empty() {
+            list.explain(world, homes, play);
+        }
+        if let Some(link) = homes.iter().find_map(Home::link) {
+            list.link_advice = game_url.is_empty().then(|| link_advice(world, link));
+            list.footnotes.push(TAKEN_FIRST_ADVICE.into());
+        }
+        Ok(list)
+    }
+
+    fn explain(&mut self, world: &World, homes: &[Home], play: &PlaySettings) {
+        self.remarks.push(format!("The score is the {}.", play.score_meaning(world)));
+        match world.rules.spawn_method() {
+            SpawnMethod::Manual => self.remarks.push(manual_spawn_advice(world)),
+            SpawnMethod::RandomSearch => self.remarks.push(sentence(SpawnError::LinksIgnored)),
+            SpawnMethod::Link | SpawnMethod::LinkWithoutZero => {}
+        }
+        if homes.iter().any(|home| home.still_to_scan.is_some()) {
+            self.explain_asterisk();
+        }
+        if homes.iter().any(|home| home.link_expiry.is_some()) {
+            let radius = grouped(world.radius());
+            self.footnotes
+                .push(format!("The radius is taken to be {radius}. Check today's before you join."));
+        }
+    }
+
+    fn explain_asterisk(&mut self) {
+        if !self.footnotes.iter().any(|note| note == PROVISIONAL_NOTE) {
+            self.footnotes.insert(0, PROVISIONAL_NOTE.into());
+        }
+    }
+
+    /// Says why the ranking is empty.
+    pub fn add_shortage(&mut self, shortage: Shortage) {
+        self.remarks.push(sentence(shortage));
+    }
+
+    /// Makes sure that the list has an opening that was asked for, since openings are played from it.
+    pub fn add_opening(&mut self, world: &World, opening: &Opening) {
+        let at = opening.home.at;
+        let is_route = opening.is_route();
+        if let Some(row) = self.homes.iter_mut().find(|row| row.at == at) {
+            row.opening.get_or_insert_with(|| Playback::new(world, opening, 1));
+            return;
+        }
+        let provisional = if opening.still_to_scan.is_some() { "*" } else { "" };
+        let (result, reasons) = match opening.cannot_join {
+            _ if is_route => (opening.arrival(), sentence(opening.route_summary())),
+            Some(why) => (opening.goal.amount(world, opening.score), format!("No one can join here: {why}.")),
+            None => {
+                (opening.goal.amount(world, opening.score), "Not ranked: this is one opening's score.".into())
+            }
+        };
+        if opening.still_to_scan.is_some() {
+            self.explain_asterisk();
+        }
+        if self.homes.is_empty() {
+            self.title = if is_route { "Route" } else { "Opening" };
+        }
+        self.homes.push(HomeRow {
+            opening: Some(Playback::new(world, opening, 1)),
+            ..HomeRow::place(at, None, result + provisional, reasons)
+        });
+    }
+}
+
+impl HomeRow {
+    /// A place with no link and no opening.
+    pub fn place(at: Coord, number: Option<usize>, result: String, reasons: String) -> Self {
+        Self { at, number, result, reasons, details: String::new(), link: None, opening: None }
+    }
+
+    fn scored(world: &World, home: &Home, play: &PlaySettings) -> Self {
+        let result = home.marked_result(world, play.goal).unwrap_or_else(|| "not ranked".into());
+        let why_unranked = || (home.status != HomeStatus::Ranked).then(|| home.status.to_string());
+        let reasons =
+            home.race_note().or_else(|| Some(home.reasons.as_ref()?.to_string())).or_else(why_unranked);
+
+        let mut details = Vec::new();
+        details
+            .extend(home.spawn_number().map(|number| format!("It is number {number} in the game's menu.")));
+        details.extend(home.percentile.map(|percentile| format!("Percentile {percentile:.1}.")));
+        if home.is_steady == Some(true) {
+            details.push("It stays in the top tenth at a very different pace.".into());
+        }
+        if home.link().is_some() {
+            let next =
+                home.if_taken.map_or("There is no next home.".into(), |at| format!("The next home is {at}."));
+            let limit = home.link_expiry.map_or("however the world grows".into(), |end| format!("to {end}"));
+            details.push(format!("The link holds {limit}. {next}"));
+        }
+        let row = Self::place(home.planet.at, None, result, reasons.map(sentence).unwrap_or_default());
+        Self { details: details.join(" "), ..row }
+    }
+}
+
+impl Playback {
+    /// `runs` is the number of openings behind the score that is listed with it.
+    fn new(world: &World, opening: &Opening, runs: u64) -> Self {
+        let is_route = opening.is_route();
+        let outcome = if is_route {
+            format!("{}.", opening.arrival())
+        } else {
+            let listed =
+                if runs > 1 { format!(" The list has the mean of {runs} like it.") } else { String::new() };
+            format!(
+                "This opening scores {} after {}.{listed}",
+                opening.goal.amount(world, opening.score),
+                hours_and_minutes(opening.seconds.0)
+            )
+        };
+        let moves = opening.plan.moves.clone();
+        Self { seconds: opening.seconds, moves, owned: opening.owned.len(), is_route, outcome }
+    }
+}
+
+/// A message, with a capital and a full stop.
+fn sentence(message: impl ToString) -> String {
+    let mut text = message.to_string() + ".";
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}

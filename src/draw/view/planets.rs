@@ -1,0 +1,85 @@
+//! Planets, in the compact form that the viewer reads.
+
+use super::{
+    packed,
+    send_rings::{SendRing, send_rings},
+};
+use crate::game::world::{Biome, Bonus, Origin, Planet, PlanetType, World};
+use serde::Serialize;
+use std::collections::HashMap;
+
+/// The most mined planets that the viewer is given. At 42 bytes each, they take 56 MB as text.
+pub const MAX_PLANETS: usize = 1_000_000;
+
+/// Each text is a little-endian array, with an entry for each planet.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PlanetTable {
+    places: String,
+    ids: String,
+    profile_numbers: String,
+    /// Those that no earlier table had.
+    profiles: Vec<Profile>,
+}
+
+/// Everything about a planet but its place and id. A million planets have a few thousand profiles.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Profile {
+    level: u8,
+    r#type: u8,
+    space: u8,
+    biome: u8,
+    bonuses: Vec<Bonus>,
+    origin: Origin,
+    is_taken: bool,
+    stats: [serde_json::Number; 8],
+    send_rings: [SendRing; 2],
+}
+
+/// Numbers the profiles that one viewer has been given.
+#[derive(Default)]
+pub struct Profiles(HashMap<(u8, PlanetType, Biome, u8, Origin, bool), u16>);
+
+impl Profiles {
+    pub fn table<'p>(
+        &mut self,
+        world: &World,
+        planets: impl Iterator<Item = &'p Planet> + Clone,
+    ) -> PlanetTable {
+        let mut profiles = Vec::new();
+        let profile_number = |planet: &Planet| {
+            let &Planet { level, kind, biome, bonuses, origin, .. } = planet;
+            let next = self.0.len();
+            let facts = (level, kind, biome, bonuses.as_repr(), origin, world.is_taken(planet));
+            *self.0.entry(facts).or_insert_with(|| {
+                profiles.push(Profile::new(world, planet));
+                next.try_into().expect("only 32,000 profiles can be mined, and most are too rare to occur")
+            })
+        };
+        let places = planets.clone().flat_map(|planet| [planet.at.x, planet.at.y]);
+        PlanetTable {
+            places: packed(places.flat_map(i32::to_le_bytes)),
+            ids: packed(planets.clone().flat_map(|planet| *planet.id.bytes())),
+            profile_numbers: packed(planets.map(profile_number).flat_map(u16::to_le_bytes)),
+            profiles,
+        }
+    }
+}
+
+impl Profile {
+    fn new(world: &World, planet: &Planet) -> Self {
+        let stats = world.stats(planet);
+        Self {
+            level: planet.level,
+            r#type: planet.kind as u8,
+            space: planet.space as u8,
+            biome: planet.biome as u8,
+            bonuses: planet.bonuses.iter().collect(),
+            origin: planet.origin,
+            is_taken: world.is_taken(planet),
+            stats: stats.in_display_units().map(|(_, value)| value),
+            send_rings: send_rings(world, &stats),
+        }
+    }
+}

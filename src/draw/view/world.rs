@@ -1,0 +1,127 @@
+//! What the viewer is told about a world: its rules as tables, so that it needs to know no fork.
+
+use super::{
+    Colouring,
+    secrets::{has_public_keys, keys_text},
+    symbols,
+};
+use crate::{
+    game::{
+        spawn::{SpawnArea, SpawnCheck},
+        world::{Biome, Named, PlanetType, Space, VariantArray, World, rules::Site},
+    },
+    geometry::{Coord, Rect, Region},
+    text::grouped,
+};
+use serde::Serialize;
+use serde_json::Value;
+use std::{collections::BTreeSet, ops::RangeInclusive};
+
+/// Tables by perlin or by biomebase have an entry for each of these.
+const NOISE_VALUES: RangeInclusive<u8> = 0..=32;
+
+/// A world's disc, with a margin around its rim.
+pub fn whole_world(world: &World) -> Rect {
+    world.region().bounds().grown(world.radius() / 40)
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WorldData {
+    title: String,
+    facts: Vec<String>,
+    scale: u32,
+    mirror_x: bool,
+    mirror_y: bool,
+    radius: u32,
+    inner_radius: u32,
+    rings: Vec<Ring>,
+    /// By kind of space, and then by biomebase.
+    biomes: Vec<Vec<u8>>,
+    names: Names,
+    style: Value,
+    pub view: Rect,
+    pub colouring: Colouring,
+    pub targets: BTreeSet<Coord>,
+    /// Planets that are not in all of these were left out.
+    pub regions: Vec<Region>,
+}
+
+/// The rules from one distance outwards, by perlin.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Ring {
+    from_distance_squared: u64,
+    space: Vec<u8>,
+    can_spawn: Vec<bool>,
+}
+
+#[derive(Serialize)]
+struct Names {
+    space: Vec<String>,
+    biome: Vec<String>,
+    r#type: Vec<String>,
+    /// Only those that this version of the game has.
+    bonus: Vec<String>,
+}
+
+impl WorldData {
+    /// All of `world`, coloured by its kinds of space. Its facts name its keys only if they are a preset's.
+    pub fn new(world: &World, title: &str) -> Self {
+        let params = &world.params;
+        Self {
+            title: title.into(),
+            facts: facts(world, has_public_keys(world)),
+            scale: params.perlin_length_scale,
+            mirror_x: params.perlin_mirror_x,
+            mirror_y: params.perlin_mirror_y,
+            radius: world.radius(),
+            inner_radius: world.rules.radii().inner,
+            rings: rings(world),
+            biomes: biome_table(world),
+            names: Names {
+                space: Space::names(),
+                biome: Biome::names(),
+                r#type: PlanetType::names(),
+                bonus: world.rules.bonuses().iter().map(|bonus| bonus.to_string()).collect(),
+            },
+            style: symbols::style(),
+            view: whole_world(world),
+            colouring: Colouring::default(),
+            targets: world.targets().iter().copied().collect(),
+            regions: Vec::new(),
+        }
+    }
+
+    /// Chooses whether the facts name the keys of `world`. No other field holds the keys.
+    pub fn show_keys(&mut self, world: &World, shows_keys: bool) {
+        self.facts = facts(world, shows_keys);
+    }
+}
+
+fn facts(world: &World, shows_keys: bool) -> Vec<String> {
+    let params = &world.params;
+    let mut facts = vec![format!("Dark Forest, {} rules", world.rule_set.name)];
+    facts.extend(params.layer.zip(params.depth).map(|(z, depth)| format!("layer {z} of {}", grouped(depth))));
+    facts.extend(shows_keys.then(|| keys_text(world)));
+    facts.push(format!("radius {}", grouped(world.radius())));
+    facts
+}
+
+fn rings(world: &World) -> Vec<Ring> {
+    let check = SpawnCheck::to_join(world);
+    let ring = |distance_squared: u64| {
+        let sites = NOISE_VALUES.map(|perlin| Site { distance_squared, perlin });
+        Ring {
+            from_distance_squared: distance_squared,
+            space: sites.clone().map(|site| world.rules.space(site) as u8).collect(),
+            can_spawn: sites.map(|site| check.allows(world, site)).collect(),
+        }
+    };
+    SpawnArea::new(world).ring_starts(check).into_iter().map(ring).collect()
+}
+
+fn biome_table(world: &World) -> Vec<Vec<u8>> {
+    let row = |&space: &Space| NOISE_VALUES.map(|biomebase| world.biome(space, biomebase) as u8).collect();
+    Space::VARIANTS.iter().map(row).collect()
+}

@@ -1,0 +1,272 @@
+//! The keys of each fork: what their values may be, and what it means when one is missing.
+
+use super::form::Form;
+use crate::game::world::RuleSet;
+
+pub const HASH_KEYS: [&str; 3] = ["PLANETHASH_KEY", "SPACETYPE_KEY", "BIOMEBASE_KEY"];
+/// The keys from which the radius follows, where it is not stated.
+pub const RADIUS_INPUTS: [&str; 5] =
+    ["WORLD_RADIUS_MIN", "WORLD_RADIUS_LOCKED", "TARGET4_RADIUS", "INITIAL_WORLD_RADIUS", "PLAYERS_JOINED"];
+/// dfmap's own key for a [`Version`](crate::game::world::Version).
+pub const RULES_VERSION: &str = "RULES_VERSION";
+pub const ORIGIN_ID: &str = "originId";
+
+/// One key of a configuration.
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    pub name: &'static str,
+    pub form: Form,
+    pub when_missing: WhenMissing,
+    /// Whether it decides where planets are or what they are, so that a map cannot change it.
+    pub is_of_universe: bool,
+    /// Whether a similar name in a file is taken for a misspelling of this one.
+    pub is_suggested: bool,
+}
+
+/// Values are JSON.
+#[derive(Clone, Copy, Debug)]
+pub enum WhenMissing {
+    Refuse,
+    LeaveUnset,
+    /// The default of the game's deployment script. A running game always states its own value.
+    Default(&'static str),
+    /// What holds in the versions that have no such key.
+    Implied(&'static str),
+}
+
+impl Key {
+    const fn required(name: &'static str, form: Form) -> Self {
+        Self { name, form, when_missing: WhenMissing::Refuse, is_of_universe: false, is_suggested: true }
+    }
+
+    const fn optional(name: &'static str, form: Form) -> Self {
+        Self { when_missing: WhenMissing::LeaveUnset, ..Self::required(name, form) }
+    }
+
+    const fn default(name: &'static str, form: Form, json: &'static str) -> Self {
+        Self { when_missing: WhenMissing::Default(json), ..Self::required(name, form) }
+    }
+
+    const fn implied(name: &'static str, form: Form, json: &'static str) -> Self {
+        Self { when_missing: WhenMissing::Implied(json), ..Self::required(name, form) }
+    }
+
+    const fn of_universe(self) -> Self {
+        Self { is_of_universe: true, ..self }
+    }
+
+    const fn never_suggested(self) -> Self {
+        Self { is_suggested: false, ..self }
+    }
+}
+
+/// The game's keys are JavaScript numbers.
+const SAFE_INTEGER: i64 = (1 << 53) - 1;
+const HASH_KEY: Form = Form::Int(0, SAFE_INTEGER);
+const RADIUS: Form = Form::Int(1, i32::MAX as i64);
+const DISTANCE: Form = Form::Int(0, i32::MAX as i64);
+const PERCENT: Form = Form::Int(0, 100);
+const FACTOR_PERCENT: Form = Form::Int(0, 100_000);
+const POINTS: Form = Form::Int(0, SAFE_INTEGER);
+const LEVEL: Form = Form::Int(0, 9);
+const LEVEL_BONUS: Form = Form::Int(-9, 9);
+const LEVEL_ROLL: Form = Form::Int(0, 1 << 24);
+const NOISE: Form = Form::Int(0, 255);
+const STAT: Form = Form::List(&Form::Int(0, 1_000_000_000), 10);
+const THOUSANDTHS: Form = Form::List(&Form::Decimal(1_000_000_000), 10);
+
+const TYPE_WEIGHTS: &str = "[
+    [[1,0,0,0,0], [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1],
+     [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1], [13,2,0,0,1]],
+    [[1,0,0,0,0], [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1],
+     [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1], [12,2,1,0,1]],
+    [[1,0,0,0,0], [10,4,1,0,1], [10,4,1,0,1], [8,4,1,2,1], [8,4,1,2,1],
+     [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1]],
+    [[1,0,0,0,0], [10,4,1,0,1], [10,4,1,0,1], [8,4,1,2,1], [8,4,1,2,1],
+     [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1], [8,4,1,2,1]]]";
+
+/// Round 5's keys, with the game's defaults. A fork adds to them, and may replace or drop some.
+const ROUND_5: &[Key] = &[
+    Key::optional(RULES_VERSION, Form::Name),
+    Key::required("PLANETHASH_KEY", HASH_KEY).of_universe(),
+    Key::required("SPACETYPE_KEY", HASH_KEY).of_universe(),
+    Key::required("BIOMEBASE_KEY", HASH_KEY).of_universe(),
+    Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "220").of_universe(),
+    Key::optional(ORIGIN_ID, Form::Id).never_suggested(),
+    Key::optional("DEPTH", Form::Int(1, i32::MAX as i64)).never_suggested(),
+    Key::optional("LAYER", DISTANCE).of_universe().never_suggested(),
+    Key::default("PLANET_RARITY", Form::Int(1, SAFE_INTEGER), "16384").of_universe(),
+    Key::default("PERLIN_LENGTH_SCALE", Form::PowerOfTwo(16384), "8192").of_universe(),
+    Key::default("PERLIN_MIRROR_X", Form::Flag, "false").of_universe(),
+    Key::default("PERLIN_MIRROR_Y", Form::Flag, "false").of_universe(),
+    Key::default("PERLIN_THRESHOLD_1", NOISE, "13").of_universe(),
+    Key::default("PERLIN_THRESHOLD_2", NOISE, "15").of_universe(),
+    Key::default("PERLIN_THRESHOLD_3", NOISE, "18").of_universe(),
+    Key::default("BIOME_THRESHOLD_1", NOISE, "15").of_universe(),
+    Key::default("BIOME_THRESHOLD_2", NOISE, "17").of_universe(),
+    Key::default("MAX_NATURAL_PLANET_LEVEL", Form::Int(0, 256), "9").of_universe(),
+    Key::default(
+        "PLANET_LEVEL_THRESHOLDS",
+        Form::List(&LEVEL_ROLL, 10),
+        "[16777216, 4194292, 1048561, 262128, 65520, 16368, 4080, 1008, 240, 48]",
+    )
+    .of_universe(),
+    Key::default(
+        "PLANET_TYPE_WEIGHTS",
+        Form::List(&Form::List(&Form::List(&Form::Int(0, 256), 5), 10), 4),
+        TYPE_WEIGHTS,
+    )
+    .of_universe(),
+    Key::default("INIT_PERLIN_MIN", NOISE, "12"),
+    Key::default("INIT_PERLIN_MAX", NOISE, "13"),
+    Key::implied("SPAWN_RIM_AREA", Form::Int(0, i64::MAX), "0"),
+    Key::implied("WORLD_RADIUS_LOCKED", Form::Flag, "false"),
+    Key::optional("WORLD_RADIUS_MIN", RADIUS),
+    Key::optional("TARGET4_RADIUS", RADIUS),
+    Key::optional("INITIAL_WORLD_RADIUS", RADIUS),
+    Key::optional("SHRINK", Form::IntOrFlag),
+    Key::optional("DISC_LOWER_BOUND", PERCENT),
+    Key::optional("DISC_UPPER_BOUND", PERCENT),
+    // The live radii and the number of players, which no file of the game's holds.
+    Key::optional("WORLD_RADIUS", RADIUS),
+    Key::optional("INNER_RADIUS", Form::RoundedUp(i32::MAX as i64)),
+    Key::optional("PLAYERS_JOINED", DISTANCE),
+    Key::default("TIME_FACTOR_HUNDREDTHS", Form::Int(0, 1_000_000), "100"),
+    Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "true"),
+    Key::implied("SPACE_JUNK_LIMIT", Form::Int(0, SAFE_INTEGER), "1000"),
+    Key::implied("PLANET_LEVEL_JUNK", STAT, "[20, 25, 30, 35, 40, 45, 50, 55, 60, 65]"),
+    Key::implied("ABANDON_SPEED_CHANGE_PERCENT", FACTOR_PERCENT, "150"),
+    Key::implied("ABANDON_RANGE_CHANGE_PERCENT", FACTOR_PERCENT, "150"),
+    Key::implied("SILVER_SCORE_VALUE", Form::Int(0, 1_000_000_000), "100"),
+    Key::implied(
+        "ARTIFACT_POINT_VALUES",
+        Form::List(&POINTS, 6),
+        "[0, 2000, 10000, 200000, 3000000, 20000000]",
+    ),
+    Key::implied("DISABLE_ZK_CHECKS", Form::Flag, "false"),
+    Key::implied("ADMIN_CAN_ADD_PLANETS", Form::Flag, "false"),
+    Key::optional("PLACED_PLANETS", Form::PlannedPlanets),
+    Key::optional("revealedPlanets", Form::RevealedPlanets),
+    // The stat table, as console dumps and contracts give it.
+    Key::optional("defaultPopulationCap", THOUSANDTHS),
+    Key::optional("defaultPopulationGrowth", THOUSANDTHS),
+    Key::optional("defaultRange", STAT),
+    Key::optional("defaultSpeed", STAT),
+    Key::optional("defaultDefense", STAT),
+    Key::optional("defaultSilverCap", THOUSANDTHS),
+    Key::optional("defaultSilverGrowth", THOUSANDTHS),
+    Key::optional("defaultBarbarianPercentage", Form::List(&Form::Int(0, 100_000), 10)),
+];
+
+/// How a fork's keys differ from round 5's.
+pub struct ForkKeys {
+    /// Keys that round 5 lacks, or has in another form.
+    own: &'static [Key],
+    /// Round 5's keys that mean nothing here.
+    dropped: &'static [&'static str],
+    /// Whether its deployment script fills in missing keys.
+    pub has_defaults: bool,
+}
+
+const OFFICIAL: ForkKeys = ForkKeys { own: &[], dropped: &["INNER_RADIUS"], has_defaults: true };
+
+const ARENA: ForkKeys = ForkKeys {
+    own: &[
+        Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "5").of_universe(),
+        Key::implied("MODIFIERS", Form::List(&FACTOR_PERCENT, 8), "[100, 100, 100, 100, 100, 100, 100, 100]"),
+        Key::implied("MANUAL_SPAWN", Form::Flag, "false"),
+        Key::implied("TARGET_PLANETS", Form::Flag, "false"),
+        Key::implied("TARGETS_REQUIRED_FOR_VICTORY", Form::Int(0, 1_000_000), "1"),
+        Key::implied("CLAIM_VICTORY_ENERGY_PERCENT", FACTOR_PERCENT, "50"),
+        // Only some older builds have these two.
+        Key::optional("TARGET_PLANET_HOLD_BLOCKS_REQUIRED", Form::Int(0, SAFE_INTEGER)),
+        Key::optional("RANGE_DOUBLING_SECS", Form::Int(0, SAFE_INTEGER)),
+        Key::implied("BLOCK_MOVES", Form::Flag, "false"),
+        Key::implied("BLOCK_CAPTURE", Form::Flag, "false"),
+        Key::implied("TEAMS_ENABLED", Form::Flag, "false"),
+        Key::implied("NUM_TEAMS", Form::Int(0, 1_000_000), "0").never_suggested(),
+        Key::implied("CONFIRM_START", Form::Flag, "false"),
+        Key::implied("SPACESHIPS", Form::List(&Form::Flag, 5), "[true, true, true, true, true]"),
+        // dfmap's own key, which a contract's build decides.
+        Key::optional("SHIPS_WORK_AT_HOME", Form::Flag),
+        Key::optional("INIT_PLANETS", Form::PlannedPlanets),
+        Key::optional("ADMIN_PLANETS", Form::PlannedPlanets),
+    ],
+    ..OFFICIAL
+};
+
+const ARES: ForkKeys = ForkKeys {
+    own: &[
+        // The first version has no zones.
+        Key::optional("MAX_LEVEL_DIST", Form::List(&DISTANCE, 5)).of_universe(),
+        Key::optional("MAX_LEVEL_LIMIT", Form::List(&LEVEL, 6)).of_universe(),
+        Key::optional("MIN_LEVEL_BIAS", Form::List(&LEVEL, 6)).of_universe(),
+        Key::implied("MAX_RECEIVING_PLANET", Form::Int(0, 255), "8").never_suggested(),
+    ],
+    dropped: &[],
+    has_defaults: false,
+};
+
+const PUNK: ForkKeys = ForkKeys {
+    own: &[
+        Key::required("PLANET_LEVEL_THRESHOLDS", Form::List(&LEVEL_ROLL, 9)).of_universe(),
+        Key::required("SPACE_TYPE_PLANET_LEVEL_LIMITS", Form::List(&LEVEL, 4)).of_universe(),
+        Key::required("SPACE_TYPE_PLANET_LEVEL_BONUS", Form::List(&LEVEL_BONUS, 4)).of_universe(),
+        Key::required("MAX_LEVEL_DIST", Form::List(&DISTANCE, 5)).of_universe(),
+        Key::required("MAX_LEVEL_LIMIT", Form::List(&LEVEL, 6)).of_universe(),
+        Key::required("MIN_LEVEL_BIAS", Form::List(&LEVEL_BONUS, 6)).of_universe(),
+        Key::required("WORLD_RADIUS_MIN", RADIUS),
+        Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "false"),
+    ],
+    dropped: &[
+        "MAX_NATURAL_PLANET_LEVEL",
+        "TIME_FACTOR_HUNDREDTHS",
+        "SPAWN_RIM_AREA",
+        "WORLD_RADIUS_LOCKED",
+        "TARGET4_RADIUS",
+        "INITIAL_WORLD_RADIUS",
+        "SHRINK",
+        "DISC_LOWER_BOUND",
+        "DISC_UPPER_BOUND",
+        "PLAYERS_JOINED",
+        "ADMIN_CAN_ADD_PLANETS",
+        "PLACED_PLANETS",
+    ],
+    has_defaults: false,
+};
+
+const AZTEC: ForkKeys = ForkKeys {
+    own: &[Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "false")],
+    dropped: &[
+        "MIMC_ROUNDS",
+        "DEPTH",
+        "LAYER",
+        "INNER_RADIUS",
+        "TARGET4_RADIUS",
+        "INITIAL_WORLD_RADIUS",
+        "SHRINK",
+        "DISC_LOWER_BOUND",
+        "DISC_UPPER_BOUND",
+    ],
+    has_defaults: false,
+};
+
+impl ForkKeys {
+    pub fn of(rule_set: &RuleSet) -> &'static Self {
+        match rule_set.name {
+            "arena" => &ARENA,
+            "ares" => &ARES,
+            "punk" => &PUNK,
+            "aztec" => &AZTEC,
+            _ => &OFFICIAL,
+        }
+    }
+
+    /// Round 5's keys in their order, and then the fork's new ones.
+    pub fn all(&self) -> impl Iterator<Item = &Key> {
+        let kept = ROUND_5.iter().filter(|key| !self.dropped.contains(&key.name));
+        let in_own_form = kept.map(|key| self.own.iter().find(|own| own.name == key.name).unwrap_or(key));
+        let new = self.own.iter().filter(|own| ROUND_5.iter().all(|key| key.name != own.name));
+        in_own_form.chain(new)
+    }
+}

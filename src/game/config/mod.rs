@@ -1,0 +1,100 @@
+//! Reads a world from any text that a player may hold.
+//!
+//! `text` finds the document in the bytes, and `shapes` finds the keys in the document, which gives
+//! [`Settings`]. `detect` decides the version and the hash. `resolve` checks each of the `keys` against
+//! its `form`, and fills in those that are missing. `refresh` combines the result with a map's stored world.
+
+mod console;
+mod detect;
+mod form;
+mod keys;
+mod live;
+mod my_planets;
+mod number;
+mod planet_list;
+mod presets;
+#[cfg(not(target_family = "wasm"))]
+mod refresh;
+mod resolve;
+mod settings;
+mod shapes;
+mod text;
+mod unknown_keys;
+
+pub use crate::text::excerpt;
+pub use console::{CONSOLE_LINE, EMPIRE_LINE};
+pub use live::GAME_URL;
+pub use my_planets::MyPlanets;
+pub use number::unambiguous_decimal;
+pub use presets::{matching_preset, preset_names, similar_preset};
+pub use settings::Settings;
+
+use crate::{
+    game::world::{Params, World},
+    report::Error,
+};
+use serde::Deserialize;
+
+/// The advice that follows any configuration that does not describe a whole world.
+pub fn console_advice() -> String {
+    console::ConsoleFile::World.advice()
+}
+
+/// A key's name without case or punctuation, so that `planetHashKey` is `PLANETHASH_KEY`.
+fn fold(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
+}
+
+impl World {
+    /// A played round, such as `round5`.
+    pub fn preset(name: &str) -> Result<Self, Error> {
+        let unknown = || {
+            let known = preset_names().collect::<Vec<_>>().join(", ");
+            Error::Config(format!("no preset is called {name:?}: try {known}"))
+        };
+        Settings::preset(name).ok_or_else(unknown)?.into_world()
+    }
+
+    /// A configuration in any form that players hold: `darkforest.toml`, a lobby's JSON, a console
+    /// dump or `df.config.toml`.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        Settings::read(text.as_bytes(), "the configuration")?.into_world()
+    }
+
+    /// This world with one key changed, such as `("PLANET_RARITY", "4096")`. It keeps its version of the rules.
+    pub fn with(&self, key: &str, value: &str) -> Result<Self, Error> {
+        let mut settings = self.settings();
+        settings.set_text(key, value);
+        settings.into_world()
+    }
+
+    /// Settings from which this world can be built again.
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::new(&self.config.source);
+        settings.rules = Some(self.rule_set.name.into());
+        settings.chain = self.chain.clone();
+        settings.provenance = self.config.provenance.clone();
+        settings.assumed = self.config.assumed.clone();
+        for (key, value) in &self.config.values {
+            settings.add(key, value.clone());
+        }
+        settings
+    }
+}
+
+impl Settings {
+    /// Checks every value, and builds the world that they describe.
+    pub fn into_world(self) -> Result<World, Error> {
+        let source = self.source.clone();
+        self.build().map_err(|problem| Error::Config(format!("{source}: {problem}")))
+    }
+
+    fn build(mut self) -> Result<World, String> {
+        live::take_game_url(&mut self)?;
+        let version = detect::version_and_hash(&mut self)?;
+        unknown_keys::check(&mut self, version.rule_set())?;
+        let record = resolve::record(&self, version)?;
+        let params = Params::deserialize(&record.values).map_err(|error| error.to_string())?;
+        World::new(version, params, record, self.chain, self.warnings)
+    }
+}

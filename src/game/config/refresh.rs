@@ -1,0 +1,169 @@
+//! What a map's stored world becomes when the same universe is given again, from any source.
+//!
+//! A stored value stays until the user gives another value, a newer file or a node.
+
+use super::{
+    Settings,
+    keys::{ORIGIN_ID, RADIUS_INPUTS, RULES_VERSION},
+};
+use crate::{
+    game::world::{Chain, SourceKind, World},
+    report::Error,
+    text::{excerpt, grouped},
+};
+use serde_json::Value;
+use std::{fmt, sync::Arc};
+
+const WORLD_RADIUS: &str = "WORLD_RADIUS";
+/// The keys that only a running game or the user can give. A source that lacks one leaves the stored value alone.
+const LIVE_KEYS: [&str; 5] = [WORLD_RADIUS, "INNER_RADIUS", "PLAYERS_JOINED", "revealedPlanets", ORIGIN_ID];
+
+/// One thing that differs between two states of a world.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub name: String,
+    pub before: String,
+    pub after: String,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { name, before, after } = self;
+        if before == after { write!(f, "{name}") } else { write!(f, "{name} from {before} to {after}") }
+    }
+}
+
+impl World {
+    /// This stored world, brought up to date by `given`, which must be the same universe.
+    pub(crate) fn refreshed_by(&self, given: &Self) -> Result<Self, Error> {
+        let mut settings = if self.is_other_game_than(given) {
+            return Ok(given.clone());
+        } else if self.is_as_new_as(given) {
+            self.settings()
+        } else {
+            self.kept_under(given)
+        };
+        settings.provenance.overrides.clear();
+        for (key, value) in &given.config.provenance.overrides {
+            settings.set_text(key, value);
+        }
+        settings.into_world()
+    }
+
+    /// Lobbies that were made from one configuration are one universe, and share nothing else.
+    fn is_other_game_than(&self, given: &Self) -> bool {
+        let is_read_from_game = given.chain.knows_taken;
+        is_read_from_game
+            && self.chain.contract().zip(given.chain.contract()).is_some_and(|(ours, theirs)| ours != theirs)
+    }
+
+    /// Whether the source of `given` has nothing to add: it is a preset, a file that was read before, or an older state.
+    fn is_as_new_as(&self, given: &Self) -> bool {
+        let digest = &given.config.provenance.file_digest;
+        match given.config.provenance.kind {
+            SourceKind::Preset => true,
+            SourceKind::File if digest.is_some() && *digest == self.config.provenance.file_digest => true,
+            SourceKind::File | SourceKind::Map => self.is_later_state_of(given),
+            SourceKind::Contract => false,
+        }
+    }
+
+    /// A planet never becomes untouched again, so a state with only some of these touched planets is older.
+    fn is_later_state_of(&self, given: &Self) -> bool {
+        let (ours, theirs) = (&self.chain.taken, &given.chain.taken);
+        given.chain.knows_taken && theirs.len() < ours.len() && theirs.is_subset(ours)
+    }
+
+    /// The settings of `newer`, with each stored value that `newer` does not replace.
+    fn kept_under(&self, newer: &Self) -> Settings {
+        let mut settings = newer.settings();
+        let stored = &self.config.provenance;
+        for (key, value) in self.config.values.iter().filter(|(key, _)| self.keeps(key, newer)) {
+            settings.replace(key, value.clone());
+            if stored.user_keys.contains(key) {
+                settings.provenance.user_keys.insert(key.clone());
+            }
+        }
+        settings.provenance.file_digest =
+            settings.provenance.file_digest.or_else(|| stored.file_digest.clone());
+
+        let (old, new) = (&*self.chain, &*newer.chain);
+        settings.chain = Arc::new(Chain {
+            address: new.address.clone().or_else(|| old.address.clone()),
+            game_url: new.game_url.clone().or_else(|| old.game_url.clone()),
+            taken: if new.knows_taken { &new.taken } else { &old.taken }.clone(),
+            knows_taken: new.knows_taken || old.knows_taken,
+            revealed: if new.address.is_some() { &new.revealed } else { &old.revealed }.clone(),
+        });
+        settings
+    }
+
+    /// Whether this world's value of `key` outlasts a refresh by `newer`.
+    fn keeps(&self, key: &str, newer: &Self) -> bool {
+        let is_stated = newer.config.values.contains_key(key)
+            && !newer.config.assumed.iter().any(|assumed| assumed == key)
+            && key != RULES_VERSION;
+        if LIVE_KEYS.contains(&key) {
+            let differs = |input: &&str| {
+                self.config
+                    .values
+                    .get(*input)
+                    .zip(newer.config.values.get(*input))
+                    .is_some_and(|(old, new)| old != new)
+            };
+            // A stored radius would hide a change to the keys from which the radius follows.
+            let is_outdated = key == WORLD_RADIUS && RADIUS_INPUTS.iter().any(differs);
+            return !is_stated && !is_outdated;
+        }
+        // A contract's rules do not change, so reading them again is no reason to undo what the user set.
+        let is_contract = newer.config.provenance.kind == SourceKind::Contract;
+        self.config.provenance.user_keys.contains(key) && (!is_stated || is_contract)
+    }
+
+    /// What differs in `after`, a later state of this world.
+    pub(crate) fn changes_to(&self, after: &Self) -> Vec<Change> {
+        let (old, new) = (&self.config.values, &after.config.values);
+        let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
+        // Only some sources list the stat table and the hash's proof. That is no change to the game.
+        let is_restated = |key: &str| {
+            (key.starts_with("default") || key == ORIGIN_ID) && old.contains_key(key) != new.contains_key(key)
+        };
+        let differing =
+            keys.filter(|key| *key != WORLD_RADIUS && !is_restated(key) && old.get(*key) != new.get(*key));
+        let mut changes: Vec<_> = differing
+            .filter(|key| {
+                [old, new]
+                    .iter()
+                    .any(|values| values.get(*key).is_some_and(|value| value != &Value::Array(Vec::new())))
+            })
+            .map(|key| Change { name: key.clone(), before: shown(old.get(key)), after: shown(new.get(key)) })
+            .collect();
+
+        let facts = |world: &Self| {
+            [
+                ("the radius", grouped(world.radius())),
+                ("the number of taken planets", grouped(world.chain.taken.len() as u64)),
+                ("the game's address", world.game_url().unwrap_or("unknown").into()),
+            ]
+        };
+        let both = facts(self).into_iter().zip(facts(after)).filter(|(before, after)| before != after);
+        changes.extend(both.map(|((name, before), (_, after))| Change { name: name.into(), before, after }));
+        changes
+    }
+
+    /// A sentence that names what has changed in `after`, if anything has. `map` is where this world is stored.
+    pub(crate) fn describe_changes(&self, after: &Self, map: impl fmt::Display) -> Option<String> {
+        let changes: Vec<_> = self.changes_to(after).iter().map(Change::to_string).collect();
+        (!changes.is_empty()).then(|| format!("Changing in {map}: {}.", changes.join("; ")))
+    }
+}
+
+fn shown(value: Option<&Value>) -> String {
+    match value {
+        None => "none".into(),
+        Some(Value::Array(planets)) if planets.iter().all(Value::is_object) => {
+            format!("{} listed", planets.len())
+        }
+        Some(value) => excerpt(value),
+    }
+}

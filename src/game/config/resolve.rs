@@ -1,0 +1,108 @@
+//! Checks settings against a fork's keys, and fills in what the game would.
+
+use super::{
+    Settings, console_advice,
+    detect::predates_junk,
+    fold,
+    form::Form,
+    keys::{ForkKeys, Key, WhenMissing},
+};
+use crate::game::world::{ConfigRecord, Version};
+use serde_json::Map;
+
+/// The keys that decide a map's radius and spawn band, and that may take a default.
+const SPAWN_KEYS: [&str; 4] = ["INIT_PERLIN_MIN", "INIT_PERLIN_MAX", "DISC_LOWER_BOUND", "DISC_UPPER_BOUND"];
+const RADIUS_KEYS: [&str; 3] = ["WORLD_RADIUS_MIN", "TARGET4_RADIUS", "INITIAL_WORLD_RADIUS"];
+const ROUND_2_KEYS: [u64; 3] = [430, 431, 432];
+const ROUND_5_KEYS: [u64; 3] = [115, 116, 117];
+const ARENA_KEYS: [u64; 3] = [115, 69, 117];
+
+pub fn record(settings: &Settings, version: Version) -> Result<ConfigRecord, String> {
+    let fork = ForkKeys::of(version.rule_set());
+    let mut values = Map::new();
+    let mut assumed = settings.assumed.clone();
+    for key in fork.all() {
+        if let Some(value) = settings.value(key.name, key.form)? {
+            values.insert(key.name.into(), value);
+        } else if let Some(json) = assumption(settings, key, version)? {
+            values.insert(key.name.into(), serde_json::from_str(json).expect("defaults are JSON"));
+            assumed.push(key.name.into());
+        }
+    }
+    let is_assumed = |key: &&Key| assumed.iter().any(|name| name == key.name);
+    let doubtful = fork.all().filter(is_assumed).filter(|key| shapes_the_map(settings, key));
+    let mut provenance = settings.provenance.clone();
+    let overridden: Vec<_> = provenance.overrides.iter().map(|(key, _)| fold(key)).collect();
+    provenance.user_keys.extend(values.keys().filter(|key| overridden.contains(&fold(key))).cloned());
+    provenance.user_keys.retain(|key| values.contains_key(key));
+    Ok(ConfigRecord {
+        provenance,
+        source: settings.source.clone(),
+        assumed_map_keys: doubtful.map(|key| key.name).collect(),
+        universe_keys: fork.all().filter(|key| key.is_of_universe).map(|key| key.name).collect(),
+        values,
+        assumed,
+    })
+}
+
+/// Whether a wrong guess at this key would give a wrong map. An implied value is no guess.
+fn shapes_the_map(settings: &Settings, key: &Key) -> bool {
+    let decides_radius = RADIUS_KEYS.contains(&key.name) && !settings.has("WORLD_RADIUS");
+    let is_guess = !matches!(key.when_missing, WhenMissing::Implied(_));
+    is_guess && (key.is_of_universe || SPAWN_KEYS.contains(&key.name) || decides_radius)
+}
+
+/// The JSON of the value that a missing key takes, if it takes one.
+fn assumption(settings: &Settings, key: &Key, version: Version) -> Result<Option<&'static str>, String> {
+    if let Some(json) = default_from_other_keys(settings, key).or_else(|| points_of_round(settings, key)) {
+        return Ok(Some(json));
+    }
+    let rule_set = version.rule_set();
+    let missing = format!("{} is missing: it must be {}", key.name, key.form.describe());
+    match key.when_missing {
+        WhenMissing::LeaveUnset => Ok(None),
+        WhenMissing::Implied(json) => Ok(Some(json)),
+        _ if settings.is_dump => Err(format!("{missing}. {}", console_advice())),
+        WhenMissing::Default(json) if ForkKeys::of(rule_set).has_defaults => Ok(Some(json)),
+        WhenMissing::Default(_) => {
+            Err(format!("{missing}, since the {} rules have no defaults", rule_set.name))
+        }
+        WhenMissing::Refuse => Err(missing),
+    }
+}
+
+/// What a played round scored, where that is not the default. Its older maps do not store these keys.
+fn points_of_round(settings: &Settings, key: &Key) -> Option<&'static str> {
+    match (settings.hash_keys()?, key.name) {
+        (ROUND_2_KEYS, "ARTIFACT_POINT_VALUES") => Some("[0, 5000, 20000, 240000, 3000000, 20000000]"),
+        (ROUND_5_KEYS | ARENA_KEYS, "SILVER_SCORE_VALUE") => Some("10"),
+        (ROUND_5_KEYS | ARENA_KEYS, "ARTIFACT_POINT_VALUES") => {
+            Some("[0, 100000, 200000, 500000, 20000000, 50000000]")
+        }
+        _ => None,
+    }
+}
+
+/// The defaults that depend on which other keys there are.
+fn default_from_other_keys(settings: &Settings, key: &Key) -> Option<&'static str> {
+    let has_old_radius_keys = || {
+        !settings.has("WORLD_RADIUS_MIN")
+            && (settings.has("TARGET4_RADIUS") || settings.has("INITIAL_WORLD_RADIUS"))
+    };
+    let needs_a_radius = || {
+        let is_optional = matches!(key.when_missing, WhenMissing::LeaveUnset);
+        is_optional && !has_old_radius_keys() && !settings.is_dump && !settings.has("WORLD_RADIUS")
+    };
+    let shrinks = || {
+        settings.value("SHRINK", Form::IntOrFlag).is_ok_and(|shrink| shrink.is_some_and(|shrink| shrink != 0))
+    };
+    match key.name {
+        "SPACE_JUNK_ENABLED" if predates_junk(settings) => Some("false"),
+        "TARGET4_RADIUS" if has_old_radius_keys() => Some("800"),
+        "INITIAL_WORLD_RADIUS" if has_old_radius_keys() => Some("8000"),
+        "WORLD_RADIUS_MIN" if needs_a_radius() => Some("6000"),
+        "DISC_LOWER_BOUND" if shrinks() => Some("50"),
+        "DISC_UPPER_BOUND" if shrinks() => Some("75"),
+        _ => None,
+    }
+}

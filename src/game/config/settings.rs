@@ -1,0 +1,153 @@
+//! Keys and values as they were given, not yet checked.
+
+use super::{
+    console::ConsoleFile,
+    detect, fold,
+    form::Form,
+    keys::{HASH_KEYS, RADIUS_INPUTS},
+    live, shapes, text,
+};
+use crate::{
+    game::world::{Chain, Provenance},
+    report::Error,
+    text::excerpt,
+};
+use serde_json::Value;
+use sha3::{Digest, Keccak256};
+use std::{io::Read, sync::Arc};
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Where they came from, for messages.
+    pub source: String,
+    /// The rule set, unless it is to be detected.
+    pub rules: Option<String>,
+    pub chain: Arc<Chain>,
+    pub provenance: Provenance,
+    /// Keys whose values were assumed when these settings were first read.
+    pub assumed: Vec<String>,
+    /// Whether a running game gave these. It states every key that it has, so no default applies.
+    pub is_dump: bool,
+    pub(crate) warnings: Vec<String>,
+    /// The three hash keys as they were before the user changed any key.
+    pub(super) original_hash_keys: Option<[u64; 3]>,
+    /// One key may appear under several spellings.
+    pub(super) entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub spelling: String,
+    pub folded: String,
+    pub value: Value,
+    /// Whether the user set this key on its own, and so expects it to have an effect.
+    pub is_override: bool,
+}
+
+impl Settings {
+    pub fn new(source: impl Into<String>) -> Self {
+        Self { source: source.into(), ..Self::default() }
+    }
+
+    /// Reads a configuration in any form, which its content decides.
+    pub fn read(reader: impl Read, source: &str) -> Result<Self, Error> {
+        let refuse = |problem: String| Error::Config(format!("{source}: {problem}"));
+        let mut settings = Self::new(source);
+        let document = text::read(reader, source, ConsoleFile::World)?;
+        settings.provenance.file_digest = Some(hex::encode(Keccak256::digest(document.to_string())));
+        shapes::collect(document, &mut settings).map_err(refuse)?;
+        live::take_touched_ids(&mut settings).map_err(refuse)?;
+        detect::drop_mock_origin_id(&mut settings);
+        Ok(settings)
+    }
+
+    /// Adds a value beside any that the key has. They must then agree.
+    pub fn add(&mut self, key: &str, value: Value) {
+        self.entries.push(Entry { spelling: key.into(), folded: fold(key), value, is_override: false });
+    }
+
+    pub fn replace(&mut self, key: &str, value: Value) {
+        self.remove(key);
+        self.add(key, value);
+    }
+
+    /// Gives a key a value that the configuration did not state.
+    pub(super) fn assume(&mut self, key: &str, value: Value) {
+        self.replace(key, value);
+        self.assumed.push(key.into());
+    }
+
+    /// Overrides a key with a value as a person types it.
+    pub fn set_text(&mut self, key: &str, text: &str) {
+        if self.original_hash_keys.is_none() {
+            self.original_hash_keys = self.hash_keys();
+        }
+        let folded = fold(key);
+        if RADIUS_INPUTS.iter().any(|name| fold(name) == folded) && !self.is_override("WORLD_RADIUS") {
+            // A radius that was stated earlier would hide the change.
+            self.remove("WORLD_RADIUS");
+        }
+        self.remove(key);
+        self.provenance.overrides.push((key.into(), text.into()));
+        self.entries.push(Entry {
+            spelling: key.trim().into(),
+            folded,
+            value: text::value(text),
+            is_override: true,
+        });
+    }
+
+    pub(super) fn remove(&mut self, key: &str) {
+        let folded = fold(key);
+        self.entries.retain(|entry| entry.folded != folded);
+        self.assumed.retain(|name| fold(name) != folded);
+    }
+
+    /// Removes a key, and returns it under each spelling that it was given.
+    pub(super) fn take(&mut self, key: &str) -> Vec<Entry> {
+        let folded = fold(key);
+        self.entries.extract_if(.., |entry| entry.folded == folded).collect()
+    }
+
+    pub(super) fn entries(&self, key: &str) -> impl Iterator<Item = &Entry> {
+        let folded = fold(key);
+        self.entries.iter().filter(move |entry| entry.folded == folded)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.entries(key).next().is_some()
+    }
+
+    pub(super) fn is_override(&self, key: &str) -> bool {
+        self.entries(key).any(|entry| entry.is_override)
+    }
+
+    /// A key's value in its plain form, if it is given.
+    pub(super) fn value(&self, key: &str, form: Form) -> Result<Option<Value>, String> {
+        let mut found: Option<(&str, Value)> = None;
+        for entry in self.entries(key) {
+            let value = form.read(&entry.spelling, &entry.value)?;
+            if let Some((spelling, other)) = found.filter(|(_, other)| *other != value) {
+                return Err(format!(
+                    "{spelling} is {}, but {} is {}: they are one key, so remove one",
+                    excerpt(&other),
+                    entry.spelling,
+                    excerpt(&value)
+                ));
+            }
+            found = Some((&entry.spelling, value));
+        }
+        Ok(found.map(|(_, value)| value))
+    }
+
+    /// A key's value, if it is given and is a whole number from zero up.
+    pub(super) fn number(&self, key: &str) -> Option<u64> {
+        self.value(key, Form::Int(0, i64::MAX)).ok()??.as_u64()
+    }
+
+    /// The planet, space and biome keys, if all are there and well formed.
+    pub(super) fn hash_keys(&self) -> Option<[u64; 3]> {
+        let [planet, space, biome] = HASH_KEYS.map(|key| self.number(key));
+        Some([planet?, space?, biome?])
+    }
+}

@@ -1,0 +1,126 @@
+//! Checking what one file says. Every planet is computed again.
+
+use super::{
+    census::{Census, Findings},
+    claim::Claim,
+    diagnosis::Diagnosis,
+    rarity::IdSample,
+};
+use crate::{
+    game::{
+        hash::LocationId,
+        world::{Planet, Terrain, World},
+    },
+    geometry::{Coord, Coverage},
+    report::{Error, ImportError, Monitor},
+    text::grouped,
+};
+use rayon::prelude::*;
+use std::{mem, path::Path};
+
+/// How many planets are recomputed at a time.
+pub const BATCH: usize = 8192;
+/// A file is refused if its ids would be less likely than this at the map's rarity.
+const REFUSED_CHANCE: f64 = 1e-9;
+/// All of its area counts as incomplete if they would be less likely than this.
+const DOUBTED_CHANCE: f64 = 1e-6;
+
+/// What the reference says about each place: its id, and its planet if it has one.
+pub fn recompute(
+    world: &World,
+    places: impl IndexedParallelIterator<Item = Coord>,
+) -> Vec<(LocationId, Option<Planet>)> {
+    let derive = |terrain: &mut Terrain, at| {
+        let id = world.hash().id(at);
+        (id, terrain.planet(at, id))
+    };
+    places.with_min_len(64).map_init(|| world.terrain(), derive).collect()
+}
+
+pub struct Check<'a> {
+    path: &'a Path,
+    world: &'a World,
+    monitor: &'a Monitor,
+    unchecked: Vec<Claim>,
+    census: Census,
+    ids: IdSample,
+}
+
+impl<'a> Check<'a> {
+    /// Messages call the file `path`.
+    pub fn new(path: &'a Path, world: &'a World, monitor: &'a Monitor) -> Self {
+        Self {
+            path,
+            world,
+            monitor,
+            unchecked: Vec::new(),
+            census: Census::default(),
+            ids: IdSample::default(),
+        }
+    }
+
+    /// Claims wait until there are enough for a batch. Then this returns their planets.
+    pub fn add(&mut self, claim: Claim) -> Result<Vec<Planet>, Error> {
+        self.unchecked.push(claim);
+        if self.unchecked.len() < BATCH { Ok(Vec::new()) } else { self.flush() }
+    }
+
+    /// Recomputes the waiting claims, and returns their planets.
+    pub fn flush(&mut self) -> Result<Vec<Planet>, Error> {
+        let world = self.world;
+        let claims = mem::take(&mut self.unchecked);
+        let truths = recompute(world, claims.par_iter().map(|claim| claim.at));
+        let flaws: Vec<_> = claims
+            .iter()
+            .zip(&truths)
+            .map(|(claim, (id, planet))| claim.flaw(world, *id, planet.as_ref()))
+            .collect();
+        if let Some((claim, flaw)) =
+            claims.iter().zip(&flaws).find_map(|(claim, flaw)| Some((claim, (*flaw)?)))
+        {
+            let diagnosis =
+                Diagnosis { path: self.path, world, claims: &claims, flaws: &flaws, monitor: self.monitor };
+            return Err(diagnosis.refusal(claim, flaw));
+        }
+        let planets: Vec<_> = truths.into_iter().filter_map(|(_, planet)| planet).collect();
+        for planet in &planets {
+            self.ids.add(planet.id);
+            self.census.add(world, planet);
+        }
+        Ok(planets)
+    }
+
+    /// What the planets that were checked show about `area`. Fails if they are from a world of another rarity.
+    pub fn findings(&mut self, area: &Coverage) -> Result<Findings, Error> {
+        let mut findings = self.census.findings(self.world, area, self.monitor)?;
+        let estimate = self.ids.estimate(self.world);
+        if let Some(estimate) = estimate.filter(|estimate| estimate.chance < DOUBTED_CHANCE) {
+            let difference = format!(
+                "its ids fit a PLANET_RARITY of about {}, and this map's is {}",
+                estimate.rarity, self.world.params.planet_rarity
+            );
+            if estimate.chance < REFUSED_CHANCE {
+                return Err(self.other_universe(None, difference));
+            }
+            self.monitor.warn(format!("{}: {difference}", self.path.display()));
+            findings.incomplete = area.clone();
+        }
+        Ok(findings)
+    }
+
+    /// Tells the user that the file's `incomplete` area does not count as scanned.
+    pub fn warn_if_incomplete(&self, incomplete: &Coverage) {
+        if incomplete.cells() > 0 {
+            self.monitor.warn(format!(
+                "{} lists too few planets on {} cells, as when a plugin exports only the large planets. The listed \
+                 planets are kept, but those cells do not count as scanned until a scan has hashed them",
+                self.path.display(),
+                grouped(incomplete.cells())
+            ));
+        }
+    }
+
+    pub fn other_universe(&self, preset: Option<&'static str>, difference: String) -> Error {
+        ImportError::OtherUniverse { path: self.path.into(), preset, difference, settings: Vec::new() }.into()
+    }
+}

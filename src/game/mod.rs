@@ -1,0 +1,10 @@
+//! What a world is: its hashes, rules and configuration, the game's map file, and where a player can spawn.
+
+pub mod config;
+pub mod hash;
+pub mod map_file;
+pub mod pasted;
+pub mod spawn;
+#[cfg(test)]
+pub mod test_support;
+pub mod world;

@@ -1,0 +1,94 @@
+//! Whether a player can join on a planet, or anywhere in a world.
+
+use super::SpawnArea;
+use crate::{
+    game::{
+        hash::Noise,
+        world::{
+            Level, Planet, PlanetType, World, level_chances,
+            rules::{Site, SpawnMethod},
+        },
+    },
+    geometry::Coord,
+    report::{Error, Monitor, SpawnError},
+};
+
+/// Whose test of a place to apply. They differ in some forks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SpawnCheck {
+    /// The client's search stops there.
+    Client,
+    /// The contract allows it.
+    Contract,
+    /// Both do, so a player can join there.
+    Both,
+}
+
+impl SpawnCheck {
+    /// What a place must pass for a player of this world to join there.
+    pub fn to_join(world: &World) -> Self {
+        if world.rules.spawn_method() == SpawnMethod::Manual { Self::Contract } else { Self::Both }
+    }
+
+    pub fn allows(self, world: &World, site: Site) -> bool {
+        let client_allows = || self == Self::Contract || world.rules.client_allows(site);
+        let contract_allows = || self == Self::Client || world.rules.contract_allows(site);
+        client_allows() && contract_allows()
+    }
+
+    /// Whether a mined `planet` passes as a home, if it is untouched.
+    pub fn accepts(self, world: &World, planet: &Planet) -> bool {
+        let plain = (Level(0), PlanetType::Planet);
+        self.allows(world, Site::of(planet))
+            && (self == Self::Contract || world.rules.client_view(planet) == plain)
+            && (self == Self::Client || (Level(planet.level), planet.kind) == plain)
+            && (self == Self::Client || world.contract_sees_same_terrain(planet))
+    }
+}
+
+/// Whether a client can prove that it is near the radius it claims. Close to the origin it cannot, and
+/// the player is left unable to join.
+pub fn is_provable(at: Coord) -> bool {
+    let site = Site::new(at, 0);
+    98 * u128::from(site.claimed_radius()).pow(2) < 100 * u128::from(site.distance_squared)
+}
+
+/// Fails if no one can ever join this world.
+pub fn check_world(world: &World, monitor: &Monitor) -> Result<(), Error> {
+    if world.rules.spawn_method() == SpawnMethod::Manual {
+        return Ok(check_spawn_planets(world)?);
+    }
+    if !SpawnArea::exists(world, monitor)? {
+        let no_area = SpawnError::NoSpawnArea {
+            radius: world.radius(),
+            perlin_min: world.params.init_perlin_min,
+            perlin_max: world.params.init_perlin_max,
+        };
+        return Err(no_area.into());
+    }
+    if lacks_level_0(world) { Err(SpawnError::NoLevelZero.into()) } else { Ok(()) }
+}
+
+fn check_spawn_planets(world: &World) -> Result<(), SpawnError> {
+    let mut spawns = world.known_planets();
+    spawns.retain(|planet| world.is_spawn_planet(planet));
+    if spawns.is_empty() {
+        return Err(SpawnError::NoSpawnPlanets);
+    }
+    let is_any_allowed = spawns.iter().any(|planet| SpawnCheck::Contract.allows(world, Site::of(planet)));
+    if is_any_allowed { Ok(()) } else { Err(SpawnError::SpawnPlanetsRefused) }
+}
+
+/// Whether, wherever the client might stop, fewer than one planet in a million could be a home.
+pub(super) fn lacks_level_0(world: &World) -> bool {
+    let sites_at = |distance_squared| Noise::RANGE.map(move |perlin| Site { distance_squared, perlin });
+    let sites = SpawnArea::edges(world).into_iter().flat_map(sites_at);
+    sites.filter(|&site| SpawnCheck::Client.allows(world, site)).all(|site| {
+        let is_on_border = world.rules.borders().iter().any(|&border| site.cmp_distance(border).is_eq());
+        let space = world.rules.space(site);
+        let has_plain_ones =
+            (0..=255).any(|roll| world.rules.kind(space, Level(0), roll) == PlanetType::Planet);
+        let chances = level_chances(world, site);
+        is_on_border || !has_plain_ones || chances[0] <= 1e-6 * chances.iter().sum::<f64>()
+    })
+}

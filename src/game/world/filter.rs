@@ -1,0 +1,122 @@
+//! Which planets a query, a picture or an export is about.
+
+use crate::{
+    game::world::{Biome, Bonuses, Planet, PlanetType, Space},
+    geometry::{Rect, Region},
+    text::with_ascii_punctuation,
+};
+use std::{fmt, str::FromStr};
+
+/// A planet must pass every part. An empty list allows anything.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    pub regions: Vec<Region>,
+    pub levels: Levels,
+    pub kinds: Vec<PlanetType>,
+    pub spaces: Vec<Space>,
+    pub biomes: Vec<Biome>,
+    /// A planet must have all of these.
+    pub bonuses: Bonuses,
+}
+
+/// Whether a list of choices allows `item`. An empty one allows anything.
+pub fn allows<T: PartialEq>(list: &[T], item: T) -> bool {
+    list.is_empty() || list.contains(&item)
+}
+
+impl Filter {
+    pub fn within(region: impl Into<Region>) -> Self {
+        Self { regions: vec![region.into()], ..Self::default() }
+    }
+
+    pub fn matches(&self, planet: &Planet) -> bool {
+        self.levels.contains(planet.level)
+            && allows(&self.kinds, planet.kind)
+            && allows(&self.spaces, planet.space)
+            && allows(&self.biomes, planet.biome)
+            && planet.bonuses.is_superset(self.bonuses)
+            && self.regions.iter().all(|region| region.contains(planet.at))
+    }
+
+    /// A rectangle around every match, unless the regions do not overlap.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.regions.iter().try_fold(Rect::PLANE, |bounds, region| bounds.intersection(region.bounds()))
+    }
+
+    /// Whether it asks about anything but place.
+    pub fn is_selective(&self) -> bool {
+        *self != Self { regions: self.regions.clone(), ..Self::default() }
+    }
+}
+
+/// A set of levels, one bit each. Written `4`, `4..`, `..2`, `3..5`, `3-5` or `3 to 5`, ends included, or as a list
+/// of those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Levels(pub u16);
+
+impl Levels {
+    pub fn contains(self, level: u8) -> bool {
+        self.0 >> level & 1 == 1
+    }
+
+    /// These levels, less any below `least`.
+    pub fn from(self, least: u8) -> Self {
+        Self(self.0 >> least << least)
+    }
+}
+
+impl Default for Levels {
+    fn default() -> Self {
+        Self((1 << 10) - 1)
+    }
+}
+
+impl FromStr for Levels {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let range = |part: &str| {
+            let part = part.trim().replace("..=", "..").replace('+', "..");
+            // A dash needs a level on each side, so that `-1` is not read as "up to 1".
+            let closed = part.split_once('-').or_else(|| part.split_once("to"));
+            let closed = closed.filter(|(low, high)| !low.is_empty() && !high.is_empty());
+            let (low, high) = closed.or_else(|| part.split_once("..")).unwrap_or((&part, &part));
+            let end =
+                |text: &str, open: u8| if text.is_empty() { Some(open) } else { text.trim().parse().ok() };
+            let low = end(low, 0)?;
+            let high = end(high, 9)?;
+            (!part.is_empty() && low <= high && high <= 9).then(|| (2 << high) - (1 << low))
+        };
+        let text = with_ascii_punctuation(text).to_ascii_lowercase();
+        let bits = text.split(',').try_fold(0_u16, |bits, part| Some(bits | range(part)?));
+        bits.map(Self).ok_or_else(|| "expected levels from 0 to 9, such as 4, 4.., ..2, 3-5 or 1,3".into())
+    }
+}
+
+impl fmt::Display for Levels {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let levels: Vec<u8> = (0..10).filter(|&level| self.contains(level)).collect();
+        let runs = levels.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, .., last] => format!("{first} to {last}"),
+            _ => run[0].to_string(),
+        });
+        f.pad(&runs.collect::<Vec<_>>().join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn level_ranges_include_both_ends() {
+        for (text, shown) in
+            [("4", "4"), ("7..", "7 to 9"), ("..1", "0 to 1"), ("3..5", "3 to 5"), ("3..=5,9", "3 to 5, 9")]
+        {
+            assert_eq!(text.parse::<Levels>().unwrap().to_string(), shown);
+        }
+        for text in ["", "10", "5..3", "-1", "a", "200..255"] {
+            assert!(text.parse::<Levels>().is_err(), "{text}");
+        }
+    }
+}

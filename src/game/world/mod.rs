@@ -1,0 +1,218 @@
+//! Worlds: a deployment's parameters, the rules that it plays by, and what its planets are.
+
+mod chain;
+mod filter;
+mod game_url;
+mod id_pattern;
+mod odds;
+mod params;
+mod placed;
+mod planet;
+mod planet_source;
+mod race;
+mod record;
+pub mod rules;
+mod space_area;
+mod stats;
+mod terrain;
+mod units;
+mod version;
+
+pub use chain::{Address, Chain, Revealed};
+pub use filter::{Filter, Levels, allows};
+pub use game_url::GameUrl;
+pub use id_pattern::IdPattern;
+pub use odds::{Odds, level_chances, odds};
+pub use params::{ListedPlanet, Params};
+pub use planet::{Biome, Bonus, Bonuses, Named, Origin, Planet, PlanetType, Space};
+pub use planet_source::{PlanetList, PlanetSource};
+pub use record::{ConfigRecord, Provenance, SourceKind};
+pub use space_area::SpaceArea;
+pub use stats::Stats;
+pub use strum::VariantArray;
+pub use terrain::Terrain;
+pub use units::{Energy, Level, Seconds, Silver};
+pub use version::{RuleSet, Version};
+
+use crate::{
+    game::hash::{KeyedHash, LocationId, Mimc, Poseidon2},
+    geometry::{CHUNK, Coord, Region},
+    report::Error,
+};
+use placed::Placed;
+use race::Roles;
+use rules::{Rules, Site, Travel};
+use std::{collections::BTreeMap, f64::consts::PI, fmt, sync::Arc};
+
+/// A validated Dark Forest deployment. Cheap to clone.
+#[derive(Clone)]
+pub struct World {
+    pub(crate) version: Version,
+    pub(crate) rule_set: &'static RuleSet,
+    pub(crate) rules: Arc<dyn Rules>,
+    pub(crate) params: Arc<Params>,
+    pub(crate) config: Arc<ConfigRecord>,
+    pub(crate) chain: Arc<Chain>,
+    warnings: Vec<String>,
+    placed: Arc<BTreeMap<Coord, Placed>>,
+    roles: Arc<Roles>,
+    bound: LocationId,
+}
+
+impl World {
+    /// `params` are the typed form of `config`. `warnings` are those that reading it gave.
+    pub(crate) fn new(
+        version: Version,
+        params: Params,
+        config: ConfigRecord,
+        chain: Arc<Chain>,
+        mut warnings: Vec<String>,
+    ) -> Result<Self, String> {
+        params.check()?;
+        if params.disable_zk_checks {
+            warnings.push(
+                "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash and sees another \
+                 universe. dfmap shows the real hash, and will not match that client"
+                    .into(),
+            );
+        }
+        if params.perlin_length_scale < CHUNK {
+            warnings.push(format!(
+                "PERLIN_LENGTH_SCALE is below {CHUNK}, so finding where players can spawn may be slow"
+            ));
+        }
+        let params = Arc::new(params);
+        let mut world = Self {
+            version,
+            rule_set: version.rule_set(),
+            rules: rules::build(version, params.clone(), &mut warnings)?,
+            bound: LocationId::rarity_bound(params.planet_rarity),
+            params,
+            config: Arc::new(config),
+            chain,
+            placed: Arc::default(),
+            roles: Arc::default(),
+            warnings: Vec::new(),
+        };
+        world.placed = Arc::new(placed::all(&world, &mut warnings)?);
+        world.free_unowned_placed_planets();
+        world.roles = Arc::new(Roles::of(&world));
+        world.warnings = warnings;
+        Ok(world)
+    }
+
+    /// What to know before trusting a map of this world.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+
+    /// Fails if the game's client uses a mock hash, since the planets that dfmap finds would not be that game's.
+    pub(crate) fn check_real_hash(&self) -> Result<(), Error> {
+        if self.params.disable_zk_checks { Err(Error::MockHash) } else { Ok(()) }
+    }
+
+    /// The address of the game's page, if the world file or a lobby's link gave it. Links go at its end.
+    pub fn game_url(&self) -> Option<&str> {
+        self.chain.game_url.as_ref().map(GameUrl::as_str)
+    }
+
+    /// The world's radius. Unless the configuration gives today's, it is the radius with no players.
+    pub fn radius(&self) -> u32 {
+        self.rules.radii().outer
+    }
+
+    /// This world when its rim has moved to `radius`.
+    pub(crate) fn with_radius(&self, radius: u32) -> Self {
+        let params = Arc::new(Params { world_radius: Some(radius), ..Params::clone(&self.params) });
+        let rules = rules::build(self.version, params.clone(), &mut Vec::new());
+        Self {
+            rules: rules.expect("rules that are valid at one radius are valid at any"),
+            params,
+            ..self.clone()
+        }
+    }
+
+    /// The disc inside the world's rim.
+    pub fn region(&self) -> Region {
+        Region::disc(Coord::ORIGIN, self.radius())
+    }
+
+    /// The planet at `at`, if there is one.
+    pub fn planet_at(&self, at: Coord) -> Option<Planet> {
+        self.terrain().planet(at, self.hash().id(at))
+    }
+
+    /// The stats that the contract gives `planet` when it is first touched.
+    pub fn stats(&self, planet: &Planet) -> Stats {
+        self.rules.stats(planet)
+    }
+
+    /// The hash that gives each location its id.
+    pub(crate) fn hash(&self) -> KeyedHash {
+        let key = self.params.planethash_key;
+        if *self.rule_set == RuleSet::AZTEC {
+            return KeyedHash::Poseidon2(Poseidon2::new(key));
+        }
+        let mimc = Mimc::new(key, self.params.mimc_rounds);
+        self.params.layer.map_or(mimc, |layer| mimc.in_layer(layer)).into()
+    }
+
+    /// Ids below this pass the rarity test.
+    pub(crate) fn bound(&self) -> LocationId {
+        self.bound
+    }
+
+    /// Whether a miner finds a planet with this id.
+    pub(crate) fn is_minable(&self, id: LocationId) -> bool {
+        id < self.bound && self.rules.exists(self.rules.rolls(id).level)
+    }
+
+    /// Whether `planet` lies between the inner radius and the rim, where moves may go.
+    pub(crate) fn allows_moves_to(&self, planet: &Planet) -> bool {
+        let radii = self.rules.radii();
+        let site = Site::of(planet);
+        site.cmp_distance(radii.inner).is_ge() && site.cmp_distance(radii.outer).is_lt()
+    }
+
+    /// A move over `distance`, rounded up, at a `speed` above zero.
+    #[doc(hidden)]
+    pub fn travel(&self, distance: u64, speed: u64, to: PlanetType) -> Travel {
+        self.rules.travel(distance, speed, to)
+    }
+
+    /// The chance that a cell holds a planet.
+    #[doc(hidden)]
+    pub fn planet_chance(&self) -> f64 {
+        let first = self.params.planet_level_thresholds[0];
+        let share = if self.rules.exists(first) { 1.0 } else { f64::from(first) / f64::from(1 << 24) };
+        share / self.params.planet_rarity as f64
+    }
+
+    /// The area inside the rim, summed over every layer: the hashes that it takes to reveal everything.
+    #[doc(hidden)]
+    pub fn cells_in_all_layers(&self) -> f64 {
+        PI * f64::from(self.radius()).powi(2) * f64::from(self.params.depth.unwrap_or(1))
+    }
+
+    /// About how far apart planets are.
+    pub(crate) fn spacing(&self) -> f64 {
+        (self.params.planet_rarity as f64).sqrt().clamp(4.0, 2048.0)
+    }
+
+    /// The stats of a plain planet of level 0 in nebula.
+    pub(crate) fn base_stats(&self) -> Stats {
+        let without_bonuses = self.derive(Coord::ORIGIN, LocationId([0xff; 32]), 0, 0);
+        self.stats(&Planet { level: 0, kind: PlanetType::Planet, space: Space::Nebula, ..without_bonuses })
+    }
+
+    #[doc(hidden)]
+    pub fn terrain(&self) -> Terrain<'_> {
+        Terrain::new(self)
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("World").field("version", &self.version).field("values", &self.config.values).finish()
+    }
+}

@@ -1,0 +1,160 @@
+//! Planets that are known without mining: planned by the admin, or revealed in a running game.
+
+use super::{ListedPlanet, Named, Origin, Planet, PlanetType, RuleSet, World};
+use crate::{game::hash::KeyedHash, geometry::Coord, text::counted};
+use std::{collections::BTreeMap, sync::Arc};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placed {
+    pub level: u8,
+    pub kind: PlanetType,
+    pub origin: Origin,
+    /// Whether players may choose it, where they spawn by hand.
+    is_spawn: bool,
+    is_owned: bool,
+}
+
+impl Placed {
+    fn new(listed: &ListedPlanet, origin: Origin) -> Option<Self> {
+        Some(Self {
+            level: listed.level?.0,
+            kind: PlanetType::from_number(listed.planet_type?)?,
+            origin,
+            is_spawn: listed.is_spawn_planet,
+            is_owned: listed.is_owned,
+        })
+    }
+}
+
+impl World {
+    /// The planets that are known without mining.
+    pub(crate) fn known_planets(&self) -> Vec<Planet> {
+        let mut terrain = self.terrain();
+        self.placed.keys().filter_map(|&at| terrain.planet(at, self.hash().id(at))).collect()
+    }
+
+    /// Whether `planet` is one that players choose by hand, in a world where they do.
+    pub(crate) fn is_spawn_planet(&self, planet: &Planet) -> bool {
+        self.placed.get(&planet.at).is_some_and(|placed| placed.is_spawn)
+    }
+
+    /// Whether `planet` is a spawn planet, or of the level and type on which players join elsewhere.
+    pub(crate) fn is_kind_of_home(&self, planet: &Planet) -> bool {
+        self.is_spawn_planet(planet) || (planet.level, planet.kind) == (0, PlanetType::Planet)
+    }
+
+    /// Whether a player is known to have touched `planet`, so that it can no longer be a home.
+    pub(crate) fn is_taken(&self, planet: &Planet) -> bool {
+        self.chain.taken.contains(&planet.id)
+            || self.placed.get(&planet.at).is_some_and(|placed| placed.is_owned)
+    }
+
+    /// The spawn planet on which the player has already joined, as far as the world shows it.
+    ///
+    /// Arena joins a lobby's last free spawn without asking, so its world file is often saved after joining.
+    pub(crate) fn joined_spawn(&self) -> Option<Planet> {
+        let spawns: Vec<_> = self.placed.iter().filter(|(_, placed)| placed.is_spawn).collect();
+        let stated =
+            self.params.revealed_planets.iter().find(|listed| listed.is_my_home).map(ListedPlanet::at);
+        let at = match spawns[..] {
+            [(&only, _)] => only,
+            _ => stated?,
+        };
+        self.planet_at(at).filter(|planet| self.is_spawn_planet(planet) && self.is_taken(planet))
+    }
+
+    /// Placing a planet touches it, but in Arena a placed planet is free until someone owns it.
+    pub(super) fn free_unowned_placed_planets(&mut self) {
+        if *self.rule_set != RuleSet::ARENA {
+            return;
+        }
+        let hash = self.hash();
+        for listed in self.params.revealed_planets.iter().filter(|listed| !listed.is_owned) {
+            // A mined home must be untouched, so a revealed planet that could be one stays taken.
+            let has_role = listed.is_spawn_planet || listed.is_target_planet;
+            if has_role || listed.level.is_some_and(|level| level.0 > 0) {
+                let id = hash.id(listed.at());
+                if self.chain.taken.contains(&id) {
+                    Arc::make_mut(&mut self.chain).taken.remove(&id);
+                }
+            }
+        }
+    }
+}
+
+/// The planets that the configuration plans, and over them those that the game has revealed.
+pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, String> {
+    let mut all = planned(world, warnings)?;
+    all.extend(revealed_in_console(world, warnings));
+    for revealed in &world.chain.revealed {
+        let (is_spawn, is_owned) =
+            all.get(&revealed.at).map_or((false, false), |placed| (placed.is_spawn, placed.is_owned));
+        let origin = Origin::Revealed;
+        all.insert(
+            revealed.at,
+            Placed { level: revealed.level, kind: revealed.kind, origin, is_spawn, is_owned },
+        );
+    }
+    Ok(all)
+}
+
+fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, String> {
+    let mut planned = BTreeMap::new();
+    let count = world.params.planned_planets().count();
+    if count > 0 && !world.params.admin_can_add_planets {
+        let planets = counted(count as u64, "planned planet");
+        warnings.push(format!("ADMIN_CAN_ADD_PLANETS is false, so the map leaves out {planets}"));
+        return Ok(planned);
+    }
+    for listed in world.params.planned_planets() {
+        let at = listed.at();
+        let id = world.hash().id(at);
+        if let Some(stated) = listed.location.filter(|&stated| stated != id && world.params.layer.is_none()) {
+            if let Some(rounds) = KeyedHash::known_rounds(world.params.planethash_key, at, stated) {
+                return Err(format!(
+                    "the planet at {at} has the id of a {rounds}-round hash: set MIMC_ROUNDS={rounds}"
+                ));
+            }
+            warnings.push(format!(
+                "the planet at {at} does not hash to its stated location: check PLANETHASH_KEY"
+            ));
+        }
+        if listed.require_valid_location_id && !world.is_minable(id) {
+            warnings.push(format!(
+                "the planet planned at {at} is left out: it has requireValidLocationId, and no planet hashes there"
+            ));
+            continue;
+        }
+        let placed = Placed::new(listed, Origin::Placed)
+            .ok_or_else(|| format!("the planet planned at {at} needs a level and a planetType"))?;
+        if planned.insert(at, placed).is_some_and(|other| other != placed) {
+            return Err(format!("two different planets are placed at {at}: remove one"));
+        }
+    }
+    Ok(planned)
+}
+
+fn revealed_in_console(world: &World, warnings: &mut Vec<String>) -> BTreeMap<Coord, Placed> {
+    let mut revealed = BTreeMap::new();
+    for listed in &world.params.revealed_planets {
+        let at = listed.at();
+        // Punk's admin cannot place planets, so the hash alone says what each one is.
+        let stated = Placed::new(listed, Origin::Revealed).filter(|_| *world.rule_set != RuleSet::PUNK);
+        let natural = || {
+            let planet = world.planet_at(at)?;
+            Some(Placed {
+                level: planet.level,
+                kind: planet.kind,
+                origin: Origin::Revealed,
+                is_spawn: false,
+                is_owned: listed.is_owned,
+            })
+        };
+        match stated.or_else(natural) {
+            Some(placed) => _ = revealed.insert(at, placed),
+            None => warnings
+                .push(format!("the planet revealed at {at} is left out: its level and type are unknown")),
+        }
+    }
+    revealed
+}

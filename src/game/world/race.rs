@@ -1,0 +1,134 @@
+//! Arena's race: the spawn planets, the targets, and the homes that each planet blocks.
+
+use super::{ListedPlanet, Planet, World};
+use crate::{
+    game::hash::{LocationId, Mimc},
+    geometry::Coord,
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// How many of a lobby's planets go into one transaction.
+const PLACED_AT_A_TIME: usize = 24;
+/// Where the mothership and the whale are in SPACESHIPS.
+const MOTHERSHIP: usize = 0;
+const WHALE: usize = 1;
+
+/// What a lobby's author has made of its placed planets.
+#[derive(Debug, Default)]
+pub(super) struct Roles {
+    /// In the chain's order.
+    spawns: Vec<Coord>,
+    /// Sorted.
+    targets: Vec<Coord>,
+    /// For each planet that has a list, the ids of the homes on it.
+    blocked_homes: BTreeMap<Coord, BTreeSet<LocationId>>,
+}
+
+impl Roles {
+    /// `world` must have its placed planets.
+    pub(super) fn of(world: &World) -> Self {
+        let hash = world.hash();
+        let params = &world.params;
+        let mut listed: Vec<&ListedPlanet> = params.planned_planets().collect();
+        if !params.admin_planets.is_empty() {
+            // The host's page places a batch at a time, in the order of the batch's decimal ids, compared as text.
+            for batch in listed.chunks_mut(PLACED_AT_A_TIME) {
+                batch.sort_by_cached_key(|planet| hash.id(planet.at()).to_number().to_string());
+            }
+        }
+        listed.splice(0..0, &params.revealed_planets);
+        listed.retain(|planet| world.placed.contains_key(&planet.at()));
+
+        // A stated id still names its planet after the hash key is changed.
+        let places: BTreeMap<LocationId, Coord> =
+            listed.iter().filter_map(|planet| Some((planet.location?, planet.at()))).collect();
+        let current_id = |id: &LocationId| places.get(id).map_or(*id, |&at| hash.id(at));
+
+        let mut roles = Self::default();
+        let mut spawns = BTreeSet::new();
+        for planet in listed {
+            let at = planet.at();
+            if planet.is_spawn_planet && spawns.insert(at) {
+                roles.spawns.push(at);
+            }
+            if planet.is_target_planet && params.target_planets {
+                roles.targets.push(at);
+            }
+            let by_place = planet.blocked_planet_locs.iter().map(|&home| hash.id(home));
+            for home in planet.blocked_planet_ids.iter().map(current_id).chain(by_place) {
+                roles.blocked_homes.entry(at).or_default().insert(home);
+            }
+        }
+        roles.targets.sort();
+        roles.targets.dedup();
+        roles
+    }
+
+    fn lists(&self, planet: Coord, home: &Planet) -> bool {
+        self.blocked_homes.get(&planet).is_some_and(|homes| homes.contains(&home.id))
+    }
+}
+
+#[doc(hidden)]
+impl World {
+    /// Whether the game is won by holding target planets.
+    pub fn is_race(&self) -> bool {
+        !self.roles.targets.is_empty()
+    }
+
+    /// The target planets, by x and then by y. There are none without TARGET_PLANETS.
+    pub fn targets(&self) -> &[Coord] {
+        &self.roles.targets
+    }
+
+    pub fn is_target(&self, at: Coord) -> bool {
+        self.roles.targets.binary_search(&at).is_ok()
+    }
+
+    /// How many targets must count at once.
+    pub fn targets_required(&self) -> usize {
+        self.params.targets_required_for_victory.max(1) as usize
+    }
+
+    /// The percentage of its energy cap that a target must hold in order to count. The builds that count
+    /// blocks do not test the energy at all.
+    pub fn victory_energy_percent(&self) -> u64 {
+        match self.params.target_planet_hold_blocks_required {
+            Some(_) => 0,
+            None => self.params.claim_victory_energy_percent,
+        }
+    }
+
+    /// Whether the player who joined on `home` may send nothing to the planet at `to`.
+    pub fn blocks_move(&self, home: &Planet, to: Coord) -> bool {
+        self.params.block_moves && self.roles.lists(to, home)
+    }
+
+    /// Whether `target` never counts for the player who joined on `home`, who may still own it.
+    pub fn blocks_capture(&self, home: &Planet, target: Coord) -> bool {
+        self.params.block_capture && self.roles.lists(target, home)
+    }
+
+    /// The spawn planets that nobody owns, which the client numbers from 1 in this order.
+    pub fn spawn_menu(&self) -> Vec<Planet> {
+        let spawns = self.roles.spawns.iter().filter_map(|&at| self.planet_at(at));
+        spawns.filter(|planet| !self.is_taken(planet)).collect()
+    }
+
+    /// Whether a mothership doubles a home's energy growth from the start.
+    pub fn has_mothership_at_home(&self) -> bool {
+        self.ships_work_at_home() && self.params.spaceships[MOTHERSHIP]
+    }
+
+    /// Whether a whale doubles a home's silver growth from the start.
+    pub fn has_whale_at_home(&self) -> bool {
+        self.ships_work_at_home() && self.params.spaceships[WHALE]
+    }
+
+    /// They do in Arena's builds from December 2023. A file does not name its build, so a lobby is taken for the
+    /// latest build unless it hashes with all the rounds, as only the earliest builds do.
+    fn ships_work_at_home(&self) -> bool {
+        let may_be_latest = self.params.mimc_rounds != Mimc::FULL_ROUNDS || self.params.layer.is_some();
+        self.params.ships_work_at_home.unwrap_or(may_be_latest)
+    }
+}

@@ -1,0 +1,182 @@
+//! What each fork decides. A fork's file has the methods of [`Rules`] in which it differs from round 5.
+
+mod arena;
+mod ares;
+mod aztec;
+mod moves;
+mod official;
+mod punk;
+mod radius;
+mod zones;
+
+pub use moves::{ArrivalLimit, EnergyRules, JunkRule, MoveRules, Travel};
+pub use official::Official;
+pub use radius::players_at_radius;
+
+use super::{Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats, Version};
+use crate::{game::hash::LocationId, geometry::Coord};
+use std::{cmp::Ordering, sync::Arc};
+
+/// The rules of one version, under these parameters.
+pub(super) fn build(
+    version: Version,
+    params: Arc<Params>,
+    warnings: &mut Vec<String>,
+) -> Result<Arc<dyn Rules>, String> {
+    use Version::*;
+    let base = Official::new(version, params, warnings)?;
+    match version {
+        Round1 | Round2 | Round3 | Round4 | BeforeRound5 | Round5 => Ok(Arc::new(base)),
+        Arena => Ok(arena::build(base)),
+        Ares1 | Ares2 | Ares3 | Ares4 => ares::build(version, base),
+        Mud1 | Mud4 | Punk => punk::build(version, base, warnings),
+        OlderAztec | Aztec => Ok(aztec::build(version, base, warnings)),
+    }
+}
+
+/// All that the rules need to know about a place.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    /// From the origin.
+    pub distance_squared: u64,
+    pub perlin: u8,
+}
+
+impl Site {
+    pub fn new(at: Coord, perlin: u8) -> Self {
+        Self { distance_squared: at.distance_squared(Coord::ORIGIN) as u64, perlin }
+    }
+
+    pub fn of(planet: &Planet) -> Self {
+        Self::new(planet.at, planet.perlin)
+    }
+
+    /// The radius that a client claims when it spawns here.
+    pub fn claimed_radius(self) -> u64 {
+        self.distance_squared.isqrt() + 1
+    }
+
+    /// How the distance from the origin compares with `radius`.
+    pub fn cmp_distance(self, radius: u32) -> Ordering {
+        self.distance_squared.cmp(&u64::from(radius).pow(2))
+    }
+}
+
+/// The parts of an id that decide a planet. Each is uniform, and independent of the others.
+#[derive(Clone, Copy, Debug)]
+pub struct Rolls {
+    /// Below 2^24.
+    pub level: u32,
+    pub kind: u8,
+    pub bonuses: Bonuses,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Radii {
+    /// Nothing may spawn or be sent inside this.
+    pub inner: u32,
+    pub outer: u32,
+}
+
+/// How a player comes by a home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SpawnMethod {
+    /// The client searches, from the centre that a link gives it.
+    Link,
+    /// The same, but the client ignores a link that has a zero coordinate.
+    LinkWithoutZero,
+    /// The client searches from a random place, whatever the link says.
+    RandomSearch,
+    /// The player chooses one of the placed spawn planets.
+    Manual,
+}
+
+impl SpawnMethod {
+    pub fn uses_links(self) -> bool {
+        matches!(self, Self::Link | Self::LinkWithoutZero)
+    }
+}
+
+/// What a fork decides. The defaults are round 5's.
+pub trait Rules: Send + Sync {
+    /// Round 5's rules, with this fork's numbers.
+    fn base(&self) -> &Official;
+
+    fn radii(&self) -> Radii {
+        self.base().radii
+    }
+
+    /// The distances from the origin at which space types, levels or the right to spawn change.
+    fn borders(&self) -> &[u32] {
+        self.base().spawn_ring.as_ref().map_or(&[], |ring| ring)
+    }
+
+    /// The first of the id's three bytes that make the level roll.
+    fn level_byte(&self) -> usize {
+        4
+    }
+
+    /// The bonuses that this version has.
+    fn bonuses(&self) -> Bonuses {
+        self.base().bonuses
+    }
+
+    fn rolls(&self, id: LocationId) -> Rolls {
+        let bytes = id.bytes();
+        let bonuses = Bonus::from_rolls(bytes[9..=14].iter().copied()) & self.bonuses();
+        Rolls { level: id.three_bytes(self.level_byte()), kind: bytes[8], bonuses }
+    }
+
+    /// Whether an id that passes the rarity bound is a planet.
+    fn exists(&self, _level_roll: u32) -> bool {
+        true
+    }
+
+    fn space(&self, site: Site) -> Space {
+        self.base().space_of(site.perlin)
+    }
+
+    /// As the roll rises, this and `exists` change only at a PLANET_LEVEL_THRESHOLDS value.
+    fn level(&self, site: Site, roll: u32) -> Level {
+        self.base().level_in(self.space(site), roll)
+    }
+
+    fn kind(&self, space: Space, level: Level, roll: u8) -> PlanetType {
+        self.base().kind_of(space, level, roll)
+    }
+
+    fn stats(&self, planet: &Planet) -> Stats {
+        self.base().stats_of(planet)
+    }
+
+    fn spawn_method(&self) -> SpawnMethod {
+        SpawnMethod::Link
+    }
+
+    /// Whether the client's search stops here, at a plain planet of level 0.
+    ///
+    /// Going outwards, this and `contract_allows` may turn false only within a unit of a border or of
+    /// the world's radius.
+    fn client_allows(&self, site: Site) -> bool {
+        self.base().allows_spawn(site)
+    }
+
+    /// Whether the contract lets a player join here, on a plain planet of level 0.
+    fn contract_allows(&self, site: Site) -> bool {
+        self.base().allows_spawn(site)
+    }
+
+    /// The level and type that the client sees, which on a border may not be the contract's.
+    fn client_view(&self, planet: &Planet) -> (Level, PlanetType) {
+        (Level(planet.level), planet.kind)
+    }
+
+    fn moves(&self) -> MoveRules {
+        self.base().moves
+    }
+
+    /// A move over `distance`, rounded up, at a `speed` above zero.
+    fn travel(&self, distance: u64, speed: u64, _to: PlanetType) -> Travel {
+        Travel::new(distance, (100 * distance / speed).max(1))
+    }
+}

@@ -1,0 +1,65 @@
+//! The radius that a world's contract would set.
+
+use crate::game::world::{Params, Version};
+
+/// Level 4 planets that players have touched add to a growing radius. They are not known, and are left out.
+pub fn world_radius(version: Version, params: &Params) -> Result<u32, String> {
+    let least = params.world_radius_min;
+    let initial = params.initial_world_radius;
+    let is_fixed = params.world_radius_locked || matches!(version, Version::Aztec | Version::OlderAztec);
+    let shrinking = initial.filter(|_| params.shrink > 0);
+    let fixed = least.or(initial).filter(|_| is_fixed);
+    if let Some(radius) = params.world_radius.or(shrinking).or(fixed) {
+        return Ok(radius);
+    }
+
+    let planets = wanted_level_4_planets(version, params)
+        .ok_or("it does not give the world's radius: set WORLD_RADIUS to today's")?;
+    let planets_per_level_4 = (1 << 24) / params.planet_level_thresholds[4].max(1);
+    let cells_each = u128::from(planets_per_level_4) * u128::from(params.planet_rarity);
+    let grown = (planets.saturating_mul(cells_each).saturating_mul(100) / 314).isqrt();
+    let grown = i32::try_from(grown)
+        .map_err(|_| format!("the world's radius would be {grown}, beyond 32 bits: set WORLD_RADIUS"))?;
+    Ok(grown.unsigned_abs().max(least.unwrap_or(1)))
+}
+
+/// The most players with whom the contract keeps the world within `radius`. There is no such number if the
+/// radius does not grow with them, or is larger from the start.
+pub fn players_at_radius(version: Version, params: &Params, radius: u32) -> Option<u32> {
+    let mut params = Params { world_radius: None, ..params.clone() };
+    let mut fits = |players| {
+        params.players_joined = players;
+        world_radius(version, &params).is_ok_and(|grown| grown <= radius)
+    };
+    let mut fitting = 0;
+    let mut too_many = u32::MAX;
+    if !fits(fitting) || fits(too_many) {
+        return None;
+    }
+    while too_many - fitting > 1 {
+        let middle = fitting.midpoint(too_many);
+        if fits(middle) {
+            fitting = middle;
+        } else {
+            too_many = middle;
+        }
+    }
+    Some(fitting)
+}
+
+/// The contract makes the world large enough to hold this many planets of level 4.
+fn wanted_level_4_planets(version: Version, params: &Params) -> Option<u128> {
+    // The console dumps of rounds 1 to 4 lack TARGET4_RADIUS.
+    let deployed_target = match version {
+        _ if params.world_radius_min.is_some() => None,
+        Version::Round1 | Version::Round2 | Version::Round4 => Some(1600),
+        Version::Round3 => Some(69420),
+        _ => None,
+    };
+    let players = u128::from(params.players_joined);
+    match (params.target4_radius.or(deployed_target).map(u128::from), version) {
+        (Some(target), Version::Round1 | Version::Round2) => Some(target.max(20 * players)),
+        (Some(target), _) => Some(target + 40 * players),
+        (None, _) => params.world_radius_min.map(|_| 20 * players),
+    }
+}

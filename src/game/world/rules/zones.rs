@@ -1,0 +1,40 @@
+//! The rings around the origin that Ares and Punk share.
+
+use super::{Official, Site};
+use crate::game::world::{Level, Params, Space};
+
+pub struct Zones {
+    pub borders: [u32; 5],
+    /// Each zone's highest level.
+    pub limits: [Level; 6],
+    /// What each zone adds to a level.
+    pub bonuses: [i8; 6],
+}
+
+impl Zones {
+    pub fn new(params: &Params) -> Result<Self, String> {
+        let missing = |key: &str| format!("{key} is missing, and these rules have no defaults");
+        Ok(Self {
+            borders: params.max_level_dist.ok_or_else(|| missing("MAX_LEVEL_DIST"))?,
+            limits: params.max_level_limit.ok_or_else(|| missing("MAX_LEVEL_LIMIT"))?,
+            bonuses: params.min_level_bias.ok_or_else(|| missing("MIN_LEVEL_BIAS"))?,
+        })
+    }
+
+    /// The error for borders that should `direction`, as they do not under `other_rules`.
+    pub fn out_of_order(&self, direction: &str, other_rules: &str) -> String {
+        format!(
+            "MAX_LEVEL_DIST is {:?}, but must {direction}. Are these the {other_rules} rules?",
+            self.borders
+        )
+    }
+
+    /// Where both forks' clients stop. They judge the space type by the distance rounded down.
+    pub fn client_allows(&self, base: &Official, site: Site, client_space: impl Fn(Site) -> Space) -> bool {
+        let rounded = Site { distance_squared: site.distance_squared.isqrt().pow(2), ..site };
+        base.params.in_spawn_band(site.perlin)
+            && client_space(rounded) == Space::Nebula
+            && site.cmp_distance(base.radii.inner.max(self.borders[1])).is_ge()
+            && site.cmp_distance(base.radii.outer).is_lt()
+    }
+}

@@ -1,0 +1,129 @@
+//! A home that may get a seat, and what playing it alone has shown.
+
+use super::{DuelSetup, duel::beats};
+use crate::{
+    geometry::Coord,
+    play::{
+        rank::Home,
+        sim::{PlanetGraph, PlanetIndex},
+    },
+    report::Error,
+};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// The planets that a home goes for are noted in this many of its runs.
+const NOTED_RUNS: usize = 20;
+
+pub struct Candidate {
+    pub index: PlanetIndex,
+    pub home: Home,
+    /// Its scores when playing alone, by run.
+    scores: Vec<f64>,
+    sorted_scores: Vec<f64>,
+    /// In how many of the noted runs it sent energy to each planet.
+    visits: BTreeMap<PlanetIndex, u32>,
+    /// The mean of the middle three quarters of its scores, on a logarithmic scale.
+    pub strength: f64,
+}
+
+/// A figure that is known only roughly.
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    pub mean: f64,
+    pub variance: f64,
+}
+
+/// Like a logarithm, for any score: also zero, a negative one, or one that is infinitely bad.
+fn logarithmic(score: f64) -> f64 {
+    score.abs().min(1e12).ln_1p().copysign(score)
+}
+
+impl Candidate {
+    pub fn new(index: PlanetIndex, home: Home) -> Self {
+        Self {
+            index,
+            home,
+            scores: Vec::new(),
+            sorted_scores: Vec::new(),
+            visits: BTreeMap::new(),
+            strength: 0.0,
+        }
+    }
+
+    pub fn at(&self) -> Coord {
+        self.home.planet.at
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.scores.len() as u64
+    }
+
+    pub fn score_in(&self, run: usize) -> f64 {
+        self.scores[run]
+    }
+
+    pub fn play_until(&mut self, setup: &DuelSetup, runs: u64) -> Result<(), Error> {
+        let play = |run| {
+            let outcome = setup.play_alone(self.index, run)?;
+            Ok((outcome.score, outcome.plan.targets()))
+        };
+        let results: Vec<_> = (self.runs()..runs).into_par_iter().map(play).collect::<Result<_, Error>>()?;
+        for (score, targets) in results {
+            if self.scores.len() < NOTED_RUNS {
+                targets.into_iter().for_each(|planet| *self.visits.entry(planet).or_default() += 1);
+            }
+            self.scores.push(score);
+            self.sorted_scores.push(score);
+        }
+        self.sorted_scores.sort_by(f64::total_cmp);
+        let trimmed = self.scores.len() / 8;
+        let middle = &self.sorted_scores[trimmed..self.scores.len() - trimmed];
+        self.strength = middle.iter().copied().map(logarithmic).sum::<f64>() / middle.len() as f64;
+        Ok(())
+    }
+
+    /// Of one run's score, on the scale of its strength.
+    pub fn variance(&self) -> f64 {
+        let squares: f64 =
+            self.scores.iter().map(|&score| (logarithmic(score) - self.strength).powi(2)).sum();
+        squares / (self.scores.len() - 1) as f64
+    }
+
+    /// Its win rate against `other` if they never met: each of its runs against each of the other's.
+    pub fn rate_without_meeting(&self, other: &Self) -> Estimate {
+        let own = self.rate_by_own_runs(other);
+        Estimate { mean: own.mean, variance: own.variance + other.rate_by_own_runs(self).variance }
+    }
+
+    /// The variance is only that which more of its own runs would remove.
+    fn rate_by_own_runs(&self, other: &Self) -> Estimate {
+        /// That of a run's rate between two like homes that never draw. It counts as one more run.
+        const USUAL_VARIANCE: f64 = 1.0 / 12.0;
+        let theirs = &other.sorted_scores;
+        let rate = |&score: &f64| {
+            let wins = theirs.partition_point(|&their| beats(score, their));
+            let wins_and_draws = theirs.partition_point(|&their| !beats(their, score));
+            (wins + wins_and_draws) as f64 / (2 * theirs.len()) as f64
+        };
+        let rates: Vec<_> = self.sorted_scores.iter().map(rate).collect();
+        let runs = rates.len() as f64;
+        let mean = rates.iter().sum::<f64>() / runs;
+        let squares: f64 = rates.iter().map(|rate| (rate - mean).powi(2)).sum();
+        Estimate { mean, variance: (squares + USUAL_VARIANCE) / runs / runs }
+    }
+
+    /// The share of the growth that it goes for in a run, and that `other` goes for too.
+    pub fn contested_share(&self, other: &Self, graph: &PlanetGraph) -> f64 {
+        let other_runs = other.scores.len().min(NOTED_RUNS) as f64;
+        let mut wanted = 1.0;
+        let mut contested = 0.0;
+        for (planet, &visits) in &self.visits {
+            let growth = f64::from(visits) * graph.node(*planet).stats.energy_growth as f64;
+            wanted += growth;
+            contested +=
+                other.visits.get(planet).map_or(0.0, |&visits| growth * f64::from(visits) / other_runs);
+        }
+        contested / wanted
+    }
+}

@@ -1,0 +1,217 @@
+//! Choosing, among candidates, a lobby in which no pair is uneven.
+//!
+//! Each pair has an estimate of its win rate. The search keeps choosing the lobby with the least risk of an
+//! uneven pair, and playing its most doubtful pair some more.
+//!
+//! Here a lobby is a list of positions among the candidates.
+
+use super::{DuelSetup, candidate::Candidate, duel::points, pairing::Pairing};
+use crate::report::Error;
+use rayon::prelude::*;
+
+/// The search ends at this risk, which is the expected number of uneven pairs.
+const ACCEPTED_RISK: f64 = 0.08;
+/// It also ends after this many openings for each player. A duel is two.
+const OPENINGS_A_PLAYER: u64 = 3300;
+/// Between two choices of a lobby, one pair in this many is played.
+const PAIRS_A_PLAYED_ONE: usize = 28;
+
+/// The most openings that [`match_candidates`] plays, but for its last step.
+pub fn matching_budget(players: usize) -> u64 {
+    OPENINGS_A_PLAYER * players as u64
+}
+
+/// Each pair's risk, which is infinite where two homes are too near or the same.
+struct Risks(Vec<Vec<f64>>);
+
+impl Risks {
+    fn new(homes: usize, risk: impl Fn(usize, usize) -> f64) -> Self {
+        Self((0..homes).map(|a| (0..homes).map(|b| risk(a, b)).collect()).collect())
+    }
+
+    fn of_joining(&self, home: usize, lobby: &[usize]) -> f64 {
+        lobby.iter().map(|&member| self.0[home][member]).sum()
+    }
+
+    fn total(&self, lobby: &[usize]) -> f64 {
+        (0..lobby.len()).map(|place| self.of_joining(lobby[place], &lobby[..place])).sum()
+    }
+
+    /// Adds the safest home until there are `players`.
+    fn fill(&self, mut lobby: Vec<usize>, players: usize) -> Vec<usize> {
+        let mut joining: Vec<_> = (0..self.0.len()).map(|home| self.of_joining(home, &lobby)).collect();
+        while lobby.len() < players {
+            let safest = (0..joining.len()).min_by(|&a, &b| joining[a].total_cmp(&joining[b])).unwrap_or(0);
+            joining.iter_mut().zip(&self.0[safest]).for_each(|(sum, risk)| *sum += risk);
+            lobby.push(safest);
+        }
+        lobby
+    }
+
+    /// The best of `lobby` and of those grown from each home, improved by replacing one or two homes at a time.
+    fn safest(&self, lobby: Vec<usize>) -> Vec<usize> {
+        let players = lobby.len();
+        let grown = (0..self.0.len()).map(|first| self.fill(vec![first], players));
+        let mut best = self.least_risky(lobby, grown);
+        loop {
+            let replacing = |(a, b): (usize, usize)| {
+                let kept = (0..players).filter(|&place| place != a && place != b).map(|place| best[place]);
+                self.fill(kept.collect(), players)
+            };
+            let places = (0..players).flat_map(|a| (0..=a).map(move |b| (a, b)));
+            let next = self.least_risky(best.clone(), places.map(replacing));
+            if next == best {
+                return best;
+            }
+            best = next;
+        }
+    }
+
+    /// `first`, unless one of `others` is clearly safer.
+    fn least_risky(&self, first: Vec<usize>, others: impl Iterator<Item = Vec<usize>>) -> Vec<usize> {
+        let mut least = self.total(&first);
+        let mut best = first;
+        for lobby in others {
+            let risk = self.total(&lobby);
+            if risk < least - 1e-9 {
+                least = risk;
+                best = lobby;
+            }
+        }
+        best
+    }
+}
+
+/// The candidates, and what is known of each pair.
+struct Field<'a> {
+    setup: &'a DuelSetup<'a>,
+    candidates: Vec<Candidate>,
+    /// A triangle: `a` against `b` is at `[a][b]`, for `b < a`.
+    pairings: Vec<Vec<Pairing>>,
+    openings_played: u64,
+}
+
+impl Field<'_> {
+    /// Plays half as much again of whichever tells more about the pair.
+    fn learn_about(&mut self, a: usize, b: usize) -> Result<(), Error> {
+        let more_than = |runs: u64| runs + (runs / 2).clamp(24, 200);
+        if !self.pairings[a][b].needs_duels() {
+            let less_played = if self.candidates[a].runs() <= self.candidates[b].runs() { a } else { b };
+            return self.play_alone(less_played, more_than(self.candidates[less_played].runs()));
+        }
+        let played = self.pairings[a][b].duels.len() as u64;
+        let wanted = more_than(played);
+        self.play_alone(a, wanted)?;
+        self.play_alone(b, wanted)?;
+        let games =
+            self.setup.games([a, b].map(|position| self.candidates[position].index), played..wanted)?;
+        self.openings_played += 2 * (wanted - played);
+        let pairing = &mut self.pairings[a][b];
+        pairing.duels.extend(games.into_iter().map(|[score, other_score]| points(score, other_score)));
+        pairing.update(&self.candidates[a], &self.candidates[b]);
+        Ok(())
+    }
+
+    fn play_alone(&mut self, position: usize, runs: u64) -> Result<(), Error> {
+        let played = self.candidates[position].runs();
+        if runs <= played {
+            return Ok(());
+        }
+        self.candidates[position].play_until(self.setup, runs)?;
+        self.openings_played += runs - played;
+        for other in (0..self.candidates.len()).filter(|&other| other != position) {
+            let a = position.max(other);
+            let b = position.min(other);
+            self.pairings[a][b].update(&self.candidates[a], &self.candidates[b]);
+        }
+        Ok(())
+    }
+}
+
+/// `players` of `candidates` that are at least `apart` from each other, as the first so many must be.
+pub fn match_candidates(
+    setup: &DuelSetup,
+    candidates: Vec<Candidate>,
+    apart: u32,
+    players: usize,
+) -> Result<Vec<Candidate>, Error> {
+    let row = |a: usize| (0..a).map(|b| Pairing::new(&candidates[a], &candidates[b], setup.graph)).collect();
+    let pairings = (0..candidates.len()).into_par_iter().map(row).collect();
+    let mut field = Field { setup, candidates, pairings, openings_played: 0 };
+    let budget = matching_budget(players);
+    let mut lobby: Vec<_> = (0..players).collect();
+    loop {
+        let Field { candidates, pairings, openings_played, .. } = &field;
+        // Untried pairs get the benefit of the doubt, but less as the budget runs out.
+        let caution = (0.2 + *openings_played as f64 / budget as f64).min(1.0);
+        let risks = Risks::new(candidates.len(), |a, b| {
+            let fits = a != b && candidates[a].at().distance(candidates[b].at()) >= apart.into();
+            if fits { pairings[a.max(b)][a.min(b)].risk(caution) } else { f64::INFINITY }
+        });
+        lobby = risks.safest(lobby);
+        lobby.sort_unstable();
+
+        let places = (0..players).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let mut pairs: Vec<_> = places.map(|(a, b)| (lobby[a], lobby[b])).collect();
+        let risk: f64 = pairs.iter().map(|&(a, b)| pairings[a][b].risk(1.0)).sum();
+        if *openings_played >= budget || risk < ACCEPTED_RISK {
+            setup.task.advance(budget.saturating_sub(*openings_played))?;
+            let seated =
+                field.candidates.into_iter().enumerate().filter(|(position, _)| lobby.contains(position));
+            return Ok(seated.map(|(_, candidate)| candidate).collect());
+        }
+        let doubt = |&(a, b): &(usize, usize)| pairings[a][b].doubt();
+        pairs.sort_by(|first, second| doubt(second).total_cmp(&doubt(first)));
+        for &(a, b) in &pairs[..pairs.len().div_ceil(PAIRS_A_PLAYED_ONE)] {
+            field.learn_about(a, b)?;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::world::Seconds,
+        geometry::Rect,
+        play::{
+            rank::homes_in,
+            sim::PlaySettings,
+            test_support::{graph, planet, without_junk},
+        },
+        report::Monitor,
+    };
+
+    #[test]
+    fn the_safest_lobby_is_found_where_growing_it_greedily_misleads() {
+        // 0 and 1 are the best pair, and only 2, 3 and 4 all suit each other.
+        let risks = Risks::new(5, |a, b| match (a.min(b), a.max(b)) {
+            _ if a == b => f64::INFINITY,
+            (0, 1) => 0.0,
+            (2.., _) => 0.1,
+            _ => 1.0,
+        });
+        let mut lobby = risks.safest(vec![0, 1, 2]);
+        lobby.sort_unstable();
+        assert_eq!(lobby, [2, 3, 4]);
+    }
+
+    #[test]
+    fn homes_with_the_same_surroundings_are_matched() {
+        let world = without_junk("round5").with("INIT_PERLIN_MIN", "0").unwrap();
+        // Four homes, far apart. The second and the fourth each have a neighbour, and the third has two.
+        let places = [-9000, -3000, -2970, 3000, 3030, 3060, 9000, 9030];
+        let graph = graph(&world, places.map(|x| planet(&world, x, 500, 0)));
+        let play = PlaySettings { horizon: Seconds(1800), ..PlaySettings::default() };
+        let task = Monitor::new().task("Matching", "game", None);
+        let setup = DuelSetup { graph: &graph, play, runs: 1, seed: 1, task: &task };
+
+        let homes = homes_in(&graph, &Default::default(), Rect::PLANE).into_iter();
+        let homes = homes.filter(|(_, home)| home.planet.at.x % 1000 == 0);
+        let mut candidates: Vec<_> = homes.map(|(index, home)| Candidate::new(index, home)).collect();
+        assert_eq!(candidates.len(), 4);
+        candidates.iter_mut().for_each(|candidate| candidate.play_until(&setup, 64).unwrap());
+        let lobby = match_candidates(&setup, candidates, 1000, 2).unwrap();
+        assert_eq!(lobby.iter().map(|candidate| candidate.at().x).collect::<Vec<_>>(), [-3000, 9000]);
+    }
+}

@@ -1,0 +1,121 @@
+//! Measuring how even a lobby is.
+
+use super::{DuelSetup, Pair};
+use crate::{
+    geometry::Coord,
+    play::sim::{PlanetIndex, StrategyKind},
+    report::Error,
+};
+use rayon::prelude::*;
+use std::ops::RangeInclusive;
+
+const FAIR_WIN_RATES: RangeInclusive<f64> = 0.4..=0.6;
+/// A race is fair if no time to victory is this much shorter than another.
+const FAIR_TIME_GAP: f64 = 0.05;
+
+/// How even a lobby proved, on runs that had no part in choosing it.
+pub struct Spread {
+    pub strategy: StrategyKind,
+    /// Each home's mean score, playing alone.
+    pub scores: Vec<f64>,
+    pub pairs: Vec<Pair>,
+    /// Whether each pair has one game, between times that were found alone.
+    pub is_race: bool,
+}
+
+/// One run of one home, played alone.
+struct LoneRun {
+    score: f64,
+    /// The home, and every planet that it sends to.
+    places: Vec<Coord>,
+}
+
+impl LoneRun {
+    fn play(setup: &DuelSetup, home: PlanetIndex, run: u64) -> Result<Self, Error> {
+        let outcome = setup.play_alone(home, run)?;
+        let planets = outcome.plan.targets().into_iter().chain([home]);
+        Ok(Self {
+            score: outcome.score,
+            places: planets.map(|planet| setup.graph.node(planet).planet.at).collect(),
+        })
+    }
+
+    fn comes_within(&self, distance: u32, other: &Self) -> bool {
+        self.places.iter().any(|at| other.places.iter().any(|&its| at.distance(its) <= distance.into()))
+    }
+}
+
+impl Spread {
+    /// Gives what [`DuelSetup::round_robin`] would, with less work. A duel has the same luck as the two lone runs
+    /// with its number. So if those stay more than a route's length apart, it ends as they did.
+    pub fn measure(setup: &DuelSetup, homes: &[PlanetIndex]) -> Result<Self, Error> {
+        let mut pairs = Pair::all(homes.len());
+        let play_run = |run| {
+            let lone: Vec<_> =
+                homes.iter().map(|&home| LoneRun::play(setup, home, run)).collect::<Result<_, _>>()?;
+            let duel = |&Pair { a, b, .. }: &Pair| {
+                if lone[a].comes_within(setup.graph.reach.route, &lone[b]) {
+                    setup.game([homes[a], homes[b]], run)
+                } else {
+                    setup.task.advance(2).map(|()| [lone[a].score, lone[b].score])
+                }
+            };
+            let duels: Vec<_> = pairs.iter().map(duel).collect::<Result<_, _>>()?;
+            Ok((Vec::from_iter(lone.iter().map(|lone| lone.score)), duels))
+        };
+        let results: Vec<_> = (0..setup.runs).into_par_iter().map(play_run).collect::<Result<_, Error>>()?;
+
+        let mut scores = vec![0.0; homes.len()];
+        for (lone, duels) in results {
+            scores.iter_mut().zip(lone).for_each(|(mean, score)| *mean += score / setup.runs as f64);
+            pairs.iter_mut().zip(duels).for_each(|(pair, game)| *pair = pair.record(game));
+        }
+        Ok(Self { strategy: setup.play.strategy, scores, pairs, is_race: false })
+    }
+
+    /// The win rate of the stronger side in the most uneven pair.
+    pub fn worst_rate(&self) -> f64 {
+        self.pairs.iter().map(|pair| 0.5 + (pair.rate() - 0.5).abs()).fold(0.5, f64::max)
+    }
+
+    /// The gap between the best and the worst mean score, as a share of the larger.
+    pub fn score_gap(&self) -> f64 {
+        let sizes = || self.scores.iter().map(|score| score.abs());
+        1.0 - sizes().fold(f64::MAX, f64::min) / sizes().fold(1e-9, f64::max)
+    }
+
+    /// Whether some pair's whole interval lies outside the fair win rates or, in a race, the times differ much.
+    pub fn is_unfair(&self) -> bool {
+        if self.is_race {
+            return self.score_gap() > FAIR_TIME_GAP;
+        }
+        let mut intervals = self.pairs.iter().map(|pair| pair.interval());
+        intervals.any(|[low, high]| low > *FAIR_WIN_RATES.end() || high < *FAIR_WIN_RATES.start())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::world::Seconds,
+        play::{
+            sim::PlaySettings,
+            test_support::{graph, planet, without_junk},
+        },
+        report::Monitor,
+    };
+
+    #[test]
+    fn it_gives_the_same_results_as_playing_every_duel() {
+        let world = without_junk("round5");
+        // The first two homes share their neighbours, and the third has its own.
+        let places = [(0, 0), (60, 1), (150, 2), (240, 1), (300, 0), (9000, 0), (9060, 1), (9150, 2)];
+        let graph = graph(&world, places.map(|(x, level)| planet(&world, x, 500, level)));
+        let play = PlaySettings { horizon: Seconds(3600), ..PlaySettings::default() };
+        let task = Monitor::new().task("Playing", "game", None);
+        let setup = DuelSetup { graph: &graph, play, runs: 40, seed: 1, task: &task };
+        let homes = [0, 4, 5];
+        assert_eq!(Spread::measure(&setup, &homes).unwrap().pairs, setup.round_robin(&homes).unwrap());
+    }
+}

@@ -1,0 +1,120 @@
+//! Finding a map's homes, a district at a time. A district is small enough to hold in memory.
+
+use super::{Home, HomeStatus};
+use crate::{
+    game::{
+        spawn::{SpawnArea, SpawnCheck, is_provable},
+        world::{
+            Origin, Planet, World,
+            rules::{Site, SpawnMethod},
+        },
+    },
+    geometry::{Coord, Coverage, Overlap, Rect, Region, Square, best_first},
+    play::sim::{PlanetGraph, PlanetIndex},
+};
+use std::collections::{BTreeMap, HashSet};
+
+/// A home is ranked only when everything this far around it is scanned.
+pub(super) fn needed_radius(world: &World) -> u32 {
+    (5.5 * world.spacing()).min(600.0) as u32
+}
+
+/// Disjoint rectangles that hold every home in `region`.
+pub fn districts(world: &World, scanned: &Coverage, region: Region) -> Vec<Rect> {
+    // With its margins, a district has well under a million planets.
+    let side = ((400.0 * world.spacing()) as u32).next_power_of_two();
+    let mut area = SpawnArea::new(world);
+    let may_hold_homes = |square: Square| {
+        let is_known =
+            scanned.overlap(square) != Overlap::None && region.overlap(square.rect()) != Overlap::None;
+        (is_known && area.may_allow(SpawnCheck::Contract, square)).then_some(square.side)
+    };
+    let placed = world.known_planets().into_iter().filter(|planet| world.is_spawn_planet(planet));
+    let mut districts = BTreeMap::<Square, Rect>::new();
+    for square in best_first(side / 32, may_hold_homes).chain(placed.map(|planet| Square::chunk(planet.at))) {
+        let hull = districts.entry(Square::around(square.corner, side)).or_insert(square.rect());
+        *hull = hull.hull(square.rect());
+    }
+    districts.into_values().collect()
+}
+
+/// The free homes in `district`, and the spawn planet that the player has joined. By x and then by y, not yet scored.
+pub fn homes_in(graph: &PlanetGraph, scanned: &Coverage, district: Rect) -> Vec<(PlanetIndex, Home)> {
+    let world = graph.world;
+    let method = world.rules.spawn_method();
+    let mut walk = ClientWalk { world, area: SpawnArea::new(world), chunks_with_a_stop: HashSet::new() };
+    let mut homes = Vec::new();
+    let joined = world.joined_spawn();
+    for (index, planet) in graph.planets().filter(|(_, planet)| district.contains(planet.at)) {
+        let status = if method == SpawnMethod::Manual {
+            let is_home =
+                world.is_spawn_planet(planet) && SpawnCheck::Contract.allows(world, Site::of(planet));
+            is_home.then_some(HomeStatus::Ranked)
+        } else {
+            // The client stops at a taken home too, which hides the later homes in that chunk.
+            walk.visit(planet)
+        };
+        let is_free = !world.is_taken(planet) || joined == Some(*planet);
+        let Some(mut status) = status.filter(|_| is_free) else { continue };
+        let has_link = status == HomeStatus::Ranked && method.uses_links();
+        let surroundings = Region::disc(planet.at, needed_radius(world));
+        if status == HomeStatus::Ranked && !scanned.covers_inside(surroundings, world.radius()) {
+            status = HomeStatus::SurroundingsNotScanned;
+        }
+        // A link gives the chunk's centre, since some forks ignore one with a zero coordinate.
+        homes.push((
+            index,
+            Home::unscored(*planet, status, has_link.then(|| Square::chunk(planet.at).center())),
+        ));
+    }
+    homes
+}
+
+/// Sees planets in the order in which the client does within a chunk.
+struct ClientWalk<'w> {
+    world: &'w World,
+    area: SpawnArea<'w>,
+    chunks_with_a_stop: HashSet<Square>,
+}
+
+impl ClientWalk<'_> {
+    /// Whether the client's search can end on `planet`, if the contract would accept it at all.
+    fn visit(&mut self, planet: &Planet) -> Option<HomeStatus> {
+        if planet.origin != Origin::Mined {
+            return None;
+        }
+        let chunk = Square::chunk(planet.at);
+        let is_stop = SpawnCheck::Client.accepts(self.world, planet);
+        let is_first_stop = is_stop && self.chunks_with_a_stop.insert(chunk);
+        SpawnCheck::Contract.accepts(self.world, planet).then(|| {
+            if !is_provable(planet.at) {
+                HomeStatus::TooNearOrigin
+            } else if !is_stop {
+                HomeStatus::PassedOverByClient
+            } else if !self.area.is_searched(chunk) {
+                HomeStatus::ChunkSkipped
+            } else if !is_first_stop {
+                HomeStatus::NotFirstInChunk
+            } else {
+                HomeStatus::Ranked
+            }
+        })
+    }
+}
+
+/// Takes items in order, skipping each whose place is less than `apart` from one already taken.
+pub fn spaced<T>(
+    items: impl IntoIterator<Item = T>,
+    apart: u32,
+    place: impl Fn(&T) -> Coord,
+) -> impl Iterator<Item = T> {
+    let mut taken: Vec<Coord> = Vec::new();
+    items.into_iter().filter(move |item| {
+        let at = place(item);
+        let is_free = taken.iter().all(|other| other.distance(at) >= apart.into());
+        if is_free && apart > 0 {
+            taken.push(at);
+        }
+        is_free
+    })
+}

@@ -1,0 +1,142 @@
+//! What is worked out only for the homes that are listed: their reasons, and whether their rank is steady.
+
+use super::{
+    Home, HomeStatus, Reasons, graph_around, race_homes,
+    shortlist::{FULL_RUNS, mean_merit},
+};
+use crate::{
+    game::world::{PlanetSource, Seconds},
+    geometry::{Coord, Rect, Square},
+    play::sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
+    report::{Error, Monitor, Task},
+};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// Finding a plan's idle steps costs as much as 30 openings, so a longer list's reasons come from plans with them.
+const MOST_PRUNED: usize = 50;
+/// This many of the best homes are tested for steadiness, each by the mean of so many openings.
+const TESTED_HOMES: usize = 20;
+const TEST_RUNS: u64 = 3;
+/// They are compared with this many homes from across the map. A map with fewer has no steady ones.
+const RIVALS: usize = 30;
+/// A steady home does better than this share of those.
+const STEADY_SHARE: f64 = 0.9;
+
+/// Gives each scored home its reasons.
+pub fn add_reasons(
+    source: &dyn PlanetSource,
+    homes: &mut [Home],
+    play: &PlaySettings,
+    task: &Task,
+) -> Result<(), Error> {
+    let scored: Vec<_> =
+        homes.iter().filter(|home| home.score.is_some()).map(|home| home.planet.at).collect();
+    let explain = |graph: &PlanetGraph, home| {
+        if scored.len() <= MOST_PRUNED {
+            Reasons::of(graph, home, play, task.monitor())
+        } else {
+            let outcome = play.play_alone(graph, home, Variation::Plain, task.monitor())?;
+            Ok(Reasons::of_outcome(graph, home, play.goal, &outcome))
+        }
+    };
+    let mut reasons = at_each(source, &scored, play, task, explain)?;
+    homes.iter_mut().for_each(|home| home.reasons = reasons.remove(&home.planet.at));
+    Ok(())
+}
+
+/// Finds which of the first `homes` stay near the top under [`other_settings`]. `sample` is spread evenly over
+/// the ranked homes.
+pub fn mark_steady(
+    source: &dyn PlanetSource,
+    homes: &mut [Home],
+    sample: &[Coord],
+    play: &PlaySettings,
+    task: &Task,
+) -> Result<(), Error> {
+    if sample.len() < RIVALS {
+        return Ok(());
+    }
+    let rivals: Vec<_> = (0..RIVALS).map(|rival| sample[rival * sample.len() / RIVALS]).collect();
+    let scored = homes.iter().filter(|home| home.score.is_some());
+    let tested: Vec<_> = scored.take(TESTED_HOMES).map(|home| home.planet.at).collect();
+    let other = other_settings(play);
+    let score = |graph: &PlanetGraph, home| {
+        let runs = if tested.contains(&graph.node(home).planet.at) { TEST_RUNS } else { 1 };
+        mean_merit(graph, &other, home, 0..runs, task.monitor())
+    };
+    let scores = at_each(source, &[&tested[..], &rivals].concat(), &other, task, score)?;
+    for home in homes.iter_mut().filter(|home| tested.contains(&home.planet.at)) {
+        let at = home.planet.at;
+        let beaten = rivals
+            .iter()
+            .filter(|&&rival| rival == at || scores[&rival].compare(&scores[&at]).is_lt())
+            .count();
+        home.is_steady = Some(beaten as f64 >= STEADY_SHARE * RIVALS as f64);
+    }
+    Ok(())
+}
+
+/// A pace and a horizon far from those of `play`: by default, a move a minute for eight hours.
+pub fn other_settings(play: &PlaySettings) -> PlaySettings {
+    let Seconds(pace) = play.pace;
+    let Seconds(horizon) = play.horizon;
+    PlaySettings {
+        pace: Seconds(if pace <= 30 { 6 * pace } else { pace / 6 }),
+        horizon: Seconds(if horizon <= 3 * 3600 { 4 * horizon } else { horizon / 2 }),
+        ..*play
+    }
+}
+
+/// The score and reasons of one home that a user has named. It has no link.
+pub fn home_at(
+    source: &dyn PlanetSource,
+    at: Coord,
+    play: &PlaySettings,
+    monitor: &Monitor,
+) -> Result<Home, Error> {
+    if play.goal == Goal::Target {
+        return Ok(race_homes(source, &[at], play, &monitor.without_progress())?.remove(0));
+    }
+    let (graph, homes) = graph_around(source, &[at], play, monitor)?;
+    let merit = mean_merit(&graph, play, homes[0], 0..FULL_RUNS, monitor)?;
+    Ok(Home {
+        score: Some(merit.score.round()),
+        seconds_to_score: merit.seconds,
+        runs: FULL_RUNS,
+        reasons: Some(Reasons::of(&graph, homes[0], play, monitor)?),
+        still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
+        ..Home::unscored(graph.node(homes[0]).planet, HomeStatus::Ranked, None)
+    })
+}
+
+/// Does `work` for each of `homes`. Those that are near each other share one reading of the map.
+fn at_each<T: Send>(
+    source: &dyn PlanetSource,
+    homes: &[Coord],
+    play: &PlaySettings,
+    task: &Task,
+    work: impl Fn(&PlanetGraph, PlanetIndex) -> Result<T, Error> + Sync,
+) -> Result<BTreeMap<Coord, T>, Error> {
+    let reach = Reach::new(source.world(), play);
+    let side = (2 * reach.total()).next_power_of_two();
+    let mut groups = BTreeMap::<Square, Vec<Coord>>::new();
+    for &at in homes {
+        groups.entry(Square::around(at, side)).or_default().push(at);
+    }
+    let mut results = BTreeMap::new();
+    for group in groups.into_values() {
+        let graph = PlanetGraph::load(
+            source,
+            group.iter().map(|&at| Rect::cell(at)).reduce(Rect::hull),
+            reach,
+            task.monitor(),
+        )?;
+        let result = |at: Coord| {
+            task.advance(1)?;
+            Ok((at, work(&graph, graph.find(at).expect("a home is in the graph that is loaded around it"))?))
+        };
+        results.extend(group.into_par_iter().map(result).collect::<Result<Vec<_>, Error>>()?);
+    }
+    Ok(results)
+}

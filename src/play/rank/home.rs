@@ -1,0 +1,124 @@
+//! A home, and what is known about it.
+
+use super::{Reasons, merit::Merit, race::RaceEntry};
+use crate::{
+    game::{
+        spawn::{Expiry, HomeSearch, Link},
+        world::{Planet, World},
+    },
+    geometry::{Coord, Region},
+    play::sim::Goal,
+    report::Error,
+};
+use strum::Display;
+
+/// A planet on which the contract would let a new player start.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Home {
+    /// The planet.
+    pub planet: Planet,
+    /// Whether it is ranked and, if not, why.
+    pub status: HomeStatus,
+    /// The `?searchCenter=` that lands on it, if any does.
+    pub search_center: Option<Coord>,
+    /// The next free home. If someone takes this home first, the join fails, and after a reload the link lands there.
+    pub if_taken: Option<Coord>,
+    /// When that link stops landing here as the world's rim moves, if it ever does.
+    pub link_expiry: Option<Expiry>,
+    /// How a simulated opening does on the ranking's [goal](super::Ranking::goal), if it is ranked. Higher is
+    /// better. Scores may change between releases.
+    pub score: Option<f64>,
+    /// The percentage of ranked homes that score less, or as much but later, if there are others.
+    pub percentile: Option<f64>,
+    /// What makes it a good or a poor place, if it is ranked.
+    pub reasons: Option<Reasons>,
+    /// Whether it stays in the top tenth under a very different pace and horizon. Only the first 20 homes of a
+    /// ranking are tested, and only if there are at least 30 to compare.
+    pub is_steady: Option<bool>,
+    /// If planets that are not yet scanned could change the score, a region that holds them all.
+    pub still_to_scan: Option<Region>,
+    /// How many openings the score is the mean of.
+    pub runs: u64,
+    /// The mean time at which those openings had their scores. It orders homes whose scores are equal.
+    pub(crate) seconds_to_score: f64,
+    pub(crate) race: Option<RaceEntry>,
+}
+
+/// Whether a home is ranked. Prints as a reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[non_exhaustive]
+pub enum HomeStatus {
+    /// A player can join there, and enough around it is scanned.
+    #[strum(to_string = "it is ranked")]
+    Ranked,
+    /// More scanning would let it be ranked.
+    #[strum(to_string = "the area around it is not scanned")]
+    SurroundingsNotScanned,
+    /// The client would pick it, and then fail to join.
+    #[strum(to_string = "it is too near the origin for the client to prove its place")]
+    TooNearOrigin,
+    /// The contract would accept it, but the client's rules differ.
+    #[strum(to_string = "the client does not take it for a home")]
+    PassedOverByClient,
+    /// The centre of its chunk lies outside the spawn band or the world.
+    #[strum(to_string = "the client's search skips its chunk")]
+    ChunkSkipped,
+    /// The client stops at the first home in a chunk, even at a taken one, and this home is not the first.
+    #[strum(to_string = "another home comes first in its chunk")]
+    NotFirstInChunk,
+    /// The client offers this spawn planet, but it lies outside the spawn band or the spawn rim.
+    #[strum(to_string = "the contract refuses it, since it lies outside the spawn area")]
+    RefusedByContract,
+    /// In a race, no way to victory was found from it. See [`Home::obstacle`].
+    #[strum(to_string = "it cannot win")]
+    CannotWin,
+}
+
+impl Home {
+    pub(super) fn unscored(planet: Planet, status: HomeStatus, search_center: Option<Coord>) -> Self {
+        Self {
+            planet,
+            status,
+            search_center,
+            if_taken: None,
+            link_expiry: None,
+            score: None,
+            percentile: None,
+            reasons: None,
+            is_steady: None,
+            still_to_scan: None,
+            runs: 0,
+            seconds_to_score: 0.0,
+            race: None,
+        }
+    }
+
+    /// Its score with the unit, or its result in a race. An asterisk marks one that is provisional.
+    pub(crate) fn marked_result(&self, world: &World, goal: Goal) -> Option<String> {
+        let result = self.race_result().or_else(|| Some(goal.amount(world, self.score?)))?;
+        Some(result + if self.still_to_scan.is_some() { "*" } else { "" })
+    }
+
+    pub(super) fn merit(&self) -> Option<Merit> {
+        self.score.map(|score| Merit { score, seconds: self.seconds_to_score })
+    }
+
+    /// The link that lands on it. There is none if the search cannot reach it, or if the game ignores links.
+    pub fn link(&self) -> Option<Link> {
+        self.search_center.map(Link::new)
+    }
+
+    /// Follows the link, to prove that it lands here, and to learn for how long and where it lands otherwise.
+    pub(crate) fn prove_link(&mut self, search: &mut HomeSearch) -> Result<(), Error> {
+        let Some(center) = self.search_center else { return Ok(()) };
+        if search.first_try(center)?.is_some_and(|planet| planet.at == self.planet.at) {
+            self.if_taken = search.first_home(center, |id| id == self.planet.id)?.map(|planet| planet.at);
+            self.link_expiry = search.expiry_in_chunk(&self.planet)?;
+        } else {
+            // An imported file left the earlier home out.
+            *self = Self::unscored(self.planet, HomeStatus::NotFirstInChunk, None);
+        }
+        Ok(())
+    }
+}

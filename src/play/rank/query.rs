@@ -1,0 +1,139 @@
+//! Which homes to rank, and how to play them.
+
+use crate::{
+    game::world::{Seconds, World},
+    geometry::{Coord, Rect, Region},
+    play::sim::{Goal, PlaySettings, StrategyKind},
+};
+use std::time::Duration;
+
+/// Which homes to rank, and how to play their openings.
+///
+/// By default: the best ten, anywhere, by the energy held after two hours with a step every ten seconds.
+/// A race is ranked by the time to victory.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub(crate) rows: Rows,
+    pub(crate) apart: Option<u32>,
+    pub(crate) within: Region,
+    pub(crate) avoid: Vec<Region>,
+    /// These two are left open until the world is known.
+    pub(crate) goal: Option<Goal>,
+    pub(crate) horizon: Option<Seconds>,
+    pub(crate) pace: Seconds,
+    pub(crate) strategy: StrategyKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rows {
+    /// This many ranked homes, in different places.
+    Best(usize),
+    All,
+}
+
+impl Rows {
+    /// The most homes to list, and the least distance between them, where the best are to be `apart`.
+    pub(super) fn count_and_distance(self, apart: u32) -> (usize, u32) {
+        match self {
+            Self::Best(rows) => (rows, apart),
+            Self::All => (usize::MAX, 0),
+        }
+    }
+}
+
+impl Default for Query {
+    fn default() -> Self {
+        let PlaySettings { pace, strategy, .. } = PlaySettings::default();
+        Self {
+            rows: Rows::Best(10),
+            apart: None,
+            within: Rect::PLANE.into(),
+            avoid: Vec::new(),
+            goal: None,
+            horizon: None,
+            pace,
+            strategy,
+        }
+    }
+}
+
+impl Query {
+    /// The longest opening or pace, in seconds.
+    pub(crate) const MAX_SECONDS: u64 = 24 * 3600;
+
+    /// The default query.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lists the best `count` homes.
+    pub fn top(self, count: usize) -> Self {
+        Self { rows: Rows::Best(count), ..self }
+    }
+
+    /// Lists every home, also those that are not ranked.
+    pub fn all(self) -> Self {
+        Self { rows: Rows::All, ..self }
+    }
+
+    /// Keeps the best homes at least this far from each other. The default is 300, or less in a dense world.
+    pub fn apart(self, distance: u32) -> Self {
+        Self { apart: Some(distance), ..self }
+    }
+
+    /// Takes only homes in `region`.
+    pub fn within(self, region: impl Into<Region>) -> Self {
+        Self { within: region.into(), ..self }
+    }
+
+    /// Takes no homes in `region`. May be called again, for more regions.
+    pub fn avoid(mut self, region: impl Into<Region>) -> Self {
+        self.avoid.push(region.into());
+        self
+    }
+
+    /// Plays for `goal`, and ranks by its score. Each goal has its own default horizon.
+    pub fn goal(self, goal: Goal) -> Self {
+        Self { goal: Some(goal), ..self }
+    }
+
+    /// Ends each opening after this long: from a second to a day, or else the nearest of those.
+    pub fn horizon(mut self, time: Duration) -> Self {
+        self.horizon = Some(Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS)));
+        self
+    }
+
+    /// Waits this long between steps: from a second to a day, or else the nearest of those.
+    pub fn pace(mut self, time: Duration) -> Self {
+        self.pace = Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS));
+        self
+    }
+
+    /// How it plays openings in `world`.
+    #[doc(hidden)]
+    pub fn play(&self, world: &World) -> PlaySettings {
+        let usual = PlaySettings::for_goal(self.goal.unwrap_or_else(|| Goal::default_for(world)));
+        let horizon = self.horizon.unwrap_or(usual.horizon);
+        PlaySettings { horizon, pace: self.pace, strategy: self.strategy, ..usual }
+    }
+
+    /// The same homes, played as `play` says.
+    #[doc(hidden)]
+    pub fn playing(self, play: &PlaySettings) -> Self {
+        let &PlaySettings { goal, horizon, pace, strategy, .. } = play;
+        Self { goal: Some(goal), horizon: Some(horizon), pace, strategy, ..self }
+    }
+
+    /// The least distance between rows, where none is given.
+    pub(crate) fn usual_distance(world: &World) -> u32 {
+        (2.75 * world.spacing()).min(300.0) as u32
+    }
+
+    pub(crate) fn allows(&self, at: Coord) -> bool {
+        self.within.contains(at) && !self.avoid.iter().any(|region| region.contains(at))
+    }
+
+    pub(crate) fn allows_everywhere(&self) -> bool {
+        self.within == Rect::PLANE.into() && self.avoid.is_empty()
+    }
+}

@@ -1,0 +1,264 @@
+//! Ranking the homes of a race by their time to victory.
+
+use super::{
+    Home, HomeStatus, Opening, Query, Ranking, Rows,
+    districts::{districts, homes_in, spaced},
+    opening::named_home,
+    route::{Area, region_around},
+};
+use crate::{
+    game::{
+        spawn::{ChunkScanner, HomeSearch, SpawnCheck},
+        world::{
+            Planet, PlanetSource, World,
+            rules::{Site, SpawnMethod},
+        },
+    },
+    geometry::{Coord, Coverage, Region},
+    play::sim::{
+        PlanetGraph, PlaySettings, Reach, StrategyKind,
+        race::{Abandoning, Effort, Empire, Objective, Targets},
+    },
+    report::{Error, Monitor, Obstacle, RouteError},
+};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// The most homes that get a full search, a quick one and, unless all are to be listed, a single chain.
+const MOST_FULL: usize = 10;
+const MOST_QUICK: usize = 40;
+const MOST_CHAINS: usize = 300;
+
+/// How a home does in a race.
+#[derive(Clone, Debug)]
+pub struct RaceEntry {
+    /// Its number in the client's menu, where players choose a placed planet.
+    pub spawn_number: Option<usize>,
+    /// `None` until it is planned.
+    pub outcome: Option<Result<Arc<Opening>, Obstacle>>,
+}
+
+impl Home {
+    /// In a race, the seconds to victory, if a way to it was found.
+    pub fn seconds(&self) -> Option<u64> {
+        self.race_plan().map(|plan| plan.seconds.0)
+    }
+
+    /// In a race, its number in the game's menu of free spawn planets.
+    pub fn spawn_number(&self) -> Option<usize> {
+        self.race.as_ref()?.spawn_number
+    }
+
+    /// In a race, what keeps it from winning.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        self.race.as_ref()?.outcome.as_ref()?.as_ref().err().copied()
+    }
+
+    /// In a race, its time in a few words, or that it has none.
+    pub(crate) fn race_result(&self) -> Option<String> {
+        match (self.race_plan(), self.status) {
+            (Some(plan), _) => Some(format!("wins at {}", plan.seconds)),
+            (None, HomeStatus::CannotWin) => Some("cannot win".into()),
+            (None, _) => None,
+        }
+    }
+
+    /// In a race, what its plan comes to, or why it has none.
+    pub(crate) fn race_note(&self) -> Option<String> {
+        match self.race.as_ref()?.outcome.as_ref() {
+            Some(Ok(plan)) => Some(plan.route_summary()),
+            Some(Err(obstacle)) => Some(format!("{}: {obstacle}", self.status)),
+            None => (self.status != HomeStatus::Ranked).then(|| self.status.to_string()),
+        }
+    }
+
+    pub(crate) fn race_plan(&self) -> Option<&Opening> {
+        self.race.as_ref()?.outcome.as_ref()?.as_deref().ok()
+    }
+}
+
+/// What must be scanned for a race: around its placed planets or, if homes are mined, the whole world.
+pub fn race_region(world: &World) -> Result<Region, RouteError> {
+    let &target = world.targets().first().ok_or(RouteError::NotARace)?;
+    if world.rules.spawn_method() != SpawnMethod::Manual {
+        return Ok(world.region());
+    }
+    Ok(region_around(world, target, world.known_planets().iter().map(|planet| planet.at)))
+}
+
+/// A race's planets, and how it is played.
+struct Race<'a> {
+    area: Area<'a>,
+    objective: Objective,
+    /// The most that any home gets.
+    effort: Effort,
+    monitor: &'a Monitor,
+}
+
+impl<'a> Race<'a> {
+    fn load(source: &'a dyn PlanetSource, play: &PlaySettings, monitor: &'a Monitor) -> Result<Self, Error> {
+        Ok(Self {
+            area: Area::load(source, race_region(source.world())?, monitor)?,
+            objective: Objective {
+                targets: Targets::OfRace,
+                pace: play.pace,
+                abandoning: Abandoning::CapturedPlanets,
+            },
+            effort: if play.strategy == StrategyKind::Naive { Effort::SingleChain } else { Effort::Full },
+            monitor,
+        })
+    }
+
+    fn plan(
+        &self,
+        home: Planet,
+        effort: Effort,
+        monitor: &Monitor,
+    ) -> Result<Result<Opening, RouteError>, Error> {
+        let plan =
+            self.area.plan(&Empire::of_home(home), &self.objective, effort.min(self.effort), monitor)?;
+        Ok(plan.map(|plan| Opening { home, ..plan }))
+    }
+
+    /// Plans the homes that could be among the best `rows`, in rounds of growing effort.
+    fn score_leaders(&self, world: &World, homes: &mut [Home], rows: usize, apart: u32) -> Result<(), Error> {
+        let mut leaders: Vec<_> = homes.iter_mut().filter(|home| home.status == HomeStatus::Ranked).collect();
+        let to_target =
+            |home: &Home| world.targets().iter().map(|at| at.distance_squared(home.planet.at)).min();
+        leaders.sort_by_key(|home| to_target(home));
+        leaders.truncate(MOST_CHAINS.max(rows.saturating_mul(4)));
+
+        for (effort, kept) in [(Effort::SingleChain, MOST_QUICK), (Effort::Quick, rows.min(MOST_FULL))] {
+            if leaders.len() > kept.max(MOST_FULL) {
+                self.score(&mut leaders, effort)?;
+                leaders.sort_by_key(|home| quickest_first(home));
+                leaders = spaced(leaders, apart, |home| home.planet.at).take(kept).collect();
+            }
+        }
+        self.score(&mut leaders, Effort::Full)
+    }
+
+    /// Plans each of `homes`. A plan replaces any earlier one.
+    fn score(&self, homes: &mut [&mut Home], effort: Effort) -> Result<(), Error> {
+        let task = self.monitor.task("Planning races", "plan", Some(homes.len() as u64));
+        homes.par_iter_mut().try_for_each(|home| {
+            let outcome = match self.plan(home.planet, effort, &self.monitor.without_progress())? {
+                Ok(plan) => {
+                    home.status = HomeStatus::Ranked;
+                    home.score = Some(plan.score);
+                    home.still_to_scan = plan.still_to_scan;
+                    Some(Ok(Arc::new(plan)))
+                }
+                Err(RouteError::NoWay { obstacle, still_to_scan }) if home.score.is_none() => {
+                    home.status = HomeStatus::CannotWin;
+                    home.still_to_scan = still_to_scan;
+                    Some(Err(obstacle))
+                }
+                _ => None,
+            };
+            if let Some(race) = home.race.as_mut().filter(|_| outcome.is_some()) {
+                race.outcome = outcome;
+            }
+            home.runs = 1;
+            task.advance(1)
+        })
+    }
+}
+
+/// The quickest victory found from `home`.
+pub(super) fn race_opening(
+    source: &dyn PlanetSource,
+    home: Planet,
+    play: &PlaySettings,
+    monitor: &Monitor,
+) -> Result<Opening, Error> {
+    Ok(Race::load(source, play, monitor)?.plan(home, Effort::Full, monitor)??)
+}
+
+/// The homes at `places`, each with its time to victory if it were alone in the race.
+pub fn race_homes(
+    source: &dyn PlanetSource,
+    places: &[Coord],
+    play: &PlaySettings,
+    monitor: &Monitor,
+) -> Result<Vec<Home>, Error> {
+    let menu = source.world().spawn_menu();
+    let entry = |&at: &Coord| {
+        let number = menu.iter().position(|spawn| spawn.at == at).map(|index| index + 1);
+        Ok(entered(Home::unscored(named_home(source, at, monitor)?, HomeStatus::Ranked, None), number))
+    };
+    let mut homes = places.iter().map(entry).collect::<Result<Vec<_>, Error>>()?;
+    let effort = if homes.len() <= MOST_FULL { Effort::Full } else { Effort::Quick };
+    Race::load(source, play, monitor)?.score(&mut homes.iter_mut().collect::<Vec<_>>(), effort)?;
+    Ok(homes)
+}
+
+fn entered(home: Home, spawn_number: Option<usize>) -> Home {
+    Home { race: Some(RaceEntry { spawn_number, outcome: None }), ..home }
+}
+
+/// The homes of a race, quickest first. Placed spawn planets are listed even if they cannot win.
+pub(super) fn rank_race(
+    source: &dyn PlanetSource,
+    query: &Query,
+    scanner: &mut dyn ChunkScanner,
+    monitor: &Monitor,
+) -> Result<Ranking, Error> {
+    let world = source.world();
+    let scanned = source.scanned_area()?;
+    let play = query.play(world);
+    let race = Race::load(source, &play, monitor)?;
+    let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
+    let mut homes = free_homes(source, &scanned, query.within, monitor)?;
+    homes.retain(|home| query.allows(home.planet.at));
+
+    let mut ranking = Ranking::default();
+    ranking.play = play;
+    let joinable = homes.iter().filter(|home| home.status != HomeStatus::RefusedByContract);
+    joinable.for_each(|home| ranking.counts.add(home));
+    ranking.shortage = ranking.counts.shortage(world, query, &scanned);
+
+    let usual_distance = if are_placed { 0 } else { Query::usual_distance(world) };
+    let (rows, apart) = query.rows.count_and_distance(query.apart.unwrap_or(usual_distance));
+    race.score_leaders(world, &mut homes, rows, apart)?;
+    homes.sort_by_key(|home| (quickest_first(home), home.spawn_number(), home.planet.at));
+    homes.retain(|home| are_placed || home.runs > 0 || query.rows == Rows::All);
+
+    let mut search = HomeSearch::new(world, Some(source), scanner, monitor)?;
+    for mut home in spaced(homes, apart, |home| home.planet.at).take(rows) {
+        home.prove_link(&mut search)?;
+        ranking.homes.push(home);
+    }
+    Ok(ranking)
+}
+
+/// Those that win, then those that cannot, and then those that were not planned.
+fn quickest_first(home: &Home) -> (u64, bool) {
+    (home.seconds().unwrap_or(u64::MAX), home.runs == 0)
+}
+
+fn free_homes(
+    source: &dyn PlanetSource,
+    scanned: &Coverage,
+    within: Region,
+    monitor: &Monitor,
+) -> Result<Vec<Home>, Error> {
+    let world = source.world();
+    if world.rules.spawn_method() == SpawnMethod::Manual {
+        let in_menu = |(number, planet): (usize, Planet)| {
+            let is_allowed = SpawnCheck::Contract.allows(world, Site::of(&planet));
+            let status = if is_allowed { HomeStatus::Ranked } else { HomeStatus::RefusedByContract };
+            entered(Home::unscored(planet, status, None), Some(number))
+        };
+        let joined = world
+            .joined_spawn()
+            .map(|planet| entered(Home::unscored(planet, HomeStatus::Ranked, None), None));
+        return Ok((1..).zip(world.spawn_menu()).map(in_menu).chain(joined).collect());
+    }
+    let mut homes = Vec::new();
+    for district in districts(world, scanned, within) {
+        let graph = PlanetGraph::load(source, [district], Reach { targets: 0, route: 0 }, monitor)?;
+        homes.extend(homes_in(&graph, scanned, district).into_iter().map(|(_, home)| entered(home, None)));
+    }
+    Ok(homes)
+}

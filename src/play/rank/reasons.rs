@@ -1,0 +1,208 @@
+//! Why a home ranks where it does: milestones from its opening, and facts that a player can check on the map.
+
+use crate::{
+    game::{
+        spawn::SpawnArea,
+        world::{Planet, PlanetType, Seconds, Space},
+    },
+    geometry::Coord,
+    play::sim::{Goal, LevelClass, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, center_capture},
+    report::{Error, Monitor},
+    text::{grouped, hours_and_minutes},
+};
+use serde::Serialize;
+use std::{cmp::Reverse, fmt};
+
+/// Planets are counted within this distance of the home.
+const NEARBY: u32 = 1000;
+/// The first capture of each of these levels is a milestone.
+const MILESTONE_LEVELS: [u8; 3] = [2, 3, 4];
+/// The text gives the levels of this many planets of a type.
+const LISTED_LEVELS: usize = 3;
+
+/// Milestones from a home's opening, and facts that a player can check on the map. Prints as one line, and
+/// serializes with the fields of the commands' `facts`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reasons {
+    /// The nearest planet of level 3 or more that the opening captures or, if it captures none, that is within
+    /// its reach. A quasar does not grow, and counts neither here nor as a milestone.
+    nearest_level_3: Option<NearbyPlanet>,
+    /// Other planets of level 2 or more.
+    level_2_planets: usize,
+    foundries: usize,
+    /// The distance to deep or dead space, within an opening's reach, and which of those it is.
+    deep_space: Option<u32>,
+    deep_space_type: Option<Space>,
+    /// When playing for the centre, the capture that makes the score.
+    scoring_planet: Option<Capture>,
+    /// By level.
+    milestones: Vec<Capture>,
+    /// Each with the highest level first.
+    fields_taken: Vec<Capture>,
+    rips_taken: Vec<Capture>,
+    foundries_taken: Vec<Capture>,
+    /// The nearest planet of level 5 or more within the opening's reach.
+    nearest_level_5: Option<NearbyPlanet>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct NearbyPlanet {
+    at: Coord,
+    level: u8,
+    distance: u32,
+    captured: bool,
+}
+
+/// The first time that an opening takes a planet.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Capture {
+    pub time: Seconds,
+    pub at: Coord,
+    pub level: u8,
+    #[serde(rename = "type")]
+    pub kind: PlanetType,
+}
+
+impl Capture {
+    fn of(time: Seconds, Planet { at, level, kind, .. }: Planet) -> Self {
+        Self { time, at, level, kind }
+    }
+}
+
+/// Every planet that `plan` takes, earliest first.
+fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
+    let mut moves: Vec<_> = plan.moves.iter().filter(|made| made.captures).collect();
+    // A planet that was abandoned may be taken again.
+    moves.sort_by_key(|made| (made.to, made.arrives));
+    moves.dedup_by_key(|made| made.to);
+    moves.sort_by_key(|made| made.arrives);
+    moves.iter().map(|made| Capture::of(made.arrives, graph.node(made.to).planet)).collect()
+}
+
+impl Reasons {
+    /// From the plan that `opening` gives.
+    pub(crate) fn of(
+        graph: &PlanetGraph,
+        home: PlanetIndex,
+        play: &PlaySettings,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let outcome = play.plan_to_follow(graph, home, &monitor.without_progress())?;
+        Ok(Self::of_outcome(graph, home, play.goal, &outcome))
+    }
+
+    pub(crate) fn of_outcome(graph: &PlanetGraph, home: PlanetIndex, goal: Goal, outcome: &Outcome) -> Self {
+        let world = graph.world;
+        let at = graph.node(home).planet.at;
+        let captures = captures(graph, &outcome.plan);
+        let scoring = center_capture(graph, &outcome.plan, outcome.score).filter(|_| goal == Goal::Center);
+        let distance_to = |other: Coord| other.distance(at).round() as u32;
+        let within = |distance: u32| {
+            let classes = LevelClass::ALL[1..].iter();
+            let nodes = classes.flat_map(move |&class| graph.within(at, class, distance.into()));
+            nodes.map(|node| node.planet).filter(move |planet| planet.at != at)
+        };
+        let large_from = |level: u8| {
+            let large = within(graph.reach.total())
+                .filter(move |planet| planet.level >= level && planet.kind != PlanetType::Quasar);
+            large.map(|planet| NearbyPlanet {
+                at: planet.at,
+                level: planet.level,
+                distance: distance_to(planet.at),
+                captured: captures.iter().any(|capture| capture.at == planet.at),
+            })
+        };
+        let nearness = |planet: &NearbyPlanet| (planet.at.distance_squared(at), planet.at);
+        let first_of_level = |level| {
+            captures
+                .iter()
+                .find(|capture| capture.level == level && capture.kind != PlanetType::Quasar)
+                .copied()
+        };
+        let taken = |kind| {
+            let mut taken: Vec<_> = captures.iter().copied().filter(|capture| capture.kind == kind).collect();
+            taken.sort_by_key(|capture| Reverse(capture.level));
+            taken
+        };
+        let deep = SpawnArea::nearest(world, at, graph.reach.total(), |site| {
+            world.rules.space(site) >= Space::DeepSpace
+        });
+        Self {
+            nearest_level_3: large_from(3).min_by_key(|planet| (!planet.captured, nearness(planet))),
+            level_2_planets: within(NEARBY).filter(|planet| planet.level >= 2).count(),
+            foundries: within(NEARBY).filter(|planet| planet.kind == PlanetType::Foundry).count(),
+            deep_space: deep.map(distance_to),
+            deep_space_type: deep.map(|place| world.terrain().space(place)),
+            scoring_planet: scoring.map(|(time, planet)| Capture::of(time, graph.node(planet).planet)),
+            milestones: MILESTONE_LEVELS.into_iter().filter_map(first_of_level).collect(),
+            fields_taken: taken(PlanetType::AsteroidField),
+            rips_taken: taken(PlanetType::SpacetimeRip),
+            foundries_taken: taken(PlanetType::Foundry),
+            nearest_level_5: large_from(5).min_by_key(nearness),
+        }
+    }
+
+    /// What the opening scores with, what else it takes, and what lies farther out.
+    pub(crate) fn lines(&self) -> Vec<String> {
+        let level_5 = match &self.nearest_level_5 {
+            Some(NearbyPlanet { at, level, captured: true, .. }) => format!("takes level {level} at {at}"),
+            Some(NearbyPlanet { at, level, distance, .. }) => {
+                format!("level {level} at {at}, {} away", grouped(*distance))
+            }
+            None => "no level 5 known in reach".into(),
+        };
+        let space = if self.deep_space_type == Some(Space::DeadSpace) { "dead space" } else { "deep space" };
+        let deep_space = match self.deep_space {
+            Some(0) => format!("in {space}"),
+            Some(distance) => format!("{space} {} away", grouped(distance)),
+            None => "no deep space in reach".into(),
+        };
+        let scoring = self.scoring_planet.map(|Capture { time, at, level, .. }| {
+            format!("scores with level {level} at {at}, taken in {}", hours_and_minutes(time.0))
+        });
+        let others = [
+            format!("{}; {}", self.milestone_times(), self.types_taken(true)),
+            format!("{level_5}; {deep_space}"),
+        ];
+        scoring.into_iter().chain(others).collect()
+    }
+
+    /// The milestones in brief, with no planet's place.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn summary(&self) -> String {
+        format!("{}; {}", self.milestone_times(), self.types_taken(false))
+    }
+
+    /// Such as `takes level 2 in 12m, 3 in 1h05m`.
+    fn milestone_times(&self) -> String {
+        let time = |first: &Capture| format!("{} in {}", first.level, hours_and_minutes(first.time.0));
+        let times: Vec<_> = self.milestones.iter().map(time).collect();
+        if times.is_empty() {
+            "takes no level 2 to 4".into()
+        } else {
+            format!("takes level {}", times.join(", "))
+        }
+    }
+
+    /// Such as `4 fields (L3 L2 L2 ...), 1 rip (L1), 0 foundries`.
+    fn types_taken(&self, with_levels: bool) -> String {
+        let describe = |taken: &[Capture], one: &str, many: &str| {
+            let count = format!("{} {}", taken.len(), if taken.len() == 1 { one } else { many });
+            if taken.is_empty() || !with_levels {
+                return count;
+            }
+            let levels: Vec<_> =
+                taken.iter().take(LISTED_LEVELS).map(|capture| format!("L{}", capture.level)).collect();
+            format!("{count} ({}{})", levels.join(" "), if taken.len() > LISTED_LEVELS { " ..." } else { "" })
+        };
+        let fields = describe(&self.fields_taken, "field", "fields");
+        let rips = describe(&self.rips_taken, "rip", "rips");
+        format!("{fields}, {rips}, {}", describe(&self.foundries_taken, "foundry", "foundries"))
+    }
+}
+
+impl fmt::Display for Reasons {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.lines().join("; "))
+    }
+}

@@ -1,0 +1,90 @@
+//! The part of a map on which a route or a race is planned.
+
+use crate::{
+    game::world::{Planet, PlanetSource, World},
+    geometry::{Coord, Rect, Region},
+    play::{
+        rank::{LoggedPlan, Opening},
+        sim::{
+            Goal,
+            race::{Effort, Empire, Objective, Solution, Targets, solve},
+        },
+    },
+    report::{Error, Monitor, RouteError},
+};
+use std::collections::BTreeSet;
+
+/// A plan may stray from the straight way by this share of its length, or by so many times the planets' spacing.
+const MARGIN_SHARE: f64 = 0.35;
+const MARGIN_SPACINGS: f64 = 14.0;
+
+/// Where a plan between these places may go.
+pub fn region_around(world: &World, first: Coord, others: impl Iterator<Item = Coord> + Clone) -> Region {
+    let center = others.clone().map(Rect::cell).fold(Rect::cell(first), Rect::hull).center();
+    let half_length = others.map(|at| at.distance(center)).fold(first.distance(center), f64::max);
+    let radius = half_length + (2.0 * MARGIN_SHARE * half_length).max(MARGIN_SPACINGS * world.spacing());
+    if radius >= f64::from(world.radius()) { world.region() } else { Region::disc(center, radius as u32) }
+}
+
+/// The known planets of a region, on which plans are made.
+pub struct Area<'w> {
+    world: &'w World,
+    planets: Vec<Planet>,
+    still_to_scan: Option<Region>,
+}
+
+impl<'w> Area<'w> {
+    pub fn load(source: &'w dyn PlanetSource, region: Region, monitor: &Monitor) -> Result<Self, Error> {
+        let world = source.world();
+        let mut planets = source.planets_in_with_progress(region.bounds(), monitor)?;
+        planets.retain(|planet| region.contains(planet.at) && world.allows_moves_to(planet));
+        let is_scanned = source.scanned_area()?.covers_inside(region, world.radius());
+        Ok(Self { world, planets, still_to_scan: (!is_scanned).then(|| region.cut_at_rim(world.radius())) })
+    }
+
+    /// The outer error is a cancellation or an unsupported rule. The inner error says what stands in the way.
+    pub fn plan(
+        &self,
+        empire: &Empire,
+        objective: &Objective,
+        effort: Effort,
+        monitor: &Monitor,
+    ) -> Result<Result<Opening, RouteError>, Error> {
+        Ok(match solve(self.world, &self.planets, empire, objective, effort, monitor)? {
+            Ok(solution) => Ok(self.logged(&solution, empire, objective)),
+            Err(obstacle) => {
+                let still_to_scan = self.still_to_scan.filter(|_| obstacle.depends_on_planets());
+                Err(RouteError::NoWay { obstacle, still_to_scan })
+            }
+        })
+    }
+
+    fn logged(&self, solution: &Solution, empire: &Empire, objective: &Objective) -> Opening {
+        let Solution { graph, plan, seconds, .. } = solution;
+        let planet = |index| graph.node(index).planet;
+        // The search may have left out some of a large empire, which the player keeps.
+        let unused = empire.planets.keys().copied().filter(|&at| graph.find(at).is_none());
+        let owned: BTreeSet<_> = solution.owned.iter().map(|&index| planet(index).at).chain(unused).collect();
+        let counts = |at: &Coord| {
+            owned.contains(at) && !empire.home.is_some_and(|home| self.world.blocks_capture(&home, *at))
+        };
+        let targets = match objective.targets {
+            Targets::Planet(target) => vec![target.at],
+            Targets::OfRace => self.world.targets().iter().copied().filter(counts).collect(),
+        };
+        let first_sender = plan.moves.first().map(|made| planet(made.from));
+        Opening {
+            home: first_sender.or(empire.home).unwrap_or_else(|| planet(solution.owned[0])),
+            goal: Goal::Target,
+            seconds: *seconds,
+            plan: LoggedPlan::new(graph, plan),
+            owned: owned.into_iter().collect(),
+            score: 0.0 - seconds.0 as f64,
+            reasons: None,
+            targets,
+            is_victory: matches!(objective.targets, Targets::OfRace),
+            still_to_scan: self.still_to_scan,
+            cannot_join: None,
+        }
+    }
+}

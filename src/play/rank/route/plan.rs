@@ -1,0 +1,128 @@
+//! A route's plan, and what it comes to: its hops, the energy that it pools, and its time.
+
+use crate::{
+    game::world::Energy,
+    geometry::{Coord, Region},
+    play::rank::{LoggedMove, Opening},
+    text::{counted, grouped},
+};
+use serde::{Serialize, Serializer};
+use std::{collections::BTreeSet, time::Duration};
+
+/// The quickest plan that was found for a [`RouteQuery`](super::RouteQuery). It serialises as `dfmap route` prints it.
+#[derive(Clone, Debug)]
+pub struct RoutePlan(pub(crate) Opening);
+
+impl RoutePlan {
+    /// When the planet falls, or victory can be claimed.
+    pub fn time(&self) -> Duration {
+        Duration::from_secs(self.0.seconds.0)
+    }
+
+    /// The planets that capture one another, from a start to the target that falls last.
+    pub fn hops(&self) -> Vec<Coord> {
+        self.0.hops()
+    }
+
+    /// If planets that are not yet scanned could give a quicker plan, a region that holds them all.
+    pub fn still_to_scan(&self) -> Option<Region> {
+        self.0.still_to_scan
+    }
+}
+
+impl Serialize for RoutePlan {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct WithSummary<'a> {
+            #[serde(flatten)]
+            opening: &'a Opening,
+            hops: Vec<Coord>,
+            pooled: Vec<Pooled>,
+        }
+        WithSummary { opening: &self.0, hops: self.hops(), pooled: self.0.pooled() }.serialize(serializer)
+    }
+}
+
+/// The energy that a plan puts on one target.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Pooled {
+    pub at: Coord,
+    pub energy: Energy,
+    pub moves: usize,
+    /// How many planets send it.
+    pub senders: usize,
+}
+
+impl Opening {
+    fn capture_of(&self, at: Coord) -> Option<&LoggedMove> {
+        self.plan.moves.iter().find(|made| made.captures && made.to == at)
+    }
+
+    /// The captures that lead to the target that falls last, in order.
+    pub fn leading_captures(&self) -> Vec<&LoggedMove> {
+        let last = self.targets.iter().filter_map(|&at| self.capture_of(at)).max_by_key(|made| made.arrives);
+        let earlier =
+            |made: &&LoggedMove| self.capture_of(made.from).filter(|earlier| earlier.time < made.time);
+        let mut captures: Vec<_> = std::iter::successors(last, earlier).collect();
+        captures.reverse();
+        captures
+    }
+
+    pub fn hops(&self) -> Vec<Coord> {
+        let captures = self.leading_captures();
+        captures
+            .first()
+            .map(|first| first.from)
+            .into_iter()
+            .chain(captures.iter().map(|made| made.to))
+            .collect()
+    }
+
+    /// Whether it takes a target, and is not played for a score.
+    pub fn is_route(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
+    /// Whether a planet that it sends from was the player's from the start.
+    pub fn is_start(&self, sender: Coord) -> bool {
+        self.capture_of(sender).is_none()
+    }
+
+    pub fn pooled(&self) -> Vec<Pooled> {
+        let pooled = |&at: &Coord| {
+            let moves =
+                || self.plan.moves.iter().filter(|made| made.to == at && made.arrives <= self.seconds);
+            let senders: BTreeSet<_> = moves().map(|made| made.from).collect();
+            Pooled {
+                at,
+                energy: moves().map(|made| made.arriving).sum(),
+                moves: moves().count(),
+                senders: senders.len(),
+            }
+        };
+        self.targets.iter().map(pooled).collect()
+    }
+
+    /// When a route or a race ends, as the start of a sentence.
+    pub fn arrival(&self) -> String {
+        match self.targets[..] {
+            [target] if !self.is_victory => format!("Takes {target} at {}", self.seconds),
+            _ => format!("Victory at {}", self.seconds),
+        }
+    }
+
+    /// What a route or a race comes to, in one line.
+    pub fn route_summary(&self) -> String {
+        let pooled = self.pooled();
+        let energy: u64 = pooled.iter().map(|pooled| pooled.energy.whole_units()).sum();
+        let count = |count: usize, noun| counted(count as u64, noun);
+        format!(
+            "{}, {} energy pooled from {}, {}, {}",
+            count(self.leading_captures().len(), "hop"),
+            grouped(energy),
+            count(pooled.iter().map(|pooled| pooled.senders).sum(), "planet"),
+            count(self.plan.moves.len(), "move"),
+            count(self.plan.upgrades.len(), "upgrade"),
+        )
+    }
+}

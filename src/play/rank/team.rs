@@ -1,0 +1,249 @@
+//! Homes for a guild: close together, safe from each other's links, and played as one team.
+
+use super::{Home, Query, Ranking, Reasons, could_scan_more, graph_around, merit::Merit, rank_unexplained};
+use crate::{
+    game::{
+        spawn::ChunkScanner,
+        world::{PlanetSource, rules::SpawnMethod},
+    },
+    geometry::Region,
+    play::sim::{Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Player, Variation},
+    report::{Error, Monitor, SpawnError, Task},
+};
+use rayon::prelude::*;
+
+/// How many of the best places are tried as the team's middle, beyond the sites that are asked for.
+const SPARE_PLACES: usize = 5;
+/// The best homes of a place want the same planets. So line-ups are also tried whose members are at least these
+/// percentages of the spread from each other.
+const SEPARATIONS: [u64; 5] = [0, 35, 55, 80, 110];
+/// The runs that compare a place's line-ups, and those that score the best one.
+const TRIAL_RUNS: u64 = 4;
+const FINAL_RUNS: u64 = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct TeamQuery {
+    pub size: usize,
+    /// How far a member may be from the team's middle.
+    pub spread: Option<u32>,
+    /// The most sites to offer.
+    pub sites: usize,
+}
+
+/// One place for a team.
+pub struct Site {
+    /// Each has the score and the reasons of its part in the team's game, and its percentile when alone.
+    pub members: Vec<Home>,
+    pub score: f64,
+    /// What the same runs come to if each member has the map to itself. It is usually more.
+    pub score_apart: f64,
+    seconds_to_score: f64,
+}
+
+pub struct Teams {
+    /// Best first. No two share a home.
+    pub sites: Vec<Site>,
+    /// The places that were tried.
+    pub ranking: Ranking,
+}
+
+/// The best sites for a team, whose members are at least the query's distance from each other.
+///
+/// Each link lands on its own home whoever joins first. If a stranger takes a member's home, that member's
+/// link still does not land on another's.
+pub fn teams(
+    source: &dyn PlanetSource,
+    query: &Query,
+    TeamQuery { size, spread, sites: most_sites }: TeamQuery,
+    scanner: &mut dyn ChunkScanner,
+    monitor: &Monitor,
+) -> Result<Teams, Error> {
+    let world = source.world();
+    let diameter = world.radius().saturating_mul(2);
+    let usual = Query::usual_distance(world);
+    // Placed spawn planets are as near or as far as their author wants them.
+    let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
+    let apart = query.apart.unwrap_or(if are_placed { 0 } else { usual / 2 });
+    let spread = spread.unwrap_or(if are_placed { diameter } else { usual * 10 / 3 });
+    let task = monitor.task("Finding a team's homes", "game", None);
+    let places = query.clone().top(most_sites + SPARE_PLACES).apart(spread);
+    let ranking = rank_unexplained(source, &places, scanner, monitor)?;
+    if let Some(shortage) = ranking.shortage {
+        return Err(SpawnError::from(shortage).into());
+    }
+
+    let mut candidates = Vec::new();
+    let mut found = 0;
+    for middle in &ranking.homes {
+        let around = query.clone().all().apart(apart).within(Region::disc(middle.planet.at, spread));
+        let mut homes = rank_unexplained(source, &around, scanner, monitor)?.homes;
+        homes.retain(|home| home.score.is_some() && query.allows(home.planet.at));
+        for home in &mut homes {
+            home.percentile = ranking.percentile(home);
+        }
+        let separation = |percent: u64| (u64::from(spread) * percent / 100).max(apart.into()) as f64;
+        let mut line_ups = Vec::from(SEPARATIONS.map(|percent| line_up(&homes, size, separation(percent))));
+        found = line_ups.iter().map(Vec::len).fold(found, usize::max);
+        line_ups.retain(|members| members.len() == size);
+        candidates.extend(best_site(source, &ranking.play, line_ups, &task)?);
+    }
+
+    candidates.sort_by(|a, b| b.merit().compare(&a.merit()));
+    let mut sites: Vec<Site> = Vec::new();
+    for candidate in candidates {
+        if sites.len() < most_sites && sites.iter().all(|site| !site.shares_a_home_with(&candidate)) {
+            sites.push(candidate);
+        }
+    }
+    if sites.is_empty() {
+        let could_scan_more = could_scan_more(world, query, &source.scanned_area()?, ranking.counts);
+        let is_limited_by_distance = ranking.counts.ranked >= size && (apart > 0 || spread < diameter);
+        return Err(SpawnError::TeamDoesNotFit {
+            size,
+            found,
+            is_limited_by_distance,
+            spread,
+            apart,
+            could_scan_more,
+        }
+        .into());
+    }
+    Ok(Teams { sites, ranking })
+}
+
+/// Up to `size` of the first `homes` that can be teammates.
+fn line_up(homes: &[Home], size: usize, separation: f64) -> Vec<Home> {
+    let can_be_teammates = |a: &Home, b: &Home| {
+        a.planet.at.distance(b.planet.at) >= separation
+            && a.if_taken != Some(b.planet.at)
+            && b.if_taken != Some(a.planet.at)
+    };
+    let mut members: Vec<Home> = Vec::new();
+    for home in homes {
+        if members.len() < size && members.iter().all(|member| can_be_teammates(home, member)) {
+            members.push(home.clone());
+        }
+    }
+    members
+}
+
+/// The line-up that does best together, if there is any. The first has the homes that do best alone.
+fn best_site(
+    source: &dyn PlanetSource,
+    play: &PlaySettings,
+    mut line_ups: Vec<Vec<Home>>,
+    task: &Task,
+) -> Result<Option<Site>, Error> {
+    let score_of = |members: &[Home]| play.goal.of_team(members.iter().filter_map(|home| home.score));
+    // A race is won by its quickest member.
+    if play.goal == Goal::Target || line_ups.is_empty() {
+        let site = |members: Vec<Home>| Site {
+            score: score_of(&members),
+            score_apart: score_of(&members),
+            seconds_to_score: 0.0,
+            members,
+        };
+        return Ok(line_ups.into_iter().next().map(site));
+    }
+    let places: Vec<_> = line_ups.iter().flatten().map(|home| home.planet.at).collect();
+    let (graph, indices) = graph_around(source, &places, play, task.monitor())?;
+    let games: Vec<_> = indices
+        .chunks(line_ups[0].len())
+        .map(|homes| TeamGame { graph: &graph, play, homes, task })
+        .collect();
+    let mut best = (Merit::WORST, 0);
+    for (position, game) in games.iter().enumerate() {
+        let merit = game.mean_merits(TRIAL_RUNS, TeamGame::play)?.team;
+        if merit.compare(&best.0).is_gt() {
+            best = (merit, position);
+        }
+    }
+
+    let game = &games[best.1];
+    let mut members = line_ups.swap_remove(best.1);
+    let score_apart = game.mean_merits(FINAL_RUNS, TeamGame::play_apart)?.team.score.round();
+    let merits = game.mean_merits(FINAL_RUNS, TeamGame::play)?;
+    for (position, outcome) in game.play(Variation::Plain)?.iter().enumerate() {
+        let member = &mut members[position];
+        member.score = Some(merits.members[position].score.round());
+        member.seconds_to_score = merits.members[position].seconds;
+        member.runs = FINAL_RUNS;
+        member.reasons = Some(Reasons::of_outcome(&graph, game.homes[position], play.goal, outcome));
+    }
+    Ok(Some(Site {
+        members,
+        score: merits.team.score.round(),
+        score_apart,
+        seconds_to_score: merits.team.seconds,
+    }))
+}
+
+impl Site {
+    fn merit(&self) -> Merit {
+        Merit { score: self.score, seconds: self.seconds_to_score }
+    }
+
+    fn shares_a_home_with(&self, other: &Self) -> bool {
+        self.members.iter().any(|home| other.members.iter().any(|its| its.planet.at == home.planet.at))
+    }
+}
+
+/// Members who play on one map, and leave each other's planets alone.
+struct TeamGame<'a> {
+    graph: &'a PlanetGraph<'a>,
+    play: &'a PlaySettings,
+    homes: &'a [PlanetIndex],
+    task: &'a Task,
+}
+
+struct MeanMerits {
+    team: Merit,
+    members: Vec<Merit>,
+}
+
+impl TeamGame<'_> {
+    fn play(&self, variation: Variation) -> Result<Vec<Outcome>, Error> {
+        let member = |&home: &PlanetIndex| Player { team: Some(1), ..self.play.player(self.graph, home) };
+        self.play.play_all(
+            self.graph,
+            self.homes.iter().map(member).collect(),
+            variation,
+            self.task.monitor(),
+        )
+    }
+
+    /// Each member has the luck that it has in the team's game, and the map to itself.
+    fn play_apart(&self, variation: Variation) -> Result<Vec<Outcome>, Error> {
+        self.homes
+            .iter()
+            .map(|&home| self.play.play_alone(self.graph, home, variation, self.task.monitor()))
+            .collect()
+    }
+
+    fn mean_merits(
+        &self,
+        runs: u64,
+        play: fn(&Self, Variation) -> Result<Vec<Outcome>, Error>,
+    ) -> Result<MeanMerits, Error> {
+        let merits = |run| {
+            self.task.advance(1)?;
+            Ok(play(self, Variation::Seeded { seed: 0, run })?.iter().map(Merit::of).collect())
+        };
+        let games: Vec<Vec<Merit>> = (0..runs).into_par_iter().map(merits).collect::<Result<_, Error>>()?;
+        let mean =
+            |merit: &dyn Fn(&Vec<Merit>) -> Merit| Merit::mean(&games.iter().map(merit).collect::<Vec<_>>());
+        Ok(MeanMerits {
+            team: mean(&|game| self.team_merit(game)),
+            members: (0..self.homes.len()).map(|position| mean(&|game| game[position])).collect(),
+        })
+    }
+
+    /// The centre is reached by the best member. Any other score is complete when every member's is.
+    fn team_merit(&self, members: &[Merit]) -> Merit {
+        let seconds = match self.play.goal {
+            Goal::Center => members.iter().copied().max_by(Merit::compare).unwrap_or_default().seconds,
+            _ => members.iter().map(|member| member.seconds).fold(0.0, f64::max),
+        };
+        Merit { score: self.play.goal.of_team(members.iter().map(|member| member.score)), seconds }
+    }
+}

@@ -1,0 +1,255 @@
+//! What a player can do with a turn, and why the contract may refuse it.
+
+use super::{Branch, Game, PlanetState, PlayerId, Voyage, physics, require};
+use crate::{
+    game::world::{Energy, PlanetType, Silver, Stats, rules::JunkRule},
+    play::sim::{JunkTaken, Move, PlanetIndex, Route, Upgrade, Withdrawal},
+};
+use std::{cmp::Reverse, mem};
+
+/// One thing that a player can do with a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Send {
+        from: PlanetIndex,
+        to: PlanetIndex,
+        energy: Energy,
+        silver: Silver,
+    },
+    /// Sends all that `from` holds, farther and faster, and gives up the planet and its junk.
+    Abandon {
+        from: PlanetIndex,
+        to: PlanetIndex,
+    },
+    Upgrade {
+        planet: PlanetIndex,
+        branch: Branch,
+    },
+    Withdraw {
+        planet: PlanetIndex,
+        silver: Silver,
+    },
+    /// Takes on the junk of one's own planet, where the rules make that a step of its own.
+    TakeJunk {
+        planet: PlanetIndex,
+    },
+    /// Ends a race.
+    ClaimVictory,
+}
+
+/// Why the contract would revert an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    NotOwned,
+    NotEnoughEnergy,
+    NotEnoughSilver,
+    NothingArrives,
+    TooMuchJunk,
+    JunkNotTaken,
+    NoJunkToTake,
+    TooManyArrivals,
+    Blocked,
+    /// The rules have no abandoning, or the planet is a home, or voyages are on their way to it.
+    CannotAbandon,
+    NotUpgradable,
+    FullyUpgraded,
+    BranchIsFull,
+    NotARip,
+    WithdrawalTooSmall,
+    NoVictory,
+    GameOver,
+}
+
+/// What a move takes from its source.
+#[derive(Clone, Copy)]
+enum Load {
+    Part { energy: Energy, silver: Silver },
+    Everything,
+}
+
+impl Game<'_> {
+    /// Carries out an action now, and returns the voyage that it starts, if any. A refused one changes nothing.
+    pub fn act(&mut self, player: PlayerId, action: Action) -> Result<Option<Voyage>, Refusal> {
+        require(self.victory.is_none(), Refusal::GameOver)?;
+        match action {
+            Action::Send { from, to, energy, silver } => {
+                return self.send(player, from, to, Load::Part { energy, silver }).map(Some);
+            }
+            Action::Abandon { from, to } => return self.send(player, from, to, Load::Everything).map(Some),
+            Action::Upgrade { planet, branch } => self.upgrade(player, planet, branch)?,
+            Action::Withdraw { planet, silver } => self.withdraw(player, planet, silver)?,
+            Action::TakeJunk { planet } => self.take_junk(player, planet)?,
+            Action::ClaimVictory => self.claim_victory(player)?,
+        }
+        Ok(None)
+    }
+
+    /// A move between any two planets, by the sender's present stats. A planet without speed has none.
+    pub fn route(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Route> {
+        self.graph.route_between(from, to, &self.node(from).stats)
+    }
+
+    /// The same move, made by abandoning the sender.
+    pub fn abandoning_route(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Route> {
+        self.graph.route_between(from, to, &self.abandoning_stats(from))
+    }
+
+    /// A planet's stats for the move that abandons it.
+    pub fn abandoning_stats(&self, planet: PlanetIndex) -> Stats {
+        self.abandoning(self.node(planet).stats)
+    }
+
+    /// The same, for a planet with these stats.
+    pub fn abandoning(&self, stats: Stats) -> Stats {
+        let params = &self.graph.world.params;
+        Stats {
+            range: stats.range.saturating_mul(params.abandon_range_change_percent) / 100,
+            speed: stats.speed.saturating_mul(params.abandon_speed_change_percent) / 100,
+            ..stats
+        }
+    }
+
+    /// Whether its owner could abandon `planet` now.
+    pub fn can_abandon(&self, planet: PlanetIndex) -> bool {
+        self.rules.can_abandon && !self.is_home(planet) && self.stored_state(planet).pending == 0
+    }
+
+    /// What the next rank would cost, if `planet` can have another.
+    pub fn upgrade_cost(&self, planet: PlanetIndex) -> Option<Silver> {
+        let node = self.node(planet);
+        self.stored_state(planet).upgrades.next_cost(&node.planet, &node.stats).ok()
+    }
+
+    /// The least that can be withdrawn from `rip` at once.
+    pub fn least_withdrawal(&self, rip: PlanetIndex) -> Silver {
+        Silver(if self.rules.has_least_withdrawal { self.node(rip).stats.silver_cap.div_ceil(5) } else { 0 })
+    }
+
+    fn own_state(&self, player: PlayerId, planet: PlanetIndex) -> Result<PlanetState, Refusal> {
+        Some(self.current_state(planet)).filter(|state| state.owner == Some(player)).ok_or(Refusal::NotOwned)
+    }
+
+    fn send(
+        &mut self,
+        player: PlayerId,
+        from: PlanetIndex,
+        to: PlanetIndex,
+        load: Load,
+    ) -> Result<Voyage, Refusal> {
+        let mut source = self.own_state(player, from)?;
+        require(!source.awaits_junk, Refusal::JunkNotTaken)?;
+        require(!self.is_blocked(player, to), Refusal::Blocked)?;
+        let (sent, silver, stats) = match load {
+            Load::Part { energy, silver } => {
+                require(energy < source.energy, Refusal::NotEnoughEnergy)?;
+                (energy, silver, self.node(from).stats)
+            }
+            Load::Everything => {
+                require(self.can_abandon(from), Refusal::CannotAbandon)?;
+                (source.energy, source.silver.amount, self.abandoning_stats(from))
+            }
+        };
+        source.energy = source.energy - sent;
+        let carried = source.silver.take(silver).ok_or(Refusal::NotEnoughSilver)?;
+        let route = self.graph.route_between(from, to, &stats).ok_or(Refusal::NothingArrives)?;
+        let arriving = physics::arriving(self.rules.energy, &stats, route.decay, sent);
+        require(arriving > Energy::ZERO, Refusal::NothingArrives)?;
+
+        let abandons = matches!(load, Load::Everything);
+        let first_stats = &self.graph.node(from).stats;
+        let mut junk = self.players[player].junk;
+        if abandons {
+            junk = junk.saturating_sub(first_stats.junk);
+            source.owner = None;
+            source.energy = Energy(2 * first_stats.pirates);
+            source.junk = first_stats.junk;
+        }
+        let mut target = self.current_state(to);
+        if self.rules.junk == JunkRule::FirstMove && target.junk > 0 {
+            junk += mem::take(&mut target.junk);
+            require(junk <= self.graph.world.params.space_junk_limit, Refusal::TooMuchJunk)?;
+        }
+        require(self.accepts_voyage(player, to), Refusal::TooManyArrivals)?;
+
+        target.pending += 1;
+        self.states.insert(from, source);
+        self.states.insert(to, target);
+        if abandons {
+            self.end_abandoning_boost(from, stats);
+        }
+        let mut inbound = self.inbound(player, to);
+        inbound.energy = inbound.energy + arriving;
+        inbound.silver = inbound.silver + silver;
+        inbound.voyages += 1;
+
+        let arrives = self.now + route.time;
+        let sender = &mut self.players[player];
+        let move_index = sender.plan.moves.len();
+        sender.junk = junk;
+        sender.inbound.insert(to, inbound);
+        sender.plan.moves.push(Move {
+            time: self.now,
+            from,
+            to,
+            sent,
+            silver,
+            abandons,
+            arriving,
+            arrives,
+            captures: false,
+        });
+
+        let voyage = Voyage { arrives, player, to, arriving, silver: carried, move_index };
+        self.arrivals.push(Reverse((arrives, self.voyages.len())));
+        self.voyages.push(voyage);
+        Ok(voyage)
+    }
+
+    /// The contract divides the boost out again, and the rounding may cost the planet a point.
+    fn end_abandoning_boost(&mut self, planet: PlanetIndex, boosted: Stats) {
+        let params = &self.graph.world.params;
+        // A move has just been made with these stats, so neither percentage is zero.
+        let range = boosted.range * 100 / params.abandon_range_change_percent;
+        let speed = boosted.speed * 100 / params.abandon_speed_change_percent;
+        self.set_stats(planet, Stats { range, speed, ..boosted });
+    }
+
+    fn upgrade(&mut self, player: PlayerId, planet: PlanetIndex, branch: Branch) -> Result<(), Refusal> {
+        let mut state = self.own_state(player, planet)?;
+        let node = self.node(planet);
+        let cost = state.upgrades.next_cost(&node.planet, &node.stats)?;
+        require(state.upgrades.has_room_in(branch), Refusal::BranchIsFull)?;
+        state.silver.take(cost).ok_or(Refusal::NotEnoughSilver)?;
+        state.upgrades.0[branch as usize] += 1;
+
+        let stats = branch.applied_to(node.stats);
+        self.states.insert(planet, state);
+        self.set_stats(planet, stats);
+        self.players[player].plan.upgrades.push(Upgrade { time: self.now, planet, branch });
+        Ok(())
+    }
+
+    fn withdraw(&mut self, player: PlayerId, planet: PlanetIndex, silver: Silver) -> Result<(), Refusal> {
+        let mut state = self.own_state(player, planet)?;
+        require(self.node(planet).planet.kind == PlanetType::SpacetimeRip, Refusal::NotARip)?;
+        let withdrawn = state.silver.take(silver).ok_or(Refusal::NotEnoughSilver)?;
+        require(silver >= self.least_withdrawal(planet), Refusal::WithdrawalTooSmall)?;
+
+        self.states.insert(planet, state);
+        let points = silver.whole_units().saturating_mul(self.graph.world.params.silver_score_value) / 100;
+        self.players[player].withdrawn += withdrawn.worth();
+        self.players[player].plan.withdrawals.push(Withdrawal { time: self.now, planet, silver, points });
+        Ok(())
+    }
+
+    fn take_junk(&mut self, player: PlayerId, planet: PlanetIndex) -> Result<(), Refusal> {
+        let state = self.own_state(player, planet)?;
+        require(state.awaits_junk, Refusal::NoJunkToTake)?;
+        require(state.junk <= self.junk_room(player), Refusal::TooMuchJunk)?;
+
+        self.states.insert(planet, PlanetState { awaits_junk: false, ..state });
+        self.players[player].junk += state.junk;
+        self.players[player].plan.junk_taken.push(JunkTaken { time: self.now, planet });
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Arena's race: blocked planets, and claiming victory.
+
+use super::{Game, PlayerId, Refusal, require};
+use crate::{
+    game::world::{Planet, Seconds},
+    play::sim::PlanetIndex,
+};
+
+/// The claim that ended a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Victory {
+    pub player: PlayerId,
+    /// From the first move by anyone to the claim.
+    pub duration: Seconds,
+}
+
+impl Game<'_> {
+    fn home_planet(&self, player: PlayerId) -> Option<&Planet> {
+        self.players[player].home.map(|home| &self.graph.node(home).planet)
+    }
+
+    /// Whether every move of this player's to `planet` is refused.
+    #[inline]
+    pub fn is_blocked(&self, player: PlayerId, planet: PlanetIndex) -> bool {
+        let world = self.graph.world;
+        world.params.block_moves
+            && self
+                .home_planet(player)
+                .is_some_and(|home| world.blocks_move(home, self.graph.node(planet).planet.at))
+    }
+
+    pub fn can_claim_victory(&self, player: PlayerId) -> bool {
+        self.has_targets_at(player, self.now)
+    }
+
+    /// Whether enough targets count at `time`, if nothing arrives before then.
+    fn has_targets_at(&self, player: PlayerId, time: Seconds) -> bool {
+        let world = self.graph.world;
+        let home = self.home_planet(player);
+        let allowed =
+            world.targets().iter().filter(|&&at| !home.is_some_and(|home| world.blocks_capture(home, at)));
+        let counts = |&target: &PlanetIndex| {
+            let state = self.state_at(target, time);
+            let needed =
+                u128::from(self.node(target).stats.energy_cap) * u128::from(world.victory_energy_percent());
+            state.owner.is_some_and(|owner| self.are_allies(owner, player))
+                && 100 * u128::from(state.energy.0) >= needed
+        };
+        allowed.filter_map(|&at| self.graph.find(at)).filter(counts).count() >= world.targets_required()
+    }
+
+    /// The first second, from now to `until`, in which the player could claim if no one acted again.
+    pub fn earliest_victory(&self, player: PlayerId, until: Seconds) -> Option<Seconds> {
+        let mut game = self.clone();
+        while game.now <= until {
+            game.run_until(game.now);
+            if game.can_claim_victory(player) {
+                return Some(game.now);
+            }
+            // Until the next arrival the targets only grow, so the first second can be found by halving.
+            let next_arrival = game.next_arrival();
+            let mut enough = next_arrival.map_or(until, |time| until.min(time - Seconds(1)));
+            if game.has_targets_at(player, enough) {
+                let mut too_early = game.now;
+                while too_early + Seconds(1) < enough {
+                    let middle = Seconds(too_early.0.midpoint(enough.0));
+                    if game.has_targets_at(player, middle) {
+                        enough = middle;
+                    } else {
+                        too_early = middle;
+                    }
+                }
+                return Some(enough);
+            }
+            game.run_until(next_arrival?);
+        }
+        None
+    }
+
+    pub(super) fn claim_victory(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        require(self.can_claim_victory(player), Refusal::NoVictory)?;
+        let first_moves = self.players.iter().filter_map(|player| Some(player.plan.moves.first()?.time));
+        self.victory = Some(Victory { player, duration: self.now - first_moves.min().unwrap_or(self.now) });
+        Ok(())
+    }
+}

@@ -1,0 +1,267 @@
+//! What an opening is played for, and how a finished one is measured.
+
+use super::{
+    Plan, PlanetGraph, PlanetIndex,
+    engine::{Game, PlayerId},
+};
+use crate::{
+    game::{
+        config::matching_preset,
+        world::{Energy, Planet, PlanetType, Seconds, World},
+    },
+    geometry::Coord,
+    text::grouped,
+};
+use serde::Serialize;
+use std::str::FromStr;
+use strum::Display;
+
+/// Only a planet of this level or more can be claimed for the centre.
+pub const LEAST_CENTER_LEVEL: u8 = 3;
+
+/// What an opening is played for. Its score is always higher for a better home.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Goal {
+    /// The energy held at the end.
+    #[default]
+    Energy,
+    /// The silver withdrawn or held. Under Punk's rules, its points, with those of the materials.
+    Silver,
+    /// The expected points of the artifacts on the foundries that were captured.
+    Artifacts,
+    /// The world's radius, less the distance from the origin of the nearest owned planet of level 3 or more.
+    Center,
+    /// Minus the seconds that it takes to win a race.
+    Target,
+}
+
+impl Goal {
+    /// Every goal.
+    pub const ALL: [Self; 5] = [Self::Energy, Self::Silver, Self::Artifacts, Self::Center, Self::Target];
+
+    /// The race where there is one, and otherwise energy.
+    pub fn default_for(world: &World) -> Self {
+        if world.is_race() { Self::Target } else { Self::Energy }
+    }
+
+    /// The goals that this world's round scored. There are none if the round is not known.
+    pub fn scored_in(world: &World) -> &'static [Self] {
+        if world.is_race() {
+            return &[Self::Target];
+        }
+        let is_same =
+            |preset: &World| preset.version == world.version && preset.params.keys() == world.params.keys();
+        match matching_preset(is_same) {
+            Some("round2" | "round4" | "round5" | "ares-v0.1.1" | "ares-v0.1.5") => {
+                &[Self::Silver, Self::Artifacts]
+            }
+            Some("round3" | "ares-v0.1.2" | "ares-v0.1.3" | "ares-v0.1.4") => &[Self::Center],
+            Some("round1" | "mud-v0.1.1" | "mud-v0.1.2" | "mud-v0.1.3" | "mud-v0.1.4" | "punk-r1") => {
+                &[Self::Silver]
+            }
+            _ => &[],
+        }
+    }
+
+    /// What the score measures, in a few words.
+    pub fn score_name(self) -> &'static str {
+        match self {
+            Self::Energy => "energy held",
+            Self::Silver => "silver withdrawn or held",
+            Self::Artifacts => "expected artifact points",
+            Self::Center => "distance gained from the rim towards the centre",
+            Self::Target => "time to victory",
+        }
+    }
+
+    /// What the score is counted in.
+    pub fn unit(self, world: &World) -> &'static str {
+        match self {
+            Self::Energy => "energy",
+            Self::Silver if !world.rules.moves().has_materials => "silver",
+            Self::Silver | Self::Artifacts => "points",
+            Self::Center => "units",
+            Self::Target => "seconds",
+        }
+    }
+
+    /// A score with its unit, such as `78,905 energy`.
+    #[doc(hidden)]
+    pub fn amount(self, world: &World, score: f64) -> String {
+        format!("{} {}", grouped(score.abs().round() as u64), self.unit(world))
+    }
+
+    /// The score of a team whose members have these scores.
+    pub(crate) fn of_team(self, scores: impl Iterator<Item = f64>) -> f64 {
+        match self {
+            Self::Energy | Self::Silver | Self::Artifacts => scores.sum(),
+            Self::Center | Self::Target => scores.fold(f64::NEG_INFINITY, f64::max),
+        }
+    }
+
+    /// Long enough for homes to differ on this goal. A race ends when it is won, so its horizon is a limit.
+    pub(crate) fn default_horizon(self) -> Seconds {
+        let hours = match self {
+            Self::Energy => 2,
+            Self::Silver | Self::Artifacts | Self::Center => 4,
+            Self::Target => 24,
+        };
+        Seconds(hours * 3600)
+    }
+
+    /// A player's score in a game that is over. It is minus infinity in a race that the player did not win.
+    #[doc(hidden)]
+    pub fn measure(self, game: &Game, player: PlayerId) -> f64 {
+        let world = game.graph.world;
+        let planet = |index| &game.graph.node(index).planet;
+        let holdings = game.holdings(player);
+        match self {
+            Self::Energy => holdings.map(|(_, state)| state.energy).sum::<Energy>().units(),
+            Self::Silver => {
+                holdings.fold(game.withdrawn(player), |sum, (_, state)| sum + state.silver.worth())
+            }
+            Self::Artifacts => {
+                let foundries = game.foundries(player).iter();
+                foundries.fold(0.0, |sum, &index| sum + expected_artifact_points(world, planet(index).level))
+            }
+            Self::Center => holdings.map(|(index, _)| center_score(world, planet(index))).fold(0.0, f64::max),
+            Self::Target => {
+                let won = game.victory.filter(|victory| game.are_allies(victory.player, player));
+                won.map_or(f64::NEG_INFINITY, |victory| -(victory.duration.0 as f64))
+            }
+        }
+    }
+
+    /// When a player had its final `score`, in a game that is over. That is the end, unless captures made the score.
+    pub(super) fn time_of_score(self, game: &Game, player: PlayerId, score: f64) -> Seconds {
+        let plan = game.plan(player);
+        match self {
+            Self::Center if score > 0.0 => {
+                // A placed home may score from the start.
+                center_capture(game.graph, plan, score).map_or(Seconds::ZERO, |(time, _)| time)
+            }
+            Self::Artifacts => {
+                let foundries = plan.moves.iter().filter(|made| {
+                    made.captures && game.graph.node(made.to).planet.kind == PlanetType::Foundry
+                });
+                foundries.map(|made| made.arrives).max().unwrap_or(game.now)
+            }
+            _ => game.now,
+        }
+    }
+}
+
+impl FromStr for Goal {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "energy" => Ok(Self::Energy),
+            "silver" => Ok(Self::Silver),
+            "artifacts" | "artifact" => Ok(Self::Artifacts),
+            "center" | "centre" => Ok(Self::Center),
+            "target" | "targets" => Ok(Self::Target),
+            _ => Err(format!("expected one of {}", Self::ALL.map(|goal| goal.to_string()).join(", "))),
+        }
+    }
+}
+
+/// The mean points of the one artifact that a foundry of this level yields.
+pub fn expected_artifact_points(world: &World, level: u8) -> f64 {
+    // A future block's hash adds no level, one or two, this many times in 255.
+    const BONUS_CHANCES: [f64; 3] = [239.0, 12.0, 4.0];
+    let points = |level: u8| world.params.artifact_point_values[usize::from(level / 2 + 1).min(5)] as f64;
+    (level..).zip(BONUS_CHANCES).map(|(level, chance)| points(level) * chance).sum::<f64>() / 255.0
+}
+
+/// What owning `planet` scores for the centre.
+pub fn center_score(world: &World, planet: &Planet) -> f64 {
+    let progress = f64::from(world.radius()) - planet.at.distance(Coord::ORIGIN).floor();
+    if planet.level >= LEAST_CENTER_LEVEL { progress } else { 0.0 }
+}
+
+/// When `plan` first takes the planet that scores most for the centre, and which it is, if it scores `least` or more.
+pub fn center_capture(graph: &PlanetGraph, plan: &Plan, least: f64) -> Option<(Seconds, PlanetIndex)> {
+    let score = |planet| center_score(graph.world, &graph.node(planet).planet);
+    let captures = plan.moves.iter().filter(|made| made.captures).map(|made| (made.arrives, made.to));
+    captures
+        .filter(|&(_, planet)| score(planet) >= least.max(1.0))
+        .min_by(|a, b| score(b.1).total_cmp(&score(a.1)).then(a.cmp(b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::world::Silver,
+        play::{
+            sim::engine::{Action, Entrant, Holding},
+            test_support::{graph, planet},
+        },
+    };
+
+    #[test]
+    fn names_are_read_as_they_are_written() {
+        assert_eq!(Goal::ALL.map(|goal| goal.to_string().parse()), Goal::ALL.map(Ok));
+        assert_eq!(" Centre".parse(), Ok(Goal::Center));
+        assert!("gold".parse::<Goal>().unwrap_err().contains("energy, silver, artifacts, center, target"));
+    }
+
+    #[test]
+    fn a_round_is_known_by_its_keys() {
+        let scored = |name| Goal::scored_in(&World::preset(name).unwrap());
+        assert_eq!(scored("round3"), [Goal::Center]);
+        assert_eq!(scored("punk-r1"), [Goal::Silver]);
+        assert_eq!(scored("ares-v0.1.4"), [Goal::Center]);
+        assert_eq!(scored("ares-v0.1.5"), [Goal::Silver, Goal::Artifacts]);
+        assert_eq!(
+            Goal::scored_in(&World::preset("round5").unwrap().with("PLANETHASH_KEY", "1").unwrap()),
+            []
+        );
+    }
+
+    #[test]
+    fn each_goal_measures_its_own_part_of_a_game() {
+        let world = World::preset("round5").unwrap();
+        let typed = |x, level, kind| Planet { kind, ..planet(&world, x, 0, level) };
+        let planets = [
+            typed(3000, 2, PlanetType::SpacetimeRip),
+            typed(3100, 3, PlanetType::Foundry),
+            typed(3200, 4, PlanetType::Planet),
+        ];
+        let graph = graph(&world, planets);
+        let mut game = Game::empty(&graph);
+        let player = game.add_player(Entrant::default());
+        game.give(player, Holding { planet: 0, silver: Silver::from_units(700), ..Holding::default() });
+        game.give(player, Holding { planet: 2, energy: Energy::from_units(9000), ..Holding::default() });
+        let scores = |game: &Game| Goal::ALL.map(|goal| goal.measure(game, player));
+        assert_eq!(scores(&game), [9000.0, 700.0, 0.0, 8800.0, f64::NEG_INFINITY]);
+
+        game.act(player, Action::Withdraw { planet: 0, silver: Silver::from_units(300) }).unwrap();
+        game.act(player, Action::Abandon { from: 2, to: 1 }).unwrap();
+        game.run_until(Seconds(100));
+        // A level 3 foundry gives a rare artifact, or an epic one 16 times in 255.
+        assert_eq!(scores(&game)[1..4], [700.0, (239.0 * 200_000.0 + 16.0 * 500_000.0) / 255.0, 8900.0]);
+    }
+
+    #[test]
+    fn under_punk_silver_scores_with_its_fields_material() {
+        let world = World::preset("punk-r1").unwrap();
+        let y = world.radius() as i32 - 1000;
+        let field = Planet {
+            kind: PlanetType::AsteroidField,
+            biome: crate::game::world::Biome::Lava,
+            ..planet(&world, 0, y, 2)
+        };
+        let graph = graph(&world, [field]);
+        let mut game = Game::empty(&graph);
+        let player = game.add_player(Entrant::default());
+        game.give(player, Holding::default());
+        game.run_until(Seconds(100));
+        let mined = Silver(100 * graph.node(0).stats.silver_growth).units();
+        assert!(mined > 0.0 && Goal::Silver.measure(&game, player) == 301.0 * mined);
+    }
+}

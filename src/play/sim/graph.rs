@@ -1,0 +1,246 @@
+//! The planets that openings are played on, and the routes between them.
+
+use super::{PlaySettings, engine::physics, strategy::GrowthCurve};
+use crate::{
+    game::world::{Level, Planet, PlanetSource, Seconds, Stats, World},
+    geometry::{Coord, Coverage, Rect, Region},
+    report::{Error, Monitor},
+};
+use rstar::{RTree, primitives::GeomWithData};
+use std::{array, sync::OnceLock};
+
+/// A planet's place in its graph. Indices follow coordinates, so ties fall alike in any graph.
+pub type PlanetIndex = u32;
+
+/// A level, with 5 and above counted together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LevelClass(u8);
+
+impl LevelClass {
+    pub const ALL: [Self; 6] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5)];
+
+    pub fn of(level: Level) -> Self {
+        Self(level.0.min(5))
+    }
+
+    /// For tables that have a row for each class.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// For a planet of each class, how many of the nearest planets of each class it has routes to.
+const NEIGHBOURS: [[usize; 6]; 6] = [
+    [6, 4, 2, 1, 1, 0],
+    [2, 6, 4, 2, 1, 0],
+    [0, 3, 8, 4, 2, 1],
+    [0, 1, 8, 7, 3, 1],
+    [0, 0, 6, 10, 6, 2],
+    [0, 0, 0, 10, 10, 4],
+];
+
+/// Beyond this many ranges, next to nothing arrives even from a full planet.
+const MAX_RANGES: f64 = 4.0;
+
+/// How far an opening looks.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    /// No target is farther from the home.
+    pub targets: u32,
+    /// No route is longer.
+    pub route: u32,
+}
+
+impl Reach {
+    /// Limited by the time to travel and, in a dense world, by how much lies nearer.
+    pub fn new(world: &World, play: &PlaySettings) -> Self {
+        let spacing = world.spacing();
+        let travelled = play.horizon.0 as f64 * world.base_stats().speed as f64 / 100.0;
+        let targets = (0.65 * travelled).min(90.0 * spacing).clamp(100.0, 20_000.0);
+        // Larger planets, with longer ranges, come into play in a longer game.
+        let route = (14.0 * spacing).min(1500.0).max(0.3 * targets).min(targets);
+        Self { targets: targets as u32, route: route as u32 }
+    }
+
+    /// The part of it that is also within `other`.
+    pub fn min(self, other: Self) -> Self {
+        Self { targets: self.targets.min(other.targets), route: self.route.min(other.route) }
+    }
+
+    /// No planet beyond this distance from the home can change an opening.
+    pub fn total(self) -> u32 {
+        self.targets + self.route
+    }
+}
+
+/// A planet with its stats, and what follows from them.
+#[derive(Clone)]
+pub struct Node {
+    pub planet: Planet,
+    pub stats: Stats,
+    pub(super) curve: GrowthCurve,
+    routes: OnceLock<Box<[Route]>>,
+}
+
+impl Node {
+    pub(super) fn new(planet: Planet, stats: Stats) -> Self {
+        Self { planet, stats, curve: GrowthCurve::new(&stats), routes: OnceLock::new() }
+    }
+
+    pub fn class(&self) -> LevelClass {
+        LevelClass::of(Level(self.planet.level))
+    }
+
+    /// The moves worth considering from this planet, shortest first. They are found when first needed.
+    #[inline]
+    pub fn routes(&self, graph: &PlanetGraph) -> &[Route] {
+        self.routes.get_or_init(|| graph.find_routes(self))
+    }
+}
+
+/// A move that a planet can make.
+#[derive(Clone, Copy, Debug)]
+pub struct Route {
+    pub to: PlanetIndex,
+    pub distance: u32,
+    pub time: Seconds,
+    /// See [`physics::decay`].
+    pub decay: f64,
+}
+
+pub struct PlanetGraph<'w> {
+    pub world: &'w World,
+    pub reach: Reach,
+    nodes: Vec<Node>,
+    /// For each node, whether the running game has already touched its planet.
+    is_taken: Vec<bool>,
+    by_class: [RTree<GeomWithData<[f64; 2], PlanetIndex>>; 6],
+}
+
+fn point(at: Coord) -> [f64; 2] {
+    [at.x.into(), at.y.into()]
+}
+
+impl<'w> PlanetGraph<'w> {
+    /// Every planet in `source` that can matter to openings from homes inside `areas`.
+    pub fn load(
+        source: &'w dyn PlanetSource,
+        areas: impl IntoIterator<Item = Rect>,
+        reach: Reach,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        let mut planets = Vec::new();
+        let mut loaded = Vec::<Rect>::new();
+        for area in areas.into_iter().map(|area| area.grown(reach.total())) {
+            let is_new = |planet: &Planet| !loaded.iter().any(|earlier| earlier.contains(planet.at));
+            planets.extend(source.planets_in_with_progress(area, monitor)?.into_iter().filter(is_new));
+            loaded.push(area);
+        }
+        Ok(Self::new(source.world(), planets, reach))
+    }
+
+    /// Leaves out the planets to which the contract allows no move.
+    pub fn new(world: &'w World, mut planets: Vec<Planet>, reach: Reach) -> Self {
+        planets.retain(|planet| world.allows_moves_to(planet));
+        planets.sort_by_key(|planet| planet.at);
+        let nodes: Vec<_> =
+            planets.into_iter().map(|planet| Node::new(planet, world.stats(&planet))).collect();
+        let by_class = array::from_fn(|class| {
+            let members = (0..).zip(&nodes).filter(|(_, node)| node.class().index() == class);
+            RTree::bulk_load(
+                members.map(|(index, node)| GeomWithData::new(point(node.planet.at), index)).collect(),
+            )
+        });
+        let is_taken = nodes.iter().map(|node| world.is_taken(&node.planet)).collect();
+        Self { world, reach, nodes, is_taken, by_class }
+    }
+
+    /// The region that an opening from `home` depends on, if some of it is not in `scanned`.
+    pub fn unscanned_around(&self, home: Coord, scanned: &Coverage) -> Option<Region> {
+        let region = Region::disc(home, self.reach.total());
+        let rim = self.world.radius();
+        (!scanned.covers_inside(region, rim)).then(|| region.cut_at_rim(rim))
+    }
+
+    pub fn size(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// A planet with the stats that it starts with.
+    #[inline]
+    pub fn node(&self, index: PlanetIndex) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    /// Whether the running game has already touched a planet, so that it may be another player's.
+    #[inline]
+    pub fn is_taken(&self, index: PlanetIndex) -> bool {
+        self.is_taken[index as usize]
+    }
+
+    /// Every planet, by x and then by y.
+    pub fn planets(&self) -> impl Iterator<Item = (PlanetIndex, &Planet)> {
+        (0..).zip(self.nodes.iter().map(|node| &node.planet))
+    }
+
+    pub fn find(&self, at: Coord) -> Option<PlanetIndex> {
+        self.nodes.binary_search_by_key(&at, |node| node.planet.at).ok().map(|index| index as PlanetIndex)
+    }
+
+    /// The planets of one class within `radius` of `at`, in no order.
+    pub fn within(&self, at: Coord, class: LevelClass, radius: f64) -> impl Iterator<Item = &Node> {
+        self.indices_within(at, class, radius).map(|index| self.node(index))
+    }
+
+    /// The same, as indices.
+    pub fn indices_within(
+        &self,
+        at: Coord,
+        class: LevelClass,
+        radius: f64,
+    ) -> impl Iterator<Item = PlanetIndex> {
+        self.by_class[class.index()]
+            .locate_within_distance(point(at), radius * radius)
+            .map(|entry| entry.data)
+    }
+
+    /// The other planets of one class around `at`, nearest first, with their distances.
+    fn nearest(&self, at: Coord, class: LevelClass) -> impl Iterator<Item = (PlanetIndex, f64)> {
+        let entries = self.by_class[class.index()].nearest_neighbor_iter_with_distance_2(point(at));
+        entries.filter(|&(_, squared)| squared > 0.0).map(|(entry, squared)| (entry.data, squared.sqrt()))
+    }
+
+    fn find_routes(&self, from: &Node) -> Box<[Route]> {
+        if from.stats.speed == 0 {
+            return Box::default();
+        }
+        let longest = f64::from(self.reach.route).min(MAX_RANGES * from.stats.range as f64);
+        let wanted_by_class = LevelClass::ALL.into_iter().zip(NEIGHBOURS[from.class().index()]);
+        let mut routes = Vec::new();
+        for (class, wanted) in wanted_by_class.filter(|&(_, wanted)| wanted > 0) {
+            let mut last_distance = 0.0;
+            for (count, (to, distance)) in self.nearest(from.planet.at, class).enumerate() {
+                // All of a tie are taken, since the tree orders them by chance.
+                if distance > longest || (count >= wanted && distance > last_distance) {
+                    break;
+                }
+                last_distance = distance;
+                routes.push(self.route(&from.stats, to, distance.ceil() as u32));
+            }
+        }
+        routes.sort_unstable_by_key(|route| (route.distance, route.to));
+        routes.into()
+    }
+
+    /// A move between any two planets, by a sender with these stats. A planet without speed has none.
+    pub fn route_between(&self, from: PlanetIndex, to: PlanetIndex, sender: &Stats) -> Option<Route> {
+        let distance = self.node(from).planet.at.distance(self.node(to).planet.at).ceil() as u32;
+        (from != to && sender.speed > 0).then(|| self.route(sender, to, distance))
+    }
+
+    fn route(&self, sender: &Stats, to: PlanetIndex, distance: u32) -> Route {
+        let travel = self.world.travel(distance.into(), sender.speed, self.node(to).planet.kind);
+        let decay = physics::decay(self.world.rules.moves().energy, sender, travel.distance);
+        Route { to, distance, time: travel.time, decay }
+    }
+}

@@ -1,0 +1,253 @@
+//! Strategies taking turns on the engine, within what a person can do by hand.
+
+use super::{
+    Goal, Plan, PlanetGraph, PlanetIndex, PlannerParams, Reach, StrategyKind,
+    engine::{Action, Game, PlayerId},
+    strategy::{PlayerContext, Strategy, is_possible_by_hand},
+    unsupported_rules,
+};
+use crate::{
+    game::world::{Seconds, World},
+    geometry::Coord,
+    report::{Error, Monitor},
+    text::hours_and_minutes,
+};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use std::{array, collections::VecDeque};
+
+/// In a varied run, each pause is longer than the pace by up to this share of it.
+const PACE_JITTER: f32 = 0.5;
+/// A turn takes as much thought as weighing this many routes.
+const TURN_EFFORT: u32 = 6;
+
+/// How an opening is played.
+#[derive(Clone, Copy, Debug)]
+pub struct PlaySettings {
+    pub goal: Goal,
+    /// When the opening ends, and its score is taken.
+    pub horizon: Seconds,
+    /// The least time between a player's actions.
+    pub pace: Seconds,
+    pub strategy: StrategyKind,
+    /// In place of those tuned for the world's rules.
+    pub planner_params: Option<PlannerParams>,
+}
+
+impl Default for PlaySettings {
+    fn default() -> Self {
+        Self::for_goal(Goal::Energy)
+    }
+}
+
+/// Which run this is: the plain one, or one whose pace and choices vary by a seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variation {
+    Plain,
+    Seeded { seed: u64, run: u64 },
+}
+
+impl Variation {
+    /// A player's luck depends on the seed, the run and the home, and on nothing else.
+    fn generator(self, home: Coord) -> Option<Pcg32> {
+        let Self::Seeded { seed, run } = self else { return None };
+        let place = u64::from(home.x.cast_unsigned()) << 32 | u64::from(home.y.cast_unsigned());
+        let mix = |mixed: u64, part: u64| Pcg32::seed_from_u64(mixed).random::<u64>() ^ part;
+        Some(Pcg32::seed_from_u64(mix(mix(seed, run), place)))
+    }
+}
+
+/// One side of a game.
+pub struct Player {
+    pub home: PlanetIndex,
+    /// Players of one team leave each other's planets alone.
+    pub team: Option<u8>,
+    pub strategy: Box<dyn Strategy>,
+}
+
+/// How one player's opening went.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub plan: Plan,
+    /// At the end, sorted.
+    pub owned: Vec<PlanetIndex>,
+    /// See [`Goal`].
+    pub score: f64,
+    /// When it had that score: at a capture for the centre and for artifacts, and otherwise at the end.
+    pub scored_at: Seconds,
+    /// See [`PlayerContext::effort`].
+    pub effort: u32,
+}
+
+impl Outcome {
+    /// Takes the player's plan out of a game that is over.
+    pub fn of(game: &mut Game, player: PlayerId, goal: Goal) -> Self {
+        let owned = game.owned(player);
+        let score = goal.measure(game, player);
+        let scored_at = goal.time_of_score(game, player, score);
+        Self { score, scored_at, plan: game.take_plan(player), owned, effort: 0 }
+    }
+}
+
+impl PlaySettings {
+    /// The default strategy, with a step every ten seconds, for the goal's usual time.
+    pub fn for_goal(goal: Goal) -> Self {
+        Self {
+            goal,
+            horizon: goal.default_horizon(),
+            pace: Seconds(10),
+            strategy: StrategyKind::Planner,
+            planner_params: None,
+        }
+    }
+
+    /// What a score measures, such as `energy held after 2h`. It names the unit where that is not plain.
+    pub fn score_meaning(&self, world: &World) -> String {
+        let name = self.goal.score_name();
+        let unit = self.goal.unit(world);
+        let after = match self.goal {
+            Goal::Target => String::new(),
+            _ => format!(" after {}", hours_and_minutes(self.horizon.0)),
+        };
+        if name.contains(unit) { format!("{name}{after}") } else { format!("{name}{after}, in {unit}") }
+    }
+
+    pub fn play_alone(
+        &self,
+        graph: &PlanetGraph,
+        home: PlanetIndex,
+        variation: Variation,
+        monitor: &Monitor,
+    ) -> Result<Outcome, Error> {
+        let [outcome] = self.play(graph, [self.player(graph, home)], variation, monitor)?;
+        Ok(outcome)
+    }
+
+    pub(super) fn reach_in(&self, graph: &PlanetGraph) -> Reach {
+        Reach::new(graph.world, self).min(graph.reach)
+    }
+
+    /// A player of no team, who follows these settings' strategy.
+    pub fn player(&self, graph: &PlanetGraph, home: PlanetIndex) -> Player {
+        Player { home, team: None, strategy: self.strategy.start(graph, self) }
+    }
+
+    /// [`Self::play_all`], for a fixed number of players.
+    pub fn play<const N: usize>(
+        &self,
+        graph: &PlanetGraph,
+        players: [Player; N],
+        variation: Variation,
+        monitor: &Monitor,
+    ) -> Result<[Outcome; N], Error> {
+        let mut outcomes = self.play_all(graph, players.into(), variation, monitor)?.into_iter();
+        Ok(array::from_fn(|_| outcomes.next().unwrap_or_default()))
+    }
+
+    /// Plays one game, in which each player can take the planets of other teams. It fails if it is cancelled, or if
+    /// the world has a rule that the engine does not follow.
+    pub fn play_all(
+        &self,
+        graph: &PlanetGraph,
+        players: Vec<Player>,
+        variation: Variation,
+        monitor: &Monitor,
+    ) -> Result<Vec<Outcome>, Error> {
+        unsupported_rules::check_moves(graph.world)?;
+        let mut game = Game::empty(graph);
+        let mut sides: Vec<_> =
+            players.into_iter().map(|player| Side::join(&mut game, player, self, variation)).collect();
+        loop {
+            // Simultaneous turns go by home, so that the order of the players does not matter.
+            let turns =
+                sides.iter().filter_map(|side| Some((side.next_turn(&game)?, side.player.home, side.id())));
+            let turn = turns.min().filter(|&(time, ..)| time < self.horizon);
+            let until = turn.map_or(self.horizon, |(time, ..)| time);
+            if let Some(arrival) = game.advance(until) {
+                sides[arrival.voyage.player].on_arrival(&game, arrival.voyage.to);
+            } else if let Some((_, _, id)) = turn {
+                monitor.check()?;
+                sides[id].take_turn(&mut game);
+            } else {
+                return Ok(sides.iter().map(|side| side.outcome(&mut game, self.goal)).collect());
+            }
+        }
+    }
+}
+
+/// A player during a game.
+struct Side {
+    player: Player,
+    context: PlayerContext,
+    pace: Seconds,
+    /// When the pause after the last action ends.
+    free_at: Seconds,
+    /// Planets whose junk is yet to be taken on. Whatever the strategy, that comes before any move.
+    awaiting_junk: VecDeque<PlanetIndex>,
+}
+
+impl Side {
+    fn join(game: &mut Game, player: Player, play: &PlaySettings, variation: Variation) -> Self {
+        let home = player.home;
+        let id = game.join(home, player.team);
+        let at = game.node(home).planet.at;
+        let mut side = Self {
+            player,
+            context: PlayerContext::new(id, at, play.reach_in(game.graph), variation.generator(at)),
+            pace: play.pace,
+            free_at: Seconds::ZERO,
+            awaiting_junk: VecDeque::new(),
+        };
+        side.free_at = side.delay();
+        side.context.reserve_junk(game, home);
+        side.on_arrival(game, home);
+        side
+    }
+
+    fn id(&self) -> PlayerId {
+        self.context.player
+    }
+
+    /// How much longer than the pace the next pause is.
+    fn delay(&mut self) -> Seconds {
+        let Some(random) = &mut self.context.random else { return Seconds::ZERO };
+        Seconds((self.pace.0 as f32 * PACE_JITTER * random.random::<f32>()).round() as u64)
+    }
+
+    fn next_turn(&self, game: &Game) -> Option<Seconds> {
+        let wanted = if self.awaiting_junk.is_empty() { self.player.strategy.next_turn()? } else { game.now };
+        Some(wanted.max(self.free_at).max(game.now))
+    }
+
+    fn on_arrival(&mut self, game: &Game, planet: PlanetIndex) {
+        let state = game.stored_state(planet);
+        if state.owner != Some(self.context.player) {
+            return;
+        }
+        if !state.awaits_junk {
+            self.player.strategy.on_energy_received(game, planet);
+        } else if !self.awaiting_junk.contains(&planet) {
+            self.awaiting_junk.push_back(planet);
+        }
+    }
+
+    fn take_turn(&mut self, game: &mut Game) {
+        self.context.effort += TURN_EFFORT;
+        let junk_step = self.awaiting_junk.pop_front().map(|planet| Action::TakeJunk { planet });
+        let Some(action) = junk_step.or_else(|| self.player.strategy.decide(game, &mut self.context)) else {
+            return;
+        };
+        debug_assert!(is_possible_by_hand(game, action), "{action:?}");
+        // A refused action costs a turn, as it would a person.
+        self.free_at = game.now + self.pace + self.delay();
+        match (action, game.act(self.id(), action)) {
+            (_, Ok(Some(voyage))) => self.context.reserve_junk(game, voyage.to),
+            (Action::TakeJunk { planet }, Ok(None)) => self.player.strategy.on_energy_received(game, planet),
+            _ => {}
+        }
+    }
+
+    fn outcome(&self, game: &mut Game, goal: Goal) -> Outcome {
+        Outcome { effort: self.context.effort, ..Outcome::of(game, self.id(), goal) }
+    }
+}

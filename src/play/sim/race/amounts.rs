@@ -1,0 +1,111 @@
+//! The engine's physics, solved the other way: what must be sent, and how long that takes to grow.
+//!
+//! Energy is in thousandths. These only guide the search: the engine has the last word.
+
+use crate::{
+    game::world::{Energy, Stats, rules::EnergyRules},
+    play::sim::{Route, engine::physics},
+};
+
+/// The share of its energy or silver that a person can send from a planet.
+pub const BY_HAND: f64 = 0.98;
+/// One unit, since amounts sent by hand are whole.
+pub const UNIT: f64 = 1000.0;
+/// Growth slows so much near the cap that no plan waits for more than this share of it.
+pub const NEARLY_FULL: f64 = 0.97;
+/// One of several waves is not worth its turn unless this share of the sender's cap arrives.
+pub const LEAST_ARRIVING: f64 = 0.005;
+/// A planet stays one short of its cap for up to this many times cap / growth seconds.
+const STALL_AT_CAP: f64 = 11.1;
+
+/// A move from a planet with these stats.
+#[derive(Clone, Copy)]
+pub struct Leg {
+    rules: EnergyRules,
+    stats: Stats,
+    route: Route,
+}
+
+impl Leg {
+    pub fn new(rules: EnergyRules, stats: Stats, route: Route) -> Self {
+        Self { rules, stats, route }
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.route.time.0 as f64
+    }
+
+    pub fn arriving(&self, sent: f64) -> f64 {
+        physics::arriving(self.rules, &self.stats, self.route.decay, Energy(sent as u64)).0 as f64
+    }
+
+    /// The least to send so that `wanted` arrives. It may be more than the planet can hold, or infinite.
+    pub fn needed_for(&self, wanted: f64) -> f64 {
+        let cap = self.stats.energy_cap as f64;
+        if self.rules == EnergyRules::Logistic {
+            return (wanted + cap / 20.0) / self.route.decay + 1.0;
+        }
+        if self.arriving(cap) < wanted {
+            return f64::INFINITY;
+        }
+        let mut too_little = 0.0;
+        let mut enough = cap;
+        for _ in 0..8 {
+            let middle = f64::midpoint(too_little, enough);
+            if self.arriving(middle) < wanted {
+                too_little = middle;
+            } else {
+                enough = middle;
+            }
+        }
+        enough
+    }
+}
+
+/// What a planet must hold for a person to send `sent` from it, and leave `kept`.
+pub fn to_hold(sent: f64, kept: f64) -> f64 {
+    let whole = sent + UNIT;
+    (whole / BY_HAND).max(whole + kept)
+}
+
+/// The seconds in which an owned planet grows from `energy` to `level`. They are infinite if it never does.
+pub fn growth_time(rules: EnergyRules, stats: &Stats, energy: f64, level: f64) -> f64 {
+    let cap = stats.energy_cap as f64;
+    let growth = stats.energy_growth as f64;
+    if energy >= level {
+        0.0
+    } else if level > cap || growth == 0.0 {
+        f64::INFINITY
+    } else if rules != EnergyRules::Logistic {
+        ((level - energy) / growth).ceil()
+    } else if level == cap {
+        (STALL_AT_CAP * cap / growth).ceil()
+    } else {
+        (cap / (4.0 * growth) * ((cap / energy - 1.0) / (cap / level - 1.0)).ln()).ceil()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::world::{PlanetType, Seconds};
+
+    #[test]
+    fn they_undo_the_engines_physics() {
+        for rules in [EnergyRules::Logistic, EnergyRules::Linear] {
+            let stats =
+                Stats { energy_cap: 6_000_000, energy_growth: 25_000, range: 591, ..Stats::default() };
+            let decay = physics::decay(rules, &stats, 700);
+            let leg = Leg::new(rules, stats, Route { to: 0, distance: 700, time: Seconds(9), decay });
+            let sent = leg.needed_for(1e6);
+            assert!(leg.arriving(sent) >= 1e6 && leg.arriving(0.98 * sent) < 1e6);
+
+            let seconds = growth_time(rules, &stats, 1e5, 4e6) as u64;
+            let after = |seconds| {
+                physics::grown(rules, &stats, PlanetType::Planet, Energy(100_000), Seconds(seconds)).0
+            };
+            assert!(after(seconds) >= 4_000_000 && after(seconds - 1) < 4_000_000);
+            assert_eq!(growth_time(rules, &stats, 1e5, 7e6), f64::INFINITY);
+        }
+    }
+}

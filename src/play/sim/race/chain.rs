@@ -1,0 +1,259 @@
+//! Chains, in which each planet captures the next alone. They are found by Dijkstra's method, on estimates.
+
+use super::{
+    amounts::{BY_HAND, LEAST_ARRIVING, Leg, NEARLY_FULL, growth_time},
+    course::Course,
+};
+use crate::{geometry::Coord, play::sim::PlanetIndex};
+
+/// The ways to send in waves: the share of its cap at which a planet sends, and the share that it keeps.
+const WAVES: [(f64, f64); 5] = [(0.5, 0.02), (0.7, 0.02), (0.87, 0.02), (NEARLY_FULL, 0.02), (0.8, 0.25)];
+/// Beyond this many ranges nothing arrives, under any rules.
+const MAX_RANGES: f64 = 4.33;
+/// Waves are not sent to one planet more often than this.
+const MAX_WAVES: f64 = 1000.0;
+
+/// How a planet comes to be owned.
+#[derive(Clone, Copy, Debug)]
+pub struct Hop {
+    pub planet: PlanetIndex,
+    /// `None` at a chain's start.
+    pub from: Option<PlanetIndex>,
+    /// One of `WAVES`.
+    pub high: f64,
+    pub low: f64,
+    pub abandons: bool,
+    pub time: f64,
+    /// What it holds then.
+    pub energy: f64,
+    /// When it is half full or, for a target, when it counts. Chains are compared by this.
+    pub ready: f64,
+    hops: u32,
+    /// The junk that the chain has taken on.
+    junk: u64,
+}
+
+impl Hop {
+    /// The player's planets.
+    pub fn starts(course: &Course) -> Vec<Self> {
+        course.owned.iter().map(|&planet| Self::start(course, planet)).collect()
+    }
+
+    fn start(course: &Course, planet: PlanetIndex) -> Self {
+        let energy = course.start.stored_state(planet).energy.0 as f64;
+        Self {
+            planet,
+            from: None,
+            high: 0.0,
+            low: 0.0,
+            abandons: false,
+            time: 0.0,
+            energy,
+            ready: 0.0,
+            hops: 0,
+            junk: 0,
+        }
+    }
+}
+
+/// What kind of chain to look for.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Whether a planet may be abandoned to capture the next.
+    pub abandons: bool,
+    /// Whether the planet that starts a chain must be kept, because another chain needs it.
+    pub keeps_start: bool,
+    /// The seconds that each hop is taken to cost besides its own, to favour chains of few planets.
+    pub hop_cost: f64,
+    /// The most junk that a chain may take on.
+    pub junk_room: u64,
+}
+
+impl Style {
+    /// By moves alone, with no thought for junk.
+    pub const PLAIN: Self = Self { abandons: false, keeps_start: false, hop_cost: 0.0, junk_room: u64::MAX };
+}
+
+/// The quickest chain to each planet that is reached before the first of some targets.
+pub struct Chains {
+    hops: Vec<Option<Hop>>,
+    /// The planets whose chains are settled, in that order.
+    pub reached: Vec<PlanetIndex>,
+    pub target: Option<PlanetIndex>,
+}
+
+impl Chains {
+    /// Chains from any of `starts` that pass through no planet in `avoided`.
+    pub fn find(
+        course: &Course,
+        starts: &[Hop],
+        avoided: &[PlanetIndex],
+        targets: &[PlanetIndex],
+        style: Style,
+    ) -> Self {
+        let mut chains = Self { hops: vec![None; course.graph.size()], reached: Vec::new(), target: None };
+        if course.task.advance(1).is_err() {
+            return chains;
+        }
+        let mut costs = vec![f64::INFINITY; course.graph.size()];
+        for start in starts {
+            chains.hops[start.planet as usize] = Some(Hop { from: None, ..*start });
+            costs[start.planet as usize] = start.ready;
+        }
+        let is_open =
+            |index: &PlanetIndex| !avoided.contains(index) || starts.iter().any(|hop| hop.planet == *index);
+        let mut open: Vec<_> = course.graph.planets().map(|(index, planet)| (index, planet.at)).collect();
+        open.retain(|(index, _)| is_open(index));
+
+        let cheapest = |open: &[(PlanetIndex, Coord)], costs: &[f64]| {
+            let open_costs = open.iter().map(|&(index, _)| costs[index as usize]).enumerate();
+            open_costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
+        };
+        while let Some(place) = cheapest(&open, &costs).filter(|_| !course.is_cancelled()) {
+            let (planet, at) = open.swap_remove(place);
+            let Some(hop) = chains.hops[planet as usize] else { break };
+            chains.reached.push(planet);
+            if targets.contains(&planet) {
+                chains.target = Some(planet);
+                break;
+            }
+            let sender = Sender::new(course, hop, style);
+            let is_near = |other: Coord| {
+                let dx = f64::from(other.x) - f64::from(at.x);
+                let dy = f64::from(other.y) - f64::from(at.y);
+                dx * dx + dy * dy < sender.reach * sender.reach
+            };
+            for &(to, _) in open.iter().filter(|&&(_, other)| is_near(other)) {
+                let is_start = chains.hops[to as usize].is_some_and(|hop| hop.from.is_none());
+                let Some(next) = sender.hop_to(to, targets.contains(&to)).filter(|_| !is_start) else {
+                    continue;
+                };
+                let cost = next.ready + style.hop_cost * f64::from(next.hops);
+                if cost < costs[to as usize] {
+                    costs[to as usize] = cost;
+                    chains.hops[to as usize] = Some(next);
+                }
+            }
+        }
+        chains
+    }
+
+    /// How a planet in `reached` is.
+    pub fn hop(&self, planet: PlanetIndex) -> Hop {
+        self.hops[planet as usize].expect("the planet is reached")
+    }
+
+    /// The chain to a planet in `reached`, from its start.
+    pub fn path(&self, planet: PlanetIndex) -> Vec<Hop> {
+        let hops = std::iter::successors(Some(self.hop(planet)), |hop| Some(self.hop(hop.from?)));
+        let mut path: Vec<_> = hops.collect();
+        path.reverse();
+        path
+    }
+}
+
+/// A planet of a chain, with what all its moves have in common.
+struct Sender<'a> {
+    course: &'a Course<'a>,
+    hop: Hop,
+    abandons: bool,
+    junk_room: u64,
+    /// Nothing arrives from this far.
+    reach: f64,
+    waves: [Waves; WAVES.len()],
+}
+
+#[derive(Clone, Copy)]
+struct Waves {
+    high: f64,
+    low: f64,
+    /// When the first leaves, and what the planet holds then.
+    first: f64,
+    held: f64,
+    /// The time between later ones, and what each sends.
+    period: f64,
+    sent: f64,
+}
+
+impl<'a> Sender<'a> {
+    fn new(course: &'a Course<'a>, hop: Hop, style: Style) -> Self {
+        let stats = course.stats(hop.planet);
+        let rules = course.start.rules.energy;
+        let cap = stats.energy_cap as f64;
+        let abandons = style.abandons
+            && !(style.keeps_start && hop.from.is_none())
+            && course.can_abandon(hop.planet)
+            && !course.targets.contains(&hop.planet);
+        let range =
+            if abandons { stats.range.max(course.start.abandoning(*stats).range) } else { stats.range };
+        let waves = WAVES.map(|(high, low)| Waves {
+            high,
+            low,
+            first: hop.time + growth_time(rules, stats, hop.energy, high * cap),
+            held: hop.energy.max(high * cap),
+            period: growth_time(rules, stats, low * cap, high * cap).max(course.pace().0 as f64),
+            sent: (high - low) * cap,
+        });
+        Self { course, hop, abandons, junk_room: style.junk_room, reach: MAX_RANGES * range as f64, waves }
+    }
+
+    fn hop_to(&self, to: PlanetIndex, is_target: bool) -> Option<Hop> {
+        let course = self.course;
+        let junk = self.hop.junk + course.start.stored_state(to).junk;
+        if junk > self.junk_room {
+            return None;
+        }
+        let stats = course.stats(to);
+        let level = if is_target { course.victory_energy(stats) } else { stats.energy_cap as f64 / 2.0 };
+        let defenders = course.defenders(to);
+        let mut best: Option<Hop> = None;
+        let mut consider = |waves: &Waves, abandons: bool, time: f64, energy: f64| {
+            let ready = time + growth_time(course.start.rules.energy, stats, energy, level);
+            if ready < best.map_or(f64::INFINITY, |best| best.ready) {
+                let Waves { high, low, .. } = *waves;
+                let from = Some(self.hop.planet);
+                best = Some(Hop {
+                    planet: to,
+                    from,
+                    high,
+                    low,
+                    abandons,
+                    time,
+                    energy,
+                    ready,
+                    hops: self.hop.hops + 1,
+                    junk,
+                });
+            }
+        };
+        let sender = course.stats(self.hop.planet);
+        let leg = course.leg(self.hop.planet, to, sender, false)?;
+        let last_leg = self.abandons.then(|| course.leg(self.hop.planet, to, sender, true)).flatten();
+        for waves in &self.waves {
+            if let Some(leg) = last_leg.filter(|leg| leg.arriving(waves.held) > defenders) {
+                consider(waves, true, waves.first + leg.seconds(), leg.arriving(waves.held) - defenders);
+            }
+            // A target may be filled by waves, and any planet may be left to grow.
+            for wanted in [Some(defenders), is_target.then_some(defenders + level)].into_iter().flatten() {
+                if let Some((time, arrived)) = waves.deliver(&leg, wanted) {
+                    consider(waves, false, time, arrived - defenders);
+                }
+            }
+        }
+        best
+    }
+}
+
+impl Waves {
+    /// When more than `wanted` has arrived, and how much has.
+    fn deliver(&self, leg: &Leg, wanted: f64) -> Option<(f64, f64)> {
+        let first = leg.arriving(self.held * (1.0 - self.low / self.high).min(BY_HAND));
+        if first > wanted {
+            return Some((self.first + leg.seconds(), first));
+        }
+        let each = leg.arriving(self.sent);
+        let more = ((wanted - first) / each).floor() + 1.0;
+        let is_worthwhile = more <= MAX_WAVES && each >= LEAST_ARRIVING * self.sent / (self.high - self.low);
+        is_worthwhile.then(|| (self.first + more * self.period + leg.seconds(), first + more * each))
+    }
+}

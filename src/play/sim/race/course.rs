@@ -1,0 +1,228 @@
+//! What one search works on: the planets that may matter, the player's start, and the targets.
+
+use super::{Abandoning, Empire, Objective, Start, amounts::Leg};
+use crate::{
+    game::world::{Level, Origin, Planet, PlanetType, Seconds, Stats, World},
+    geometry::Coord,
+    play::sim::{
+        PlanetGraph, PlanetIndex, Reach,
+        engine::{Entrant, Game, Holding, PlayerId, physics},
+    },
+    report::Task,
+};
+use std::{collections::BTreeMap, sync::OnceLock};
+
+/// The one player in a search's games.
+pub const PLAYER: PlayerId = 0;
+
+/// Of each level, a search sees this many planets nearest to the start, to the targets, and to the way between.
+const NEAR_START: usize = 40;
+const NEAR_TARGET: usize = 60;
+const NEAR_THE_WAY: usize = 200;
+/// Of a large empire, it uses this many planets.
+const MAX_STARTS: usize = 48;
+/// Of each level, this many planets are a planet's neighbours.
+const NEIGHBOURS: usize = 10;
+const LEVELS: usize = Level::MAX.0 as usize + 1;
+
+/// A planet, after its distance from the start, its distance to a target, and their sum.
+type Measured = ([f64; 3], Planet);
+
+/// The planets that a search may use. A `width` above 1 takes that many times more of them.
+pub fn choose_planets<'w>(
+    world: &'w World,
+    known: &[Planet],
+    empire: &Empire,
+    targets: &[Planet],
+    width: usize,
+) -> PlanetGraph<'w> {
+    let starts = most_useful(world, empire, targets);
+    let is_usable = |planet: &&Planet| {
+        let is_blocked = empire.home.is_some_and(|home| world.blocks_move(&home, planet.at));
+        // A planet that has been touched is likely to be someone else's. With CONFIRM_START, every spawn will be.
+        let is_a_rivals =
+            world.is_taken(planet) || (world.params.confirm_start && world.is_spawn_planet(planet));
+        // A quasar does not grow.
+        !is_blocked && !is_a_rivals && planet.kind != PlanetType::Quasar
+    };
+    let nearest = |planets: &[Planet], at: Coord| {
+        planets.iter().map(|planet| planet.at.distance(at)).fold(f64::INFINITY, f64::min)
+    };
+    let mut chosen = BTreeMap::new();
+    let mut by_level: [Vec<Measured>; LEVELS] = Default::default();
+    for planet in known.iter().filter(is_usable).filter(|planet| !empire.planets.contains_key(&planet.at)) {
+        let from_start = nearest(&starts, planet.at);
+        let to_target = nearest(targets, planet.at);
+        by_level[usize::from(planet.level)].push(([from_start, to_target, from_start + to_target], *planet));
+    }
+    for planets in &mut by_level {
+        for (measure, count) in [NEAR_START, NEAR_TARGET, NEAR_THE_WAY].into_iter().enumerate() {
+            if planets.len() > count * width {
+                let nearer = |a: &Measured, b: &Measured| {
+                    a.0[measure].total_cmp(&b.0[measure]).then(a.1.at.cmp(&b.1.at))
+                };
+                planets.select_nth_unstable_by(count * width, nearer);
+            }
+            chosen.extend(planets.iter().take(count * width).map(|(_, planet)| (planet.at, *planet)));
+        }
+        let placed = planets.iter().filter(|(_, planet)| planet.origin != Origin::Mined);
+        chosen.extend(placed.take(NEAR_THE_WAY).map(|(_, planet)| (planet.at, *planet)));
+    }
+    chosen.extend(starts.iter().chain(targets).chain(&empire.home).map(|planet| (planet.at, *planet)));
+    // The search finds its own routes.
+    PlanetGraph::new(world, chosen.into_values().collect(), Reach { targets: 0, route: 0 })
+}
+
+/// The player's planets that could put the most energy on a target, over any number of hops like their own.
+fn most_useful(world: &World, empire: &Empire, targets: &[Planet]) -> Vec<Planet> {
+    let merit = |(planet, start): &(Planet, Start)| {
+        let stats = start.stats().unwrap_or_else(|| world.stats(planet));
+        let distance =
+            targets.iter().map(|target| target.at.distance(planet.at)).fold(f64::INFINITY, f64::min);
+        (stats.energy_cap as f64).log2() - distance / stats.range.max(1) as f64
+    };
+    let mut planets: Vec<_> = empire.planets.values().map(|owned| (merit(owned), owned.0)).collect();
+    planets.sort_by(|a, b| b.0.total_cmp(&a.0));
+    planets.into_iter().take(MAX_STARTS).map(|(_, planet)| planet).collect()
+}
+
+pub struct Course<'g> {
+    pub graph: &'g PlanetGraph<'g>,
+    /// The game before its first step.
+    pub start: Game<'g>,
+    pub owned: Vec<PlanetIndex>,
+    /// The planets that can count.
+    pub targets: Vec<PlanetIndex>,
+    pub objective: &'g Objective,
+    /// Whether any planet may be abandoned.
+    pub may_abandon: bool,
+    /// Counts the trials of the search.
+    pub task: &'g Task,
+    /// The planets that are never abandoned. They include every planet that may be the player's home.
+    kept: Vec<PlanetIndex>,
+    neighbours: Vec<OnceLock<[Vec<PlanetIndex>; LEVELS]>>,
+}
+
+impl<'g> Course<'g> {
+    pub fn new(
+        graph: &'g PlanetGraph<'g>,
+        empire: &Empire,
+        objective: &'g Objective,
+        targets: &[Planet],
+        task: &'g Task,
+    ) -> Self {
+        let mut start = Game::empty(graph);
+        let home = empire.home.and_then(|home| graph.find(home.at));
+        let joins =
+            empire.home.is_some_and(|home| matches!(empire.planets.get(&home.at), Some((_, Start::Joining))));
+        match home.filter(|_| joins) {
+            Some(home) => start.join(home, None),
+            None => start.add_player(Entrant { home, ..Entrant::default() }),
+        };
+        start.add_junk(PLAYER, empire.junk);
+
+        let mut owned = Vec::new();
+        let mut homes = Vec::from_iter(home);
+        for (planet, how) in empire.planets.values() {
+            let Some(planet) = graph.find(planet.at) else { continue };
+            owned.push(planet);
+            if empire.home.is_none() && graph.world.is_kind_of_home(&graph.node(planet).planet) {
+                homes.push(planet);
+            }
+            match *how {
+                Start::Held { energy, silver, upgrades, stats } => {
+                    start.give(PLAYER, Holding { planet, energy, silver, upgrades, stats: Some(stats) });
+                }
+                Start::Joining if Some(planet) == home => {}
+                Start::Joining => {
+                    let energy = Game::new(graph, &[planet]).stored_state(planet).energy;
+                    start.give(PLAYER, Holding { planet, energy, ..Holding::default() });
+                    homes.push(planet);
+                }
+            }
+        }
+        let mut kept = homes;
+        if objective.abandoning != Abandoning::AnyPlanet {
+            kept.extend(&owned);
+        }
+        Self {
+            graph,
+            may_abandon: objective.abandoning != Abandoning::Never && start.rules.can_abandon,
+            start,
+            owned,
+            targets: targets.iter().filter_map(|target| graph.find(target.at)).collect(),
+            objective,
+            task,
+            kept,
+            neighbours: vec![OnceLock::new(); graph.size()],
+        }
+    }
+
+    /// Once this is true, each stage of the search gives up early. [`solve`](super::solve) then fails, so an
+    /// unfinished result is never used.
+    pub fn is_cancelled(&self) -> bool {
+        self.task.monitor().is_cancelled()
+    }
+
+    pub fn pace(&self) -> Seconds {
+        self.objective.pace
+    }
+
+    pub fn planet(&self, index: PlanetIndex) -> &Planet {
+        &self.graph.node(index).planet
+    }
+
+    /// A planet's stats at the start.
+    pub fn stats(&self, index: PlanetIndex) -> &Stats {
+        &self.start.node(index).stats
+    }
+
+    pub fn distance(&self, from: PlanetIndex, to: PlanetIndex) -> f64 {
+        self.planet(from).at.distance(self.planet(to).at)
+    }
+
+    pub fn can_abandon(&self, planet: PlanetIndex) -> bool {
+        self.may_abandon && !self.kept.contains(&planet)
+    }
+
+    /// The energy that a target with these stats must hold in order to count.
+    pub fn victory_energy(&self, stats: &Stats) -> f64 {
+        (stats.energy_cap as f64 * self.objective.energy_percent(self.graph.world) as f64 / 100.0).ceil()
+    }
+
+    /// The energy that must arrive to take a planet, as it is at the start.
+    pub fn defenders(&self, planet: PlanetIndex) -> f64 {
+        let state = self.start.stored_state(planet);
+        if state.owner.is_some() {
+            0.0
+        } else {
+            physics::needed_to_take(self.stats(planet), state.energy).0 as f64
+        }
+    }
+
+    /// A move from a planet with these stats, which may be made by abandoning it.
+    pub fn leg(&self, from: PlanetIndex, to: PlanetIndex, stats: &Stats, abandons: bool) -> Option<Leg> {
+        let stats = if abandons { self.start.abandoning(*stats) } else { *stats };
+        Some(Leg::new(self.start.rules.energy, stats, self.graph.route_between(from, to, &stats)?))
+    }
+
+    /// The planets of one level that are nearest to `planet`, nearest first.
+    pub fn neighbours(&self, planet: PlanetIndex, level: u8) -> &[PlanetIndex] {
+        let by_level = self.neighbours[planet as usize].get_or_init(|| {
+            let at = self.planet(planet).at;
+            let mut by_level: [Vec<_>; LEVELS] = Default::default();
+            for (index, other) in self.graph.planets().filter(|&(index, _)| index != planet) {
+                by_level[usize::from(other.level)].push((other.at.distance_squared(at), index));
+            }
+            by_level.map(|mut others| {
+                if others.len() > NEIGHBOURS {
+                    others.select_nth_unstable(NEIGHBOURS);
+                    others.truncate(NEIGHBOURS);
+                }
+                others.sort_unstable();
+                others.into_iter().map(|(_, index)| index).collect()
+            })
+        });
+        &by_level[usize::from(level).min(LEVELS - 1)]
+    }
+}

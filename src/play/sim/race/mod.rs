@@ -1,0 +1,206 @@
+//! The planner of routes and races: the quickest way that it finds to take a planet, or to win.
+//!
+//! A `course` has the planets that may matter. `chain` finds single chains across them, from which `seeds`
+//! makes the first schemes. A `scheme` says how each planet acts, and `follow` plays one on the engine. `search`
+//! tries random `changes` to them, for a fixed amount of work. `replay` tidies the best, and times it exactly.
+
+mod amounts;
+mod chain;
+mod changes;
+mod course;
+mod follow;
+mod obstacle;
+mod replay;
+mod scheme;
+mod search;
+mod seeds;
+
+use super::{Plan, PlanetGraph, PlanetIndex, engine::Upgrades, unsupported_rules};
+use crate::{
+    game::world::{Energy, Planet, Seconds, Silver, Stats, World},
+    geometry::Coord,
+    report::{Error, Monitor, Obstacle},
+};
+use course::{Course, PLAYER, choose_planets};
+use rayon::prelude::*;
+use scheme::Scheme;
+use seeds::Seeds;
+use std::collections::BTreeMap;
+
+/// If the usual choice of planets has no way, this many times more are tried.
+const WIDER: usize = 5;
+
+/// What a player has at the start of a plan.
+#[derive(Clone, Debug, Default)]
+pub struct Empire {
+    /// It is never abandoned, and Arena's blocks go by it.
+    pub home: Option<Planet>,
+    pub planets: BTreeMap<Coord, (Planet, Start)>,
+    /// The space junk that the player already has.
+    pub junk: u64,
+}
+
+/// How one of the player's planets starts.
+#[derive(Clone, Copy, Debug)]
+pub enum Start {
+    /// As a home is when the player joins on it.
+    Joining,
+    Held {
+        energy: Energy,
+        silver: Silver,
+        upgrades: Upgrades,
+        stats: Stats,
+    },
+}
+
+impl Empire {
+    /// That of a player who has just joined.
+    pub fn of_home(home: Planet) -> Self {
+        Self { home: Some(home), planets: [(home.at, (home, Start::Joining))].into(), junk: 0 }
+    }
+}
+
+impl Start {
+    fn stats(&self) -> Option<Stats> {
+        match *self {
+            Self::Joining => None,
+            Self::Held { stats, .. } => Some(stats),
+        }
+    }
+}
+
+/// What a plan is for, and what it may do.
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    pub targets: Targets,
+    /// The least time between steps.
+    pub pace: Seconds,
+    pub abandoning: Abandoning,
+}
+
+/// Which planets a plan may abandon, where the rules allow abandoning. A home is never abandoned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Abandoning {
+    Never,
+    /// Only the planets that the plan itself captures.
+    #[default]
+    CapturedPlanets,
+    /// Also the planets that the player starts with.
+    AnyPlanet,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Targets {
+    /// To own this planet.
+    Planet(Planet),
+    /// To be able to claim victory.
+    OfRace,
+}
+
+impl Objective {
+    fn required(&self, world: &World) -> usize {
+        match self.targets {
+            Targets::Planet(_) => 1,
+            Targets::OfRace => world.targets_required(),
+        }
+    }
+
+    fn energy_percent(&self, world: &World) -> u64 {
+        match self.targets {
+            Targets::Planet(_) => 0,
+            Targets::OfRace => world.victory_energy_percent(),
+        }
+    }
+}
+
+/// How hard to look. It is counted in work, so the plan is the same on any machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    /// One chain, with no pooling, upgrades or abandoning but to shed junk: what the search is measured against.
+    SingleChain,
+    /// Enough to tell a good start from a bad one.
+    Quick,
+    Full,
+}
+
+impl Effort {
+    fn waypoints(self) -> usize {
+        match self {
+            Self::SingleChain => 0,
+            Self::Quick => 1,
+            Self::Full => 6,
+        }
+    }
+
+    /// In the units of [`follow::Run::work`].
+    fn work(self) -> u64 {
+        match self {
+            Self::SingleChain => 0,
+            Self::Quick => 1_000_000,
+            Self::Full => 24_000_000,
+        }
+    }
+}
+
+/// A plan that reaches its objective.
+pub struct Solution<'w> {
+    /// The planets that the plan's indices name.
+    pub graph: PlanetGraph<'w>,
+    pub plan: Plan,
+    /// When the objective is reached.
+    pub seconds: Seconds,
+    /// The planets of `graph` that the player has then, sorted.
+    pub owned: Vec<PlanetIndex>,
+}
+
+/// The quickest plan found on the `known` planets, or what stands in the way. It fails if it is cancelled, or if the
+/// world has a rule that the engine does not follow.
+pub fn solve<'w>(
+    world: &'w World,
+    known: &[Planet],
+    empire: &Empire,
+    objective: &Objective,
+    effort: Effort,
+    monitor: &Monitor,
+) -> Result<Result<Solution<'w>, Obstacle>, Error> {
+    unsupported_rules::check_moves(world)?;
+    if matches!(objective.targets, Targets::OfRace) {
+        unsupported_rules::check_victory(world)?;
+    }
+    let task = monitor.task("Planning the route", "trial", None);
+    let targets = match obstacle::allowed_targets(world, empire, objective) {
+        Ok(targets) => targets,
+        Err(obstacle) => return Ok(Err(obstacle)),
+    };
+    let mut width = 1;
+    loop {
+        let graph = choose_planets(world, known, empire, &targets, width);
+        let course = Course::new(&graph, empire, objective, &targets, &task);
+        let run = search::best_run(&course, first_schemes(&course, effort), effort.work())?;
+        let tidied = run.and_then(|run| replay::tidied(&course, run.steps));
+        monitor.check()?;
+        if let Some(mut game) = tidied {
+            let owned = game.owned(PLAYER);
+            let plan = game.take_plan(PLAYER);
+            let seconds = game.now;
+            return Ok(Ok(Solution { graph, plan, seconds, owned }));
+        }
+        if width == WIDER || effort != Effort::Full {
+            let obstacle = obstacle::explain(&course);
+            return monitor.check().map(|()| Err(obstacle));
+        }
+        width = WIDER;
+    }
+}
+
+fn first_schemes(course: &Course, effort: Effort) -> Vec<Scheme> {
+    let plain = Seeds::new(course, false).direct();
+    if effort == Effort::SingleChain {
+        return plain.map(Scheme::without_relaying).into_iter().collect();
+    }
+    let seeds = Seeds::new(course, true);
+    let waypoints = seeds.waypoints(effort.waypoints());
+    let by_waypoint: Vec<_> =
+        waypoints.par_iter().map(|&planet| [seeds.through(planet), seeds.shooting_from(planet)]).collect();
+    [plain, seeds.direct()].into_iter().chain(by_waypoint.into_iter().flatten()).flatten().collect()
+}

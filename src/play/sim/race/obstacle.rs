@@ -1,0 +1,88 @@
+//! Why no plan was found.
+
+use super::{
+    Empire, Objective, Targets,
+    amounts::NEARLY_FULL,
+    chain::{Chains, Hop, Style},
+    course::{Course, PLAYER},
+    follow::MAX_STEPS,
+    seeds::Seeds,
+};
+use crate::{
+    game::world::{Planet, PlanetType, World},
+    play::sim::PlanetIndex,
+    report::Obstacle,
+};
+
+/// The targets that can count for this player, if the rules alone leave enough of them.
+pub fn allowed_targets(
+    world: &World,
+    empire: &Empire,
+    objective: &Objective,
+) -> Result<Vec<Planet>, Obstacle> {
+    let (planets, is_race) = match objective.targets {
+        Targets::Planet(planet) => (vec![planet], false),
+        Targets::OfRace => (world.targets().iter().filter_map(|&at| world.planet_at(at)).collect(), true),
+    };
+    let percent = objective.energy_percent(world);
+    let obstacle = |target: &Planet| {
+        let at = target.at;
+        let is_owned = empire.planets.contains_key(&at);
+        match empire.home {
+            Some(home) if is_race && world.blocks_capture(&home, at) => {
+                Some(Obstacle::NeverCounts { target: at, home: home.at })
+            }
+            Some(home) if !is_owned && world.blocks_move(&home, at) => {
+                Some(Obstacle::MovesBlocked { target: at, home: home.at })
+            }
+            _ if !world.allows_moves_to(target) => Some(Obstacle::OutsideWorld { target: at }),
+            _ if percent > 100 && target.kind == PlanetType::Quasar => {
+                Some(Obstacle::CannotHold { target: at, percent })
+            }
+            _ => None,
+        }
+    };
+    let required = objective.required(world);
+    let allowed: Vec<_> = planets.iter().copied().filter(|target| obstacle(target).is_none()).collect();
+    match planets.iter().find_map(obstacle) {
+        _ if allowed.len() >= required => Ok(allowed),
+        Some(obstacle) if planets.len() >= required => Err(obstacle),
+        _ => Err(Obstacle::TooFewTargets { targets: planets.len(), required }),
+    }
+}
+
+/// What stands in the way, on a course where no scheme wins.
+pub fn explain(course: &Course) -> Obstacle {
+    let reached = Chains::find(course, &Hop::starts(course), &[], &[], Style::PLAIN).reached;
+    let gap = |from: PlanetIndex, to: PlanetIndex| course.distance(from, to) - reach(course, from);
+    let best_sender = |&target: &PlanetIndex| {
+        let nearest = reached.iter().copied().min_by(|&a, &b| gap(a, target).total_cmp(&gap(b, target)))?;
+        (gap(nearest, target) > 0.0).then_some((nearest, target))
+    };
+    let out_of_range: Vec<_> = course.targets.iter().filter_map(best_sender).collect();
+    let in_range = course.targets.len() - out_of_range.len();
+    let nearest_miss = out_of_range.into_iter().min_by(|a, b| gap(a.0, a.1).total_cmp(&gap(b.0, b.1)));
+    if let Some((nearest, target)) =
+        nearest_miss.filter(|_| in_range < course.objective.required(course.graph.world))
+    {
+        return Obstacle::OutOfRange {
+            target: course.planet(target).at,
+            nearest: course.planet(nearest).at,
+            distance: course.distance(nearest, target).ceil() as u64,
+            reach: reach(course, nearest) as u64,
+        };
+    }
+    let room = course.start.junk_room(PLAYER);
+    let roles = Seeds::in_style(course, Style::PLAIN).direct().into_iter().flat_map(|scheme| scheme.roles);
+    if roles.map(|role| course.start.stored_state(role.planet).junk).sum::<u64>() > room {
+        Obstacle::TooMuchJunk { room, limit: course.graph.world.params.space_junk_limit }
+    } else {
+        Obstacle::TooManySteps { limit: MAX_STEPS }
+    }
+}
+
+/// About how far a planet that is nearly full can send anything.
+fn reach(course: &Course, planet: PlanetIndex) -> f64 {
+    let stats = course.stats(planet);
+    if stats.speed == 0 { 0.0 } else { stats.range as f64 * (20.0 * NEARLY_FULL).log2() }
+}

@@ -1,0 +1,77 @@
+//! The moves that one planet considers, and which way each leads.
+
+use super::PlannerParams;
+use crate::{
+    geometry::Coord,
+    play::sim::{PlanetIndex, Route, engine::Game, strategy::PlayerContext},
+};
+
+/// A route, as the planner sees it in one game.
+#[derive(Clone, Copy)]
+pub struct Hop {
+    pub to: PlanetIndex,
+    pub distance: f32,
+    /// At the sender's first speed.
+    pub seconds: f32,
+    /// The distance from home that it gains, and that to the sender's beacon, for each unit of its length.
+    outward: f32,
+    pub toward_beacon: f32,
+    /// Its profit when it was last weighed.
+    pub profit: f32,
+    /// Whether it leads to a planet of ours that energy does not flow to. Silver still may.
+    pub is_backward: bool,
+}
+
+impl Hop {
+    /// There is none to a planet that is beyond the game's reach, or that the player is blocked from.
+    #[inline]
+    fn along(game: &Game, context: &PlayerContext, sender_from_home: f32, route: &Route) -> Option<Self> {
+        let from_home = context.distance_from_home(game.graph.node(route.to).planet.at);
+        let distance = route.distance as f32;
+        let hop = Self {
+            to: route.to,
+            distance,
+            seconds: route.time.0 as f32 + 1.0,
+            outward: (from_home - sender_from_home) / distance,
+            toward_beacon: 0.0,
+            profit: 0.0,
+            is_backward: false,
+        };
+        let is_in_reach = from_home <= context.reach.targets as f32 && route.distance <= context.reach.route;
+        let is_open = !game.is_blocked(context.player, route.to) && !game.may_be_a_strangers(route.to);
+        (is_in_reach && is_open).then_some(hop)
+    }
+
+    pub fn between(game: &Game, context: &PlayerContext, from: PlanetIndex, to: PlanetIndex) -> Option<Self> {
+        let sender = game.graph.node(from);
+        let route = game.graph.route_between(from, to, &sender.stats)?;
+        Self::along(game, context, context.distance_from_home(sender.planet.at), &route)
+    }
+
+    /// Along each of the graph's routes from a planet.
+    pub fn all_from(game: &Game, context: &PlayerContext, from: PlanetIndex) -> Vec<Self> {
+        let sender = game.graph.node(from);
+        let from_home = context.distance_from_home(sender.planet.at);
+        let routes = sender.routes(game.graph);
+        let mut hops = Vec::with_capacity(routes.len());
+        hops.extend(routes.iter().filter_map(|route| Self::along(game, context, from_home, route)));
+        hops
+    }
+
+    /// Measures it against a place that the sender's energy should head for.
+    pub fn aim(&mut self, game: &Game, from: Coord, beacon: Option<Coord>) {
+        let to = game.graph.node(self.to).planet.at;
+        let gained = beacon.map_or(0.0, |beacon| from.distance(beacon) - to.distance(beacon));
+        self.toward_beacon = gained as f32 / self.distance;
+        self.is_backward = false;
+    }
+
+    /// A planet farther from home opens up more, while there is time to use it. One nearer the beacon
+    /// brings a prize nearer.
+    #[inline(always)]
+    pub fn heading_factor(&self, params: &PlannerParams, earliness: f32) -> f32 {
+        let outward_bonus = params.outward_bonus * params.goal.outward_weight * earliness;
+        (1.0 + outward_bonus * self.outward + params.goal.beacon_bonus * self.toward_beacon)
+            .max(params.goal.least_heading)
+    }
+}

@@ -1,0 +1,137 @@
+//! The price of space junk, and shedding it by abandoning the planets that are worth least.
+
+use super::{
+    Planner,
+    curves::EnergyModel,
+    hops::Hop,
+    offers::{Launch, Offer, Sender},
+    valuation::Outlook,
+};
+use crate::{
+    game::world::Seconds,
+    play::sim::{
+        PlanetIndex,
+        engine::{Action, Game},
+        strategy::PlayerContext,
+    },
+};
+
+/// The junk limit for which the prices were tuned.
+const USUAL_LIMIT: f32 = 2000.0;
+/// Room is made ahead of need for up to this much junk, or this share of the limit.
+const MAX_RESERVE: u64 = 70;
+const MAX_RESERVE_SHARE: u64 = 20;
+
+#[derive(Default)]
+pub struct JunkBudget {
+    /// The value of room for one unit.
+    pub price: f32,
+    /// The room that the player wants to have, for the next captures.
+    wanted_room: u64,
+    /// The room when the price was set, and when it must be set again even so.
+    priced_room: u64,
+    next_pricing: Seconds,
+    /// When the room last changed.
+    last_change: Seconds,
+}
+
+impl JunkBudget {
+    /// A capture has been made, or would have been with room for `junk`.
+    pub fn want_room(&mut self, game: &Game, junk: u64) {
+        let reserve = MAX_RESERVE.min(game.graph.world.params.space_junk_limit / MAX_RESERVE_SHARE);
+        self.wanted_room = self.wanted_room.max(junk).max(reserve);
+    }
+}
+
+impl<M: EnergyModel> Planner<M> {
+    /// Where junk can be shed, it costs what shedding would, as room runs out. Elsewhere it is dear while there
+    /// is time to meet better planets.
+    pub(super) fn price_junk(&mut self, game: &Game, context: &PlayerContext) {
+        let room = context.junk_room(game);
+        if room == self.junk.priced_room && game.now < self.junk.next_pricing {
+            return;
+        }
+        if room != self.junk.priced_room {
+            self.junk.last_change = game.now;
+        }
+        let params = &self.outlook.params;
+        let limit = game.graph.world.params.space_junk_limit.max(1) as f32;
+        let used = 1.0 - room as f32 / limit;
+        let earliness = self.outlook.earliness;
+        self.junk.price = if game.rules.can_abandon {
+            let cheapest = self.cheapest_to_shed().map_or(0.0, |(cost, _)| cost);
+            params.shedding_weight * cheapest * used.powi(4) + params.least_junk_price * earliness * used
+        } else {
+            let Outlook { seconds_left, lookahead, slowness, .. } = self.outlook;
+            let scarcity = used * (1.0 + params.junk_scarcity * used) * (USUAL_LIMIT / limit).min(4.0);
+            let beyond_lookahead = (seconds_left / lookahead).powf(params.junk_saving);
+            // A price at which nothing has been taken for a long time is too high.
+            let waited = (game.now - self.junk.last_change).0 as f32 / (params.junk_patience * slowness);
+            params.junk_price * earliness * scarcity * beyond_lookahead / (1.0 + waited * waited)
+        };
+        self.junk.priced_room = room;
+        self.junk.next_pricing = game.now + Seconds((120.0 * self.outlook.slowness) as u64);
+    }
+
+    fn cheapest_to_shed(&self) -> Option<(f32, PlanetIndex)> {
+        let costs = self.plans.iter().filter_map(|(planet, plan)| Some((plan.shedding_cost?, *planet)));
+        costs.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The value that abandoning a planet gives up.
+    pub(super) fn keeping_value(&self, sender: &Sender<M>) -> f32 {
+        sender.value + self.prizes.keeping_value(sender.node, self.outlook.seconds_left)
+    }
+
+    /// What abandoning a planet would lose for each unit of junk, with some of its energy saved.
+    pub(super) fn shedding_cost(&self, game: &Game, sender: &Sender<M>) -> Option<f32> {
+        let lost = self.keeping_value(sender) - self.outlook.params.salvaged_share * sender.energy;
+        let can_shed = game.rules.can_abandon && sender.node.stats.junk > 0 && !game.is_home(sender.planet);
+        (can_shed && lost.is_finite()).then(|| lost.max(0.0) / sender.node.stats.junk as f32)
+    }
+
+    /// Abandons the planet that is worth least, if room is wanted.
+    pub(super) fn shed_junk(&mut self, game: &Game, context: &mut PlayerContext) -> Option<Action> {
+        while game.rules.can_abandon && context.junk_room(game) < self.junk.wanted_room {
+            let Some((_, planet)) = self.cheapest_to_shed() else { break };
+            // If it cannot go now, its next turn offers it again.
+            self.plans.get_mut(planet)?.shedding_cost = None;
+            if let Some(offer) = self.best_way_out(game, context, planet) {
+                self.plans.remove(planet);
+                return Some(offer.action(planet));
+            }
+        }
+        self.junk.wanted_room = 0;
+        None
+    }
+
+    /// The best move that abandons `planet` for one that takes no more junk.
+    fn best_way_out(&self, game: &Game, context: &mut PlayerContext, planet: PlanetIndex) -> Option<Offer> {
+        let state = game.current_state(planet);
+        if state.owner != Some(context.player) || !game.can_abandon(planet) {
+            return None;
+        }
+        let sender = self.sender(game, planet, state, true);
+        let launch = Launch::abandoning(game, planet, 0.0);
+        let farthest = 5.0 * sender.node.stats.range as f64;
+        let is_near = |&other: &PlanetIndex| {
+            game.graph.node(other).planet.at.distance(sender.node.planet.at) <= farthest
+        };
+        let owned = self.plans.iter().map(|&(other, _)| other).filter(is_near);
+        let to_owned = owned.filter_map(|other| Hop::between(game, context, planet, other));
+
+        let mut best: Option<Offer> = None;
+        let mut weighed = 0;
+        for hop in to_owned.chain(self.plans.get(planet)?.hops.iter().copied()) {
+            let target = self.target(game, context, hop.to);
+            if target.junk_cost > 0 || !self.is_open(game, context, &target) {
+                continue;
+            }
+            weighed += 1;
+            let offer = self.offer(&sender, &launch, &hop, &target);
+            best = offer.filter(|offer| best.is_none_or(|best| offer.gain > best.gain)).or(best);
+        }
+        context.effort += weighed;
+        best.filter(|&offer| self.lands_in_time(game, &sender, offer))
+    }
+}

@@ -1,0 +1,257 @@
+//! The default strategy. It puts a value on every planet at every level of energy, and makes the moves
+//! that add more value to their target than they take from their source.
+//!
+//! Captures, pooled attacks, feeding energy forward, carrying silver and abandoning all follow from that one
+//! comparison. This file decides when each planet looks for a step.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `valuation` | What a planet's energy is worth |
+//! | `prizes` | What else a goal wants, and which way it lies |
+//! | `hops`, `offers`, `choice` | The moves that a planet could make, each one's gain and cost, and the best |
+//! | `silver`, `junk` | Upgrades and withdrawals. The price of junk, and shedding it |
+
+mod choice;
+mod curves;
+mod hops;
+mod junk;
+mod offers;
+mod params;
+mod prizes;
+mod silver;
+#[cfg(test)]
+mod tests;
+mod valuation;
+
+pub use curves::GrowthCurve;
+pub use params::PlannerParams;
+
+use super::{PlayerContext, Strategy};
+use crate::{
+    game::world::{Energy, PlanetType, Seconds, Silver, rules::EnergyRules},
+    geometry::Coord,
+    play::sim::{
+        PlanetGraph, PlanetIndex, PlaySettings,
+        engine::{Action, Game},
+        sparse_map::SparseMap,
+    },
+};
+use curves::{EnergyModel, Linear, Logistic, display_units};
+use hops::Hop;
+use junk::JunkBudget;
+use prizes::Prizes;
+use std::{cmp::Reverse, collections::BinaryHeap, mem};
+use valuation::Outlook;
+
+/// An idle planet's wait doubles at most this many times, from at most this many seconds.
+const MAX_IDLE_DOUBLINGS: u8 = 12;
+const MAX_FIRST_IDLE_WAIT: f32 = 200.0;
+/// The usual profit of a move follows about this many of the latest.
+const PROFITS_AVERAGED: f32 = 24.0;
+
+pub fn start(graph: &PlanetGraph, settings: &PlaySettings) -> Box<dyn Strategy> {
+    let params =
+        settings.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(graph.world, settings.goal));
+    if graph.world.rules.moves().energy == EnergyRules::Logistic {
+        Box::new(Planner::<Logistic>::new(graph, settings, params))
+    } else {
+        Box::new(Planner::<Linear>::new(graph, settings, params))
+    }
+}
+
+struct Planner<M> {
+    outlook: Outlook<M>,
+    prizes: Prizes,
+    junk: JunkBudget,
+    /// In seconds.
+    pace: f32,
+    /// What its latest moves have gained, on average. The price of a turn goes by it.
+    usual_profit: f32,
+    plans: SparseMap<PlanetPlan>,
+    /// When each planet next looks for a step. An entry whose time is no longer its plan's is skipped.
+    schedule: BinaryHeap<Reverse<ScheduledTurn>>,
+}
+
+/// A time and a planet in one number, which a heap orders without branching.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ScheduledTurn(u128);
+
+impl ScheduledTurn {
+    fn new(time: Seconds, planet: PlanetIndex) -> Self {
+        Self(u128::from(time.0) << 64 | u128::from(planet))
+    }
+
+    fn time(self) -> Seconds {
+        Seconds((self.0 >> 64) as u64)
+    }
+
+    fn planet(self) -> PlanetIndex {
+        self.0 as PlanetIndex
+    }
+}
+
+/// What the planner remembers about a planet of its own.
+#[derive(Default)]
+struct PlanetPlan {
+    next_turn: Seconds,
+    /// How many times running it has been ready, with nothing to do.
+    idle_turns: u8,
+    /// Whether it had nothing left to take, when it last looked.
+    is_interior: bool,
+    /// Found at its first review.
+    hops: Vec<Hop>,
+    /// Until the next review, only the hops whose profit was above this are weighed.
+    shortlist_profit: f32,
+    next_review: Seconds,
+    /// The prize that its energy heads for.
+    beacon: Option<Coord>,
+    /// What abandoning it would lose for each unit of junk, if it may be abandoned.
+    shedding_cost: Option<f32>,
+}
+
+impl<M: EnergyModel> Planner<M> {
+    fn new(graph: &PlanetGraph, settings: &PlaySettings, params: PlannerParams) -> Self {
+        Self {
+            outlook: Outlook::new(graph.world, settings, params),
+            prizes: Prizes::new(graph.world, settings.goal, settings.reach_in(graph), params.goal),
+            junk: JunkBudget::default(),
+            pace: settings.pace.0.max(1) as f32,
+            usual_profit: 0.0,
+            plans: SparseMap::new(graph.size()),
+            schedule: BinaryHeap::new(),
+        }
+    }
+
+    /// The profit that a step must exceed. It rises as planets queue for their turns.
+    #[inline]
+    fn turn_price(&self, turns_waited: f32) -> f32 {
+        let params = &self.outlook.params;
+        params.turn_value
+            + params.goal.turn_weight
+                * self.usual_profit
+                * (params.least_profit_share + params.turn_backlog * turns_waited)
+    }
+
+    /// One planet's step, if it has one that is worth the turn, and how long it then waits.
+    fn take_turn(
+        &mut self,
+        game: &Game,
+        context: &mut PlayerContext,
+        planet: PlanetIndex,
+        plan: &mut PlanetPlan,
+    ) -> (Option<Action>, f32) {
+        let state = game.current_state(planet);
+        let sender = self.sender(game, planet, state, plan.is_interior);
+        if let Some(action) = self.spend_silver(game, &sender) {
+            plan.next_review = game.now;
+            return (Some(action), 0.0);
+        }
+        let choice = self.choose(game, context, &sender, plan);
+        plan.shedding_cost = self.shedding_cost(game, &sender);
+        if let Some(junk) = choice.lacks_room_for {
+            self.junk.want_room(game, junk);
+        }
+        let Some(offer) = choice.offer else {
+            return (None, self.wait(game, planet, state.energy, state.silver.amount, plan));
+        };
+        if game.stored_state(offer.to).junk > 0 {
+            self.junk.want_room(game, 0);
+        }
+        // One rich capture must not price the ordinary moves out.
+        let profit = choice.profit * self.prizes.priority(sender.node.planet.at);
+        self.usual_profit +=
+            (profit.min(4.0 * self.usual_profit + 100.0) - self.usual_profit) / PROFITS_AVERAGED;
+        plan.idle_turns = 0;
+        let energy = Energy(state.energy.0.saturating_sub(1000 * offer.sent as u64));
+        let silver = Silver(state.silver.amount.0.saturating_sub(1000 * offer.silver as u64));
+        (Some(offer.action(planet)), self.wait(game, planet, energy, silver, plan))
+    }
+
+    /// The seconds until a planet that holds this is ready or, if it is and has nothing to do, longer each time.
+    fn wait(
+        &self,
+        game: &Game,
+        planet: PlanetIndex,
+        energy: Energy,
+        silver: Silver,
+        plan: &mut PlanetPlan,
+    ) -> f32 {
+        let Outlook { params, slowness, .. } = &self.outlook;
+        let node = game.node(planet);
+        let share = display_units(energy) / node.curve.cap;
+        let ready_share = self.outlook.ready_share(node);
+        let wait = if share < ready_share {
+            // A large planet may have enough for a good move long before it is ready.
+            M::seconds_between(node.curve, share, ready_share + 0.005).min(params.check_seconds * slowness)
+        } else {
+            plan.idle_turns = (plan.idle_turns + 1).min(MAX_IDLE_DOUBLINGS);
+            let first_wait =
+                (params.idle_wait * 4.0 * node.curve.time_scale).min(MAX_FIRST_IDLE_WAIT * slowness);
+            // Things change as the empire grows, so no planet sleeps through much of that.
+            (first_wait * f32::from(1_u16 << (plan.idle_turns - 1)))
+                .min(first_wait + params.longest_idle_share * game.now.0 as f32)
+        };
+        Self::seconds_to_fill(node, silver).map_or(wait, |filling| wait.min(filling)) + 1.0
+    }
+
+    fn schedule_after(&mut self, game: &Game, seconds: f32, planet: PlanetIndex, plan: PlanetPlan) {
+        let time = game.now + Seconds(seconds as u64);
+        self.plans.insert(planet, PlanetPlan { next_turn: time, ..plan });
+        self.schedule.push(Reverse(ScheduledTurn::new(time, planet)));
+    }
+}
+
+impl<M: EnergyModel> Strategy for Planner<M> {
+    fn next_turn(&self) -> Option<Seconds> {
+        self.schedule.peek().map(|Reverse(turn)| turn.time()).filter(|_| !self.prizes.is_exhausted())
+    }
+
+    fn decide(&mut self, game: &Game, context: &mut PlayerContext) -> Option<Action> {
+        self.outlook.set_time(game.now);
+        if let Some(action) = self.shed_junk(game, context) {
+            return Some(action);
+        }
+        let Reverse(turn) = self.schedule.pop()?;
+        let planet = turn.planet();
+        self.plans.get(planet).filter(|plan| plan.next_turn == turn.time())?;
+        if game.stored_state(planet).owner != Some(context.player) {
+            self.plans.remove(planet);
+            // Hops that were backward because it was ours now lead to a target.
+            self.plans.values_mut().flat_map(|plan| &mut plan.hops).for_each(|hop| hop.is_backward = false);
+            return None;
+        }
+        self.price_junk(game, context);
+        let mut plan = mem::take(self.plans.get_mut(planet)?);
+        let (action, wait) = self.take_turn(game, context, planet, &mut plan);
+        if matches!(action, Some(Action::Abandon { .. })) {
+            self.plans.remove(planet);
+        } else {
+            self.schedule_after(game, wait, planet, plan);
+        }
+        action
+    }
+
+    fn on_energy_received(&mut self, game: &Game, planet: PlanetIndex) {
+        let node = game.node(planet);
+        let mut plan = match self.plans.get_mut(planet) {
+            Some(plan) if plan.next_turn <= game.now => return,
+            Some(plan) => PlanetPlan { idle_turns: 0, ..mem::take(plan) },
+            None => {
+                if self.schedule.is_empty() && self.plans.count() == 0 {
+                    self.prizes.survey(game, node.planet.at, self.outlook.seconds_left);
+                }
+                self.prizes.on_capture(planet, node);
+                PlanetPlan::default()
+            }
+        };
+        let state = game.stored_state(planet);
+        let silver = state.silver.amount;
+        let can_spend = silver > Silver::ZERO
+            && (node.planet.kind == PlanetType::SpacetimeRip
+                || game.upgrade_cost(planet).is_some_and(|cost| cost <= silver));
+        let wakes =
+            can_spend || display_units(state.energy) > self.outlook.params.wake_share * node.curve.cap;
+        let wait = if wakes { 0.0 } else { self.wait(game, planet, state.energy, silver, &mut plan) };
+        self.schedule_after(game, wait, planet, plan);
+    }
+}

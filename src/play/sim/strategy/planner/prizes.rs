@@ -1,0 +1,201 @@
+//! The planets that a goal wants for their own sake, and what each is worth in the planner's terms.
+
+use super::{curves::quick_exp, params::GoalParams};
+use crate::{
+    game::world::{Level, PlanetType, Silver, World},
+    geometry::Coord,
+    play::sim::{
+        Goal, LevelClass, Node, PlanetIndex, Reach, center_score,
+        engine::{Game, PlanetState, SilverStock},
+        expected_artifact_points,
+        strategy::PlayerContext,
+    },
+};
+use std::array;
+
+/// Each planet has hops to this many of the prizes that draw it most.
+const PRIZES_A_PLANET: usize = 3;
+/// Under Punk, about what a unit of silver scores with its material.
+const USUAL_MATERIAL_POINTS: f32 = 130.0;
+
+/// A prize of level 2 or more, which is worth a detour.
+struct Landmark {
+    planet: PlanetIndex,
+    at: Coord,
+    /// Its value, for the energy that it takes.
+    appeal: f32,
+}
+
+pub struct Prizes {
+    pub goal: Goal,
+    params: GoalParams,
+    world: World,
+    reach: Reach,
+    /// By level, against a foundry of level 2.
+    artifact_points: [f32; 10],
+    /// Those not yet captured.
+    landmarks: Vec<Landmark>,
+    /// For the centre: the best score of an owned planet, and the least distance of one from the origin.
+    best_center_score: f32,
+    front: f32,
+}
+
+/// Where one planet should send its energy.
+#[derive(Default)]
+pub struct Bearing {
+    pub beacon: Option<Coord>,
+    /// Prizes that it can send to itself.
+    pub in_range: Vec<PlanetIndex>,
+}
+
+impl Prizes {
+    pub fn new(world: &World, goal: Goal, reach: Reach, params: GoalParams) -> Self {
+        let points = |level: usize| expected_artifact_points(world, level as u8) as f32;
+        Self {
+            goal,
+            params,
+            world: world.clone(),
+            reach,
+            artifact_points: array::from_fn(|level| points(level) / points(2).max(1.0)),
+            landmarks: Vec::new(),
+            best_center_score: 0.0,
+            front: f32::MAX,
+        }
+    }
+
+    /// Lists the landmarks within the game's reach of `home`.
+    pub fn survey(&mut self, game: &Game, home: Coord, seconds_left: f32) {
+        if matches!(self.goal, Goal::Energy | Goal::Target) {
+            return;
+        }
+        let classes = &LevelClass::ALL[LevelClass::of(Level(2)).index()..];
+        let radius = self.reach.targets.into();
+        for planet in classes.iter().flat_map(|&class| game.graph.indices_within(home, class, radius)) {
+            let node = game.graph.node(planet);
+            let value = self.value(node, &game.stored_state(planet), seconds_left / 2.0);
+            let cost = (node.stats.pirates * node.stats.defense) as f32 / 100_000.0;
+            if value > 0.0 && !game.may_be_a_strangers(planet) {
+                self.landmarks.push(Landmark {
+                    planet,
+                    at: node.planet.at,
+                    appeal: value / (cost + self.params.cost_offset),
+                });
+            }
+        }
+        self.landmarks.sort_unstable_by_key(|landmark| landmark.planet);
+    }
+
+    /// What a unit of silver is worth for its own sake.
+    #[inline]
+    pub fn silver_price(&self) -> f32 {
+        if self.goal == Goal::Silver { self.params.prize_value } else { 0.0 }
+    }
+
+    /// What it is worth to capture a planet with `seconds_left`, beyond its energy.
+    #[inline(always)]
+    pub fn value(&self, node: &Node, state: &PlanetState, seconds_left: f32) -> f32 {
+        let amount = match (self.goal, node.planet.kind) {
+            (Goal::Silver, PlanetType::AsteroidField) => {
+                (state.silver.amount.units() as f32 + self.future_silver(node, seconds_left))
+                    * self.silver_quality(node)
+            }
+            (Goal::Silver, PlanetType::SpacetimeRip) => self.params.rip_silver * f32::from(node.planet.level),
+            (Goal::Artifacts, PlanetType::Foundry) if !state.was_owned => {
+                self.artifact_points[usize::from(node.planet.level)]
+            }
+            (Goal::Center, _) => {
+                (center_score(&self.world, &node.planet) as f32 - self.best_center_score).max(0.0)
+            }
+            _ => return 0.0,
+        };
+        self.params.prize_value * amount
+    }
+
+    /// What would be lost with an owned planet, beyond what it holds.
+    pub fn keeping_value(&self, node: &Node, seconds_left: f32) -> f32 {
+        match (self.goal, node.planet.kind) {
+            (Goal::Silver, PlanetType::AsteroidField) => {
+                self.params.prize_value * self.future_silver(node, seconds_left) * self.silver_quality(node)
+            }
+            (Goal::Silver, PlanetType::SpacetimeRip) => {
+                self.value(node, &PlanetState::default(), seconds_left)
+            }
+            // Finding its artifact takes more steps than a plan shows, so the player must stay.
+            (Goal::Artifacts, PlanetType::Foundry) => f32::INFINITY,
+            (Goal::Center, _)
+                if center_score(&self.world, &node.planet) as f32 >= self.best_center_score.max(1.0) =>
+            {
+                f32::INFINITY
+            }
+            _ => 0.0,
+        }
+    }
+
+    fn future_silver(&self, field: &Node, seconds_left: f32) -> f32 {
+        Silver(field.stats.silver_growth).units() as f32 * seconds_left
+    }
+
+    /// What a field's silver scores, against usual silver.
+    fn silver_quality(&self, field: &Node) -> f32 {
+        let rules = self.world.rules.moves();
+        let worth = SilverStock::mined(Silver::from_units(1), &field.planet, rules).worth() as f32;
+        if rules.has_materials { worth / USUAL_MATERIAL_POINTS } else { worth }
+    }
+
+    pub fn on_capture(&mut self, planet: PlanetIndex, node: &Node) {
+        self.landmarks.retain(|landmark| landmark.planet != planet);
+        if self.goal == Goal::Center {
+            self.front = self.front.min(node.planet.at.distance(Coord::ORIGIN) as f32);
+            self.best_center_score =
+                self.best_center_score.max(center_score(&self.world, &node.planet) as f32);
+            let to_beat = f64::from(self.world.radius()) - f64::from(self.best_center_score);
+            self.landmarks.retain(|landmark| landmark.at.distance(Coord::ORIGIN) < to_beat);
+        }
+    }
+
+    /// Whether nothing within reach could raise the score.
+    pub fn is_exhausted(&self) -> bool {
+        self.goal == Goal::Center && self.landmarks.is_empty()
+    }
+
+    /// How much a planet's moves count. On the way to the centre, those far behind the front count little.
+    #[inline]
+    pub fn priority(&self, at: Coord) -> f32 {
+        if self.goal != Goal::Center {
+            return 1.0;
+        }
+        let behind = (at.distance(Coord::ORIGIN) as f32 - self.front).max(0.0);
+        quick_exp(-behind / (self.params.distance_offset * self.world.spacing() as f32))
+    }
+
+    /// Near and rich prizes draw most, among those that there is time to reach.
+    pub fn bearing(&self, game: &Game, context: &PlayerContext, from: &Node, seconds_left: f32) -> Bearing {
+        if self.landmarks.is_empty() {
+            return Bearing::default();
+        }
+        let at = from.planet.at;
+        let longest_move = (self.reach.route as f32).min(3.0 * from.stats.range as f32);
+        let farthest = self.params.travel_share * seconds_left * from.stats.speed as f32 / 100.0;
+        let offset = self.params.distance_offset * self.world.spacing() as f32;
+        let mut strongest: Option<(f32, Coord)> = None;
+        let mut in_range = Vec::new();
+        for landmark in &self.landmarks {
+            let distance = landmark.at.distance(at) as f32;
+            let pull = landmark.appeal / ((distance + offset) * (distance + offset));
+            if distance < longest_move {
+                in_range.push((pull, landmark.planet));
+            }
+            if distance < farthest
+                && strongest.is_none_or(|(most, _)| pull > most)
+                && !game.is_left_to_teammate(context.player, landmark.planet)
+            {
+                strongest = Some((pull, landmark.at));
+            }
+        }
+        in_range.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Bearing {
+            beacon: if self.goal == Goal::Center { Some(Coord::ORIGIN) } else { strongest.map(|(_, at)| at) },
+            in_range: in_range.into_iter().take(PRIZES_A_PLANET).map(|(_, planet)| planet).collect(),
+        }
+    }
+}

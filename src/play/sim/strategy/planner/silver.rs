@@ -1,0 +1,156 @@
+//! What the planner does with silver: where it rides, which upgrades it buys, and when it is withdrawn.
+
+use super::{
+    Planner,
+    curves::EnergyModel,
+    offers::{Sender, Target, whole},
+    valuation::Valuation,
+};
+use crate::{
+    game::world::{PlanetType, Silver},
+    play::sim::{
+        Goal, Node,
+        engine::{Action, Branch, Game, PlanetState, Upgrades},
+    },
+};
+
+/// A field that is being emptied is visited when it is this full.
+const FULL_FIELD_SHARE: f32 = 0.8;
+/// Less than this share of a planet's silver cap is not worth a look for a taker.
+const LEAST_SPARE_SHARE: f32 = 0.02;
+
+fn units(silver: Silver) -> f32 {
+    silver.0 as i64 as f32 * 0.001
+}
+
+impl<M: EnergyModel> Planner<M> {
+    /// The silver that a planet's next ranks would cost, as far as they are worth it, and what they would add.
+    #[inline]
+    fn upgrade_demand(
+        &self,
+        node: &Node,
+        upgrades: Upgrades,
+        valuation: &Valuation<M>,
+        energy: f32,
+        budget: f32,
+    ) -> (f32, f32) {
+        let params = &self.outlook.params;
+        let ranks = upgrades.total()..Upgrades::limit(&node.planet);
+        if ranks.is_empty() {
+            return (0.0, 0.0);
+        }
+        let price = self.prizes.silver_price() + params.silver_price * self.outlook.interest();
+        let rank_gain = params.upgrade_weight[node.class().index()]
+            * valuation.rank_gain(energy, params.upgrade_export_bonus);
+        let mut spent = 0.0;
+        let mut gain = 0.0;
+        for rank in ranks {
+            let cost = units(Silver(node.stats.silver_cap)) * f32::from(rank + 1) / 5.0;
+            let profit = rank_gain - price * cost - self.turn_price(1.0);
+            if profit <= 0.0 || spent >= budget {
+                break;
+            }
+            // Silver that falls short buys its part of the rank.
+            gain += profit * ((budget - spent) / cost).min(1.0);
+            spent += cost;
+        }
+        (spent, gain)
+    }
+
+    /// The silver that a planet can send by hand, less what it is saving for its own upgrades.
+    #[inline]
+    pub(super) fn spare_silver(&self, node: &Node, state: &PlanetState, valuation: &Valuation<M>) -> f32 {
+        let held = state.silver.amount;
+        if units(held) <= LEAST_SPARE_SHARE * units(Silver(node.stats.silver_cap)) {
+            return 0.0;
+        }
+        if node.planet.kind == PlanetType::AsteroidField {
+            return (held.0 * 98 / 100_000) as f32;
+        }
+        let (wanted, _) =
+            self.upgrade_demand(node, state.upgrades, valuation, state.energy.units() as f32, f32::MAX);
+        whole((held.whole_units() as f32 - wanted).max(0.0))
+    }
+
+    /// The silver to send to a planet that will be ours and hold `energy`, and what that gains.
+    pub(super) fn cargo(
+        &self,
+        sender: &Sender<M>,
+        abandons: bool,
+        target: &Target,
+        valuation: &Valuation<M>,
+        energy: f32,
+    ) -> (f32, f32) {
+        let available = if abandons { units(sender.state.silver.amount) } else { sender.spare_silver };
+        let held = units(target.state.silver.amount + target.inbound.silver);
+        // A field needs its room for its own silver.
+        let is_field = target.node.planet.kind == PlanetType::AsteroidField;
+        let room = if is_field { 0.0 } else { (units(Silver(target.node.stats.silver_cap)) - held).max(0.0) };
+        let fitting = available.min(room);
+
+        let demand =
+            |budget| self.upgrade_demand(target.node, target.state.upgrades, valuation, energy, budget);
+        let (wanted, gain) = demand(held + fitting);
+        let for_upgrades = (wanted - held).clamp(0.0, fitting).ceil().min(available);
+        let mut gain = if for_upgrades > 0.0 && held > 0.0 {
+            gain - demand(held).1
+        } else if for_upgrades > 0.0 {
+            gain
+        } else {
+            0.0
+        };
+        if self.prizes.goal != Goal::Silver {
+            return (for_upgrades, gain);
+        }
+
+        let price = self.prizes.silver_price();
+        let relieved = fitting.min(self.overflow(sender));
+        let is_rip = target.node.planet.kind == PlanetType::SpacetimeRip;
+        let fullness = units(sender.state.silver.amount) / units(Silver(sender.node.stats.silver_cap));
+        gain += price * self.outlook.params.goal.draining_weight * relieved * fullness * fullness;
+        if is_rip {
+            gain += price * self.outlook.params.goal.withdrawing_weight * fitting;
+        }
+        if abandons {
+            gain -= price * (available - fitting);
+        }
+        (if is_rip || relieved > 0.0 { whole(fitting).max(for_upgrades) } else { for_upgrades }, gain)
+    }
+
+    /// The silver that a field would fail to make before the end, if none were taken from it.
+    fn overflow(&self, sender: &Sender<M>) -> f32 {
+        let stats = &sender.node.stats;
+        let room = units(Silver(stats.silver_cap)) - units(sender.state.silver.amount);
+        (units(Silver(stats.silver_growth)) * self.outlook.seconds_left - room).max(0.0)
+    }
+
+    /// The seconds until a field that holds `silver` is nearly full, if it is not already.
+    pub(super) fn seconds_to_fill(node: &Node, silver: Silver) -> Option<f32> {
+        let lack = FULL_FIELD_SHARE * node.stats.silver_cap as f32 - silver.0 as f32;
+        (node.stats.silver_growth > 0 && lack > 0.0).then(|| lack / node.stats.silver_growth as f32)
+    }
+
+    /// An upgrade or a withdrawal that is worth this turn.
+    pub(super) fn spend_silver(&self, game: &Game, sender: &Sender<M>) -> Option<Action> {
+        let planet = sender.planet;
+        let held = sender.state.silver.amount;
+        if held == Silver::ZERO {
+            return None;
+        }
+        if sender.node.planet.kind == PlanetType::SpacetimeRip {
+            let silver = Silver::from_units(held.whole_units());
+            let is_enough = silver >= game.least_withdrawal(planet).max(Silver::from_units(1));
+            return (self.prizes.goal == Goal::Silver && is_enough)
+                .then_some(Action::Withdraw { planet, silver });
+        }
+        let upgrades = sender.state.upgrades;
+        let is_affordable = game.upgrade_cost(planet).is_some_and(|cost| cost <= held);
+        if !is_affordable
+            || self.upgrade_demand(sender.node, upgrades, &sender.valuation, sender.energy, f32::MAX).0 == 0.0
+        {
+            return None;
+        }
+        let branch: Branch = self.outlook.params.goal.branches[usize::from(upgrades.total())];
+        Some(Action::Upgrade { planet, branch })
+    }
+}

@@ -1,0 +1,125 @@
+//! Places that have several planets of a kind around them.
+
+mod point_tree;
+
+use super::Map;
+use crate::{
+    game::world::{Filter, World},
+    geometry::Coord,
+    report::{Error, Monitor},
+    text::grouped,
+};
+use point_tree::PointTree;
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+/// Groups are sought among at most this many matching planets.
+const MAX_MATCHES: usize = 1_000_000;
+/// The default radius in a world of a usual density, which has one planet in this many cells or that many.
+const USUAL_RADIUS: f64 = 1000.0;
+const USUAL_CELLS_PER_PLANET: (f64, f64) = (10_000.0, 20_000.0);
+
+/// Some matching planets, and a planet of any kind that has them all around it.
+pub struct Group {
+    pub center: Coord,
+    /// Nearest first.
+    pub members: Vec<Coord>,
+}
+
+impl Group {
+    /// A radius that holds about as many planets of `world` as 1,000 does in an official round.
+    pub fn default_radius(world: &World) -> u32 {
+        let cells_per_planet = 1.0 / world.planet_chance();
+        let (least, most) = USUAL_CELLS_PER_PLANET;
+        (USUAL_RADIUS * (cells_per_planet / cells_per_planet.clamp(least, most)).sqrt()).round() as u32
+    }
+
+    /// The distance from the centre to the farthest member, rounded up.
+    pub fn radius(&self) -> u32 {
+        self.members.last().map_or(0, |&farthest| farthest.distance(self.center).ceil() as u32)
+    }
+}
+
+/// A place's standing among others: by its number of members, and then by how near they are.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Standing {
+    members: u32,
+    /// Zero until the place is among the leaders, because finding the farthest member is the slower part.
+    radius: Reverse<u32>,
+    center: Reverse<Coord>,
+}
+
+/// The matching planets that are in no group yet.
+struct Matches {
+    tree: PointTree,
+    radius: u32,
+    least: usize,
+}
+
+impl Matches {
+    /// The best standing that `center` could have, unless there are too few matches around it.
+    fn best_possible_standing(&self, center: Coord) -> Option<Standing> {
+        let members = self.tree.count_within(center, self.radius);
+        (members >= self.least).then_some(Standing {
+            members: members as u32,
+            radius: Reverse(0),
+            center: Reverse(center),
+        })
+    }
+
+    /// `earlier`, brought up to date or else made exact.
+    fn revised(&self, earlier: &Standing) -> Option<Standing> {
+        let center = earlier.center.0;
+        let mut now = self.best_possible_standing(center)?;
+        if now.members == earlier.members {
+            let farthest = (self.tree.farthest_within(center, self.radius, 0) as f64).sqrt();
+            now.radius = Reverse(farthest.ceil() as u32);
+        }
+        Some(now)
+    }
+
+    fn take_group(&mut self, center: Coord) -> Group {
+        let mut members = Vec::new();
+        self.tree.take_within(center, self.radius, &mut members);
+        members.sort_unstable_by_key(|&member| (member.distance_squared(center), member));
+        Group { center, members }
+    }
+}
+
+/// Up to `limit` planets that each have at least `least` matching ones within `radius`, those with most first.
+/// No planet is a member of two groups, so each is a different place.
+pub fn groups(
+    map: &Map,
+    filter: Filter,
+    least: usize,
+    radius: u32,
+    limit: usize,
+    monitor: &Monitor,
+) -> Result<Vec<Group>, Error> {
+    let task = monitor.task("Finding groups", "planet", None);
+    let centers = Filter { regions: filter.regions.clone(), ..Filter::default() };
+    let places = map.select(filter).take(MAX_MATCHES + 1).map(|planet| task.advance(1).and(Ok(planet?.at)));
+    let mut places: Vec<_> = places.collect::<Result<_, Error>>()?;
+    if places.len() > MAX_MATCHES {
+        return Err(Error::Request(format!(
+            "groups are sought among at most {} planets, and more match: narrow the filters or the region",
+            grouped(MAX_MATCHES as u64)
+        )));
+    }
+    let mut matches = Matches { tree: PointTree::new(&mut places), radius, least };
+
+    let mut waiting = BinaryHeap::new();
+    for planet in map.select(centers) {
+        waiting.extend(matches.best_possible_standing(planet?.at));
+        task.advance(1)?;
+    }
+    let mut groups = Vec::new();
+    while let Some(earlier) = waiting.pop().filter(|_| groups.len() < limit) {
+        monitor.check()?;
+        // A place that has lost members to a better one waits for its new turn.
+        match matches.revised(&earlier) {
+            Some(now) if now == earlier => groups.push(matches.take_group(now.center.0)),
+            lower => waiting.extend(lower),
+        }
+    }
+    Ok(groups)
+}

@@ -1,0 +1,102 @@
+//! What a map knows from the game files that were imported into it: which of their squares lack planets, and how
+//! large the world must have been for the game to mine them.
+//!
+//! An import saves both. Earlier versions of dfmap saved neither, so for their maps both are worked out from the
+//! planets, and saved with the next change to the scanned area.
+
+use super::{CoverageSource, Map, Writer, coverage, failure};
+use crate::{
+    game::{
+        map_file::{Census, Findings, grown_radius},
+        world::Levels,
+    },
+    geometry::Coverage,
+    report::{Error, Monitor},
+};
+use rusqlite::OptionalExtension;
+
+impl Map {
+    /// Rankings and pictures leave out the planets beyond the rim, which must not happen in silence.
+    pub(crate) fn warn_of_planets_beyond_rim(&self, monitor: &Monitor) -> Result<(), Error> {
+        if let Some(needed) = grown_radius(&self.world, self.least_radius(monitor)?) {
+            monitor.warn(format!(
+                "the map has planets beyond the world's radius of {}, and they are left out. The game mines that \
+                 far only in a radius of at least {needed}. If the world has grown, set WORLD_RADIUS={needed}, or \
+                 better, the radius that the game has today",
+                self.world.radius()
+            ));
+        }
+        Ok(())
+    }
+
+    /// The smallest world in which the game would have mined the imported planets, or 0 if there are none.
+    pub(crate) fn least_radius(&self, monitor: &Monitor) -> Result<u32, Error> {
+        match self.unsaved_findings(monitor)? {
+            Some(findings) => Ok(findings.least_radius),
+            None => Ok(self.saved_least_radius()?.unwrap_or(0)),
+        }
+    }
+
+    /// Every import saves this, so it also shows that the incomplete squares are marked.
+    fn saved_least_radius(&self) -> Result<Option<u32>, Error> {
+        let sql = "SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'least_radius'";
+        let read = || self.db.prepare_cached(sql)?.query_row((), |row| row.get(0)).optional();
+        read().map_err(failure(&self.path))
+    }
+
+    /// The findings about the imported squares, if there are such squares and no import has saved its findings.
+    /// Only the first call reads the planets.
+    pub(crate) fn unsaved_findings(&self, monitor: &Monitor) -> Result<Option<&Findings>, Error> {
+        if self.saved_least_radius()?.is_some() {
+            return Ok(None);
+        }
+        if self.import_findings.get().is_none() {
+            let [_, imported, _] = self.stored_coverage()?;
+            let findings =
+                (imported.cells() > 0).then(|| self.findings_in(&imported, monitor)).transpose()?;
+            _ = self.import_findings.set(findings);
+        }
+        Ok(self.import_findings.get().and_then(Option::as_ref))
+    }
+
+    /// Counts the planets in `area`, to see where some are missing.
+    pub(crate) fn findings_in(&self, area: &Coverage, monitor: &Monitor) -> Result<Findings, Error> {
+        let task = monitor.task("Counting planets", "planet", None);
+        let mut census = Census::default();
+        let mut unread = area.bounds();
+        while let Some(planets) = self.next_strip_unchecked(&mut unread, Levels::default())? {
+            planets.iter().for_each(|planet| census.add(&self.world, planet));
+            task.advance(planets.len() as u64)?;
+        }
+        census.findings(&self.world, area, monitor)
+    }
+}
+
+impl Writer<'_> {
+    /// Notes that the game has mined in a world of at least this radius. Call it before covering imported squares.
+    pub fn record_import(&self, least_radius: u32) -> Result<(), Error> {
+        self.save_findings()?;
+        self.set_least_radius(least_radius.max(self.map.saved_least_radius()?.unwrap_or(0)))
+    }
+
+    /// Saves the findings about earlier imports. Once part of their area is hashed, less would be left to go by.
+    pub(super) fn save_findings(&self) -> Result<(), Error> {
+        let Some(findings) = self.map.unsaved_findings(&Monitor::new())? else { return Ok(()) };
+        let [_, imported, incomplete] = self.map.coverage_by_source()?;
+        self.run(|db| {
+            db.execute("DELETE FROM coverage WHERE source != ?", [CoverageSource::Hashed as u8])?;
+            for (area, source) in
+                [(imported, CoverageSource::Imported), (incomplete, CoverageSource::Incomplete)]
+            {
+                area.squares().try_for_each(|square| coverage::cover(db, square, source))?;
+            }
+            Ok(())
+        })?;
+        self.set_least_radius(findings.least_radius)
+    }
+
+    fn set_least_radius(&self, radius: u32) -> Result<(), Error> {
+        let sql = "INSERT OR REPLACE INTO meta VALUES ('least_radius', ?)";
+        self.run(|db| db.execute(sql, [radius.to_string()]).map(drop))
+    }
+}

@@ -1,0 +1,263 @@
+//! The map: an SQLite file that holds a world, the area scanned and the planets found.
+
+mod block_check;
+mod by_id;
+mod checksums;
+mod coverage;
+mod format;
+mod groups;
+mod header;
+mod imports;
+mod integrity;
+mod lock;
+mod network;
+mod open;
+mod read;
+mod sorted;
+mod stored_world;
+mod write;
+
+pub(crate) use block_check::ReadBlocks;
+pub(crate) use checksums::{BLOCK_SIDE, Checksums};
+pub use coverage::CoverageSource;
+pub use groups::{Group, groups};
+pub use header::is_map;
+pub(crate) use header::is_side_file;
+pub(crate) use integrity::{RowCursor, StoredRow};
+pub use sorted::{largest_first, nearest_first};
+pub use write::{ScannedTiles, Writer};
+
+use crate::{
+    game::{map_file::Findings, world::World},
+    report::Error,
+    store::files::{self, Unfinished},
+};
+use block_check::Checked;
+use header::InUse;
+use lock::WriteLock;
+use rusqlite::{Connection, ErrorCode};
+use std::{
+    cell::{OnceCell, RefCell},
+    fmt::Display,
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+/// A `.dfmap` file, open for reading or for writing.
+pub struct Map {
+    path: PathBuf,
+    world: World,
+    checked: RefCell<Checked>,
+    /// What the imported planets show, in a map that has not saved that.
+    import_findings: OnceCell<Option<Findings>>,
+    // The fields below are dropped in this order, so the file is closed first and unlocked last.
+    db: Connection,
+    _in_use: InUse,
+    /// The files of a new map that is not yet to be kept.
+    on_trial: Vec<Unfinished>,
+    lock: Option<WriteLock>,
+}
+
+/// How a map is kept whole while it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Journal {
+    /// Others can read meanwhile. A map on a network file system gets a rollback journal instead.
+    WriteAhead,
+    /// Safe on a network file system.
+    Rollback,
+}
+
+impl Journal {
+    /// With either, a power cut may lose the last commits but cannot damage the map.
+    fn pragmas(self) -> &'static str {
+        match self {
+            Self::WriteAhead => "PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL",
+            Self::Rollback => "PRAGMA journal_mode = delete; PRAGMA synchronous = FULL",
+        }
+    }
+}
+
+impl Map {
+    /// Opens a map to read. Another process may be writing to it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (db, in_use) = open::connect(path)?;
+        let world = open::load_world(&db, path)?;
+        Ok(Self {
+            path: path.into(),
+            checked: Checked::nothing(&world).into(),
+            import_findings: OnceCell::new(),
+            world,
+            db,
+            _in_use: in_use,
+            on_trial: Vec::new(),
+            lock: None,
+        })
+    }
+
+    /// Opens a map of `world` to add to, and creates it if there is none.
+    ///
+    /// A map of another universe is refused. Radii, the spawn rule, stats and taken planets become `world`'s if it
+    /// comes from a newer file or from a contract. Otherwise the stored values stay, but for those changed by [`World::with`].
+    pub fn edit(path: impl AsRef<Path>, world: &World) -> Result<Self, Error> {
+        Self::edit_with(path.as_ref(), world, Journal::WriteAhead)
+    }
+
+    pub(crate) fn edit_with(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
+        let mut map = Self::edit_on_trial(path, world, journal)?;
+        map.keep();
+        Ok(map)
+    }
+
+    /// Like [`Self::edit_with`], but a map that this creates is removed again unless it is kept.
+    pub(crate) fn edit_on_trial(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
+        let lock = WriteLock::take(path)?;
+        let is_new = !fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0);
+        let mut on_trial = Vec::new();
+        if is_new {
+            open::create(path, world)?;
+            on_trial.extend(["", "-journal"].map(|suffix| Unfinished::new(files::with_suffix(path, suffix))));
+        }
+        let mut map = Self::open(path)?;
+        map.on_trial = on_trial;
+        let world = map.same_universe(world)?;
+        map.start_writing(lock, journal)?;
+
+        // A map that is only opened stays the same, byte for byte.
+        let stored_planets = read::unmined_planets(&map.db).map_err(failure(path))?;
+        let is_up_to_date = stored_planets.len() == world.known_planets().len()
+            && world.config.values == map.world.config.values
+            && stored_world::notes(&world) == stored_world::notes(&map.world)
+            && world.chain == map.world.chain;
+        if !is_up_to_date {
+            map.write_as(&world, |_| Ok(()))?;
+        }
+        Ok(map)
+    }
+
+    /// Keeps a map that [`Self::edit_on_trial`] created.
+    pub(crate) fn keep(&mut self) {
+        self.on_trial.drain(..).for_each(Unfinished::keep);
+    }
+
+    /// Opens a map to write to, and changes nothing in it.
+    #[doc(hidden)]
+    pub fn open_to_repair(path: &Path) -> Result<Self, Error> {
+        let lock = WriteLock::take(path)?;
+        let mut map = Self::open(path)?;
+        map.start_writing(lock, Journal::Rollback)?;
+        Ok(map)
+    }
+
+    fn start_writing(&mut self, lock: WriteLock, journal: Journal) -> Result<(), Error> {
+        let journal = if network::is_remote(&self.path) { Journal::Rollback } else { journal };
+        self.db.execute_batch(journal.pragmas()).map_err(failure(&self.path))?;
+        // A negative size is in kilobytes.
+        self.db.execute_batch("PRAGMA cache_size = -32768").map_err(failure(&self.path))?;
+        self.lock = Some(lock);
+        Ok(())
+    }
+
+    /// The world that this is a map of.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads this map under other radii or rules of play. The file does not change.
+    pub(crate) fn seen_as(mut self, world: &World) -> Result<Self, Error> {
+        let world = self.same_universe(world)?;
+        if world.chain == self.world.chain && world.known_planets() != self.world.known_planets() {
+            return Err(self.error("its placed planets can be changed only by a scan that adds to it"));
+        }
+        self.world = world;
+        Ok(self)
+    }
+
+    /// This map's world, refreshed by `world`. Fails if `world` is another universe.
+    pub(crate) fn same_universe(&self, world: &World) -> Result<World, Error> {
+        let differences = self.world.differences(world);
+        if !differences.is_empty() {
+            return Err(
+                self.error(format!("this is a map of another universe: here {}", differences.join("; ")))
+            );
+        }
+        self.world.refreshed_by(world)
+    }
+
+    pub(crate) fn error(&self, problem: impl Into<String>) -> Error {
+        Error::Map { path: self.path.clone(), problem: problem.into() }
+    }
+
+    pub(crate) fn damaged(&self, detail: impl Display) -> Error {
+        damaged(&self.path, detail)
+    }
+
+    /// Runs `read` on the map as it is at one moment, whatever another process writes meanwhile.
+    fn in_one_read<T>(&self, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let transaction = self.db.is_autocommit().then(|| self.db.unchecked_transaction());
+        let _transaction = transaction.transpose().map_err(failure(&self.path))?;
+        read()
+    }
+}
+
+impl Drop for Map {
+    /// Leaves one file at rest. While a reader has it open this fails, and SQLite tidies up later.
+    fn drop(&mut self) {
+        if self.lock.is_some() {
+            _ = self.db.busy_timeout(Duration::from_millis(200));
+            _ = self.db.execute_batch("PRAGMA synchronous = FULL; PRAGMA journal_mode = delete");
+        }
+    }
+}
+
+const DAMAGED: &str = "the map is damaged";
+
+fn damaged(path: &Path, detail: impl Display) -> Error {
+    Error::Map { path: path.into(), problem: format!("{DAMAGED}: {detail}") }
+}
+
+/// Whether `error` says that a map is damaged.
+pub fn is_damage(error: &Error) -> bool {
+    matches!(error, Error::Map { problem, .. } if problem.starts_with(DAMAGED))
+}
+
+/// For `map_err`: says what an SQLite error means for the map at `path`.
+fn failure(path: &Path) -> impl Fn(rusqlite::Error) -> Error {
+    move |error| {
+        let problem = match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => {
+                "the disk is full. What was stored is safe: free some space, and run this again".into()
+            }
+            Some(ErrorCode::SystemIoFailure) => format!("{error}. Is the disk full? What was stored is safe"),
+            Some(ErrorCode::DatabaseBusy) => {
+                "another program has this map locked. Close it, and run this again".into()
+            }
+            Some(ErrorCode::ReadOnly) => "the map is read-only".into(),
+            Some(ErrorCode::CannotOpen | ErrorCode::OutOfMemory | ErrorCode::PermissionDenied) => {
+                error.to_string()
+            }
+            Some(ErrorCode::OperationInterrupted) => return Error::Interrupted,
+            _ => return damaged(path, error),
+        };
+        Error::Map { path: path.into(), problem }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rollback_journal_is_synced_in_full() {
+        let folder = tempfile::tempdir().unwrap();
+        let world = World::preset("round5").unwrap();
+        let map = Map::edit_with(&folder.path().join("shard"), &world, Journal::Rollback).unwrap();
+        let level: i32 = map.db.pragma_query_value(None, "synchronous", |row| row.get(0)).unwrap();
+        assert_eq!(level, 2, "2 is FULL");
+    }
+}

@@ -1,0 +1,152 @@
+//! Connecting to a map's file, with the checks that are cheap enough to make every time.
+
+use super::{
+    checksums, damaged, failure, format,
+    header::{self, Header, InUse, JOURNAL_SUFFIXES},
+    stored_world,
+};
+use crate::{
+    game::world::World,
+    report::Error,
+    store::files::{self, Unfinished},
+};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
+use std::{fs, path::Path, time::Duration};
+
+/// How long to wait for another program's transaction.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(15);
+
+pub fn connect(path: &Path) -> Result<(Connection, InUse), Error> {
+    check_header(path)?;
+    let in_use = InUse::new(path).map_err(Error::file(path))?;
+    // A relative name that starts with `file:` would be read as a URI.
+    let absolute = std::path::absolute(path).map_err(Error::file(path))?;
+    // SQLite falls back to reading alone. Being able to write lets it recover after a crash.
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let mut db = Connection::open_with_flags(&absolute, flags).map_err(failure(path))?;
+    db.busy_timeout(BUSY_TIMEOUT).map_err(failure(path))?;
+
+    // A map that uses a write-ahead log, in a read-only folder, can be read only by ignoring its
+    // journals. That is safe if it has none.
+    let code = number(&db, "user_version").err().and_then(|error| error.sqlite_error_code());
+    let is_stuck = matches!(code, Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly));
+    if is_stuck && !has_journal(path, "-wal") && !has_journal(path, "-journal") {
+        db = connect_immutable(&absolute).map_err(failure(path))?;
+    }
+    check_version(&db, path)?;
+    check_length(&db, path)?;
+    Ok((db, in_use))
+}
+
+fn connect_immutable(path: &Path) -> rusqlite::Result<Connection> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)
+}
+
+fn number(db: &Connection, pragma: &str) -> rusqlite::Result<i64> {
+    db.pragma_query_value(None, pragma, |row| row.get(0))
+}
+
+fn has_journal(path: &Path, suffix: &str) -> bool {
+    fs::metadata(files::with_suffix(path, suffix)).is_ok_and(|journal| journal.len() > 0)
+}
+
+fn check_header(path: &Path) -> Result<(), Error> {
+    fs::metadata(path).map_err(Error::file(path))?;
+    let had_log = has_journal(path, "-wal");
+    let problem = match header::read(path) {
+        Err(error) => format!("it cannot be read: {error}"),
+        Ok(Header::NotAMap) => "it is not a dfmap map, or the map is damaged. It was left as it is".into(),
+        // A map says in its header that it uses a log before it starts one, and until it has removed it.
+        // The log is sought twice because a writer may be starting or ending just now.
+        Ok(Header::Rollback) if had_log && has_journal(path, "-wal") => format!(
+            "{} is left from another copy of this map, and would damage this one. If you have just restored \
+             a backup, delete that file",
+            files::with_suffix(path, "-wal").display()
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::Map { path: path.into(), problem })
+}
+
+fn check_version(db: &Connection, path: &Path) -> Result<(), Error> {
+    let version = number(db, "user_version").map_err(failure(path))?;
+    if version == i64::from(format::VERSION) {
+        return Ok(());
+    }
+    let problem = format!(
+        "it has format {version}, and this dfmap reads format {}: upgrade dfmap. If no later version wrote it, \
+         the map is damaged",
+        format::VERSION
+    );
+    Err(Error::Map { path: path.into(), problem })
+}
+
+/// SQLite notices a missing page, but reads the missing part of a page as zeros.
+fn check_length(db: &Connection, path: &Path) -> Result<(), Error> {
+    // The transaction keeps a writer from changing the length meanwhile.
+    let _transaction = db.unchecked_transaction().map_err(failure(path))?;
+    let pages = number(db, "page_count").map_err(failure(path))?;
+    let expected = (pages * number(db, "page_size").map_err(failure(path))?).unsigned_abs();
+    // The newest pages may be in the log alone.
+    if has_journal(path, "-wal") {
+        return Ok(());
+    }
+    let length = fs::metadata(path).map_err(Error::file(path))?.len();
+    if length < expected {
+        return Err(damaged(
+            path,
+            format!("it has {length} of its {expected} bytes, as if it was not copied whole"),
+        ));
+    }
+    Ok(())
+}
+
+pub fn load_world(db: &Connection, path: &Path) -> Result<World, Error> {
+    let world = stored_world::load(db, path).map_err(|error| match error {
+        Error::Config(problem) => {
+            Error::Config(format!("{problem}. So the map is damaged, or needs a later version of dfmap"))
+        }
+        other => other,
+    })?;
+    let select = "SELECT value FROM meta WHERE key = 'universe'";
+    let saved: Option<String> =
+        db.query_row(select, (), |row| row.get(0)).optional().map_err(failure(path))?;
+    if saved.is_some_and(|saved| saved != world.fingerprint()) {
+        return Err(damaged(path, "its world's keys are not the ones that it was made with"));
+    }
+    Ok(world)
+}
+
+/// Saves what [`load_world`] checks the stored keys against.
+pub fn save_fingerprint(db: &Connection, world: &World) -> rusqlite::Result<()> {
+    db.execute("INSERT OR IGNORE INTO meta VALUES ('universe', ?)", [world.fingerprint()]).map(drop)
+}
+
+/// Builds an empty map beside `path` and renames it, so that no crash leaves half of one.
+pub fn create(path: &Path, world: &World) -> Result<(), Error> {
+    if header::is_side_file(path) {
+        let problem = "this name belongs to another map's journal or lock file. Choose another".into();
+        return Err(Error::Map { path: path.into(), problem });
+    }
+    let target = files::follow_links(path);
+    let (_, unfinished) = Unfinished::beside(&target)?;
+    let build = || {
+        let mut db = Connection::open(unfinished.path())?;
+        db.execute_batch("PRAGMA journal_mode = memory")?;
+        let transaction = db.transaction()?;
+        format::create_tables(&transaction)?;
+        checksums::create_table(&transaction)?;
+        stored_world::save(&transaction, world)?;
+        save_fingerprint(&transaction, world)?;
+        transaction.commit()
+    };
+    build().map_err(failure(path))?;
+    // The journals of a map that was killed and then deleted must not be applied to this one.
+    for suffix in JOURNAL_SUFFIXES {
+        _ = fs::remove_file(files::with_suffix(path, suffix));
+    }
+    unfinished.rename_to(&target).map_err(Error::file(path))
+}

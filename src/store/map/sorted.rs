@@ -1,0 +1,108 @@
+//! A map's planets by distance or by level, with few of them in memory at a time.
+
+use super::Map;
+use crate::{
+    game::world::{Filter, Levels, Planet},
+    geometry::{Coord, Overlap, Rect, Region},
+    report::Error,
+};
+use std::iter;
+
+/// The map is read once for each batch of planets, which has from this many to that many.
+const LEAST_BATCH: usize = 1000;
+const LARGEST_BATCH: usize = 500_000;
+/// The search looks this far at first, and then ever farther.
+const FIRST_RADIUS: u32 = 1024;
+
+/// The matching planets, nearest to `center` first. Ties go by x and then by y.
+pub fn nearest_first(
+    map: &Map,
+    filter: Filter,
+    center: Coord,
+) -> impl Iterator<Item = Result<Planet, Error>> {
+    let mut search = Search {
+        map,
+        filter,
+        center,
+        radius: Some(FIRST_RADIUS),
+        last: None,
+        batch: LEAST_BATCH,
+        is_done: false,
+    };
+    let mut batch = Vec::new().into_iter();
+    iter::from_fn(move || {
+        while batch.len() == 0 && !search.is_done {
+            match search.next_batch() {
+                Ok(planets) => batch = planets.into_iter(),
+                Err(error) => {
+                    search.is_done = true;
+                    return Some(Err(error));
+                }
+            }
+        }
+        batch.next().map(Ok)
+    })
+}
+
+/// The matching planets, of the highest level first, and within a level as for [`nearest_first`].
+pub fn largest_first(
+    map: &Map,
+    filter: Filter,
+    center: Coord,
+) -> impl Iterator<Item = Result<Planet, Error>> {
+    let wanted = filter.levels;
+    let levels = (0..10).rev().filter(move |&level| wanted.contains(level));
+    levels.flat_map(move |level| {
+        nearest_first(map, Filter { levels: Levels(1 << level), ..filter.clone() }, center)
+    })
+}
+
+struct Search<'m> {
+    map: &'m Map,
+    filter: Filter,
+    center: Coord,
+    /// How far it looks, until that is everywhere.
+    radius: Option<u32>,
+    /// The place in the order of the last planet that it gave.
+    last: Option<(u128, Coord)>,
+    batch: usize,
+    is_done: bool,
+}
+
+impl Search<'_> {
+    fn next_batch(&mut self) -> Result<Vec<Planet>, Error> {
+        let center = self.center;
+        let order = |planet: &Planet| (planet.at.distance_squared(center), planet.at);
+        let mut filter = self.filter.clone();
+        filter.regions.extend(self.radius.map(|radius| Region::disc(center, radius)));
+
+        let mut planets = Vec::new();
+        for planet in self.map.select(filter) {
+            let planet = planet?;
+            if Some(order(&planet)) > self.last {
+                planets.push(planet);
+            }
+            if planets.len() == 2 * self.batch {
+                planets.select_nth_unstable_by_key(self.batch, order);
+                planets.truncate(self.batch);
+            }
+        }
+        planets.sort_unstable_by_key(order);
+        planets.truncate(self.batch);
+        self.last = planets.last().map(order).or(self.last);
+        if planets.len() == self.batch {
+            self.batch = (20 * self.batch).min(LARGEST_BATCH);
+        } else {
+            self.look_farther()?;
+        }
+        Ok(planets)
+    }
+
+    fn look_farther(&mut self) -> Result<(), Error> {
+        self.is_done = self.radius.is_none();
+        let scanned = self.map.coverage()?.bounds().unwrap_or(Rect::cell(self.center));
+        let is_a_limit = |&radius: &u32| Region::disc(self.center, radius).overlap(scanned) != Overlap::Whole;
+        self.radius = self.radius.and_then(|radius| radius.checked_mul(4)).filter(is_a_limit);
+        Ok(())
+    }
+}

@@ -1,0 +1,229 @@
+//! From a preset's name, a file, a map or a contract's address to a world.
+
+use crate::{
+    chain::read_contract,
+    game::{
+        config::{Settings, similar_preset},
+        world::{Address, GameUrl, World},
+    },
+    report::{Error, Monitor, SourceError},
+    store::map::{Map, is_map},
+};
+use std::{fs::File, io, path::Path, sync::Arc};
+use url::Url;
+
+/// Reads a world from anything that the commands take as one, with changes to its keys.
+///
+/// ```
+/// let loaded = dfmap::WorldReader::new().set("WORLD_RADIUS", "20000").read("round5")?;
+/// assert_eq!(loaded.world.radius(), 20_000);
+/// # Ok::<(), dfmap::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct WorldReader {
+    rules: Option<String>,
+    overrides: Vec<(String, String)>,
+    node_url: Option<String>,
+    monitor: Monitor,
+}
+
+/// A world, and what else its source gave.
+#[non_exhaustive]
+pub struct LoadedWorld {
+    /// The world. See its [`warnings`](World::warnings).
+    pub world: World,
+    /// A name for its files and titles, which tells it from other universes.
+    pub name: String,
+    /// The map, open for reading, if the source was one.
+    pub map: Option<Map>,
+    /// The game's address, if the source gave it.
+    pub url: Option<String>,
+}
+
+/// What a source holds, before any change to its keys.
+struct Found {
+    settings: Settings,
+    name: String,
+    /// The preset, whose name needs no fingerprint while it is the same universe.
+    preset: Option<World>,
+    map: Option<Map>,
+}
+
+impl Found {
+    fn new(settings: Settings, name: impl Into<String>) -> Self {
+        Self { settings, name: name.into(), preset: None, map: None }
+    }
+}
+
+impl WorldReader {
+    /// A reader that changes nothing, and has no node.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this fork's rules, and not those detected: `official`, `arena`, `ares`, `punk` or `aztec`.
+    pub fn rules(self, name: impl Into<String>) -> Self {
+        Self { rules: Some(name.into()), ..self }
+    }
+
+    /// Changes one key, such as `("PLANET_RARITY", "4096")`. May be called again, for more keys.
+    pub fn set(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.overrides.push((key.into(), value.into()));
+        self
+    }
+
+    /// Reads contracts through the Ethereum node at this URL. A world file or a map that names its contract is
+    /// then brought up to date, and the map is saved.
+    pub fn node(self, url: impl Into<String>) -> Self {
+        Self { node_url: Some(url.into()), ..self }
+    }
+
+    /// Reports the progress of reading a contract to `monitor`.
+    pub fn monitor(self, monitor: Monitor) -> Self {
+        Self { monitor, ..self }
+    }
+
+    /// Reads a preset's name, a configuration file, a map, a contract's address, a lobby's link, or `-` for
+    /// standard input.
+    pub fn read(&self, source: impl AsRef<Path>) -> Result<LoadedWorld, Error> {
+        let mut loaded = self.read_keeping_map(source.as_ref())?;
+        loaded.map = loaded.map.map(|map| map.seen_as(&loaded.world)).transpose()?;
+        Ok(loaded)
+    }
+
+    /// The same, but a map keeps the world that its file has, without this reader's changes.
+    pub(crate) fn read_keeping_map(&self, source: &Path) -> Result<LoadedWorld, Error> {
+        let Found { mut settings, mut name, preset, map } = self.find(source)?;
+        settings.rules = self.rules.clone().or(settings.rules);
+        for (key, value) in &self.overrides {
+            settings.set_text(key, value);
+        }
+        let world = settings.into_world()?;
+        let is_the_preset = preset.is_some_and(|preset| preset.differences(&world).is_empty());
+        if map.is_none() && !is_the_preset {
+            name = format!("{name}-{}", world.fingerprint());
+        }
+        Ok(LoadedWorld { url: world.game_url().map(String::from), world, name, map })
+    }
+
+    fn find(&self, source: &Path) -> Result<Found, Error> {
+        let text = source.to_string_lossy();
+        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+        if is_map(source) {
+            let (map, settings) = self.open_map(source)?;
+            return Ok(Found { map: Some(map), ..Found::new(settings, stem) });
+        }
+        let link = Url::parse(&text).ok().filter(|link| link.has_host() && !source.exists());
+        if let Some(address) = address_in(&text, link.as_ref()).filter(|_| !source.exists()) {
+            let address: Address = address.parse().map_err(|_| SourceError::BadAddress(address.into()))?;
+            let node_url =
+                self.node_url.as_ref().ok_or_else(|| SourceError::NodeNeeded(address.to_string()))?;
+            let mut settings = read_contract(node_url, &address, &self.monitor)?;
+            Arc::make_mut(&mut settings.chain).game_url = text.parse().ok();
+            return Ok(Found::new(settings, &address.to_string()[..10]));
+        }
+        if link.is_some() {
+            Err(SourceError::LinkWithoutAddress.into())
+        } else if text == "-" {
+            Ok(Found::new(self.refreshed(Settings::read(io::stdin(), "standard input")?, source)?, "world"))
+        } else if let Some(settings) = Settings::preset(&text).filter(|_| !source.is_file()) {
+            let settings = self.refreshed(settings, source)?;
+            let preset = settings.clone().into_world()?;
+            Ok(Found { preset: Some(preset), ..Found::new(settings.clone(), settings.source) })
+        } else if source.try_exists().is_ok_and(|exists| !exists) {
+            Err(SourceError::NotFound { name: text.to_string(), similar_preset: similar_preset(&text) }
+                .into())
+        } else if source.extension().is_some_and(|extension| extension == "dfmap") {
+            // Opening it fails, and says why.
+            self.open_map(source)
+                .map(|(map, settings)| Found { map: Some(map), ..Found::new(settings, stem) })
+        } else {
+            Ok(Found::new(self.refreshed(Settings::from_file(source)?, source)?, without_copy_number(&stem)))
+        }
+    }
+
+    /// `settings` as their contract has them now, if there is a node.
+    fn refreshed(&self, settings: Settings, source: &Path) -> Result<Settings, Error> {
+        if self.node_url.is_none() {
+            return Ok(settings);
+        }
+        let world = settings.into_world()?;
+        let live = self.read_contract_of(&world, source)?;
+        let differences = world.differences(&live);
+        if !differences.is_empty() {
+            return Err(Error::Config(format!(
+                "{}: its contract is another universe: here {}",
+                source.display(),
+                differences.join("; ")
+            )));
+        }
+        Ok(world.refreshed_by(&live)?.settings())
+    }
+
+    fn read_contract_of(&self, world: &World, source: &Path) -> Result<World, Error> {
+        let known = self.node_url.as_ref().zip(world.chain.contract());
+        let (node_url, address) = known.ok_or_else(|| SourceError::NodeUnused(source.into()))?;
+        let live = read_contract(node_url, &address, &self.monitor)?.into_world()?;
+        // The world's own warnings come again when it is built. These are about the reading.
+        live.warnings()
+            .filter(|new| world.warnings().all(|old| old != *new))
+            .for_each(|warning| self.monitor.warn(warning));
+        Ok(live)
+    }
+
+    /// A map and its settings: as its contract has them now, if there is a node.
+    fn open_map(&self, path: &Path) -> Result<(Map, Settings), Error> {
+        // This waits if another program has the map locked.
+        let opening = self.monitor.task("Opening the map", "map", None);
+        let map = Map::open(path)?;
+        drop(opening);
+        if self.node_url.is_none() {
+            let settings = map.world().settings();
+            return Ok((map, settings));
+        }
+        let live = map.same_universe(&self.read_contract_of(map.world(), path)?)?;
+        if let Some(changes) = map.world().describe_changes(&live, path.display()) {
+            self.monitor.note(&changes);
+        }
+        drop(map);
+        if let Err(error) = Map::edit(path, &live) {
+            self.monitor.warn(format!("what the chain says is used, but could not be saved: {error}"));
+        }
+        Ok((Map::open(path)?, live.settings()))
+    }
+}
+
+/// A file's name without the ` (2)` that a browser adds to a repeated download, so that both share one map.
+fn without_copy_number(stem: &str) -> &str {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    match stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((name, number)) if is_number(number) && !name.trim().is_empty() => name.trim_end(),
+        // Safari adds `-2`, which is taken off only this name.
+        _ if stem.strip_prefix("dfmap-world-").is_some_and(is_number) => "dfmap-world",
+        _ => stem,
+    }
+}
+
+impl World {
+    /// A configuration file in any form that players hold: `darkforest.toml`, a lobby's JSON, a console dump
+    /// or `df.config.toml`.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Settings::from_file(path.as_ref())?.into_world()
+    }
+}
+
+impl Settings {
+    pub fn from_file(path: &Path) -> Result<Self, Error> {
+        Self::read(File::open(path).map_err(Error::file(path))?, &path.display().to_string())
+    }
+}
+
+/// What should be a contract's address: all of `text` or, if that is a link, the end of its path or fragment.
+fn address_in<'t>(text: &'t str, link: Option<&'t Url>) -> Option<&'t str> {
+    let looks_like_one =
+        |text: &&str| (text.starts_with("0x") || text.starts_with("0X")) && !text.contains(['.', '/']);
+    match link {
+        Some(link) => GameUrl::last_segments(link).find(looks_like_one),
+        None => Some(text).filter(looks_like_one),
+    }
+}

@@ -1,0 +1,89 @@
+//! Rules for the source code that the compiler does not check.
+
+use std::{fs, path::Path};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Every source file in `folder`: its path from `src`, and its lines of code without the comments.
+fn sources(folder: &Path) -> Vec<(String, String)> {
+    let read = |entry: std::io::Result<fs::DirEntry>| {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            return sources(&path);
+        }
+        let text = fs::read_to_string(&path).unwrap();
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let name = path.strip_prefix(root().join("src")).unwrap().to_string_lossy().replace('\\', "/");
+        vec![(name, code.collect::<Vec<_>>().join("\n"))]
+    };
+    fs::read_dir(folder).unwrap().flat_map(read).filter(|(name, _)| name.ends_with(".rs")).collect()
+}
+
+/// The first name of each path that starts with `crate::`, also in a group such as `crate::{a::{b, c}, d}`.
+fn imported_roots(code: &str) -> Vec<&str> {
+    let mut roots = Vec::new();
+    for rest in code.split("crate::").skip(1) {
+        let mut starts = Vec::new();
+        let mut depth = 0;
+        for (index, character) in rest.char_indices() {
+            match character {
+                _ if index == 0 && character != '{' => starts.push(0),
+                '{' => depth += 1,
+                '}' => depth -= 1,
+                _ => {}
+            }
+            if depth == 0 {
+                break;
+            } else if depth == 1 && matches!(character, '{' | ',') {
+                starts.push(index + 1);
+            }
+        }
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let names = starts
+            .into_iter()
+            .filter_map(|start| rest[start..].trim_start().split(|c| !is_in_name(c)).next());
+        roots.extend(names.filter(|name| !name.is_empty()));
+    }
+    roots
+}
+
+#[test]
+fn imports_are_found_in_every_form() {
+    let code = "use crate::{\n Error, game::{a::{b, c}, d},\n play,\n};\nfn f() { crate::cli::run({1}, x) }";
+    assert_eq!(imported_roots(code), ["Error", "game", "play", "cli"]);
+}
+
+#[test]
+fn a_folder_imports_only_from_those_above_it_in_the_architecture() {
+    let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let table = page.split_once("| Folder |").unwrap().1.split("\n\n").next().unwrap();
+    let order: Vec<_> =
+        table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+    assert!(fs::read_dir(root().join("src")).unwrap().count() <= 16);
+
+    for (name, code) in sources(&root().join("src")) {
+        let Some((folder, _)) = name.split_once('/') else { continue };
+        let place = order
+            .iter()
+            .position(|listed| *listed == folder)
+            .unwrap_or_else(|| panic!("{folder} is not listed"));
+        // A name that lib.rs exports is no folder, so this also refuses imports through lib.rs.
+        for imported in imported_roots(&code) {
+            assert!(order[..=place].contains(&imported), "{name} imports crate::{imported}");
+        }
+    }
+}
+
+#[test]
+fn the_librarys_messages_name_no_flags() {
+    let library = sources(&root().join("src"));
+    assert!(library.len() > 50);
+    for (name, code) in library.iter().filter(|(name, _)| !name.starts_with("cli/")) {
+        let mut before_tests = code.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+        let names_a_flag =
+            |line: &&str| line.split(" --").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
+        assert_eq!(before_tests.find(names_a_flag), None, "{name}");
+    }
+}
