@@ -18,7 +18,7 @@
 //! | Move maps to and from the game | [`Export`], [`Import`] |
 //! | Watch or stop any of these | [`Monitor`] |
 //!
-//! What this page lists is the public interface, and keeps working in later releases. The default features
+//! What this page lists is the public interface. `CHANGELOG.md` gives the upgrade step for any change to it. The default features
 //! `cli` and `serve` are for the `dfmap` command: turn them off to use the library alone.
 
 // The core builds for WebAssembly too. docs/architecture.md gives the order in which modules may import each other.
@@ -68,7 +68,7 @@ pub use {
     draw::render::{Colouring, Drawn, Picture},
     exchange::{Export, Exported, Import, Imported},
     kernel::KernelChoice,
-    scan::{Exploration, Explore, Scanner, Summary, best_homes},
+    scan::{Exploration, Explore, Scanner, Summary},
     store::{
         map::Map,
         open::{LoadedWorld, WorldReader},

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(value_name = "X,Y")]
     home: Place,
     /// Show every move, upgrade and withdrawal, as a plan to follow. JSON always has them
-    #[arg(long, visible_alias = "all")]
+    #[arg(long)]
     moves: bool,
     /// Also show the energy and silver of the plan's planets after every step
     #[arg(long)]

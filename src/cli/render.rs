@@ -64,7 +64,7 @@ pub struct Args {
     #[arg(long, value_name = "X,Y[,LABEL]", value_parser = mark, allow_hyphen_values = true, conflicts_with_all = ["home", "top"])]
     mark: Vec<(Place, String)>,
     /// The title [default: the world's name or, with --mark, Lobby]
-    #[arg(long, visible_alias = "name")]
+    #[arg(long)]
     title: Option<String>,
     /// Write the world's three keys under the title. Without this flag, only a preset's keys are written
     #[arg(long)]

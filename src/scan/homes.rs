@@ -7,19 +7,11 @@ use crate::{
         world::{Planet, PlanetSource, World},
     },
     geometry::{Coverage, Rect, Square},
-    play::rank::{self, Home, Query, Ranking, RoutePlan, RouteQuery},
+    play::rank::{self, Query, Ranking, RoutePlan, RouteQuery},
     report::{Error, Monitor},
     scan::{Plan, Scanner},
     store::map::{CoverageSource, Map},
 };
-
-/// The best `count` places to spawn in `map`, best first, each with a link that is proven to land on it.
-///
-/// Homes are ranked as by the default [`Query`], and only where the area around them is scanned.
-/// A [`Query`] gives more choice, and says why if there are none.
-pub fn best_homes(map: &Map, count: usize) -> Result<Vec<Home>, Error> {
-    Ok(Query::new().top(count).rank(map, &mut Scanner::new())?.homes)
-}
 
 impl Query {
     /// Ranks the homes in `map`. Each link is proven by following it, and `scanner` hashes the little

@@ -11,7 +11,6 @@ mod stop;
 mod worker;
 
 pub use explore::{Exploration, Explore};
-pub use homes::best_homes;
 pub use plan::Plan;
 pub use shard::Shard;
 pub use stop::StopSignal;
@@ -24,11 +23,7 @@ use crate::{
     store::map::{Map, ScannedTiles},
 };
 use run::Run;
-use std::{
-    num::NonZeroUsize,
-    sync::{Arc, atomic::AtomicBool},
-    time::Duration,
-};
+use std::{num::NonZeroUsize, time::Duration};
 
 /// Hashes a world's cells on this machine's GPUs and CPU. It keeps its kernels warm between scans.
 ///
@@ -79,11 +74,6 @@ impl Scanner {
     /// Hashes on this many CPU threads.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), kernel_set: None, ..self }
-    }
-
-    /// Makes a scan end early, keeping what is done, once `flag` is set.
-    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
-        Self { monitor: self.monitor.cancel_on(flag), ..self }
     }
 
     /// Reports progress and dropped kernels to `monitor`, and stops when it says so.
@@ -170,7 +160,14 @@ impl Scanner {
 mod tests {
     use super::*;
     use crate::geometry::{CHUNK, Coord, Coverage, Square};
-    use std::{iter, sync::atomic::Ordering, thread};
+    use std::{
+        iter,
+        sync::{
+            Arc,
+            atomic::{AtomicBool, Ordering},
+        },
+        thread,
+    };
 
     fn run(plan: Plan, monitor: Monitor) -> Summary {
         let mut scanner = Scanner::new().kernels("portable".parse().unwrap()).monitor(monitor);

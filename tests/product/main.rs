@@ -25,7 +25,6 @@ mod planning;
 mod public;
 mod reference;
 mod refreshing;
-mod released;
 mod render;
 mod routes;
 mod scan;

@@ -292,7 +292,7 @@ fn the_library_scans_and_lists_homes() {
     let summary = Scanner::new().scan(&mut map, world.region()).unwrap();
     assert_eq!(summary.planets, map.planets(Region::disc(Coord::ORIGIN, 2000)).count() as u64);
     assert!(map.covers(world.region()).unwrap() && !map.covers(Region::disc(Coord::ORIGIN, 1600)).unwrap());
-    let homes = dfmap::best_homes(&map, 2).unwrap();
+    let homes = dfmap::Query::new().top(2).rank(&map, &mut Scanner::new()).unwrap().homes;
     assert!(
         homes.len() == 2
             && homes[0].score >= homes[1].score
