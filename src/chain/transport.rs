@@ -4,7 +4,10 @@ use super::{CANCEL_INTERVAL, node_url::NodeUrl, reply::Response};
 use crate::report::Monitor;
 use std::{
     io,
-    sync::mpsc::{self, RecvTimeoutError},
+    sync::{
+        Arc,
+        mpsc::{self, RecvTimeoutError},
+    },
     thread,
     time::Duration,
 };
@@ -26,8 +29,11 @@ pub struct Transport {
 impl Transport {
     pub fn new(timeout: Duration) -> Self {
         let agent = |roots| {
+            let ring = Arc::new(rustls::crypto::ring::default_provider());
             let config = Agent::config_builder()
-                .tls_config(TlsConfig::builder().root_certs(roots).build())
+                .tls_config(
+                    TlsConfig::builder().unversioned_rustls_crypto_provider(ring).root_certs(roots).build(),
+                )
                 .timeout_global(Some(timeout))
                 .http_status_as_error(false)
                 // A redirect could carry the API key to another host.
