@@ -4,7 +4,7 @@ use super::{
     args::{GlobalArgs, Place, Places},
     output::{Out, ReportFormat, warn},
     progress,
-    source::LoadedWorld,
+    source::{LoadedWorld, as_its_map_knows_it},
 };
 use crate::game::{
     spawn::{Landing, Link, land},
@@ -39,7 +39,10 @@ fn search_center(text: &str) -> Result<Place, String> {
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let loaded = global.world(&self.world)?;
+        let mut loaded = global.world(&self.world)?;
+        if loaded.map.is_none() {
+            loaded.world = as_its_map_knows_it(&loaded);
+        }
         let link = Link::new(Places::of_world(&loaded).find(&self.center)?);
         let LoadedWorld { world, map, .. } = loaded;
         if map.is_none() {

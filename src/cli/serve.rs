@@ -55,12 +55,10 @@ pub struct Args {
     allow_host: Vec<Host>,
 }
 
-const NO_GAME: &str = "\
-say which game to mine for. Forks find their planets in different ways, and the game keeps a wrong answer for good.
-
-    dfmap serve FILE              any game, from its world file or configuration; Arena needs this
-    dfmap serve --map MAP         the game that a map was made for
-    dfmap serve --rules official  any official round or lobby; or ares, punk or aztec";
+const NO_GAME: &str = "say which game to mine for. Forks find their planets in different ways, and the game keeps a \
+    wrong answer for good. Run `dfmap serve FILE` with the game's world file, which Arena needs; `dfmap serve --map MAP` \
+    for the game that a map was made for; or `dfmap serve --rules official` for any official round or lobby. --rules \
+    also takes ares, punk and aztec";
 
 /// A page's address, cut to what a browser sends as its origin.
 fn origin(text: &str) -> Result<String, String> {

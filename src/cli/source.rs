@@ -114,6 +114,14 @@ pub fn world_for_map(path: &Path, given: &World) -> World {
     refreshed
 }
 
+/// A world, with the later radius and taken planets that its map in the usual folder may have. Nothing is saved.
+pub fn as_its_map_knows_it(loaded: &LoadedWorld) -> World {
+    let path = default_map(Path::new(FOLDER), &loaded.name);
+    let Some((_, refreshed)) = refreshed(&path, &loaded.world) else { return loaded.world.clone() };
+    tell_what_is_kept(&path, &loaded.world, &refreshed);
+    refreshed
+}
+
 /// The map's world before and after. If the map cannot take `given`, opening it to write says why.
 fn refreshed(path: &Path, given: &World) -> Option<(World, World)> {
     let map = Map::open(path).ok()?;

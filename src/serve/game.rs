@@ -37,16 +37,16 @@ impl Game {
         world.check_real_hash()?;
         let remedy = match named_by {
             _ if *world.rule_set != RuleSet::ARENA => None,
-            NamedBy::Rules | NamedBy::Preset | NamedBy::ChangedPreset => Some("Use `dfmap serve FILE`"),
-            NamedBy::Map if !is_from_lobby(&world) => {
-                Some("This map may have been made from the arena preset, so use `dfmap serve FILE --map MAP`")
-            }
+            NamedBy::Rules | NamedBy::Preset | NamedBy::ChangedPreset => Some("Serve the lobby's world file"),
+            NamedBy::Map if !is_from_lobby(&world) => Some(
+                "This map may have been made from the arena preset, so give the lobby's world file as well as the map",
+            ),
             NamedBy::Map | NamedBy::Configuration => None,
         };
         if let Some(remedy) = remedy {
             return Err(Error::Request(format!(
                 "Arena needs the lobby's own configuration. Each lobby decides which planets exist, and the game \
-                 keeps a wrong answer for good. {remedy}, where FILE is the lobby's world file. {}",
+                 keeps a wrong answer for good. {remedy}. {}",
                 console_advice()
             )));
         }

@@ -198,8 +198,14 @@ fn without_copy_number(stem: &str) -> &str {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     match stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
         Some((name, number)) if is_number(number) && !name.trim().is_empty() => name.trim_end(),
-        // Safari adds `-2`, which is taken off only this name.
-        _ if stem.strip_prefix("dfmap-world-").is_some_and(is_number) => "dfmap-world",
+        // Safari adds `-2` and Finder adds ` 2`, which are taken off only this name.
+        _ if stem
+            .strip_prefix("dfmap-world")
+            .and_then(|rest| rest.strip_prefix(['-', ' ']))
+            .is_some_and(is_number) =>
+        {
+            "dfmap-world"
+        }
         _ => stem,
     }
 }

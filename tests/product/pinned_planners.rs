@@ -56,7 +56,18 @@ fn openings_and_routes_are_played_as_pinned() {
         route([-2994, -63], [-2372, -59]),
         route([-2420, -2696], [-539, -4544]),
     ];
-    assert_eq!(played, [[0; 3]; 7]);
+    assert_eq!(
+        played,
+        [
+            [124_889, 328, 11_294],
+            [76_908, 339, 11_406],
+            [116_114, 565, 24_681],
+            [4_324_313, 480, 18_313],
+            [4597, 455, 13_036],
+            [404, 3, 106_160],
+            [6208, 10, 14_253]
+        ]
+    );
 }
 
 #[test]
@@ -65,5 +76,5 @@ fn races_are_played_as_pinned() {
     let map = scanned(&sandbox, &World::from_file(data("race.toml")).unwrap(), 1600);
     let played = [[400, -500], [-1400, 0]]
         .map(|spawn| route_signature(&map, RouteQuery::to_victory().from(spawn.into())));
-    assert_eq!(played, [[0; 3]; 2]);
+    assert_eq!(played, [[381, 3, 74_910], [577, 10, 48_508]]);
 }

@@ -77,6 +77,9 @@ fn a_map_follows_its_game_forwards_only() {
     );
 
     assert!(refresh(early).contains("Keeping"));
+    // No planet was touched in between, or the file does not list the touched planets. Its radius shows its age.
+    refresh(json!({"gameUrl": GAME, "worldRadius": 515, "touchedIds": ids(5)}));
+    refresh(json!({"worldRadius": 505}));
     sandbox.ok("scan dense.toml -o dense.dfmap --radius 0");
     assert_eq!(state(), json!([5, 520, GAME]));
 
@@ -88,6 +91,36 @@ fn a_map_follows_its_game_forwards_only() {
     sandbox.says("refresh dense.dfmap round5", 1, &["another universe"]);
     sandbox.says("refresh absent.dfmap world.json", 1, &["absent.dfmap"]);
     assert!(!sandbox.path("absent.dfmap").exists());
+}
+
+#[test]
+fn a_command_that_only_reads_sees_what_a_newer_file_reveals() {
+    let sandbox = Sandbox::new();
+    sandbox.write("world.json", world_file(json!({"gameUrl": GAME, "touchedIds": []})));
+    let map = sandbox.json("scan world.json --radius 100")["map"].as_str().unwrap().to_owned();
+    let natural = &sandbox.json("planets world.json")[0];
+    let revealed =
+        json!([{"x": natural["x"], "y": natural["y"]}, {"x": 1, "y": 2, "level": 9, "planetType": 0}]);
+    let newer = json!({"gameUrl": GAME, "touchedIds": [natural["id"]], "revealedPlanets": revealed});
+    sandbox.write("world.json", world_file(newer));
+
+    let largest = sandbox.json("planets world.json --level 9 --world-radius 900");
+    assert_eq!(json!(fields(&largest, &["x", "y"])), json!([[1, 2]]));
+    assert_eq!(sandbox.json("verify world.json")["wrong"], 0);
+    sandbox.ok("export world.json -o game.json");
+    assert_eq!(stored(&sandbox, &map, &["taken", "revealed", "world_radius"]), json!([1, 2, 500]));
+}
+
+#[test]
+fn landing_from_a_world_file_knows_what_its_map_has_learnt_since() {
+    let sandbox = Sandbox::new();
+    sandbox.write("world.json", world_file(json!({"gameUrl": GAME, "touchedIds": []})));
+    let map = sandbox.json("scan world.json --radius 0")["map"].as_str().unwrap().to_owned();
+    let before = sandbox.json("land world.json -488,24");
+    sandbox.write("newer.json", world_file(json!({"gameUrl": GAME, "touchedIds": [before["id"]]})));
+    sandbox.ok(&format!("refresh {map} newer.json"));
+    let after = sandbox.json("land world.json -488,24");
+    assert_eq!([&after["first_try"], &after["home"]], [&before["home"], &before["if_taken"]]);
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn for_route(error: &RouteError) -> Option<String> {
             region_flags(*region)
         )),
         RouteError::NoWay { obstacle: Obstacle::TooMuchJunk { .. }, .. } => {
-            Some("giving up a planet frees its junk, and only --abandon lets a route give up planets that you start with".into())
+            Some("giving up a planet frees its junk. Abandon a spare planet in the game and plan again, or plan with --abandon if you have not".into())
         }
         RouteError::UnsupportedRule { key, .. } => {
             Some(format!("to plan as if the game did not have this rule, add --set {key}=0"))

@@ -7,16 +7,17 @@ use super::{
     keys::{ORIGIN_ID, RADIUS_INPUTS, RULES_VERSION},
 };
 use crate::{
-    game::world::{Chain, SourceKind, World},
+    game::world::{Chain, ListedPlanet, SourceKind, World},
     report::Error,
     text::{excerpt, grouped},
 };
 use serde_json::Value;
-use std::{fmt, sync::Arc};
+use std::{collections::BTreeSet, fmt, sync::Arc};
 
 const WORLD_RADIUS: &str = "WORLD_RADIUS";
+const REVEALED_PLANETS: &str = "revealedPlanets";
 /// The keys that only a running game or the user can give. A source that lacks one leaves the stored value alone.
-const LIVE_KEYS: [&str; 5] = [WORLD_RADIUS, "INNER_RADIUS", "PLAYERS_JOINED", "revealedPlanets", ORIGIN_ID];
+const LIVE_KEYS: [&str; 5] = [WORLD_RADIUS, "INNER_RADIUS", "PLAYERS_JOINED", REVEALED_PLANETS, ORIGIN_ID];
 
 /// One thing that differs between two states of a world.
 #[derive(Clone, Debug)]
@@ -50,6 +51,19 @@ impl World {
         settings.into_world()
     }
 
+    /// This world with the taken and revealed planets of `later`, if that is a later state of the same game.
+    pub(crate) fn with_live_planets_of(&self, later: &Self) -> Result<Option<Self>, Error> {
+        if self.chain == later.chain || self.is_other_game_than(later) {
+            return Ok(None);
+        }
+        let mut settings = self.settings();
+        settings.chain = later.chain.clone();
+        if let Some(revealed) = later.config.values.get(REVEALED_PLANETS) {
+            settings.replace(REVEALED_PLANETS, revealed.clone());
+        }
+        settings.into_world().map(Some)
+    }
+
     /// Lobbies that were made from one configuration are one universe, and share nothing else.
     fn is_other_game_than(&self, given: &Self) -> bool {
         let is_read_from_game = given.chain.knows_taken;
@@ -68,10 +82,37 @@ impl World {
         }
     }
 
-    /// A planet never becomes untouched again, so a state with only some of these touched planets is older.
+    /// A game only gains touched and revealed planets, and most worlds only grow. So a state with less is older.
     fn is_later_state_of(&self, given: &Self) -> bool {
         let (ours, theirs) = (&self.chain.taken, &given.chain.taken);
-        given.chain.knows_taken && theirs.len() < ours.len() && theirs.is_subset(ours)
+        if !theirs.is_subset(ours) {
+            return false;
+        }
+        if given.chain.knows_taken && theirs.len() < ours.len() {
+            return true;
+        }
+        // A file may name no game. One with other rules is of another lobby, whatever its state.
+        let is_same = |(key, value): (&String, &Value)| {
+            LIVE_KEYS.contains(&key.as_str())
+                || [self, given].iter().any(|world| world.config.provenance.user_keys.contains(key))
+                || self.config.values.get(key) == Some(value)
+        };
+        let places = |world: &Self| -> BTreeSet<_> {
+            world.params.revealed_planets.iter().map(ListedPlanet::at).collect()
+        };
+        let (our_places, their_places) = (places(self), places(given));
+        let has_fewer_reveals =
+            given.config.values.contains_key(REVEALED_PLANETS) && their_places.len() < our_places.len();
+        let is_smaller =
+            given.reported_radius().zip(self.reported_radius()).is_some_and(|(theirs, ours)| theirs < ours);
+        given.config.values.iter().all(is_same)
+            && their_places.is_subset(&our_places)
+            && (has_fewer_reveals || (is_smaller && self.params.shrink == 0))
+    }
+
+    /// The radius, if the game reported it, and the user did not set it.
+    fn reported_radius(&self) -> Option<u32> {
+        self.params.world_radius.filter(|_| !self.config.provenance.user_keys.contains(WORLD_RADIUS))
     }
 
     /// The settings of `newer`, with each stored value that `newer` does not replace.

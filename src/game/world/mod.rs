@@ -72,7 +72,7 @@ impl World {
         if params.disable_zk_checks {
             warnings.push(
                 "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash and sees another \
-                 universe. dfmap shows the real hash, and will not match that client"
+                 universe than dfmap does"
                     .into(),
             );
         }

@@ -168,11 +168,21 @@ impl Map {
         &self.path
     }
 
-    /// Reads this map under other radii or rules of play. The file does not change.
+    /// Reads this map under other radii or rules of play, which are not saved.
+    ///
+    /// Planets that the game has revealed since are saved, with its taken planets, since they are rows of the map.
     pub(crate) fn seen_as(mut self, world: &World) -> Result<Self, Error> {
         let world = self.same_universe(world)?;
-        if world.chain == self.world.chain && world.known_planets() != self.world.known_planets() {
-            return Err(self.error("its placed planets can be changed only by a scan that adds to it"));
+        if world.known_planets() != self.world.known_planets() {
+            let later = self.world.with_live_planets_of(&world)?;
+            let Some(later) = later.filter(|later| later.known_planets() == world.known_planets()) else {
+                return Err(self
+                    .error("it has other placed planets. To change them, refresh the map or scan into it"));
+            };
+            let path = self.path.clone();
+            drop(self);
+            Self::edit(&path, &later)?;
+            self = Self::open(path)?;
         }
         self.world = world;
         Ok(self)

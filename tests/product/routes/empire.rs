@@ -118,7 +118,7 @@ fn a_wrong_list_is_refused_with_its_cause() {
     for (list, cause) in [
         (json!({"PLANETHASH_KEY": 1}), "df.getMyPlanets()"),
         (json!([]), "before joining"),
-        (json!({"myPlanets": [7]}), "myPlanets[0] must be one planet"),
+        (json!({"myPlanets": [7]}), "myPlanets[0] is 7, but must be one planet"),
         (with("energy", Value::Null), "myPlanets[0] has no energy"),
         (with("energy", json!(-1)), "myPlanets[0].energy"),
         (with("range", json!(1e30)), "myPlanets[0].range"),
