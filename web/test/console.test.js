@@ -56,7 +56,7 @@ for (const [browser, download] of Object.entries(consoles)) {
     test("Arena of either hash, whose free and joined spawn planets become the homes", async () => {
       const constants = { ...vector("arena").constants, MANUAL_SPAWN: true, INIT_PERLIN_MIN: 0, INIT_PERLIN_MAX: 32 };
       const planet = (x, more) => ({ x, y: 50, planetLevel: 3, planetType: 0, ...more });
-      const planets = [planet(-100), planet(100, { owner: SOMEONE }), planet(150, { owner: SOMEONE }), planet(0)];
+      const planets = [planet(-180), planet(100, { owner: SOMEONE }), planet(150, { owner: SOMEONE }), planet(0)];
       const asArena = () => {
         df.getSpawnPlanets = () => df.known.slice(0, 3);
         df.getAllTargetPlanets = () => df.known.slice(3);
@@ -69,7 +69,7 @@ for (const [browser, download] of Object.entries(consoles)) {
         assert.deepEqual(summary(info), ["arena", `MiMC with ${rounds} rounds`, true, 200, 4]);
         assert.deepEqual(new Set(info.revealedPlanets.filter((p) => p.isTargetPlanet).map((p) => p.x)), new Set([0]));
         const { homes } = dfmap("explore - --all", file);
-        assert.deepEqual(new Set(homes.map((home) => home.x)), new Set([-100, 150]));
+        assert.deepEqual(new Set(homes.map((home) => home.x)), new Set([-180, 150]));
       }
     });
 
