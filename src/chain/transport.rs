@@ -29,6 +29,9 @@ pub struct Transport {
 impl Transport {
     pub fn new(timeout: Duration) -> Self {
         let agent = |roots| {
+            // rustls prefers aws-lc for its post-quantum key exchange. That takes minutes to compile, and a contract
+            // holds nothing secret.
+            #[allow(deprecated)]
             let ring = Arc::new(rustls::crypto::ring::default_provider());
             let config = Agent::config_builder()
                 .tls_config(
