@@ -1,6 +1,7 @@
 //! The map: an SQLite file that holds a world, the area scanned and the planets found.
 
 mod block_check;
+#[cfg(feature = "cli")]
 mod by_id;
 mod checksums;
 mod coverage;
