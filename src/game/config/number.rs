@@ -51,7 +51,7 @@ pub fn decimal(value: &Value) -> Option<f64> {
     value.as_f64().or_else(from_text).or_else(|| Some(small_integer(value)? as f64))
 }
 
-/// Like [`decimal`], but not for text such as `74.321`, whose point could separate thousands.
+/// A number with a fraction, but not text such as `74.321`, whose point could separate thousands.
 pub fn unambiguous_decimal(value: &Value) -> Option<f64> {
     let number = decimal(value).filter(|number| number.is_finite())?;
     let could_be_thousands =

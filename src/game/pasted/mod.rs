@@ -4,10 +4,10 @@
 //! one byte at a time, so a file of any size streams:
 //!
 //! 1. UTF-16 with a byte-order mark becomes UTF-8.
-//! 2. [`Typography`] undoes what word processors do.
-//! 3. [`Fences`] drops a chat program's code fences.
-//! 4. [`Escapes`] or [`DoubledQuotes`] takes off each layer of quotes that a console or a spreadsheet added.
-//! 5. [`Tail`] drops what follows the document.
+//! 2. `Typography` undoes what word processors do.
+//! 3. `Fences` drops a chat program's code fences.
+//! 4. `Escapes` or `DoubledQuotes` takes off each layer of quotes that a console or a spreadsheet added.
+//! 5. `Tail` drops what follows the document.
 
 mod filters;
 mod value;

@@ -126,9 +126,12 @@ impl World {
     }
 
     /// They do in Arena's builds from December 2023. A file does not name its build, so a lobby is taken for the
-    /// latest build unless it hashes with all the rounds, as only the earliest builds do.
+    /// latest build unless it hashes with all the rounds, or has a rule that only older builds have.
     fn ships_work_at_home(&self) -> bool {
-        let may_be_latest = self.params.mimc_rounds != Mimc::FULL_ROUNDS || self.params.layer.is_some();
-        self.params.ships_work_at_home.unwrap_or(may_be_latest)
+        let params = &self.params;
+        let has_latest_hash = params.mimc_rounds != Mimc::FULL_ROUNDS || params.layer.is_some();
+        let has_older_rule =
+            params.target_planet_hold_blocks_required.is_some() || params.range_doubling_secs > 0;
+        params.ships_work_at_home.unwrap_or(has_latest_hash && !has_older_rule)
     }
 }

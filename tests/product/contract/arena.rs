@@ -94,6 +94,10 @@ fn ships_work_at_home_only_in_the_builds_from_december_2023() {
         call.is_to("getArenaConstants()").then(|| Reply::words((0..30).map(word_of_2022)))
     });
     assert_eq!(has_ships(&older), [false, false]);
+
+    let file = World::from_file(data("race.toml")).unwrap();
+    assert!(file.has_mothership_at_home());
+    assert!(!file.with("TARGET_PLANET_HOLD_BLOCKS_REQUIRED", "0").unwrap().has_mothership_at_home());
 }
 
 #[test]
