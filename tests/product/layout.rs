@@ -80,7 +80,9 @@ fn a_folder_imports_only_from_those_above_it_in_the_architecture() {
 fn the_librarys_messages_name_no_flags() {
     let library = sources(&root().join("src"));
     assert!(library.len() > 50);
-    for (name, code) in library.iter().filter(|(name, _)| !name.starts_with("cli/")) {
+    // Only the command can start the server, so the server's messages may name that command's flags.
+    let is_for_programs = |name: &str| !name.starts_with("cli/") && !name.starts_with("serve/");
+    for (name, code) in library.iter().filter(|(name, _)| is_for_programs(name)) {
         let mut before_tests = code.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
         let names_a_flag =
             |line: &&str| line.split(" --").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
