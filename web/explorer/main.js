@@ -82,7 +82,7 @@ async function main() {
     const described = trial.opened.then(() => trial.ask({ ask: "describe" }));
     const { world, keys } = (await described.finally(() => trial.stop())).value;
     const { title: name, facts, targets } = world;
-    const about = [...new Set([...facts, keys]), ...targets.map((at) => `target ${place(at)}`)].join(" · ");
+    const about = [...new Set([...facts, ...targets.map((at) => `target ${place(at)}`), keys])].join(" · ");
     if (!welcome.presets.includes(name)) await saveWorld(name, source, about);
     history.pushState(null, "", `#${new URLSearchParams({ world: name })}`);
     location.reload();

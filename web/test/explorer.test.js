@@ -287,6 +287,44 @@ test("on an open world, a faulty configuration gets the command's error, and a f
   }
 });
 
+/** Returns a function that gives all the text that the page has since drawn on any canvas. */
+async function watchCanvasText(page) {
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = new Set();
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+      window.written.add(text);
+      fillText.call(this, text, ...rest);
+    };
+  });
+  return () => page.evaluate(() => [...window.written].join("\n"));
+}
+
+test("a PNG of a pasted world keeps its keys secret", async (t) => {
+  const page = await pasteWorld(t, "mimc.json");
+  const writtenText = await watchCanvasText(page);
+  await save(page, "#save-picture", "secret.png");
+  const written = await writtenText();
+  // Neither the keys nor the digest in the world's name may be in a picture, which is made to be shared.
+  assert.match(written, /^world$/m);
+  assert.match(written, /^Dark Forest, \w+ rules · radius/m);
+  assert.doesNotMatch(written, /keys|world-[0-9a-f]{8}/);
+});
+
+test("a world file's address makes the links whole, and its touched planets are not listed", async (t) => {
+  const gameUrl = `https://game.example/play/0x${"1".repeat(40)}`;
+  const [best] = dfmapJson("spawn mimc.dfmap --top 1");
+  const world = JSON.parse(readFileSync(join(folder, "mimc.json"), "utf8"));
+  writeFileSync(join(folder, "live.json"), JSON.stringify({ ...world, gameUrl, touchedIds: [best.id] }));
+  const page = await pasteWorld(t, "live.json");
+  await page.click("#scan");
+  await page.waitForSelector(".copy");
+  await ranked(page);
+  const links = await page.$$eval(".copy", (buttons) => buttons.map((button) => button.title));
+  assert.ok(links.length > 0 && links.every((link) => link.startsWith(`${gameUrl}?searchCenter=`)), `${links}`);
+  assert.ok(!links.includes(gameUrl + best.link));
+});
+
 test("a PNG waits for the terrain and its legend, explains its scores, and is saved during a scan", async (t) => {
   const page = await openSite(t, "#world=arena", { viewport: { width: 800, height: 500 } });
   const saving = page.waitForEvent("download");
@@ -297,24 +335,14 @@ test("a PNG waits for the terrain and its legend, explains its scores, and is sa
   await settled(page);
   assert.ok(atOnce.equals(await save(page, "#save-picture", "settled.png")));
 
-  await page.evaluate(() => {
-    const { fillText } = CanvasRenderingContext2D.prototype;
-    window.written = new Set();
-    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
-      window.written.add(text);
-      fillText.call(this, text, ...rest);
-    };
-  });
+  const writtenText = await watchCanvasText(page);
   await page.click("#scan");
   await page.waitForSelector(".copy");
   await save(page, "#save-picture", "scanning.png");
   assert.equal(await page.textContent("#scan"), "Pause");
-  const written = await page.evaluate(() => [...window.written].join("\n"));
+  const written = await writtenText();
   assert.match(written, /^The score is the energy held after 2h/m);
-  // Neither the keys nor the digest in the world's name may be in a picture, which is made to be shared.
-  assert.match(written, /^world$/m);
-  assert.match(written, /^Dark Forest, \w+ rules · radius/m);
-  assert.doesNotMatch(written, /keys|world-[0-9a-f]{8}/);
+  assert.match(written, /^Dark Forest, arena rules · keys 115, 69, 117/m);
   assert.equal(/^\* Planets that are not yet scanned/m.test(written), /energy\*$/m.test(written));
 });
 
