@@ -1,4 +1,4 @@
-//! What a kernel is asked, what it answers, and how the answer is checked.
+//! A batch of tiles for a kernel to hash, the kernel's result, and the checks on that result.
 
 use super::Fault;
 use crate::{
@@ -12,7 +12,7 @@ pub struct Batch {
     pub hash: KeyedHash,
     pub bound: LocationId,
     tiles: Vec<Rect>,
-    /// The number of each tile's first cell, and then the number of cells.
+    /// The number of each tile's first cell. A last entry holds the total number of cells.
     starts: Vec<u32>,
 }
 
@@ -23,25 +23,28 @@ pub struct Hit {
     pub id: LocationId,
 }
 
-/// A kernel's answer. Hits alone cannot show that a batch ran, since most tiles have none.
+/// A kernel's result for one batch. Most tiles have no hits, so the hits alone cannot show that the batch
+/// really ran. The other two fields show that.
 #[derive(Clone, Debug, Default)]
 pub struct BatchResult {
     pub hits: Vec<Hit>,
-    /// How many cells were hashed, counted as they were done.
+    /// How many cells were hashed. The kernel counts cells as it finishes them.
     pub cells: u32,
     /// The hash of the batch's probe cell.
     pub probe: Option<LocationId>,
 }
 
 impl Batch {
-    /// What these columns share in a shader still fits the 128 MiB that any GPU can bind.
+    /// The most columns in a batch. A shader stores some shared work for each column, and at this limit that
+    /// buffer still fits in the 128 MiB that every GPU can bind.
     pub const MAX_COLUMNS: u64 = 294_000;
-    /// That many columns of a scan's tiles, which is most of a second's work for the fastest GPUs.
+    /// The most cells in a batch: the most columns, each as tall as a scan's largest tile. This is most of a
+    /// second's work for the fastest GPUs.
     pub const MAX_CELLS: u64 = Self::MAX_COLUMNS * 512;
-    /// A shader holds a cell's distance up its tile in one digit.
+    /// The greatest height of a tile. A shader holds a cell's row within its tile in one 14-bit limb.
     pub const MAX_HEIGHT: u64 = 1 << 14;
 
-    /// `tiles` are disjoint, hold at least one cell, and keep to the limits above.
+    /// The tiles must not overlap, must hold at least one cell, and must keep to the limits above.
     pub fn new(hash: KeyedHash, bound: LocationId, tiles: Vec<Rect>) -> Self {
         let mut starts = vec![0];
         let mut cells = 0;
@@ -64,15 +67,17 @@ impl Batch {
         self.starts[self.tiles.len()]
     }
 
-    /// The cell whose hash is reported whatever it is. It is among the last to be hashed, and
-    /// moves from batch to batch, so that in time it visits every lane.
+    /// The number of the probe cell. A kernel must report this cell's hash even if the cell is no hit.
+    ///
+    /// The probe is among the last cells to be hashed, so a batch that was cut short lacks it. Its position
+    /// varies from batch to batch, so that over time the probe checks every vector lane.
     pub fn probe(&self) -> u32 {
         let tile = self.tiles[0];
         let scrambled = ((tile.x0 << 32) ^ tile.y0).wrapping_mul(0x5851_f42d_4c95_7f2d) >> 40;
         self.cells() - 1 - (scrambled.unsigned_abs() as u32) % self.cells().min(256)
     }
 
-    /// Where the cell with this number is.
+    /// The coordinates of the cell with this number.
     pub fn coord(&self, cell: u32) -> Coord {
         let index = self.starts.partition_point(|&start| start <= cell) - 1;
         let tile = self.tiles[index];
@@ -82,7 +87,8 @@ impl Batch {
         Coord::new((tile.x0 + column as i64) as i32, (tile.y0 + row as i64) as i32)
     }
 
-    /// Adds a cell that a kernel's quick comparison let through, if it belongs in the result.
+    /// Takes a cell that passed a kernel's quick, approximate comparison with the bound. Adds the cell to
+    /// `result` if it is the probe or a true hit.
     pub fn nominate(&self, result: &mut BatchResult, cell: u32, id: LocationId) {
         if cell == self.probe() {
             result.probe = Some(id);

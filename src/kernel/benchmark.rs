@@ -13,9 +13,10 @@ use crate::{
 use serde::Serialize;
 use std::{thread, time::Duration};
 
-/// CPU kernels take turns this many times, and the best turn counts: noise only ever slows one.
+/// Each CPU kernel is timed this many times, in turn with the others. The fastest turn counts, because noise
+/// can only slow a turn down.
 const TURNS: u32 = 25;
-/// Several threads need longer turns, to be sure of running at the same time.
+/// With several threads there are fewer and longer turns, so that the threads really run at the same time.
 const TURNS_IN_PARALLEL: u32 = 5;
 
 /// What to measure.
@@ -31,26 +32,26 @@ pub struct Benchmark<'a> {
 
 /// One kernel on one device.
 pub struct Measured {
-    /// `None` is the reference.
+    /// The kernel's name, or `None` for the reference hash.
     pub kernel: Option<KernelName>,
     pub device: String,
     /// The GPU's number.
     pub gpu: Option<usize>,
     pub threads: usize,
-    /// One for each of the benchmark's hashes, or `None` where the kernel failed with that hash.
+    /// A rate for each of the benchmark's hashes, or `None` where the kernel failed with that hash.
     pub rates: Vec<Option<Rate>>,
 }
 
 #[derive(Clone, Default)]
 pub struct Rate {
     pub hashes_per_second: f64,
-    /// For a GPU, its driver and the variant that won.
+    /// For a GPU, its driver and its fastest workgroup size.
     pub details: Option<String>,
-    /// For a GPU, each workgroup size that works.
+    /// For a GPU, the rate of each workgroup size that works.
     pub variants: Vec<VariantRate>,
 }
 
-/// A variant's best batch, as it was tuned.
+/// The rate of the fastest batch that one workgroup size reached during tuning.
 #[derive(Clone, Serialize)]
 pub struct VariantRate {
     pub workgroup_size: u32,
@@ -58,8 +59,9 @@ pub struct VariantRate {
 }
 
 impl Benchmark<'_> {
-    /// The reference comes first, then the CPU's kernels, then each GPU's. A software adapter is measured
-    /// if there is no real one. Each GPU is tuned afresh, and later scans use what won.
+    /// Measures the reference, then the CPU's kernels, then each GPU's kernels. A software adapter is
+    /// measured only if there is no real GPU. Each GPU is tuned again, and later scans use the fastest
+    /// variant found here.
     pub fn run(&self, monitor: &Monitor) -> Result<Vec<Measured>, Error> {
         let runs_here = |&name: &KernelName| self.choice.allows(name) && cpu::kernel(name).is_some();
         let cpu_kernels = KernelName::CPU.into_iter().filter(runs_here);
@@ -110,7 +112,7 @@ impl Benchmark<'_> {
         Ok(())
     }
 
-    /// The rate of all the threads together.
+    /// Times one turn, and returns the combined rate of all the threads.
     fn cpu_turn(&self, name: Option<KernelName>, hash: KeyedHash) -> Result<f64, Error> {
         let time = self.time / self.turns();
         let one_thread = || {
@@ -134,7 +136,7 @@ impl Benchmark<'_> {
         gpu.kernels().filter(|&name| self.choice.allows(name)).collect()
     }
 
-    /// The kernels that work, on the card's first back end that has any.
+    /// Measures a card's kernels, on the first of its back ends where any kernel works.
     fn measure_card(
         &self,
         gpu: &Gpu,
@@ -174,7 +176,7 @@ impl Benchmark<'_> {
         Ok(rows)
     }
 
-    /// A kernel's fastest variant, and the rate that it keeps up.
+    /// Finds a kernel's fastest variant, and measures that variant's sustained rate.
     fn measure_gpu_kernel(
         &self,
         tuner: &Tuner,

@@ -3,18 +3,18 @@
 use super::KernelName;
 use std::str::FromStr;
 
-/// Which kernels to use. Parsed from `auto`, `gpu`, `cpu`, or kernel names between commas.
+/// Which kernels to use. Parsed from `auto`, `gpu`, `cpu`, or a comma-separated list of kernel names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct KernelChoice(pub(super) Choice);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Choice {
-    /// The best kernel on every real GPU, and the best on the CPU.
+    /// The fastest kernel on every real GPU, and the fastest kernel on the CPU.
     #[default]
     Auto,
     Gpu,
     Cpu,
-    /// All of these, side by side.
+    /// All of these kernels, running at the same time.
     Named(Vec<KernelName>),
 }
 

@@ -1,4 +1,4 @@
-//! The CPU kernel: any hash's rounds on any field's arithmetic.
+//! Builds a CPU kernel from a hash's rounds and an implementation of the field's arithmetic.
 
 pub use super::table::cpu_kernel as kernel;
 
@@ -16,7 +16,7 @@ use super::{
 use crate::game::hash::KeyedHash;
 use std::time::Duration;
 
-/// The processor's own name for itself, where it has one.
+/// The processor's model name or, if it reports none, its architecture.
 pub fn processor() -> String {
     #[cfg(target_arch = "x86_64")]
     if let Some(brand) = raw_cpuid::CpuId::new().get_processor_brand_string() {
@@ -25,21 +25,22 @@ pub fn processor() -> String {
     format!("{} CPU", std::env::consts::ARCH)
 }
 
-/// The source of `ifma`, on a slow model of its instructions, so that any machine can test it.
+/// The `ifma` kernel, running on a slow software model of the IFMA instructions, so that any machine can test
+/// its code.
 #[inline]
 pub fn ifma_model() -> Box<dyn Kernel> {
     new(KernelName::Ifma, on_field::<Ifma<Model>>().expect("the model runs anywhere"))
 }
 
-/// Prepares any hash to run on one kind of arithmetic.
+/// Prepares the rounds of a given hash for one implementation of the arithmetic.
 type Arithmetic = Box<dyn Fn(KeyedHash) -> Box<dyn Rounds> + Send>;
 
-/// Every hash on this field, if the processor has its instructions.
+/// Runs every hash on the arithmetic `F`. Returns `None` if the processor lacks the instructions.
 pub(super) fn on_field<F: Field>() -> Option<Arithmetic> {
     with_mimc_on::<OnField<F>, F>()
 }
 
-/// MiMC on lanes of its own, and the other hashes on a field.
+/// Runs MiMC on the specialised rounds `L`, and the other hashes on the arithmetic `F`.
 pub(super) fn with_mimc_on<L: Lanes, F: Field>() -> Option<Arithmetic> {
     let field = F::detect()?;
     let lanes = L::detect()?;
@@ -53,7 +54,7 @@ pub(super) fn new(name: KernelName, arithmetic: Arithmetic) -> Box<dyn Kernel> {
 struct CpuKernel {
     name: KernelName,
     arithmetic: Arithmetic,
-    /// The latest batch's hash, and its rounds.
+    /// The hash of the latest batch, and the rounds prepared for that hash.
     prepared: Option<(KeyedHash, Box<dyn Rounds>)>,
 }
 
@@ -62,7 +63,8 @@ impl Kernel for CpuKernel {
         Identity { name: self.name, device: processor() }
     }
 
-    /// Long enough for tiles in which the work that cells share is a small part of the whole.
+    /// A batch this long has large tiles, so the work done once for each row or column is a small part of the
+    /// total.
     fn batch_time(&self) -> Duration {
         Duration::from_millis(200)
     }

@@ -4,18 +4,19 @@ use super::gpu::{self, Gpu, TuningCache};
 use crate::report::{Error, Monitor};
 use std::{env, path::Path};
 
-/// Where GPUs come from. The default is all of this machine's.
+/// Which GPUs a job may use. The default is all of this machine's GPUs.
 #[derive(Clone, Default)]
 pub struct Devices {
-    /// Only the GPUs with these numbers, unless there are none.
+    /// The numbers of the GPUs to use. An empty list means every GPU.
     pub numbers: Vec<usize>,
-    /// Stands in for this machine's GPUs.
+    /// For tests: simulated GPUs to use in place of this machine's GPUs.
     pub simulated: Option<Vec<Gpu>>,
     pub cache: TuningCache,
 }
 
 impl Devices {
-    /// The chosen GPUs: real ones or, if the machine has none, a software adapter. This may take seconds.
+    /// Finds the chosen GPUs. If the machine has no real GPU, finds a software adapter. This may take
+    /// seconds.
     pub fn find(&self, monitor: &Monitor) -> Result<Vec<Gpu>, Error> {
         let mut gpus = self.simulated.clone().unwrap_or_else(|| machines_gpus(monitor));
         if let Some(number) = self.numbers.iter().find(|&&number| number >= gpus.len()) {
@@ -30,7 +31,7 @@ impl Devices {
 
 fn machines_gpus(monitor: &Monitor) -> Vec<Gpu> {
     let gpus = gpu::hardware_or_software();
-    // Whoever limits the back ends knows why a GPU is missing.
+    // A user who has restricted the back ends needs no warning about a missing GPU.
     if env::var_os("WGPU_BACKEND").is_none() {
         let real = gpus.iter().map(Gpu::back_end).filter(|back_end| !back_end.is_software());
         let vendors: Vec<_> = real.map(|back_end| back_end.vendor()).collect();

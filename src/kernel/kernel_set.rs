@@ -1,4 +1,4 @@
-//! The kernels of one scanner: those at work, those in reserve, and those that are still starting.
+//! The kernels of one scanner: the working kernels, the reserves, and the GPUs that are still starting.
 
 use super::{
     Identity, Kernel, Pace, Trial,
@@ -10,7 +10,7 @@ use std::time::Duration;
 /// How long a batch takes when a kernel is timed for an estimate.
 const ESTIMATE_BATCH_TIME: Duration = Duration::from_millis(10);
 
-/// A kernel that has passed a known answer, with what its batches have shown of its speed.
+/// A kernel that has passed the known-answer test, with its measured speed.
 pub struct PacedKernel {
     pub kernel: Box<dyn Kernel>,
     pub pace: Pace,
@@ -26,7 +26,8 @@ impl PacedKernel {
         self.kernel.identity()
     }
 
-    /// Drops a kernel that has failed. If it is a GPU's, that card's next back end starts.
+    /// Drops a kernel that has failed. If the kernel ran on a GPU, that card is started again on its next
+    /// back end.
     pub fn discard(self) {
         drop(self.kernel);
         if let Some(fallback) = self.fallback {
@@ -34,13 +35,13 @@ impl PacedKernel {
         }
     }
 
-    /// Cells a second, from a brief trial if it has no pace yet.
+    /// The kernel's rate in cells a second. If the kernel has not been timed yet, this runs a brief trial.
     fn estimate_rate(&mut self, hash: KeyedHash) -> f64 {
         if self.pace.rate() > 0.0 {
             return self.pace.rate();
         }
         let mut trial = Trial::new(hash, ESTIMATE_BATCH_TIME);
-        // A fault will show again in the scan, which reports it.
+        // A fault is ignored here. The scan will meet the same fault, and report it.
         _ = trial.settle(self.kernel.as_mut(), Duration::ZERO);
         trial.pace.rate()
     }
@@ -48,16 +49,17 @@ impl PacedKernel {
 
 #[derive(Default)]
 pub struct KernelSet {
-    /// One for each thread.
+    /// The kernels in use, one for each thread.
     pub working: Vec<PacedKernel>,
-    /// Lists that replace `working`, first to last, if every kernel in it is dropped.
+    /// Slower kernels. If every working kernel is dropped, the first list here replaces `working`.
     pub(super) reserves: Vec<Vec<Box<dyn Kernel>>>,
     pub(super) startup: Startup,
-    /// How many CPU threads may yet give their cores to the hosts of GPUs.
+    /// How many more CPU kernels may be removed when a GPU joins. Each GPU needs a core for the thread that
+    /// feeds it.
     pub(super) spare_threads: usize,
-    /// Whether no GPU was looked for, because the job was too small to gain from one.
+    /// Whether the search for GPUs was skipped, because the job was too small to gain from a GPU.
     pub(super) skipped_gpu: bool,
-    /// The hash of the known answer. A set without one is used for any hash.
+    /// The hash with which the kernels were tested. If this is `None`, the set is used for any hash.
     pub(super) tested_with: Option<KeyedHash>,
 }
 
@@ -66,12 +68,12 @@ impl KernelSet {
         Self { working: working.into_iter().map(PacedKernel::new).collect(), reserves, ..Self::default() }
     }
 
-    /// Whether a GPU is waiting to be admitted.
+    /// Whether a GPU has finished starting, and is waiting to join the working kernels.
     pub fn has_ready_gpu(&self) -> bool {
         self.startup.has_ready()
     }
 
-    /// Adds the GPUs that have become ready to the working kernels, ahead of the CPU's.
+    /// Adds the GPUs that have become ready to the working kernels, ahead of the CPU's kernels.
     pub fn admit_ready_gpus(&mut self) {
         for gpu in self.startup.take_ready() {
             let is_cpu = |kernel: &PacedKernel| !kernel.identity().name.is_gpu();
@@ -83,8 +85,9 @@ impl KernelSet {
         }
     }
 
-    /// If no kernel is working, takes the next reserve, or else waits for a GPU unless it `should_stop`.
-    /// Returns whether any is working.
+    /// Makes sure that at least one kernel is working, and returns whether that succeeded. If no kernel is
+    /// working, this takes the next reserve. With no reserve left, it waits for a GPU until `should_stop`
+    /// returns true.
     pub fn ensure_working(&mut self, should_stop: impl Fn() -> bool) -> bool {
         if self.working.is_empty() && !self.reserves.is_empty() {
             self.working = self.reserves.remove(0).into_iter().map(PacedKernel::new).collect();
@@ -96,11 +99,11 @@ impl KernelSet {
         !self.working.is_empty()
     }
 
-    /// Gives `report` the cells a second of all the kernels together: now, or from another thread once the
-    /// last GPU has started.
+    /// Calls `report` with the combined rate of all the kernels, in cells a second. If GPUs are still
+    /// starting, the call comes later, from another thread, once the last GPU has started.
     pub fn estimate_rate(&mut self, hash: KeyedHash, report: Box<dyn FnOnce(f64) + Send>) {
         let mut total = 0.0;
-        // Of the CPU's threads of one kind, only the first is timed.
+        // CPU threads that run the same kernel have the same rate, so only the first thread is timed.
         let is_alike =
             |a: &PacedKernel, b: &PacedKernel| a.identity() == b.identity() && !a.identity().name.is_gpu();
         for alike in self.working.chunk_by_mut(is_alike) {

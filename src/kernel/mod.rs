@@ -1,9 +1,11 @@
-//! Kernels hash tiles and nominate the cells whose hash is below a bound.
+//! A kernel is a fast implementation of a hash. It hashes tiles, and reports the cells whose hash is below a
+//! bound.
 //!
-//! Nothing that a kernel says is trusted: see [`Batch::verify`].
+//! dfmap checks every result from a kernel against the reference hash: see [`Batch::verify`].
 //!
-//! A kernel is a hash from [`rounds`] on some arithmetic: from [`field`] on the CPU, and from
-//! `shaders/field/` on a GPU. `docs/kernels.md` explains how they fit together.
+//! Each kernel combines a hash's rounds, from [`rounds`], with field arithmetic. The arithmetic comes from
+//! [`field`] on the CPU, and from `shaders/field/` on a GPU. `docs/kernels.md` explains how they fit
+//! together.
 
 mod batch;
 #[cfg(not(target_family = "wasm"))]
@@ -46,14 +48,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// A panic on a thread of this name is reported as a fault, and needs no other message.
+/// The name of the threads that run kernels. A panic on such a thread is reported as a [`Fault`], so the
+/// panic hook need not print it.
 pub const THREAD_NAME: &str = "dfmap-kernel";
 
 /// One way of hashing, bound to one CPU thread or one GPU.
 pub trait Kernel: Send {
     fn identity(&self) -> Identity;
 
-    /// How many batches may be submitted before one is collected.
+    /// How many batches may be submitted before the first batch must be collected.
     fn depth(&self) -> usize {
         1
     }
@@ -61,7 +64,7 @@ pub trait Kernel: Send {
     /// How long a batch should take.
     fn batch_time(&self) -> Duration;
 
-    /// The clock by which its batches are timed. Only a simulated device has its own.
+    /// The clock that times this kernel's batches. Only a simulated device overrides this.
     fn now(&self) -> Instant {
         Instant::now()
     }
@@ -69,10 +72,10 @@ pub trait Kernel: Send {
     /// Starts on a batch. A CPU kernel does nothing until the batch is collected.
     fn submit(&mut self, batch: &Batch) -> Result<(), Fault>;
 
-    /// Waits for the result of `batch`, which is the oldest that has not been collected.
+    /// Waits for the result of `batch`, which must be the oldest batch that has not been collected.
     fn collect(&mut self, batch: &Batch) -> Result<BatchResult, Fault>;
 
-    /// Hashes one batch, with no other in flight.
+    /// Hashes one batch and waits for the result. No other batch may be in flight.
     fn run(&mut self, batch: &Batch) -> Result<BatchResult, Fault> {
         self.submit(batch)?;
         self.collect(batch)

@@ -10,14 +10,16 @@ use crate::{
 };
 use std::{num::NonZeroUsize, thread, time::Duration};
 
-/// A CPU does this many field multiplications in less time than a GPU takes to start.
+/// A job with at most this many field multiplications is small: a CPU finishes it before a GPU could start.
 const SMALL_JOB: u64 = 330_000_000;
-/// CPU kernels take turns at one batch each. The first few turns find the size of a batch.
+/// How many batches each CPU kernel runs, in turn with the others, when they are compared. The first few
+/// batches find the right batch size.
 const CPU_TURNS: usize = 7;
-/// Shorter than an operating system's time slice, so that most batches run undisturbed.
+/// How long those batches take. This is shorter than an operating system's time slice, so that most batches
+/// run undisturbed.
 const CPU_BATCH_TIME: Duration = Duration::from_millis(3);
 
-/// Kernels that failed a trial, and how.
+/// The kernels that failed their tests, each with its fault.
 pub type Rejected = Vec<(Identity, Fault)>;
 
 pub(super) fn warn_of_rejected(monitor: &Monitor, rejected: &Rejected) {
@@ -44,7 +46,7 @@ impl KernelChoice {
         matches!(self.0, Choice::Named(_))
     }
 
-    /// Fails if a kernel that was asked for by name is not among those that `runs`.
+    /// Fails if the user asked for a kernel by name, and `runs` returns false for that kernel.
     pub(super) fn require_named(
         &self,
         runs: impl Fn(KernelName) -> bool,
@@ -58,7 +60,8 @@ impl KernelChoice {
         }
     }
 
-    /// Those of `devices` that this choice has a use for. It fails if a GPU was asked for and there is none.
+    /// The GPUs among `devices` that this choice can use. Fails if the user asked for a GPU and there is no
+    /// GPU.
     pub(super) fn gpus(&self, devices: &Devices, monitor: &Monitor) -> Result<Vec<Gpu>, Error> {
         if self.gpu_kernels().is_empty() {
             if !devices.numbers.is_empty() {
@@ -84,7 +87,7 @@ impl KernelChoice {
 pub struct Selector<'a> {
     pub choice: &'a KernelChoice,
     pub devices: &'a Devices,
-    /// CPU threads; by default, the cores that no GPU needs for its host.
+    /// The number of CPU threads. The default is one thread for each core, less one for each GPU.
     pub threads: Option<NonZeroUsize>,
     pub hash: KeyedHash,
     /// How many cells there are to hash, at most.
@@ -93,15 +96,15 @@ pub struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    /// Returns as soon as any kernel can work, and GPUs join the set later. But kernels that were asked for
-    /// by name must all run, so they are waited for.
+    /// Returns as soon as any kernel can work, and lets GPUs join the set later. If the user asked for
+    /// kernels by name, all of those kernels must run, so this waits for them.
     pub fn select(&self) -> Result<KernelSet, Error> {
         let is_auto = self.choice.0 == Choice::Auto;
-        // GPUs that were asked for are looked for at once, so that their absence is an error.
+        // If the user asked for GPUs, look for them now, so that a missing GPU is an error.
         let is_asked = !is_auto || !self.devices.numbers.is_empty();
         let asked_gpus = is_asked.then(|| self.choice.gpus(self.devices, self.monitor)).transpose()?;
 
-        // The CPU is timed before compilers start to compete for it.
+        // Time the CPU kernels first, before the GPUs' shader compilers compete for the cores.
         let mut rejected = Rejected::new();
         let mut set = self.cpu_set(&mut rejected);
         warn_of_rejected(self.monitor, &rejected);
@@ -125,7 +128,7 @@ impl Selector<'_> {
         Ok(set)
     }
 
-    /// Whether the kernels of an earlier job, and their paces, will do for this one.
+    /// Whether this job can use the kernels of an earlier job, and their measured speeds.
     pub fn can_reuse(&self, set: &KernelSet) -> bool {
         let is_alike = |hash: KeyedHash| {
             hash.is_same_function(self.hash) && hash.multiplications() == self.hash.multiplications()
@@ -141,7 +144,7 @@ impl Selector<'_> {
         let starter = set.startup.starter(self.hash, !self.is_small(), self.devices, self.monitor);
         let Some(gpus) = asked_gpus else { return starter.start_real_gpus() };
         let names = self.choice.gpu_kernels();
-        // Kernels that were asked for by name all run. Otherwise only the fastest does.
+        // Every kernel that the user named runs. Otherwise only the fastest kernel runs on each GPU.
         let rivals = if self.choice.is_by_name() { 1 } else { usize::MAX };
         for gpu in gpus {
             for alternatives in names.chunks(rivals) {
@@ -150,8 +153,8 @@ impl Selector<'_> {
         }
     }
 
-    /// The fastest CPU kernel gets every thread, and the others wait in reserve. Kernels that were asked
-    /// for by name share the threads instead.
+    /// Gives every thread to the fastest CPU kernel, and keeps the other kernels in reserve. If the user
+    /// named kernels, those kernels share the threads instead.
     fn cpu_set(&self, rejected: &mut Rejected) -> KernelSet {
         let names = self.passing_cpu_kernels(rejected);
         let at_once = if self.choice.is_by_name() { names.len().max(1) } else { 1 };
@@ -167,7 +170,8 @@ impl Selector<'_> {
         set
     }
 
-    /// The CPU kernels that pass a known answer: the fastest first, if that is worth finding out.
+    /// The CPU kernels that pass the known-answer test. If the job is large enough to repay timing them, the
+    /// fastest comes first.
     fn passing_cpu_kernels(&self, rejected: &mut Rejected) -> Vec<KernelName> {
         let allowed = KernelName::CPU.into_iter().filter(|&name| self.choice.allows(name));
         let candidates: Vec<_> = allowed.filter_map(cpu::kernel).collect();
@@ -176,8 +180,9 @@ impl Selector<'_> {
     }
 }
 
-/// The names of the kernels that pass a known answer. If they are timed, the one with the fastest batch
-/// comes first. They take turns, so that a busy spell cannot fall on one of them alone.
+/// The names of the kernels that pass the known-answer test. With `is_timed`, they are sorted by their
+/// fastest batch. The kernels take turns, so that a moment when the machine is busy does not slow just one
+/// kernel.
 pub fn passing_kernels(
     kernels: Vec<Box<dyn Kernel>>,
     hash: KeyedHash,

@@ -17,13 +17,13 @@ use std::{
     time::Duration,
 };
 
-/// How often a wait for a GPU looks whether it should stop.
+/// How often a thread that waits for a GPU checks whether it should stop waiting.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
-/// A driver may crash if its process ends while it compiles, so a start that is no longer wanted gets this
-/// long to finish its step.
+/// When a GPU that is still starting is no longer wanted, it gets this long to finish its current step. A
+/// driver may crash if the process ends while the driver is compiling.
 const TIME_TO_FINISH: Duration = Duration::from_secs(5);
 
-/// The GPUs that are on their way. Dropping it abandons them.
+/// The GPUs that are still starting. Dropping this value cancels them.
 #[derive(Default)]
 pub struct Startup(Arc<Shared>);
 
@@ -88,7 +88,7 @@ impl Startup {
         mem::take(&mut self.0.lock().rejected)
     }
 
-    /// Waits until every GPU is ready or has failed, or until `is_enough`.
+    /// Waits until every GPU is ready or has failed, or until `is_enough` returns true.
     pub fn wait_until(&self, is_enough: impl Fn() -> bool) {
         while !is_enough() {
             let state = self.0.lock();
@@ -99,7 +99,8 @@ impl Startup {
         }
     }
 
-    /// Reports `rate` plus that of each GPU which has not been taken yet, as soon as all have started.
+    /// Once every GPU has started, calls `report` with the sum of `rate` and the rates of the GPUs that have
+    /// not joined the working kernels yet.
     pub fn add_to_estimate(&self, rate: f64, report: Box<dyn FnOnce(f64) + Send>) {
         let mut state = self.0.lock();
         let ready: f64 = state.ready.iter().map(|kernel| kernel.pace.rate()).sum();
@@ -114,7 +115,7 @@ impl Drop for Startup {
         self.0.is_abandoned.store(true, Ordering::Relaxed);
         let is_running = |state: &mut State| state.running_threads > 0;
         drop(self.0.changed.wait_timeout_while(self.0.lock(), TIME_TO_FINISH, is_running));
-        // Each holds a starter, and so keeps the shared state alive.
+        // Each ready kernel holds a `Starter`, which would keep the shared state alive for ever.
         drop(self.take_ready());
     }
 }
@@ -127,11 +128,11 @@ pub struct Starter {
     /// Whether the job is long enough to gain from tuning.
     is_timed: bool,
     devices: Devices,
-    /// Cancels when the startup is abandoned.
+    /// This monitor is cancelled when the `Startup` is dropped.
     monitor: Monitor,
 }
 
-/// How to replace a GPU's kernel, should it fail.
+/// What is needed to replace a GPU's kernel if the kernel fails.
 pub struct Fallback {
     starter: Starter,
     gpu: Gpu,
@@ -139,7 +140,7 @@ pub struct Fallback {
 }
 
 impl Fallback {
-    /// Starts the same card through its next back end, if it has one.
+    /// Starts the same card on its next back end, if the card has another back end.
     pub fn start(self) {
         let Self { starter, gpu, names } = self;
         starter.spawn(move |starter| starter.try_next_back_end(&gpu, names));
@@ -147,7 +148,7 @@ impl Fallback {
 }
 
 impl Starter {
-    /// Looks for real GPUs, and starts the best kernel on each.
+    /// Looks for real GPUs, and starts the fastest kernel on each GPU.
     pub fn start_real_gpus(&self) {
         self.spawn(|starter| {
             let gpus = starter.devices.find(&starter.monitor).unwrap_or_default();
@@ -157,7 +158,7 @@ impl Starter {
         });
     }
 
-    /// Starts the best of these kernels on `gpu`.
+    /// Starts the fastest of these kernels on `gpu`.
     pub fn start(&self, gpu: Gpu, names: Vec<KernelName>) {
         self.spawn(move |starter| starter.try_back_end(gpu, names));
     }

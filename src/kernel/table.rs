@@ -15,7 +15,8 @@ use std::{fmt, str::FromStr};
 /// Defines [`KernelName`] and [`cpu_kernel`], from one row for each CPU kernel.
 macro_rules! cpu_kernels {
     ($($(#[cfg($platform:meta)])? $name:ident => $arithmetic:expr,)*) => {
-        /// Written in kebab case, such as `gpu-wide`. Every name is known on every platform.
+        /// A kernel's name, written in kebab case, such as `gpu-wide`. Every name exists on every platform,
+        /// even where the kernel cannot run.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
         #[serde(rename_all = "kebab-case")]
         #[strum(serialize_all = "kebab-case")]
@@ -40,7 +41,8 @@ macro_rules! cpu_kernels {
     };
 }
 
-// The likely fastest comes first: a job that is too small to time them takes the first that runs.
+// The kernels are in their usual order of speed. A job that is too small to repay timing them uses the first
+// kernel that runs.
 cpu_kernels! {
     #[cfg(target_arch = "x86_64")]
     Ifma => on_field::<Ifma<ifma::Avx512>>(),

@@ -1,4 +1,4 @@
-//! Trying a kernel out: whether it gives a known answer, and how fast it is.
+//! Testing a kernel: whether it gives known answers, and how fast it is.
 
 use super::{Batch, BatchResult, Fault, Kernel, Pace, Timing};
 use crate::{
@@ -13,11 +13,11 @@ use std::{
 
 /// The rarity of the official rounds.
 const RARITY: u64 = 16384;
-/// As in a scan.
+/// The side of a scan's largest tile.
 const GREATEST_TILE_SIDE: u64 = 512;
 
-/// Tries a kernel on cells around the origin, half of which are hits. Unlike a batch's own
-/// check, this also finds a kernel that leaves hits out.
+/// The known-answer test. The kernel hashes a few cells around the origin, with a bound that makes half of
+/// them hits. Unlike [`Batch::verify`], this test also catches a kernel that leaves hits out.
 pub fn pass_known_answer(kernel: &mut dyn Kernel, hash: KeyedHash) -> Result<(), Fault> {
     let batch = known_answer_batch(hash);
     check_known_answer(&batch, kernel.run(&batch)?)
@@ -39,14 +39,15 @@ pub fn check_known_answer(batch: &Batch, result: BatchResult) -> Result<(), Faul
     Ok(())
 }
 
-/// The time that a batch of one cell takes: the better of two, since one may be stalled.
+/// How long a batch of one cell takes. Returns the shorter of two runs, because a run may be delayed.
 pub fn measure_latency(kernel: &mut dyn Kernel, hash: KeyedHash) -> Result<Duration, Fault> {
     let cell = Rect { x0: 0, y0: 0, x1: 1, y1: 1 };
     let batch = Batch::new(hash, LocationId::rarity_bound(RARITY), vec![cell]);
     Ok(time_batch(kernel, &batch)?.took().min(time_batch(kernel, &batch)?.took()))
 }
 
-/// The rate in hashes a second that a kernel keeps up for about `time`. The work that cells share is included.
+/// A kernel's sustained rate over about `time`, in hashes a second. The rate includes the work that is done
+/// once for each row or column.
 pub fn measure(kernel: &mut dyn Kernel, hash: KeyedHash, time: Duration) -> Result<f64, Fault> {
     let mut trial = Trial::new(hash, kernel.batch_time().min(time / 4));
     trial.settle(kernel, Duration::ZERO)?;
@@ -73,7 +74,8 @@ pub fn measure(kernel: &mut dyn Kernel, hash: KeyedHash, time: Duration) -> Resu
     Ok(cells / seconds)
 }
 
-/// The baseline for every ratio: the reference, one hash at a time, with the column's work cached.
+/// The rate of the reference hash, to which every kernel is compared. The reference hashes one cell at a
+/// time, and caches the work that a column's cells share.
 pub fn measure_reference(hash: KeyedHash, time: Duration) -> f64 {
     const HASHES_BETWEEN_CLOCK_READINGS: i32 = 64;
     let mut reference = hash.cached();
@@ -98,8 +100,8 @@ fn time_batch(kernel: &mut dyn Kernel, batch: &Batch) -> Result<Timing, Fault> {
     Ok(Timing { cells: batch.cells(), submitted, collected })
 }
 
-/// Finds a kernel's pace from batches like a scan's, run one at a time. The best batch counts, since a
-/// stall can only slow one.
+/// Measures a kernel's speed, by running batches like a scan's one at a time. The fastest batch counts,
+/// because a delay can only slow a batch down.
 pub struct Trial {
     pub pace: Pace,
     hash: KeyedHash,
@@ -119,8 +121,9 @@ impl Trial {
         Ok(())
     }
 
-    /// Runs batches for at least `time`, and until two in a row have not made the next a tenth larger.
-    /// One stall can spoil only one of those two.
+    /// Runs batches for at least `time`, and until the batch size has settled: two batches in a row must each
+    /// raise the size by less than a tenth. Two are needed because a single delay could hide the growth after
+    /// one batch.
     pub fn settle(&mut self, kernel: &mut dyn Kernel, time: Duration) -> Result<(), Fault> {
         if kernel.identity().name.is_gpu() {
             self.pace.set_latency(measure_latency(kernel, self.hash)?);
@@ -139,8 +142,8 @@ impl Trial {
         self.pace.cells(self.batch_time, self.bound)
     }
 
-    /// A row of tiles, of other cells than the last batch's. Each is whole chunks, and at least as tall as
-    /// it is wide.
+    /// The next batch: a row of tiles that does not overlap the previous batch. Each tile is made of whole
+    /// chunks, and is at least as tall as it is wide.
     fn next_batch(&mut self) -> Batch {
         let chunk = u64::from(CHUNK);
         let cells = self.cells();

@@ -1,11 +1,11 @@
-//! Finding GPUs through wgpu, and counting each once.
+//! Finding GPUs through wgpu, and counting each card once even if several back ends list it.
 
 use super::{BackEnd, Gpu, Shader, Variant, device::GpuKernel};
 use crate::kernel::{Fault, Kernel, KernelName};
 use std::{panic, sync::Arc};
 use wgpu::{AdapterInfo, Backend, Backends, DeviceType, Features};
 
-/// One card as one back end sees it, or a driver that imitates a card on the CPU.
+/// A card as one back end sees it, or a software driver that imitates a card on the CPU.
 pub struct Adapter {
     pub(super) adapter: wgpu::Adapter,
     info: AdapterInfo,
@@ -43,10 +43,10 @@ pub(super) fn required_features(name: KernelName) -> Features {
     if Shader::named(name).needs_64_bit_integers { Features::SHADER_INT64 } else { Features::empty() }
 }
 
-/// Every real GPU or, if there is none, one software adapter. They are numbered from 0.
+/// Every real GPU or, if there is no real GPU, one software adapter. They are numbered from 0.
 pub fn hardware_or_software() -> Vec<Gpu> {
     let mut adapters = enumerate(Backends::PRIMARY);
-    // OpenGL is slow to start and cannot say which card it is, so it is a last resort.
+    // OpenGL is a last resort, because it is slow to start and cannot say which card it uses.
     let has_tried_opengl = adapters.iter().all(Adapter::is_software);
     if has_tried_opengl {
         adapters.extend(enumerate(Backends::GL));
@@ -88,13 +88,13 @@ pub(super) fn enumerate(backends: Backends) -> Vec<Adapter> {
     };
     let usable = found.unwrap_or_default().into_iter().filter(computes);
     let mut adapters: Vec<_> = usable.map(|adapter| Adapter { info: adapter.get_info(), adapter }).collect();
-    // DirectX has 64-bit integers only where its newer compiler is installed.
+    // DirectX comes last, because it has 64-bit integers only where its newer compiler is installed.
     adapters.sort_by_key(|adapter| adapter.info.backend == Backend::Dx12);
     adapters
 }
 
-/// Each card's adapters, in their given order. Cards are in the order of their PCI addresses, as
-/// `nvidia-smi` and Slurm number them, and built-in GPUs come last.
+/// Groups the adapters by card, keeping their order within each card. Cards are sorted by PCI address, which
+/// is how `nvidia-smi` and Slurm number them. Built-in GPUs come last.
 fn group_by_card<A>(adapters: Vec<A>, info: impl Fn(&A) -> &AdapterInfo) -> Vec<Vec<A>> {
     let mut cards: Vec<Vec<A>> = Vec::new();
     for adapter in adapters {
@@ -117,7 +117,7 @@ fn same_card(a: &AdapterInfo, b: &AdapterInfo) -> bool {
     if !a.device_pci_bus_id.is_empty() && !b.device_pci_bus_id.is_empty() && a.backend == b.backend {
         return same_model && a.device_pci_bus_id == b.device_pci_bus_id;
     }
-    // One driver lists each card once, so what it lists twice is two cards.
+    // A driver lists each card once, so two entries from the same driver are two cards.
     same_model && (a.backend, &a.driver) != (b.backend, &b.driver)
 }
 

@@ -6,7 +6,7 @@ use std::{fmt, sync::Arc};
 
 /// One way to reach one GPU, such as its Vulkan driver.
 pub trait BackEnd: Send + Sync {
-    /// The card's name and the back end's. A software adapter is named as one.
+    /// The names of the card and of the back end. A software adapter's name says that it is software.
     fn device(&self) -> String;
 
     fn driver(&self) -> String;
@@ -14,10 +14,10 @@ pub trait BackEnd: Send + Sync {
     /// The PCI id of the card's maker.
     fn vendor(&self) -> u32;
 
-    /// Whether it imitates a GPU on the CPU.
+    /// Whether this back end imitates a GPU on the CPU.
     fn is_software(&self) -> bool;
 
-    /// The kernels that it has the features for, the likely fastest first.
+    /// The kernels that this back end has the features to run, in their usual order of speed.
     fn kernels(&self) -> Vec<KernelName>;
 
     /// Opens the device. The shader is compiled when the kernel gets its first batch.
@@ -28,21 +28,21 @@ pub trait BackEnd: Send + Sync {
     }
 }
 
-/// Looks for a back end that is too slow to look for in advance.
+/// Looks for a back end that is slow to find, and so is looked for only after the others have failed.
 type Search = fn() -> Option<Arc<dyn BackEnd>>;
 
 /// One card, or a software adapter.
 #[derive(Clone)]
 pub struct Gpu {
-    /// Its place among this machine's GPUs, from 0.
+    /// The GPU's number on this machine, counted from 0.
     pub number: usize,
-    /// The one in use comes first.
+    /// The back end in use comes first.
     back_ends: Vec<Arc<dyn BackEnd>>,
     last_resort: Option<Search>,
 }
 
 impl Gpu {
-    /// `back_ends` has at least one, and is in order of preference.
+    /// `back_ends` must not be empty, and is in order of preference.
     pub fn new(number: usize, back_ends: Vec<Arc<dyn BackEnd>>) -> Self {
         Self { number, back_ends, last_resort: None }
     }
@@ -55,7 +55,7 @@ impl Gpu {
         self.back_ends[0].as_ref()
     }
 
-    /// The same card through its next back end, if it has one.
+    /// The same card on its next back end, if the card has another back end.
     pub fn through_next_back_end(&self) -> Option<Self> {
         match &self.back_ends[1..] {
             [] => Some(Self::new(self.number, vec![self.last_resort?()?])),

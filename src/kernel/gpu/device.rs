@@ -17,12 +17,13 @@ use std::{
 };
 use wgpu::{BufferUsages, util::DeviceExt};
 
-/// The most workgroups along one axis of a dispatch; every adapter allows this many.
+/// The most workgroups that a dispatch has along one axis. Every adapter allows this many.
 const GRID_WIDTH: u32 = 32768;
-/// Short enough to keep a desktop smooth. `Pace` lengthens it for a device with much latency.
+/// How long a GPU's batch should take. This is short enough to keep a desktop responsive. Batches are made
+/// longer for a device with high latency.
 pub const BATCH_TIME: Duration = Duration::from_millis(30);
 pub const BATCHES_IN_FLIGHT: usize = 3;
-/// A device that says nothing for this long counts as lost.
+/// A device that does not answer for this long counts as lost.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct GpuKernel {
@@ -51,7 +52,7 @@ fn failed(error: impl Display) -> Fault {
     Fault::Device(error.to_string())
 }
 
-/// Runs wgpu calls, some of which panic when the device is lost.
+/// Runs wgpu calls, and turns any failure into a fault. Some of those calls panic when the device is lost.
 fn guarded<T>(failure: &OnceLock<String>, calls: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
     let result = panic::catch_unwind(AssertUnwindSafe(calls));
     match failure.get() {
@@ -136,8 +137,8 @@ impl GpuKernel {
         Dispatch { cells, submission, readback, mapped }
     }
 
-    /// Adds a dispatch's nominees to `result`. If they overflowed, its cells are hashed again, in
-    /// halves.
+    /// Waits for a dispatch, and adds the cells that it reported to `result`. If the reported cells
+    /// overflowed the output buffer, the dispatch is run again in two halves.
     fn finish(&mut self, batch: &Batch, dispatch: Dispatch, result: &mut BatchResult) -> Result<(), Fault> {
         let Dispatch { cells, submission, readback, mapped } = dispatch;
         let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(TIMEOUT) };

@@ -12,15 +12,17 @@ use bytemuck::{Pod, Zeroable};
 use num_bigint::BigUint;
 use std::{iter, ops::Range};
 
-/// How many nominees one dispatch can return.
+/// How many candidates one dispatch can return. A candidate is a cell that passed the shader's approximate
+/// comparison with the bound.
 pub const HIT_CAPACITY: u32 = 16384;
-/// The shader's `fraction` estimates an id over p to this many bits.
+/// The shader's `fraction` function estimates id / p, where p is the field's modulus, with this many bits.
 pub const FRACTION_BITS: u32 = 28;
-/// The most by which that estimate is too high, in its own units. It is never too low.
+/// The largest error of that estimate, in units of its last bit. The estimate may be too high, but is never
+/// too low.
 pub const FRACTION_MARGIN: u32 = 64;
 const WORD_BYTES: u64 = 4;
 
-/// `Job` in the shader, which explains each field.
+/// The shader's `Job` struct. `shaders/scan.wgsl` explains each field.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Job {
@@ -34,7 +36,7 @@ pub struct Job {
     capacity: u32,
 }
 
-/// `Tile` in the shader.
+/// The shader's `Tile` struct.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Tile {
@@ -52,7 +54,7 @@ pub struct Input {
     pub tiles: Vec<Tile>,
     /// The hash's constants, the numbers from 0 up to the longest side of a tile, and each tile's x and y.
     pub numbers: Vec<u32>,
-    /// The size of the buffer in which the shader keeps what each column's cells share.
+    /// The size of the buffer in which the shader stores the work that is shared by each column's cells.
     pub column_bytes: u64,
 }
 
@@ -60,10 +62,11 @@ pub struct Input {
 pub struct Layout {
     radix: Radix,
     latest: Option<PreparedHash>,
-    /// The limbs of 0, 1, 2 and so on. The shader adds these to a tile's corner, so that the host converts
-    /// two numbers for a tile, whatever its size.
+    /// The limbs of 0, 1, 2 and so on. The shader adds these numbers to a tile's corner. The host therefore
+    /// converts only two numbers for each tile, whatever the tile's size.
     offsets: Vec<u32>,
-    /// What each run of a product's limbs that fits a `u128` adds to its id, for each unit of its value.
+    /// To convert a product to an id, its limbs are packed into groups that each fit a `u128`. The id is the
+    /// sum of each group's value times the group's weight here.
     weights: Vec<Fr>,
 }
 
@@ -75,11 +78,11 @@ struct PreparedHash {
 
 impl Layout {
     pub fn new(radix: Radix) -> Self {
-        let run_factor = Fr::from(1_u128 << (limbs_in_a_run(radix) as u32 * radix.bits));
+        let group_factor = Fr::from(1_u128 << (limbs_in_a_group(radix) as u32 * radix.bits));
         let lowest = Fr::from(1) / (radix.factor() * radix.factor());
-        let weights = iter::successors(Some(lowest), |weight| Some(*weight * run_factor));
-        let runs = (2 * radix.limbs).div_ceil(limbs_in_a_run(radix));
-        Self { radix, latest: None, offsets: Vec::new(), weights: weights.take(runs).collect() }
+        let weights = iter::successors(Some(lowest), |weight| Some(*weight * group_factor));
+        let groups = (2 * radix.limbs).div_ceil(limbs_in_a_group(radix));
+        Self { radix, latest: None, offsets: Vec::new(), weights: weights.take(groups).collect() }
     }
 
     pub fn input(&mut self, batch: &Batch, cells: Range<u32>) -> Input {
@@ -123,12 +126,14 @@ impl Layout {
         Input { hash_source: rounds.source, job, tiles, numbers, column_bytes }
     }
 
-    /// The size of `Output` in the shader: two counts, the probe's fraction, and each nominee's cell and hash.
+    /// The size of the shader's `Output` struct: two counts, the probe's fraction, and each candidate's cell
+    /// and hash.
     pub fn output_bytes(&self) -> u64 {
         WORD_BYTES * (3 + u64::from(HIT_CAPACITY) * (1 + 2 * self.radix.limbs as u64))
     }
 
-    /// Adds one dispatch's output to `result`. Returns false, adding nothing, if nominees were lost.
+    /// Adds one dispatch's output to `result`. If there were more candidates than the buffer holds, adds
+    /// nothing and returns false.
     pub fn read(&self, batch: &Batch, output: &[u32], result: &mut BatchResult) -> Result<bool, Fault> {
         let cells = output[0];
         let count = output[1];
@@ -140,12 +145,12 @@ impl Layout {
             return Ok(false);
         }
         result.cells = result.cells.saturating_add(cells);
-        for nominee in output[3..].chunks(1 + 2 * self.radix.limbs).take(count as usize) {
-            let cell = nominee[0];
+        for candidate in output[3..].chunks(1 + 2 * self.radix.limbs).take(count as usize) {
+            let cell = candidate[0];
             if cell >= batch.cells() {
                 return Err(Fault::Wrong("a cell is out of range".into()));
             }
-            let id = self.id(&nominee[1..]);
+            let id = self.id(&candidate[1..]);
             let excess = || probe_fraction.wrapping_sub(fraction(id)) % (1 << FRACTION_BITS);
             if cell == batch.probe() && (probe_fraction >> FRACTION_BITS != 0 || excess() > FRACTION_MARGIN) {
                 return Err(Fault::Wrong("it compares hashes with the bound wrongly".into()));
@@ -155,19 +160,20 @@ impl Layout {
         Ok(true)
     }
 
-    /// The id that a shader's `Product` stands for: its value over R^2, modulo p.
+    /// Converts the shader's `Product` to an id: the product's value divided by R^2, modulo p.
     pub fn id(&self, product: &[u32]) -> LocationId {
-        let value = |run: &[u32]| run.iter().rfold(0, |sum, &limb| sum << self.radix.bits | u128::from(limb));
-        let runs = product.chunks(limbs_in_a_run(self.radix));
-        runs.zip(&self.weights).map(|(run, weight)| Fr::from(value(run)) * weight).sum::<Fr>().into()
+        let value =
+            |group: &[u32]| group.iter().rfold(0, |sum, &limb| sum << self.radix.bits | u128::from(limb));
+        let groups = product.chunks(limbs_in_a_group(self.radix));
+        groups.zip(&self.weights).map(|(group, weight)| Fr::from(value(group)) * weight).sum::<Fr>().into()
     }
 }
 
-fn limbs_in_a_run(radix: Radix) -> usize {
+fn limbs_in_a_group(radix: Radix) -> usize {
     ((u128::BITS - 1) / radix.bits) as usize
 }
 
-/// What the shader's `fraction` estimates, rounded down.
+/// The exact value that the shader's `fraction` function estimates, rounded down.
 pub fn fraction(id: LocationId) -> u32 {
     u32::try_from((BigUint::from_bytes_be(id.bytes()) << FRACTION_BITS) / modulus()).unwrap_or(u32::MAX)
 }

@@ -1,6 +1,7 @@
 //! GPU kernels: WGSL compute shaders, through wgpu.
 //!
-//! The shaders' text and the contents of their buffers need no device, and also build for WebAssembly.
+//! The code that builds the shaders' text and fills their buffers needs no device, so it also builds for
+//! WebAssembly.
 
 #[cfg(not(target_family = "wasm"))]
 mod adapters;
@@ -42,7 +43,8 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// Nine limbs are the fewest that leave room in a u64 for a column of products.
+    /// Arithmetic with 64-bit integers. Nine limbs are the fewest that let a u64 hold the sum of a column of
+    /// products.
     pub const WIDE: Self = Self {
         name: KernelName::GpuWide,
         radix: Radix { bits: 30, limbs: 9 },
@@ -50,8 +52,9 @@ impl Shader {
         needs_64_bit_integers: true,
     };
 
-    /// With 13-bit limbs MiMC's state would need shrinking, and with 15 bits a u32 holds so few products
-    /// that splitting the sums costs more than the lost limb saves.
+    /// Arithmetic with only 32-bit integers. 14 bits is the best size of limb. With 13 bits, MiMC's state
+    /// would need extra reductions. With 15 bits, a u32 holds so few products that splitting the sums costs
+    /// more than having one limb fewer saves.
     pub const NARROW: Self = Self {
         name: KernelName::GpuNarrow,
         radix: Radix { bits: 14, limbs: 19 },
@@ -59,12 +62,12 @@ impl Shader {
         needs_64_bit_integers: false,
     };
 
-    /// The shader of one of [`KernelName::GPU`].
+    /// The shader for a kernel in [`KernelName::GPU`].
     pub fn named(name: KernelName) -> Self {
         if name == KernelName::GpuWide { Self::WIDE } else { Self::NARROW }
     }
 
-    /// The whole text to compile: the scan, a hash from [`Input::hash_source`], and this arithmetic.
+    /// The complete shader: the scan, the hash from [`Input::hash_source`], and this arithmetic.
     pub fn source(self, hash_source: &str, workgroup_size: u32) -> String {
         let scan = include_str!("../../../shaders/scan.wgsl")
             .replace("WORKGROUP_SIZE = 64u", &format!("WORKGROUP_SIZE = {workgroup_size}u"));

@@ -1,4 +1,4 @@
-//! Compiling the scan's shader for one device, once for each hash function that it meets.
+//! Compiling the scan's shader for one device. Each hash function is compiled once, when it is first used.
 
 use super::Shader;
 use std::collections::HashMap;
@@ -15,7 +15,7 @@ pub struct Pipelines {
     shader: Shader,
     workgroup_size: u32,
     bindings: wgpu::BindGroupLayout,
-    /// By the hash's WGSL.
+    /// The compiled shaders, keyed by the WGSL text of their hash.
     compiled: HashMap<&'static str, Passes>,
 }
 

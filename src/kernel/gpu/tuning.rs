@@ -1,4 +1,4 @@
-//! Finding what is fastest on one GPU.
+//! Finding the fastest kernel and workgroup size for one GPU.
 
 use super::{BackEnd, TuningCache};
 use crate::{
@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 const WORKGROUP_SIZES: [u32; 3] = [64, 128, 256];
-/// The least time for which a variant is timed. A GPU's clock takes some of it to rise.
+/// Each variant is timed for at least this long, because a GPU's clock speed takes a while to rise.
 const TRIAL_TIME: Duration = Duration::from_millis(200);
-/// Where a shader takes longer than this to compile, other workgroup sizes are not worth the wait.
+/// If a shader takes longer than this to compile, trying other workgroup sizes is not worth the wait.
 const SLOW_COMPILATION: Duration = Duration::from_secs(4);
 
-/// One way to run one kernel.
+/// A kernel with a workgroup size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Variant {
     pub name: KernelName,
@@ -27,17 +27,17 @@ impl Variant {
         Self { name, workgroup_size: WORKGROUP_SIZES[0] }
     }
 
-    /// `name` in every workgroup size, the untuned one first.
+    /// The kernel `name` with every workgroup size. The default size comes first.
     pub fn all(name: KernelName) -> [Self; 3] {
         WORKGROUP_SIZES.map(|workgroup_size| Self { name, workgroup_size })
     }
 }
 
-/// A variant that has passed a known answer.
+/// A variant that has passed the known-answer test.
 pub struct Tuned {
     pub variant: Variant,
     pub kernel: Box<dyn Kernel>,
-    /// Its rate is zero if it was not timed.
+    /// The variant's speed. The rate is zero if the variant was not timed.
     pub pace: Pace,
     compilation_time: Duration,
 }
@@ -48,24 +48,24 @@ impl Tuned {
     }
 }
 
-/// Chooses how one GPU runs one hash, among the variants of some kernels.
+/// Chooses the variant with which one GPU runs one hash, from the kernels in `names`.
 pub struct Tuner<'a> {
     pub back_end: &'a dyn BackEnd,
     pub hash: KeyedHash,
     pub names: &'a [KernelName],
     pub cache: &'a TuningCache,
-    /// Once it cancels, no further variant is opened, and nothing is remembered.
+    /// Once this monitor is cancelled, the tuner opens no further variant and saves nothing in the cache.
     pub monitor: &'a Monitor,
 }
 
 impl Tuner<'_> {
-    /// The variant that was chosen before, or else the fastest, with its pace.
+    /// The variant saved in the cache, or else the variant that tuning finds fastest. The variant is timed.
     pub fn best(&self, rejected: &mut Rejected) -> Option<Tuned> {
         let remembered = self.recall().and_then(|variant| self.time(variant, Duration::ZERO).ok());
         remembered.or_else(|| self.tune(rejected))
     }
 
-    /// The variant that was chosen before, or else the first that works. Nothing is timed.
+    /// The variant saved in the cache, or else the first variant that works. Nothing is timed.
     pub fn first(&self, rejected: &mut Rejected) -> Option<Tuned> {
         let remembered = self.recall().and_then(|variant| self.open(variant).ok());
         remembered.or_else(|| {
@@ -74,7 +74,8 @@ impl Tuner<'_> {
         })
     }
 
-    /// Times the kernels and then the winner's workgroup sizes, and remembers the result.
+    /// Times each kernel, then times the fastest kernel's other workgroup sizes, and saves the result in the
+    /// cache.
     pub fn tune(&self, rejected: &mut Rejected) -> Option<Tuned> {
         let time = |variant| self.unless_rejected(variant, self.time(variant, TRIAL_TIME), rejected);
         let mut best = Tuned::fastest(self.untuned_variants().filter_map(time))?;
@@ -108,7 +109,7 @@ impl Tuner<'_> {
         self.names.iter().map(|&name| Variant::untuned(name)).take_while(|_| !self.monitor.is_cancelled())
     }
 
-    /// A size beyond the device's limits just fails, and is no fault of the kernel's.
+    /// A workgroup size beyond the device's limits fails. That does not count as a fault of the kernel.
     fn time_other_sizes(&self, name: KernelName) -> impl Iterator<Item = Tuned> {
         let others = Variant::all(name).into_iter().skip(1).take_while(|_| !self.monitor.is_cancelled());
         others.filter_map(|variant| self.time(variant, TRIAL_TIME).ok())

@@ -9,18 +9,19 @@ use crate::{
 use sha3::{Digest, Keccak256};
 use std::{env, fs, path::PathBuf, time::Duration};
 
-/// A choice is made again after this long. Metal does not say when its driver has changed, and another
-/// program may have had the GPU throughout the tuning.
+/// A GPU is tuned again after this long. Metal does not report when its driver has changed, and another
+/// program may have been using the GPU during the earlier tuning.
 const LIFETIME: Duration = Duration::from_secs(14 * 24 * 3600);
 
-/// A folder with one file for each choice, so that no two processes need to merge theirs.
+/// A folder of tuning results. Each result has its own file, so two processes never need to merge their
+/// results.
 #[derive(Clone, Debug)]
 pub struct TuningCache {
-    /// Without one, every run tunes again.
+    /// If there is no folder, every run tunes again.
     pub folder: Option<PathBuf>,
 }
 
-/// The user's own.
+/// The folder that `DFMAP_CACHE` names, or else `dfmap` in the user's cache folder.
 impl Default for TuningCache {
     fn default() -> Self {
         let given = env::var_os("DFMAP_CACHE").map(PathBuf::from);
@@ -29,10 +30,10 @@ impl Default for TuningCache {
 }
 
 impl TuningCache {
-    /// The variant of one of `names` that was fastest, unless that was long ago.
+    /// The variant that was fastest among the kernels in `names`, unless that result has expired.
     pub fn recall(&self, back_end: &dyn BackEnd, hash: KeyedHash, names: &[KernelName]) -> Option<Variant> {
         let path = self.file(back_end, hash, names)?;
-        // A network file system's clock may be ahead of this one.
+        // A network file system's clock may be ahead of this machine's clock.
         let age =
             fs::metadata(&path).ok()?.modified().ok()?.elapsed().unwrap_or_else(|ahead| ahead.duration());
         let variant: Variant = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
@@ -54,7 +55,7 @@ impl TuningCache {
     }
 }
 
-/// A digest of all that could change the winner.
+/// Names the file after a digest of everything that could change which variant is fastest.
 fn file_name(device: &str, hash: KeyedHash, shaders: &[Shader]) -> String {
     let mut digest = Keccak256::new();
     digest.update(format!("{device} {hash} {}", env!("CARGO_PKG_VERSION")));

@@ -1,4 +1,4 @@
-//! Noticing a GPU that Linux has and no back end can see, as in many containers.
+//! Warning about a GPU that Linux lists but that no back end can use. This is common in containers.
 
 use std::{fs, path::Path};
 
@@ -17,8 +17,9 @@ const MESA_REMEDY: &str = "Install Mesa's Vulkan drivers: mesa-vulkan-drivers on
 const WSL_WARNING: &str = "Windows shares a GPU with WSL, but no Vulkan or OpenGL driver here can use it. Run \
     dfmap's Windows build instead";
 
-/// What to tell the user, given the root of the file system and the makers of the real GPUs that were found.
-/// Other systems than Linux have none of these files, and come with their drivers.
+/// The warnings for the user. `root` is the root of the file system, and `seen_vendors` are the makers of the
+/// real GPUs that were found. Only Linux has the files that this reads. Other systems come with working
+/// drivers.
 pub fn unseen_gpu_warnings(root: &Path, seen_vendors: &[u32]) -> Vec<String> {
     let warning = |maker, remedy| {
         format!("this machine has an {maker} GPU, but no Vulkan or OpenGL driver can use it. {remedy}")
@@ -30,7 +31,8 @@ pub fn unseen_gpu_warnings(root: &Path, seen_vendors: &[u32]) -> Vec<String> {
     if has_nvidia && !seen_vendors.contains(&NVIDIA) {
         warnings.push(warning("NVIDIA", NVIDIA_REMEDY));
     }
-    // Beside another GPU, these are most often built into the processor, and unused on purpose.
+    // If there is another GPU, an AMD or Intel GPU is usually built into the processor, and is unused on
+    // purpose.
     if seen_vendors.is_empty() && !has_nvidia {
         let makers = [(AMD, "AMD"), (INTEL, "Intel")].into_iter();
         let unseen = makers.filter(|(vendor, _)| present.contains(vendor));
