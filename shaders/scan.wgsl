@@ -1,7 +1,7 @@
-// Hashes tiles and nominates the cells that may hold a planet.
+// Hashes tiles, and reports the candidates: the cells that may hold a planet.
 //
-// Two files are appended to this one. One from field/ has the types Number and Product, and their
-// arithmetic. One from hash/ has:
+// Two files are appended to this file. A file from field/ defines the types Number and Product, and their
+// arithmetic. A file from hash/ defines:
 //
 //     Column                                                what a tile's cells with one x share
 //     fn hash_column(x: Number, least_y: Number) -> Column
@@ -18,11 +18,11 @@ struct Job {
     tiles: u32,
     // How many of `numbers` are the hash's constants.
     constants: u32,
-    // This cell is nominated whatever its hash, to show that the batch ran.
+    // This cell is reported whatever its hash, to show that the batch ran.
     probe: u32,
     // The greatest fraction() that an id below the rarity bound can have.
     bound: u32,
-    // How many nominees the output holds.
+    // How many candidates the output holds.
     capacity: u32,
 }
 
@@ -31,22 +31,22 @@ struct Tile {
     height: u32,
     // An index into `columns`.
     first_column: u32,
-    // The index in `numbers` of its least x, which its least y follows.
+    // The index in `numbers` of the tile's least x. The tile's least y comes next.
     corner: u32,
 }
 
-struct Nominee {
+struct Candidate {
     cell: u32,
     hash: Product,
 }
 
 struct Output {
     cells: atomic<u32>,
-    // May pass the capacity, which tells the host to try again with fewer cells.
+    // The number of candidates. If it exceeds the capacity, the host tries again with fewer cells.
     count: atomic<u32>,
-    // The probe's fraction(), which the host checks: a wrong one would drop planets in silence.
+    // The probe's fraction(). The host checks it, because a wrong fraction() would silently lose planets.
     probe_fraction: u32,
-    nominees: array<Nominee>,
+    candidates: array<Candidate>,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -56,10 +56,10 @@ struct Output {
 @group(0) @binding(3) var<storage, read_write> columns: array<Column>;
 @group(0) @binding(4) var<storage, read_write> output: Output;
 
-// The host writes its own choice here.
+// The host replaces this value with the workgroup size that it has chosen.
 const WORKGROUP_SIZE = 64u;
 
-// The tile that holds the column, or else the cell, with this number.
+// The tile that holds the column with this number or, unless `is_column`, the cell with this number.
 fn tile_of(index: u32, is_column: bool) -> Tile {
     var low = 0u;
     var high = job.tiles;
@@ -90,7 +90,7 @@ fn hash_columns(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workg
     }
 }
 
-// The second pass.
+// The second pass: the rest of each cell's hash.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn hash_cells(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) grid: vec3<u32>) {
     let cell = job.first_cell + id.y * grid.x * WORKGROUP_SIZE + id.x;
@@ -101,7 +101,7 @@ fn hash_cells(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgro
     let offset = cell - tile.first_cell;
     let hash = hash_cell(tile.first_column + offset / tile.height, offset % tile.height);
 
-    // The host reduces each nominee's hash, and compares all 256 bits.
+    // The host reduces each candidate's hash, and compares all 256 bits.
     let estimate = fraction(hash);
     if cell == job.probe {
         output.probe_fraction = estimate;
@@ -109,7 +109,7 @@ fn hash_cells(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgro
     if estimate <= job.bound || cell == job.probe {
         let slot = atomicAdd(&output.count, 1u);
         if slot < job.capacity {
-            output.nominees[slot] = Nominee(cell, hash);
+            output.candidates[slot] = Candidate(cell, hash);
         }
     }
     atomicAdd(&output.cells, 1u);

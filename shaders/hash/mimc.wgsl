@@ -1,11 +1,13 @@
 // MiMC, in the form that src/kernel/rounds/mimc.rs explains.
 //
-// Its constants are the state at x = 0, BASE^5, a step for each round of x's permutation, and then one for
-// each round of y's but the last. The state never needs shrinking: it stays below 512p.
+// The constants are, in order: the state at x = 0, BASE^5, a step for each round of x's permutation, and a
+// step for each round of y's permutation except the last. The state stays below 512p, so it never needs
+// shrinking.
 
-// What a cell's first round needs. With d its distance up the column, that round raises t + d to the fifth
-// power, so its result is a polynomial in d. These are its coefficients as a polynomial in d / BASE, which
-// is the variable that multiply_digit_add() gives. The highest is BASE^5 in every column.
+// What a cell's first round needs. Let d be the cell's distance up the column. The first round raises t + d
+// to the fifth power, so its result is a polynomial in d. c0 to c4 are the coefficients of that result as a
+// polynomial in d / BASE, because multiply_digit_add() multiplies by d / BASE. The highest coefficient is
+// BASE^5 in every column.
 struct Column {
     t: Number,
     c4: Number,
@@ -35,7 +37,8 @@ fn hash_column(x: Number, least_y: Number) -> Column {
     return expand_first_round(add(previous, least_y), add(current, numbers[first_cell_step()]));
 }
 
-// The coefficients of (t + d)^5 + addend, by the binomial theorem. Each turn shifts the next one in.
+// The coefficients of (t + d)^5 + addend, by the binomial theorem. Each iteration shifts the next coefficient
+// into the struct.
 fn expand_first_round(t: Number, addend: Number) -> Column {
     var column = Column();
     var power = numbers[HIGHEST_COEFFICIENT];

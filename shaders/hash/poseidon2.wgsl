@@ -1,8 +1,8 @@
 // Poseidon2: one permutation of (key, x, y, 3 * 2^64), as in src/game/hash/poseidon2.rs.
 //
-// Its constants are the key, that last word, and the 88 round constants. Fixed multipliers 0 to 3 are
-// the diagonal. A full round leaves words below 17p, and a partial round below 22p, because it shrinks
-// the sum that it adds to each.
+// The constants are, in order: the key, 3 * 2^64, and the 88 round constants. Fixed multipliers 0 to 3 are
+// the diagonal of the partial rounds' matrix. A full round leaves words below 17p. A partial round leaves
+// words below 22p, because it shrinks the sum that it adds to each word.
 
 struct State {
     a: Number,
@@ -11,7 +11,7 @@ struct State {
     d: Number,
 }
 
-// The opening matrix mixes x with y, so a column shares no work.
+// The first matrix mixes x with y, so the cells of a column share no work.
 struct Column {
     x: Number,
     least_y: Number,
@@ -52,8 +52,9 @@ fn hash_column(x: Number, least_y: Number) -> Column {
     return Column(x, least_y);
 }
 
-// The loop does one fifth power at a time, always of the first word, and a full round rotates the words
-// past it. So the code holds one copy of the fifth power, which keeps it quick to compile and to fetch.
+// Each iteration computes one fifth power, always of the first word. In a full round the words rotate through
+// that position. The shader thus holds only one copy of the fifth power, which makes it quick to compile and
+// keeps it in the instruction cache.
 fn hash_cell(column: u32, distance: u32) -> Product {
     var s = full_mix(State(numbers[0], columns[column].x, moved(columns[column].least_y, distance), numbers[1]));
     for (var i = 0u; FIRST_ROUND_CONSTANT + i < job.constants; i++) {

@@ -89,7 +89,7 @@ impl Batch {
 
     /// Takes a cell that passed a kernel's quick, approximate comparison with the bound. Adds the cell to
     /// `result` if it is the probe or a true hit.
-    pub fn nominate(&self, result: &mut BatchResult, cell: u32, id: LocationId) {
+    pub fn add_candidate(&self, result: &mut BatchResult, cell: u32, id: LocationId) {
         if cell == self.probe() {
             result.probe = Some(id);
         }

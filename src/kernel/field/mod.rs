@@ -1,7 +1,10 @@
-//! Arithmetic modulo p on the CPU, with one back end for each kind of multiplier. Nothing here knows a hash.
+//! Arithmetic modulo the prime p on the CPU, with one implementation for each kind of multiply instruction.
+//! Nothing here depends on a particular hash.
 //!
-//! Numbers are in Montgomery form, and are reduced only as far as is needed: each may be several times
-//! p. A back end states how large its numbers may be in a [`Headroom`], and `rounds` keeps within that.
+//! Numbers are in Montgomery form: x is stored as x * R modulo p, where R is a power of two. To save time
+//! they are not fully reduced, so a number may be several times p. Each implementation states in a
+//! [`Headroom`] how large its numbers may be, and the code in `rounds` keeps within that limit. To *shrink* a
+//! number is to subtract a multiple of p, which leaves the number below about 2p.
 
 pub mod ifma;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
@@ -15,14 +18,15 @@ pub use radix::{Radix, Words, words_of};
 
 /// Arithmetic on [`Self::LANES`] numbers at once.
 ///
-/// A value of the type is proof that this processor has its instructions. Mark each operation
-/// `#[inline(always)]`, so that it becomes part of the function that [`Self::enable`] compiles.
+/// Only [`Self::detect`] creates a value of the type, so having a value proves that this processor has the
+/// instructions. Mark each operation `#[inline(always)]`, so that it becomes part of the function that
+/// [`Self::enable`] compiles.
 pub trait Field: Copy + Send + 'static {
     const RADIX: Radix;
     const LANES: usize;
     const HEADROOM: Headroom;
 
-    /// One number, as digits, lowest first.
+    /// One number, as limbs, lowest first.
     type Limbs: Copy + Default + Send + AsRef<[u64]> + AsMut<[u64]>;
     /// One number in each lane.
     type Number: Copy + Send;
@@ -57,7 +61,7 @@ pub trait Field: Copy + Send + 'static {
 
     fn set_lane(number: &mut Self::Number, lane: usize, limbs: &Self::Limbs);
 
-    /// Sets `result` to the sum of from two to five terms.
+    /// Sets `result` to the sum of two to five terms.
     fn sum<const TERMS: usize>(self, result: &mut Self::Number, terms: [&Self::Number; TERMS]);
 
     /// a += constant, where the constant is below p.
@@ -78,11 +82,11 @@ pub trait Field: Copy + Send + 'static {
     /// Makes a number small, without changing it modulo p.
     fn shrink(self, a: &mut Self::Number);
 
-    /// Leaves Montgomery form. The result is below 2p.
+    /// Converts a number out of Montgomery form. The result is below 2p.
     fn unscale(self, a: &mut Self::Number);
 }
 
-/// How large a back end's numbers may be, and how large its results are. All are multiples of p.
+/// How large an implementation's numbers may be, and how large its results are. Every bound is in units of p.
 #[derive(Clone, Copy, Debug)]
 pub struct Headroom {
     /// Every operand and result must be below this.
@@ -100,12 +104,12 @@ pub struct Headroom {
 }
 
 impl Headroom {
-    /// The bound of a product, from the bounds of its factors.
+    /// The bound on a product, given the bounds on its factors.
     pub const fn product(self, a: f64, b: f64) -> f64 {
         a * b / self.factor + self.product_excess
     }
 
-    /// The bound of an operation's result, when what it adds up is below `total`.
+    /// The bound on the result of an operation whose terms add up to less than `total`.
     pub const fn sum(self, total: f64) -> f64 {
         if self.shrinks_every_sum { self.shrunk } else { total }
     }

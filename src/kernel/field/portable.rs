@@ -1,22 +1,25 @@
-//! Plain Rust for any processor: four limbs of 64 bits, so R = 2^256 and R / p > 5.29.
+//! Arithmetic in plain Rust, for any processor. A number has four limbs of 64 bits, so R = 2^256 and R / p >
+//! 5.29.
 //!
-//! That leaves so little room that every sum is shrunk at once, below 1.17p. A product reduces to less
-//! than ab / R + 3.05p, with no final subtraction. So the square, fourth and fifth powers of a sum are
-//! below 3.31p, 5.13p and 4.19p, and all fit in R. More limbs would leave more room, but their extra
-//! multiplications cost more than the shrinking does.
+//! There is so little room above p that every sum is immediately shrunk to below 1.17p. A product is reduced
+//! to less than ab / R + 3.05p, with no final subtraction. The square, fourth power and fifth power of a sum
+//! are therefore below 3.31p, 5.13p and 4.19p, which are all below R. More limbs would leave more room, but
+//! their extra multiplications cost more than the shrinking does.
 
 use super::{Field, Headroom, Radix, Words};
 use std::array;
 
 const RADIX: Radix = Radix { bits: 64, limbs: 4 };
 const P: Number = RADIX.modulus();
-/// What a unit in each of the three lowest limbs is worth in the fourth. They sum to less than 2.05p.
+/// Reduction removes each of the three lowest limbs, and adds that limb times its constant here, starting at
+/// the fourth limb. The three constants add up to less than 2.05p.
 const JUMPS: [Number; 3] = [RADIX.limb_inverse(3), RADIX.limb_inverse(2), RADIX.limb_inverse(1)];
 
 type Number = [u64; 4];
 
-/// For each value of a sum's carry and top five bits, minus the greatest multiple of p that is sure
-/// to fit, modulo R. Adding that leaves less than p + 2^251 + 2^196, which is below 1.17p.
+/// A table for shrinking a sum, indexed by the sum's carry and its top five bits. Each entry is -kp modulo R,
+/// where kp is the greatest multiple of p that is certainly no larger than the sum. Adding the entry leaves
+/// less than p + 2^251 + 2^196, which is below 1.17p.
 pub(in crate::kernel) static SHRINK: [Number; 64] = {
     let mut table = [[0; 4]; 64];
     let mut top = 0;
@@ -35,10 +38,11 @@ pub(in crate::kernel) static SHRINK: [Number; 64] = {
     table
 };
 
-/// It has `LANES` hashes in flight, so that one multiplies while another waits for its carries.
+/// Works on `LANES` numbers in turn, so that the processor can multiply one number while another waits for
+/// its carries.
 #[derive(Clone, Copy)]
 pub struct Portable<const LANES: usize = 8> {
-    /// [`JUMPS`], read through a pointer. As constants, each would take an instruction and a register.
+    /// [`JUMPS`], read through a pointer. Each immediate constant would cost an instruction and a register.
     jumps: &'static [Number; 3],
 }
 
@@ -171,7 +175,7 @@ fn multiply(a: &Number, b: &Number) -> [u64; 8] {
     t
 }
 
-/// Each of the four limbs adds less than p to the product, and so does Montgomery's step.
+/// Each of the four limbs adds less than p to the product, and the Montgomery step adds less than p.
 #[inline(always)]
 fn multiply_fixed(a: &Number, table: &[Number; 4]) -> Number {
     let mut low = [0; 4];
@@ -217,8 +221,8 @@ fn square(a: &Number) -> [u64; 8] {
     t
 }
 
-/// Returns t / R modulo p, below t / R + 3.05p. The three lowest limbs jump to the fourth, each by its
-/// own constant, and one step of Montgomery's clears that.
+/// Returns t / R modulo p, below t / R + 3.05p. The three lowest limbs are moved up to the fourth limb with
+/// [`JUMPS`], and one Montgomery step then clears the fourth limb.
 #[inline(always)]
 fn reduce(t: [u64; 8], jumps: &[Number; 3]) -> Number {
     let mut low = [0; 4];
@@ -229,8 +233,8 @@ fn reduce(t: [u64; 8], jumps: &[Number; 3]) -> Number {
         let mut weight = 0;
         for i in 0..3 {
             let (sum, overflow) = column.overflowing_add(u128::from(t[i]) * u128::from(jumps[i][j]));
-            // The column starts below 2^66, so small constants cannot overflow it. The compiler
-            // settles this test, and drops their carries.
+            // The column starts below 2^66, so small constants cannot overflow it. The compiler evaluates
+            // this condition, and leaves out the carries that cannot happen.
             weight += u128::from(JUMPS[i][j]);
             overflows += u64::from(overflow && weight > (1 << 64) - 4);
             column = sum;
@@ -241,8 +245,8 @@ fn reduce(t: [u64; 8], jumps: &[Number; 3]) -> Number {
     montgomery_step(low, t[7] + carry as u64)
 }
 
-/// Adds the multiple of p that clears the lowest of five limbs, and returns the other four. In debug
-/// builds, panics if they overflow.
+/// Adds the multiple of p that clears the lowest of five limbs, and returns the other four limbs. In debug
+/// builds, panics if those limbs overflow.
 #[inline(always)]
 fn montgomery_step(low: Number, top: u64) -> Number {
     let [_, a, b, c, high] = add_row(low, low[0].wrapping_mul(RADIX.minus_inverse()), &P);
@@ -267,7 +271,7 @@ mod tests {
     }
 
     #[test]
-    fn the_constants_bear_out_the_headroom() {
+    fn the_constants_agree_with_the_stated_headroom() {
         let in_multiples_of_p = |top_limb: u64| top_limb as f64 / P[3] as f64;
         let jumps: f64 = JUMPS.iter().map(|jump| in_multiples_of_p(jump[3])).sum();
         assert!(1.0001 + jumps < <Portable>::HEADROOM.product_excess);

@@ -1,4 +1,4 @@
-//! Field elements as limbs in Montgomery form, which is how every kernel holds them.
+//! Converting field elements to and from limbs in Montgomery form, which is how every kernel stores them.
 
 use crate::game::hash::{Fr, LocationId};
 use ark_ff::{BigInt, BigInteger, Field, PrimeField};
@@ -7,7 +7,7 @@ use std::iter;
 /// A 256-bit number, lowest word first.
 pub type Words = [u64; 4];
 
-/// Numbers as `limbs` digits of `bits` bits, lowest first. The Montgomery factor R is
+/// A way to store a number: as `limbs` digits of `bits` bits each, lowest first. The Montgomery factor R is
 /// 2^(bits * limbs).
 #[derive(Clone, Copy, Debug)]
 pub struct Radix {
@@ -45,7 +45,7 @@ impl Radix {
         self.split(&Fr::MODULUS.0)
     }
 
-    /// The limbs of R - p. Adding that is subtracting p, once the multiple of R is dropped.
+    /// The limbs of R - p. Adding this number and dropping the carry out of the top limb subtracts p.
     pub const fn minus_modulus<const LIMBS: usize>(self) -> [u64; LIMBS] {
         let mut limbs = self.modulus::<LIMBS>();
         let mut index = 0;
@@ -63,7 +63,8 @@ impl Radix {
         Fr::INV & self.mask()
     }
 
-    /// 2^-bits modulo p, to this power. Each step adds the multiple of p that clears the lowest limb.
+    /// 2^(-bits * power) modulo p. Each step adds the multiple of p that clears the lowest limb, and then
+    /// drops that limb.
     pub const fn limb_inverse<const LIMBS: usize>(self, power: u32) -> [u64; LIMBS] {
         if power == 0 {
             return self.split(&[1, 0, 0, 0]);
@@ -106,18 +107,20 @@ impl Radix {
         run.take(count as usize).map(|value| value.into_bigint().0)
     }
 
-    /// For multiplying by a fixed `multiplier` at about half the usual cost: entry j is
-    /// multiplier * 2^(bits * (j + 1)) modulo p.
+    /// A table for multiplying by a fixed `multiplier` at about half the usual cost. Entry j is multiplier *
+    /// 2^(bits * (j + 1)) modulo p.
     ///
-    /// The sum of each limb of a number times its entry is the product, times 2^bits. So one step of
-    /// Montgomery's reduction finishes it, where a product of two variables needs one for each limb.
+    /// Multiply each limb of a number by its entry, and add the results: that gives the product times 2^bits.
+    /// So a single step of Montgomery reduction finishes the product. A product of two variables needs a step
+    /// for each limb.
     pub fn multiplier_table(self, multiplier: Fr) -> Vec<Words> {
         let base = self.base();
         let entries = iter::successors(Some(multiplier * base), |entry| Some(*entry * base));
         entries.take(self.limbs).map(|entry| entry.into_bigint().0).collect()
     }
 
-    /// The id that these limbs stand for, if they are a plain number below 2p.
+    /// The id that these limbs hold. The limbs must be out of Montgomery form. Returns `None` unless their
+    /// value is below 2p.
     pub fn id(self, limbs: impl DoubleEndedIterator<Item = u64>) -> Option<LocationId> {
         let mut number = BigInt::<4>::zero();
         for limb in limbs.rev() {

@@ -1,4 +1,5 @@
-//! Every back end against plain big integers, on the numbers where carries go wrong.
+//! Checks every implementation of the arithmetic against plain big integers, on numbers that are likely to
+//! expose a wrong carry.
 
 use super::{
     Field,
@@ -12,7 +13,7 @@ use rand_pcg::Pcg32;
 
 const TRIALS: usize = 300;
 
-/// `multiple` times p, to a millionth of p.
+/// `multiple` times p, rounded to a millionth of p.
 fn times_p(multiple: f64) -> BigUint {
     modulus() * (multiple * 1e6).round() as u64 / 1_000_000_u32
 }
@@ -41,8 +42,8 @@ struct Operand<F: Field> {
 }
 
 impl<F: Field> Checker<F> {
-    /// A value below `bound` times p: one whose limbs are mostly zero or full, or one beside a
-    /// multiple of p, or the greatest.
+    /// An edge case below `bound` times p: a value whose limbs are mostly zero or full, a value next to a
+    /// multiple of p, or the greatest value.
     fn edge_value(&mut self, bound: f64) -> BigUint {
         let greatest = times_p(bound) - 1_u8;
         let mut limbs = limbs_of::<F>(&greatest);
@@ -124,7 +125,8 @@ impl<F: Field> Checker<F> {
         Self::check(&a.number, product_bound, |lane| a.at(lane) * b.at(lane) / factor);
     }
 
-    /// Where room is tight, a fifth power multiplies larger numbers than `products` can give both sides.
+    /// With little headroom, a fifth power multiplies a large number by a small number. `products` cannot
+    /// test that, because it gives both factors the same bound.
     fn unequal_products(&mut self) {
         let headroom = F::HEADROOM;
         let factor = F::RADIX.factor();
@@ -143,7 +145,7 @@ impl<F: Field> Checker<F> {
         Self::check(&large.number, headroom.product(bound, headroom.shrunk), expected);
     }
 
-    /// The table need not be a real multiplier's, so its entries are edge values too.
+    /// The table need not belong to a real multiplier, so its entries are edge cases too.
     fn fixed_products(&mut self) {
         let headroom = F::HEADROOM;
         let entries: Vec<_> = (0..F::RADIX.limbs).map(|_| Fr::from(self.edge_value(1.0))).collect();
@@ -169,7 +171,7 @@ impl<F: Field> Checker<F> {
         Self::check(&a.number, F::HEADROOM.shrunk, |lane| a.at(lane));
     }
 
-    /// Feeds each operation's results to the others, which would show limbs that creep upwards.
+    /// Feeds each operation's results to the other operations many times, to catch limbs that slowly grow.
     fn iterated(&mut self) {
         let field = self.field;
         let multiplier = Fr::from(self.edge_value(1.0));
@@ -194,7 +196,7 @@ impl<F: Field> Checker<F> {
 }
 
 impl<F: Field> Operand<F> {
-    /// What a lane held at first, as a plain element.
+    /// The value that a lane was created with, as a field element.
     fn at(&self, lane: usize) -> Fr {
         self.values[lane].clone().into()
     }

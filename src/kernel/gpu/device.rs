@@ -154,7 +154,7 @@ impl GpuKernel {
             return Ok(());
         }
         if cells.end - cells.start <= HIT_CAPACITY {
-            return Err(Fault::Wrong("it nominated more cells than it was given".into()));
+            return Err(Fault::Wrong("it reported more cells than it was given".into()));
         }
         let middle = cells.start.midpoint(cells.end);
         for half in [cells.start..middle, middle..cells.end] {

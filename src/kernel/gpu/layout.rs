@@ -139,7 +139,7 @@ impl Layout {
         let count = output[1];
         let probe_fraction = output[2];
         if count > cells {
-            return Err(Fault::Wrong(format!("it nominated {count} of {cells} cells")));
+            return Err(Fault::Wrong(format!("it reported {count} of {cells} cells")));
         }
         if count > HIT_CAPACITY {
             return Ok(false);
@@ -155,7 +155,7 @@ impl Layout {
             if cell == batch.probe() && (probe_fraction >> FRACTION_BITS != 0 || excess() > FRACTION_MARGIN) {
                 return Err(Fault::Wrong("it compares hashes with the bound wrongly".into()));
             }
-            batch.nominate(result, cell, id);
+            batch.add_candidate(result, cell, id);
         }
         Ok(true)
     }

@@ -33,19 +33,19 @@ impl<'a> Collector<'a> {
         &self.bound
     }
 
-    /// Counts a cell. Its `id` is worked out only if it is a candidate or the probe.
+    /// Counts a cell as hashed. `id` is called only if the cell is a candidate or the probe.
     #[inline(always)]
     pub fn report(&mut self, cell: u32, is_candidate: bool, id: impl FnOnce() -> Option<LocationId>) {
         self.result.cells += 1;
         if is_candidate || cell == self.probe {
-            self.nominate(cell, id());
+            self.add_candidate(cell, id());
         }
     }
 
     #[cold]
-    fn nominate(&mut self, cell: u32, id: Option<LocationId>) {
+    fn add_candidate(&mut self, cell: u32, id: Option<LocationId>) {
         match id {
-            Some(id) => self.batch.nominate(&mut self.result, cell, id),
+            Some(id) => self.batch.add_candidate(&mut self.result, cell, id),
             None => self.fault = Some(Fault::Wrong("a hash is out of range".into())),
         }
     }
@@ -55,9 +55,10 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// Takes ids out of Montgomery form, and returns a bit for each lane that may be below the bound.
+/// Converts ids out of Montgomery form, and returns a bit for each lane whose id may be below the bound.
 ///
-/// A hit is a number below the bound, or that plus p. The top limb rules out most others.
+/// The ids are below 2p, so a hit is either below the bound, or between p and p plus the bound. Comparing
+/// only the top limb rules out nearly every other id.
 pub fn candidates<F: Field>(field: F, ids: &mut F::Number, bound: &Words) -> u64 {
     let top = F::RADIX.limbs - 1;
     let top_of_bound = F::RADIX.limb(bound, top);

@@ -1,4 +1,4 @@
-//! MiMC in its cheapest form.
+//! MiMC, rearranged to be as cheap as possible to compute.
 //!
 //! A round turns `(l, r)` into `(r + (l + k + c[i])^5, l)`. Kernels track `t[i] = l[i] + k + c[i]`
 //! instead, the value that is raised to the fifth power. Since `r[i]` is `l[i - 1]`,
@@ -7,10 +7,11 @@
 //! t[i + 1] = t[i - 1] + t[i]^5 + step[i],    step[i] = (k + c[i + 1]) - (k + c[i - 1])
 //! ```
 //!
-//! which is one sum a round, and joins the last multiplication's carry chain. Before the first
-//! round and after the last, k + c is taken as zero.
+//! That needs only one sum in each round, and the sum shares the carries of the round's last multiplication.
+//! Before the first round and after the last round, k + c is taken as zero.
 //!
-//! A layer's permutation is done once, and x's once for each column. Only y's is done for each cell.
+//! The hash runs one permutation for each input. The permutation for a layer, in forks that have layers, runs
+//! once. The permutation for x runs once for each column. Only the permutation for y runs for every cell.
 
 #[cfg(target_arch = "x86_64")]
 mod fma;
@@ -42,10 +43,10 @@ struct Schedule {
     start_previous: Fr,
     /// t[0] for the column at x = 0: l + k.
     start_current: Fr,
-    /// From (r, l + k + x), these lead to (l + k, r) after x's permutation.
+    /// The steps of x's permutation. They turn (r, l + k + x) into the new (l + k, r).
     column_steps: Vec<Fr>,
-    /// From (r, l + k + y), these lead to a pair that ends in the id. The permutation's last
-    /// round does not change the id, and is left out.
+    /// The steps of y's permutation. They turn (r, l + k + y) into a pair whose second number is the id. The
+    /// permutation's last round does not change the id, so that round is left out.
     cell_steps: Vec<Fr>,
 }
 

@@ -1,6 +1,7 @@
-//! Each hash in the form that is cheapest to compute, with one file for each hash.
+//! The rounds of each hash, rearranged to be as cheap as possible to compute. Each hash has its own file.
 //!
-//! A file has the hash's rounds for the CPU, written once for every arithmetic, and says what its shader needs.
+//! That file has the hash's rounds for the CPU, which are generic over the arithmetic. It also prepares the
+//! constants for the hash's shader.
 
 mod collector;
 pub mod mimc;
@@ -18,7 +19,8 @@ use crate::{
 
 /// A hash with its key, ready to run on the CPU.
 pub trait Rounds: Send {
-    /// Hashes each of a tile's cells, and reports it. The tile's first cell has the number `first_cell`.
+    /// Hashes every cell of a tile, and reports each cell to `collector`. The tile's first cell has the
+    /// number `first_cell`.
     fn hash_tile(&self, tile: Rect, first_cell: u32, collector: &mut Collector);
 }
 
@@ -27,13 +29,14 @@ pub trait Rounds: Send {
 pub struct ShaderRounds {
     /// The WGSL that `shaders/scan.wgsl` needs from a hash.
     pub source: &'static str,
-    /// What the shader finds at the start of its `numbers`.
+    /// The constants at the start of the shader's `numbers` buffer.
     pub constants: Vec<Fr>,
-    /// How many numbers its type `Column` holds.
+    /// How many numbers the shader's `Column` type holds.
     pub numbers_per_column: usize,
 }
 
-/// MiMC runs on `lanes`, which may be the field's own, and any other hash on `field`.
+/// Prepares a hash for the CPU. MiMC runs on `lanes`, which may be built on `field`. Any other hash runs on
+/// `field`.
 pub fn for_cpu(field: impl Field, lanes: impl mimc::Lanes, hash: KeyedHash) -> Box<dyn Rounds> {
     match hash {
         KeyedHash::Mimc(hash) => Box::new(mimc::CpuRounds::new(lanes, hash)),
@@ -48,7 +51,8 @@ pub fn for_shader(hash: KeyedHash, radix: Radix) -> ShaderRounds {
     }
 }
 
-/// Every constant by which a hash's shader multiplies. The generator writes a function for each.
+/// Every constant by which a hash's shader multiplies. The shader generator writes a function for each
+/// constant.
 pub const FIXED_MULTIPLIERS: &[Fr] = &crate::game::hash::Poseidon2::DIAGONAL;
 
 /// The Montgomery forms of `values`, each below p.

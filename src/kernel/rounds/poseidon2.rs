@@ -1,15 +1,16 @@
-//! Poseidon2 in its cheapest form.
+//! Poseidon2, rearranged to be as cheap as possible to compute.
 //!
-//! An id is one permutation of (key, x, y, 3 * 2^64), whose opening matrix mixes x and y into every
-//! word. So a column shares nothing, but two things are still cheaper than in the reference:
+//! An id is one permutation of the four words (key, x, y, 3 * 2^64). The permutation starts with a matrix
+//! that mixes x and y into every word, so the cells of a column share no work. Two things are still cheaper
+//! than in the reference:
 //!
 //! - The first round's four fifth powers depend only on 7x + y, 6x + y, 3x + 5y and x + 4y. On the CPU
 //!   they come from tables, of about 28n entries for a tile of n by n cells.
 //! - The products by the diagonal are by fixed multipliers, which cost about half as much as others.
 //!
-//! Two things make numbers grow. A full round's matrix multiplies their bound by 16, and the next
-//! fifth power brings it down again if there is room for it. A partial round adds the sum of the words
-//! to each of them, so that sum more than triples from round to round until it is shrunk.
+//! Numbers grow in two ways. A full round's matrix multiplies their bound by 16, and the next fifth power
+//! reduces them again if the arithmetic has enough headroom. A partial round adds the sum of the words to
+//! each word, so that sum more than triples in each round until it is shrunk.
 
 use super::{Collector, Rounds, ShaderRounds, collector, encode};
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 };
 use std::array;
 
-/// How far each word moves, after the opening matrix, when x or y goes up by one.
+/// How much each word increases, after the first matrix, when x or y goes up by one.
 const X_STRIDES: [usize; 4] = [7, 6, 3, 1];
 const Y_STRIDES: [usize; 4] = [1, 1, 5, 4];
 
@@ -46,19 +47,20 @@ struct Registers<F: Field> {
 pub struct CpuRounds<F: Field> {
     field: F,
     hash: Poseidon2,
-    /// The constants of the full rounds after the first, four to a round.
+    /// The constants of the full rounds that follow the first round. Each round has four constants.
     initial: Vec<F::Limbs>,
     partial: Vec<F::Limbs>,
     terminal: Vec<F::Limbs>,
     diagonal: [F::Multiplier; 4],
-    /// Each lane's own number, and the number of lanes.
+    /// The index of each lane, as a field element. `lane_count` is the number of lanes.
     lane_numbers: F::Number,
     lane_count: F::Limbs,
 }
 
 impl<F: Field> CpuRounds<F> {
-    /// With room for 1,000p, a full round's results need no shrinking: they are below 32p, and their
-    /// fifth powers below 2p. The partial rounds' sum stays below 500p if every third is shrunk.
+    /// If numbers may be as large as 1,000p, a full round's results need no shrinking: they are below 32p,
+    /// and their fifth powers are below 2p. The partial rounds' sum stays below 500p if it is shrunk in every
+    /// third round.
     const HAS_ROOM: bool = F::HEADROOM.capacity >= 1000.0;
     const PARTIAL_ROUNDS_BETWEEN_SHRINKS: usize = if Self::HAS_ROOM { 3 } else { 1 };
 
@@ -81,7 +83,8 @@ impl<F: Field> CpuRounds<F> {
         }
     }
 
-    /// For each word, its fifth power in the first round, for every value that it takes in the tile.
+    /// A table for each word, holding the word's fifth power in the first round for every value that the word
+    /// takes in the tile.
     fn first_powers(&self, scratch: &mut [F::Number; 4], tile: Rect) -> [Vec<F::Limbs>; 4] {
         let field = self.field;
         let corner = Poseidon2::mix(first_state(self.hash, tile.x0, tile.y0));
@@ -108,7 +111,7 @@ impl<F: Field> CpuRounds<F> {
         })
     }
 
-    /// One round for every four constants.
+    /// Runs one full round for every four constants.
     #[inline(never)]
     fn full_rounds(&self, registers: &mut Registers<F>, constants: &[F::Limbs]) {
         self.field.enable(
@@ -148,7 +151,7 @@ impl<F: Field> CpuRounds<F> {
         );
     }
 
-    /// [`Poseidon2::mix`], with the same names.
+    /// The full rounds' matrix. The variables have the same names as in [`Poseidon2::mix`].
     #[inline(never)]
     fn mix(&self, Registers { state, scratch }: &mut Registers<F>) {
         let field = self.field;
@@ -182,14 +185,15 @@ impl<F: Field> CpuRounds<F> {
     }
 }
 
-/// Where a word's table has the cell that is this many columns and rows from the tile's corner.
+/// The index, in a word's table, of the cell that is this many columns and rows from the tile's corner.
 fn table_index(word: usize, column: usize, row: usize) -> usize {
     X_STRIDES[word] * column + Y_STRIDES[word] * row
 }
 
 /// The column and row of each of a tile's cells, counted from its corner, by x and then by y.
 ///
-/// It never ends: after the last cell it starts again, so that spare lanes too get numbers within bounds.
+/// After the last cell, the sequence starts again. Lanes with no cell left to hash thus still get valid
+/// numbers.
 struct Offsets {
     width: usize,
     height: usize,

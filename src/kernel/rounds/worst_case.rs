@@ -1,8 +1,8 @@
-//! The proof that every hash keeps within every field's headroom.
+//! Proves that no hash ever produces a number that is too large for the arithmetic.
 //!
-//! The real rounds run on a stand-in for a field, whose "numbers" are upper bounds, as multiples of p.
-//! Each operation follows the bounds that the field states, and panics if one reaches its capacity.
-//! The tests in `field` show that the fields keep to what they state.
+//! The real rounds run on a stand-in for the arithmetic, whose "numbers" are upper bounds, in units of p.
+//! Each operation computes its result's bound from the arithmetic's `Headroom`, and panics if the bound
+//! reaches the capacity. The tests in `field` show that each arithmetic keeps to its `Headroom`.
 
 use super::{
     Collector, for_cpu,
@@ -45,7 +45,7 @@ impl<F: Field> Field for WorstCase<F> {
     const LANES: usize = 1;
     const HEADROOM: Headroom = F::HEADROOM;
 
-    /// The bits of a bound.
+    /// A bound, stored as the bits of an `f64`.
     type Limbs = [u64; 1];
     type Number = f64;
     type Multiplier = ();

@@ -1,11 +1,12 @@
-//! IFMA, the 52-bit multiply-add: five limbs of 52 bits, so R = 2^260 and R / p > 84.
+//! Arithmetic with IFMA, x86's 52-bit multiply-add. A number has five limbs of 52 bits, so R = 2^260 and R /
+//! p > 84.
 //!
-//! Every number is below R, and the low 52 bits of each limb are its digit. The multiplier reads only
-//! those bits, so the bits above may hold what has already been carried to the next limb.
-//! No accumulator takes more than 32 terms below 2^52, so none overflows.
+//! Every number is below R, and the low 52 bits of each limb are that limb's digit. The multiply instruction
+//! reads only those bits, so the higher bits need not be cleared after they have been carried to the next
+//! limb. No accumulator adds more than 32 terms, each below 2^52, so no accumulator overflows.
 //!
-//! The arithmetic is written over [`Vector`], so that it is the same source for real instructions and
-//! for the [`Model`] of them, which runs on any processor.
+//! The arithmetic is generic over [`Vector`]. The same source therefore runs on the real instructions and on
+//! a software [`Model`] of them, which any processor can test.
 
 mod vector;
 
@@ -22,9 +23,11 @@ const MINUS_P: [u64; 5] = RADIX.minus_modulus();
 /// 2^-52 modulo p, which is below p / 8.
 const RHO: [u64; 5] = RADIX.limb_inverse(1);
 
-/// Vectors whose instructions alternate, to hide the multiplier's latency. More would spill.
+/// How many vectors have their instructions interleaved, to hide the latency of multiplying. With more
+/// vectors, values would spill from registers to memory.
 const WAYS: usize = 2;
-/// Groups of `WAYS` vectors, which take turns: one's carry chain runs beside the other's multiplications.
+/// How many groups of `WAYS` vectors take turns. While one group waits for its carries, the other group
+/// multiplies.
 const GROUPS: usize = 2;
 
 /// One limb of every number in a group.
@@ -34,7 +37,8 @@ type Digits<V> = [Limb<V>; 5];
 #[derive(Clone, Copy)]
 pub struct Ifma<V>(PhantomData<V>);
 
-/// Hides the count from the compiler. Unrolled, the groups would be mixed, and would compete for registers.
+/// The indices of the groups, with their count hidden from the compiler. If the compiler unrolled the loop,
+/// it would mix the groups' instructions, and the groups would compete for registers.
 #[inline(always)]
 fn groups() -> Range<usize> {
     0..black_box(GROUPS).min(GROUPS)
@@ -132,7 +136,7 @@ impl<V: Vector> Field for Ifma<V> {
         }
     }
 
-    /// Each of the five digits adds less than p to the product, and so does Montgomery's step.
+    /// Each of the five digits adds less than p to the product, and the Montgomery step adds less than p.
     #[inline(always)]
     fn multiply_fixed_add(self, a: &mut Self::Number, table: &[[u64; 5]; 5], addend: &Self::Number) {
         for group in groups() {
@@ -145,8 +149,8 @@ impl<V: Vector> Field for Ifma<V> {
         }
     }
 
-    /// Subtracts q * p, for q = floor(84 * top digit / 2^52). As 84 < R / p < 84.7, q is at most a / p,
-    /// and short of it by less than 1.7.
+    /// Subtracts q * p, where q = floor(84 * top digit / 2^52). Since 84 < R / p < 84.7, q is at most a / p,
+    /// and more than a / p - 1.7.
     #[inline(always)]
     fn shrink(self, a: &mut Self::Number) {
         for group in groups() {
@@ -158,7 +162,7 @@ impl<V: Vector> Field for Ifma<V> {
         }
     }
 
-    /// A number over R is below 1, so the result is below 9p / 8 + 1.
+    /// A number divided by R is below 1, so the result is below 9p / 8 + 1.
     #[inline(always)]
     fn unscale(self, a: &mut Self::Number) {
         for group in groups() {
@@ -196,10 +200,10 @@ fn multiply_add<V: Vector>(a: &Digits<V>, b: &Digits<V>, mut t: [Limb<V>; 10]) -
 
 /// Returns t / R modulo p, below t / R + 9p / 8.
 ///
-/// Four steps replace the lowest digit d by d * RHO one limb up (Domb's "Logjumps"). That needs
-/// no factor computed first, and so halves the chain of dependent multiplications. After the
-/// division by R, the last of these has added less than RHO and the others next to nothing.
-/// The fifth step is Montgomery's, and adds less than p.
+/// Each of the first four steps removes the lowest digit d, and adds d * RHO one limb higher (Domb's
+/// "Logjumps"). Unlike a Montgomery step, such a jump need not compute a factor first, so the chain of
+/// dependent multiplications is half as long. After the division by R, the last jump has added less than RHO,
+/// and the earlier jumps almost nothing. The fifth step is a Montgomery step, which adds less than p.
 #[inline(always)]
 fn reduce<V: Vector>(mut t: [Limb<V>; 10]) -> Digits<V> {
     for i in 0..4 {
@@ -229,7 +233,8 @@ fn carry<V: Vector>(mut a: Digits<V>) -> Digits<V> {
     a
 }
 
-/// In debug builds, panics if a result is R or more. The multiplier would drop its top bits in silence.
+/// In debug builds, panics if a result is R or more. The multiply instruction would silently ignore the top
+/// bits of such a result.
 #[inline(always)]
 fn checked<V: Vector>(a: Digits<V>) -> Digits<V> {
     if cfg!(debug_assertions) {
@@ -239,7 +244,7 @@ fn checked<V: Vector>(a: Digits<V>) -> Digits<V> {
     a
 }
 
-/// A number's digits alone, with zeros above them.
+/// A number's digits with their higher bits cleared, padded with zero limbs.
 #[inline(always)]
 fn digits<V: Vector, const LIMBS: usize>(a: &Digits<V>) -> [Limb<V>; LIMBS] {
     let mut t = [splat(0); LIMBS];
@@ -282,7 +287,8 @@ macro_rules! each_way {
             let mut result = splat(0);
             for way in 0..WAYS {
                 $(let $limb = $limb[way];)*
-                // SAFETY: this module's code runs only through an `Ifma`, which proves the features.
+                // SAFETY: this module's code runs only through an `Ifma`, which exists only if the processor
+                // has the instructions.
                 result[way] = unsafe { $instruction };
             }
             result
@@ -307,7 +313,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_constants_bear_out_the_headroom() {
+    fn the_constants_agree_with_the_stated_headroom() {
         let factor = 2_f64.powi(52) / (P[4] + 1) as f64;
         assert!((Ifma::<Model>::HEADROOM.factor..84.69).contains(&factor));
         assert!(RHO[4] + 1 < P[4] / 8);

@@ -134,7 +134,8 @@ mod x86 {
     }
 }
 
-/// A vector that is computed lane by lane. It is for tests, and panics where a real sum would wrap.
+/// A software model of a vector, for tests. It computes one lane at a time, and panics where a real sum would
+/// wrap around.
 #[derive(Clone, Copy)]
 pub struct Model<const LANES: usize = 8>([u64; LANES]);
 

@@ -10,8 +10,8 @@ pub fn are_supported() -> bool {
     is_x86_feature_detected!("avx2")
 }
 
-/// The product of the lanes' low 32 bits. Given the intrinsic, LLVM rewrites many of these as
-/// full 64-bit multiplications, which take three instructions each.
+/// The product of the lanes' low 32 bits. This is inline assembly because LLVM rewrites many uses of the
+/// intrinsic as full 64-bit multiplications, which take three instructions each.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn vpmuludq(a: Vector, b: Vector) -> Vector {

@@ -1,8 +1,8 @@
-//! For vectors that multiply 32 bits by 32, in AVX2, NEON and WebAssembly: nine limbs of 30 bits in
-//! 64-bit lanes, so R = 2^270 and R / p > 86,000.
+//! Arithmetic for vectors that multiply 32 bits by 32 bits, as AVX2, NEON and WebAssembly do. A number has
+//! nine limbs of 30 bits in 64-bit lanes, so R = 2^270 and R / p > 86,000.
 //!
-//! Every number has digits below 2^30, and a top digit below 2^24, which makes room for 1,354p.
-//! The tests show that no accumulator overflows with such digits.
+//! Every number has digits below 2^30, and a top digit below 2^24. A number can therefore be as large as
+//! 1,354p. The tests show that no accumulator overflows with such digits.
 
 #[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
@@ -25,10 +25,10 @@ const MINUS_P: [u64; 9] = RADIX.minus_modulus();
 const RHO: [u64; 9] = RADIX.limb_inverse(1);
 const TOP_DIGIT_LIMIT: u64 = 1 << 24;
 
-/// Vectors in flight: one's carry chain runs beside the other's multiplications.
+/// How many vectors take turns. While one vector waits for its carries, the other vector multiplies.
 const WAYS: usize = 2;
 
-/// A number in each lane, with one limb of each in each vector.
+/// A number in each lane. Vector i holds limb i of every number.
 type Digits = [Vector; 9];
 
 #[derive(Clone, Copy)]
@@ -137,8 +137,8 @@ impl Field for Mul32 {
         }
     }
 
-    /// Subtracts q * p, for q = floor(top digit / (P[8] + 1)) or nearly so. That is at most a / p, and
-    /// short of it by less than 1 + (a / p) / 12,000, which is below 1.2.
+    /// Subtracts q * p, where q is approximately floor(top digit / (P[8] + 1)). q is at most a / p, and falls
+    /// short of a / p by less than 1 + (a / p) / 12,000, which is below 1.2.
     #[inline(always)]
     fn shrink(self, a: &mut Self::Number) {
         for a in a {
@@ -152,7 +152,7 @@ impl Field for Mul32 {
         }
     }
 
-    /// A number over R is below 1, so the result is below 1.76p + 1.
+    /// A number divided by R is below 1, so the result is below 1.76p + 1.
     #[inline(always)]
     fn unscale(self, a: &mut Self::Number) {
         for a in a {
@@ -174,14 +174,15 @@ macro_rules! instruction {
     ($name:ident($($argument:ident: $type:ty),*) = $instruction:expr) => {
         #[inline(always)]
         pub fn $name($($argument: $type),*) -> Vector {
-            // SAFETY: this module's code runs only through a `Mul32`, which proves the feature.
+            // SAFETY: this module's code runs only through a `Mul32`, which exists only if the processor has
+            // the instructions.
             unsafe { $instruction }
         }
     };
 }
 use instruction;
 
-// The products are functions of their own: inlined side by side, they would compete for registers.
+// The products are never inlined. Two products inlined next to each other would compete for registers.
 
 #[inline(never)]
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
@@ -223,8 +224,9 @@ unsafe fn multiply_add(sum: &mut Digits, a: &Digits, b: &Digits, constant: &[u64
     *sum = reduce(t);
 }
 
-/// Each of the eight full digits adds less than p to the product, the top digit less than p / 64, and
-/// Montgomery's step less than p. No accumulator takes more than ten products, so none overflows.
+/// Each of the eight full digits adds less than p to the product, the top digit adds less than p / 64, and
+/// the Montgomery step adds less than p. No accumulator adds more than ten products, so no accumulator
+/// overflows.
 #[inline(never)]
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 unsafe fn multiply_fixed_add(a: &mut Digits, table: &[Digits; 9], addend: &Digits) {
@@ -240,7 +242,8 @@ unsafe fn multiply_fixed_add(a: &mut Digits, table: &[Digits; 9], addend: &Digit
 }
 
 /// Makes the calling function align its stack frame, by keeping a vector there. LLVM would otherwise spill
-/// vectors to unaligned places, and a kernel runs a quarter slower whenever one of those straddles two pages.
+/// vectors to unaligned addresses, and a kernel runs a quarter slower whenever a spilled vector straddles two
+/// pages.
 #[inline(always)]
 fn align_stack() {
     let vector = MaybeUninit::<Vector>::uninit();
@@ -258,8 +261,8 @@ const fn in_every_lane(limbs: [u64; 9]) -> Digits {
     unsafe { mem::transmute(lanes) }
 }
 
-/// Constants to multiply by. For WebAssembly they are hidden from LLVM, which would make each product with them a
-/// full 64-bit multiplication, and the kernel a third slower.
+/// Returns constants that will be multiplied. In WebAssembly their values are hidden from LLVM. LLVM would
+/// otherwise turn each product into a full 64-bit multiplication, which makes the kernel a third slower.
 #[inline(always)]
 fn factors(constants: &'static Digits) -> &'static Digits {
     if cfg!(target_family = "wasm") { black_box(constants) } else { constants }
@@ -273,8 +276,8 @@ fn add_row(t: &mut [Vector], at: usize, a: Vector, b: &Digits) {
     });
 }
 
-/// Returns t / R modulo p, below t / R + 1.76p: eight of the jumps that `ifma::reduce` explains,
-/// and one step of Montgomery's.
+/// Returns t / R modulo p, below t / R + 1.76p. It takes eight of the jumps that `ifma::reduce` explains, and
+/// one Montgomery step.
 #[inline(always)]
 fn reduce(mut t: [Vector; 18]) -> Digits {
     let rho = factors(&const { in_every_lane(RHO) });
@@ -333,12 +336,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_constants_bear_out_the_headroom() {
+    fn the_constants_agree_with_the_stated_headroom() {
         assert!(100 * (RHO[8] + 1) < 76 * P[8]);
         assert!(Mul32::HEADROOM.capacity as u64 * (P[8] + 1) <= TOP_DIGIT_LIMIT);
     }
 
-    /// Follows `multiply_add` with every digit and factor at its greatest.
+    /// Repeats the sums of `multiply_add`, with every digit and factor at its greatest value.
     #[test]
     fn no_accumulator_overflows() {
         let greatest = u128::from(RADIX.mask());

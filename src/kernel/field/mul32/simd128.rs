@@ -9,7 +9,7 @@ use std::arch::wasm32::*;
 pub type Vector = v128;
 pub const VECTOR_LANES: usize = 2;
 
-/// A module with these instructions does not load where they are missing.
+/// Always true, because a browser without these instructions refuses to load the module.
 pub fn are_supported() -> bool {
     true
 }

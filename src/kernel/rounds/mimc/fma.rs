@@ -1,9 +1,10 @@
-//! MiMC's lanes in AVX2's doubles, whose fused multiply-add multiplies 51 bits by 51 exactly.
+//! MiMC in AVX2's double-precision numbers. With fused multiply-add, these multiply 51 bits by 51 bits
+//! exactly.
 //!
-//! A number is five signed limbs of 51 bits, in Montgomery form with R = 2^204. Every number is small:
-//! its limbs are within [`GREATEST_LIMBS`]. The products are assembly from `tools/assembly/fma.rs`,
-//! which proves that they are exact for such numbers, and return such numbers. Rounding is to nearest,
-//! as Rust requires of any thread.
+//! A number is five signed limbs of 51 bits, in Montgomery form with R = 2^204. Every number is small, which
+//! here means that its limbs are within [`GREATEST_LIMBS`]. `tools/assembly/fma.rs` generates the assembly
+//! for the products. It also proves that a product of small numbers is exact and small. The proof assumes
+//! rounding to nearest, which Rust requires of every thread.
 
 use super::{Lanes, lanes::Aligned};
 use crate::{
@@ -21,9 +22,9 @@ const BASE: f64 = (1_u64 << RADIX.bits) as f64;
 /// p's limbs, from 0 to 2^51.
 const P: [u64; 5] = RADIX.modulus();
 
-/// The cells that the assembly takes at once.
+/// How many cells the assembly handles at once.
 const GROUP_LANES: usize = 8;
-/// Groups take turns, so that one starts while the other finishes.
+/// Groups take turns, so that one group starts while the other group finishes.
 const GROUPS: usize = 2;
 
 /// One number.
@@ -39,7 +40,7 @@ pub struct Fma {
     factor: Fr,
     /// What a unit in each limb adds to the value: 2^(51 i) / R.
     weights: [Fr; 5],
-    /// Each weight over p, as the sum of two doubles, short of it by less than 2^-104.
+    /// Each weight divided by p, as the sum of two doubles. The sum is too low by less than 2^-104.
     fractions: [[f64; 2]; 5],
 }
 
@@ -93,7 +94,8 @@ impl Lanes for Fma {
         for group in 0..GROUPS {
             unsafe { multiply_add(&mut previous[group], &fourths[group], &current[group], step) };
         }
-        // The compiler cannot see that the assembly used whole vectors. Left so, they would slow other code.
+        // The compiler cannot see that the assembly used the vectors' upper halves. Unless those halves are
+        // cleared, they slow down other code.
         unsafe { std::arch::x86_64::_mm256_zeroupper() };
         debug_assert!(
             [squares, fourths, previous].iter().all(|block| is_small(block)),
@@ -140,10 +142,11 @@ fn set_lane(group: &mut Group, lane: usize, limbs: Limbs) {
     }
 }
 
-/// Makes small a number whose limbs are within 2^51 + 2, and whose top limb is within twice its limit.
+/// Shrinks a number whose limbs are within 2^51 + 2, and whose top limb is within twice its limit.
 ///
-/// That is less than 1.9p, so the quotient is at most 2, and no limb passes 3 * 2^51 + 5, which is exact.
-/// The carries leave four limbs within 2^50, and add at most 3 to a top limb that was within p / 2.
+/// Such a number is less than 1.9p, so the quotient is at most 2. No limb then exceeds 3 * 2^51 + 5, which a
+/// double holds exactly. The carries leave four limbs within 2^50, and add at most 3 to the top limb of a
+/// number that was within p / 2.
 #[inline]
 #[target_feature(enable = "avx2,fma")]
 fn shrink_one(mut limbs: Limbs) -> Limbs {
@@ -159,7 +162,7 @@ fn shrink_one(mut limbs: Limbs) -> Limbs {
     limbs
 }
 
-/// a += sign * b. The compiler turns this loop over lanes, and the next, into vector instructions.
+/// a += sign * b. The compiler vectorises this loop over lanes, and also the loop in `candidates`.
 #[target_feature(enable = "avx2,fma")]
 fn add_multiple(a: &mut Block, sign: f64, b: &Block) {
     for (a, b) in a.iter_mut().zip(b) {
@@ -173,11 +176,13 @@ fn add_multiple(a: &mut Block, sign: f64, b: &Block) {
     }
 }
 
-/// An id over p is the sum of its limbs times their fractions, modulo 1. That needs no reduction.
+/// An id divided by p equals the sum of its limbs times their fractions, modulo 1. So the id can be compared
+/// with the bound without being reduced.
 ///
-/// Each limb adds less than 2^-53 of error through its fraction, and each of the 16 roundings, of numbers
-/// below 4, at most 2^-52. The bound's share of p errs by less than 2^-50. The margin is over 100 times their
-/// total. An id just above 0 may so come out just below it, and is still a candidate.
+/// Each limb's fraction adds less than 2^-53 of error. There are 16 roundings of numbers below 4, and each
+/// adds at most 2^-52. The bound divided by p has an error below 2^-50. The margin is over 100 times the
+/// total of these errors. An id just above 0 is therefore still a candidate, even if its estimate falls just
+/// below 0.
 #[target_feature(enable = "avx2,fma")]
 fn candidates(ids: &Block, fractions: &[[f64; 2]; 5], bound: &Words) -> u64 {
     const MARGIN: f64 = 1.0 / (1_u64 << 40) as f64;
@@ -203,7 +208,7 @@ mod tests {
     use rand::{RngExt, SeedableRng, seq::IndexedRandom};
     use rand_pcg::Pcg32;
 
-    /// Limbs at their limits, which ordinary numbers never reach all at once.
+    /// A number with its limbs at their limits. Ordinary numbers never reach all the limits at once.
     fn extreme(random: &mut Pcg32) -> Limbs {
         let sign = *[1.0, -1.0].choose(random).unwrap();
         let is_mixed = random.random_bool(0.5);

@@ -1,15 +1,16 @@
-//! What MiMC needs from an arithmetic.
+//! The operations that MiMC needs from an implementation of the arithmetic.
 
 use crate::{
     game::hash::{Fr, LocationId},
     kernel::field::Words,
 };
 
-/// MiMC's operations, on [`Self::COUNT`] cells at once. Every field offers them, through
-/// [`OnField`](super::OnField). An instruction set has its own where that is measurably faster.
+/// MiMC's operations, on [`Self::COUNT`] cells at once. [`OnField`](super::OnField) implements them for every
+/// `Field`. An instruction set has its own implementation only where that is measurably faster.
 ///
-/// A value of the type is proof that this processor has its instructions. Operands and results are
-/// *small*, in whatever sense the arithmetic needs, except where [`Self::round`] says otherwise.
+/// Only [`Self::detect`] creates a value of the type, so having a value proves that this processor has the
+/// instructions. Operands and results are *small*, meaning within the limit that the implementation sets,
+/// except where [`Self::round`] says otherwise.
 pub trait Lanes: Clone + Send + 'static {
     /// At most 64.
     const COUNT: usize;
@@ -26,7 +27,7 @@ pub trait Lanes: Clone + Send + 'static {
 
     fn step(&self, value: Fr) -> Self::Step;
 
-    /// A block from the value of each lane.
+    /// Builds a block. `value` gives the value for each lane.
     fn block(&self, value: impl Fn(usize) -> Fr) -> Self::Block;
 
     /// a += b.
@@ -35,8 +36,8 @@ pub trait Lanes: Clone + Send + 'static {
     /// a -= b.
     fn subtract(&self, a: &mut Self::Block, b: &Self::Block);
 
-    /// previous += current^5 + step, with `powers` as room to work in. The result need not be small, but
-    /// may go on to another round, to [`Self::shrink`] or to [`Self::candidates`].
+    /// previous += current^5 + step. `powers` is scratch space. The result need not be small, but it may be
+    /// passed to another round, to [`Self::shrink`] or to [`Self::candidates`].
     fn round(
         &self,
         previous: &mut Self::Block,
@@ -48,11 +49,11 @@ pub trait Lanes: Clone + Send + 'static {
     /// Makes a number small, without changing it modulo p.
     fn shrink(&self, a: &mut Self::Block);
 
-    /// A bit for each lane whose id may be below the bound. None that is below it is left out. The block is
-    /// then good only for [`Self::id`].
+    /// Returns a bit for each lane whose id may be below the bound. Every id that really is below the bound
+    /// has its bit set. Afterwards, the block may be passed only to [`Self::id`].
     fn candidates(&self, ids: &mut Self::Block, bound: &Words) -> u64;
 
-    /// The id in one lane, or None if the lane holds nothing that the arithmetic could have produced.
+    /// The id in one lane, or `None` if the lane holds a value that the arithmetic could not have produced.
     fn id(&self, ids: &Self::Block, lane: usize) -> Option<LocationId>;
 }
 

@@ -1,8 +1,9 @@
-//! MiMC's lanes on ARM: NEON's vectors and the scalar multiplier, side by side.
+//! MiMC on ARM, using NEON's vectors and the scalar multiplier at the same time.
 //!
-//! Each kind of lane holds its numbers as its own field does, and that field does all but the rounds.
-//! Those are assembly from `tools/assembly/neon.rs`, which alternates the two kinds' instructions,
-//! and gives the very numbers that the fields would. So the fields' bounds hold for it.
+//! The vector lanes use the `Mul32` arithmetic, and the scalar lanes use `Portable`. Those two implement
+//! everything except the rounds. The rounds are assembly from `tools/assembly/neon.rs`, which interleaves
+//! vector and scalar instructions. The assembly gives exactly the same limbs as `Mul32` and `Portable`, so
+//! their bounds hold for the assembly too.
 
 use super::{Lanes, OnField, lanes::Aligned};
 use crate::{
@@ -20,7 +21,7 @@ include!("../../../../assembly/neon.rs");
 type Scalar = Portable<2>;
 
 const GROUP_LANES: usize = Mul32::LANES + Scalar::LANES;
-/// Groups take turns, so that one starts while the other finishes.
+/// Groups take turns, so that one group starts while the other group finishes.
 const GROUPS: usize = 2;
 
 /// The cells that the assembly takes at once.
@@ -35,7 +36,7 @@ type Block = [Group; GROUPS];
 
 #[repr(C)]
 pub struct Step {
-    /// Each limb twice.
+    /// Each limb, repeated in both lanes of a vector.
     vector: [[u64; 2]; 9],
     scalar: [u64; 4],
 }

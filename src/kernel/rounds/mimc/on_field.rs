@@ -1,4 +1,4 @@
-//! MiMC's lanes on any [`Field`].
+//! Implements MiMC's operations for any [`Field`].
 
 use super::Lanes;
 use crate::{
@@ -72,7 +72,7 @@ impl<F: Field> Lanes for OnField<F> {
         );
     }
 
-    /// A field has no subtraction, and this is too rare to need one.
+    /// `Field` has no subtraction. MiMC subtracts so rarely that multiplying by -1 is fast enough.
     fn subtract(&self, a: &mut F::Number, b: &F::Number) {
         let field = self.field;
         let minus_one = self.step(-Fr::ONE);

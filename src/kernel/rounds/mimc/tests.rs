@@ -1,4 +1,5 @@
-//! Every kind of lanes, on the ids where a quick comparison with the bound could go wrong.
+//! Checks every implementation of `Lanes` on the ids for which the approximate comparison with the bound
+//! could go wrong.
 
 use super::{Lanes, OnField};
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
 };
 use ark_ff::{AdditiveGroup, Field, PrimeField};
 
-/// No coordinate is known whose hash is 0 or p - 1, so the kernels' checker cannot try these.
+/// No coordinate is known whose hash is 0 or p - 1, so tests that hash real cells cannot reach these ids.
 fn check_candidates<L: Lanes>() {
     let Some(lanes) = L::detect() else { return };
     for rarity in [1, 2, 3, 100, 16_384, 1 << 40, u64::MAX] {
@@ -27,7 +28,7 @@ fn check_candidates<L: Lanes>() {
                 -Fr::from(3).inverse().unwrap(),
             ];
             let value = |lane: usize| values[(lane + shift as usize) % values.len()];
-            // Through a round, so that the numbers are not fully reduced.
+            // Pass the values through a round, so that they are not fully reduced.
             let base = |lane: usize| Fr::from(lane as u64 + shift).pow([200]);
             let mut ids = lanes.block(|lane| value(lane) - base(lane).pow([5]));
             lanes.round(&mut ids, &lanes.block(base), &lanes.step(Fr::ZERO), &mut [lanes.block(base); 2]);

@@ -1,8 +1,9 @@
 //! MiMC over a tile, on the CPU.
 //!
-//! Each lane takes one column, and they go up their columns together. Along a column t[0] rises by one,
-//! so t[1] is a polynomial of degree 5 in y, and five additions of its differences replace the first
-//! round. With Arena's five rounds, that is one of only four.
+//! Each lane takes one column, and the lanes move up their columns together. From one cell to the next, t[0]
+//! rises by one, so t[1] is a polynomial of degree 5 in y. Five additions of the polynomial's finite
+//! differences therefore replace the first round. Arena's hash computes only four rounds for a cell, so this
+//! saves a quarter of them.
 
 use super::{Lanes, Schedule};
 use crate::{
@@ -20,8 +21,9 @@ struct Run {
     rows: Range<usize>,
 }
 
-/// Covers a tile with runs, so that few lanes stand idle when they are taken `lanes` at a time. Columns
-/// go whole while they fill every lane. Each of the rest is cut into the same number of parts.
+/// Divides a tile into runs, so that few lanes are idle when the runs are taken `lanes` at a time. As long as
+/// there are enough columns to fill every lane, each run is a whole column. The remaining columns are each
+/// cut into the same number of parts.
 fn runs(width: usize, height: usize, lanes: usize) -> impl Iterator<Item = Run> {
     /// About how many cells could be hashed in the time that it takes to start a run.
     const START: usize = 2;
@@ -58,7 +60,8 @@ impl<L: Lanes> CpuRounds<L> {
         }
     }
 
-    /// Takes two consecutive values of t through one round for each step. Returns the last two.
+    /// Starts from two consecutive values of t, and runs one round for each step. Returns the last two
+    /// values.
     fn permute<'a>(
         &self,
         state: &'a mut [L::Block; 2],
@@ -79,7 +82,8 @@ impl<L: Lanes> CpuRounds<L> {
         [previous, current]
     }
 
-    /// t[-1] and t[0] for the first cell of each run. Spare lanes repeat the runs.
+    /// t[-1] and t[0] for the first cell of each run. If there are more lanes than runs, the extra lanes
+    /// repeat the runs.
     fn absorb(&self, tile: Rect, runs: &[Run], powers: &mut [L::Block; 2]) -> [L::Block; 2] {
         let run = |lane: usize| &runs[lane % runs.len()];
         let xs = self.lanes.block(|lane| self.start_current + Fr::from(tile.x0 + run(lane).column as i64));
