@@ -15,7 +15,8 @@ pub const VECTOR: Bank = Bank {
     copy: "mov v{to}.16b, v{from}.16b",
 };
 
-/// Without the pointers below, and without x18, x19 and x29, which belong to the system and the compiler.
+/// The scalar registers that the code may use. The list leaves out the pointers below, and x18, x19 and x29,
+/// which belong to the system and the compiler.
 pub const SCALAR: Bank = Bank {
     registers: &[7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 20, 21, 22, 23, 24, 25, 26, 27, 28, 30],
     load: "ldr x{to}, {address}",
@@ -43,7 +44,8 @@ pub enum Kind {
 }
 
 pub enum Op {
-    /// `{0}` is the result's register number, and `{1}` on are the inputs'.
+    /// An instruction's text, in which `{0}` is the result's register number, and `{1}`, `{2}` and so on are
+    /// the inputs' register numbers.
     Plain(Kind, String),
     /// A vector instruction that adds to its last input in place.
     Accumulate(String),

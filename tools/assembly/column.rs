@@ -1,15 +1,16 @@
 //! Exact sums of 100-bit products, in doubles.
 //!
-//! Doubles from 2^103 to 2^104 are the multiples of 2^51. So if h is there, and stays there,
+//! The doubles from 2^103 to 2^104 are exactly the multiples of 2^51. So, as long as h stays in that range:
 //!
 //! ```text
 //! h' = fma(a, b, h)          adds the product, rounded to a multiple of 2^51
 //! low = fma(a, b, h - h')    is exactly what the rounding left out, at most 2^50 either way
 //! ```
 //!
-//! A *chain* is such an h. It starts in the middle of that range, or of its negative. The lows are
-//! added up as ordinary doubles, which is exact up to 2^53. Every value here carries the greatest
-//! magnitude that it can have, and the generator stops if either limit could be passed.
+//! A *chain* is such an accumulator h. A chain starts in the middle of that range, or in the middle of the
+//! matching negative range. The `low` parts are added up as ordinary doubles, which is exact up to 2^53.
+//! Every value here carries the greatest magnitude that it can have. The generator stops if a chain could
+//! leave its range, or a sum could exceed 2^53.
 
 use crate::{
     program::Value,
@@ -17,7 +18,7 @@ use crate::{
 };
 
 pub const LIMB_BITS: u32 = 51;
-/// Every whole number up to this is a double.
+/// A double holds every whole number up to this limit exactly.
 pub const EXACT: u128 = 1 << 53;
 /// The greatest magnitude of a limb. Splitting a column in two sums may leave 1 more than half the radix.
 pub const GREATEST_LIMB: u128 = (1 << (LIMB_BITS - 1)) + 1;
@@ -33,11 +34,11 @@ pub struct Whole {
 struct Chain {
     start: f64,
     value: Value,
-    /// How far it can be from its start.
+    /// The furthest that the chain can have moved from its starting value.
     moved: u128,
 }
 
-/// The sum of the terms that have one weight in a long product.
+/// The sum of the terms that have the same weight in a long multiplication.
 pub struct Column {
     /// Its chains hold multiples of 2 to this power.
     spacing: u32,
@@ -73,8 +74,8 @@ impl Column {
         }
     }
 
-    /// Takes out what the chains have gathered. Two chains start opposite each other, so that their
-    /// starts cancel. The result is no greater than one chain's range, so it is exact.
+    /// Removes and returns what has been added to the chains. Two chains start with opposite signs, so that
+    /// their starting values cancel. The result is no greater than one chain's range, so it is exact.
     pub fn take_high(&mut self, code: &mut Code) -> Whole {
         let bound = self.chains.iter().map(|chain| chain.moved).sum();
         let other = match &self.chains[..] {
@@ -87,13 +88,13 @@ impl Column {
         Whole { value, bound }
     }
 
-    /// Takes out everything but the chains, if that is one sum.
+    /// Removes and returns the low parts, which must be in a single sum.
     pub fn take_low(&mut self) -> Whole {
         assert_eq!(self.sums.len(), 1);
         self.sums.remove(0)
     }
 
-    /// Takes out everything but the chains as a limb, by moving its multiples of 2^51 to a chain.
+    /// Removes the low parts and returns them as a limb. Their multiples of 2^51 move to a chain.
     pub fn take_limb(&mut self, code: &mut Code) -> Whole {
         assert_eq!(self.spacing, LIMB_BITS);
         let value = match std::mem::take(&mut self.sums)[..] {
@@ -106,7 +107,7 @@ impl Column {
                 // The total may be off by 1, but it only decides how much is moved.
                 let total = code.compute(Op::Add, &[first.value, second.value]);
                 let moved = self.extend_chain(code, 2 * EXACT, Op::Add, &[total]);
-                // This is the limb less the second sum.
+                // This value is the limb minus the second sum.
                 assert!(GREATEST_LIMB + second.bound <= EXACT);
                 let rest = code.compute(Op::Subtract, &[first.value, moved]);
                 code.compute(Op::Add, &[rest, second.value])
@@ -116,15 +117,16 @@ impl Column {
         Whole { value, bound: GREATEST_LIMB }
     }
 
-    /// The newest sum, if it can take a term of this size. Its bound is raised to include the term.
+    /// The newest sum, if that sum has room for a term of this size. The sum's bound is raised to include the
+    /// term.
     fn sum_with_room(&mut self, bound: u128) -> Option<&mut Whole> {
         let sum = self.sums.last_mut().filter(|sum| sum.bound + bound <= EXACT)?;
         sum.bound += bound;
         Some(sum)
     }
 
-    /// Adds a term to a chain that has room, by an operation whose last input is the chain. Returns what
-    /// the chain really gained.
+    /// Adds a term to a chain that has room for it, using an operation whose last input is the chain. Returns
+    /// the amount that was really added, after rounding.
     fn extend_chain(&mut self, code: &mut Code, bound: u128, operation: Op, inputs: &[Value]) -> Value {
         let room = 1 << (self.spacing + 51);
         let step = bound + (1 << (self.spacing - 1));

@@ -1,9 +1,9 @@
 //! The products of a round of MiMC, in doubles, for two vectors of four cells.
 //!
-//! A number is five signed limbs of 51 bits, in Montgomery form with R = 2^204. A product has nine
-//! columns. The lowest four become limbs, and each is replaced by its multiple of a constant that is
-//! worth the same modulo p, four columns up or fewer. What is left is about 2^50 p, and subtracting the
-//! nearest multiple of p brings it back below p. So numbers never grow, and nothing needs shrinking.
+//! A number is five signed limbs of 51 bits, in Montgomery form with R = 2^204. A product has nine columns.
+//! Each of the lowest four columns is cut down to a limb. That limb is then removed, and the limb times a
+//! constant is added from column 4 up, which has the same value modulo p. What remains is about 2^50 p, and
+//! subtracting the nearest multiple of p brings it below p. So numbers never grow, and never need shrinking.
 
 use crate::{
     column::{Column, EXACT, GREATEST_LIMB, LIMB_BITS, Whole},
@@ -16,7 +16,8 @@ use std::array;
 
 /// The greatest magnitude of a top limb, before a round and after it. It is 0.9p / 2^204.
 const GREATEST_TOP_LIMB: u128 = 11 << 46;
-/// The top column needs no carries, so its chain can be finer. That keeps its lows small.
+/// The top column carries into no other column, so its chain can hold multiples of a smaller power of two.
+/// That keeps its low parts small.
 const TOP_SPACING: u32 = 50;
 
 type Number = [Whole; 5];
@@ -31,8 +32,8 @@ pub fn multiply_add() -> Code {
     for_both_vectors(|code, [result, a, b]| multiply(code, &a, Some(&b), Some(&result)))
 }
 
-/// Writes an operation twice, so that one vector can multiply while the other waits for a carry.
-/// The result, a and b are each five rows of eight doubles.
+/// Writes an operation twice, so that one vector can multiply while the other vector waits for a carry. The
+/// result, a and b are each five rows of eight doubles.
 fn for_both_vectors(operation: fn(&mut Code, [Number; 3]) -> Number) -> Code {
     let mut code = Code { program: Program::new(), constants: Vec::new() };
     for vector in 0..2 {
@@ -64,7 +65,8 @@ fn limbs_of(mut number: BigInt) -> [i64; 5] {
     limbs
 }
 
-/// What a unit in one of the lowest four columns is worth from column 4 up: the residue nearest zero.
+/// The constant that replaces a unit in one of the lowest four columns, as limbs from column 4 up. Of the
+/// constants that are equal modulo p, this is the nearest to zero.
 fn jump(column: usize) -> [i64; 5] {
     let p = BigInt::from(modulus());
     let residue = (BigInt::from(1) << (LIMB_BITS as usize * (4 - column))).modinv(&p).unwrap();
@@ -78,18 +80,18 @@ fn constant(code: &mut Code, limb: i64) -> Whole {
 /// The terms of a long product, which are written column by column.
 struct Product<'a> {
     a: &'a Number,
-    /// None for a square.
+    /// The second factor, or `None` for a square.
     b: Option<&'a Number>,
     /// Twice each limb of `a`, once a square has needed it.
     doubled: [Option<Whole>; 5],
     /// The limbs that the lowest columns have become.
     low_limbs: Vec<Whole>,
-    /// If given, this and the step are added to the product.
+    /// If there is an addend, the addend and the round's step are added to the product.
     addend: Option<&'a Number>,
 }
 
 impl Product<'_> {
-    /// A column with every term but the carry and the multiple of p.
+    /// A column with all its terms, except the carry and the multiple of p.
     fn column(&mut self, code: &mut Code, index: usize) -> Column {
         let mut column = Column::new(if index == 8 { TOP_SPACING } else { LIMB_BITS });
         // In this order a square's terms fit in two chains.
@@ -126,7 +128,8 @@ impl Product<'_> {
     }
 }
 
-/// a * b / R modulo p, or a * a / R. With an addend, that and the step are added.
+/// a * b / R modulo p or, without b, a * a / R. If there is an addend, the addend and the round's step are
+/// added.
 fn multiply(code: &mut Code, a: &Number, b: Option<&Number>, addend: Option<&Number>) -> Number {
     let mut product = Product { a, b, doubled: [None; 5], low_limbs: Vec::new(), addend };
     let mut carry = None;
@@ -136,7 +139,7 @@ fn multiply(code: &mut Code, a: &Number, b: Option<&Number>, addend: Option<&Num
         product.low_limbs.push(limb);
     }
 
-    // The top two columns come next, since the others need the quotient.
+    // The top two columns come next, because they give the quotient that the other columns need.
     let mut below_top = product.column(code, 7);
     let mut top = product.column(code, 8);
     let early_carry = below_top.take_high(code);
@@ -154,7 +157,8 @@ fn multiply(code: &mut Code, a: &Number, b: Option<&Number>, addend: Option<&Num
         finish(code, column, &mut carry)
     });
 
-    // The top limb is known to be small. Each partial result is that, less what has yet to be added.
+    // The final top limb is known to be small. Each partial result equals that limb minus the terms that have
+    // yet to be added.
     let carry = carry.unwrap();
     assert!(GREATEST_TOP_LIMB + low.bound + (carry.bound >> LIMB_BITS) <= EXACT);
     let factor = constant(code, minus_p[4]);
@@ -175,12 +179,14 @@ fn finish(code: &mut Code, mut column: Column, carry: &mut Option<Whole>) -> Who
     limb
 }
 
-/// The multiple of p that is about the nearest to a number, from the two parts of its top column.
+/// A number divided by p, approximately rounded to the nearest whole number. It is computed from the two
+/// parts of the number's top column.
 fn quotient(code: &mut Code, high: Whole, low: Whole) -> Whole {
     /// Adding this rounds to a whole number, for magnitudes up to 2^51.
     const ROUNDER: f64 = (3_u64 << 51) as f64;
-    /// In units of the top column, what the lower columns and the lower limbs of the result can
-    /// amount to: 2^54 / 2^51 for the next one's sums, 2^103 / 2^102 for the chains below it, and so on.
+    /// The most that the lower columns and the result's lower limbs can add up to, in units of the top
+    /// column: 2^54 / 2^51 for the next column's sums, 2^103 / 2^102 for the chains below that column, and so
+    /// on.
     const LOWER_COLUMNS: f64 = 16.0;
 
     // 2^204 / p, to the nearest double: that is within 2^-103, as it is below 2^-49.
@@ -189,7 +195,8 @@ fn quotient(code: &mut Code, high: Whole, low: Whole) -> Whole {
     let greatest = (high.bound + low.bound) as f64;
     let bound = (greatest * inverse) as u128 + 2;
     assert!(bound < 1 << 51);
-    // The error has three parts: rounding to a whole number, rounding the sum, and the inverse's.
+    // The error has three sources: rounding to a whole number, rounding the sum, and the error of the
+    // inverse.
     let error = 0.5 + greatest * (0.5_f64.powi(53) * inverse + 0.5_f64.powi(103));
     assert!(error / inverse + LOWER_COLUMNS < GREATEST_TOP_LIMB as f64);
 

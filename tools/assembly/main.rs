@@ -1,13 +1,15 @@
 //! Writes the assembly for MiMC's rounds on the CPU: `cargo run --example generate-assembly`.
 //!
-//! Compilers order these long products badly, and cannot interleave vector work with scalar work.
+//! The rounds are in assembly because compilers order the instructions of these long products badly, and
+//! cannot interleave vector instructions with scalar instructions.
 //!
 //! | | x86 | ARM |
 //! |---|---|---|
 //! | The arithmetic | `fma`, `column` | `neon`, `scalar` |
 //! | The instructions | `x86` | `arm` |
 //!
-//! Both write a `program`, which `schedule` orders, `registers` allocates, and `output` wraps.
+//! For either processor, the arithmetic builds a `program`. Then `schedule` orders the instructions,
+//! `registers` assigns registers, and `output` wraps the result in Rust functions.
 
 mod arm;
 mod column;
@@ -30,7 +32,8 @@ fn folder() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../assembly"))
 }
 
-/// For each limit of an Apple M1, the cycles that it allows for one hash's round in `neon`.
+/// For each of an Apple M1's limits on throughput, the fewest cycles in which `neon` could run one round of
+/// one hash.
 fn m1_cycles() -> [(&'static str, f64); 4] {
     const CELLS: f64 = 6.0;
     let mut round = [neon::square(), neon::square(), neon::multiply_add()];
@@ -61,7 +64,7 @@ fn main() -> io::Result<()> {
 mod tests {
     use super::*;
 
-    /// Generating them also repeats the proof of `fma`'s bounds.
+    /// Generating the files also repeats the proof of `fma`'s bounds.
     #[test]
     fn the_generated_files_are_current() {
         for (name, text) in files() {

@@ -1,7 +1,8 @@
 //! The products of a round of MiMC on ARM, for four cells in vectors and two in scalar registers.
 //!
-//! The two kinds use different ports, so together they take little longer than either alone. This file
-//! has the vectors, which compute the same columns as `src/kernel/field/mul32`, and so keep its bounds.
+//! Vector and scalar instructions use different execution ports, so running both takes little longer than
+//! running either alone. This file has the vector half. It computes the same columns as
+//! `src/kernel/field/mul32`, so the same bounds hold.
 
 use crate::{
     arm::{A, B, Code, RESULT, STEP, VECTOR},
@@ -12,7 +13,8 @@ use dfmap::internal::kernel::field::Radix;
 use std::array;
 
 const RADIX: Radix = Radix { bits: 30, limbs: 9 };
-/// The size of a number's vectors: nine limbs of two cells, and then of the other two.
+/// The size of a number's vectors: nine limbs for the first two cells, and then nine limbs for the other two
+/// cells.
 const VECTOR_BYTES: usize = 2 * 9 * 16;
 /// The size of a step's vectors. Each holds one limb twice.
 const STEP_BYTES: usize = 9 * 16;
@@ -85,13 +87,15 @@ fn read_digits(code: &mut Code, base: &str) -> Digits {
     })
 }
 
-/// Goes through a product's 18 columns, of which `terms` gives the sums. The lowest eight jump one
-/// column up, the ninth is cleared by Montgomery's step, and the rest are the result.
+/// Reduces a product of 18 columns, and stores the result. `terms` gives each column's sum. The lowest eight
+/// columns each jump one column up, a Montgomery step clears the ninth column, and the remaining columns are
+/// the result.
 fn reduce_and_write(code: &mut Code, mut terms: impl FnMut(&mut Code, usize) -> Option<Wide>) {
     let jump = RADIX.limb_inverse(1);
     let p = RADIX.modulus();
     let wide_mask = code.constant(&VECTOR, u128::from(RADIX.mask()) * (1 << 64 | 1));
-    // Each is a digit, the constant by which it is multiplied, and the column where that product starts.
+    // Each row is a digit, the constant by which the digit is multiplied, and the column where that product
+    // starts.
     let mut rows: Vec<(Value, [u64; 9], usize)> = Vec::new();
     let mut below: Option<Wide> = None;
     for column in 0..18 {

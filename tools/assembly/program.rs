@@ -4,8 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value(pub usize);
 
-/// A set of registers, and the instructions that move one. In those, `{to}` and `{from}` are
-/// register numbers, and `{address}` is an address.
+/// A set of registers, and the instructions that load, store and copy them. In those instructions, `{to}` and
+/// `{from}` are register numbers, and `{address}` is an address.
 #[derive(Debug, PartialEq)]
 pub struct Bank {
     pub registers: &'static [usize],
@@ -32,7 +32,7 @@ pub struct Instruction<Op> {
     pub operation: Op,
     pub inputs: Vec<Value>,
     pub output: Option<Value>,
-    /// How far through its stream it is, from 0 to 1.
+    /// The instruction's position within its stream, from 0 at the start to 1 at the end.
     pub position: f64,
 }
 
@@ -40,7 +40,7 @@ pub struct Instruction<Op> {
 #[derive(Clone)]
 pub struct Storage {
     pub bank: &'static Bank,
-    /// Its place in memory, if it has one.
+    /// The value's address, if the value is in memory.
     pub address: Option<String>,
 }
 
@@ -74,7 +74,8 @@ impl<Op> Program<Op> {
         self.instructions.push(Instruction { operation, inputs: inputs.to_vec(), output, position: 0.0 });
     }
 
-    /// Ends a stream: a piece of work that is independent of the others, and is interleaved with them.
+    /// Ends a stream. A stream is a piece of work that does not depend on the other streams, so the scheduler
+    /// interleaves them.
     pub fn end_stream(&mut self) {
         let stream = &mut self.instructions[self.stream_start..];
         let length = stream.len() as f64;

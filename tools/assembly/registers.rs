@@ -1,11 +1,12 @@
 //! Gives registers to a scheduled program's values, and writes the loads, stores and copies that it needs.
 //!
-//! When registers run out, the value that is next needed last goes to memory (Belady's rule).
+//! When registers run out, the value whose next use is furthest away is spilled to memory (Belady's rule).
 
 use crate::program::{Bank, Instruction, Program, Storage, Value};
 use std::collections::VecDeque;
 
-/// Saving a store is worth having to load again this many instructions sooner.
+/// A value that is already in memory needs no store when it is spilled. It is therefore preferred, even if it
+/// will be needed up to this many instructions sooner.
 const STORE_COST: usize = 10;
 
 /// Finished code.
@@ -17,7 +18,7 @@ pub struct Listing {
 
 pub struct Registers {
     storage: Vec<Storage>,
-    /// For each value, the instructions that have yet to read it. The current one is not among them.
+    /// For each value, the instructions after the current instruction that read the value.
     uses: Vec<VecDeque<usize>>,
     /// The values that are in registers, with their registers' numbers.
     held: Vec<(Value, usize)>,
@@ -87,7 +88,8 @@ impl Registers {
         self.holding(value).unwrap_or_else(|| self.copy(value, value))
     }
 
-    /// A register for the result. Ask for the inputs first, since it may be one of theirs.
+    /// A register for the result. Ask for the inputs' registers first, because the result may reuse one of
+    /// those registers.
     pub fn output(&mut self, value: Value) -> usize {
         self.release_finished();
         self.assign(value)

@@ -1,5 +1,6 @@
-//! ARM's scalar lanes. They compute the same numbers as `src/kernel/field/portable.rs`, and so keep its
-//! bounds: a reduced product is below R, and so no partial sum of it can carry out of its top limb.
+//! The scalar half of the ARM kernel. It computes the same numbers as `src/kernel/field/portable.rs`, so the
+//! same bounds hold. In particular, a reduced product is below R, so no partial sum can carry out of the top
+//! limb.
 
 use crate::{
     arm::{A, B, Code, Kind, RESULT, SCALAR, SHRINK_TABLE, STEP},
@@ -12,7 +13,7 @@ const RADIX: Radix = Radix { bits: 64, limbs: 4 };
 
 type Number = [Value; 4];
 
-/// result = a * a, for the cell that is `offset` bytes into each.
+/// result = a * a, for the cell that is `offset` bytes into `result` and `a`.
 pub fn square(code: &mut Code, offset: usize) {
     let a = read(code, A, offset);
     // Columns 1 to 6 of the products of different limbs.
@@ -62,7 +63,8 @@ fn write(code: &mut Code, offset: usize, number: &[Value]) {
     }
 }
 
-/// The three lowest of eight limbs jump to the fourth, and Montgomery's step clears that.
+/// Reduces eight limbs. The three lowest limbs jump to the fourth limb, and a Montgomery step clears the
+/// fourth limb.
 fn reduce(code: &mut Code, t: &[Value]) -> Vec<Value> {
     let constant = |code: &mut Code, limbs: [u64; 4]| limbs.map(|limb| code.constant(&SCALAR, limb.into()));
     let mut upper = t[3..].to_vec();
@@ -77,7 +79,8 @@ fn reduce(code: &mut Code, t: &[Value]) -> Vec<Value> {
     upper.split_off(1)
 }
 
-/// Adds factor * b to `t`, from limb `at` up, and leaves one limb more than b from there. The total must fit.
+/// Adds factor * b to `t`, from limb `at` up. Afterwards that part of `t` is one limb longer than b. The
+/// total must fit in those limbs.
 fn add_row(code: &mut Code, t: &mut Vec<Value>, at: usize, factor: Value, b: &[Value]) {
     let old = t.split_off(at);
     let mut sum: Vec<_> = b.iter().map(|&limb| low(code, factor, limb)).collect();

@@ -1,17 +1,19 @@
 //! Orders instructions so that each is reached at about the time when its inputs are ready.
 //!
-//! A processor reorders too, but only among a few dozen waiting instructions. Long chains fill those
-//! places, and then its units stand idle. But every instruction that is moved forward holds a register
-//! for longer. So short chains stay together, and overtake others only to save as much waiting.
+//! A processor also reorders instructions, but only within a queue of a few dozen. A long chain of dependent
+//! instructions fills that queue, and then the execution units are idle. On the other hand, every instruction
+//! that is moved earlier holds a register for longer. So this scheduler keeps each short chain, called a run,
+//! together. A run overtakes other runs only if that saves at least a cycle of waiting for each run
+//! overtaken.
 //!
 //! The three constants were chosen by timing `fma` on Zen 3. Values near them cost up to 7%.
 
 use crate::program::{Instruction, Operation, Program};
 use std::mem;
 
-/// The most instructions that stay together because each feeds the next.
+/// The most instructions in a run. Each instruction of a run uses the result of the previous instruction.
 const LONGEST_RUN: usize = 5;
-/// The most runs that one may overtake. Each counts as a cycle of waiting.
+/// The most runs that a run may overtake.
 const WINDOW: usize = 40;
 /// Cycles of waiting that the processor hides by itself.
 const HIDDEN_WAIT: f64 = 4.0;
@@ -62,7 +64,7 @@ fn split_into_runs<Op>(instructions: Vec<Instruction<Op>>) -> Vec<Run<Op>> {
     runs
 }
 
-/// The earliest time from which a run would not have to wait for any other.
+/// The earliest time at which a run could start without waiting for another run's results.
 fn start_time<Op: Operation>(run: &Run<Op>, ready_at: &[f64]) -> f64 {
     let mut start: f64 = 0.0;
     let mut elapsed = 0.0;

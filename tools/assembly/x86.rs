@@ -20,8 +20,8 @@ pub const STEP: &str = "r8";
 pub const CONSTANTS: &str = "rcx";
 pub const SPILLS: &str = "rax";
 
-/// A processor loads only two vectors a cycle. So an input that will be read twice more within this many
-/// instructions gets a register, though the instruction could read it from memory.
+/// A processor loads only two vectors a cycle. So if an input will be read twice more within this many
+/// instructions, it is loaded into a register, even though the instruction could read it from memory.
 const SOON: usize = 16;
 
 pub enum Op {
@@ -104,7 +104,7 @@ fn register_first(registers: &Registers, a: Value, b: Value) -> [Value; 2] {
     if registers.holding(a).is_none() && registers.holding(b).is_some() { [b, a] } else { [a, b] }
 }
 
-/// The first in a register, and the second wherever it is.
+/// Two operands: the first in a register, and the second in a register or in memory.
 fn operands(registers: &mut Registers, [first, second]: [Value; 2]) -> String {
     let first = registers.input(first);
     match registers.holding(second) {
@@ -118,8 +118,8 @@ fn binary(registers: &mut Registers, name: &str, inputs: [Value; 2], output: Val
     format!("{name} ymm{}, {operands}", registers.output(output))
 }
 
-/// A fused instruction overwrites one of its inputs, and the digits in its name say which. The best
-/// is one that is no longer needed, and the next best one that must be loaded in any case.
+/// A fused multiply-add overwrites one of its inputs, and the digits in its name say which input. The best
+/// choice is an input that is no longer needed. The next best is an input that must be loaded anyway.
 fn fused(registers: &mut Registers, name: &str, [a, b, c]: [Value; 3], output: Value) -> String {
     let is_held = |value: &Value| registers.holding(*value).is_some();
     let finished = [c, a, b].into_iter().find(|value| is_held(value) && registers.is_finished(*value));
