@@ -7,7 +7,7 @@ use crate::{
     scan::{Plan, Scanner},
     store::map::{Map, ScannedTiles},
 };
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 /// Planets that were found and are not in the map, by their chunk's place on the Z-order curve.
 #[derive(Default)]
@@ -34,10 +34,7 @@ impl MissingPlanets {
     }
 
     fn add(&mut self, map: &Map, tiles: ScannedTiles) -> Result<(), Error> {
-        let mut stored = HashSet::new();
-        for square in &tiles.squares {
-            stored.extend(map.stored_places(square.rect())?);
-        }
+        let stored = map.stored_places(&tiles.squares)?;
         let is_missing = |planet: &Planet| map.world().is_minable(planet.id) && !stored.contains(&planet.at);
         for planet in tiles.planets.into_iter().filter(is_missing) {
             self.0.entry(Square::chunk(planet.at).z_range().start).or_default().push(planet);

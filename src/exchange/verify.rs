@@ -11,7 +11,7 @@ use crate::{
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A sample is made of squares of at most this side.
 const SAMPLE_SIDE: u32 = 256;
@@ -276,10 +276,7 @@ impl Check<'_> {
     }
 
     fn compare(&mut self, tiles: &ScannedTiles) -> Result<(), Error> {
-        let mut stored = HashSet::new();
-        for square in &tiles.squares {
-            stored.extend(self.map.stored_places(square.rect())?);
-        }
+        let stored = self.map.stored_places(&tiles.squares)?;
         let missing: Vec<_> =
             tiles.planets.iter().filter(|planet| !stored.contains(&planet.at)).copied().collect();
         self.add_missing(&missing, &tiles.squares)

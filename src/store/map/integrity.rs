@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     game::world::Planet,
-    geometry::{Coord, Coverage, Rect, Square},
+    geometry::{Coord, Coverage, Square},
     report::{Error, Monitor},
 };
 use rusqlite::{Row, params_from_iter, types::Value};
@@ -117,18 +117,19 @@ impl Map {
         Ok(Some(rows))
     }
 
-    /// The places of the rows in `rect`, whatever else they hold.
-    pub(crate) fn stored_places(&self, rect: Rect) -> Result<HashSet<Coord>, Error> {
+    /// The coordinates of the rows in `squares`, even if their other values are damaged.
+    pub(crate) fn stored_places(&self, squares: &[Square]) -> Result<HashSet<Coord>, Error> {
         let read = || {
             let sql = "SELECT x, y FROM planet WHERE strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ?";
             let mut select = self.db.prepare_cached(sql)?;
             let place = |row: &Row| Some(Coord::new(row.get(0).ok()?, row.get(1).ok()?));
             let mut places = HashSet::new();
-            for strip in rect.x0 >> STRIP_BITS..=(rect.x1 - 1) >> STRIP_BITS {
-                for found in
-                    select.query_map((strip, rect.y0, rect.y1, rect.x0, rect.x1), |row| Ok(place(row)))?
-                {
-                    places.extend(found?);
+            for rect in squares.iter().map(|square| square.rect()) {
+                for strip in rect.x0 >> STRIP_BITS..=(rect.x1 - 1) >> STRIP_BITS {
+                    let limits = (strip, rect.y0, rect.y1, rect.x0, rect.x1);
+                    for found in select.query_map(limits, |row| Ok(place(row)))? {
+                        places.extend(found?);
+                    }
                 }
             }
             Ok(places)

@@ -1,6 +1,6 @@
 //! A k-d tree that counts the places in a disc without visiting each of them, and lets them be removed.
 
-use crate::geometry::{Coord, Overlap, Rect, Region};
+use crate::geometry::{Coord, Overlap, Rect, Region, squared};
 use std::mem;
 
 /// A node with at most this many places is not divided.
@@ -106,5 +106,5 @@ fn bounds_of(places: &[Coord]) -> Option<Rect> {
 }
 
 fn is_within(at: Coord, center: Coord, radius: u32) -> bool {
-    at.distance_squared(center) <= u128::from(radius).pow(2)
+    at.distance_squared(center) <= squared(radius)
 }
