@@ -115,7 +115,7 @@ fn milestones_are_the_openings_first_captures() {
     assert!(fields > 0 && fields == list(&home["facts"]["fields_taken"]).len());
     let large = growing().filter(|planet| number(&planet["level"]) >= 5.0).map(coord);
     let nearest = large.min_by(|a, b| a.distance(coord(home)).total_cmp(&b.distance(coord(home))));
-    assert_eq!(nearest, home["facts"]["nearest_level_5"].get("at").map(coord));
+    assert_eq!(nearest.unwrap(), coord(&home["facts"]["nearest_level_5"]["at"]));
 }
 
 #[test]

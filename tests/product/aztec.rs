@@ -12,10 +12,6 @@ use dfmap::{
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-fn whole(value: &Value) -> u64 {
-    value.as_u64().unwrap()
-}
-
 /// A sandbox with `dump.json`, of a dense world.
 fn dense() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -49,7 +45,7 @@ fn a_dense_world_matches_the_game() {
 fn moves_and_growth_match_the_contract() {
     let moves = &vector("aztec.json")["moves"];
     let world = World::preset("aztec").unwrap();
-    for case in list(&moves["sends"]) {
+    for case in nonempty(&moves["sends"]) {
         let mut stats = Stats::default();
         stats.energy_cap = whole(&case["cap"]);
         stats.range = whole(&case["range"]);
@@ -65,7 +61,7 @@ fn moves_and_growth_match_the_contract() {
             );
         }
     }
-    for case in list(&moves["arrivals"]) {
+    for case in nonempty(&moves["arrivals"]) {
         let mut stats = Stats::default();
         [stats.energy_cap, stats.energy_growth, stats.defense] =
             ["cap", "growth", "defense"].map(|name| whole(&case[name]));
@@ -104,7 +100,7 @@ fn every_command_works() {
     let homes = list(&explored["homes"]);
     let home = &homes[0];
     assert_eq!(sandbox.json(&format!("land dump.json {}", pair(&home["search_center"])))["id"], home["id"]);
-    assert!(list(&sandbox.json("planets maps/a.dfmap")).iter().all(|planet| planet["space_junk"] == 0));
+    assert!(nonempty(&sandbox.json("planets maps/a.dfmap")).iter().all(|planet| planet["space_junk"] == 0));
     let duel =
         sandbox.json(&format!("duel maps/a.dfmap {} {} --runs 4 --horizon 10m", pair(home), pair(&homes[1])));
     assert_eq!(list(&duel["homes"]).len(), 2);
@@ -170,7 +166,7 @@ fn a_layer_is_a_world_of_its_own_with_the_same_terrain() {
         sandbox.ok(&format!("scan {} --rect -32,-32,32,32 -o {z}.dfmap", layer(z)));
         let planets = sandbox.json(&format!("planets {z}.dfmap --rect -32,-32,32,32"));
         assert!(list(&planets).len() > 4);
-        for planet in list(&planets) {
+        for planet in nonempty(&planets) {
             let at = coord(planet);
             let sponge = Mimc::new(7001, 220).sponge(&[z.into(), at.x.into(), at.y.into()]);
             assert_eq!(planet["id"], dfmap::LocationId::from(sponge).to_string());

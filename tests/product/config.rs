@@ -8,10 +8,6 @@ fn dense() -> String {
     fs::read_to_string(data("dense.toml")).unwrap().replace("\r\n", "\n")
 }
 
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
-}
-
 #[test]
 fn every_way_of_saving_a_file_gives_the_same_world() {
     let sandbox = Sandbox::new();

@@ -18,7 +18,7 @@ fn chunks(sandbox: &Sandbox, flags: &str) -> Value {
 /// Every chunk must be one that the client accepts, with all of its planets.
 fn assert_whole(chunks: &Value) {
     let dense = vector("dense.json");
-    for chunk in list(chunks) {
+    for chunk in nonempty(chunks) {
         let corner = coord(&chunk["chunkFootprint"]["bottomLeft"]);
         let side = number(&chunk["chunkFootprint"]["sideLength"]) as i32;
         assert!(
@@ -120,7 +120,7 @@ fn files_from_the_wild_import_alike() {
         let planets = if planets.is_empty() { json!("") } else { planets.iter().map(planet).collect() };
         json!({"chunkFootprint": {"bottomLeft": footprint["bottomLeft"], "sideLength": "16"}, "planetLocations": planets, "perlin": null})
     });
-    let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = utf16(&clean.to_string(), u16::to_le_bytes);
     let texts = [
         text(&clean),
         text(&stored),

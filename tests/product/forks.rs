@@ -18,7 +18,7 @@ pub fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
     };
     let world = with(vectors);
     assert_eq!(world.radius(), vectors["radius"]);
-    for expected in list(&vectors["planets"]) {
+    for expected in nonempty(&vectors["planets"]) {
         let planet = world.planet_at(coord(expected)).unwrap();
         let stats = world.stats(&planet);
         let display = |thousandths: u64| thousandths as f64 / 1000.0;
@@ -70,7 +70,7 @@ pub fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
         );
     }
 
-    for region in list(&vectors["regions"]) {
+    for region in nonempty(&vectors["regions"]) {
         let corner = coord(region);
         let map = format!("{config}.dfmap");
         let rect = format!(

@@ -3,22 +3,16 @@
 use crate::{checker::Replay, support::*};
 use dfmap::{Goal, Map, Query, Scanner};
 use serde_json::{Value, json};
-use std::{sync::LazyLock, time::Duration};
+use std::time::Duration;
 
 const GOALS: [&str; 4] = ["energy", "silver", "artifacts", "center"];
 
 /// With `m.dfmap`: round 5's rules, with every kind of space close together.
 fn small_round() -> Sandbox {
-    static MAP: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let sandbox = Sandbox::new();
-        sandbox.ok(
-            "scan round5 --set MIMC_ROUNDS=5 --set PERLIN_LENGTH_SCALE=1024 --world-radius 3000 -o m.dfmap",
-        );
-        sandbox.read("m.dfmap")
-    });
-    let sandbox = Sandbox::new();
-    sandbox.write("m.dfmap", &*MAP);
-    sandbox
+    Sandbox::with_map(
+        "m.dfmap",
+        "round5 --set MIMC_ROUNDS=5 --set PERLIN_LENGTH_SCALE=1024 --world-radius 3000",
+    )
 }
 
 /// The plain planet of level 0 that is nearest to `place`.
@@ -185,14 +179,7 @@ fn a_team_shares_its_planets_and_is_offered_several_sites() {
 
 /// With `m.dfmap`: the middle of Arena's world, whose most central planet of level 3 is at (-403, 21).
 fn arena_centre() -> Sandbox {
-    static MAP: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let sandbox = Sandbox::new();
-        sandbox.ok("scan arena --world-radius 1400 -o m.dfmap");
-        sandbox.read("m.dfmap")
-    });
-    let sandbox = Sandbox::new();
-    sandbox.write("m.dfmap", &*MAP);
-    sandbox
+    Sandbox::with_map("m.dfmap", "arena --world-radius 1400")
 }
 
 #[test]

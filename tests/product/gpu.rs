@@ -62,6 +62,7 @@ fn no_one_stall_misleads_the_tuner() {
     let undisturbed = new_gpu();
     undisturbed.tune(&NO_CACHE);
     let batches = undisturbed.history().batches.len();
+    assert!(batches > 4, "each of four variants takes several batches");
     for batch in 0..batches {
         for stall in [30, 2000].map(milliseconds) {
             let tuned = SimulatedGpu { stall: Some((batch, stall)), ..new_gpu() }.tune(&NO_CACHE);

@@ -153,7 +153,15 @@ fn gpu_kernels_match_the_reference() {
         return;
     }
     for gpu in gpu::hardware_or_software() {
-        for name in gpu.kernels() {
+        // Every adapter can run the narrow kernel. Mesa's software Vulkan driver can run the wide kernel too.
+        let names: Vec<_> = gpu.kernels().collect();
+        let is_mesa =
+            gpu.back_end().device().starts_with("llvmpipe") && gpu.back_end().device().contains("Vulkan");
+        assert!(
+            names.contains(&KernelName::GpuNarrow) && (!is_mesa || names.contains(&KernelName::GpuWide)),
+            "{gpu}"
+        );
+        for name in names {
             let [first, others @ ..] = Variant::all(name);
             check_thoroughly(gpu.kernel(first).unwrap().as_mut());
             for variant in others {
@@ -169,6 +177,9 @@ fn gpu_kernels_match_the_reference() {
 /// More workgroups than one axis of a dispatch takes.
 #[test]
 fn a_huge_gpu_batch_agrees_with_the_cpu() {
+    if !has_adapter() {
+        return;
+    }
     let batch = Batch::new(
         KeyedHash::from(Mimc::new(1, 2)),
         id(modulus() / 5000_u32),
@@ -209,9 +220,12 @@ fn every_choice_of_kernel_makes_the_same_map() {
 
 #[test]
 fn auto_leaves_a_software_adapter_alone() {
+    if !has_adapter() {
+        return;
+    }
     let summary = Sandbox::new().json("scan round5 --time 0.2s");
     assert!(
-        list(&summary["devices"]).iter().all(|device| !device["device"].to_string().contains("software")),
+        nonempty(&summary["devices"]).iter().all(|device| !device["device"].to_string().contains("software")),
         "{summary}"
     );
 }

@@ -40,7 +40,7 @@ fn imported_roots(code: &str) -> Vec<&str> {
                 starts.push(index + 1);
             }
         }
-        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '*');
         let names = starts
             .into_iter()
             .filter_map(|start| rest[start..].trim_start().split(|c| !is_in_name(c)).next());
@@ -49,8 +49,22 @@ fn imported_roots(code: &str) -> Vec<&str> {
     roots
 }
 
+/// Whether a path such as `super::super::cli` climbs out of its folder of `src`. `name` is the file's path.
+fn climbs_to_the_root(name: &str, code: &str) -> bool {
+    let depth = name.trim_end_matches("/mod.rs").split('/').count();
+    let climbs = |code: &str, steps| code.replace("super::{", "super::").contains(&"super::".repeat(steps));
+    // The code of an inline module is one step further from the root.
+    let inline_module = code.lines().find(|line| line.contains("mod ") && line.ends_with(" {"));
+    let (outer, inner) = inline_module.and_then(|line| code.split_once(line)).unwrap_or((code, ""));
+    climbs(outer, depth) || climbs(inner, depth + 1)
+}
+
 #[test]
 fn imports_are_found_in_every_form() {
+    assert_eq!(imported_roots("use crate::*;"), ["*"]);
+    assert!(climbs_to_the_root("game/mod.rs", "use super::cli;"));
+    assert!(climbs_to_the_root("game/hash.rs", "use super::{super::cli, world};"));
+    assert!(!climbs_to_the_root("game/mod.rs", "mod tests {\n use super::*;"));
     let code = "use crate::{\n Error, game::{a::{b, c}, d},\n play,\n};\nfn f() { crate::cli::run({1}, x) }";
     assert_eq!(imported_roots(code), ["Error", "game", "play", "cli"]);
 }
@@ -73,6 +87,7 @@ fn a_folder_imports_only_from_those_above_it_in_the_architecture() {
         for imported in imported_roots(&code) {
             assert!(order[..=place].contains(&imported), "{name} imports crate::{imported}");
         }
+        assert!(!climbs_to_the_root(&name, &code), "{name} imports through super, and should use crate");
     }
 }
 
@@ -85,7 +100,7 @@ fn the_librarys_messages_name_no_flags() {
     for (name, code) in library.iter().filter(|(name, _)| is_for_programs(name)) {
         let mut before_tests = code.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
         let names_a_flag =
-            |line: &&str| line.split(" --").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
+            |line: &&str| line.split("--").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
         assert_eq!(before_tests.find(names_a_flag), None, "{name}");
     }
 }

@@ -49,7 +49,7 @@ fn exploring_reports_progress_and_gives_the_commands_homes() {
     );
     assert!(reports.iter().any(|progress| progress.task == "Ranking homes" && progress.done > 100));
     let rows = sandbox.json("spawn m.dfmap --top 3 --horizon 15m --avoid -400,0,200");
-    assert_eq!(exploration.ranking.homes.len(), 3);
+    assert_eq!([exploration.ranking.homes.len(), list(&rows).len()], [3, 3]);
     for (home, row) in exploration.ranking.homes.iter().zip(list(&rows)) {
         assert_eq!((home.status, home.score), (HomeStatus::Ranked, row["score"].as_f64()));
         assert_eq!(home.reasons.as_ref().unwrap().to_string(), row["reasons"]);

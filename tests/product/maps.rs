@@ -13,8 +13,6 @@ use std::{
     fs,
     io::Read,
     process::{Child, Stdio},
-    thread,
-    time::Duration,
 };
 
 /// A second or so of scanning, with many planets.
@@ -29,12 +27,9 @@ fn scanning(sandbox: &Sandbox, line: &str, map: &str, cells: f64) -> Child {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    let grown =
-        || sandbox.path(map).exists() && number(&sandbox.json(&format!("info {map}"))["cells"]) > cells;
-    assert!((0..3000).any(|_| {
-        thread::sleep(Duration::from_millis(10));
-        grown()
-    }));
+    wait_until(|| {
+        sandbox.path(map).exists() && number(&sandbox.json(&format!("info {map}"))["cells"]) > cells
+    });
     child
 }
 
@@ -98,7 +93,7 @@ fn a_second_writer_is_refused_and_ctrl_c_keeps_what_is_done() {
 #[cfg(unix)]
 fn a_file_that_cannot_grow_gives_an_error_and_a_map_that_opens() {
     let sandbox = Sandbox::new();
-    let output = sandbox.command_with_file_limit(&format!("{LONG} -o m.dfmap"), 800).output().unwrap();
+    let output = sandbox.command_with_limit(&format!("{LONG} -o m.dfmap"), "-f 800").output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("full"));
     let verdict = sandbox.json("verify m.dfmap --rescan");

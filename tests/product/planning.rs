@@ -96,7 +96,8 @@ fn an_opening_sends_nothing_to_a_planet_that_may_be_another_players() {
 
         let plan = sandbox.json(&line);
         assert!(
-            !taken.is_empty() && list(&plan["moves"]).iter().all(|made| !taken.contains(&coord(&made["to"]))),
+            !taken.is_empty()
+                && nonempty(&plan["moves"]).iter().all(|made| !taken.contains(&coord(&made["to"]))),
             "{plan}"
         );
     }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 #[test]
 fn mimc_matches_the_client() {
-    for case in list(&vector("hashes.json")["mimc"]) {
+    for case in nonempty(&vector("hashes.json")["mimc"]) {
         let mimc = Mimc::new(case["key"].as_u64().unwrap(), 220);
         assert_eq!(mimc.id(coord(case)).to_string(), case["hash"], "{case}");
     }
@@ -41,11 +41,11 @@ fn poseidon2_matches_aztecs_library_and_client() {
     let expected = vector("poseidon2.json");
     assert_eq!(Poseidon2::DIAGONAL.to_vec(), elements(&expected["diagonal"]));
     assert_eq!(Vec::from_iter(Poseidon2::constants().in_order()), elements(&expected["round_constants"]));
-    for case in list(&expected["permutations"]) {
+    for case in nonempty(&expected["permutations"]) {
         let input = elements(&case["input"]).try_into().unwrap();
         assert_eq!(Poseidon2::permute(input).to_vec(), elements(&case["output"]));
     }
-    for case in list(&expected["hashes"]) {
+    for case in nonempty(&expected["hashes"]) {
         let poseidon2 = Poseidon2::new(case["key"].as_u64().unwrap());
         assert_eq!(poseidon2.id(coord(case)).to_string(), case["hash"], "{case}");
     }
@@ -56,7 +56,7 @@ fn perlin_matches_the_client() {
     let files: [(&str, KeyedHash); 2] =
         [("hashes.json", Mimc::new(0, 220).into()), ("poseidon2.json", Poseidon2::new(0).into())];
     for (file, location_hash) in files {
-        for case in list(&vector(file)["perlin"]) {
+        for case in nonempty(&vector(file)["perlin"]) {
             let perlin = Perlin {
                 hash: location_hash.for_noise(case["key"].as_u64().unwrap()),
                 scale: number(&case["scale"]) as u32,
@@ -83,7 +83,7 @@ fn scans_find_exactly_the_clients_planets() {
 }
 
 fn assert_stats(world: &World, cases: &Value) {
-    for case in list(cases) {
+    for case in nonempty(cases) {
         let id = case["id"].as_str().unwrap().parse().unwrap();
         let planet = world.derive(Coord::ORIGIN, id, number(&case["perlin"]) as u8, 0);
         let stats = world.stats(&planet);

@@ -8,21 +8,14 @@ use dfmap::{Coord, Error, Map, Monitor, Obstacle, RouteError, RouteQuery};
 use serde_json::{Value, json};
 use std::{
     collections::BTreeSet,
-    sync::{Arc, LazyLock, atomic::AtomicBool},
+    sync::{Arc, atomic::AtomicBool},
 };
 
 const SMALL: &str = "--set MIMC_ROUNDS=5 --set PERLIN_LENGTH_SCALE=1024 --world-radius 2000";
 
 /// With `m.dfmap`: a small world with round 5's rules.
 fn small_round() -> Sandbox {
-    static MAP: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let sandbox = Sandbox::new();
-        sandbox.ok(&format!("scan round5 {SMALL} -o m.dfmap"));
-        sandbox.read("m.dfmap")
-    });
-    let sandbox = Sandbox::new();
-    sandbox.write("m.dfmap", &*MAP);
-    sandbox
+    Sandbox::with_map("m.dfmap", &format!("round5 {SMALL}"))
 }
 
 /// The plain planet of this level that is nearest to `place`.

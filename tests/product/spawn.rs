@@ -24,7 +24,7 @@ pub fn assert_landings(world: &World, map: Option<&Map>, landings: &Value) {
     let mut search =
         HomeSearch::new(world, map.map(|map| map as &dyn PlanetSource), &mut scanner, &Monitor::new())
             .unwrap();
-    for landing in list(landings) {
+    for landing in nonempty(landings) {
         let ids = landing.get("taken").map_or(&[][..], list);
         let taken: Vec<LocationId> = ids.iter().map(|id| id.as_str().unwrap().parse().unwrap()).collect();
         let home = search.first_home(coord(&landing["center"]), |id| taken.contains(&id)).unwrap();
@@ -96,7 +96,7 @@ fn every_home_is_listed_and_every_link_lands() {
     let mut land = |center, taken: &[LocationId]| {
         search.first_home(center, |id| taken.contains(&id)).unwrap().map(|planet| planet.at)
     };
-    for home in list(&all) {
+    for home in nonempty(&all) {
         assert_eq!(
             home["search_center"].is_null(),
             home["score"].is_null(),

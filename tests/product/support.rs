@@ -7,11 +7,14 @@ pub use process::interrupt;
 use dfmap::{Coord, World, internal::kernel::gpu};
 use serde_json::Value;
 use std::{
+    collections::BTreeMap,
     env, fs,
     io::{self, Write},
     path::{self, Path, PathBuf},
     process::{Command, Output},
-    sync::{LazyLock, Once},
+    sync::{Arc, LazyLock, Mutex, Once, OnceLock},
+    thread,
+    time::Duration,
 };
 use tempfile::TempDir;
 
@@ -29,11 +32,22 @@ pub fn vector(name: &str) -> Value {
 }
 
 pub fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
+    value.as_array().unwrap_or_else(|| panic!("{value} is not a list"))
+}
+
+/// A list for a test to loop over. This fails on an empty list, with which the loop would check nothing.
+#[track_caller]
+pub fn nonempty(value: &Value) -> &[Value] {
+    assert!(!list(value).is_empty(), "the list is empty");
+    list(value)
+}
+
+pub fn whole(value: &Value) -> u64 {
+    value.as_u64().unwrap_or_else(|| panic!("{value} is not a whole number"))
 }
 
 pub fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
 }
 
 /// From `[x, y]`, or from an object with those fields.
@@ -59,6 +73,21 @@ pub fn captured(plan: &Value) -> Vec<Coord> {
 /// The given fields of each object in a list.
 pub fn fields(objects: &Value, names: &[&str]) -> Vec<Vec<Value>> {
     list(objects).iter().map(|object| names.iter().map(|&name| object[name].clone()).collect()).collect()
+}
+
+/// `text` as UTF-16 with a byte order mark, as Windows programs save it.
+pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
+}
+
+/// Fails if `condition` does not come true within a minute or so.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let is_met = (0..30_000).any(|_| {
+        thread::sleep(Duration::from_millis(2));
+        condition()
+    });
+    assert!(is_met, "the condition never came true");
 }
 
 pub fn world_from(config: &Value) -> World {
@@ -92,15 +121,23 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// With `dense.toml`, and `dense.dfmap`, which has all of `dense.json`'s rectangle.
-    pub fn dense() -> Self {
-        static MAP: LazyLock<Vec<u8>> = LazyLock::new(|| {
-            let sandbox = Sandbox::new();
-            sandbox.ok("scan @dense.toml -o dense.dfmap --rect -512,-512,512,512");
-            sandbox.read("dense.dfmap")
-        });
+    /// A sandbox with the map `name`, as `dfmap scan ARGUMENTS` makes it. Tests share the work of scanning.
+    pub fn with_map(name: &str, arguments: &str) -> Self {
+        static MAPS: Mutex<BTreeMap<String, Arc<OnceLock<Vec<u8>>>>> = Mutex::new(BTreeMap::new());
+        let map = MAPS.lock().unwrap().entry(arguments.into()).or_default().clone();
+        let scan = || {
+            let sandbox = Self::new();
+            sandbox.ok(&format!("scan {arguments} -o m.dfmap"));
+            sandbox.read("m.dfmap")
+        };
         let sandbox = Self::new();
-        sandbox.write("dense.dfmap", &*MAP);
+        sandbox.write(name, map.get_or_init(scan));
+        sandbox
+    }
+
+    /// A sandbox with `dense.toml`, and with `dense.dfmap`, which covers the same rectangle as `dense.json`.
+    pub fn dense() -> Self {
+        let sandbox = Self::with_map("dense.dfmap", "@dense.toml --rect -512,-512,512,512");
         sandbox.write("dense.toml", fs::read(data("dense.toml")).unwrap());
         sandbox
     }
@@ -138,13 +175,15 @@ impl Sandbox {
         command
     }
 
-    /// Like [`Self::command`], but as if the disk were full once a file has this many blocks.
+    /// Like [`Self::command`], under a limit that `ulimit` sets: `-f BLOCKS` acts as if the disk were full once a
+    /// file has that size, and `-d KILOBYTES` limits memory.
     #[cfg(unix)]
-    pub fn command_with_file_limit(&self, line: &str, blocks: u32) -> Command {
+    pub fn command_with_limit(&self, line: &str, limit: &str) -> Command {
         let unlimited = self.command(line);
         let mut command = Command::new("sh");
-        command.args(["-c", &format!(r#"trap '' XFSZ; ulimit -f {blocks}; exec "$@""#), "sh"]);
+        command.args(["-c", &format!(r#"trap '' XFSZ; ulimit {limit} && exec "$@""#), "sh"]);
         command.arg(unlimited.get_program()).args(unlimited.get_args()).current_dir(self.0.path());
+        command.envs(unlimited.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command
     }
 

@@ -35,9 +35,9 @@ fn an_inner_radius_is_rounded_up() {
         sandbox.write("world.json", file.to_string());
         assert_eq!(sandbox.json("info world.json")["inner_radius"], rounded);
     }
-    for flag in ["--set INNER_RADIUS=", "--inner-radius "] {
+    for (flag, code) in [("--set INNER_RADIUS=", 1), ("--inner-radius ", 2)] {
         assert_eq!(sandbox.json(&format!("info punk-r1 {flag}74321.457"))["inner_radius"], 74322);
-        assert!(!sandbox.command(&format!("info punk-r1 {flag}75.000")).output().unwrap().status.success());
+        sandbox.says(&format!("info punk-r1 {flag}75.000"), code, &["75.000"]);
     }
 }
 
@@ -146,13 +146,7 @@ fn a_file_of_countless_tiny_values_is_refused_within_a_small_multiple_of_its_siz
         ("a=1", "\n", "b=1"),
     ] {
         sandbox.write("huge", format!("{start}{}{end}", unit.repeat(SIZE / unit.len())));
-        let dfmap = sandbox.command("info huge");
-        let mut command = std::process::Command::new("sh");
-        command
-            .args(["-c", r#"ulimit -d 128000; exec "$@""#, "sh"])
-            .arg(dfmap.get_program())
-            .args(dfmap.get_args());
-        let outcome = command.current_dir(sandbox.path("")).output().unwrap();
+        let outcome = sandbox.command_with_limit("info huge", "-d 128000").output().unwrap();
         // Running out of memory would abort the process.
         assert_eq!(outcome.status.code(), Some(1), "{unit:?}: {}", String::from_utf8_lossy(&outcome.stderr));
     }

@@ -16,7 +16,7 @@ fn in_a_shrinking_world_homes_lie_in_its_ring() {
         let homes = sandbox.json("spawn m.dfmap --all --horizon 5m");
         let plain = sandbox.json("planets m.dfmap --level 0 --type planet");
         let in_ring = |planet: &&Value| ring.contains(&coord(planet).distance(Coord::ORIGIN));
-        assert!(list(&homes).iter().all(|home| in_ring(&home)));
+        assert!(nonempty(&homes).iter().all(|home| in_ring(&home)));
         assert_eq!(list(&homes).len(), list(&plain).iter().filter(in_ring).count());
         assert!(in_ring(&&sandbox.json("land m.dfmap 8,8")["home"]));
     }
@@ -73,7 +73,7 @@ fn under_punk_an_opening_takes_on_each_planets_junk_before_it_sends() {
     let taken = list(&opening["junk_taken"]);
     assert_eq!(taken[0], json!({"time": 0, "at": coord(home), "junk": 50}));
     assert!(taken.len() > 3 && taken.iter().map(|step| number(&step["junk"])).sum::<f64>() <= 1000.0);
-    for made in list(&opening["moves"]) {
+    for made in nonempty(&opening["moves"]) {
         let step = taken.iter().find(|step| step["at"] == made["from"]).unwrap();
         assert!(number(&step["time"]) + 10.0 <= number(&made["time"]));
     }
@@ -89,6 +89,7 @@ fn a_new_key_keeps_the_version() {
             "scan {preset} --set SPACETYPE_KEY=5 --set PLANETHASH_KEY=6 --radius 0 -o {preset}.dfmap"
         ));
         let version = &sandbox.json(&format!("info {preset}"))["RULES_VERSION"];
+        assert!(version.is_string(), "{preset}");
         assert_eq!(sandbox.json(&format!("info {preset}.dfmap"))["RULES_VERSION"], *version);
     }
     let radius = |world: World| world.with("PLAYERS_JOINED", "50").unwrap().radius();
@@ -151,7 +152,7 @@ fn reasons_name_what_the_opening_uses() {
     let sandbox = Sandbox::dense();
     let homes = sandbox.json("spawn dense.dfmap --top 25 --apart 30");
     let large = sandbox.json("planets dense.dfmap --level 3..");
-    for home in list(&homes) {
+    for home in nonempty(&homes) {
         let cited = coord(&home["facts"]["nearest_level_3"]["at"]);
         assert_ne!(list(&large).iter().find(|planet| coord(planet) == cited).unwrap()["type"], "quasar");
         let opening = sandbox.json(&format!("opening dense.dfmap {}", pair(home)));

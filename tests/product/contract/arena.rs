@@ -25,7 +25,7 @@ fn menu(world: &World) -> Vec<Coord> {
 
 /// The targets, the blocks and the placed planets' stats must be those that the contract showed.
 fn assert_is_the_lobby(world: &World, lobby: &Value) {
-    let placed = list(&lobby["placed"]);
+    let placed = nonempty(&lobby["placed"]);
     for planet in placed {
         assert_eq!(world.is_target(coord(planet)), planet["isTargetPlanet"], "{planet}");
         let stats = world.stats(&world.planet_at(coord(planet)).unwrap());
@@ -35,7 +35,7 @@ fn assert_is_the_lobby(world: &World, lobby: &Value) {
             recorded.map(|name| planet["contract"][name].clone())
         );
     }
-    for spawn in list(&lobby["spawns"]) {
+    for spawn in nonempty(&lobby["spawns"]) {
         let home = world.planet_at(coord(spawn)).unwrap();
         for planet in placed {
             let at = coord(planet);

@@ -1,7 +1,7 @@
 //! A file from another universe is refused, with the key that differs.
 
-use crate::support::*;
-use std::{env, fs, path::Path};
+use crate::{public::public, support::*};
+use std::fs;
 
 /// A quick world whose terrain varies within a small area.
 const WORLD: &str = "round5 --set MIMC_ROUNDS=5 --set PLANET_RARITY=64 --set PERLIN_LENGTH_SCALE=64";
@@ -75,8 +75,7 @@ fn an_aztec_export_is_named_as_aztecs_and_the_reverse() {
 #[test]
 #[ignore = "needs DFMAP_PUBLIC, and hashes 79 million cells"]
 fn a_real_arena_map_imports_and_a_rescan_adds_six_planets() {
-    let public = env::var_os("DFMAP_PUBLIC").expect("DFMAP_PUBLIC is not set");
-    let export = fs::canonicalize(Path::new(&public).join("maps/arena-2025-export.json")).unwrap();
+    let export = fs::canonicalize(public("maps/arena-2025-export.json")).unwrap();
     let settings = [
         "PLANETHASH_KEY=69",
         "SPACETYPE_KEY=69",

@@ -4,8 +4,6 @@ use crate::support::*;
 use std::{
     io::{Read, Write},
     process::{Child, Stdio},
-    thread,
-    time::Duration,
 };
 
 const SPLIT: &str = "--max-size 200kB";
@@ -15,7 +13,7 @@ fn no_output_replaces_a_map_or_a_configuration_in_any_state() {
     let sandbox = Sandbox::dense();
     let toml = String::from_utf8(sandbox.read("dense.toml")).unwrap();
     let map = sandbox.read("dense.dfmap");
-    let utf16: Vec<u8> = format!("\u{feff}{toml}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = utf16(&toml, u16::to_le_bytes);
     let kept: [(&str, &[u8], &str); 8] = [
         ("map.json", &map, "is a map"),
         ("cut.json", &map[..40], "is a map"),
@@ -76,14 +74,6 @@ fn an_empty_export_replaces_only_an_empty_one() {
     assert_eq!(sandbox.files(), ["dense.dfmap", "dense.toml", "lobby.json"]);
 }
 
-fn wait_until(mut condition: impl FnMut() -> bool) {
-    let is_met = (0..30_000).any(|_| {
-        thread::sleep(Duration::from_millis(2));
-        condition()
-    });
-    assert!(is_met);
-}
-
 fn end_with_one_interrupt(mut child: Child) {
     interrupt(&child);
     wait_until(|| child.try_wait().unwrap().is_some());
@@ -140,6 +130,7 @@ mod unix {
         fs,
         os::unix::fs::{FileTypeExt, symlink},
         process::Command,
+        thread,
     };
 
     fn make_fifo(sandbox: &Sandbox, name: &str) {

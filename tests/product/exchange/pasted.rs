@@ -45,9 +45,7 @@ fn a_map_loads_in_every_wrapping_that_a_configuration_does() {
     for text in wrappings {
         assert_eq!(imported_planets(&text), Ok(29), "{text:.80}");
     }
-    let utf16: Vec<u8> =
-        format!("\u{feff}```\n{file}\n```").encode_utf16().flat_map(u16::to_be_bytes).collect();
-    assert_eq!(imported_planets(utf16), Ok(29));
+    assert_eq!(imported_planets(utf16(&format!("```\n{file}\n```"), u16::to_be_bytes)), Ok(29));
 }
 
 #[test]

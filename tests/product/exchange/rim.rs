@@ -7,7 +7,7 @@ const GROWING: &str = "@cases/filtered-world.toml --set WORLD_RADIUS_LOCKED=fals
 
 #[track_caller]
 fn assert_no_advice(sandbox: &Sandbox, line: &str) {
-    let said = String::from_utf8(sandbox.command(line).output().unwrap().stderr).unwrap();
+    let said = sandbox.run(line, 0).1;
     assert!(!said.contains("--world-radius") && !said.contains("beyond"), "{line}: {said}");
 }
 

@@ -1,15 +1,11 @@
 //! Hostile files and very dense worlds stay within a small amount of memory.
 
 use crate::support::*;
-use std::process::Command;
 
 /// Runs a command that may allocate 200 MB. Returns its exit code and its standard error.
 fn run_in_little_memory(sandbox: &Sandbox, line: &str) -> (Option<i32>, String) {
-    let unlimited = sandbox.command(line);
-    let mut command = Command::new("sh");
-    command.args(["-c", r#"ulimit -d 200000; exec "$@""#, "sh"]).env("RAYON_NUM_THREADS", "2");
-    command.arg(unlimited.get_program()).args(unlimited.get_args()).current_dir(sandbox.path(""));
-    let output = command.output().unwrap();
+    let output =
+        sandbox.command_with_limit(line, "-d 200000").env("RAYON_NUM_THREADS", "2").output().unwrap();
     (output.status.code(), String::from_utf8(output.stderr).unwrap())
 }
 

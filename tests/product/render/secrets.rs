@@ -159,9 +159,12 @@ fn marks_on_all_the_planets_of_a_box_give_the_same_picture() {
 fn a_maps_picture_has_no_planets_in_a_marked_box() {
     let sandbox = Sandbox::dense();
     let rect = dense_box_around(Coord::new(-400, 80));
-    let view =
-        format!("dense.dfmap --bare --horizon 1m --rect {rect} --mark {}", planets_in(&sandbox, rect)[0]);
-    assert!(png(&sandbox, &view) == png(&sandbox, &format!("{view} --level 9")));
+    let shows_planets = |flags: &str| {
+        let view = format!("dense.dfmap --bare --horizon 1m --rect {rect} {flags}");
+        png(&sandbox, &view) != png(&sandbox, &format!("{view} --level 9"))
+    };
+    assert!(shows_planets("--top 0"));
+    assert!(!shows_planets(&format!("--mark {}", planets_in(&sandbox, rect)[0])));
 }
 
 #[test]
@@ -170,7 +173,7 @@ fn a_lobbys_picture_shows_only_the_boxes_of_its_homes() {
     let lobby = sandbox.json("fair dense.dfmap --players 2 --horizon 2m --runs 2 --png seats.png");
     let world = World::from_file(data("dense.toml")).unwrap();
     let mut stand_ins = Picture::of_world(&world).title("Lobby");
-    for home in list(&lobby["homes"]) {
+    for home in nonempty(&lobby["homes"]) {
         let in_box = planets_in(&sandbox, dense_box_around(coord(home)));
         let other = in_box.into_iter().find(|other| *other != pair(home));
         stand_ins = stand_ins.mark(other.unwrap().parse().unwrap(), "");

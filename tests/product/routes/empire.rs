@@ -93,13 +93,12 @@ fn a_list_gives_the_same_plan_however_it_was_saved() {
 
     let as_the_client_has_it =
         json!([{"location": {"coords": {"x": base["x"], "y": base["y"]}}, "energy": 3000}]);
-    let utf16: Vec<_> = format!("\u{feff}{clean}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for saved in [
         as_the_client_has_it.to_string().into_bytes(),
         json!([planet, planet]).to_string().into_bytes(),
         format!("```json\n{clean}\n```\n").into_bytes(),
         format!("'{clean}'").into_bytes(),
-        utf16,
+        utf16(&format!("{clean}\r\n"), u16::to_le_bytes),
     ] {
         assert_eq!(plan_from(&saved), expected, "{}", String::from_utf8_lossy(&saved));
     }

@@ -61,6 +61,8 @@ fn a_refused_page_adds_nothing_to_the_map() {
     assert_eq!(status_for_page(&server, "https://other.example"), 403);
     assert_eq!(ask(&server, "host: other.example\r\n").status, 403);
     assert_eq!(sandbox.json("info m.dfmap")["cells"], 0);
+    assert_eq!(status_for_page(&server, "https://game.example"), 200);
+    assert_ne!(sandbox.json("info m.dfmap")["cells"], 0);
 }
 
 #[test]

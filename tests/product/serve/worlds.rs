@@ -114,7 +114,7 @@ fn both_of_aztecs_plugins_get_aztecs_planets() {
     for arguments in ["aztec", "--rules aztec"] {
         let server = Server::start(&Sandbox::new(), arguments);
         assert!(server.greeting.contains("Poseidon2"), "{}", server.greeting);
-        for region in list(&regions) {
+        for region in nonempty(&regions) {
             let corner = coord(region);
             let asked = request(corner.x.into(), corner.y.into(), 256, 16384, 6279);
             for route in ["POST /", "POST /explore", "POST /mine/explore"] {
@@ -208,7 +208,7 @@ fn mining_goes_on_when_the_disk_is_full() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan @dense.toml -o m.dfmap --rect 0,0,16,16");
     // No file may pass 200 blocks, which the map's log soon does.
-    let server = Server::spawn(sandbox.command_with_file_limit("serve --kernel cpu --map m.dfmap", 200));
+    let server = Server::spawn(sandbox.command_with_limit("serve --kernel cpu --map m.dfmap", "-f 200"));
 
     let planets = &vector("dense.json")["planets"];
     for step in 0..32 {
