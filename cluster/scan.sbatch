@@ -1,11 +1,11 @@
 #!/bin/bash
-# Scans a world as a Slurm job array, one shard a task, and merges the shards into MAP.
+# Scans a world as a Slurm job array. Each task scans one shard, and a final job merges the shards into MAP.
 #
 #   sbatch --array=0-7 cluster/scan.sbatch MAP WORLD [SCAN FLAGS...]
 #
-# With --gres=gpu:1 before the script's name, each task uses the GPU that Slurm gives it.
-# MAP must be on a file system that every node shares. The same command resumes a scan.
-# $DFMAP names the program, if it is not on the PATH. See docs/clusters.md.
+# To use GPUs, put --gres=gpu:1 before the script's name. Each task then uses the GPU that Slurm gives it. MAP must be
+# on a file system that all nodes share. To resume a scan, submit the same command again. If dfmap is not on the PATH,
+# put its path in $DFMAP. See docs/clusters.md.
 #
 #SBATCH --job-name=dfmap
 #SBATCH --nodes=1
@@ -24,7 +24,7 @@ fail() {
 scan() {
     local map=$1
     shift
-    # Vulkan ignores the variables by which Slurm tells a task which GPUs are its own.
+    # Slurm lists this task's GPUs in one of these variables. Vulkan ignores them, so pass the list to --device.
     local gpus=${CUDA_VISIBLE_DEVICES:-${ROCR_VISIBLE_DEVICES:-${GPU_DEVICE_ORDINAL:-}}}
     if [[ -n $gpus && $gpus != NoDevFiles && " $*" != *" --device"* ]]; then
         [[ $gpus =~ ^[0-9]+(,[0-9]+)*$ ]] ||
@@ -34,11 +34,12 @@ scan() {
     mkdir -p "$map.shards"
     (flock 9 && queue_merge "$map") 9>>"$map.shards/lock"
     export RAYON_NUM_THREADS=${RAYON_NUM_THREADS:-$SLURM_CPUS_ON_NODE}
-    # With exec, Slurm's SIGTERM reaches the scan, which stores what it has and stops.
+    # exec lets Slurm's SIGTERM reach dfmap, which then stores its finished work and stops.
     exec "$dfmap" scan "$@" --shard auto -o "$map.shards/$SLURM_ARRAY_TASK_ID-of-$SLURM_ARRAY_TASK_COUNT.dfmap"
 }
 
-# Every task sees to it that a merge is waiting, since any one of them may never run, or run again.
+# Submits the merge job, unless one is already waiting. Every task calls this function, because any single task may
+# never start, or may be requeued.
 queue_merge() {
     local name=dfmap-$SLURM_ARRAY_JOB_ID-merge waiting
     waiting=$(squeue --noheader --user="$UID" --name="$name" --states=PENDING)
