@@ -1,4 +1,4 @@
-//! The contract's getters, and as much of each reply as a map needs.
+//! The contract's getters, and the part of each reply that dfmap needs.
 //!
 //! A reply may be longer than the struct that is declared for it. The rest is ignored.
 
@@ -134,17 +134,17 @@ sol! {
     }
 }
 
-/// The versions of the contract, whose getters have the same names and other layouts.
+/// The versions of the contract. Their getters have the same names, but return different structs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Round5,
     Monorepo,
-    /// Round 5's, with more getters.
+    /// Round 5's layout, with more getters.
     Arena,
 }
 
 impl Layout {
-    /// From the number of 32-byte words that `getGameConstants()` returns.
+    /// Tells the version from the number of 32-byte words that `getGameConstants()` returns.
     pub fn with_game_constants(words: usize) -> Option<Self> {
         match words {
             265 => Some(Self::Round5),

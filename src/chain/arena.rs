@@ -1,4 +1,5 @@
-//! What an Arena lobby has beyond round 5's contract: its race's rules, spawns, targets and blocks.
+//! Reading what an Arena lobby adds to round 5's contract: the rules of its race, and its spawn planets,
+//! targets and blocked planets.
 
 use super::{
     abi::{self, ArenaConstants, ArenaPlanetInfo, U256},
@@ -17,7 +18,8 @@ use crate::{
 use serde_json::json;
 use std::collections::HashMap;
 
-/// The word of `getArenaConstants()` that holds a list's offset, which tells the builds apart.
+/// This word of the reply to `getArenaConstants()` holds the offset of a list. The offset tells Arena's
+/// builds apart.
 const LIST_OFFSET_WORD: usize = 20;
 /// That offset in the builds from July 2022.
 const LIST_OFFSET_OF_2022: u64 = 0x380;
@@ -30,7 +32,7 @@ pub struct LobbyConstants {
     ships_work_at_home: bool,
 }
 
-/// `None` unless the contract is an Arena lobby.
+/// Reads the lobby's constants. Returns `None` if the contract is not an Arena lobby.
 pub fn constants(contract: &Contract) -> Result<Option<LobbyConstants>, Error> {
     let Some(reply) = contract.try_call_raw(&abi::getArenaConstantsCall {})? else { return Ok(None) };
     let word = |index: usize| u64::try_from(U256::from_be_slice(reply.chunks_exact(32).nth(index)?)).ok();
@@ -64,7 +66,8 @@ pub fn add_constants(settings: &mut Settings, lobby: &LobbyConstants) {
     settings.add("CONFIRM_START", arena.confirm_start.into());
 }
 
-/// Adds the revealed planets to `chain`, and to `settings` with their roles, as the console line does.
+/// Adds the revealed planets to `chain`. Also lists them in `settings`, marked as spawns or targets, in the
+/// form that a world file from the game's console has.
 pub fn add_planets(
     contract: &Contract,
     settings: &mut Settings,
@@ -76,8 +79,8 @@ pub fn add_planets(
     let mut listed = Vec::new();
     let mut false_reveals = Vec::new();
     for (reveal, info) in reveals.iter().zip(arena_infos(contract, reveals)?) {
-        // Arena has a way to reveal a planet that takes no proof.
-        let Some(at) = reveal.true_place(hash) else {
+        // In Arena, a planet can be revealed without a proof, so its coordinates may be false.
+        let Some(at) = reveal.verified_coords(hash) else {
             false_reveals.push(reveal);
             continue;
         };
@@ -98,7 +101,7 @@ pub fn add_planets(
     }
     if let Some(first) = false_reveals.first() {
         if listed.is_empty() {
-            return Err(first.other_hash_error(contract));
+            return Err(first.wrong_hash_error(contract));
         }
         let left_out = counted(false_reveals.len() as u64, "revealed planet");
         settings.warnings.push(format!("the map leaves out {left_out} whose stated place is false"));
@@ -108,7 +111,7 @@ pub fn add_planets(
     Ok(())
 }
 
-/// Each spawn planet's place in the chain's list, which is the order of the client's menu.
+/// Each spawn planet's index in the contract's list. The client's menu shows them in that order.
 fn spawn_numbers(contract: &Contract) -> Result<HashMap<U256, usize>, Error> {
     let mut numbers = HashMap::new();
     for page in pages(count(contract, &abi::getNSpawnPlanetsCall {}, "spawn", MAX_REVEALED)?, REVEALED_PAGE) {
@@ -119,7 +122,8 @@ fn spawn_numbers(contract: &Contract) -> Result<HashMap<U256, usize>, Error> {
     Ok(numbers)
 }
 
-/// For every revealed planet, since one that is neither a spawn nor a target can block homes too.
+/// Reads Arena's extra fields for every revealed planet. Even a planet that is neither a spawn nor a target
+/// can be blocked for some homes.
 fn arena_infos(contract: &Contract, reveals: &[Reveal]) -> Result<Vec<ArenaPlanetInfo>, Error> {
     let mut infos = Vec::new();
     for page in reveals.chunks(REVEALED_PAGE) {

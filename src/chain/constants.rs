@@ -1,4 +1,4 @@
-//! A contract's constants, as the keys of a configuration.
+//! Reading a contract's constants, and turning them into the keys of a configuration.
 
 use super::{
     abi::{self, DefaultStats, GameConstants, Layout, SnarkConstants, U256},
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 const LEVELS: usize = 10;
 
-/// The contract's parameters, stat table and radius, and which version of the contract it is.
+/// Reads the contract's parameters, stat table and radius. Also returns which version of the contract it is.
 pub fn read(contract: &Contract) -> Result<(Settings, Layout), Error> {
     let address = contract.address.to_string();
     let Some(snark) = contract.try_call_raw(&abi::getSnarkConstantsCall {})? else {
@@ -39,7 +39,7 @@ pub fn read(contract: &Contract) -> Result<(Settings, Layout), Error> {
     Ok((settings, Layout::Arena))
 }
 
-/// Refuses the contract of a fork that has other constants.
+/// Reads `getGameConstants()`. Fails for a fork whose constants have an unknown layout.
 fn game_constants(contract: &Contract) -> Result<(GameConstants, Layout), Error> {
     let Some(reply) = contract.try_call_raw(&abi::getGameConstantsCall {})? else {
         return Err(contract.fork_error("it has no getGameConstants()"));
@@ -51,7 +51,7 @@ fn game_constants(contract: &Contract) -> Result<(GameConstants, Layout), Error>
     Ok((contract.decode::<abi::getGameConstantsCall>(&reply)?, layout))
 }
 
-/// Round 5 leaves the constants' thresholds at zero, and has a getter for them instead.
+/// Round 5 leaves the thresholds in `GameConstants` at zero, and has a separate getter for them.
 fn level_thresholds(contract: &Contract, game: &GameConstants) -> Result<Vec<U256>, Error> {
     if game.planet_level_thresholds.iter().all(U256::is_zero) {
         contract.call_for_list(&abi::getPlanetLevelThresholdsCall {}, LEVELS)
@@ -60,7 +60,8 @@ fn level_thresholds(contract: &Contract, game: &GameConstants) -> Result<Vec<U25
     }
 }
 
-/// As text, so that a value of any size reaches the check of its key's range.
+/// A number as JSON text. Text can hold a value of any size, which the configuration's own range check then
+/// refuses.
 pub fn number(value: U256) -> Value {
     value.to_string().into()
 }
@@ -104,7 +105,7 @@ fn add_game_constants(settings: &mut Settings, game: &GameConstants) {
     settings.add("ARTIFACT_POINT_VALUES", numbers(&game.artifact_point_values));
 }
 
-/// Under the names, and in the units, that the game's client gives them.
+/// Adds the stat table, with the names and units that the game's client uses.
 fn add_default_stats(settings: &mut Settings, levels: &[DefaultStats]) {
     let mut add = |key, divisor: f64, stat: fn(&DefaultStats) -> u64| {
         settings.add(key, levels.iter().map(|level| stat(level) as f64 / divisor).collect());

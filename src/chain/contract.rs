@@ -8,14 +8,15 @@ use crate::{
 use alloy_sol_types::{SolCall, abi::AbiDecoderConfig};
 use serde_json::json;
 
-/// The most memory that one decoded reply may take. Offsets can make a small reply expand.
+/// The most memory that one decoded reply may take. A small reply can decode to a large value, because many
+/// of its offsets may point at the same data.
 const MAX_DECODED_BYTES: usize = 16 << 20;
 const CODE_ATTEMPTS: usize = 2;
 
 pub struct Contract<'a> {
     pub node: &'a Node,
     pub address: &'a Address,
-    /// The pages of a growing list agree only if all are read at one block.
+    /// Every call reads this block. Otherwise a list could grow between two of its pages.
     pub block: u64,
 }
 
@@ -27,7 +28,8 @@ impl Contract<'_> {
     /// Fails unless there is a contract at the address.
     pub fn check_exists(&self) -> Result<(), Error> {
         let params = json!([self.address.to_string(), self.block_tag()]);
-        // A node that is behind may say that there is no code, so one such answer is not enough.
+        // A node that is behind the chain may wrongly say that there is no code, so the question is asked
+        // again.
         for attempt in 0..CODE_ATTEMPTS {
             if attempt > 0 {
                 self.node.pause_briefly()?;
@@ -40,7 +42,8 @@ impl Contract<'_> {
         Err(NodeError::NoContract { host, address: self.address.to_string() }.into())
     }
 
-    /// The encoded reply, or `None` if the call reverted. Only that shows that a function is absent.
+    /// The encoded reply, or `None` if the call reverted. A revert is the only sign that the contract lacks a
+    /// function.
     pub fn try_call_raw<C: SolCall>(&self, call: &C) -> Result<Option<Vec<u8>>, Error> {
         let data = format!("0x{}", hex::encode(call.abi_encode()));
         let params = json!([{"to": self.address.to_string(), "data": data}, self.block_tag()]);
@@ -76,7 +79,7 @@ impl Contract<'_> {
         Ok(items)
     }
 
-    /// The error for a contract that `sign` shows to be a fork's.
+    /// The error for a contract of an unknown fork. `sign` says what showed that.
     pub fn fork_error(&self, sign: impl Into<String>) -> Error {
         NodeError::Fork { address: self.address.to_string(), sign: sign.into() }.into()
     }

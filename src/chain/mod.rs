@@ -1,7 +1,9 @@
-//! Reading a world from a live contract: round 5's, the later monorepo's, or an Arena lobby's. It only ever reads.
+//! Reading a world from a live contract: round 5's, the later monorepo's, or an Arena lobby's. No transaction
+//! is ever sent.
 //!
-//! `constants`, `planets` and `arena` make calls through `contract`, which encodes them by `abi`. `node`
-//! sends each over `transport`, and tries again if `reply` says that its failure may pass.
+//! `constants`, `planets` and `arena` call the contract through `contract`, which encodes the calls that
+//! `abi` declares. `node` sends each call over `transport`. `reply` classifies the node's reply, and `node`
+//! tries again after a temporary failure.
 
 mod abi;
 mod arena;
@@ -23,10 +25,10 @@ use abi::Layout;
 use contract::Contract;
 use std::{sync::Arc, time::Duration};
 
-/// How far before the latest block a contract is read. A node's URL often stands for several
-/// machines, and the one that names the latest block may be ahead of the one that takes a call.
+/// How many blocks before the latest block a contract is read. One URL often stands for several nodes, and
+/// the node that reports the latest block may be ahead of the node that gets the next call.
 const BLOCKS_BACK: u64 = 3;
-/// How often a wait looks whether it has been cancelled.
+/// How often a wait checks whether the job has been cancelled.
 const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Reads a contract's parameters, stat table and radius, and its touched and revealed planets, from
@@ -35,7 +37,7 @@ pub fn read_contract(node_url: &str, address: &Address, monitor: &Monitor) -> Re
     read(&Node::new(node_url, Timing::default())?.monitored_by(monitor.clone()), address)
 }
 
-/// As [`read_contract`], from a node with other timing.
+/// Like [`read_contract`], but with a [`Node`] whose timeouts the caller has chosen.
 pub fn read(node: &Node, address: &Address) -> Result<Settings, Error> {
     match read_at(node, address, BLOCKS_BACK) {
         Err(error) if may_differ_at_latest_block(&error) => read_at(node, address, 0),
@@ -43,7 +45,8 @@ pub fn read(node: &Node, address: &Address) -> Result<Settings, Error> {
     }
 }
 
-/// A game may have been deployed or set up in the last few blocks, and a node may keep no older state.
+/// Whether reading at the latest block could avoid `error`. The game may have been deployed or set up in the
+/// last few blocks, or the node may keep no older state.
 fn may_differ_at_latest_block(error: &Error) -> bool {
     matches!(
         error,
@@ -69,12 +72,12 @@ fn read_at(node: &Node, address: &Address, blocks_back: u64) -> Result<Settings,
     let (mut chain, reveals) = planets::read(&contract, layout)?;
     if layout == Layout::Arena {
         if blocks_back > 0 && reveals.is_empty() && world.params.manual_spawn {
-            // A lobby's planets are placed by a later transaction than its rules.
+            // A lobby's planets are placed in a later transaction than the transaction that sets its rules.
             return Err(NodeError::NotSetUp { address: address.to_string() }.into());
         }
         arena::add_planets(&contract, &mut settings, &mut chain, &reveals)?;
     } else {
-        chain.revealed = planets::all_true(&contract, &world, &reveals)?;
+        chain.revealed = planets::verify_all(&contract, &world, &reveals)?;
     }
     chain.revealed.sort();
     settings.chain = Arc::new(chain);

@@ -1,11 +1,11 @@
-//! A node's URL, which often holds an API key. Nothing but its host may reach a message.
+//! A node's URL. It often holds an API key, so a message may show only its host.
 
 use crate::report::NodeError;
 use url::{Position, Url};
 
 /// The most characters of a node's own words that a message repeats.
 const MAX_QUOTED_CHARS: usize = 200;
-/// Shorter parts of a URL, such as `v2`, are no secrets, and hiding them would garble a message.
+/// Shorter parts of a URL, such as `v2`, are not secrets, and hiding them would garble a message.
 const MIN_SECRET_BYTES: usize = 4;
 
 pub struct NodeUrl(Url);
@@ -25,7 +25,7 @@ impl NodeUrl {
         self.0.as_str()
     }
 
-    /// The start of `text`, less any private part of this URL that it repeats.
+    /// The start of `text`, with `***` in place of each private part of this URL.
     pub fn redact(&self, text: &str) -> String {
         let private =
             [&self.0[Position::BeforeUsername..Position::BeforeHost], &self.0[Position::BeforePath..]];
@@ -36,7 +36,7 @@ impl NodeUrl {
             .chain(self.0.query_pairs().map(|(_, decoded)| decoded.into_owned()))
             .filter(|part| part.len() >= MIN_SECRET_BYTES)
             .collect();
-        // The longest goes first, since it may contain a shorter one.
+        // The longest secret is replaced first, since it may contain a shorter secret.
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         let redacted = secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"));
         redacted.chars().take(MAX_QUOTED_CHARS).collect()

@@ -16,11 +16,11 @@ use alloy_sol_types::SolCall;
 use num_bigint::{BigInt, BigUint};
 use std::ops::Range;
 
-// The page sizes of the game's own client, which nodes are known to accept.
+// The game's own client uses these page sizes, so nodes are known to accept them.
 const TOUCHED_PAGE: usize = 1000;
 pub const REVEALED_PAGE: usize = 200;
 
-/// Limits on what a node may claim. The first is about 400 MB of memory.
+/// The most touched planets that a node may report. This many take about 400 MB of memory.
 const MAX_TOUCHED: usize = 5_000_000;
 pub const MAX_REVEALED: usize = 100_000;
 
@@ -32,8 +32,8 @@ pub struct Reveal {
 }
 
 impl Reveal {
-    /// Its place, if that hashes to its id.
-    pub fn true_place(&self, hash: KeyedHash) -> Option<Coord> {
+    /// The planet's coordinates, if they really hash to its id.
+    pub fn verified_coords(&self, hash: KeyedHash) -> Option<Coord> {
         self.at.filter(|&at| location_id(self.id) == Some(hash.id(at)))
     }
 
@@ -52,12 +52,13 @@ impl Reveal {
         }
     }
 
-    pub fn other_hash_error(&self, contract: &Contract) -> Error {
+    pub fn wrong_hash_error(&self, contract: &Contract) -> Error {
         contract.fork_error(format!("the revealed planet {:064x} does not hash to its id", self.id))
     }
 }
 
-/// Reads both lists. The revealed planets are not yet in the `Chain`.
+/// Reads the touched planets into a `Chain`. The revealed planets are returned separately, because they are
+/// not yet checked.
 pub fn read(contract: &Contract, layout: Layout) -> Result<(Chain, Vec<Reveal>), Error> {
     let touched_count = count(contract, &abi::getNPlanetsCall {}, "touched", MAX_TOUCHED)?;
     let revealed_count = count(contract, &abi::getNRevealedPlanetsCall {}, "revealed", MAX_REVEALED)?;
@@ -82,7 +83,8 @@ pub fn read(contract: &Contract, layout: Layout) -> Result<(Chain, Vec<Reveal>),
     Ok((chain, revealed))
 }
 
-/// Calls a function that counts the planets of a `kind`, of which there may be at most `limit`.
+/// Calls a getter that counts planets, and fails if the count is above `limit`. `kind` names the planets in
+/// that error.
 pub fn count<C>(contract: &Contract, call: &C, kind: &'static str, limit: usize) -> Result<usize, Error>
 where
     C: SolCall<Return = U256>,
@@ -106,16 +108,18 @@ fn reveals(contract: &Contract, layout: Layout, ids: &[U256]) -> Result<Vec<Reve
     Ok(all.map(|((&id, place), head)| Reveal { id, at: coord(&place), head }).collect())
 }
 
-/// Where every reveal needs a proof, one that does not hash to its id shows that the hash is another.
-pub fn all_true(contract: &Contract, world: &World, reveals: &[Reveal]) -> Result<Vec<Revealed>, Error> {
-    let checked = |reveal: &Reveal| match reveal.true_place(world.hash()) {
+/// Checks the revealed planets of a contract that demands a proof for each reveal. If one of them does not
+/// hash to its id, the contract must use a different hash, and this fails.
+pub fn verify_all(contract: &Contract, world: &World, reveals: &[Reveal]) -> Result<Vec<Revealed>, Error> {
+    let checked = |reveal: &Reveal| match reveal.verified_coords(world.hash()) {
         Some(at) => reveal.planet(contract, at),
-        None => Err(reveal.other_hash_error(contract)),
+        None => Err(reveal.wrong_hash_error(contract)),
     };
     reveals.iter().map(checked).collect()
 }
 
-/// Levels and types come from the chain, since an admin can give a planet any.
+/// Reads each planet's owner, level and type. They cannot be worked out from the id, because an admin can
+/// give a planet any level and type.
 fn planet_heads(contract: &Contract, layout: Layout, ids: &[U256]) -> Result<Vec<PlanetHead>, Error> {
     let count = ids.len();
     let ids = ids.to_vec();
@@ -139,7 +143,7 @@ pub fn location_id(number: U256) -> Option<LocationId> {
     LocationId::from_number(&big(number))
 }
 
-/// The contract stores a negative coordinate v as p + v.
+/// The contract stores a negative coordinate v as p + v, where p is the field's prime.
 fn coord(place: &RevealedCoords) -> Option<Coord> {
     let signed = |residue: U256| {
         let negative = || i32::try_from(BigInt::from(big(residue)) - BigInt::from(modulus())).ok();

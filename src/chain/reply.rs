@@ -1,10 +1,10 @@
-//! What a node's reply means. Nodes agree on few error codes, so their words count too.
+//! Classifying a node's reply. Nodes agree on few error codes, so the words of their errors must be read too.
 
 use serde_json::Value;
 use std::time::Duration;
 
 const REVERT_CODE: i64 = 3;
-/// The second is how a revert's encoded reason starts.
+/// `0x08c379a0` starts the encoded reason of a revert.
 const REVERT_WORDS: &[&str] = &["revert", "0x08c379a0"];
 const RATE_LIMIT_CODES: &[i64] = &[-32005, 429];
 const RATE_LIMIT_WORDS: &[&str] = &["rate limit", "too many requests"];
@@ -39,9 +39,10 @@ pub enum Reply {
     RateLimited {
         retry_after: Option<Duration>,
     },
-    /// The node lacks the block or its state. Behind a load balancer, the next one may have it.
+    /// The node lacks the block or its state. Behind a load balancer, the next attempt may reach a node that
+    /// has them.
     Behind(String),
-    /// Another failure that usually passes.
+    /// Any other failure that is usually temporary.
     Busy(String),
     Refused(String),
     Malformed(&'static str),
@@ -77,7 +78,8 @@ impl Reply {
         let message = error["message"].as_str().or(error.as_str());
         let reason = message.map_or_else(|| format!("error {code}"), str::to_owned);
 
-        // A revert says that a getter is absent, so an error that could be either is taken for lag.
+        // A revert would be taken to mean that the contract lacks a getter. So an error that could be either
+        // a revert or a node that is behind counts as a node that is behind.
         if mentions(BEHIND_WORDS) {
             Self::Behind(reason)
         } else if code == REVERT_CODE || mentions(REVERT_WORDS) {

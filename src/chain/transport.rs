@@ -1,4 +1,4 @@
-//! Posting to a node over HTTP, through the system's proxy and with its certificates.
+//! Posting to a node over HTTP, with the system's proxy and the system's root certificates.
 
 use super::{CANCEL_INTERVAL, node_url::NodeUrl, reply::Response};
 use crate::report::Monitor;
@@ -22,15 +22,15 @@ const MAX_REPLY_BYTES: u64 = 16 << 20;
 #[derive(Clone)]
 pub struct Transport {
     system_roots: Agent,
-    /// For a system that has no certificate store, such as a bare container.
+    /// Used on a system that has no certificate store, such as a bare container.
     bundled_roots: Agent,
 }
 
 impl Transport {
     pub fn new(timeout: Duration) -> Self {
         let agent = |roots| {
-            // rustls prefers aws-lc for its post-quantum key exchange. That takes minutes to compile, and a contract
-            // holds nothing secret.
+            // rustls recommends aws-lc over ring, for its post-quantum key exchange. But aws-lc takes minutes
+            // to compile, and a contract holds nothing secret.
             #[allow(deprecated)]
             let ring = Arc::new(rustls::crypto::ring::default_provider());
             let config = Agent::config_builder()
@@ -53,7 +53,8 @@ impl Transport {
         Some(proxy.host())
     }
 
-    /// Returns `None` if `monitor` cancels first. The request then ends by itself, on its own thread.
+    /// Returns `None` if `monitor` is cancelled before the reply comes. The request runs on its own thread,
+    /// and is then left to finish or time out.
     pub fn post(
         &self,
         url: &NodeUrl,
@@ -81,7 +82,8 @@ impl Transport {
     fn post_and_wait(&self, url: &str, body: &str) -> Result<Response, ureq::Error> {
         let send = |agent: &Agent| agent.post(url).content_type("application/json").send(body);
         let mut response = match send(&self.system_roots) {
-            // The store could not be loaded. A certificate that it rejects is an I/O error instead.
+            // This error means that the certificate store could not be loaded. A rejected certificate gives
+            // an I/O error instead.
             Err(ureq::Error::Rustls(_)) => send(&self.bundled_roots)?,
             outcome => outcome?,
         };

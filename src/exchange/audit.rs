@@ -1,4 +1,4 @@
-//! Comparing a map's rows with the reference.
+//! Comparing a map's rows with the planets that the reference computes.
 
 use crate::{
     game::{
@@ -11,10 +11,10 @@ use crate::{
 };
 use rayon::prelude::*;
 
-/// One row, and what should be in it.
+/// The result of checking one row.
 pub struct Finding {
     pub row: StoredRow,
-    /// The planet that belongs at the row's place, if any does.
+    /// The planet that really is at the row's coordinates, if there is one.
     pub truth: Option<Planet>,
     pub problem: Option<&'static str>,
 }
@@ -24,7 +24,7 @@ pub struct Audit {
     scanned: Coverage,
 }
 
-pub fn holds(area: &Coverage, at: Coord) -> bool {
+pub fn is_covered(area: &Coverage, at: Coord) -> bool {
     area.overlap(Square::chunk(at)) == Overlap::Whole
 }
 
@@ -35,9 +35,9 @@ impl Audit {
 
     pub fn check(&mut self, map: &Map, rows: Vec<StoredRow>) -> Result<Vec<Finding>, Error> {
         let is_unscanned = |scanned: &Coverage, planet: &Planet| {
-            planet.origin == Origin::Mined && !holds(scanned, planet.at)
+            planet.origin == Origin::Mined && !is_covered(scanned, planet.at)
         };
-        // A scan that is still running may have added to the area.
+        // A scan that is still running may have added to the scanned area since it was last read.
         if rows.iter().filter_map(|row| row.planet.as_ref()).any(|planet| is_unscanned(&self.scanned, planet))
         {
             self.scanned = map.readable_coverage()?;

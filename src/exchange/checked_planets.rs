@@ -1,7 +1,7 @@
-//! Reading planets for an export, which must fail rather than miss one or give a wrong one.
+//! Reading planets for an export. An export must fail, rather than miss a planet or give a wrong planet.
 //!
-//! Planets are read in whole blocks, and compared with those blocks' checksums. Where the checksums
-//! cannot vouch for them, the whole file is checked once, and the planets are recomputed.
+//! Planets are read in whole blocks, and compared with the blocks' checksums. If checksums are missing or do
+//! not match, the whole file is checked once, and the planets are recomputed.
 
 use super::audit::Audit;
 use crate::{
@@ -11,13 +11,14 @@ use crate::{
     store::map::{BLOCK_SIDE, Map, ReadBlocks, RowCursor},
 };
 
-/// Recomputing fewer planets than this is over before a warning could help.
+/// The user is warned before more planets than this are recomputed. Fewer take too little time to need a
+/// warning.
 const MANY_PLANETS: u64 = 100_000;
 
 pub struct CheckedPlanets<'a> {
     map: &'a Map,
     monitor: &'a Monitor,
-    /// A rectangle around all that will be read.
+    /// A rectangle around the whole area that will be read.
     bounds: Rect,
     is_recomputed: bool,
     /// The square that was read last, and its planets by x and then by y.
@@ -56,7 +57,8 @@ impl<'a> CheckedPlanets<'a> {
         let ReadBlocks { mut planets, matches_checksums } = self.map.read_blocks(blocks)?;
         let is_impossible = |planet: &Planet| planet.origin == Origin::Mined && !world.is_minable(planet.id);
         if !self.is_recomputed && (!matches_checksums || planets.iter().any(is_impossible)) {
-            // The damage is most likely here, and is found sooner here than in the whole map.
+            // If the map is damaged, the damage is most likely in these blocks. Checking them first finds it
+            // sooner.
             self.map.check_blocks(blocks.rect())?;
             self.recompute_all()?;
         }
@@ -64,8 +66,8 @@ impl<'a> CheckedPlanets<'a> {
         Ok(planets)
     }
 
-    /// Checks the whole file, and recomputes every planet in the columns that the export spans. A planet
-    /// whose y is damaged has left its chunk, but is still in those columns.
+    /// Checks the whole file, and recomputes every planet whose x is within the export's bounds. Any y
+    /// counts, because a damaged y moves a planet out of its chunk.
     fn recompute_all(&mut self) -> Result<(), Error> {
         if self.map.rough_planet_count().is_some_and(|count| count > MANY_PLANETS) {
             self.monitor.warn(format!(
@@ -89,7 +91,7 @@ impl<'a> CheckedPlanets<'a> {
             }
         }
         if !self.map.has_right_level_counts(self.monitor)? {
-            return Err(self.map.damaged("it does not hold the planets that it has counted"));
+            return Err(self.map.damaged("its planets do not match its stored counts"));
         }
         self.is_recomputed = true;
         Ok(())

@@ -1,7 +1,7 @@
 //! Writing the game's map file.
 //!
-//! The client trusts a chunk to list all of its planets, and one that does not hides the rest from
-//! that player for good. So filters choose chunks, and never planets.
+//! The client trusts each chunk to list all of its planets. If a chunk leaves planets out, that player never
+//! sees them. So a filter chooses whole chunks, and never single planets.
 
 use super::{checked_planets::CheckedPlanets, parts, rehash::MissingPlanets};
 use crate::{
@@ -65,7 +65,7 @@ pub struct Exported {
     pub cells: u64,
     /// The planets in them.
     pub planets: u64,
-    /// The cells that were hashed again first.
+    /// The cells that were hashed again before they were exported.
     pub hashed_cells: u64,
     /// Whether some chunks came from a game file and were never hashed here, so that they may lack planets. This
     /// happens only with [`Export::trust_imported`].
@@ -73,7 +73,7 @@ pub struct Exported {
     pub includes_imported_area: bool,
 }
 
-/// One file of an export, under a hidden name until all are whole.
+/// One file of an export. It has a hidden name until every file of the export is complete.
 struct Part {
     array: ChunkArray<BufWriter<File>>,
     name: Unfinished,
@@ -101,44 +101,46 @@ impl<'a> Export<'a> {
         self
     }
 
-    /// Writes no chunk with a longer side than this, or than 16 if that is more.
+    /// Limits the side of each chunk. A limit below 16 counts as 16.
     pub fn max_side(self, max_side: u32) -> Self {
         Self { max_side: max_side.clamp(CHUNK, map_file::MAX_SIDE), ..self }
     }
 
-    /// Writes no file larger than this, unless a single 16-by-16 chunk is.
+    /// Limits the size of each file. A file is larger only if a single 16-by-16 chunk does not fit.
     pub fn max_bytes(self, max_bytes: u64) -> Self {
         Self { max_bytes, ..self }
     }
 
-    /// Passes on imported chunks without hashing them again. Any planet that they lack stays hidden from whoever
-    /// imports the export. Chunks that visibly lack planets are left out.
+    /// Exports imported chunks without hashing them again. If such a chunk lacks a planet, whoever imports
+    /// the export will never see that planet. Chunks that clearly have too few planets are left out.
     pub fn trust_imported(self) -> Self {
         Self { trusts_imported: true, ..self }
     }
 
-    /// Hashes imported chunks with this scanner's kernels. It reports to the export's monitor.
+    /// Hashes imported chunks with this scanner's kernels. The scanner reports to the export's monitor.
     pub fn scanner(self, scanner: Scanner) -> Self {
         Self { scanner: scanner.into(), ..self }
     }
 
-    /// Adds what is hashed to the map's file if that can be written, so that the next export need not hash it.
+    /// Saves the hashed chunks in the map's file, if that file can be written. The next export then need not
+    /// hash them again.
     pub fn save_hashed(self) -> Self {
         Self { saves_hashed: true, ..self }
     }
 
-    /// Reports progress and warnings to `monitor`, and stops when it says so.
+    /// Reports progress and warnings to `monitor`, and stops when `monitor` is cancelled.
     pub fn monitor(self, monitor: Monitor) -> Self {
         Self { monitor, ..self }
     }
 
-    /// Exports only the chunks that hold a planet that matches, or that its regions touch if it asks no more.
+    /// Exports only the chunks that hold a matching planet. If the filter has nothing but regions, exports
+    /// every chunk that those regions touch.
     #[doc(hidden)]
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
-    /// Names another file that this job has read, and that no output may replace.
+    /// Names another file that this job has read. The export refuses to overwrite that file.
     #[doc(hidden)]
     pub fn input(mut self, path: &Path) -> Self {
         self.inputs.push(path.into());
@@ -147,8 +149,9 @@ impl<'a> Export<'a> {
 
     /// Writes `path` or, if the chunks need several files, `NAME-1.json`, `NAME-2.json` and so on.
     ///
-    /// No file appears until all are whole, and none replaces a map or a configuration. An export with no
-    /// chunks replaces no file with anything in it. A pipe or a device gets one array, however long.
+    /// No file appears until every file is complete. A map or a configuration is never overwritten, and an
+    /// export with no chunks never overwrites a file that has contents. A pipe or a device gets a single JSON
+    /// array, however long it is.
     pub fn to_file(&self, path: impl AsRef<Path>) -> Result<Exported, Error> {
         let path = path.as_ref();
         output_file::check_with_inputs(path, &self.inputs)?;
@@ -185,7 +188,8 @@ impl<'a> Export<'a> {
         Ok(Exported { files: names, ..exported })
     }
 
-    /// Writes one array, however long. After an error it is left open, so that no client accepts it.
+    /// Writes a single JSON array, however long it is. After an error the array has no closing bracket, so no
+    /// client accepts it.
     pub fn to_writer(&self, out: impl Write) -> Result<Exported, Error> {
         self.write_array(out, Path::new("the export's output"))
     }
@@ -234,16 +238,16 @@ impl<'a> Export<'a> {
         };
         let mut checked_planets = CheckedPlanets::new(self.map, bounds, &self.monitor)?;
         let trusted = if self.trusts_imported { imported } else { Coverage::default() };
-        let mut doubted = area.without(&hashed).without(&trusted);
+        let mut to_rehash = area.without(&hashed).without(&trusted);
         if !self.map.has_all_checksums()? {
-            // Without checksums, only a shortage of planets can show that rows were deleted.
-            doubted.extend(
+            // Without checksums, the only sign that rows were deleted is an area with too few planets.
+            to_rehash.extend(
                 self.map.findings_in(&area.shared_with(&hashed), &self.monitor)?.incomplete.squares(),
             );
         }
-        let missing = self.hash_again(&doubted)?;
+        let missing = self.hash_again(&to_rehash)?;
         let task = self.monitor.task("Exporting", "cell", Some(area.cells()));
-        let mut exported = Exported { hashed_cells: doubted.cells(), ..Exported::default() };
+        let mut exported = Exported { hashed_cells: to_rehash.cells(), ..Exported::default() };
 
         let planets_in = |square| Ok(missing.added_to(checked_planets.in_square(square)?, square));
         map_file::for_each_chunk(
@@ -279,7 +283,7 @@ impl<'a> Export<'a> {
     fn warn_if_left_out(&self, incomplete: &Coverage) {
         if incomplete.cells() > 0 {
             self.monitor.warn(format!(
-                "{} imported cells visibly lack planets, so this export leaves them out",
+                "{} imported cells clearly have too few planets, so this export leaves them out",
                 grouped(incomplete.cells())
             ));
         }
@@ -292,7 +296,7 @@ impl<'a> Export<'a> {
             return self.chunks_with_matches(&area);
         }
         for &region in &self.filter.regions {
-            // The gaps of an empty set are all of the region that lies within the area.
+            // An empty coverage is all gaps, so this gives the part of the region that lies within the area.
             area = Coverage::default().gaps(region, area.squares()).collect();
         }
         Ok(area)

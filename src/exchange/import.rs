@@ -1,4 +1,4 @@
-//! Adding game exports and other maps to a map: all of them, or none.
+//! Adding game exports and other maps to a map. Either every file is imported, or none is.
 
 use super::{
     input::{Input, is_stdin},
@@ -47,11 +47,13 @@ pub struct Imported {
     pub cells: u64,
     /// The planets that are new to the map.
     pub planets: u64,
-    /// The planets that were recomputed, new or not.
+    /// The planets that were recomputed, whether or not they are new.
     pub checked: u64,
-    /// The cells that the maps' scans asked for and that none of them has, as when a shard is left out.
+    /// The cells that the maps' scans asked for, but that no map has. This is above zero if a shard was left
+    /// out, for example.
     pub missing_cells: u64,
-    /// The map's cells that do not count as scanned, because the files that listed them visibly lack planets.
+    /// The cells that do not count as scanned, because the files that listed them clearly have too few
+    /// planets there.
     pub incomplete_cells: u64,
     /// How many of the recomputed planets lie beyond the world's radius, where rankings and pictures
     /// leave them out.
@@ -61,7 +63,7 @@ pub struct Imported {
     /// that touches the world, so some planets may lie beyond this radius too.
     #[serde(skip)]
     pub radius_needed: Option<u32>,
-    /// Whether any scan has asked for an area, so that `missing_cells` says something.
+    /// Whether any scan has asked for an area. If not, `missing_cells` means nothing.
     #[serde(skip)]
     pub(crate) has_scans: bool,
 }
@@ -72,7 +74,8 @@ impl Import {
         Self { map: path.as_ref().into(), world: None, files: Vec::new(), monitor: Monitor::new() }
     }
 
-    /// Names the map's world. Without this it is the map's own, or that of the first map among the files.
+    /// Sets the map's world. The default is the world that the map already has, or else the world of the
+    /// first map among the files.
     pub fn world(self, world: &World) -> Self {
         Self { world: Some(world.clone()), ..self }
     }
@@ -83,7 +86,7 @@ impl Import {
         self
     }
 
-    /// Reports progress and warnings to `monitor`, and stops when it says so.
+    /// Reports progress and warnings to `monitor`, and stops when `monitor` is cancelled.
     pub fn monitor(self, monitor: Monitor) -> Self {
         Self { monitor, ..self }
     }
@@ -104,7 +107,8 @@ impl Import {
             Ok(imported)
         });
         if outcome.is_err() {
-            // Neither of these touches anything that another process has put there meanwhile.
+            // Put back the empty file, and remove the new folders. Both calls fail harmlessly if another
+            // process has put something there meanwhile.
             if was_empty_file {
                 _ = File::create_new(files::follow_links(&self.map));
             }
@@ -134,7 +138,8 @@ impl Import {
     fn preset_of(&self, path: &Path) -> Option<&'static str> {
         let _task = self.monitor.task("Looking for the file's world", "planet", None);
         let mut claims = Vec::new();
-        // Whether it stops early or the file is broken, the planets read so far are all that is needed.
+        // Any error is ignored. Reading stops on purpose after a sample, and even a broken file may have
+        // given enough planets.
         _ = map_file::read(Input::open(path, &self.monitor).ok()?, path, &self.monitor, |item| {
             if let Item::Planet(claim) = item {
                 claims.push(claim);

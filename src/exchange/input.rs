@@ -1,4 +1,4 @@
-//! Reading a file, a pipe or standard input, in a way that a monitor can stop.
+//! Reading a file, a pipe or standard input, in a way that a monitor can cancel.
 
 use crate::report::{Error, Monitor};
 use std::{
@@ -12,14 +12,14 @@ use std::{
 
 const BLOCK_BYTES: u64 = 1 << 16;
 const BLOCKS_AHEAD: usize = 4;
-/// How often a read that is waiting looks for a request to stop.
+/// How often a waiting read checks whether the job has been cancelled.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Opening or reading a pipe can block for ever, so another thread does both.
+/// Opening or reading a pipe can block for ever, so another thread does both, and sends the bytes here.
 pub struct Input {
     blocks: Receiver<io::Result<Vec<u8>>>,
     block: Cursor<Vec<u8>>,

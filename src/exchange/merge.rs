@@ -19,12 +19,13 @@ use crate::{
 };
 use std::path::Path;
 
-/// A map whose header is damaged is known by its name, and must not be mistaken for bad JSON.
+/// Whether `path` should be read as a map. The extension counts too, so that a map with a damaged header is
+/// not reported as bad JSON.
 pub fn is_meant_as_map(path: &Path) -> bool {
     is_map(path) || path.extension().is_some_and(|extension| extension == "dfmap")
 }
 
-/// One file, on its way into the map.
+/// The import of one file.
 pub struct Merge<'a> {
     writer: &'a Writer<'a>,
     path: &'a Path,
@@ -89,7 +90,8 @@ impl<'a> Merge<'a> {
         }
         other.check_pages(self.monitor)?;
 
-        // These are read before the planets. If a scan is still writing, all that they count is there already.
+        // These are read before the planets. So even if a scan is still writing to the other map, every
+        // planet that they count is already stored.
         let recorded = other.all_checksums()?;
         let has_all_checksums = other.has_all_checksums()?;
         let least_radius = other.least_radius(self.monitor)?;
@@ -98,14 +100,15 @@ impl<'a> Merge<'a> {
 
         let found = self.add_planets_of(&other, &area)?;
         if !recorded.blocks_with_losses(&found).is_empty() || !other.has_right_level_counts(self.monitor)? {
-            return Err(other.damaged("it does not hold the planets that it has counted"));
+            return Err(other.damaged("its planets do not match its stored counts"));
         }
         let findings = self.check.findings(&hashed)?;
         // Only checksums can show that a hashed area still has all of its planets.
         if !has_all_checksums {
             incomplete.extend(findings.incomplete.squares());
         }
-        // A scan can go beyond the rim, so a hashed area shows no more than the other map's own radius does.
+        // A scan can go beyond the rim, so a hashed area is no evidence of a larger radius than the other
+        // map's own.
         self.record_radius(least_radius.max(findings.least_radius.min(other.world().radius())))?;
         self.cover(&hashed.without(&incomplete), CoverageSource::Hashed)?;
         self.cover(&imported, CoverageSource::Imported)?;
@@ -113,7 +116,7 @@ impl<'a> Merge<'a> {
         other.regions()?.into_iter().try_for_each(|region| self.writer.add_region(region))
     }
 
-    /// Adds the planets of `other` that lie in `area`, and returns the checksums of all that it has.
+    /// Adds the planets of `other` that lie in `area`. Returns the checksums of all the planets in `other`.
     fn add_planets_of(&mut self, other: &Map, area: &Coverage) -> Result<Checksums, Error> {
         let mut found = Checksums::default();
         let mut beyond_area = Coverage::default();
@@ -135,7 +138,8 @@ impl<'a> Merge<'a> {
             }
         }
         self.check_claims()?;
-        // A scan that is still running has added its squares by now. Otherwise a row is damaged.
+        // A scan that is still running may have stored planets outside `area`, but then their squares are
+        // stored by now too. Any other planet outside the area has a damaged row.
         let latest_area = other.listed_area()?;
         if beyond_area.squares().any(|square| latest_area.overlap(square) != Overlap::Whole) {
             return Err(other.damaged("a planet lies outside its scanned area"));

@@ -1,4 +1,4 @@
-//! Moving planets in and out of a map: the game's JSON, other maps, and checking what a map holds.
+//! Exporting a map as the game's JSON, importing such files and other maps, and verifying a map.
 
 mod audit;
 mod checked_planets;

@@ -3,7 +3,8 @@
 use crate::store::files;
 use std::path::{Path, PathBuf};
 
-/// `path` itself for one file. For more, `NAME-1.json`, `NAME-2.json` and so on, padded to sort in order.
+/// The names for `count` files. A single file is named `path`. Several are named `NAME-1.json`, `NAME-2.json`
+/// and so on, with leading zeros so that they sort in order.
 pub fn names(path: &Path, count: usize) -> Vec<PathBuf> {
     if count == 1 {
         return vec![path.into()];
@@ -21,7 +22,8 @@ pub fn names(path: &Path, count: usize) -> Vec<PathBuf> {
     (1..=count).map(name).collect()
 }
 
-/// The files that are named like an export to `path` but are not among those just `written`.
+/// The files that an earlier export to `path` may have left: they have its pattern of names, but are not in
+/// `written`.
 pub fn stale(path: &Path, written: &[PathBuf]) -> Vec<PathBuf> {
     let prefix = format!("{}-", path.file_stem().unwrap_or_default().display());
     let is_named_like_a_part = |other: &Path| {

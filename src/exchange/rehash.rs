@@ -14,8 +14,8 @@ use std::collections::BTreeMap;
 pub struct MissingPlanets(BTreeMap<i64, Vec<Planet>>);
 
 impl MissingPlanets {
-    /// Hashes `area`. If `should_save`, the result goes into the map's file where that can be written, so that the
-    /// work is done only once.
+    /// Hashes `area`. If `should_save` is true and the map's file can be written, the result is stored there,
+    /// so that the work is done only once.
     pub fn find(map: &Map, area: &Coverage, scanner: &mut Scanner, should_save: bool) -> Result<Self, Error> {
         let mut missing = Self::default();
         if area.cells() == 0 {
@@ -24,7 +24,8 @@ impl MissingPlanets {
         map.world().check_real_hash()?;
         let mut writable = should_save.then(|| Map::open_to_repair(map.path()).ok()).flatten();
         scanner.run(map.world(), Plan::new(area.squares(), area.cells()), |tiles| {
-            // The file may be read-only, or its disk full. The export does not depend on it.
+            // The file may be read-only, or its disk may be full. The export then keeps the planets in memory
+            // instead.
             writable.take_if(|writable| writable.store(&tiles).is_err());
             if writable.is_some() { Ok(()) } else { missing.add(map, tiles) }
         })?;

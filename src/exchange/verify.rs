@@ -1,6 +1,6 @@
 //! Checking a map against the reference, and repairing it.
 
-use super::audit::{Audit, Finding, holds};
+use super::audit::{Audit, Finding, is_covered};
 use crate::{
     game::world::{Planet, World},
     geometry::{Coord, Coverage, Square},
@@ -15,18 +15,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A sample is made of squares of at most this side.
 const SAMPLE_SIDE: u32 = 256;
-/// A verdict lists this many problems, and counts the rest.
-const MOST_LISTED: usize = 1000;
-/// If at least this many rows are checked and no id is right, the fault is in the stored keys.
-const ROWS_TO_DOUBT_KEYS: usize = 8;
+/// A verdict lists at most this many problems, and only counts the rest.
+const MAX_LISTED_PROBLEMS: usize = 1000;
+/// If at least this many rows are checked and none has the right id, the stored keys are blamed, and not the
+/// rows.
+const MIN_ROWS_TO_BLAME_KEYS: usize = 8;
 
 pub struct Verify {
-    /// Whether to hash the area again. Without this, only blocks that show damage are.
+    /// Whether to hash the area again. If not, only the blocks that show damage are hashed again.
     pub rescan: bool,
     /// The share of the map to check, above 0 and at most 1.
     pub share: f64,
     pub seed: u64,
-    /// The map must then be open for writing.
+    /// Whether to repair what is wrong. The map must then be open for writing.
     pub repair: bool,
 }
 
@@ -43,7 +44,7 @@ pub struct Verdict {
     pub problems: Vec<Problem>,
 }
 
-/// It has no coordinates if it concerns a whole table.
+/// One thing that is wrong with a map. A problem with a whole table has no coordinates.
 #[derive(Debug, Serialize)]
 pub struct Problem {
     pub x: Option<i32>,
@@ -53,7 +54,7 @@ pub struct Problem {
 
 impl Verdict {
     fn list(&mut self, at: Option<Coord>, problem: &'static str) {
-        if self.problems.len() < MOST_LISTED {
+        if self.problems.len() < MAX_LISTED_PROBLEMS {
             self.problems.push(Problem { x: at.map(|at| at.x), y: at.map(|at| at.y), problem });
         }
     }
@@ -74,7 +75,8 @@ impl Verify {
         let piece_count = |square: Square| u64::from(square.side / piece_side(square)).pow(2);
         let pieces: u64 = scanned.squares().map(piece_count).sum();
 
-        // One piece from each run of `stride`, so that the sample is spread out and never empty.
+        // One piece is picked from every `stride` pieces in a row, so that the sample is spread out and never
+        // empty.
         let runs = (pieces as f64 * self.share).ceil();
         let stride = pieces as f64 / runs;
         let mut random = Pcg32::seed_from_u64(self.seed);
@@ -99,11 +101,11 @@ impl Verify {
         self.share >= 1.0
     }
 
-    /// If it is stopped while it recomputes or hashes, it gives a verdict on what it reached.
+    /// If the job is cancelled while it recomputes or hashes, the verdict covers what was checked until then.
     pub fn run(&self, map: &mut Map, scanner: &mut Scanner) -> Result<Verdict, Error> {
         let monitor = scanner.monitor.clone();
         map.check_pages(&monitor)?;
-        let mut check = Check {
+        let mut check = Verification {
             options: self,
             world: map.world().clone(),
             recorded: map.all_checksums()?,
@@ -134,7 +136,7 @@ fn nth_piece(square: Square, side: u32, index: u64) -> Square {
 }
 
 /// One run of [`Verify`].
-struct Check<'a> {
+struct Verification<'a> {
     options: &'a Verify,
     map: &'a mut Map,
     world: World,
@@ -142,14 +144,14 @@ struct Check<'a> {
     verdict: Verdict,
     /// The checksums that the map stored.
     recorded: Checksums,
-    /// The checksums and the counts that the map should have, of the planets seen so far.
+    /// The right checksums and counts for the planets that have been seen so far.
     checksums: Checksums,
     level_counts: [u64; 10],
     /// The blocks that may have lost a planet, and are hashed again.
     suspect_blocks: BTreeSet<Square>,
 }
 
-impl Check<'_> {
+impl Verification<'_> {
     fn run(&mut self, scanner: &mut Scanner) -> Result<(), Error> {
         let has_right_counts = self.map.has_right_level_counts(&self.monitor)?;
         self.check_areas()?;
@@ -170,7 +172,8 @@ impl Check<'_> {
         }
         self.rescan(&area, scanner)?;
 
-        // Any wrong or missing planet explains wrong counts, so they are listed only on their own.
+        // A wrong or missing planet already explains wrong counts. So wrong counts are listed only if nothing
+        // else is wrong.
         if self.verdict.problems.is_empty() && !(has_right_counts && blocks_with_losses.is_empty()) {
             self.verdict.list(None, "the map's counts of its planets are wrong");
         }
@@ -212,7 +215,7 @@ impl Check<'_> {
             }
             // A row with a value out of range is checked wherever it is.
             let is_checked = |row: &StoredRow| {
-                self.options.is_whole() || row.planet.is_none_or(|planet| holds(sample, planet.at))
+                self.options.is_whole() || row.planet.is_none_or(|planet| is_covered(sample, planet.at))
             };
             let (checked, skipped): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_checked);
             skipped.iter().filter_map(|row| row.planet).for_each(|planet| self.count(&planet));
@@ -229,9 +232,9 @@ impl Check<'_> {
     }
 
     fn record(&mut self, findings: &[Finding]) -> Result<(), Error> {
-        if self.verdict.planets == 0 && self.blames_keys(findings) {
+        if self.verdict.planets == 0 && self.are_keys_damaged(findings) {
             return Err(self.map.damaged(
-                "its stored keys give none of its planets, so they cannot be trusted to repair it",
+                "none of its planets matches its stored keys, so the keys cannot be used to repair it",
             ));
         }
         self.verdict.planets += findings.len() as u64;
@@ -242,7 +245,7 @@ impl Check<'_> {
             let Some(problem) = finding.problem else { continue };
             self.verdict.wrong += 1;
             self.verdict.list(finding.row.at, problem);
-            // A row where there is no planet may be a real planet's, with a damaged coordinate.
+            // A row at a cell with no planet may be a real planet's row, with a damaged coordinate.
             let stray_at = finding.row.at.filter(|_| finding.truth.is_none());
             self.suspect_blocks.extend(stray_at.map(|at| Square::around(at, BLOCK_SIDE)));
         }
@@ -259,11 +262,12 @@ impl Check<'_> {
         })
     }
 
-    /// Whether the stored world fits so few of the rows that repairing would delete the map.
-    fn blames_keys(&self, findings: &[Finding]) -> bool {
+    /// Whether so few rows fit the stored world that its keys must be damaged. Repairing would then delete
+    /// every planet.
+    fn are_keys_damaged(&self, findings: &[Finding]) -> bool {
         let has_right_id = |planet: Planet| planet.id == self.world.hash().id(planet.at);
         let strays = findings.iter().filter(|finding| finding.truth.is_none()).count();
-        findings.len() >= ROWS_TO_DOUBT_KEYS
+        findings.len() >= MIN_ROWS_TO_BLAME_KEYS
             && 2 * strays > findings.len()
             && !findings.iter().filter_map(|finding| finding.row.planet).any(has_right_id)
     }

@@ -18,11 +18,12 @@ use std::{
     time::Duration,
 };
 
-/// Short batches let a new request in soon.
+/// How long a batch should take. With short batches, a new request does not wait long for its turn.
 const LATENCY: Duration = Duration::from_millis(40);
-/// How often an idle miner looks whether it should stop.
+/// How often an idle miner checks whether it should stop.
 const IDLE_INTERVAL: Duration = Duration::from_millis(100);
-/// A shorter run is mostly overhead, and says little about the rate of hashing.
+/// The hash rate is measured only on runs of at least this many cells, because a shorter run is mostly
+/// overhead.
 const MIN_CELLS_FOR_RATE: u64 = 1 << 16;
 
 /// Mines until the scanner's monitor cancels, or no kernel is left.
@@ -35,12 +36,13 @@ pub fn mine(explorer: &Explorer, scanner: &mut Scanner) -> Result<(), Error> {
     Ok(())
 }
 
-/// Hashes tiles for as long as the next one has the universe and size of `first`, so that none overlap.
+/// Hashes `first`, and then further tiles while they have the same universe and size. Tiles of one size
+/// cannot overlap.
 fn mine_from(explorer: &Explorer, scanner: &mut Scanner, first: &StartedTile) -> Result<(), Error> {
     let StartedTile { tile: first, world } = first;
     let queue = &explorer.queue;
     let map = explorer.map_for(first.universe);
-    // The kernels share these by their speeds, so that even a lone chunk is spread over all of them.
+    // The kernels divide these cells by their speeds, so even a single chunk is spread over all the kernels.
     let awaited_cells = first.square.cells() + queue.requested_cells();
 
     // The kernels' threads take the tiles, and this thread gets their results.
@@ -82,7 +84,7 @@ impl UnfinishedTiles {
         self.tiles.insert(square, UnfinishedTile { tile, cells_left: square.cells(), planets: Vec::new() });
     }
 
-    /// Gives `queue` each tile that these pieces complete.
+    /// Adds the pieces to their tiles, and hands each tile that is now complete back to `queue`.
     fn add_pieces(&mut self, world: &World, pieces: &ScannedTiles, queue: &TileQueue) {
         for planet in Location::of_minable(world, &pieces.planets) {
             if let Some(unfinished) = self.tiles.get_mut(&Square::around(planet.at, self.side)) {

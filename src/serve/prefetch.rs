@@ -1,22 +1,23 @@
-//! Guessing a client's next chunks from its last ones.
+//! Predicting which chunks a client will ask for next, from the chunks that it has asked for.
 //!
-//! The client mines along a spiral whose centre it does not say. A new client is taken to start at
-//! its centre. If that proves wrong it is taken to go straight on, until two turns give the centre.
+//! The client mines along a spiral, but does not say where the spiral's centre is. The first guess is that a
+//! new client starts at the centre. If that guess proves wrong, the client is expected to go straight on.
+//! Once it has turned twice, the turns show where the centre is.
 
 use crate::geometry::{Coord, Spiral, Square};
 
-/// A client passes over the chunks that it has, so it may jump this many steps along its spiral.
+/// A client skips the chunks that it already has, so it may jump up to this many steps along its spiral.
 const MAX_SKIPPED_STEPS: u64 = 64;
 
-/// East and north, in chunks.
+/// A distance to the east and to the north, counted in chunks.
 type Offset = (i64, i64);
 
-/// Follows one client.
+/// Tracks one client's path.
 #[derive(Clone, Debug)]
 pub struct Predictor {
     last: Square,
     spiral: Option<Spiral>,
-    /// The last step, if it was to a neighbour.
+    /// The direction of the last step, if that step was to a neighbouring chunk.
     heading: Option<Offset>,
     last_turn: Option<Square>,
     /// How many chunks in a row were predicted.
@@ -28,13 +29,14 @@ impl Predictor {
         Self { last: first, spiral: Some(Spiral { start: first }), heading: None, last_turn: None, streak: 0 }
     }
 
-    /// Moves on to `next`, if the same client could have asked for it.
+    /// If this client could have asked for `next`, records that step and returns true.
     pub fn follow(&mut self, next: Square) -> bool {
         if next.side != self.last.side {
             return false;
         }
         let step = Some(offset(self.last, next)).filter(|(dx, dy)| dx.abs() + dy.abs() == 1);
-        // A neighbour that the spiral would reach only later is a step of some other spiral.
+        // A step to a neighbour never counts as a skip. If this spiral reaches that neighbour only later, the
+        // client must be on a different spiral.
         let was_predicted = self.ahead().next() == Some(next) || (step.is_none() && self.may_skip_to(next));
         if !was_predicted && step.is_none() {
             return false;
@@ -63,7 +65,7 @@ impl Predictor {
         })
     }
 
-    /// The spiral that has a side from the last turn to the last chunk.
+    /// The spiral that has one straight side running from the last turn to the last chunk.
     fn spiral_from_turns(&self) -> Option<Spiral> {
         let turn = self.last_turn?;
         let (dx, dy) = offset(turn, self.last);
@@ -94,7 +96,7 @@ fn offset(from: Square, to: Square) -> Offset {
     (chunks(from.corner.x, to.corner.x), chunks(from.corner.y, to.corner.y))
 }
 
-/// The chunk at an offset, unless that lies off the plane.
+/// The chunk at an offset from `from`, or `None` if it lies beyond 32-bit coordinates.
 fn moved(from: Square, (dx, dy): Offset) -> Option<Square> {
     let rect = from.rect();
     let side = i64::from(from.side);

@@ -1,7 +1,8 @@
-//! The tiles that are requested, predicted, being hashed and done.
+//! The queue of tiles to hash, and the cache of finished tiles.
 //!
-//! Queues hold tiles weakly. A tile lives while a request waits for it, a client is predicted to
-//! want it, the miner has it or the cache keeps it. So work that no one wants any more disappears.
+//! The queue holds only weak references. A tile stays alive while a request waits for it, a client is
+//! predicted to want it, the miner is hashing it or the cache keeps it. So work that nobody wants any more
+//! leaves the queue by itself.
 
 use super::{
     lock,
@@ -26,19 +27,21 @@ use std::{
 };
 use tokio::sync::SetOnce;
 
-/// What the cache may hold. A tile counts as one planet more than it has.
+/// The most planets that the cache holds. Each tile counts as one extra planet, so that empty tiles are
+/// limited too.
 const MAX_CACHED_PLANETS: usize = 200_000;
-/// How many clients are followed.
+/// The most clients whose paths are tracked.
 const MAX_CLIENTS: usize = 64;
-/// Only the latest few clients are hashed ahead for: the others may well have left.
+/// Tiles are hashed ahead only for this many of the most recent clients, because the others have probably
+/// left.
 const PREFETCHED_CLIENTS: usize = 4;
-/// The most that is hashed ahead of one client.
+/// The most seconds of hashing to spend ahead of one client.
 const PREFETCH_SECONDS: f64 = 0.5;
 const MAX_PREFETCH_TILES: usize = 1024;
 /// Hashes a second, until the real rate has been measured.
 const ASSUMED_RATE: u64 = 1_000_000;
 
-/// All that a reply says of a planet.
+/// A planet's coordinates and id, which are all that a reply says about it.
 #[derive(Clone, Copy, Debug)]
 pub struct Location {
     pub at: Coord,
@@ -54,7 +57,8 @@ impl Location {
 }
 
 pub struct Tile {
-    /// The world to mine it in. Starting takes it, so that the cache keeps no worlds alive.
+    /// The world in which to mine this tile. Starting the tile takes the world out, so that the cache keeps
+    /// no world alive.
     world: Mutex<Option<Arc<World>>>,
     pub universe: Universe,
     pub square: Square,
@@ -84,9 +88,9 @@ pub struct TileQueue {
 struct State {
     tiles: HashMap<(Universe, Square), Weak<Tile>>,
     requested: Turns<Weak<Tile>>,
-    /// The most recent first.
+    /// The most recent client comes first.
     clients: VecDeque<Client>,
-    /// The oldest first.
+    /// Finished tiles. The oldest comes first.
     cache: VecDeque<Arc<Tile>>,
     cached_planets: usize,
 }
@@ -106,7 +110,8 @@ impl TileQueue {
         self.rate.store(hashes_a_second, Ordering::Relaxed);
     }
 
-    /// Queues one request's squares. They are hashed only while their tiles are held.
+    /// Queues one request's squares. The caller must keep the returned tiles, because a dropped tile is not
+    /// hashed.
     pub fn request(&self, world: &Arc<World>, squares: Vec<Square>) -> Vec<Arc<Tile>> {
         let mut state = lock(&self.state);
         let tiles: Vec<_> = squares.into_iter().map(|square| state.tile(world, square)).collect();
@@ -115,12 +120,13 @@ impl TileQueue {
         tiles
     }
 
-    /// Queues what the client that sent `request` should ask for next, if it `is_needed`.
+    /// Predicts what the client that sent `request` will ask for next, and queues each square for which
+    /// `is_needed` is true.
     pub fn prefetch_after(&self, world: &Arc<World>, request: &Request, is_needed: impl Fn(Square) -> bool) {
         let Some(chunk) = request.square() else { return };
         let mut state = lock(&self.state);
         let mut client = state.take_client(request.universe, chunk);
-        // A guess is followed further the longer it has held.
+        // The longer the predictions have been right, the further ahead they go.
         let chunks = client.predictor.ahead().take(2 + client.predictor.streak);
         let squares = chunks.flat_map(|chunk| tiles_of(chunk.rect())).take(self.prefetch_limit(request));
         let needed = squares.filter(|&square| is_needed(square));
@@ -130,7 +136,7 @@ impl TileQueue {
         self.work_arrived.notify_all();
     }
 
-    /// How many tiles like this request's may be hashed ahead of one client.
+    /// How many tiles may be hashed ahead of the client that sent `request`.
     fn prefetch_limit(&self, request: &Request) -> usize {
         let cells_in_time = self.rate.load(Ordering::Relaxed) as f64 * PREFETCH_SECONDS;
         let cells_in_cache = (MAX_CACHED_PLANETS / MAX_CLIENTS) as f64 * request.universe.rarity as f64;
@@ -146,7 +152,7 @@ impl TileQueue {
         waiting.map(|tile| tile.square.cells()).sum()
     }
 
-    /// Starts the next tile, if there is one within `timeout`.
+    /// Waits up to `timeout` for a tile, and starts it.
     pub fn wait_for_tile(&self, timeout: Duration) -> Option<StartedTile> {
         let is_empty = |state: &mut State| state.peek().is_none();
         let (mut state, _) =
@@ -160,7 +166,7 @@ impl TileQueue {
         lock(&self.state).start_if(is_alike).map(|started| started.tile)
     }
 
-    /// Wakes whoever waits for `tile`, and keeps it for those who ask later.
+    /// Wakes the requests that wait for `tile`, and puts the tile in the cache.
     pub fn finish(&self, tile: Arc<Tile>, planets: Vec<Location>) {
         let mut state = lock(&self.state);
         state.cached_planets += 1 + planets.len();
@@ -175,10 +181,10 @@ impl TileQueue {
 }
 
 impl State {
-    /// The living tile for this square, or a new one.
+    /// The existing tile for this square, or else a new tile.
     fn tile(&mut self, world: &Arc<World>, square: Square) -> Arc<Tile> {
         let universe = Universe::of(world);
-        // Dead entries are swept out whenever the table would otherwise grow.
+        // The entries of dropped tiles are removed whenever the table would otherwise have to grow.
         if self.tiles.len() == self.tiles.capacity() {
             self.tiles.retain(|_, tile| tile.strong_count() > 0);
             self.tiles.reserve(self.tiles.len());
@@ -192,7 +198,8 @@ impl State {
         })
     }
 
-    /// Takes out the client whose path leads to `chunk`, or makes a new one.
+    /// Removes and returns the client whose path leads to `chunk`. If there is no such client, returns a new
+    /// client.
     fn take_client(&mut self, universe: Universe, chunk: Square) -> Client {
         let follows = |client: &mut Client| client.universe == universe && client.predictor.follow(chunk);
         let position = self.clients.iter_mut().position(follows);
@@ -200,7 +207,7 @@ impl State {
         known.unwrap_or_else(|| Client { universe, predictor: Predictor::new(chunk), predicted: Vec::new() })
     }
 
-    /// The tile whose turn it is. What is requested comes before what is predicted.
+    /// The tile whose turn it is. Requested tiles come before predicted tiles.
     fn peek(&mut self) -> Option<Arc<Tile>> {
         if let Some(tile) = self.requested.peek(|tile| tile.upgrade().filter(|tile| tile.is_waiting())) {
             return Some(tile);

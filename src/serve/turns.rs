@@ -1,11 +1,13 @@
-//! Whose tile is hashed next.
+//! Deciding which request's tile is hashed next.
 //!
-//! Small and large requests take alternate turns, and so do the requests within each of those two
-//! groups. However many large ones there are, a lone small one waits for one tile at a time.
+//! Requests are in two groups, small and large, which take alternate turns. Within each group, the requests
+//! also take turns. So however many large requests there are, a single small request waits for only one other
+//! tile before each of its own.
 
 use std::collections::VecDeque;
 
-/// A side of 1024, which is the most that the game's plugins offer.
+/// A request with at most this many tiles is small. That is a side of 1024, the largest that the game's
+/// plugins offer.
 const MAX_SMALL_TILES: usize = 16;
 
 /// The tiles that each request still waits for. The request whose turn it is comes first.
@@ -29,7 +31,8 @@ impl<T> Turns<T> {
         group.push_back(tiles);
     }
 
-    /// What `if_waiting` gives for the tile whose turn it is. Tiles that give nothing are forgotten.
+    /// Finds the tile whose turn it is, and returns what `if_waiting` gives for that tile. A tile for which
+    /// `if_waiting` gives `None` is removed.
     pub fn peek<U>(&mut self, if_waiting: impl Fn(&T) -> Option<U>) -> Option<U> {
         first_waiting(self.current_group(), &if_waiting).or_else(|| {
             self.is_small_turn = !self.is_small_turn;

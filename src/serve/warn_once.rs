@@ -1,13 +1,12 @@
-//! Warnings about requests, which a client could otherwise repeat without end.
+//! Giving each warning about a request only once, since a client may repeat its request without end.
 
 use super::lock;
 use crate::report::Monitor;
 use std::{collections::HashSet, sync::Mutex};
 
-/// A client that causes more different warnings than this is only flooding the terminal.
+/// The most different warnings that are given. More would only flood the terminal.
 const MAX_WARNINGS: usize = 16;
 
-/// Gives each warning once.
 pub struct WarnOnce {
     monitor: Monitor,
     given: Mutex<HashSet<String>>,

@@ -1,4 +1,4 @@
-//! What is kept on disk: the SQLite map, worlds read from any source, and output files that are written safely.
+//! Everything on disk: the SQLite map, reading a world from any source, and writing output files safely.
 
 pub mod files;
 pub mod map;

@@ -1,4 +1,4 @@
-//! The one place that decides whether an output may be written, and writes it.
+//! Deciding whether an output file may be written, and writing it. Every output goes through here.
 
 use crate::{
     game::pasted,
@@ -20,9 +20,11 @@ const INSPECTED_BYTES: u64 = 1 << 20;
 
 /// How SQLite's write-ahead log and rollback journal start.
 const JOURNAL_STARTS: [&[u8]; 2] = [b"\x37\x7f\x06", b"\xd9\xd5\x05\xf9\x20\xa1\x63\xd7"];
-/// How dfmap's own pictures and pages start. They may name a world's keys.
+/// How dfmap's own pictures and pages start. They may name a world's keys, and must not be mistaken for
+/// configurations.
 const PICTURE_STARTS: [&[u8]; 2] = [b"\x89PNG", b"<!doctype html"];
-/// Any of these marks a configuration, even one with a mistake in it. They lack case and punctuation.
+/// A file that has any of these words is a configuration, even if it has mistakes. The file's case and
+/// punctuation are ignored.
 const CONFIGURATION_WORDS: [&str; 9] = [
     "PLANETHASH",
     "SPACETYPEKEY",
@@ -76,7 +78,8 @@ pub fn check_with_inputs(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<(),
     Ok(())
 }
 
-/// Judges a file by its name and contents, so that a damaged map or a broken configuration is kept too.
+/// Why an existing file must not be overwritten, if there is a reason. This goes by the file's name and
+/// contents, and does not load it, so that a damaged map or a broken configuration is protected too.
 fn reason_to_keep(path: &Path) -> io::Result<Option<Refusal>> {
     let mut start = Vec::new();
     File::open(path)?.take(INSPECTED_BYTES).read_to_end(&mut start)?;
@@ -106,16 +109,16 @@ fn names_a_key(bytes: &[u8]) -> bool {
     CONFIGURATION_WORDS.iter().any(|word| letters.contains(word))
 }
 
-/// Whether `path` is a pipe, a device, or a name for an open file such as `/dev/stdout`. Those are
-/// written in place, because renaming a file over one would replace it.
+/// Whether `path` is a pipe, a device, or a name for an open file such as `/dev/stdout`. Such a path is
+/// written in place, because renaming a file over it would replace the pipe or device.
 pub(crate) fn is_stream(path: &Path) -> bool {
     is_windows_device(path)
         || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
         || files::link_chain(path).any(|name| name.starts_with("/dev/fd") || name.starts_with("/proc"))
 }
 
-/// Whether `path` is a name such as `NUL` or `\\.\pipe\map`. Only the name can tell: a device has no metadata,
-/// and asking for a pipe's would use up its connection.
+/// Whether `path` is a name such as `NUL` or `\\.\pipe\map`. Only the name can tell: a device has no
+/// metadata, and asking for a pipe's metadata would use up the pipe's connection.
 fn is_windows_device(path: &Path) -> bool {
     let Ok(absolute) = path::absolute(path) else { return false };
     let mut parts = absolute.components();
@@ -125,12 +128,13 @@ fn is_windows_device(path: &Path) -> bool {
 }
 
 pub(crate) fn open_stream(path: &Path) -> Result<File, Error> {
-    // Standard output may be a file that the shell has opened to add to.
+    // Standard output may be a file that the shell has opened for appending.
     let is_file = !is_windows_device(path) && path.is_file();
     File::options().write(true).append(is_file).open(path).map_err(Error::file(path))
 }
 
-/// Checks `path`, and then writes it. A file is written whole or not at all, and a link stays a link.
+/// Checks `path`, and then writes it. A file is written completely or not at all. A symbolic link is
+/// followed, and not replaced.
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     check(path)?;
     if !is_stream(path) {
@@ -140,7 +144,7 @@ pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()
     contents(&mut stream).and_then(|()| stream.flush()).map_err(Error::file(path))
 }
 
-/// Gives each finished file its name. If any of the names may not be written, none is.
+/// Gives each finished file its final name. If any of the names may not be written, no file is renamed.
 pub(crate) fn rename_all(
     finished: Vec<Unfinished>,
     names: &[PathBuf],
@@ -159,7 +163,7 @@ pub(crate) fn rename_all(
         }
     }
     for (file, name) in finished.iter().zip(names) {
-        // A link may lead to another disk, which only a copy can reach.
+        // A link may lead to another disk. A file cannot be renamed to there, so it is copied.
         if is_stream(name) || file.rename_to(&files::follow_links(name)).is_err() {
             write(name, |out| io::copy(&mut File::open(file.path())?, out).map(drop))?;
         }

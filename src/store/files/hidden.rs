@@ -1,4 +1,5 @@
-//! The hidden files in which outputs are built, and removing those that a killed process left behind.
+//! Outputs are built in hidden files. This module names those files, and removes the files that a killed
+//! process left behind.
 //!
 //! A process that writes in a folder holds a lock on `.dfmap-ID.lock` there, and names its files `.dfmap-ID.1`,
 //! `.dfmap-ID.2` and so on. The operating system releases the lock however the process ends. So the files are
@@ -28,14 +29,15 @@ static HELD: Mutex<Vec<Weak<FolderLock>>> = Mutex::new(Vec::new());
 
 /// Shows that this process's hidden files in one folder are in use.
 pub(super) struct FolderLock {
-    /// Declared first, so that the file is removed while it is still locked.
+    /// This field comes first, so that it is dropped first. The file is then removed while it is still
+    /// locked.
     name: Unfinished,
     _file: File,
     files_named: AtomicU64,
 }
 
 impl FolderLock {
-    /// This process's lock in `folder`. Taking a new one also clears the folder of abandoned files.
+    /// This process's lock in `folder`. Taking a new lock also removes the folder's abandoned files.
     pub fn of(folder: &Path) -> io::Result<Arc<Self>> {
         let folder = path::absolute(folder)?;
         let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
@@ -62,12 +64,13 @@ impl FolderLock {
     }
 }
 
-/// `AlreadyExists` makes the caller try another name.
+/// Creates and locks a lock file. The error `AlreadyExists` makes the caller try another name.
 fn create_locked(path: &Path) -> io::Result<File> {
     let file = File::create_new(path)?;
-    // Where the file system has no locks, no other process can take this one either.
+    // Other errors are ignored: on a file system that has no locks, no other process can take this lock
+    // either.
     let is_held_by_another = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-    // Another process may have taken the file for abandoned, just before it was locked here.
+    // Just before the file was locked here, another process may have removed it as abandoned.
     if is_held_by_another || !FileId::is_named(&file, path) {
         return Err(ErrorKind::AlreadyExists.into());
     }
@@ -101,7 +104,7 @@ pub fn remove_abandoned(folder: &Path) {
 fn remove_if_unlocked(path: &Path) {
     match File::options().read(true).write(true).open(path.with_extension(LOCK_EXTENSION)) {
         Ok(lock) if lock.try_lock().is_ok() => _ = fs::remove_file(path),
-        // A running process makes its lock first, and removes it last.
+        // A running process creates its lock first and removes it last. So a file with no lock is abandoned.
         Err(error) if error.kind() == ErrorKind::NotFound => _ = fs::remove_file(path),
         _ => {}
     }

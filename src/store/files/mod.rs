@@ -1,4 +1,5 @@
-//! Writing files so that a failure or an interrupt leaves what was there, and nothing else.
+//! Writing files safely. After a failure or an interrupt, the old file is unchanged, and no partial file is
+//! left.
 
 mod hidden;
 
@@ -15,7 +16,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-/// More symbolic links in a row than any system follows.
+/// No system follows a chain of this many symbolic links.
 const MAX_LINKS: usize = 64;
 
 /// The path of every [`Unfinished`] file, or `None` once the process is about to exit.
@@ -33,7 +34,7 @@ pub fn remove_unfinished() {
     }
 }
 
-/// A file that is removed when this is dropped, or by [`remove_unfinished`], unless it is kept.
+/// Removes a file when it is dropped, or when [`remove_unfinished`] is called. [`Self::keep`] prevents that.
 pub struct Unfinished {
     path: PathBuf,
     /// For a hidden file, the lock that keeps other processes from removing it.
@@ -49,13 +50,13 @@ impl Unfinished {
         Self { path, _folder_lock: None }
     }
 
-    /// An empty hidden file in `target`'s folder, which is made if need be. If this process is killed, a later one
-    /// removes the file.
+    /// Creates an empty hidden file in `target`'s folder, and the folder too if need be. If this process is
+    /// killed, a later process removes the file.
     pub fn beside(target: &Path) -> Result<(File, Self), Error> {
         let folder = folder_of(target);
         fs::create_dir_all(folder).map_err(Error::file(folder))?;
         let lock = FolderLock::of(folder).map_err(Error::file(target))?;
-        // Held until the file is listed, so that an interrupt cannot miss it.
+        // The lock is held until the file is listed, so that an interrupt cannot miss the file.
         let mut guard = unfinished();
         let paths = guard.as_mut().ok_or(Error::Interrupted)?;
         let path = lock.next_name();
@@ -74,7 +75,7 @@ impl Unfinished {
         }
     }
 
-    /// Moves the file over `target`, whose permissions it takes.
+    /// Moves the file over `target`. The file takes the permissions that `target` had.
     pub fn rename_to(&self, target: &Path) -> io::Result<()> {
         if let Ok(old) = fs::metadata(target) {
             // Some file systems have no permissions to set.
@@ -94,7 +95,7 @@ impl Drop for Unfinished {
     }
 }
 
-/// Writes a file beside `target`, and renames it into place once it is whole.
+/// Writes a hidden file beside `target`, and renames it to `target` once it is complete.
 pub fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let real_target = follow_links(target);
     let (file, unfinished) = Unfinished::beside(&real_target)?;
@@ -105,7 +106,7 @@ pub fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<(
         .map_err(Error::file(target))
 }
 
-/// Returns once all that was written is on the disk.
+/// Closes a file, and waits until its contents are on the disk.
 pub fn close(file: BufWriter<File>) -> io::Result<()> {
     file.into_inner()?.sync_all()
 }
@@ -138,10 +139,10 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     FileId::at(a).is_ok_and(|a| FileId::at(b).is_ok_and(|b| a == b))
 }
 
-/// What a file is, whatever its name.
+/// Identifies a file, by whichever name it is reached.
 ///
-/// On Unix this must not open the file, as `same_file` does: closing a map would drop this process's
-/// locks on it, and opening a pipe would block.
+/// On Unix this must not open the file, which the crate `same_file` does. Closing a map would drop this
+/// process's locks on the map, and opening a pipe would block.
 #[derive(PartialEq, Eq)]
 pub struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] same_file::Handle);
 

@@ -12,7 +12,8 @@ use crate::{
 use rayon::prelude::*;
 use std::collections::HashSet;
 
-/// Comparing the checksums of this many planets takes about a tenth of a second, and also finds lost planets.
+/// Up to this many planets, checksums are always compared. That takes about a tenth of a second, and also
+/// finds lost planets.
 const ALWAYS_COMPARED_PLANETS: f64 = 250_000.0;
 /// Recomputing this many planets takes well under a second.
 const PLANETS_PER_STEP: usize = 4096;
@@ -20,7 +21,8 @@ const MAX_REMEMBERED_PLANETS: usize = 2_000_000;
 
 /// What has been checked since the map was opened or last written.
 pub(super) struct Checked {
-    /// The world that the rows were written for. The map may be read as another, with newer placed planets.
+    /// The world that the rows were written for. The map may be read with another world, which has newer
+    /// placed planets.
     stored_world: World,
     /// The area in which checksums have been looked for.
     visited: Coverage,
@@ -53,7 +55,7 @@ pub struct ReadBlocks {
 }
 
 impl Map {
-    /// Fails if one of `planets`, which were read from `rect` without a check, is wrong.
+    /// Checks `planets`, which were read from `rect` without a check. Fails if one of them is wrong.
     pub(crate) fn check_planets(
         &self,
         planets: &[Planet],
@@ -71,7 +73,7 @@ impl Map {
     }
 
     /// Whether recomputing the planets of these levels is quicker than comparing the checksums of all planets.
-    pub(super) fn are_few(&self, levels: Levels) -> Result<bool, Error> {
+    pub(super) fn are_levels_quicker_to_recompute(&self, levels: Levels) -> Result<bool, Error> {
         let counts: Vec<_> = self.level_counts()?.into_iter().map(|count| count as f64).collect();
         let wanted =
             (0..10).zip(&counts).filter(|&(level, _)| levels.contains(level)).map(|(_, count)| count);
@@ -104,8 +106,9 @@ impl Map {
         Ok(())
     }
 
-    /// Fails if a block that touches `rect` has lost a planet or holds a wrong one. Each block is checked once.
-    /// A block without a checksum, as in a map from 0.1.0, is left to [`Self::recompute_unchecked`].
+    /// Fails if a block that touches `rect` has lost a planet or holds a wrong planet. Each block is checked
+    /// once. A block that has no checksum is skipped, and [`Self::recompute_unchecked`] checks its planets
+    /// instead.
     pub(crate) fn check_blocks(&self, rect: Rect) -> Result<(), Error> {
         self.check_blocks_until_cancelled(rect, &Monitor::new())
     }
@@ -133,7 +136,8 @@ impl Map {
 
     fn check_block(&self, block: Square) -> Result<(), Error> {
         let read = self.read_blocks(block)?;
-        // 0.1.0 may have added right planets to the block.
+        // A mismatch is not proof of damage, because dfmap 0.1.0 adds correct planets without updating the
+        // checksum.
         if !read.matches_checksums {
             self.recompute_unchecked(&read.planets)?;
         }
@@ -158,7 +162,7 @@ impl Map {
 }
 
 fn is_right(terrain: &mut Terrain, stored: &Planet) -> bool {
-    // Whether there is a junk bonus depends on the version, which a map may change.
+    // The junk bonus is ignored. It depends on the game's version, and a map's version can be changed.
     let without_junk = |planet: Planet| Planet { bonuses: planet.bonuses - Bonus::SpaceJunk, ..planet };
     let truth = terrain.planet(stored.at, terrain.world.hash().id(stored.at));
     truth.map(without_junk) == Some(without_junk(*stored))

@@ -8,7 +8,7 @@ use crate::{
 };
 
 impl Map {
-    /// The places of the planets whose ids match. Ids have no index, so this reads every planet.
+    /// The coordinates of the planets whose ids match. Ids have no index, so this reads every planet.
     pub(crate) fn places_with_id(&self, id: &IdPattern, monitor: &Monitor) -> Result<Vec<Coord>, Error> {
         let task = monitor.task("Looking for the planet", "planet", Some(self.level_counts()?.iter().sum()));
         let mut places = Vec::new();

@@ -1,10 +1,11 @@
 //! A count and a digest of the planets in each block of the plane.
 //!
-//! Recomputing a planet takes many times as long as exporting it, and SQLite has no checksums of its
-//! own. These show cheaply that rows are still as the reference gave them.
+//! SQLite has no checksums of its own, and recomputing a planet takes many times as long as exporting it.
+//! These checksums show cheaply that the rows still hold what the reference computed.
 //!
-//! The table is optional: dfmap 0.1.0 adds planets without updating it. So a digest that differs only
-//! means that the planets must be recomputed. A count that is too high means that some are lost.
+//! The table is optional, and dfmap 0.1.0 adds planets without updating it. So a digest that differs is not
+//! proof of damage: it only means that the block's planets must be recomputed. A stored count that is too
+//! high does mean that planets are lost.
 
 use super::{Map, failure};
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
 use rusqlite::{Connection, Row};
 use std::{collections::BTreeMap, ops::Range};
 
-/// About 64 planets, at the usual rarity.
+/// The side of a block. At the usual rarity, a block holds about 64 planets.
 pub const BLOCK_SIDE: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +26,8 @@ struct Checksum {
     digest: i64,
 }
 
-/// The checksums of some blocks. Only planets that can be mined count, because placed ones come and go.
+/// The checksums of some blocks. They cover only planets that can be mined, because an admin's placed planets
+/// may be added and removed.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Checksums(BTreeMap<Square, Checksum>);
 
@@ -52,7 +54,7 @@ impl Checksums {
         }
     }
 
-    /// The blocks that have more planets here than in `found`.
+    /// The blocks that have lost planets: these checksums count more planets there than `found` does.
     pub fn blocks_with_losses(&self, found: &Self) -> Vec<Square> {
         let count_found = |block| found.0.get(block).map_or(0, |checksum| checksum.planets);
         let short = self.0.iter().filter(|(block, checksum)| checksum.planets > count_found(*block));
@@ -60,7 +62,8 @@ impl Checksums {
     }
 }
 
-/// Part of the format. Each step can be undone, so a change to any one word changes the result.
+/// This function is part of the file format, and must never change. Each step is reversible, so changing any
+/// one input word changes the result.
 fn digest(planet: &Planet) -> i64 {
     let place = u64::from(planet.at.x.cast_unsigned()) << 32 | u64::from(planet.at.y.cast_unsigned());
     let facts = [
@@ -70,7 +73,7 @@ fn digest(planet: &Planet) -> i64 {
         planet.biome as u8,
         planet.level,
         planet.kind as u8,
-        // Whether there is a junk bonus depends on the version, which a map may change.
+        // The junk bonus is left out. It depends on the game's version, and a map's version can be changed.
         (planet.bonuses - Bonus::SpaceJunk).as_repr(),
         planet.origin as u8,
     ];
@@ -110,7 +113,8 @@ impl Map {
         self.checksums_between(i64::MIN..i64::MAX)
     }
 
-    /// The planets, by x and then by y, and the stored checksums of a square of whole blocks, at one moment.
+    /// Reads a square of whole blocks in one transaction. Returns its planets, by x and then by y, and its
+    /// stored checksums.
     pub(super) fn planets_and_checksums(&self, square: Square) -> Result<(Vec<Planet>, Checksums), Error> {
         self.in_one_read(|| {
             let mut planets = Vec::new();

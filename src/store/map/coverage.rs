@@ -8,14 +8,15 @@ use crate::{
 use rusqlite::{Connection, OptionalExtension, Row};
 use std::mem;
 
-/// How a square came to be in a map. The earlier source is the more trusted.
+/// Where a square in a map came from. The sources are listed from the most trusted to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CoverageSource {
     /// Every cell was hashed.
     Hashed,
-    /// A game file listed it. Its planets were checked, but the file may have left some out.
+    /// A game file listed the square. Its planets were checked, but the file may have left some out.
     Imported,
-    /// A game file listed it, with visibly too few planets. Those are kept, but it does not count as scanned.
+    /// A game file listed the square, and it clearly has too few planets. Those planets are kept, but the
+    /// square does not count as scanned.
     Incomplete,
 }
 
@@ -23,7 +24,7 @@ impl CoverageSource {
     pub const ALL: [Self; 3] = [Self::Hashed, Self::Imported, Self::Incomplete];
 }
 
-/// One row of the table. A field is `None` if it cannot be right.
+/// One row of the table. A field is `None` if its stored value is impossible.
 pub(super) struct CoverageRow {
     pub z: i64,
     pub square: Option<Square>,
@@ -53,7 +54,7 @@ impl Map {
         Ok(mem::take(&mut self.coverage_by_source()?[source as usize]))
     }
 
-    /// In the order of [`CoverageSource::ALL`].
+    /// The area from each source, in the order of [`CoverageSource::ALL`].
     pub(crate) fn coverage_by_source(&self) -> Result<[Coverage; 3], Error> {
         let [hashed, mut imported, mut incomplete] = self.stored_coverage()?;
         if imported.cells() > 0
@@ -89,7 +90,7 @@ impl Map {
                 let square = square(row).ok().filter(|square| square.z_range().start == z);
                 Ok(CoverageRow { z, square, source: source(row).ok() })
             })?;
-        // Squares never overlap, so one that holds the next has too long a side.
+        // Squares never overlap. So if a square contains the next square, its side is damaged.
         for index in 1..rows.len() {
             let next_z = rows[index].z;
             rows[index - 1].square.take_if(|square| square.z_range().end > next_z);
@@ -98,17 +99,18 @@ impl Map {
     }
 }
 
-/// From a row that starts with x, y and side.
+/// Reads the square from a row that starts with x, y and side.
 fn square(row: &Row) -> rusqlite::Result<Square> {
     valid(2, Square::new(Coord::new(row.get(0)?, row.get(1)?), row.get(2)?))
 }
 
-/// From a row that starts with x, y, side and source.
+/// Reads the source from a row that starts with x, y, side and source.
 fn source(row: &Row) -> rusqlite::Result<CoverageSource> {
     valid(3, CoverageSource::ALL.get(usize::from(row.get::<_, u8>(3)?)).copied())
 }
 
-/// The stored square that holds `wanted`, or else the last of those inside it.
+/// The stored square that contains `wanted`. If there is none, the last stored square inside `wanted`, in
+/// Z-order.
 pub(super) fn last_overlapping(
     db: &Connection,
     wanted: Square,
@@ -121,14 +123,14 @@ pub(super) fn last_overlapping(
 
 pub(super) fn cover(db: &Connection, square: Square, source: CoverageSource) -> rusqlite::Result<()> {
     match last_overlapping(db, square)? {
-        // The map has it already, from a source that is as good.
+        // The map already has the square, from a source that is trusted at least as much.
         Some((holder, held)) if holder.side >= square.side && held <= source => Ok(()),
-        // It lies in a larger square from a less trusted source, which must be split.
+        // The square lies inside a larger square from a less trusted source. The larger square must be split.
         Some((holder, held)) if holder.side > square.side => {
             holder.quarters().into_iter().try_for_each(|quarter| put(db, quarter, held))?;
             cover(db, square, source)
         }
-        // It holds smaller squares, of which the more trusted ones must stay.
+        // The square contains smaller squares. Any of them from a more trusted source must stay.
         Some((held, _)) if held.side < square.side && source != CoverageSource::Hashed => {
             square.quarters().into_iter().try_for_each(|quarter| cover(db, quarter, source))
         }
@@ -136,7 +138,8 @@ pub(super) fn cover(db: &Connection, square: Square, source: CoverageSource) -> 
     }
 }
 
-/// The largest square that `square` completes, with others from the same source.
+/// The largest square that is fully covered once `square` is added to the stored squares from the same
+/// source.
 fn largest_completed(
     db: &Connection,
     mut square: Square,
@@ -153,7 +156,7 @@ fn largest_completed(
     Ok(square)
 }
 
-/// Replaces whatever starts inside `square`.
+/// Stores `square`, in place of every row whose corner is inside it.
 fn put(db: &Connection, square: Square, source: CoverageSource) -> rusqlite::Result<()> {
     let z = square.z_range();
     db.prepare_cached("DELETE FROM coverage WHERE z >= ? AND z < ?")?.execute((z.start, z.end))?;

@@ -1,7 +1,7 @@
 //! Telling a map from other files by its first bytes, without disturbing SQLite's locks.
 //!
-//! On Unix, closing any handle to a file drops all of the process's locks on it. So a header is never
-//! read while this process has the file open as a map, and is then known to be one anyway.
+//! On Unix, closing any handle to a file drops all of the process's locks on that file. So the header is
+//! never read while this process has the file open as a map. Such a file is already known to be a map.
 
 use super::format::APPLICATION_ID;
 use crate::store::files::{self, FileId};
@@ -22,7 +22,7 @@ fn open_maps() -> MutexGuard<'static, Vec<Weak<FileId>>> {
     OPEN_MAPS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Marks a file as an open map for as long as it lives.
+/// Marks a file as an open map, until this value is dropped.
 pub struct InUse {
     _id: Arc<FileId>,
 }
@@ -54,7 +54,8 @@ pub fn read(path: &Path) -> io::Result<Header> {
         return Ok(Header::NotAMap);
     }
     let id = FileId::at(path)?;
-    // Held until the file is closed again, so that no thread opens it as a map meanwhile.
+    // The list stays locked until the file is closed again, so that no thread opens the file as a map
+    // meanwhile.
     let open = open_maps();
     if open.iter().filter_map(Weak::upgrade).any(|other| *other == id) {
         return Ok(Header::InUse);
@@ -74,7 +75,7 @@ pub fn is_map(path: &Path) -> bool {
     read(path).is_ok_and(|header| header != Header::NotAMap)
 }
 
-/// Whether `path`, or a name that it links to, is that of a map's journal or lock.
+/// Whether `path`, or a name that it links to, is the name of a map's journal or lock file.
 pub fn is_side_file(path: &Path) -> bool {
     files::link_chain(path).any(|name| {
         let name = name.to_string_lossy();

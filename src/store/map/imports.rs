@@ -1,8 +1,8 @@
-//! What a map knows from the game files that were imported into it: which of their squares lack planets, and how
-//! large the world must have been for the game to mine them.
+//! A map's *findings* about the game files that were imported into it: which imported squares lack planets,
+//! and how large the world must have been for the game to mine them.
 //!
-//! An import saves both. Earlier versions of dfmap saved neither, so for their maps both are worked out from the
-//! planets, and saved with the next change to the scanned area.
+//! An import saves its findings. A map from an earlier version of dfmap has none saved. Its findings are
+//! worked out from its planets, and saved with the next change to its scanned area.
 
 use super::{CoverageSource, Map, Writer, coverage, failure};
 use crate::{
@@ -16,7 +16,8 @@ use crate::{
 use rusqlite::OptionalExtension;
 
 impl Map {
-    /// Rankings and pictures leave out the planets beyond the rim, which must not happen in silence.
+    /// Warns if imported planets lie beyond the world's rim, since rankings and pictures leave such planets
+    /// out.
     pub(crate) fn warn_of_planets_beyond_rim(&self, monitor: &Monitor) -> Result<(), Error> {
         if let Some(needed) = grown_radius(&self.world, self.least_radius(monitor)?) {
             monitor.warn(format!(
@@ -29,7 +30,8 @@ impl Map {
         Ok(())
     }
 
-    /// The smallest world in which the game would have mined the imported planets, or 0 if there are none.
+    /// The smallest radius at which the game would have mined the imported planets, or 0 if nothing was
+    /// imported.
     pub(crate) fn least_radius(&self, monitor: &Monitor) -> Result<u32, Error> {
         match self.unsaved_findings(monitor)? {
             Some(findings) => Ok(findings.least_radius),
@@ -37,15 +39,15 @@ impl Map {
         }
     }
 
-    /// Every import saves this, so it also shows that the incomplete squares are marked.
+    /// Every import saves this value. So if it is present, the incomplete squares have been marked too.
     fn saved_least_radius(&self) -> Result<Option<u32>, Error> {
         let sql = "SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'least_radius'";
         let read = || self.db.prepare_cached(sql)?.query_row((), |row| row.get(0)).optional();
         read().map_err(failure(&self.path))
     }
 
-    /// The findings about the imported squares, if there are such squares and no import has saved its findings.
-    /// Only the first call reads the planets.
+    /// The findings about the imported squares. Returns `None` if nothing was imported, or if the findings
+    /// are already saved. Only the first call reads the planets.
     pub(crate) fn unsaved_findings(&self, monitor: &Monitor) -> Result<Option<&Findings>, Error> {
         if self.saved_least_radius()?.is_some() {
             return Ok(None);
@@ -79,7 +81,8 @@ impl Writer<'_> {
         self.set_least_radius(least_radius.max(self.map.saved_least_radius()?.unwrap_or(0)))
     }
 
-    /// Saves the findings about earlier imports. Once part of their area is hashed, less would be left to go by.
+    /// Saves the findings about earlier imports, if they are not saved yet. This must happen before part of
+    /// the imported area is hashed, because the rest might be too small to show that planets are missing.
     pub(super) fn save_findings(&self) -> Result<(), Error> {
         let Some(findings) = self.map.unsaved_findings(&Monitor::new())? else { return Ok(()) };
         let [_, imported, incomplete] = self.map.coverage_by_source()?;

@@ -24,13 +24,13 @@ const ROWS_PER_BATCH: usize = 8192;
 /// How often a long statement is checked for a request to stop.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// A row of the `planet` table, whatever is in it.
+/// A row of the `planet` table, which may be damaged.
 pub struct StoredRow {
-    /// Its strip, y and x, as they are stored.
+    /// The row's strip, y and x, exactly as they are stored.
     key: [Value; 3],
-    /// Its place, if that is one.
+    /// The row's coordinates, if they are valid.
     pub at: Option<Coord>,
-    /// Its planet, if every value is in range.
+    /// The row's planet, if every value is in range.
     pub planet: Option<Planet>,
 }
 
@@ -137,7 +137,7 @@ impl Map {
         read().map_err(failure(&self.path))
     }
 
-    /// The scanned area, less any square whose row is damaged.
+    /// The scanned area, without any square whose row is damaged.
     pub(crate) fn readable_coverage(&self) -> Result<Coverage, Error> {
         Ok(self.coverage_rows()?.into_iter().filter_map(|row| row.square).collect())
     }
@@ -163,7 +163,7 @@ impl Map {
     }
 }
 
-/// A place in the `planet` table, for [`Map::rows_after`].
+/// A position in the `planet` table, for [`Map::rows_after`].
 pub struct RowCursor([Value; 3]);
 
 impl RowCursor {
@@ -177,7 +177,7 @@ impl RowCursor {
         Self::before((x >> STRIP_BITS) as f64 - 0.5)
     }
 
-    /// Whether it has passed the strip that holds column `x`.
+    /// Whether the cursor has passed the strip that holds column `x`.
     pub fn is_past_column(&self, x: i64) -> bool {
         matches!(self.0[0], Value::Integer(strip) if strip > x >> STRIP_BITS)
     }
@@ -187,7 +187,7 @@ impl RowCursor {
     }
 }
 
-/// Repairs. They put back what the checksums already count, and so leave those alone.
+/// Repairs. They restore planets that the checksums already count, so they do not update the checksums.
 impl Writer<'_> {
     pub fn delete_row(&self, row: &StoredRow) -> Result<(), Error> {
         let [strip, y, x] = &row.key;
@@ -199,7 +199,8 @@ impl Writer<'_> {
         self.run(|db| write::insert(db, planet).map(drop))
     }
 
-    /// A square with a wrong place or side becomes unscanned, and one of an unknown source becomes imported.
+    /// A square with wrong coordinates or a wrong side becomes unscanned. A square with an unknown source
+    /// becomes imported.
     pub fn repair_coverage(&self) -> Result<(), Error> {
         for row in self.map.coverage_rows()?.iter().filter(|row| !row.is_sound()) {
             let sql = match row.square {
@@ -229,7 +230,8 @@ impl Writer<'_> {
         })
     }
 
-    /// Replaces the checksums with those of every planet, each of which has just been recomputed.
+    /// Replaces every checksum. `all` must cover every planet, and the planets must just have been
+    /// recomputed.
     pub fn replace_checksums(&self, all: &Checksums) -> Result<(), Error> {
         self.run(|db| {
             db.execute("DROP TABLE IF EXISTS checksums", ())?;

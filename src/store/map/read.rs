@@ -1,4 +1,4 @@
-//! Reading a map's planets, and what it says about them.
+//! Reading a map's planets, its counts of them, and the regions that scans have asked for.
 
 use super::{Map, failure};
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
 use rusqlite::{Connection, OptionalExtension, Row, types::Type};
 use std::iter;
 
-/// Planets are keyed by x shifted right this far.
+/// Planets are stored in vertical strips. A planet's strip is its x, shifted right by this many bits.
 pub(super) const STRIP_BITS: u32 = 8;
 
 pub(super) const COLUMNS: &str = "x, y, id, perlin, biomebase, space, biome, level, type, bonuses, origin";
@@ -50,8 +50,8 @@ impl Map {
         })
     }
 
-    /// The matching planets in the first strip of `unread` that has any planets, each of them checked. That strip is
-    /// then cut off `unread`.
+    /// Reads and checks the matching planets in the first strip of `unread` that has any planets. `unread` is
+    /// then cut down to the part east of that strip.
     pub(crate) fn next_strip(
         &self,
         unread: &mut Option<Rect>,
@@ -59,8 +59,9 @@ impl Map {
     ) -> Result<Option<Vec<Planet>>, Error> {
         let Some(rect) = *unread else { return Ok(None) };
         let mut planets = self.next_strip_unchecked(unread, filter.levels)?;
-        // Comparing checksums reads every planet, which would undo the saving of the index of large ones.
-        if !(are_all_large(filter.levels) && self.are_few(filter.levels)?) {
+        // Comparing checksums reads every planet. That would waste the time that the index of large planets
+        // saves.
+        if !(are_all_large(filter.levels) && self.are_levels_quicker_to_recompute(filter.levels)?) {
             let passed = Rect { x1: unread.map_or(rect.x1, |rest| rest.x0), ..rect };
             self.in_one_read(|| self.check_blocks(passed))?;
         }
@@ -71,7 +72,8 @@ impl Map {
         Ok(planets)
     }
 
-    /// Like [`Self::next_strip`], but without any check. Use [`Self::check_planets`] on those that are shown.
+    /// Like [`Self::next_strip`], but without any check. Call [`Self::check_planets`] on the planets that
+    /// will be shown.
     pub(crate) fn next_strip_unchecked(
         &self,
         unread: &mut Option<Rect>,
@@ -110,7 +112,7 @@ impl Map {
         Planet { bonuses: stored.bonuses & self.world.rules.bonuses(), ..stored }
     }
 
-    /// At least this many cells were asked for by scans, and are not in `coverage`.
+    /// A lower bound on the number of cells that scans asked for and that are not in `coverage`.
     pub(crate) fn missing_cells(&self, coverage: &Coverage) -> Result<u64, Error> {
         let missing = |&region: &Region| {
             if coverage.covers(region) {
@@ -119,7 +121,7 @@ impl Map {
                 region.cells().saturating_sub(coverage.cells_in(region)).max(1)
             }
         };
-        // Regions may overlap, so the largest gap is all that is certain.
+        // Regions may overlap, so their gaps cannot be added up.
         Ok(self.regions()?.iter().map(missing).max().unwrap_or(0))
     }
 
@@ -150,21 +152,21 @@ fn are_all_large(levels: Levels) -> bool {
     levels.from(4) == levels
 }
 
-/// The placed and revealed planets. Rows with a value out of range are passed over, so that the map
-/// still opens to be repaired.
+/// The placed and revealed planets. Rows with a value out of range are skipped, so that a damaged map still
+/// opens and can be repaired.
 pub(super) fn unmined_planets(db: &Connection) -> rusqlite::Result<Vec<Planet>> {
     let mut select =
         db.prepare(&format!("SELECT {COLUMNS} FROM planet INDEXED BY unmined WHERE origin != 0"))?;
     select.query_map((), |row| Ok(planet(row).ok()))?.filter_map(Result::transpose).collect()
 }
 
-/// The error for a column whose value is out of range, if `value` is `None`.
+/// Returns `value` or, if it is `None`, the error for a column whose value is out of range.
 pub(super) fn valid<T>(column: usize, value: Option<T>) -> rusqlite::Result<T> {
     let reason = "a value is out of range";
     value.ok_or_else(|| rusqlite::Error::FromSqlConversionFailure(column, Type::Integer, reason.into()))
 }
 
-/// From a row that starts with [`COLUMNS`].
+/// Reads a planet from a row that starts with [`COLUMNS`].
 pub(super) fn planet(row: &Row) -> rusqlite::Result<Planet> {
     fn named<T: Named>(row: &Row, column: usize) -> rusqlite::Result<T> {
         valid(column, T::from_number(row.get(column)?))

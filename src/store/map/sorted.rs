@@ -8,10 +8,10 @@ use crate::{
 };
 use std::iter;
 
-/// The map is read once for each batch of planets, which has from this many to that many.
-const LEAST_BATCH: usize = 1000;
+/// The map is read once for each batch of planets. Batches start at this size, and grow to [`LARGEST_BATCH`].
+const FIRST_BATCH: usize = 1000;
 const LARGEST_BATCH: usize = 500_000;
-/// The search looks this far at first, and then ever farther.
+/// The search looks this far at first, and then farther and farther.
 const FIRST_RADIUS: u32 = 1024;
 
 /// The matching planets, nearest to `center` first. Ties go by x and then by y.
@@ -26,7 +26,7 @@ pub fn nearest_first(
         center,
         radius: Some(FIRST_RADIUS),
         last: None,
-        batch: LEAST_BATCH,
+        batch: FIRST_BATCH,
         is_done: false,
     };
     let mut batch = Vec::new().into_iter();
@@ -61,9 +61,9 @@ struct Search<'m> {
     map: &'m Map,
     filter: Filter,
     center: Coord,
-    /// How far it looks, until that is everywhere.
+    /// How far the search looks. `None` means everywhere.
     radius: Option<u32>,
-    /// The place in the order of the last planet that it gave.
+    /// The sort key of the last planet that was returned.
     last: Option<(u128, Coord)>,
     batch: usize,
     is_done: bool,

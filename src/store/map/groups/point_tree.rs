@@ -1,4 +1,5 @@
-//! A k-d tree that counts the places in a disc without visiting each of them, and lets them be removed.
+//! A k-d tree of points, from which points can be removed. Each node knows how many points it holds, so the
+//! tree counts the points in a disc without visiting each of them. The R-tree in `rstar` cannot do that.
 
 use crate::geometry::{Coord, Overlap, Rect, Region, squared};
 use std::mem;
