@@ -2,6 +2,8 @@
 
 mod error;
 mod monitor;
+mod warning;
 
 pub use error::*;
 pub use monitor::{Monitor, Progress, Task};
+pub use warning::Warning;

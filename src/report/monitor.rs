@@ -1,6 +1,6 @@
 //! How any long job reports its progress and warnings, and learns that it should stop.
 
-use crate::report::Error;
+use crate::report::{Error, Warning};
 use std::{
     fmt,
     sync::{
@@ -11,14 +11,14 @@ use std::{
 
 type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
-/// Watches long jobs, and can stop them. The default one does neither. Cheap to clone.
+/// Receives a long job's progress and warnings, and can stop the job. It is cheap to clone.
 #[derive(Clone, Default)]
 pub struct Monitor {
     cancel: Arc<AtomicBool>,
     /// Another reason to stop, such as a deadline.
     should_stop: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     on_progress: Listener<Progress>,
-    on_warning: Listener<str>,
+    on_warning: Listener<Warning>,
     on_note: Listener<str>,
 }
 
@@ -30,7 +30,7 @@ pub struct Progress {
     pub task: &'static str,
     /// What `done` counts, such as `cell`.
     pub unit: &'static str,
-    /// How many of those are done.
+    /// How many units are done.
     pub done: u64,
     /// The part of the task that is done, from 0 to 1, where that is known.
     pub share: Option<f64>,
@@ -52,13 +52,18 @@ impl Monitor {
         Self { cancel: flag, ..self }
     }
 
-    /// Calls `listener` as a job advances: often, and from any thread.
+    /// Calls `listener` as a job advances. The calls are frequent, and may come from any thread.
     pub fn on_progress(self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         Self { on_progress: Some(Arc::new(listener)), ..self }
     }
 
-    /// Calls `listener` with anything that a job has reason to doubt, or has had to work around.
+    /// Calls `listener` with the message of each [`Warning`]. This replaces any earlier listener for warnings.
     pub fn on_warning(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.on_typed_warning(move |warning| listener(&warning.to_string()))
+    }
+
+    /// Like [`Self::on_warning`], but `listener` gets the [`Warning`] itself, with its fields.
+    pub fn on_typed_warning(self, listener: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
         Self { on_warning: Some(Arc::new(listener)), ..self }
     }
 
@@ -80,7 +85,7 @@ impl Monitor {
         Self { should_stop: Some(Arc::new(should_stop)), ..self }
     }
 
-    /// For a job that is one unit of a larger task, which reports the progress of the whole.
+    /// A monitor for a job that is one unit of a larger task. Only the larger task then reports progress.
     pub(crate) fn without_progress(&self) -> Self {
         Self { on_progress: None, ..self.clone() }
     }
@@ -95,13 +100,13 @@ impl Monitor {
         if self.is_cancelled() { Err(Error::Interrupted) } else { Ok(()) }
     }
 
-    pub(crate) fn warn(&self, message: impl AsRef<str>) {
+    pub(crate) fn warn(&self, warning: impl Into<Warning>) {
         if let Some(listener) = &self.on_warning {
-            listener(message.as_ref());
+            listener(&warning.into());
         }
     }
 
-    /// Starts a task of `total` units, if that number is known. It ends when the result is dropped.
+    /// Starts a task. `total` is its number of units, if that is known. The task ends when it is dropped.
     #[doc(hidden)]
     pub fn task(&self, name: &'static str, unit: &'static str, total: Option<u64>) -> Task {
         let task = Task { monitor: self.clone(), name, unit, total, done: AtomicU64::new(0) };
@@ -116,7 +121,7 @@ impl fmt::Debug for Monitor {
     }
 }
 
-/// One stage of a job. Threads may share it.
+/// One stage of a job. Several threads may report progress on the same task.
 pub struct Task {
     monitor: Monitor,
     name: &'static str,
@@ -143,7 +148,7 @@ impl Task {
         Progress { task: self.name, unit: self.unit, done, share, planets: None, is_finished: false }
     }
 
-    /// For a task that knows more about its progress than a count.
+    /// Reports `progress` as it is given. Use this when there is more to report than a count, such as planets found.
     pub fn report(&self, progress: Progress) {
         self.done.fetch_max(progress.done, Ordering::Relaxed);
         if let Some(listener) = &self.monitor.on_progress {
