@@ -59,7 +59,7 @@ clean_up() {
     local status=$? index
     set +e
     trap '' INT TERM HUP
-    # Jobs are not this script's children, so their own Slurm ends them.
+    # The jobs are not this script's children, so the private Slurm must end them.
     if [[ -n ${array:-} ]]; then
         slurm scancel --user="$UID"
         within 20 is_drained || echo "warning: some jobs did not end" >&2
@@ -133,7 +133,7 @@ listening=$(ss -Htln "sport >= :$port and sport <= :$((port + 2))" | awk '{ prin
     fail "Slurm is not on loopback only: $listening"
 echo "$(slurmd -V) has two nodes, and listens on $listening"
 
-# Notes each task's process and node, and becomes dfmap.
+# A wrapper that records each task's process and node, and then runs dfmap.
 cat >dfmap <<SH
 #!/bin/bash
 [[ \$1 != scan ]] || echo "\$\$ \$SLURMD_NODENAME" >>"task-\$SLURM_ARRAY_TASK_ID"
@@ -154,7 +154,7 @@ within 60 has_cells "$shard" || fail "task 0 stored nothing"
 read -r pid _ <task-0
 kill -KILL "$pid" || fail "task 0 ended before it could be killed"
 within 20 has_failed "${array}_0" || fail "Slurm did not see task 0 die"
-# Count in a copy, so that it is dfmap that meets any journal that the kill left.
+# Count in a copy of the shard, so that dfmap is the first program to open any journal that the kill left.
 mkdir killed
 cp "$shard"* killed
 kept=$(cells killed/0-of-4.dfmap)

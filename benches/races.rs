@@ -1,4 +1,5 @@
-//! How quick the planner's races are, against a single chain of planets, and how long it takes to find them.
+//! How quickly the planner wins races, compared with a single chain of planets, and how long the planning
+//! takes.
 //!
 //! `grand-prix` plays three of Arena's own maps, and `fresh` plays their layouts on other keys. The maps are not in
 //! this repository: `DFMAP_PUBLIC` names the folder whose `races` has them. `plain` needs no such files.
@@ -18,7 +19,7 @@ use support::{cost, dfmap, kept, report, timed, wanted};
 use wait4::Wait4;
 
 const GRAND_PRIX: [&str; 3] = ["grand-prix", "grand-prix-week4", "grand-prix-week5"];
-/// Never tune the planner on these.
+/// Never tune the planner on these keys.
 const FRESH_KEYS: Range<u64> = 6301..6305;
 
 struct Timed {
@@ -31,7 +32,7 @@ fn grand_prix(name: &str) -> Value {
     serde_json::from_slice(&fs::read(folder.join(format!("races/{name}.json"))).unwrap()).unwrap()
 }
 
-/// A race across Arena's usual world, with no placed planet but its two ends.
+/// A race across Arena's usual world. The only placed planets are the spawn and the target.
 fn plain() -> Value {
     let mut config = json_of("info arena").0;
     let race = json!({
@@ -69,7 +70,7 @@ fn json_of(line: &str) -> (Value, f64) {
     (json, (usage.rusage.utime + usage.rusage.stime).as_secs_f64())
 }
 
-/// Plans the race from its one spawn planet, and prints a row.
+/// Plans the race from its only spawn planet, and prints a row of the table.
 fn race(name: &str, config: &Value) -> Timed {
     fs::write(kept(&format!("{name}.json")), config.to_string()).unwrap();
     cost(&format!("scan {name}.json -o {name}.dfmap"));

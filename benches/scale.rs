@@ -1,9 +1,10 @@
-//! Time and peak memory on a map of round 3's whole world, and on one a tenth of it, and
-//! the time of the commands that need only terrain.
+//! Time and peak memory on a map of round 3's whole world, and on a map with a tenth of that area. Also the
+//! time of the commands that need only terrain.
 //!
-//! The maps have made-up planets over the real terrain. `import` recomputes every planet, so it
-//! gets as many real ones instead, from a dense world with a five-round hash.
-//! Usage: `cargo bench --bench scale [-- terrain tenth whole]`. The whole needs about 10 GB of disk.
+//! The maps have made-up planets on the real terrain. `import` recomputes every planet, so it is given the
+//! same number of real planets instead, from a dense world with a five-round hash.
+//!
+//! Usage: `cargo bench --bench scale [-- terrain tenth whole]`. `whole` needs about 10 GB of disk.
 
 pub mod support;
 
@@ -20,7 +21,8 @@ use rand_pcg::Pcg32;
 use std::fs;
 use support::{cost, kept, remove, report, timed, wanted};
 
-/// Stores planets in a scan's order, a fast GPU's batch at a time. Returns how many.
+/// Stores made-up planets in the order of a scan, in batches as large as a fast GPU's. Returns how many it
+/// stored.
 fn make_up(name: &str, world: &World) -> usize {
     let mut map = Map::edit(kept(name), world).unwrap();
     let mut terrain = world.terrain();
@@ -73,7 +75,7 @@ fn measure(size: &str, radius: u32) {
     show("export", &format!("export {map} -o parts/map.json"));
     fs::remove_dir_all(kept("parts")).unwrap();
 
-    // A thirty-second of the radius has as many planets at a rarity of 16.
+    // At a rarity of 16, a world with 1/32 of the radius has the same number of planets.
     cost(&format!(
         "scan round3 --set MIMC_ROUNDS=5 --set PLANET_RARITY=16 --world-radius {} -o {dense}",
         radius / 32

@@ -1,6 +1,8 @@
-//! What surrounds the kernels: whole scans, and the server.
+//! The speed of whole scans and of the server, compared with the speed of the kernels alone.
 //!
-//! The machine's speed drifts, so each ratio is of two measurements taken one after the other.
+//! The machine's speed drifts, so each ratio compares two measurements that were taken one right after the
+//! other.
+//!
 //! Usage: `cargo bench --bench scan [-- overhead scan start serve]`
 
 pub mod support;
@@ -39,7 +41,7 @@ fn turns(mut ratio: impl FnMut() -> f64) -> Vec<f64> {
     (0..TURNS).map(|_| ratio()).collect()
 }
 
-/// The rate of the CPU's best kernel, with nothing around it.
+/// The rate of the CPU's best kernel alone, with no scheduling or storage.
 fn kernel_rate(hash: KeyedHash) -> f64 {
     let mut kernel = KernelName::CPU.into_iter().find_map(cpu::kernel).unwrap();
     measure(kernel.as_mut(), hash, TURN).unwrap()
@@ -124,7 +126,7 @@ fn serve() {
                     std::thread::sleep(Duration::from_millis(10));
                 }
             });
-            // Until what was hashed ahead is done.
+            // Wait for the server to finish hashing ahead.
             std::thread::sleep(Duration::from_millis(700));
             100.0 * (chunks << 16) as f64 / seconds / scan_rate("round5")
         });

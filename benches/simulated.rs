@@ -32,7 +32,7 @@ const RATES: [f64; 4] = [0.5e6, 5e6, 25e6, 200e6];
 const LATENCY_MILLISECONDS: [u64; 7] = [0, 1, 2, 5, 20, 55, 60];
 const TURNS: usize = 15;
 
-/// A figure for a new device of each rate and latency.
+/// Measures `figure` on a new simulated GPU for each rate and latency.
 fn over_devices(new_gpu: fn(f64, Duration) -> SimulatedGpu, figure: fn(&SimulatedGpu) -> f64) -> Vec<f64> {
     let latencies = LATENCY_MILLISECONDS.map(Duration::from_millis);
     RATES.into_iter().flat_map(|rate| latencies.map(|latency| figure(&new_gpu(rate, latency)))).collect()
@@ -68,11 +68,12 @@ fn tuning() {
     );
 }
 
-/// Answers from known hits, through the buffers that a real GPU is given and returns.
+/// Answers batches from hits that are already known. The answers pass through the same buffers as a real
+/// GPU's.
 struct Replay {
     hits: HashMap<Square, Vec<Hit>>,
     layout: Layout,
-    /// The CPU time of the thread that asked, when it last did.
+    /// The calling thread's CPU time, as of its last call.
     thread_seconds: Option<f64>,
 }
 
@@ -97,7 +98,7 @@ impl Replay {
         let probe = batch.hash.id(batch.coord(batch.probe()));
         let mut output = vec![batch.cells(), 0, fraction(probe)];
         let mut nominate = |cell, id: LocationId| {
-            // As a product, which has two factors of R.
+            // The shader returns an id as a product, which carries two factors of the Montgomery radix R.
             let words = (Fr::from_be_bytes_mod_order(id.bytes()) * factor).into_bigint().0;
             output[1] += 1;
             output.push(cell);
@@ -131,7 +132,8 @@ fn thread_seconds() -> Option<f64> {
     Some(statistics.split(' ').next()?.parse::<f64>().ok()? / 1e9)
 }
 
-/// How fast the host can go behind a GPU of this rate. Its two threads each limit that by their CPU time.
+/// How many cells a second the host can confirm and store for a GPU of this rate. The CPU time of each of the
+/// host's two threads sets a limit.
 fn host_behind(rate: f64, preset: &str, half_side: i64) {
     let world = World::preset(preset).unwrap();
     let area = Rect::new(-half_side, -half_side, half_side, half_side).unwrap();

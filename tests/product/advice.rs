@@ -1,17 +1,17 @@
-//! Advice that a player can trust: links that say when they expire, seeds and shards, reasons, goals and teams.
+//! The advice that comes with a home: when its link expires, seeds and shards, its milestones, and new keys.
 
 use crate::support::*;
 use dfmap::{Coord, World};
 use serde_json::Value;
 
-/// Where the link to `home` joins, if the command is given `flags`.
+/// The planet on which the link to `home` joins the game, when `land` is given `flags`.
 fn joins_on(sandbox: &Sandbox, world: &str, home: &Value, flags: &str) -> Option<Coord> {
     let landing = sandbox.json(&format!("land {world} {} {flags}", pair(&home["search_center"])));
     (landing["joins"] == true).then(|| coord(&landing["home"]))
 }
 
 #[test]
-fn a_link_lands_up_to_its_expiry_and_no_further() {
+fn a_link_lands_until_it_expires_and_not_afterwards() {
     let sandbox = Sandbox::new();
     let round3 = "round3 --set MIMC_ROUNDS=5";
     sandbox.ok(&format!("scan {round3} -o m.dfmap --center 301200,0 --radius 900"));

@@ -1,4 +1,5 @@
-//! Dark Forest Aztec against its own client and contracts, and what proves a world's hash.
+//! Dark Forest Aztec, compared with its own client and contracts. Also how `originId` proves a world's hash,
+//! and worlds that have layers.
 
 use crate::{forks::assert_matches, support::*};
 use dfmap::{
@@ -12,7 +13,7 @@ use dfmap::{
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-/// A sandbox with `dump.json`, of a dense world.
+/// A sandbox with `dump.json`, the console dump of a dense world.
 fn dense() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("dump.json", vector("aztec.json")["variants"][0]["constants"].to_string());

@@ -1,7 +1,7 @@
-//! Follows a plan by the game's written rules, and checks that a person could.
+//! The checker. It follows a plan by the game's rules, and checks that a person could take every step.
 //!
-//! It shares no code with the engine, and knows only what the commands print. Times are in seconds, and energy
-//! and silver in thousandths. Of Ares and Punk, it has the latest versions' rules.
+//! The checker shares no code with the engine, and knows only what the commands print. Times are in seconds,
+//! and energy and silver are in thousandths. For Ares and Punk, it has the rules of the latest versions.
 
 mod arena;
 mod planet;
@@ -18,7 +18,7 @@ const ROUNDING: f64 = 3.0;
 
 #[derive(Clone)]
 struct Voyage {
-    /// As the plan lists it.
+    /// The move, as the plan lists it.
     listed: Value,
     arrives: f64,
     to: Coord,
@@ -30,13 +30,13 @@ struct Voyage {
 /// One player's game.
 #[derive(Clone)]
 pub struct Replay {
-    /// As `dfmap info` gives it.
+    /// The world, as `dfmap info` gives it.
     pub world: Value,
     pub planets: BTreeMap<Coord, Planet>,
     pub home: Option<Coord>,
     pub junk: f64,
     pub now: f64,
-    /// With the points of its materials.
+    /// The silver that has been withdrawn, plus the points for the materials that came with it.
     withdrawn: f64,
     voyages: Vec<Voyage>,
 }
@@ -105,7 +105,7 @@ impl Replay {
         assert_eq!(owned, list(&plan["owned"]).iter().map(coord).collect::<Vec<_>>());
     }
 
-    /// Of a game that has been followed to its end.
+    /// The score for `goal`. The plan must have been followed to its end.
     pub fn score(&self, goal: &str) -> f64 {
         match goal {
             "energy" => self.owned().map(|planet| planet.energy).sum::<f64>() / 1000.0,
@@ -213,7 +213,7 @@ impl Replay {
         });
     }
 
-    /// The distance over which energy decays, and the seconds that it takes.
+    /// The distance over which a move's energy decays, and the seconds that the move takes.
     fn travel(&self, from: Coord, to: Coord, speed: f64) -> (f64, f64) {
         let distance = f64::from(from.x - to.x).hypot((from.y - to.y).into()).ceil();
         let seconds = |distance: f64| (100.0 * distance / speed).floor();
@@ -234,7 +234,7 @@ impl Replay {
         }
     }
 
-    /// Returns the range and the speed of the move.
+    /// Abandons a planet. Returns the boosted range and speed of the move that leaves it.
     fn abandon(&mut self, at: Coord) -> (f64, f64) {
         let is_allowed = self.world["SPACE_JUNK_ENABLED"] == true && self.world["rules"] != "aztec";
         assert!(is_allowed && self.home != Some(at) && self.voyages_to(at) == 0, "{at} cannot be abandoned");

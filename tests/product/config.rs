@@ -1,4 +1,4 @@
-//! Configurations as people hold them, and as they get them wrong.
+//! Configuration files in every form in which people save them, and the errors for their mistakes.
 
 use crate::support::*;
 use serde_json::{Value, json};

@@ -8,7 +8,7 @@ use crate::support::*;
 use replay::{API_KEY, LATEST_BLOCK, Replay, Reply};
 use serde_json::json;
 
-/// Two of the recorded worlds take no proofs, but their planets have the real hash.
+/// Two of the recorded worlds check no proofs, but their planets still have the real hash.
 const REAL_HASH: &str = "--set DISABLE_ZK_CHECKS=false";
 
 #[test]
@@ -20,7 +20,7 @@ fn both_contracts_give_the_world_that_was_deployed() {
         sandbox.ok(&format!("scan {} -o m.dfmap --radius 0 {REAL_HASH}", node.world()));
         let info = sandbox.json("info m.dfmap");
         let mut compared = 0;
-        // The client's dump has these in another form, or swapped.
+        // The client's dump has these keys in another form, or with their values swapped.
         let of_contract =
             ["ARTIFACT_POINT_VALUES", "ABANDON_SPEED_CHANGE_PERCENT", "ABANDON_RANGE_CHANGE_PERCENT"];
         sandbox.write("dump.json", chain["dump"].to_string());
@@ -116,7 +116,7 @@ fn any_map_is_refreshed_from_a_node() {
     sandbox.ok("scan world.json -o console.dfmap --radius 0");
     assert_eq!(state("info console.dfmap"), live);
 
-    // Any other map is told its contract once.
+    // A map that does not know its contract must be given the address once.
     sandbox.ok("scan plain.json -o plain.dfmap --radius 0");
     sandbox.says(&format!("info plain.dfmap --rpc {}", node.url), 2, &["dfmap refresh MAP 0xCONTRACT"]);
     assert_eq!(sandbox.json(&format!("refresh plain.dfmap {}", node.world()))["taken"], touched);

@@ -101,7 +101,7 @@ fn an_export_in_several_files_imports_back() {
 }
 
 #[test]
-fn files_from_the_wild_import_alike() {
+fn every_known_form_of_map_file_imports_the_same() {
     let sandbox = Sandbox::dense();
     let clean = chunks(&sandbox, "--rect 0,0,96,96 --max-side 16");
     let each = |change: &dyn Fn(&Value, Vec<&Value>) -> Value| {

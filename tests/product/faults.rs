@@ -16,10 +16,10 @@ use std::{
     time::Duration,
 };
 
-/// Turns a good result into a bad one.
+/// Turns a good result into a bad result.
 type Spoil = fn(&Batch, BatchResult) -> Result<BatchResult, Fault>;
 
-/// Each way of going wrong, after a phrase of the warning that it should cause.
+/// Each way of going wrong, with a phrase from the warning that it should cause.
 const FAULTS: [(&str, Spoil); 7] = [
     ("false hit", |batch, mut result| {
         let at =
@@ -43,8 +43,8 @@ const FAULTS: [(&str, Spoil); 7] = [
     ("crashed", |_, _| panic!("as a lost device does")),
 ];
 
-/// Poses as a GPU, with batches in flight, and goes wrong after some good ones. The first two measure
-/// its latency.
+/// A kernel that acts like a GPU, with several batches in flight. It goes wrong after `good_batches` batches,
+/// of which the first two measure its latency.
 struct Faulty {
     inner: Box<dyn Kernel>,
     good_batches: u32,

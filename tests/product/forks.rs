@@ -1,4 +1,4 @@
-//! Arena, Ares and Punk against their own clients and contracts.
+//! Arena, Ares and Punk, compared with their own clients and contracts.
 
 use crate::{spawn::assert_landings, support::*};
 use dfmap::{
@@ -7,7 +7,7 @@ use dfmap::{
 };
 use serde_json::{Value, json};
 
-/// `config` is a preset's name or a file in `sandbox`.
+/// Checks a world against a fork's vectors. `config` is a preset's name or a file in `sandbox`.
 pub fn assert_matches(sandbox: &Sandbox, config: &str, vectors: &Value) {
     let base = World::preset(config).or_else(|_| World::from_file(sandbox.path(config))).unwrap();
     let with = |set: &Value| {

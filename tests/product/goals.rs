@@ -7,7 +7,7 @@ use std::time::Duration;
 
 const GOALS: [&str; 4] = ["energy", "silver", "artifacts", "center"];
 
-/// With `m.dfmap`: round 5's rules, with every kind of space close together.
+/// A sandbox whose `m.dfmap` has round 5's rules, with every kind of space close together.
 fn small_round() -> Sandbox {
     Sandbox::with_map(
         "m.dfmap",
@@ -71,7 +71,8 @@ fn under_punk_an_opening_does_not_stall_with_room_for_junk_to_spare() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan punk-r1 --set MIMC_ROUNDS=5 --center 0,80000 --radius 1500 -o m.dfmap");
     let start = Replay::of_map(&sandbox, "m.dfmap");
-    // Too high a price of junk leaves these homes with 7,493 and 650 energy, and a third of their room or more.
+    // A planner that avoids junk too much ends with 7,493 and 650 energy at these homes, and leaves a third
+    // or more of the junk limit unused.
     for (x, y, least_energy) in [(-146, 79_249, 13_000.0), (-52, 79_548, 5000.0)] {
         let scores = ["2h", "4h", "8h"].map(|horizon| {
             let plan = sandbox.json(&format!("opening m.dfmap {x},{y} --horizon {horizon}"));
@@ -177,7 +178,8 @@ fn a_team_shares_its_planets_and_is_offered_several_sites() {
     assert!(sandbox.ok(line).contains("Site 3:"));
 }
 
-/// With `m.dfmap`: the middle of Arena's world, whose most central planet of level 3 is at (-403, 21).
+/// A sandbox whose `m.dfmap` is the middle of Arena's world. Its most central planet of level 3 is at (-403,
+/// 21).
 fn arena_centre() -> Sandbox {
     Sandbox::with_map("m.dfmap", "arena --world-radius 1400")
 }
@@ -187,7 +189,8 @@ fn a_home_whose_neighbours_lie_outwards_still_reaches_the_centre() {
     let sandbox = arena_centre();
     for home in ["416,-506", "-78,-575"] {
         assert_eq!(sandbox.json(&format!("opening m.dfmap {home} --for center"))["score"], 997.0, "{home}");
-        // A ranking's runs have no plan for energy to fall back on.
+        // Unlike `opening`, a ranking cannot fall back on a plan that was made for energy, so it is checked
+        // separately.
         let ranked = sandbox.json(&format!("spawn m.dfmap --for center --near {home} --within 1"));
         assert_eq!(ranked[0]["score"], 997.0, "{home}");
     }

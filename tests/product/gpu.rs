@@ -1,4 +1,4 @@
-//! What surrounds a GPU's kernels: pacing, tuning, starting and choosing devices.
+//! How dfmap drives a GPU: sizing batches, tuning, starting devices and choosing among them.
 
 mod choosing;
 mod simulated;
@@ -27,7 +27,8 @@ const fn milliseconds(count: u64) -> Duration {
     Duration::from_millis(count)
 }
 
-/// Two devices: one that each batch holds for `latency`, and one whose results come that late.
+/// Two simulated GPUs. On the first, each batch occupies the device for an extra `latency`. On the second,
+/// each result reaches the host `latency` late.
 fn with_latency(rate: f64, latency: u64) -> [SimulatedGpu; 2] {
     let delayed = SimulatedGpu { delay: milliseconds(latency), ..SimulatedGpu::new(rate, Duration::ZERO) };
     [SimulatedGpu::new(rate, milliseconds(latency)), delayed]
@@ -130,7 +131,7 @@ fn a_scans_length_is_estimated_well_whatever_the_latency() {
     }
 }
 
-/// As `serve` does, whenever its queue has been empty.
+/// `serve` starts a new scan whenever its queue has been empty.
 #[test]
 fn a_kernel_keeps_its_pace_from_one_scan_to_the_next() {
     let gpu = SimulatedGpu::new(25e6, Duration::from_micros(700));
@@ -143,7 +144,7 @@ fn a_kernel_keeps_its_pace_from_one_scan_to_the_next() {
     scan(1, 256);
     for column in 1..40 {
         assert_eq!(scan(2 * column, 256), one_batch);
-        // A small request teaches it nothing.
+        // A small request must not change the measured speed.
         scan(2 * column + 1, 16);
     }
 }

@@ -1,4 +1,5 @@
-//! From a world file to a home: links that the game keeps, and homes that others have taken.
+//! From a world file to a home: links that the game does not lose in a redirect, and homes that other players
+//! have taken.
 
 use crate::support::*;
 use serde_json::{Value, json};
@@ -7,7 +8,7 @@ use std::fs;
 pub const GAME: &str = "https://game.example/play/0x26b862f640357268bd2d9e95bc81553a2aa81d7e";
 const QUICK: &str = "--horizon 1m";
 
-/// The dense world as a running game gives it, with `more` fields.
+/// The dense world as a world file from a running game, with the fields in `more` added.
 pub fn world_file(more: Value) -> String {
     let toml: Value = toml::from_str(&fs::read_to_string(data("dense.toml")).unwrap()).unwrap();
     let mut file = toml["initializers"].as_object().unwrap().clone();
@@ -37,7 +38,7 @@ fn links_have_the_games_address_wherever_it_is_known() {
     sandbox.ok(&format!("render dense.dfmap -o page.html --top 1 {QUICK}"));
     assert!(String::from_utf8(sandbox.read("page.html")).unwrap().contains(&format!("{GAME}?searchCenter=")));
 
-    // `explore` stores another address, and `spawn` uses one for that run.
+    // `spawn --url` uses an address for that run only. `explore --url` stores the address in the map.
     let link_of = |flags: &str| {
         sandbox.json(&format!("spawn dense.dfmap --top 1 {QUICK} {flags}"))[0]["link"].to_string()
     };
@@ -88,7 +89,8 @@ fn no_link_starts_at_a_taken_home() {
 
     let after = homes();
     assert!(list(&after).iter().all(|home| !touched.contains(&&home["id"])));
-    // Taking a home frees no other: each link that remains was there before, and starts at the same home.
+    // Taking a home gives no other home a link. Each remaining link existed before, and leads to the same
+    // home.
     let links = |homes: &Value| {
         let free =
             list(homes).iter().filter(|home| !home["link"].is_null() && !touched.contains(&&home["id"]));

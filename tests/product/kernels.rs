@@ -31,7 +31,7 @@ fn real_hashes(key: u64) -> [KeyedHash; 4] {
     [Mimc::new(key, 220).into(), Poseidon2::new(key).into(), layer.into(), Mimc::new(key, 5).into()]
 }
 
-/// With p as the bound every cell is a hit, and comes with its whole hash.
+/// With the field's modulus as the bound, every cell is a hit, so the kernel returns every cell's whole hash.
 fn everything() -> LocationId {
     id(modulus())
 }
@@ -104,7 +104,8 @@ fn check_round_counts(kernel: &mut dyn Kernel) {
     }
 }
 
-/// A bound equal to a hash excludes it and one more includes it, however few bits a kernel compares first.
+/// A bound that equals a hash must exclude that hash, and a bound that is one greater must include it. This
+/// must hold however few bits a kernel compares first.
 fn check_exact_bounds(kernel: &mut dyn Kernel) {
     let cases: [(KeyedHash, _); 2] =
         [(Mimc::new(9, 5).into(), rect(-20, -20, 40, 40)), (Poseidon2::new(9).into(), rect(-4, -4, 8, 8))];
@@ -174,7 +175,7 @@ fn gpu_kernels_match_the_reference() {
     }
 }
 
-/// More workgroups than one axis of a dispatch takes.
+/// The batch has more workgroups than fit along one axis of a dispatch.
 #[test]
 fn a_huge_gpu_batch_agrees_with_the_cpu() {
     if !has_adapter() {
@@ -244,7 +245,8 @@ fn a_gpu_is_tuned_once() {
         serde_json::from_slice::<serde_json::Value>(&output.unwrap().stdout).unwrap()["kernels"][0].clone()
     };
     scan();
-    // Whatever the file says is believed, so the second scan cannot have tuned again.
+    // The second scan must use this planted result, and must leave it unchanged. That shows that it did not
+    // tune again.
     let file = std::fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap().path();
     let planted = r#"{"name":"gpu-narrow","workgroup_size":128}"#;
     std::fs::write(&file, planted).unwrap();

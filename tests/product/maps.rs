@@ -1,4 +1,4 @@
-//! Scanning into maps, and what a map survives.
+//! Scanning into maps, and how a map survives a kill, an interrupt and a full disk.
 
 mod changed_rows;
 mod damage;

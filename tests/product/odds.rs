@@ -1,4 +1,4 @@
-//! `odds` and `keys`, against counting cell by cell.
+//! `odds` and `keys`, compared with counting cell by cell.
 
 use crate::support::*;
 use dfmap::{Coord, Rect, World, internal::spawn::SpawnCheck};
@@ -31,7 +31,7 @@ fn odds_are_the_sum_over_every_cell() {
 }
 
 #[test]
-fn odds_foretell_what_a_scan_finds_under_every_rule_set() {
+fn odds_predict_what_a_scan_finds_under_every_rule_set() {
     let sandbox = Sandbox::new();
     let thresholds = "PLANET_LEVEL_THRESHOLDS=[6000000,4194292,1048561,262128,65520,16368,4080,1008,240,48]";
     for (number_of_map, (world, center)) in [
@@ -73,7 +73,7 @@ fn odds_foretell_what_a_scan_finds_under_every_rule_set() {
 }
 
 #[test]
-fn keys_are_ranked_by_their_spawn_ground() {
+fn keys_are_ranked_by_their_spawn_area() {
     let sandbox = Sandbox::new();
     let trials = sandbox.json("keys round5 --world-radius 5000 --try 24");
     assert!(

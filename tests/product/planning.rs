@@ -1,4 +1,5 @@
-//! What holds for every planner: the rules that it refuses, the scans that it advises, and its monitor.
+//! What every planner has in common: the rules that it refuses, the scans that it advises, and its progress
+//! reports.
 
 use crate::{checker::Replay, support::*};
 use dfmap::{Coord, Error, Map, Monitor, Picture, Query, RouteQuery, Scanner, internal::rank::opening};
@@ -23,7 +24,7 @@ fn with_no_blocks_to_hold_the_capture_of_the_target_wins() {
     assert!(game.can_claim_victory());
     assert_eq!(sandbox.json("spawn m.dfmap")[0]["seconds"], 26);
 
-    // Only the victory depends on the blocks.
+    // The number of blocks to hold matters only for a victory, so other plans are still made.
     let held = "--set TARGET_PLANET_HOLD_BLOCKS_REQUIRED=20";
     let words = ["TARGET_PLANET_HOLD_BLOCKS_REQUIRED is 20", "--set TARGET_PLANET_HOLD_BLOCKS_REQUIRED=0"];
     sandbox.says(&format!("route m.dfmap --from -100,10 {held}"), 1, &words);
@@ -103,7 +104,8 @@ fn an_opening_sends_nothing_to_a_planet_that_may_be_another_players() {
     }
 }
 
-/// Cancels its job when `task` first reports work. Keeps the counts that `task` reports.
+/// A monitor that cancels its job when `task` first reports work. Also returns the counts that `task`
+/// reports.
 fn cancelling_in(task: &'static str) -> (Monitor, Arc<Mutex<Vec<u64>>>) {
     let stop = Arc::new(AtomicBool::new(false));
     let counts = Arc::new(Mutex::new(Vec::new()));

@@ -1,4 +1,4 @@
-//! The reference against the game's client and contracts.
+//! The reference, compared with the game's client and contracts.
 
 use crate::support::*;
 use dfmap::{

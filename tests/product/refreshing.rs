@@ -1,4 +1,4 @@
-//! What a map keeps, and what it takes on, when its world is given again.
+//! Which stored values a map keeps, and which it updates, when it is given its world again.
 
 use crate::{
     joining::{GAME, world_file},
@@ -60,7 +60,7 @@ fn a_file_replaces_stored_values_only_if_it_is_newer_and_states_them() {
 }
 
 #[test]
-fn a_map_follows_its_game_forwards_only() {
+fn a_map_takes_a_newer_state_of_its_game_but_not_an_older_state() {
     let sandbox = Sandbox::dense();
     let state = || stored(&sandbox, "dense.dfmap", &["taken", "world_radius", "gameUrl"]);
     let refresh = |more: Value| {
@@ -77,7 +77,8 @@ fn a_map_follows_its_game_forwards_only() {
     );
 
     assert!(refresh(early).contains("Keeping"));
-    // No planet was touched in between, or the file does not list the touched planets. Its radius shows its age.
+    // The first of these files has the same touched planets, and the second lists none. Their smaller radii
+    // show that they are older.
     refresh(json!({"gameUrl": GAME, "worldRadius": 515, "touchedIds": ids(5)}));
     refresh(json!({"worldRadius": 505}));
     sandbox.ok("scan dense.toml -o dense.dfmap --radius 0");

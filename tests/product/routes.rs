@@ -13,7 +13,7 @@ use std::{
 
 const SMALL: &str = "--set MIMC_ROUNDS=5 --set PERLIN_LENGTH_SCALE=1024 --world-radius 2000";
 
-/// With `m.dfmap`: a small world with round 5's rules.
+/// A sandbox whose `m.dfmap` is a small world with round 5's rules.
 fn small_round() -> Sandbox {
     Sandbox::with_map("m.dfmap", &format!("round5 {SMALL}"))
 }
@@ -34,7 +34,8 @@ fn moves_with<'a>(plan: &'a Value, flag: &'a str) -> impl Iterator<Item = &'a Va
     list(&plan["moves"]).iter().filter(move |made| made[flag] == true)
 }
 
-/// Follows a route from `game`. It must take `target` in its last second, by the hops and the energy that it lists.
+/// Follows a route from the state `game`. The route must take `target` in its last second, and its listed
+/// hops and energy must match its moves.
 fn check_route(mut game: Replay, plan: &Value, target: Coord, pace: u32) {
     let starts: Vec<_> =
         game.planets.iter().filter(|(_, planet)| planet.is_owned).map(|(&at, _)| at).collect();

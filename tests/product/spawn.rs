@@ -171,7 +171,7 @@ fn a_teams_links_cannot_land_on_each_other() {
 }
 
 #[test]
-fn a_home_is_ranked_only_where_the_ground_is_known() {
+fn a_home_is_ranked_only_where_its_surroundings_are_scanned() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan @dense.toml -o m.dfmap --center -480,30 --radius 40");
     assert_eq!(sandbox.json("spawn m.dfmap"), json!([]));

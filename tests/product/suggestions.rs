@@ -1,4 +1,4 @@
-//! The commands that dfmap suggests give the result that it showed, and leave the map's world as it is.
+//! A command that dfmap suggests must give the result that dfmap showed, and must not change the map's world.
 
 use crate::support::*;
 

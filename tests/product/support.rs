@@ -1,4 +1,5 @@
-//! Running the binary, and reading the vectors.
+//! Helpers for running the binary, and for reading the *vectors*: answers recorded from the game, in
+//! `tests/data`.
 
 mod process;
 
@@ -50,13 +51,13 @@ pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
 }
 
-/// From `[x, y]`, or from an object with those fields.
+/// Reads `[x, y]`, or an object with the fields `x` and `y`.
 pub fn coord(value: &Value) -> Coord {
     let part = |name: &str, index: usize| number(value.get(name).unwrap_or(&value[index])) as i32;
     Coord::new(part("x", 0), part("y", 1))
 }
 
-/// As a command takes it.
+/// Coordinates as `X,Y`, the form that commands take.
 pub fn pair(value: &Value) -> String {
     format!("{},{}", coord(value).x, coord(value).y)
 }
@@ -95,8 +96,8 @@ pub fn world_from(config: &Value) -> World {
     World::from_file(sandbox.write("world.json", config.to_string())).unwrap()
 }
 
-/// Whether there is an adapter. If not, this says so past the test runner's capture, or fails
-/// if `DFMAP_REQUIRE_GPU` is set.
+/// Whether there is a GPU adapter. If there is none, this prints a notice that the test harness cannot hide,
+/// or fails if `DFMAP_REQUIRE_GPU` is set.
 pub fn has_adapter() -> bool {
     static FOUND: LazyLock<bool> = LazyLock::new(|| !gpu::hardware_or_software().is_empty());
     static TOLD: Once = Once::new();
@@ -164,7 +165,8 @@ impl Sandbox {
         names
     }
 
-    /// Arguments are split at spaces, and `@NAME` is a file of test data.
+    /// The binary with the arguments in `line`, which is split at spaces. `@NAME` stands for a file in
+    /// `tests/data`.
     pub fn command(&self, line: &str) -> Command {
         let mut command = process::binary();
         command.args(line.split_whitespace().map(|word| word.strip_prefix('@').map_or(word.into(), data)));
@@ -187,7 +189,7 @@ impl Sandbox {
         command
     }
 
-    /// Standard output and standard error, of a command that must exit with `code`.
+    /// Runs a command that must exit with `code`. Returns its standard output and its standard error.
     #[track_caller]
     pub fn run(&self, line: &str, code: i32) -> (String, String) {
         let Output { status, stdout, stderr } = self.command(line).output().unwrap();
@@ -206,7 +208,8 @@ impl Sandbox {
         serde_json::from_str(&self.ok(&format!("{line} --format json"))).unwrap()
     }
 
-    /// A command must exit with `code`, and say all of `words` on standard error.
+    /// Runs a command that must exit with `code`, and must print all of `words` on standard error. Returns
+    /// that output.
     #[track_caller]
     pub fn says(&self, line: &str, code: i32, words: &[&str]) -> String {
         let message = self.run(line, code).1;

@@ -118,7 +118,8 @@ fn versions_before_round_5_have_no_space_junk_bonus() {
             has_it
         );
         if !has_it {
-            // Version 0.1.0 stored that bonus, and its maps are no worse for it.
+            // dfmap 0.1.0 stored that bonus anyway, and its maps must still read, verify and export
+            // correctly.
             sandbox
                 .sql("m.dfmap", "UPDATE planet SET bonuses = bonuses | 32 WHERE substr(id, 15, 1) < x'10'");
             assert!(!sandbox.ok("planets m.dfmap").contains("space-junk"));
@@ -160,7 +161,7 @@ fn reasons_name_what_the_opening_uses() {
     }
     let hurried = sandbox.json("spawn dense.dfmap --top 1 --horizon 5m");
     assert_eq!(hurried[0]["facts"]["nearest_level_3"]["captured"], false, "{hurried}");
-    // With no deep space between them, what lies beyond plain space is dead.
+    // These thresholds leave no deep space, so dead space comes right after ordinary space.
     sandbox.ok("scan @dense.toml --set MIMC_ROUNDS=5 --set PERLIN_THRESHOLD_3=16 -o dead.dfmap");
     let table = sandbox.ok("spawn dead.dfmap --horizon 20m");
     assert!(table.contains("dead space") && !table.contains("deep space"), "{table}");

@@ -49,7 +49,7 @@ impl Replay {
         self.placed().iter().any(|entry| coord(entry) == at && lists_home(entry))
     }
 
-    /// Of a game that has been followed to its end.
+    /// Whether the player could claim victory now. The plan must have been followed to its end.
     pub fn can_claim_victory(&self) -> bool {
         let targets = self.placed().iter().filter(|entry| entry["isTargetPlanet"] == true).map(coord);
         let counts_blocks = self.world.get("TARGET_PLANET_HOLD_BLOCKS_REQUIRED").is_some();
@@ -64,7 +64,7 @@ impl Replay {
         self.world["TARGET_PLANETS"] == true && targets.filter(counts).count() as f64 >= required
     }
 
-    /// Minus the seconds from the first move to the claim, which is made now.
+    /// A race's score: the negative of the seconds from the first move until now, when victory is claimed.
     pub(super) fn race_score(&self, plan: &Value) -> f64 {
         assert!(self.can_claim_victory(), "victory cannot be claimed at {}", self.now);
         list(&plan["moves"]).first().map_or(self.now, |first| number(&first["time"])) - self.now

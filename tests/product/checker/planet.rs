@@ -5,19 +5,19 @@ use serde_json::Value;
 
 #[derive(Clone, Debug)]
 pub struct Planet {
-    /// As `dfmap planets` lists it.
+    /// The planet, as `dfmap planets` lists it.
     pub facts: Value,
     pub is_owned: bool,
     pub was_owned: bool,
-    /// Under Punk it is false until the owner has taken on the planet's junk.
+    /// Whether the planet can act. Under Punk, this is false until the owner has taken on the planet's junk.
     pub is_active: bool,
     pub energy: f64,
     pub silver: f64,
     /// The points of the materials that go with its silver.
     pub materials: f64,
-    /// What the next player to go for it must take on.
+    /// The junk that the next player to send a move here must take on.
     pub junk: f64,
-    /// Of defense, range and speed.
+    /// The ranks of its upgrades to defense, range and speed.
     pub ranks: [u32; 3],
     pub energy_cap: f64,
     pub energy_growth: f64,
@@ -27,7 +27,7 @@ pub struct Planet {
     pub speed: f64,
     /// The points of the materials that it yields with a unit of silver.
     material_points: f64,
-    /// Aztec's.
+    /// Whether the planet follows Aztec's linear rules for energy.
     is_linear: bool,
     updated: f64,
 }
@@ -94,7 +94,8 @@ impl Planet {
             self.energy = cap.min(self.energy + gain);
         } else if gain > 0.0 {
             let grown = (cap / (1.0 + (cap / self.energy - 1.0) * (-4.0 * gain / cap).exp())).floor();
-            // The contract stalls one short of the cap for longer than a float does.
+            // The contract's energy stays one thousandth below the cap for longer than floating-point
+            // arithmetic would.
             let is_stalled = self.energy < cap && gain < 11.1 * cap;
             self.energy = if is_stalled { grown.min(cap - 1.0) } else { grown };
         }
@@ -110,7 +111,7 @@ impl Planet {
         }
     }
 
-    /// Returns the materials that go with it.
+    /// Removes `silver` from the planet. Returns the points of the materials that leave with that silver.
     pub fn take_silver(&mut self, silver: f64) -> f64 {
         assert!(silver <= self.silver, "{silver} silver is taken from {self:?}");
         let materials = if silver > 0.0 { self.materials * silver / self.silver } else { 0.0 };
@@ -119,7 +120,7 @@ impl Planet {
         materials
     }
 
-    /// What is left of `sent` after `ranges` of the sender's range.
+    /// How much of `sent` arrives over a distance of `ranges` times this planet's range.
     pub fn delivers(&self, sent: f64, ranges: f64) -> f64 {
         let cap = self.energy_cap;
         if !self.is_linear {
@@ -129,7 +130,7 @@ impl Planet {
         (sent * (1.0 - ranges / reach)).floor()
     }
 
-    /// Returns whether the player captures it.
+    /// Lands one of the player's moves. Returns whether the move captures this planet.
     pub fn receive(&mut self, energy: f64, silver: f64, materials: f64) -> bool {
         let damage = (100.0 * energy / self.defense).floor();
         let is_captured = !self.is_owned && self.energy <= damage;

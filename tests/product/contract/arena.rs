@@ -23,7 +23,8 @@ fn menu(world: &World) -> Vec<Coord> {
     world.spawn_menu().iter().map(|planet| planet.at).collect()
 }
 
-/// The targets, the blocks and the placed planets' stats must be those that the contract showed.
+/// The targets, the blocked moves and the placed planets' stats must match what was recorded from the
+/// contract.
 fn assert_is_the_lobby(world: &World, lobby: &Value) {
     let placed = nonempty(&lobby["placed"]);
     for planet in placed {
@@ -49,7 +50,7 @@ fn assert_is_the_lobby(world: &World, lobby: &Value) {
 }
 
 #[test]
-fn a_lobby_gives_its_race_and_its_map_keeps_it() {
+fn a_lobbys_race_is_read_from_its_contract_and_kept_in_its_map() {
     let sandbox = Sandbox::new();
     let lobby = vector("chain-arena.json");
     let node = Replay::start("arena", |_| None);

@@ -48,7 +48,7 @@ impl Reply {
 /// One request that the node received.
 #[derive(Clone)]
 pub struct Call {
-    /// How many came before it.
+    /// How many requests came before this request.
     pub number: usize,
     pub method: String,
     pub block: Option<u64>,
@@ -74,7 +74,7 @@ impl Call {
 type Fault = Box<dyn Fn(&Call) -> Option<Reply> + Send + Sync>;
 
 pub struct Replay {
-    /// Without a path. It also works as a proxy, which answers for any node.
+    /// The node's address, without a path. It also works as a proxy's address, and then answers for any node.
     pub origin: String,
     pub url: String,
     pub address: String,
@@ -107,7 +107,7 @@ impl Replay {
         node
     }
 
-    /// A WORLD argument, with its flag.
+    /// The contract's address and `--rpc`, as a command takes them.
     pub fn world(&self) -> String {
         format!("{} --rpc {}", self.address, self.url)
     }
@@ -157,11 +157,13 @@ impl Replay {
         }
     }
 
-    /// Planets were recorded for all the touched ids at once, and any of them may be asked for.
+    /// The recording has one call for all the touched planets. This cuts out the reply for the ids that were
+    /// asked for.
     fn planets(&self, data: &str) -> Option<Reply> {
         let recording =
             list(&self.chain["calls"]).iter().find(|call| call["function"] == "bulkGetPlanetsByIds")?;
-        // A list starts with two words, its offset and its length, and a call with a selector too.
+        // A list starts with two words, its offset and its length. In a call, a selector comes before those
+        // words.
         let ids = &recording["data"].as_str()?[138..];
         let planets = &recording["result"].as_str()?[130..];
         let size = planets.len() / (ids.len() / 64);

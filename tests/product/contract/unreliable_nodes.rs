@@ -1,4 +1,4 @@
-//! Nodes that lag, limit their rate, time out or lie behind a proxy.
+//! Nodes that are behind the chain, have a rate limit, time out or are reached through a proxy.
 
 use super::replay::{API_KEY, Call, LATEST_BLOCK, Replay, Reply};
 use crate::support::*;
@@ -41,7 +41,7 @@ fn assert_loads(node: &Replay) {
 }
 
 #[test]
-fn failures_that_may_pass_are_tried_again() {
+fn temporary_failures_are_tried_again() {
     let failures = [
         Reply::error(-32000, "missing trie node 5f1c (path )"),
         Reply::error(-32000, "header not found"),
@@ -61,7 +61,7 @@ fn failures_that_may_pass_are_tried_again() {
 }
 
 #[test]
-fn a_node_that_is_two_blocks_behind_is_never_asked_for_them() {
+fn a_node_that_is_two_blocks_behind_is_never_asked_for_newer_blocks() {
     let is_too_new = |call: &Call| call.block > Some(LATEST_BLOCK - 2);
     let node =
         Replay::start("a", move |call| is_too_new(call).then(|| Reply::error(-32000, "unknown block")));
@@ -140,7 +140,7 @@ fn a_rate_limit_is_waited_for_as_it_asks_and_announced() {
 }
 
 #[test]
-fn a_rate_limit_is_outlasted_up_to_a_stated_time() {
+fn a_rate_limit_is_waited_out_only_up_to_the_time_limit() {
     assert_loads(&Replay::start("a", |call| (call.number < 8).then(|| Reply::rate_limit(None))));
 
     let endless = Replay::start("a", |_| Some(Reply::rate_limit(None)));

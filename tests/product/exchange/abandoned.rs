@@ -1,4 +1,5 @@
-//! The hidden files of a killed run are removed by a later one, and those of a running one are not.
+//! A later command removes the hidden files of a killed command, but not the files of a command that is still
+//! running.
 
 use crate::support::*;
 use dfmap::{Export, Map, Monitor};
@@ -13,7 +14,7 @@ fn hidden_files(sandbox: &Sandbox) -> Vec<String> {
 }
 
 #[test]
-fn a_running_export_keeps_its_files_and_a_killed_one_loses_them() {
+fn hidden_files_are_removed_only_after_their_export_is_killed() {
     let sandbox = Arc::new(Sandbox::dense());
     let left_behind = Arc::new(Mutex::new(Vec::new()));
     let (watched, names) = (sandbox.clone(), left_behind.clone());

@@ -1,11 +1,12 @@
-//! Files that leave planets out: their gaps are not taken for empty space, and are not passed on.
+//! Game files that leave planets out. Their gaps must not be mistaken for empty space, or passed on in an
+//! export.
 
 use crate::support::*;
 use dfmap::{Export, Map};
 use serde_json::{Value, json};
 
 const IMPORT_FILTERED: &str = "import f.dfmap @cases/filtered-map.json --world @cases/filtered-world.toml";
-/// Makes a map what an import wrote before incomplete squares were marked.
+/// SQL that makes a map look as if an earlier dfmap had imported it, without marking the incomplete squares.
 const AS_EARLIER_IMPORT: &str =
     "UPDATE coverage SET source = 1 WHERE source = 2; DELETE FROM meta WHERE key = 'least_radius'";
 
@@ -13,7 +14,8 @@ fn exported(sandbox: &Sandbox, arguments: &str) -> Value {
     serde_json::from_str(&sandbox.ok(&format!("export {arguments} -o -"))).unwrap()
 }
 
-/// The dense world in chunks of this side. Those that `is_filtered` picks keep one planet in four.
+/// Imports the dense world in chunks of this side. Each chunk that `is_filtered` picks keeps only one planet
+/// in four.
 fn import_partly_filtered(sandbox: &Sandbox, side: u32, is_filtered: impl Fn(usize) -> bool) -> Value {
     let mut file = exported(sandbox, &format!("dense.dfmap --max-side {side}"));
     for (_, chunk) in file.as_array_mut().unwrap().iter_mut().enumerate().filter(|(at, _)| is_filtered(*at)) {
@@ -54,7 +56,7 @@ fn only_the_filtered_chunks_of_a_file_are_distrusted() {
     sandbox.sql("m.dfmap", AS_EARLIER_IMPORT);
     assert_eq!(sandbox.json("info m.dfmap")["cells"], 62 << 14);
 
-    // A complete file fills the gaps, and the filtered one does not open them again.
+    // A complete file fills the gaps, and importing the filtered file again does not reopen them.
     sandbox.ok("export dense.dfmap -o whole.json");
     assert_eq!(sandbox.json("import m.dfmap whole.json")["cells"], 2 << 14);
     assert_eq!(sandbox.json("import m.dfmap part.json")["incomplete_cells"], 0);
@@ -76,7 +78,8 @@ fn repeating_a_planet_does_not_hide_a_shortage() {
     assert_eq!(sandbox.json("import m.dfmap repeated.json --world dense.toml")["cells"], 0);
 }
 
-/// Imports a file that lacks one planet, which no count can show. Returns that file and the complete one.
+/// Imports a file that lacks one planet, which is too few for a count to reveal. Returns that file and the
+/// complete file.
 fn import_one_short(sandbox: &Sandbox) -> (Value, Value) {
     let whole = exported(sandbox, "dense.dfmap --rect 0,0,128,128");
     let mut short = whole.clone();

@@ -1,4 +1,4 @@
-//! What an output may replace, and what an interrupt leaves behind.
+//! Which files an output may overwrite, and what an interrupt leaves behind.
 
 use crate::support::*;
 use std::{
@@ -61,7 +61,7 @@ fn an_earlier_export_is_replaced_or_warned_of() {
 }
 
 #[test]
-fn an_empty_export_replaces_only_an_empty_one() {
+fn an_empty_export_overwrites_only_another_empty_export() {
     let sandbox = Sandbox::dense();
     let export_nothing = "export dense.dfmap -o lobby.json --rect 900,900,901,901";
     for _ in 0..2 {

@@ -1,4 +1,4 @@
-//! Game files as people paste them, and as accidents change them.
+//! The game's map files in the forms in which people paste them, and with random damage.
 
 use crate::support::*;
 use dfmap::{Import, Map, Rect, World};
@@ -61,7 +61,8 @@ fn a_large_chunk_streams_inside_its_wrapping_and_other_text_has_a_limit() {
     }
 }
 
-/// Imports `bytes` into a map that has some planets. It must be refused whole, or add only real planets.
+/// Imports `bytes` into a map that has some planets. The import must either change nothing, or add only real
+/// planets.
 fn assert_safe(bytes: &[u8]) {
     static MAP: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let sandbox = Sandbox::new();

@@ -1,4 +1,5 @@
-//! A larger radius is advised only where the game's own mining cannot explain the planets beyond the rim.
+//! The game mines every square that touches the world, so some planets lie beyond the rim. dfmap advises a
+//! larger radius only if that cannot explain the planets that it sees there.
 
 use crate::support::*;
 
@@ -18,7 +19,7 @@ fn write_game_file(sandbox: &Sandbox, rect: &str) {
 }
 
 #[test]
-fn a_square_that_touches_the_world_is_no_sign_of_growth() {
+fn a_square_that_touches_the_world_is_not_evidence_of_growth() {
     for world in [LOCKED, GROWING] {
         let sandbox = Sandbox::new();
         assert_no_advice(&sandbox, &format!("import m.dfmap @cases/rim-square.json --world {world}"));
@@ -33,7 +34,7 @@ fn a_square_that_touches_the_world_is_no_sign_of_growth() {
 }
 
 #[test]
-fn squares_that_were_hashed_for_the_game_are_no_sign_of_growth() {
+fn squares_that_were_hashed_for_the_game_are_not_evidence_of_growth() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("scan {GROWING} --rect -1280,-1280,1280,1280 -o m.dfmap"));
     // `serve` stores squares without a region.
@@ -50,7 +51,7 @@ fn a_square_beyond_the_rim_gives_the_least_radius_that_it_touches() {
     sandbox.says(&format!("import m.dfmap game.json --world {GROWING}"), 0, &["--world-radius 1537,"]);
     sandbox.sql("m.dfmap", "DELETE FROM meta WHERE key = 'least_radius'");
     let render = "render m.dfmap --top 0 --size 64 -o m.png";
-    // The evidence outlasts the hashing of the imported square.
+    // The export hashes the imported square, and the advice must still be given afterwards.
     for _ in 0..2 {
         sandbox.says(render, 0, &["beyond the world's radius of 1000", "--world-radius 1537"]);
         assert_no_advice(&sandbox, &format!("{render} --world-radius 1537"));

@@ -14,7 +14,7 @@ use std::{
     time::Duration,
 };
 
-/// A slow one, so that hashing its trials for real is quick.
+/// A simulated GPU that really hashes its batches. Its rate is low, so that its timed trials have few cells.
 fn truthful(name: &'static str) -> SimulatedGpu {
     SimulatedGpu { name, answer: Arc::new(true_answer), ..SimulatedGpu::new(2e5, Duration::from_millis(1)) }
 }

@@ -12,7 +12,8 @@ use naga::{
 
 const ENTRY_POINTS: [&str; 2] = ["hash_columns", "hash_cells"];
 
-/// This kernel's shader for each hash, checked for a device with nothing that the kernel does not ask for.
+/// This kernel's shader for each hash, validated for a device that has only the features that the kernel asks
+/// for.
 fn modules(shader: Shader) -> impl Iterator<Item = (Module, ModuleInfo)> {
     KeyedHash::every_function(1).into_iter().map(move |hash| {
         let source = shader.source(rounds::for_shader(hash, shader.radix).source, 64);
@@ -40,7 +41,7 @@ fn every_shader_translates_to_msl() {
 
 #[test]
 fn every_shader_translates_to_hlsl() {
-    // FXC knows model 5.1, and only DXC the later ones.
+    // FXC supports shader model 5.1. Only DXC supports the later models.
     for (shader, shader_model) in
         [(Shader::NARROW, hlsl::ShaderModel::V5_1), (Shader::WIDE, hlsl::ShaderModel::V6_0)]
     {

@@ -17,7 +17,7 @@ fn assert_every_change_is_refused(sandbox: &Sandbox, scan: &str) {
     let changes = [
         format!("UPDATE planet SET level = 9 {row}"),
         format!("UPDATE planet SET level = 9 {row}; DROP TABLE checksums"),
-        // Checksums leave out a planet that no miner could find.
+        // These ids are above the rarity bound, and checksums do not cover such planets.
         format!("UPDATE planet SET level = 9, id = x'{}' {row}; DELETE FROM checksums", "2f".repeat(32)),
         format!("INSERT INTO planet VALUES (0, 1, 1, x'{}', 1, 1, 1, 1, 9, 0, 0, 0)", "2f".repeat(32)),
     ];
@@ -31,12 +31,12 @@ fn assert_every_change_is_refused(sandbox: &Sandbox, scan: &str) {
 }
 
 #[test]
-fn in_a_small_map() {
+fn a_changed_row_is_refused_in_a_small_map() {
     assert_every_change_is_refused(&Sandbox::new(), "scan arena --set PLANET_RARITY=64 --radius 200");
 }
 
 #[test]
-fn in_a_map_too_large_to_be_read_whole() {
+fn a_changed_row_is_refused_in_a_map_too_large_to_be_read_whole() {
     let sandbox = Sandbox::new();
     assert_every_change_is_refused(&sandbox, "scan arena --set PLANET_RARITY=16 --radius 1150");
     assert!(number(&sandbox.json("info good.dfmap")["planets"]) > 250_000.0);

@@ -15,7 +15,7 @@ fn scanned() -> Sandbox {
     sandbox
 }
 
-/// Makes a map what dfmap 0.1.0 would have written.
+/// Makes a map look as if dfmap 0.1.0 had written it.
 fn strip_checksums(sandbox: &Sandbox, map: &str) {
     sandbox.sql(map, "DROP TABLE checksums; DELETE FROM meta WHERE key = 'universe'; VACUUM");
 }

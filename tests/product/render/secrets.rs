@@ -22,7 +22,7 @@ fn png(sandbox: &Sandbox, arguments: &str) -> Vec<u8> {
 }
 
 #[test]
-fn a_teaser_is_the_same_file_whatever_the_planet_key_is() {
+fn a_picture_of_terrain_is_the_same_file_whatever_the_planet_key_is() {
     let sandbox = Sandbox::dense();
     // The planet key leaves the terrain as it is, so it could show only in the text or the metadata.
     for world in ["dense.toml", "round5"] {
@@ -107,7 +107,7 @@ fn planets_in(sandbox: &Sandbox, rect: Rect) -> Vec<String> {
 
 #[test]
 fn no_box_has_only_a_sliver_of_the_spawn_area() {
-    // This grid is finer than the one that the boxes are cut by.
+    // This grid is finer than the grid from which the boxes are made.
     const STEPS: i64 = 150;
     // At its first radius, round 5 has too little spawn area for two boxes.
     let presets = [("arena", 4), ("round5", 1), ("round3", 4)];
@@ -150,7 +150,7 @@ fn marks_on_all_the_planets_of_a_box_give_the_same_picture() {
         assert!(planets.iter().step_by(planets.len() / 4).all(|other| draw(other, view) == first), "{view}");
         assert!(draw(elsewhere, view) != first, "{view}");
     }
-    // A place with no planet is no secret.
+    // A mark on a cell with no planet is not a secret, so it is drawn exactly.
     assert!(draw("-100,200", "") != draw("-110,200", ""));
     sandbox.says(&format!("render dense.toml --mark {} -o out.html", planets[0]), 0, &["write a PNG"]);
 }
@@ -180,7 +180,7 @@ fn a_lobbys_picture_shows_only_the_boxes_of_its_homes() {
     }
     stand_ins.write_png(sandbox.path("stand-ins.png")).unwrap();
 
-    // Only the scores and milestones differ, which stand in this corner of the footer.
+    // Only the scores and milestones may differ. They are printed in this corner of the footer.
     let is_in_facts = |x: u32, y: u32| x > 400 && y > 1440;
     let [seats, stand_ins] = ["seats.png", "stand-ins.png"]
         .map(|name| image::load_from_memory(&sandbox.read(name)).unwrap().into_rgb8());

@@ -5,7 +5,7 @@ use crate::{checker::Replay, support::*};
 use dfmap::{Map, Monitor, RouteQuery};
 use serde_json::{Value, json};
 
-/// As the client gives a planet, in units.
+/// One of the player's planets, as the client gives it. Amounts are in whole units, not thousandths.
 fn owned(planet: &Value, energy: f64) -> Value {
     json!({
         "x": planet["x"], "y": planet["y"], "locationId": planet["id"], "energy": energy, "silver": 0,

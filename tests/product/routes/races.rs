@@ -10,7 +10,7 @@ const FAR: &str = "-1400,0";
 const NEAR: &str = "400,-500";
 const BLOCKED: &str = "0,1300";
 
-/// With `m.dfmap`: all of `race.toml`, after `change` to its keys.
+/// A sandbox whose `m.dfmap` is the whole world of `race.toml`, after `change` has edited its keys.
 fn race(change: impl FnOnce(&mut Value)) -> Sandbox {
     let sandbox = Sandbox::new();
     let mut config = sandbox.json("info @race.toml");
@@ -39,7 +39,7 @@ fn check_race(sandbox: &Sandbox, home: &str, plan: &Value) -> f64 {
     end as f64
 }
 
-/// The seconds of the planner's race from `home`, and of a single chain's.
+/// The seconds to victory from `home`: first by the planner's plan, and then by a single chain of planets.
 fn plan_and_chain(sandbox: &Sandbox, home: &str) -> [f64; 2] {
     ["default", "naive"].map(|strategy| {
         check_race(sandbox, home, &sandbox.json(&format!("opening m.dfmap {home} --strategy {strategy}")))

@@ -17,7 +17,7 @@ fn status_for_page(server: &Server, origin: &str) -> u16 {
 #[test]
 fn the_first_site_that_asks_is_printed_and_is_the_only_one_answered() {
     let server = Server::start(&Sandbox::new(), "@dense.toml");
-    // Neither a program, nor a frame that any site can make, nor a foreign host takes the game's place.
+    // None of these may count as the first site: a program, a sandboxed frame, or a request for another host.
     assert_eq!(ask(&server, "").status, 200);
     assert_eq!(status_for_page(&server, "null"), 403);
     assert_eq!(ask(&server, "host: other.example\r\norigin: http://other.example\r\n").status, 403);

@@ -14,7 +14,7 @@ pub struct Server {
     child: Child,
     address: String,
     stderr: BufReader<ChildStderr>,
-    /// What it said up to its address.
+    /// What the server printed, up to and including its address.
     pub greeting: String,
 }
 
@@ -51,7 +51,8 @@ impl Server {
         Self::spawn(sandbox.command(&format!("serve --kernel cpu {arguments}")))
     }
 
-    /// What a server says when it will not start. A server that starts after all fails the test, and is ended.
+    /// Returns what a server prints when it refuses to start. If the server does start, the test fails and
+    /// the server is killed.
     #[track_caller]
     pub fn refusal(sandbox: &Sandbox, arguments: &str, code: i32) -> String {
         let mut server = Self::launch(sandbox.command(&format!("serve --kernel cpu {arguments}")));
@@ -124,7 +125,7 @@ pub fn request(x: i64, y: i64, side: i64, rarity: i64, key: i64) -> Value {
     json!({"chunkFootprint": footprint, "planetRarity": rarity, "planetHashKey": key})
 }
 
-/// The reply to a request, from a vector's planets.
+/// The expected reply to a request, built from a vector's planets.
 pub fn reply(request: &Value, planets: &Value) -> Value {
     let footprint = &request["chunkFootprint"];
     let corner = coord(&footprint["bottomLeft"]);

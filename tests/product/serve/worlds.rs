@@ -1,4 +1,4 @@
-//! Which world and which map a server answers by.
+//! Which world and which map a server uses for its answers.
 
 use super::client::{Server, reply, request};
 use crate::support::*;
@@ -29,7 +29,7 @@ fn a_game_with_a_mock_hash_is_not_served() {
 }
 
 #[test]
-fn the_arena_preset_is_no_lobby_in_any_form() {
+fn the_arena_preset_is_refused_in_every_form() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan arena --rect 0,0,16,16");
     sandbox.ok("scan arena --set PLANETHASH_KEY=88 --world-radius 900 --rect 0,0,16,16 -o changed.dfmap");
@@ -156,7 +156,7 @@ fn a_map_answers_and_grows_only_for_its_own_universe() {
 }
 
 #[test]
-fn a_map_is_the_world_unless_another_is_given() {
+fn the_maps_world_is_served_unless_another_world_is_given() {
     let sandbox = Sandbox::new();
     let asked = vector("serve-arena-request.json");
     assert_eq!(Server::start(&sandbox, "@serve-arena-lobby.json --map new.dfmap").count_planets(&asked), 7);
@@ -184,7 +184,7 @@ fn a_map_of_another_game_stops_the_server_from_starting() {
 }
 
 #[test]
-fn a_damaged_map_is_not_believed() {
+fn a_damaged_map_is_not_used_for_answers() {
     let asked = request(0, 0, 64, 256, 7001);
     let right = reply(&asked, &vector("dense.json")["planets"]);
     for (damage, symptom) in [
@@ -207,7 +207,7 @@ fn a_damaged_map_is_not_believed() {
 fn mining_goes_on_when_the_disk_is_full() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan @dense.toml -o m.dfmap --rect 0,0,16,16");
-    // No file may pass 200 blocks, which the map's log soon does.
+    // No file may grow beyond 200 blocks, and the map's log soon reaches that size.
     let server = Server::spawn(sandbox.command_with_limit("serve --kernel cpu --map m.dfmap", "-f 200"));
 
     let planets = &vector("dense.json")["planets"];

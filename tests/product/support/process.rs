@@ -26,8 +26,9 @@ mod system {
     }
 }
 
-/// Ctrl-C goes to every process of a console, and only one of them can send it. So the binary gets a hidden
-/// console of its own, and a second copy of the tests joins that.
+/// Ctrl-C goes to every process that shares a console, and only a process in that console can send it. So the
+/// binary gets its own hidden console, and a second copy of the test executable joins that console to send
+/// Ctrl-C.
 #[cfg(windows)]
 mod system {
     use super::BINARY;
