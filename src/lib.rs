@@ -41,8 +41,8 @@ pub use play::{
     sim::Goal,
 };
 pub use report::{
-    Error, ImportError, Monitor, NodeError, Obstacle, OutputError, Progress, RouteError, Shortage,
-    SourceError, SpawnError,
+    ConfigProblem, ConsoleFile, Error, ImportError, KernelError, KernelFailure, MapProblem, Monitor,
+    NodeError, Obstacle, OutputError, Progress, RequestError, RouteError, Shortage, SourceError, SpawnError,
 };
 
 #[cfg(all(feature = "explorer", target_family = "wasm"))]

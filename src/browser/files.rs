@@ -13,7 +13,7 @@ use crate::{
     },
     geometry::{Coverage, Square},
     kernel::Hit,
-    report::{Error, Monitor},
+    report::{Error, ExplorerError, Monitor},
 };
 use serde_json::json;
 use std::{mem, path::Path};
@@ -22,9 +22,7 @@ pub fn refuse_database(name: &str, bytes: &[u8]) -> Result<(), Error> {
     if !bytes.starts_with(b"SQLite format 3\0") {
         return Ok(());
     }
-    Err(Error::Request(format!(
-        "{name}: the explorer cannot read the command's own maps. `dfmap export` makes a file that it can"
-    )))
+    Err(ExplorerError::Database { name: name.into() }.into())
 }
 
 /// All of a file, once every planet in it has been computed again.

@@ -12,7 +12,7 @@ use crate::{
         gpu::{HIT_CAPACITY, Layout, Shader},
         known_answer_batch, pass_known_answer,
     },
-    report::Error,
+    report::{Error, KernelError, KernelFailure},
 };
 use serde_json::{Value, json};
 use std::{collections::HashMap, ops::Range};
@@ -38,7 +38,7 @@ struct Started {
 }
 
 fn failed(fault: Fault) -> Error {
-    Error::Kernel(fault.to_string())
+    KernelError::Failed(KernelFailure::new("the kernel", fault)).into()
 }
 
 impl Hasher {

@@ -9,8 +9,8 @@ use crate::{
     },
     geometry::{Coord, Coverage, Rect},
     kernel::Hit,
-    report::{Error, Monitor},
-    text::{grouped, percent},
+    report::{Error, ExplorerError, Monitor},
+    text::percent,
 };
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -94,8 +94,7 @@ impl MemoryMap {
 }
 
 pub fn too_many_planets() -> Error {
-    let limit = grouped(MAX_PLANETS as u64);
-    Error::Request(format!("the explorer holds at most {limit} planets. The dfmap command has no such limit"))
+    ExplorerError::TooManyPlanets { limit: MAX_PLANETS }.into()
 }
 
 impl PlanetSource for MemoryMap {

@@ -22,7 +22,7 @@ use crate::{
         rank::{Query, opening, rank},
         sim::Goal,
     },
-    report::{Error, Monitor},
+    report::{Error, ExplorerError, Monitor, RequestError},
 };
 use hasher::Hasher;
 use memory_map::MemoryMap;
@@ -159,7 +159,9 @@ struct Session {
 
 impl Core {
     fn answer(&mut self, request: &[u8], bytes: &[u8], monitor: &Monitor) -> Result<Reply, Error> {
-        match serde_json::from_slice(request).map_err(|error| Error::Request(error.to_string()))? {
+        match serde_json::from_slice(request)
+            .map_err(|error| RequestError::invalid("request")(error.to_string()))?
+        {
             Request::Welcome => {
                 let presets: Vec<_> = preset_names().collect();
                 Ok(Reply::of(json!({"presets": presets, "consoleLine": CONSOLE_LINE})))
@@ -177,7 +179,7 @@ impl Core {
             Request::IsConfiguration => Ok(Reply::of(source::is_configuration(bytes))),
             Request::InWorld(request) => match &mut self.session {
                 Some(session) => session.answer(request, bytes, monitor),
-                None => Err(Error::Request("no world is open".into())),
+                None => Err(ExplorerError::NoWorld.into()),
             },
         }
     }
@@ -185,16 +187,21 @@ impl Core {
 
 impl Session {
     fn answer(&mut self, request: WorldRequest, bytes: &[u8], monitor: &Monitor) -> Result<Reply, Error> {
-        let query =
-            |goal: &str| goal.parse::<Goal>().map(|goal| Query::new().goal(goal)).map_err(Error::Request);
+        let query = |goal: &str| {
+            goal.parse::<Goal>().map(|goal| Query::new().goal(goal)).map_err(RequestError::invalid("goal"))
+        };
         Ok(match request {
             WorldRequest::Describe => Reply::of(source::describe(self.world, &self.name)),
             WorldRequest::Gradient { is_biomebase, x, y, scale } => {
                 Reply::of(self.world.noises()[usize::from(is_biomebase)].gradient(x, y, scale))
             }
             WorldRequest::Link { link, game_url } => {
-                let game_url = game_url.parse::<GameUrl>().map_err(Error::Request)?;
-                Reply::of(link.parse::<Link>().map_err(Error::Request)?.in_address(game_url.as_str()))
+                let game_url = game_url.parse::<GameUrl>().map_err(RequestError::invalid("game URL"))?;
+                Reply::of(
+                    link.parse::<Link>()
+                        .map_err(RequestError::invalid("link"))?
+                        .in_address(game_url.as_str()),
+                )
             }
 
             WorldRequest::Add => {

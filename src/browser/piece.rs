@@ -4,7 +4,7 @@ use crate::{
     game::hash::LocationId,
     geometry::{Coord, Square},
     kernel::Hit,
-    report::Error,
+    report::{Error, ExplorerError},
 };
 
 /// Starts each piece. Browsers hold saved pieces, so another format needs another mark.
@@ -42,13 +42,10 @@ impl Piece {
     }
 
     pub fn read_all(bytes: &[u8]) -> Result<Vec<Self>, Error> {
-        let damaged = || {
-            Error::Request("the scan that this browser saved is damaged: forget it, and scan again".into())
-        };
         let mut reader = Reader(bytes);
         let mut pieces = Vec::new();
         while !reader.0.is_empty() {
-            pieces.push(reader.piece().ok_or_else(damaged)?);
+            pieces.push(reader.piece().ok_or(ExplorerError::DamagedScan)?);
         }
         Ok(pieces)
     }

@@ -12,7 +12,7 @@ use crate::{
         world::World,
     },
     play::sim::Goal,
-    report::Error,
+    report::{ConfigProblem, Error},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -42,7 +42,7 @@ impl Source {
         let preset = Settings::preset(text);
         let preset_name = preset.as_ref().map(|settings| settings.source.clone());
         let explain = |error| match mistake(text, &error) {
-            Some(mistake) => Error::Config(format!("{source}: {mistake}")),
+            Some(mistake) => Error::config(source, mistake),
             None => error,
         };
         let mut settings = preset.map_or_else(|| Settings::read(bytes, source), Ok).map_err(explain)?;
@@ -95,9 +95,11 @@ fn mistake(text: &str, error: &Error) -> Option<String> {
         let similar = similar_preset(&text.to_lowercase());
         let advice = similar.map_or("Paste a world's keys.".into(), |name| format!("Did you mean {name}?"));
         format!("no preset is called {text:?}. {advice}")
-    } else if has_chunks(text) || error.to_string().contains("a map from the game") {
+    } else if has_chunks(text) || matches!(error, Error::Config { problem: ConfigProblem::NoKeys, .. }) {
         "it looks like a map, which holds no keys. Open the map's world first, and then drop the map on it"
             .into()
+    } else if let Error::Config { problem: ConfigProblem::NeedsConsoleFile { reason, .. }, .. } = error {
+        format!("{reason}. Run the console line in the game, and drop the file that it downloads here")
     } else {
         return None;
     })

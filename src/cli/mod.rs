@@ -41,7 +41,7 @@ use crate::{
 use anyhow::Result;
 use args::GlobalArgs;
 use clap::{CommandFactory, Parser, Subcommand};
-use output::{Out, hint, tell};
+use output::{Out, hint, tell, tell_lines};
 use std::{
     env,
     io::{self, BufWriter, Write},
@@ -173,6 +173,13 @@ fn report_failure(error: &anyhow::Error) -> ExitCode {
     }
     tell(format!("error: {error:#}"));
     from_library.and_then(hints::for_error).into_iter().for_each(hint);
+    if let Some(file) = from_library.and_then(Error::console_file) {
+        hint(format!(
+            "run this line in the game's browser console, and give dfmap the {} that it downloads:",
+            file.name()
+        ));
+        tell_lines(&format!("\n    {}", file.line()));
+    }
     let is_usage = match from_library {
         Some(Error::Source(error)) => !matches!(error, SourceError::NotFound { .. }),
         _ => error.is::<Usage>(),

@@ -1,10 +1,7 @@
 //! Text for the terminal: messages on standard error, tables, and commands to paste.
 
 use super::{hints, progress};
-use crate::{
-    game::config::{CONSOLE_LINE, EMPIRE_LINE},
-    geometry::Region,
-};
+use crate::geometry::Region;
 use comfy_table::{CellAlignment, Table};
 use std::{
     fmt::Display,
@@ -40,14 +37,10 @@ pub fn shown(path: &Path) -> String {
     escaped(&path.to_string_lossy())
 }
 
-/// One line for the user. A message may quote a file, an argument or a node, so its line breaks are escaped. Only
-/// a console line at its end gets a line of its own, to be copied.
+/// Prints one line on standard error. A message may quote a file, an argument or a node, so its line breaks are
+/// escaped.
 pub fn tell(message: impl Display) {
-    let message = message.to_string();
-    let endings = [CONSOLE_LINE, EMPIRE_LINE].map(|line| format!("\n\n    {line}"));
-    let split = endings.iter().find_map(|ending| Some((message.strip_suffix(ending)?, ending.as_str())));
-    let (text, ending) = split.unwrap_or((&message, ""));
-    tell_lines(&(escaped(text) + ending));
+    tell_lines(&escaped(&message.to_string()));
 }
 
 /// Lines for the user, whose line breaks are all dfmap's own. There is nothing to do if they cannot be written.

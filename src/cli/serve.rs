@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::world::{RuleSet, World},
-    report::Error,
+    report::{Error, RequestError},
     serve::{Game, Hosts, NamedBy, Origins, ServedMap, Server},
     store::map::Map,
 };
@@ -113,7 +113,7 @@ impl Args {
 
     /// WORLD, or else the map's world, unless `--rules` names other rules than the map's.
     fn game(&self, global: &GlobalArgs, map: Option<&Path>) -> Result<Game> {
-        let rules = global.rules.map(RuleSet::named).transpose().map_err(Error::Config)?;
+        let rules = global.rules.map(RuleSet::named).transpose().map_err(RequestError::invalid("rules"))?;
         match (&self.world, map, rules) {
             (Some(world), ..) => named_game(global, world),
             (None, Some(map), None) => named_game(global, map),

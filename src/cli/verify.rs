@@ -7,7 +7,8 @@ use super::{
 };
 use crate::{
     exchange::{Verdict, Verify},
-    store::map::{Map, is_damage},
+    report::{Error, MapProblem},
+    store::map::Map,
     text::{counted, grouped},
 };
 use anyhow::{Result, anyhow, bail};
@@ -78,11 +79,11 @@ impl Args {
             let cells = (map.readable_coverage()?.cells() as f64 * verify.share) as u64;
             scan_report::warn_of_cost(&mut scanner, map.world(), cells, None)?;
         }
-        let verdict = verify.run(&mut map, &mut scanner).map_err(|error| match is_damage(&error) {
-            true => {
-                anyhow!("{error}\nhint: this cannot be repaired. Restore a backup, or scan into a new map")
+        let verdict = verify.run(&mut map, &mut scanner).map_err(|error| match error {
+            Error::Map { problem: MapProblem::Damaged { .. }, .. } => {
+                anyhow!("{error}. This cannot be repaired. Restore a backup, or scan into a new map")
             }
-            false => error.into(),
+            other => other.into(),
         })?;
 
         self.report.write(out, &verdict, |out| self.write_verdict(out, &verdict))?;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     game::hash::KeyedHash,
-    report::{Error, Monitor, Task},
+    report::{Error, KernelError, KernelFailure, Monitor, Task},
 };
 use serde::Serialize;
 use std::{thread, time::Duration};
@@ -128,7 +128,8 @@ impl Benchmark<'_> {
             threads.into_iter().map(|thread| thread.join().unwrap_or_else(crashed)).sum()
         });
         total.map_err(|fault| {
-            Error::Kernel(format!("{}: {fault}", name.map_or("reference", KernelName::as_str)))
+            KernelError::Failed(KernelFailure::new(name.map_or("reference", KernelName::as_str), fault))
+                .into()
         })
     }
 

@@ -1,7 +1,7 @@
 //! Which of a machine's GPUs to use.
 
 use super::gpu::{self, Gpu, TuningCache};
-use crate::report::{Error, Monitor};
+use crate::report::{Error, Monitor, RequestError};
 use std::{env, path::Path};
 
 /// Which GPUs a job may use. The default is all of this machine's GPUs.
@@ -19,10 +19,9 @@ impl Devices {
     /// seconds.
     pub fn find(&self, monitor: &Monitor) -> Result<Vec<Gpu>, Error> {
         let mut gpus = self.simulated.clone().unwrap_or_else(|| machines_gpus(monitor));
-        if let Some(number) = self.numbers.iter().find(|&&number| number >= gpus.len()) {
-            let names: Vec<_> = gpus.iter().map(Gpu::to_string).collect();
-            let present = if names.is_empty() { "none".into() } else { names.join(", ") };
-            return Err(Error::Request(format!("there is no GPU {number}: this machine has {present}")));
+        if let Some(&number) = self.numbers.iter().find(|&&number| number >= gpus.len()) {
+            let present = gpus.iter().map(Gpu::to_string).collect();
+            return Err(RequestError::NoSuchGpu { number, present }.into());
         }
         gpus.retain(|gpu| self.numbers.is_empty() || self.numbers.contains(&gpu.number));
         Ok(gpus)

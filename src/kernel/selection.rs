@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::hash::KeyedHash,
-    report::{Error, Monitor},
+    report::{Error, KernelError, KernelFailure, Monitor},
 };
 use std::{num::NonZeroUsize, thread, time::Duration};
 
@@ -28,8 +28,8 @@ pub(super) fn warn_of_rejected(monitor: &Monitor, rejected: &Rejected) {
     }
 }
 
-fn reasons(rejected: &Rejected) -> String {
-    rejected.iter().map(|(kernel, fault)| format!("; {kernel}: {fault}")).collect()
+fn failures(rejected: &Rejected) -> Vec<KernelFailure> {
+    rejected.iter().map(|(kernel, fault)| KernelFailure::new(kernel, fault)).collect()
 }
 
 impl KernelChoice {
@@ -54,7 +54,7 @@ impl KernelChoice {
     ) -> Result<(), Error> {
         match KernelName::all().find(|&name| self.is_by_name() && self.allows(name) && !runs(name)) {
             Some(name) => {
-                Err(Error::Kernel(format!("{name} cannot run on this machine{}", reasons(rejected))))
+                Err(KernelError::CannotRun { kernel: name.as_str(), failures: failures(rejected) }.into())
             }
             None => Ok(()),
         }
@@ -71,9 +71,7 @@ impl KernelChoice {
         }
         let gpus = devices.find(monitor)?;
         if gpus.is_empty() && self.0 != Choice::Auto {
-            let message =
-                "no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver, or use the CPU";
-            return Err(Error::Kernel(message.into()));
+            return Err(KernelError::NoGpu.into());
         }
         Ok(gpus)
     }
@@ -123,7 +121,7 @@ impl Selector<'_> {
         let runs = |name| set.working.iter().any(|kernel| kernel.identity().name == name);
         self.choice.require_named(runs, &rejected)?;
         if !is_working {
-            return Err(Error::Kernel(format!("no kernel passed its trial{}", reasons(&rejected))));
+            return Err(KernelError::NonePassed { failures: failures(&rejected) }.into());
         }
         Ok(set)
     }

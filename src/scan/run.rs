@@ -8,7 +8,7 @@ use super::{
 use crate::{
     game::world::World,
     kernel::{self, Fault, Identity, KernelSet},
-    report::{Error, Monitor, Progress, Task},
+    report::{Error, KernelError, KernelFailure, Monitor, Progress, Task},
     store::map::ScannedTiles,
 };
 use std::{
@@ -68,11 +68,8 @@ impl<'a> Run<'a> {
     }
 
     fn no_kernel_left(&self) -> Error {
-        let cause = self.last_fault.as_ref().map(|(kernel, fault)| format!(" ({kernel}: {fault})"));
-        Error::Kernel(format!(
-            "no kernel is left{}. What was scanned is kept, and another kernel can resume the scan",
-            cause.unwrap_or_default()
-        ))
+        let last_failure = self.last_fault.as_ref().map(|(kernel, fault)| KernelFailure::new(kernel, fault));
+        KernelError::NoneLeft { last_failure }.into()
     }
 
     /// Runs the working kernels until the queue is over, all of them have been dropped, or a GPU is ready.

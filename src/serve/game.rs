@@ -4,11 +4,8 @@
 //! server must not guess at anything else that decides which planets exist.
 
 use crate::{
-    game::{
-        config::console_advice,
-        world::{RuleSet, World},
-    },
-    report::Error,
+    game::world::{RuleSet, World},
+    report::{Error, ServeError},
 };
 
 /// How the user named the game.
@@ -35,20 +32,13 @@ impl Game {
     /// Fails unless it is certain which planets exist in the game.
     pub fn new(world: World, named_by: NamedBy) -> Result<Self, Error> {
         world.check_real_hash()?;
-        let remedy = match named_by {
-            _ if *world.rule_set != RuleSet::ARENA => None,
-            NamedBy::Rules | NamedBy::Preset | NamedBy::ChangedPreset => Some("Serve the lobby's world file"),
-            NamedBy::Map if !is_from_lobby(&world) => Some(
-                "This map may have been made from the arena preset, so give the lobby's world file as well as the map",
-            ),
-            NamedBy::Map | NamedBy::Configuration => None,
+        let is_a_guess = match named_by {
+            NamedBy::Rules | NamedBy::Preset | NamedBy::ChangedPreset => true,
+            NamedBy::Map => !is_from_lobby(&world),
+            NamedBy::Configuration => false,
         };
-        if let Some(remedy) = remedy {
-            return Err(Error::Request(format!(
-                "Arena needs the lobby's own configuration. Each lobby decides which planets exist, and the game \
-                 keeps a wrong answer for good. {remedy}. {}",
-                console_advice()
-            )));
+        if is_a_guess && *world.rule_set == RuleSet::ARENA {
+            return Err(ServeError::LobbyFileNeeded { has_map: named_by == NamedBy::Map }.into());
         }
         Ok(Self { world, named_by })
     }

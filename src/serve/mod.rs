@@ -26,7 +26,10 @@ pub use access::{Hosts, Origins};
 pub use game::{Game, NamedBy};
 pub use served_map::ServedMap;
 
-use crate::{report::Error, scan::Scanner};
+use crate::{
+    report::{Error, ServeError},
+    scan::Scanner,
+};
 use access::Access;
 use connections::Limits;
 use explorer::Explorer;
@@ -55,8 +58,7 @@ impl Server {
         let access = Access::new(self.origins, self.hosts, monitor.clone());
         let explorer = Arc::new(Explorer::new(self.game, self.map, monitor));
         let router = cors::allow_pages(http::router(explorer.clone()), access);
-        let (runtime, listener) = start_runtime(listener)
-            .map_err(|error| Error::Request(format!("the server could not start: {error}")))?;
+        let (runtime, listener) = start_runtime(listener).map_err(ServeError::CannotStart)?;
 
         thread::scope(|scope| {
             // The channel closes when the miner ends, however it ends.

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     game::world::World,
     geometry::{Coord, Coverage, Overlap, Square},
-    report::{Error, Monitor},
+    report::{Error, Monitor, ServeError},
     store::map::{CoverageSource, Map, ScannedTiles},
 };
 use std::{
@@ -44,9 +44,8 @@ impl ServedMap {
         } else {
             served.clone()
         };
-        if let Some(mismatch) = mismatch(game, &world) {
-            let problem = format!("this map is of another game than the one to be served: {mismatch}");
-            return Err(Error::Map { path: path.into(), problem });
+        if let Some(difference) = mismatch(game, &world) {
+            return Err(ServeError::MapOfOtherGame { map: path.into(), difference }.into());
         }
         let (map, is_writable) = match Map::edit(path, &world) {
             Ok(map) => (map, true),

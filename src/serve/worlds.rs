@@ -10,7 +10,7 @@ use super::{
 use crate::{
     game::world::World,
     geometry::{Overlap, Rect},
-    report::{Error, Monitor},
+    report::{Error, Monitor, ServeError},
 };
 use std::{
     collections::VecDeque,
@@ -44,10 +44,7 @@ impl Worlds {
                 "refused a request for {asked}, because the served world has {own}. To mine for that game, start \
                  the server again with its world file"
             ));
-            // The reply leaves out the served key, which may be a secret.
-            return Err(Error::Request(format!(
-                "the server mines for another game than the one with {asked}"
-            )));
+            return Err(ServeError::OtherGame { asked: asked.to_string() }.into());
         }
         let mut others = lock(&self.others);
         if let Some(known) = others.iter().find(|world| Universe::of(world) == asked) {
@@ -77,8 +74,8 @@ fn in_universe(world: &World, universe: Universe) -> Result<World, Error> {
         .with("PLANETHASH_KEY", &universe.key.to_string())?
         .with("PLANET_RARITY", &universe.rarity.to_string())?;
     if derived.hash() != world.hash().with_key(universe.key) {
-        let problem = format!("{universe} belongs to a game that hashes with {}", derived.hash());
-        return Err(Error::Request(format!("{problem}, and this server uses {}", world.hash())));
+        let (needed, served) = (derived.hash().to_string(), world.hash().to_string());
+        return Err(ServeError::OtherHash { asked: universe.to_string(), needed, served }.into());
     }
     Ok(derived)
 }

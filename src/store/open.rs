@@ -6,7 +6,7 @@ use crate::{
         config::{Settings, similar_preset},
         world::{Address, GameUrl, World},
     },
-    report::{Error, Monitor, SourceError},
+    report::{ConfigProblem, Error, Monitor, SourceError},
     store::map::{Map, is_map},
 };
 use std::{fs::File, io, path::Path, sync::Arc};
@@ -151,11 +151,10 @@ impl WorldReader {
         let live = self.read_contract_of(&world, source)?;
         let differences = world.differences(&live);
         if !differences.is_empty() {
-            return Err(Error::Config(format!(
-                "{}: its contract is another universe: here {}",
-                source.display(),
-                differences.join("; ")
-            )));
+            return Err(Error::config(
+                &source.to_string_lossy(),
+                ConfigProblem::OtherUniverse { differences },
+            ));
         }
         Ok(world.refreshed_by(&live)?.settings())
     }

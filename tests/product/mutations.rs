@@ -31,8 +31,8 @@ fn refused_or_usable(text: &str) -> Result<Option<World>, TestCaseError> {
             }
             Ok(Some(world))
         }
-        Err(Error::Config(message)) => {
-            prop_assert!(message.len() > "the configuration: ".len());
+        Err(Error::Config { problem, .. }) => {
+            prop_assert!(!problem.to_string().is_empty());
             Ok(None)
         }
         Err(other) => Err(TestCaseError::fail(format!("{other:?}"))),

@@ -98,7 +98,7 @@ fn a_program_draws_what_the_command_draws() {
     }
 
     let refusal = |picture: Picture| match picture.write_png(sandbox.path("refused.png")) {
-        Err(Error::Request(message)) => message,
+        Err(Error::Request(error)) => error.to_string(),
         other => panic!("{other:?}"),
     };
     assert!(refusal(Picture::of_map(&map).size(15)).contains("from 16 to 8192"));

@@ -12,8 +12,7 @@ use super::{
 };
 use crate::{
     game::config::preset_names,
-    report::{Error, Obstacle, RouteError, SourceError},
-    store::map::is_damage,
+    report::{ConfigProblem, Error, MapProblem, Obstacle, RouteError, SourceError},
 };
 use std::path::Path;
 
@@ -31,14 +30,25 @@ pub fn for_error(error: &Error) -> Option<String> {
         Error::Kernel(_) => {
             Some("--kernel auto chooses among the kernels that work, and --kernel cpu needs no GPU".into())
         }
-        Error::Map { path, .. } if is_damage(error) => {
+        Error::Map { path, problem: MapProblem::Damaged { .. } } => {
             Some(format!("unless the file's structure is damaged, this repairs it: {}", repair_command(path)))
         }
-        other => for_message(&other.to_string()),
+        Error::Config { problem, .. } => for_config(problem),
+        _ => None,
     }
 }
 
-/// For the messages that are plain text: warnings, and errors in a configuration.
+fn for_config(problem: &ConfigProblem) -> Option<String> {
+    Some(match problem {
+        ConfigProblem::NoRadius | ConfigProblem::RadiusTooLarge { .. } => "--world-radius R sets that".into(),
+        ConfigProblem::OtherHashRounds { rounds, .. } => format!("add --set MIMC_ROUNDS={rounds}"),
+        ConfigProblem::UnknownKey { .. } => "`dfmap info` lists a world's keys".into(),
+        ConfigProblem::NoKeys => "`dfmap import` reads the game's maps".into(),
+        _ => return None,
+    })
+}
+
+/// For the messages that are plain text: warnings.
 pub fn for_message(message: &str) -> Option<String> {
     let number_after = |phrase: &str| {
         let (_, rest) = message.rsplit_once(phrase)?;
@@ -53,8 +63,6 @@ pub fn for_message(message: &str) -> Option<String> {
     let by_phrase = [
         ("set WORLD_RADIUS", "--world-radius R sets that"),
         ("set INNER_RADIUS", "--inner-radius R sets that"),
-        ("is not a key of the", "`dfmap info` lists a world's keys"),
-        ("import it instead", "`dfmap import` reads the game's maps"),
     ];
     by_phrase.into_iter().find(|(phrase, _)| message.contains(phrase)).map(|(_, hint)| hint.into())
 }

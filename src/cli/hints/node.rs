@@ -1,6 +1,6 @@
 //! Hints for a contract that could not be read.
 
-use crate::{game::config::console_advice, report::NodeError};
+use crate::report::NodeError;
 
 pub fn hint(error: &NodeError) -> Option<String> {
     Some(match error {
@@ -24,12 +24,11 @@ pub fn hint(error: &NodeError) -> Option<String> {
         NodeError::NoContract { .. } => {
             "check the address, and that --rpc is a node of the game's chain".into()
         }
-        NodeError::NotAGame { .. } => format!(
-            "check the address. If it is right, copy the settings from the game's page instead. {}",
-            console_advice()
-        ),
+        NodeError::NotAGame { .. } => {
+            "check the address. If it is right, copy the settings from the game's page instead".into()
+        }
         NodeError::Fork { .. } | NodeError::Reverted { .. } => {
-            format!("copy the settings from the game's page instead. {}", console_advice())
+            "copy the settings from the game's page instead".into()
         }
     })
 }

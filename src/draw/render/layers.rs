@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::{Coverage, Overlap},
-    report::Error,
+    report::{Error, MapProblem},
     store::map::Map,
 };
 
@@ -12,8 +12,7 @@ pub(super) fn sorted<'a>(first: &'a Map, others: &[&'a Map]) -> Result<Vec<&'a M
     for &map in others {
         check_same_world(first, map)?;
         if let Some(twin) = maps.iter().find(|other| layer_of(other) == layer_of(map)) {
-            let twin = twin.path().display();
-            return Err(map.error(format!("this is the same layer as {twin}: give each layer once")));
+            return Err(map.error(MapProblem::SameLayer { other: twin.path().into() }));
         }
         maps.push(map);
     }
@@ -27,9 +26,7 @@ pub(super) fn layer_of(map: &Map) -> Option<u32> {
 
 fn check_same_world(first: &Map, other: &Map) -> Result<(), Error> {
     if let Some(flat) = [first, other].into_iter().find(|map| layer_of(map).is_none()) {
-        return Err(flat.error(
-            "this is a map of a flat world, and only the layers of a world with a DEPTH can be overlaid",
-        ));
+        return Err(flat.error(MapProblem::NotLayered));
     }
     let mut differences = other.world().differences(first.world());
     differences.retain(|difference| !difference.starts_with("LAYER "));
@@ -40,9 +37,7 @@ fn check_same_world(first: &Map, other: &Map) -> Result<(), Error> {
     if differences.is_empty() {
         return Ok(());
     }
-    let first = first.path().display();
-    Err(other
-        .error(format!("this is not a layer of the same world as {first}: here {}", differences.join("; "))))
+    Err(other.error(MapProblem::LayerOfOtherWorld { other: first.path().into(), differences }))
 }
 
 /// The area that is in both.

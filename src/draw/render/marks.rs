@@ -5,7 +5,7 @@ use crate::{
     game::world::{Origin, World},
     geometry::{Coord, Rect},
     play::rank::{Home, home_at},
-    report::Error,
+    report::{Error, RequestError},
 };
 use std::cell::LazyCell;
 
@@ -71,8 +71,7 @@ impl Picture<'_> {
     /// The marks, with boxes for those that are secret, and facts for those that are homes in the map.
     pub(super) fn described_marks(&self) -> Result<Vec<Mark>, Error> {
         if self.marks.len() > MAX_MARKS {
-            let count = self.marks.len();
-            return Err(Error::Request(format!("a picture has at most {MAX_MARKS} marks, not {count}")));
+            return Err(RequestError::TooManyMarks { count: self.marks.len(), limit: MAX_MARKS }.into());
         }
         let mut marks = self.marks.clone();
         let rough_places = LazyCell::new(|| RoughPlaces::new(self.world));

@@ -6,7 +6,7 @@ use crate::{
     game::world::{Filter, World},
     geometry::{Coord, Rect, Region},
     play::rank::{Home, Opening, Query, Ranking, RoutePlan},
-    report::{Error, Monitor},
+    report::{Error, Monitor, RequestError},
     scan::Scanner,
     store::{map::Map, output_file},
 };
@@ -235,10 +235,7 @@ impl<'a> Picture<'a> {
     pub fn write_png(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
         if !Self::SIZES.contains(&self.size) {
             let (least, most) = Self::SIZES.into_inner();
-            let size = self.size;
-            return Err(Error::Request(format!(
-                "a picture's size must be from {least} to {most} pixels, not {size}"
-            )));
+            return Err(RequestError::PictureSize { size: self.size, least, most }.into());
         }
         self.write(Format::Png, path.as_ref())
     }
@@ -247,7 +244,7 @@ impl<'a> Picture<'a> {
     /// configuration.
     pub fn write_page(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
         if !self.other_layers.is_empty() {
-            return Err(Error::Request("a page shows only one layer: draw a PNG to overlay several".into()));
+            return Err(RequestError::LayersInPage.into());
         }
         if self.marks.iter().any(|mark| mark.is_secret) {
             self.monitor.warn(

@@ -9,7 +9,7 @@ use crate::{
     draw::view::whole_world,
     geometry::{Coord, Coverage, Rect},
     play::rank::{Home, Opening, opening, rank},
-    report::{Error, Shortage},
+    report::{Error, RequestError, Shortage},
     store::map::Map,
 };
 use std::collections::BTreeSet;
@@ -101,14 +101,17 @@ impl<'a> Picture<'a> {
         match self.map {
             Some(map) => layers::sorted(map, &self.other_layers),
             None if self.other_layers.is_empty() => Ok(Vec::new()),
-            None => Err(Error::Request("layers are overlaid on a map, and this picture has no map".into())),
+            None => Err(RequestError::LayersWithoutMap.into()),
         }
     }
 
     pub(super) fn play_opening(&self, home: Coord) -> Result<Opening, Error> {
-        let no_map =
-            || Error::Request("an opening needs a map's planets, and this picture has no map".into());
-        opening(self.map.ok_or_else(no_map)?, home, &self.query.play(self.world), &self.monitor)
+        opening(
+            self.map.ok_or(RequestError::OpeningWithoutMap)?,
+            home,
+            &self.query.play(self.world),
+            &self.monitor,
+        )
     }
 
     fn find_homes(&self) -> Result<(Vec<Home>, Option<Shortage>), Error> {

@@ -10,7 +10,7 @@ use crate::{
         rank::{Home, HomeCounts, HomeStatus, LoggedMove, Opening, opening},
         sim::PlaySettings,
     },
-    report::{Error, Monitor, Shortage, SpawnError},
+    report::{Error, Monitor, RequestError, Shortage, SpawnError},
     text::{counted, grouped, hours_and_minutes},
 };
 use serde::Serialize;
@@ -76,7 +76,7 @@ impl HomeList {
     ) -> Result<Self, Error> {
         let game_url = match game_url {
             "" => world.game_url().unwrap_or_default().to_owned(),
-            given => given.parse::<GameUrl>().map_err(Error::Request)?.to_string(),
+            given => given.parse::<GameUrl>().map_err(RequestError::invalid("game URL"))?.to_string(),
         };
         let task = monitor.task("Playing openings", "opening", Some(homes.len() as u64));
         let mut list = Self { title: "Best homes", ..Self::default() };

@@ -1,34 +1,35 @@
 //! The two files that a player downloads from the game, by running a line in the browser's console.
 
+use crate::report::ConsoleFile;
+
 /// Downloads the world file. It is asynchronous because Aztec's hash is.
 pub const CONSOLE_LINE: &str = include_str!("console_line.txt").trim_ascii_end();
 /// Downloads the player's planets as they are now.
 pub const EMPIRE_LINE: &str = include_str!("empire_line.txt").trim_ascii_end();
 
-#[derive(Clone, Copy, Debug)]
-pub enum ConsoleFile {
-    World,
-    Empire,
-}
-
 impl ConsoleFile {
-    /// What messages call it.
-    pub fn description(self) -> &'static str {
+    /// What messages call the file.
+    pub(crate) fn description(self) -> &'static str {
         match self {
             Self::World => "a configuration",
             Self::Empire => "a list of planets",
         }
     }
 
-    /// How to get the file.
-    pub fn advice(self) -> String {
-        let (name, line) = match self {
-            Self::World => ("dfmap-world.json", CONSOLE_LINE),
-            Self::Empire => ("dfmap-empire.json", EMPIRE_LINE),
-        };
-        format!(
-            "Run this line in the game's browser console, and give dfmap the {name} that it downloads:\n\n    {line}"
-        )
+    /// The line of JavaScript that downloads the file, when it is run in the console of the game's page.
+    pub fn line(self) -> &'static str {
+        match self {
+            Self::World => CONSOLE_LINE,
+            Self::Empire => EMPIRE_LINE,
+        }
+    }
+
+    /// The name under which the browser saves the file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::World => "dfmap-world.json",
+            Self::Empire => "dfmap-empire.json",
+        }
     }
 }
 

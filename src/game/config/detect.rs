@@ -3,7 +3,7 @@
 //! This happens once. The answers join the world's values, so a changed key or a saved map keeps them.
 
 use super::{
-    Settings, console_advice,
+    Settings,
     form::Form,
     keys::{ORIGIN_ID, RULES_VERSION},
 };
@@ -13,6 +13,7 @@ use crate::{
         world::{ListedPlanet, Named, RuleSet, SourceKind, VariantArray, Version},
     },
     geometry::Coord,
+    report::{ConfigProblem, ConsoleFile},
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -46,7 +47,7 @@ const PLAYED_VERSIONS: [(Version, [u64; 3]); 11] = [
 ];
 
 /// Returns the version, and writes it and the hash's rounds into `settings`.
-pub fn version_and_hash(settings: &mut Settings) -> Result<Version, String> {
+pub fn version_and_hash(settings: &mut Settings) -> Result<Version, ConfigProblem> {
     let proved = proved_hash(settings)?;
     let stated = stated_version(settings)?;
     let rule_set = rule_set(settings, stated, proved)?;
@@ -56,7 +57,8 @@ pub fn version_and_hash(settings: &mut Settings) -> Result<Version, String> {
             return Err(format!(
                 "{RULES_VERSION} is {version}, which is not a version of the {} rules",
                 rule_set.name
-            ));
+            )
+            .into());
         }
         _ => detected_version(settings, rule_set),
     };
@@ -122,7 +124,7 @@ fn rule_set(
     settings: &mut Settings,
     stated: Option<Version>,
     proved: Option<KeyedHash>,
-) -> Result<&'static RuleSet, String> {
+) -> Result<&'static RuleSet, ConfigProblem> {
     let named = settings.rules.as_deref().map(RuleSet::named).transpose()?.or(stated.map(Version::rule_set));
     let admin = settings.entries("adminAddress").find_map(|entry| entry.value.as_str());
     let has_aztec_admin = admin.is_some_and(|address| address.trim().len() > ETHEREUM_ADDRESS_LENGTH);
@@ -143,10 +145,10 @@ fn rule_set(
     }
     if is_ambiguous && proved.is_none() && named.is_none() && settings.provenance.kind != SourceKind::Contract
     {
-        return Err(format!(
+        return Err(ConfigProblem::needs(
+            ConsoleFile::World,
             "these hash keys are the defaults of both Aztec and the last official contracts, which hash differently, \
-             and nothing here says which game this is. Name the rules, aztec or official, or get a complete file. {}",
-            console_advice()
+             and nothing here says which game this is. Name the rules, aztec or official, or get a complete file",
         ));
     }
     Ok(rule_set)

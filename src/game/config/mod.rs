@@ -31,14 +31,9 @@ pub use settings::Settings;
 
 use crate::{
     game::world::{Params, World},
-    report::Error,
+    report::{ConfigProblem, Error, SourceError},
 };
 use serde::Deserialize;
-
-/// The advice that follows any configuration that does not describe a whole world.
-pub fn console_advice() -> String {
-    console::ConsoleFile::World.advice()
-}
 
 /// A key's name without case or punctuation, so that `planetHashKey` is `PLANETHASH_KEY`.
 fn fold(name: &str) -> String {
@@ -48,10 +43,7 @@ fn fold(name: &str) -> String {
 impl World {
     /// A played round, such as `round5`.
     pub fn preset(name: &str) -> Result<Self, Error> {
-        let unknown = || {
-            let known = preset_names().collect::<Vec<_>>().join(", ");
-            Error::Config(format!("no preset is called {name:?}: try {known}"))
-        };
+        let unknown = || SourceError::UnknownPreset { name: name.into(), presets: preset_names().collect() };
         Settings::preset(name).ok_or_else(unknown)?.into_world()
     }
 
@@ -86,10 +78,10 @@ impl Settings {
     /// Checks every value, and builds the world that they describe.
     pub fn into_world(self) -> Result<World, Error> {
         let source = self.source.clone();
-        self.build().map_err(|problem| Error::Config(format!("{source}: {problem}")))
+        self.build().map_err(|problem| Error::config(&source, problem))
     }
 
-    fn build(mut self) -> Result<World, String> {
+    fn build(mut self) -> Result<World, ConfigProblem> {
         live::take_game_url(&mut self)?;
         let version = detect::version_and_hash(&mut self)?;
         unknown_keys::check(&mut self, version.rule_set())?;

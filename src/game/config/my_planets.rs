@@ -1,7 +1,6 @@
 //! A player's own planets, as a console line downloads them from a running game.
 
 use super::{
-    console::ConsoleFile,
     form::{Form, items},
     number,
     planet_list::Fields,
@@ -10,7 +9,7 @@ use super::{
 use crate::{
     game::world::{Energy, Planet, Silver, Stats, World},
     geometry::Coord,
-    report::{Error, Monitor},
+    report::{ConfigProblem, ConsoleFile, Error, Monitor},
     text::{counted, excerpt, grouped},
 };
 use serde_json::Value;
@@ -46,22 +45,22 @@ impl MyPlanets {
     /// Reads what the console line downloads, or the bare list of `df.getMyPlanets()`. `source` is for messages.
     pub fn read(reader: impl Read, source: &str, world: &World, monitor: &Monitor) -> Result<Self, Error> {
         let document = text::read(reader, source, ConsoleFile::Empire)?;
-        Self::from_document(&document, world, monitor)
-            .map_err(|problem| Error::Config(format!("{source}: {problem}")))
+        Self::from_document(&document, world, monitor).map_err(|problem| Error::config(source, problem))
     }
 
-    fn from_document(document: &Value, world: &World, monitor: &Monitor) -> Result<Self, String> {
+    fn from_document(document: &Value, world: &World, monitor: &Monitor) -> Result<Self, ConfigProblem> {
         let top = Fields { name: "the list".into(), entry: document };
         let list = if document.is_array() { Some(document) } else { top.get("myPlanets") };
         let entries = list
             .and_then(items)
-            .ok_or_else(|| format!("it has no myPlanets. {}", ConsoleFile::Empire.advice()))?;
+            .ok_or_else(|| ConfigProblem::needs(ConsoleFile::Empire, "it has no myPlanets"))?;
         if entries.len() > MAX_PLANETS {
             return Err(format!(
                 "it has {}, and the limit is {}",
                 counted(entries.len() as u64, "planet"),
                 grouped(MAX_PLANETS as u64)
-            ));
+            )
+            .into());
         }
         let home = top.get("home").map(|entry| Fields { name: "home".into(), entry }.place()).transpose()?;
         let junk = top.get("junk").map(|_| top.number("junk", Form::Int(0, u32::MAX.into()))).transpose()?;
@@ -89,7 +88,8 @@ impl MyPlanets {
                 return Err(format!(
                     "it lists the planet at {} twice, with different values",
                     owned.planet.at
-                ));
+                )
+                .into());
             }
         }
         if entries.is_empty() {
@@ -97,7 +97,7 @@ impl MyPlanets {
         }
         let causes = Vec::from_iter(causes).join(" or ");
         if mine.planets.is_empty() {
-            return Err(format!("it lists no planet that a plan can use: each is {causes}"));
+            return Err(format!("it lists no planet that a plan can use: each is {causes}").into());
         }
         if left_out > 0 {
             let planets = counted(left_out, "planet");
@@ -114,14 +114,12 @@ enum Entry {
     LeftOut(&'static str),
 }
 
-fn my_planet(fields: &Fields, world: &World) -> Result<Entry, String> {
+fn my_planet(fields: &Fields, world: &World) -> Result<Entry, ConfigProblem> {
     let name = &fields.name;
     if !fields.entry.is_object() {
-        return Err(format!(
-            "{name} is {}, but must be one planet: an object with its x, y and energy. {}",
-            if fields.entry.is_array() { "a list".into() } else { excerpt(fields.entry) },
-            ConsoleFile::Empire.advice()
-        ));
+        let found = if fields.entry.is_array() { "a list".into() } else { excerpt(fields.entry) };
+        let reason = format!("{name} is {found}, but must be one planet: an object with its x, y and energy");
+        return Err(ConfigProblem::needs(ConsoleFile::Empire, reason));
     }
     let in_location = fields.get("location").and_then(|location| location.get("coords"));
     let place = Fields { name: name.clone(), entry: in_location.unwrap_or(fields.entry) };
@@ -134,7 +132,9 @@ fn my_planet(fields: &Fields, world: &World) -> Result<Entry, String> {
     let at = place.place()?;
     let id = fields.get("locationId").and_then(number::location_id);
     if id.is_some_and(|id| id != world.hash().id(at)) {
-        return Err(format!("the planet at {at} has another id in this map, so they are of different games"));
+        return Err(
+            format!("the planet at {at} has another id in this map, so they are of different games").into()
+        );
     }
     let Some(planet) = world.planet_at(at) else { return Ok(Entry::LeftOut("not in this world")) };
 

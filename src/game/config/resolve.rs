@@ -1,13 +1,16 @@
 //! Checks settings against a fork's keys, and fills in what the game would.
 
 use super::{
-    Settings, console_advice,
+    Settings,
     detect::predates_junk,
     fold,
     form::Form,
     keys::{ForkKeys, Key, WhenMissing},
 };
-use crate::game::world::{ConfigRecord, Version};
+use crate::{
+    game::world::{ConfigRecord, Version},
+    report::{ConfigProblem, ConsoleFile},
+};
 use serde_json::Map;
 
 /// The keys that decide a map's radius and spawn band, and that may take a default.
@@ -17,7 +20,7 @@ const ROUND_2_KEYS: [u64; 3] = [430, 431, 432];
 const ROUND_5_KEYS: [u64; 3] = [115, 116, 117];
 const ARENA_KEYS: [u64; 3] = [115, 69, 117];
 
-pub fn record(settings: &Settings, version: Version) -> Result<ConfigRecord, String> {
+pub fn record(settings: &Settings, version: Version) -> Result<ConfigRecord, ConfigProblem> {
     let fork = ForkKeys::of(version.rule_set());
     let mut values = Map::new();
     let mut assumed = settings.assumed.clone();
@@ -53,7 +56,11 @@ fn shapes_the_map(settings: &Settings, key: &Key) -> bool {
 }
 
 /// The JSON of the value that a missing key takes, if it takes one.
-fn assumption(settings: &Settings, key: &Key, version: Version) -> Result<Option<&'static str>, String> {
+fn assumption(
+    settings: &Settings,
+    key: &Key,
+    version: Version,
+) -> Result<Option<&'static str>, ConfigProblem> {
     if let Some(json) = default_from_other_keys(settings, key).or_else(|| points_of_round(settings, key)) {
         return Ok(Some(json));
     }
@@ -62,12 +69,12 @@ fn assumption(settings: &Settings, key: &Key, version: Version) -> Result<Option
     match key.when_missing {
         WhenMissing::LeaveUnset => Ok(None),
         WhenMissing::Implied(json) => Ok(Some(json)),
-        _ if settings.is_dump => Err(format!("{missing}. {}", console_advice())),
+        _ if settings.is_dump => Err(ConfigProblem::needs(ConsoleFile::World, missing)),
         WhenMissing::Default(json) if ForkKeys::of(rule_set).has_defaults => Ok(Some(json)),
         WhenMissing::Default(_) => {
-            Err(format!("{missing}, since the {} rules have no defaults", rule_set.name))
+            Err(format!("{missing}, since the {} rules have no defaults", rule_set.name).into())
         }
-        WhenMissing::Refuse => Err(missing),
+        WhenMissing::Refuse => Err(missing.into()),
     }
 }
 

@@ -1,7 +1,6 @@
 //! Keys and values as they were given, not yet checked.
 
 use super::{
-    console::ConsoleFile,
     detect, fold,
     form::Form,
     keys::{HASH_KEYS, RADIUS_INPUTS},
@@ -9,7 +8,7 @@ use super::{
 };
 use crate::{
     game::world::{Chain, Provenance},
-    report::Error,
+    report::{ConsoleFile, Error},
     text::excerpt,
 };
 use serde_json::Value;
@@ -51,12 +50,11 @@ impl Settings {
 
     /// Reads a configuration in any form, which its content decides.
     pub fn read(reader: impl Read, source: &str) -> Result<Self, Error> {
-        let refuse = |problem: String| Error::Config(format!("{source}: {problem}"));
         let mut settings = Self::new(source);
         let document = text::read(reader, source, ConsoleFile::World)?;
         settings.provenance.file_digest = Some(hex::encode(Keccak256::digest(document.to_string())));
-        shapes::collect(document, &mut settings).map_err(refuse)?;
-        live::take_touched_ids(&mut settings).map_err(refuse)?;
+        shapes::collect(document, &mut settings).map_err(|problem| Error::config(source, problem))?;
+        live::take_touched_ids(&mut settings).map_err(|problem| Error::config(source, problem))?;
         detect::drop_mock_origin_id(&mut settings);
         Ok(settings)
     }

@@ -1,6 +1,7 @@
 //! Finds the keys in each shape of document, and gives them round 5's names.
 
-use super::{Settings, console_advice, fold, form::Form, keys::RULES_VERSION, number};
+use super::{Settings, fold, form::Form, keys::RULES_VERSION, number};
+use crate::report::{ConfigProblem, ConsoleFile};
 use serde_json::{Map, Value};
 
 /// The forks with the most keys have about a hundred.
@@ -62,36 +63,36 @@ const MUD_TABLES: &[(&str, &[(&str, &str)])] = &[
     ),
 ];
 
-pub fn collect(document: Value, settings: &mut Settings) -> Result<(), String> {
+pub fn collect(document: Value, settings: &mut Settings) -> Result<(), ConfigProblem> {
     let top = match document {
         Value::Object(top) if !top.contains_key("chunks") => top,
         Value::Array(mut items) if items.len() == 1 && items[0].get("chunkFootprint").is_none() => {
             return collect(items.remove(0), settings);
         }
-        _ => return Err("it holds no keys. If it is a map from the game, import it instead".into()),
+        _ => return Err(ConfigProblem::NoKeys),
     };
     if top.keys().any(|key| fold(key) == "SNARK") {
-        return collect_mud(top, settings);
+        return Ok(collect_mud(top, settings)?);
     }
     // `df.getHashConfig()` has the keys in camel case, and nothing about thresholds.
     let is_hash_config =
         top.contains_key("planetHashKey") && !top.keys().any(|key| fold(key).contains("THRESHOLD"));
     if is_hash_config {
-        return Err(format!(
+        return Err(ConfigProblem::needs(
+            ConsoleFile::World,
             "this is the output of df.getHashConfig(), which lacks the thresholds that decide space types, \
-             levels and spawning. {}",
-            console_advice()
+             levels and spawning",
         ));
     }
     if top.contains_key("myPlanets") {
-        return Err(format!(
-            "it lists a player's planets, and does not describe a world. {}",
-            console_advice()
+        return Err(ConfigProblem::needs(
+            ConsoleFile::World,
+            "it lists a player's planets, and does not describe a world",
         ));
     }
     collect_flat(top, settings);
     if settings.entries.len() > MAX_KEYS {
-        return Err(format!("it has more than {MAX_KEYS} keys, so it is not a configuration"));
+        return Err(format!("it has more than {MAX_KEYS} keys, so it is not a configuration").into());
     }
 
     // Round 5's first client dumps ten zeros under one spelling, and the thresholds under the other.

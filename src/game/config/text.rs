@@ -1,9 +1,9 @@
 //! Parses a configuration's text, which may be TOML or JSON.
 
-use super::console::{ConsoleFile, saved_by_mistake};
+use super::console::saved_by_mistake;
 use crate::{
     game::pasted::{self, check_depth},
-    report::Error,
+    report::{ConfigProblem, ConsoleFile, Error},
     text::is_ambiguous_number,
 };
 use serde_json::Value;
@@ -16,7 +16,8 @@ const MAX_TOML_BYTES: usize = 2_000_000;
 
 /// The document that `reader` gives. Messages call it `source`.
 pub fn read(reader: impl Read, source: &str, expected: ConsoleFile) -> Result<Value, Error> {
-    let refuse = |problem: String| Error::Config(format!("{source}: {problem}"));
+    let refuse = |problem: String| Error::config(source, problem);
+    let ask_for_file = |reason: &str| Error::config(source, ConfigProblem::needs(expected, reason));
     let mut bytes = Vec::new();
     reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::file(source))?;
     if bytes.len() as u64 > MAX_BYTES {
@@ -24,12 +25,12 @@ pub fn read(reader: impl Read, source: &str, expected: ConsoleFile) -> Result<Va
     }
     if bytes.starts_with(br"{\rtf") {
         let problem = "it is rich text (RTF), as TextEdit and WordPad save by default, and not plain text";
-        return Err(refuse(format!("{problem}. {}", expected.advice())));
+        return Err(ask_for_file(problem));
     }
     let text = pasted::text(&bytes);
     drop(bytes);
     document(&text, expected).map_err(|problem| match saved_by_mistake(&text) {
-        Some(mistake) if !text.trim().is_empty() => refuse(format!("{mistake}. {}", expected.advice())),
+        Some(mistake) if !text.trim().is_empty() => ask_for_file(mistake),
         _ => refuse(problem),
     })
 }

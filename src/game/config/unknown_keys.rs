@@ -5,7 +5,10 @@
 //! game has no such key. A key that no known fork has gets a warning, since that fork may have rules of its own.
 
 use super::{Settings, detect::FORK_KEYS, fold, keys::ForkKeys, settings::Entry};
-use crate::game::world::{RuleSet, VariantArray, Version};
+use crate::{
+    game::world::{RuleSet, VariantArray, Version},
+    report::ConfigProblem,
+};
 
 /// The game's keys that change nothing in a map or a simulated opening start with one of these. So do those
 /// that matter only under Arena's rules.
@@ -32,7 +35,7 @@ const REPORTED_PREFIXES: &[&str] = &[
 const MOST_NAMED: usize = 12;
 const LONGEST_NAME: usize = 60;
 
-pub fn check(settings: &mut Settings, rule_set: &RuleSet) -> Result<(), String> {
+pub fn check(settings: &mut Settings, rule_set: &RuleSet) -> Result<(), ConfigProblem> {
     if settings.has("RARITIES_DIST") {
         return Err("it has RARITIES_DIST, which gives each zone its own rarity. dfmap does not know that rule, and would \
                     list planets that this game does not have"
@@ -62,10 +65,10 @@ pub fn check(settings: &mut Settings, rule_set: &RuleSet) -> Result<(), String> 
             nearest(&missing, &entry.folded, 2)
         };
         if let Some(suggestion) = suggestion {
-            return Err(format!("{name} is not a key. Did you mean {suggestion}?"));
+            return Err(format!("{name} is not a key. Did you mean {suggestion}?").into());
         }
         if entry.is_override {
-            return Err(format!("{name} is not a key of the {} rules", rule_set.name));
+            return Err(ConfigProblem::UnknownKey { key: name.clone(), rules: rule_set.name });
         }
         if !is_known_to_a_fork(entry) && !is_other_content(entry, settings) {
             unknown.push(name.as_str());

@@ -26,9 +26,25 @@ pub fn parse_json5(text: &str) -> Result<Value, json5::Error> {
 
 /// For a cut text, and for our own refusals, the parser gives the place where the enclosing value starts.
 fn without_false_position(error: json5::Error) -> json5::Error {
+    use json5::ErrorCode::*;
+
     let message = error.to_string();
     match (error.code(), error.position()) {
-        (Some(_), _) if message.starts_with("EOF") => json5::Error::custom(CUT_SHORT),
+        (
+            Some(
+                EofParsingArray
+                | EofParsingBool
+                | EofParsingComment
+                | EofParsingEscapeSequence
+                | EofParsingIdentifier
+                | EofParsingNull
+                | EofParsingNumber
+                | EofParsingObject
+                | EofParsingString
+                | EofParsingValue,
+            ),
+            _,
+        ) => json5::Error::custom(CUT_SHORT),
         (None, Some(position)) => json5::Error::custom(message.trim_end_matches(&format!(" at {position}"))),
         _ => error,
     }

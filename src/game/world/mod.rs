@@ -37,7 +37,7 @@ pub use version::{RuleSet, Version};
 use crate::{
     game::hash::{KeyedHash, LocationId, Mimc, Poseidon2},
     geometry::{CHUNK, Coord, Region},
-    report::Error,
+    report::{ConfigProblem, Error},
 };
 use placed::Placed;
 use race::Roles;
@@ -67,7 +67,7 @@ impl World {
         config: ConfigRecord,
         chain: Arc<Chain>,
         mut warnings: Vec<String>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ConfigProblem> {
         params.check()?;
         if params.disable_zk_checks {
             warnings.push(

@@ -6,8 +6,7 @@ use super::{Bonus, Filter, Level, Terrain, World, allows, rules::Site};
 use crate::{
     game::hash::modulus,
     geometry::{CHUNK, Coord, Overlap, Region, Square},
-    report::{Error, Monitor},
-    text::grouped,
+    report::{Error, Monitor, RequestError},
 };
 use num_bigint::BigUint;
 use rayon::prelude::*;
@@ -72,10 +71,7 @@ fn tiles(filter: &Filter) -> Result<Vec<Square>, Error> {
     let Some(bounds) = filter.bounds() else { return Ok(Vec::new()) };
     let width = bounds.width().max(bounds.height());
     if width - 1 > MAX_WIDTH {
-        return Err(Error::Request(format!(
-            "odds are counted cell by cell, in a region at most {} across: choose a smaller one",
-            grouped(MAX_WIDTH)
-        )));
+        return Err(RequestError::RegionTooWide { limit: MAX_WIDTH }.into());
     }
     let side = (width / TILES_ACROSS).next_power_of_two().max(CHUNK.into());
     Ok(Square::tiling(bounds, side as u32).collect())

@@ -1,7 +1,7 @@
 //! Planets that are known without mining: planned by the admin, or revealed in a running game.
 
 use super::{ListedPlanet, Named, Origin, Planet, PlanetType, RuleSet, World};
-use crate::{game::hash::KeyedHash, geometry::Coord, text::counted};
+use crate::{game::hash::KeyedHash, geometry::Coord, report::ConfigProblem, text::counted};
 use std::{collections::BTreeMap, sync::Arc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +83,7 @@ impl World {
 }
 
 /// The planets that the configuration plans, and over them those that the game has revealed.
-pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, String> {
+pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, ConfigProblem> {
     let mut all = planned(world, warnings)?;
     all.extend(revealed_in_console(world, warnings));
     for revealed in &world.chain.revealed {
@@ -98,7 +98,7 @@ pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
     Ok(all)
 }
 
-fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, String> {
+fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, ConfigProblem> {
     let mut planned = BTreeMap::new();
     let count = world.params.planned_planets().count();
     if count > 0 && !world.params.admin_can_add_planets {
@@ -111,9 +111,7 @@ fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
         let id = world.hash().id(at);
         if let Some(stated) = listed.location.filter(|&stated| stated != id && world.params.layer.is_none()) {
             if let Some(rounds) = KeyedHash::known_rounds(world.params.planethash_key, at, stated) {
-                return Err(format!(
-                    "the planet at {at} has the id of a {rounds}-round hash: set MIMC_ROUNDS={rounds}"
-                ));
+                return Err(ConfigProblem::OtherHashRounds { at, rounds });
             }
             warnings.push(format!(
                 "the planet at {at} does not hash to its stated location: check PLANETHASH_KEY"
@@ -128,7 +126,7 @@ fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
         let placed = Placed::new(listed, Origin::Placed)
             .ok_or_else(|| format!("the planet planned at {at} needs a level and a planetType"))?;
         if planned.insert(at, placed).is_some_and(|other| other != placed) {
-            return Err(format!("two different planets are placed at {at}: remove one"));
+            return Err(format!("two different planets are placed at {at}: remove one").into());
         }
     }
     Ok(planned)

@@ -1,14 +1,30 @@
-//! What can go wrong, in words for the user.
+//! Everything that can go wrong, as enums that a program can match.
 
+mod config;
 mod exchange;
+#[cfg(all(feature = "explorer", target_family = "wasm"))]
+mod explorer;
+mod kernel;
+mod map;
 mod node;
+mod request;
 mod route;
+#[cfg(feature = "serve")]
+mod serve;
 mod source;
 mod spawn;
 
+pub use config::{ConfigProblem, ConsoleFile};
 pub use exchange::{ImportError, OutputError};
+#[cfg(all(feature = "explorer", target_family = "wasm"))]
+pub use explorer::ExplorerError;
+pub use kernel::{KernelError, KernelFailure};
+pub use map::MapProblem;
 pub use node::NodeError;
+pub use request::RequestError;
 pub use route::{Obstacle, RouteError};
+#[cfg(feature = "serve")]
+pub use serve::ServeError;
 pub use source::SourceError;
 pub use spawn::{Shortage, SpawnError};
 
@@ -18,28 +34,34 @@ use std::{io, path::PathBuf};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A world's configuration is missing, malformed or out of range.
-    #[error("{0}")]
-    Config(String),
+    /// A world's configuration, or a file of a player's planets, cannot be used.
+    #[error("{name}: {problem}")]
+    #[non_exhaustive]
+    Config {
+        /// Where the configuration came from, such as its file's name.
+        name: String,
+        /// What is wrong with the configuration.
+        problem: ConfigProblem,
+    },
     /// The world has `DISABLE_ZK_CHECKS`, so the game's client does not use the hash that dfmap computes.
     #[error(
         "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash, and has other planets than dfmap would find"
     )]
     MockHash,
     /// No kernel could do the work.
-    #[error("{0}")]
-    Kernel(String),
+    #[error(transparent)]
+    Kernel(#[from] KernelError),
     /// What was asked for does not exist, or passes a stated limit.
-    #[error("{0}")]
-    Request(String),
+    #[error(transparent)]
+    Request(#[from] RequestError),
     /// A map could not be opened, read or written.
     #[error("{}: {problem}", path.display())]
     #[non_exhaustive]
     Map {
         /// The map's file.
         path: PathBuf,
-        /// What is wrong with it.
-        problem: String,
+        /// What is wrong with the map.
+        problem: MapProblem,
     },
     /// Another file could not be read or written.
     #[error("{}: {error}", path.display())]
@@ -68,12 +90,37 @@ pub enum Error {
     /// An output would have replaced something that must be kept.
     #[error(transparent)]
     Output(#[from] OutputError),
+    #[cfg(feature = "serve")]
+    #[doc(hidden)]
+    #[error(transparent)]
+    Serve(#[from] ServeError),
+    #[cfg(all(feature = "explorer", target_family = "wasm"))]
+    #[doc(hidden)]
+    #[error(transparent)]
+    Explorer(#[from] ExplorerError),
     /// The work was cancelled before it had a result.
     #[error("interrupted")]
     Interrupted,
 }
 
 impl Error {
+    /// The file that a player can download from the running game to get past this error, if there is such a file.
+    pub fn console_file(&self) -> Option<ConsoleFile> {
+        match self {
+            Self::Config { problem: ConfigProblem::NeedsConsoleFile { file, .. }, .. } => Some(*file),
+            Self::Node(NodeError::NotAGame { .. } | NodeError::Fork { .. } | NodeError::Reverted { .. }) => {
+                Some(ConsoleFile::World)
+            }
+            #[cfg(feature = "serve")]
+            Self::Serve(ServeError::LobbyFileNeeded { .. }) => Some(ConsoleFile::World),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn config(name: &str, problem: impl Into<ConfigProblem>) -> Self {
+        Self::Config { name: name.into(), problem: problem.into() }
+    }
+
     /// For `map_err`: blames an I/O error on `path`.
     pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |error| Self::File { path: path.into(), error }

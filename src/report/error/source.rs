@@ -15,6 +15,15 @@ pub enum SourceError {
         /// A preset with nearly that name.
         similar_preset: Option<&'static str>,
     },
+    /// No preset has this name.
+    #[error("no preset is called {name:?}: try {}", presets.join(", "))]
+    #[non_exhaustive]
+    UnknownPreset {
+        /// The name that was given.
+        name: String,
+        /// The names of all presets.
+        presets: Vec<&'static str>,
+    },
     /// It starts as a contract's address does, and is not one.
     #[error("{0}: a contract's address is 0x and 40 hex digits")]
     BadAddress(String),

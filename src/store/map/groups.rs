@@ -6,8 +6,7 @@ use super::Map;
 use crate::{
     game::world::{Filter, World},
     geometry::Coord,
-    report::{Error, Monitor},
-    text::grouped,
+    report::{Error, Monitor, RequestError},
 };
 use point_tree::PointTree;
 use std::{cmp::Reverse, collections::BinaryHeap};
@@ -100,10 +99,7 @@ pub fn groups(
     let places = map.select(filter).take(MAX_MATCHES + 1).map(|planet| task.advance(1).and(Ok(planet?.at)));
     let mut places: Vec<_> = places.collect::<Result<_, Error>>()?;
     if places.len() > MAX_MATCHES {
-        return Err(Error::Request(format!(
-            "groups are sought among at most {} planets, and more match: narrow the filters or the region",
-            grouped(MAX_MATCHES as u64)
-        )));
+        return Err(RequestError::TooManyMatches { limit: MAX_MATCHES }.into());
     }
     let mut matches = Matches { tree: PointTree::new(&mut places), radius, least };
 

@@ -2,7 +2,7 @@
 
 use super::header::LOCK_SUFFIX;
 use crate::{
-    report::Error,
+    report::{Error, MapProblem},
     store::files::{self, FileId, Unfinished},
 };
 use std::{
@@ -30,7 +30,7 @@ impl WriteLock {
         let folder = files::folder_of(&path);
         fs::create_dir_all(folder).map_err(Error::file(folder))?;
         files::remove_abandoned(folder);
-        let refuse = |problem: String| Err(Error::Map { path: map.into(), problem });
+        let refuse = |problem| Err(Error::Map { path: map.into(), problem });
 
         for _ in 0..ATTEMPTS {
             // Windows cannot lock a file that is open only to append to.
@@ -42,7 +42,7 @@ impl WriteLock {
                 // Some network file systems have no such locks. SQLite's own still keep the map whole.
                 Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {}
                 Err(TryLockError::Error(error)) => {
-                    return refuse(format!("{} could not be locked: {error}", path.display()));
+                    return refuse(MapProblem::LockFailed { lock_file: path, error });
                 }
             }
             // The last writer may have removed the file after it was opened here.
@@ -52,6 +52,6 @@ impl WriteLock {
                 return Ok(Self { _removal: is_empty.then(|| Unfinished::new(path)), _file: file });
             }
         }
-        refuse("another dfmap is writing to this map. Wait for it to end, or write to another file".into())
+        refuse(MapProblem::OtherWriter)
     }
 }

@@ -30,7 +30,7 @@ pub use write::{ScannedTiles, Writer};
 
 use crate::{
     game::{map_file::Findings, world::World},
-    report::Error,
+    report::{Error, MapProblem},
     store::files::{self, Unfinished},
 };
 use block_check::Checked;
@@ -177,8 +177,7 @@ impl Map {
         if world.known_planets() != self.world.known_planets() {
             let later = self.world.with_live_planets_of(&world)?;
             let Some(later) = later.filter(|later| later.known_planets() == world.known_planets()) else {
-                return Err(self
-                    .error("it has other placed planets. To change them, refresh the map or scan into it"));
+                return Err(self.error(MapProblem::OtherPlacedPlanets));
             };
             let path = self.path.clone();
             drop(self);
@@ -193,15 +192,13 @@ impl Map {
     pub(crate) fn same_universe(&self, world: &World) -> Result<World, Error> {
         let differences = self.world.differences(world);
         if !differences.is_empty() {
-            return Err(
-                self.error(format!("this is a map of another universe: here {}", differences.join("; ")))
-            );
+            return Err(self.error(MapProblem::OtherUniverse { differences }));
         }
         self.world.refreshed_by(world)
     }
 
-    pub(crate) fn error(&self, problem: impl Into<String>) -> Error {
-        Error::Map { path: self.path.clone(), problem: problem.into() }
+    pub(crate) fn error(&self, problem: MapProblem) -> Error {
+        Error::Map { path: self.path.clone(), problem }
     }
 
     pub(crate) fn damaged(&self, detail: impl Display) -> Error {
@@ -226,31 +223,20 @@ impl Drop for Map {
     }
 }
 
-const DAMAGED: &str = "the map is damaged";
-
 fn damaged(path: &Path, detail: impl Display) -> Error {
-    Error::Map { path: path.into(), problem: format!("{DAMAGED}: {detail}") }
-}
-
-/// Whether `error` says that a map is damaged.
-pub fn is_damage(error: &Error) -> bool {
-    matches!(error, Error::Map { problem, .. } if problem.starts_with(DAMAGED))
+    Error::Map { path: path.into(), problem: MapProblem::Damaged { detail: detail.to_string() } }
 }
 
 /// For `map_err`: says what an SQLite error means for the map at `path`.
 fn failure(path: &Path) -> impl Fn(rusqlite::Error) -> Error {
     move |error| {
         let problem = match error.sqlite_error_code() {
-            Some(ErrorCode::DiskFull) => {
-                "the disk is full. What was stored is safe: free some space, and run this again".into()
-            }
-            Some(ErrorCode::SystemIoFailure) => format!("{error}. Is the disk full? What was stored is safe"),
-            Some(ErrorCode::DatabaseBusy) => {
-                "another program has this map locked. Close it, and run this again".into()
-            }
-            Some(ErrorCode::ReadOnly) => "the map is read-only".into(),
+            Some(ErrorCode::DiskFull) => MapProblem::DiskFull,
+            Some(ErrorCode::SystemIoFailure) => MapProblem::DiskFailure { detail: error.to_string() },
+            Some(ErrorCode::DatabaseBusy) => MapProblem::Busy,
+            Some(ErrorCode::ReadOnly) => MapProblem::ReadOnly,
             Some(ErrorCode::CannotOpen | ErrorCode::OutOfMemory | ErrorCode::PermissionDenied) => {
-                error.to_string()
+                MapProblem::Unavailable { detail: error.to_string() }
             }
             Some(ErrorCode::OperationInterrupted) => return Error::Interrupted,
             _ => return damaged(path, error),

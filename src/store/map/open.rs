@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     game::world::World,
-    report::Error,
+    report::{Error, MapProblem},
     store::files::{self, Unfinished},
 };
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
@@ -57,15 +57,13 @@ fn check_header(path: &Path) -> Result<(), Error> {
     fs::metadata(path).map_err(Error::file(path))?;
     let had_log = has_journal(path, "-wal");
     let problem = match header::read(path) {
-        Err(error) => format!("it cannot be read: {error}"),
-        Ok(Header::NotAMap) => "it is not a dfmap map, or the map is damaged. It was left as it is".into(),
+        Err(error) => MapProblem::Unreadable(error),
+        Ok(Header::NotAMap) => MapProblem::NotAMap,
         // A map says in its header that it uses a log before it starts one, and until it has removed it.
         // The log is sought twice because a writer may be starting or ending just now.
-        Ok(Header::Rollback) if had_log && has_journal(path, "-wal") => format!(
-            "{} is left from another copy of this map, and would damage this one. If you have just restored \
-             a backup, delete that file",
-            files::with_suffix(path, "-wal").display()
-        ),
+        Ok(Header::Rollback) if had_log && has_journal(path, "-wal") => {
+            MapProblem::StaleJournal { journal: files::with_suffix(path, "-wal") }
+        }
         _ => return Ok(()),
     };
     Err(Error::Map { path: path.into(), problem })
@@ -76,11 +74,7 @@ fn check_version(db: &Connection, path: &Path) -> Result<(), Error> {
     if version == i64::from(format::VERSION) {
         return Ok(());
     }
-    let problem = format!(
-        "it has format {version}, and this dfmap reads format {}: upgrade dfmap. If no later version wrote it, \
-         the map is damaged",
-        format::VERSION
-    );
+    let problem = MapProblem::UnknownFormat { found: version, supported: format::VERSION.into() };
     Err(Error::Map { path: path.into(), problem })
 }
 
@@ -106,8 +100,8 @@ fn check_length(db: &Connection, path: &Path) -> Result<(), Error> {
 
 pub fn load_world(db: &Connection, path: &Path) -> Result<World, Error> {
     let world = stored_world::load(db, path).map_err(|error| match error {
-        Error::Config(problem) => {
-            Error::Config(format!("{problem}. So the map is damaged, or needs a later version of dfmap"))
+        Error::Config { problem, .. } => {
+            Error::Map { path: path.into(), problem: MapProblem::InvalidWorld(problem) }
         }
         other => other,
     })?;
@@ -128,8 +122,7 @@ pub fn save_fingerprint(db: &Connection, world: &World) -> rusqlite::Result<()> 
 /// Builds an empty map beside `path` and renames it, so that no crash leaves half of one.
 pub fn create(path: &Path, world: &World) -> Result<(), Error> {
     if header::is_side_file(path) {
-        let problem = "this name belongs to another map's journal or lock file. Choose another".into();
-        return Err(Error::Map { path: path.into(), problem });
+        return Err(Error::Map { path: path.into(), problem: MapProblem::ReservedName });
     }
     let target = files::follow_links(path);
     let (_, unfinished) = Unfinished::beside(&target)?;

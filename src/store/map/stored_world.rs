@@ -46,10 +46,7 @@ pub fn notes(world: &World) -> [(&'static str, Option<String>); 5] {
 
 pub fn load(db: &Connection, path: &Path) -> Result<World, Error> {
     let (meta, mut chain) = read_tables(db).map_err(failure(path))?;
-    let damaged = |key| Error::Map {
-        path: path.into(),
-        problem: format!("the map is damaged: its {key} cannot be read"),
-    };
+    let damaged = |key| super::damaged(path, format!("its {key} cannot be read"));
     let text = |key| meta.get(key).ok_or_else(|| damaged(key));
 
     let mut settings = Settings::new(path.display().to_string());

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     game::world::{Planet, World},
     geometry::{Coord, Region, Square},
-    report::Error,
+    report::{Error, MapProblem},
 };
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use std::cell::RefCell;
@@ -33,7 +33,7 @@ impl Map {
     /// Makes all of `changes`, or none if it fails.
     pub(crate) fn write<T>(&mut self, changes: impl FnOnce(&Writer) -> Result<T, Error>) -> Result<T, Error> {
         if self.lock.is_none() {
-            return Err(self.error("the map is open for reading only: open it with Map::edit"));
+            return Err(self.error(MapProblem::OpenedForReading));
         }
         let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
             .map_err(failure(&self.path))?;

@@ -30,7 +30,7 @@ fn a_second_writer_in_one_process_is_refused_until_the_first_ends() {
     let sandbox = Sandbox::new();
     let first = Map::edit(sandbox.path("m.dfmap"), &dense_world()).unwrap();
     let error = Map::edit(sandbox.path("m.dfmap"), &dense_world()).err().unwrap();
-    assert!(matches!(&error, Error::Map { problem, .. } if problem.contains("another dfmap")), "{error}");
+    assert!(matches!(&error, Error::Map { problem: dfmap::MapProblem::OtherWriter, .. }), "{error}");
     assert!(sandbox.path("m.dfmap-lock").exists());
     drop(first);
     drop(Map::edit(sandbox.path("m.dfmap"), &dense_world()).unwrap());

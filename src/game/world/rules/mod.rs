@@ -14,7 +14,7 @@ pub use official::Official;
 pub use radius::players_at_radius;
 
 use super::{Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats, Version};
-use crate::{game::hash::LocationId, geometry::Coord};
+use crate::{game::hash::LocationId, geometry::Coord, report::ConfigProblem};
 use std::{cmp::Ordering, sync::Arc};
 
 /// The rules of one version, under these parameters.
@@ -22,14 +22,14 @@ pub(super) fn build(
     version: Version,
     params: Arc<Params>,
     warnings: &mut Vec<String>,
-) -> Result<Arc<dyn Rules>, String> {
+) -> Result<Arc<dyn Rules>, ConfigProblem> {
     use Version::*;
     let base = Official::new(version, params, warnings)?;
     match version {
         Round1 | Round2 | Round3 | Round4 | BeforeRound5 | Round5 => Ok(Arc::new(base)),
         Arena => Ok(arena::build(base)),
-        Ares1 | Ares2 | Ares3 | Ares4 => ares::build(version, base),
-        Mud1 | Mud4 | Punk => punk::build(version, base, warnings),
+        Ares1 | Ares2 | Ares3 | Ares4 => Ok(ares::build(version, base)?),
+        Mud1 | Mud4 | Punk => Ok(punk::build(version, base, warnings)?),
         OlderAztec | Aztec => Ok(aztec::build(version, base, warnings)),
     }
 }

@@ -5,6 +5,7 @@ use crate::game::world::{
     Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats, VariantArray, Version,
     stats::{BaseStats, Ratio},
 };
+use crate::report::ConfigProblem;
 use std::{f64::consts::PI, sync::Arc};
 
 /// The highest level in each type of space.
@@ -36,7 +37,7 @@ impl Official {
         version: Version,
         params: Arc<Params>,
         warnings: &mut Vec<String>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ConfigProblem> {
         use Version::*;
         if params.world_radius.is_none() && params.shrink > 0 {
             warnings.push(

@@ -1,9 +1,12 @@
 //! The radius that a world's contract would set.
 
-use crate::game::world::{Params, Version};
+use crate::{
+    game::world::{Params, Version},
+    report::ConfigProblem,
+};
 
 /// Level 4 planets that players have touched add to a growing radius. They are not known, and are left out.
-pub fn world_radius(version: Version, params: &Params) -> Result<u32, String> {
+pub fn world_radius(version: Version, params: &Params) -> Result<u32, ConfigProblem> {
     let least = params.world_radius_min;
     let initial = params.initial_world_radius;
     let is_fixed = params.world_radius_locked || matches!(version, Version::Aztec | Version::OlderAztec);
@@ -13,13 +16,11 @@ pub fn world_radius(version: Version, params: &Params) -> Result<u32, String> {
         return Ok(radius);
     }
 
-    let planets = wanted_level_4_planets(version, params)
-        .ok_or("it does not give the world's radius: set WORLD_RADIUS to today's")?;
+    let planets = wanted_level_4_planets(version, params).ok_or(ConfigProblem::NoRadius)?;
     let planets_per_level_4 = (1 << 24) / params.planet_level_thresholds[4].max(1);
     let cells_each = u128::from(planets_per_level_4) * u128::from(params.planet_rarity);
     let grown = (planets.saturating_mul(cells_each).saturating_mul(100) / 314).isqrt();
-    let grown = i32::try_from(grown)
-        .map_err(|_| format!("the world's radius would be {grown}, beyond 32 bits: set WORLD_RADIUS"))?;
+    let grown = i32::try_from(grown).map_err(|_| ConfigProblem::RadiusTooLarge { radius: grown })?;
     Ok(grown.unsigned_abs().max(least.unwrap_or(1)))
 }
 

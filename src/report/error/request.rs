@@ -1,0 +1,83 @@
+//! Requests that pass a limit, or ask for something that does not exist.
+
+use crate::text::grouped;
+
+/// Why a request was refused before any work was done.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RequestError {
+    /// A value that was given as text could not be parsed.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidValue {
+        /// What the value is for, such as `game URL`.
+        name: &'static str,
+        /// What is wrong with the value, and what is expected.
+        reason: String,
+    },
+    /// No GPU has this number.
+    #[error(
+        "there is no GPU {number}: this machine has {}",
+        if present.is_empty() { "none".into() } else { present.join(", ") }
+    )]
+    #[non_exhaustive]
+    NoSuchGpu {
+        /// The number that was asked for.
+        number: usize,
+        /// The numbers and names of the machine's GPUs.
+        present: Vec<String>,
+    },
+    /// The region is too large to work out the odds for.
+    #[error("odds are counted cell by cell, in a region at most {} across: choose a smaller region", grouped(*limit))]
+    #[non_exhaustive]
+    RegionTooWide {
+        /// The greatest width and height allowed.
+        limit: u64,
+    },
+    /// Too many planets match to search them for groups.
+    #[error(
+        "groups are sought among at most {} planets, and more match: narrow the filters or the region",
+        grouped(*limit as u64)
+    )]
+    #[non_exhaustive]
+    TooManyMatches {
+        /// The most planets that may match.
+        limit: usize,
+    },
+    /// A picture would be too small or too large.
+    #[error("a picture's size must be from {least} to {most} pixels, not {size}")]
+    #[non_exhaustive]
+    PictureSize {
+        /// The size that was asked for.
+        size: u32,
+        /// The smallest size allowed.
+        least: u32,
+        /// The largest size allowed.
+        most: u32,
+    },
+    /// A picture was given too many marks.
+    #[error("a picture has at most {limit} marks, not {count}")]
+    #[non_exhaustive]
+    TooManyMarks {
+        /// The number of marks that were given.
+        count: usize,
+        /// The most marks allowed.
+        limit: usize,
+    },
+    /// Other layers were asked for in a picture that shows only terrain.
+    #[error("layers are overlaid on a map, and this picture has no map")]
+    LayersWithoutMap,
+    /// An opening was asked for in a picture that shows only terrain.
+    #[error("an opening needs a map's planets, and this picture has no map")]
+    OpeningWithoutMap,
+    /// Other layers were asked for in an HTML page.
+    #[error("a page shows only one layer: draw a PNG to overlay several")]
+    LayersInPage,
+}
+
+impl RequestError {
+    /// For `map_err`: turns a parser's message about the value called `name` into an error.
+    pub(crate) fn invalid(name: &'static str) -> impl FnOnce(String) -> Self {
+        move |reason| Self::InvalidValue { name, reason }
+    }
+}
