@@ -1,7 +1,7 @@
 //! The remote explorer, over loopback.
 
 mod access;
-mod client;
+pub mod client;
 mod worlds;
 
 use crate::support::*;
