@@ -752,7 +752,7 @@ unsafe fn square(result: &mut Group, a: &Group) {
 }
 
 #[inline(never)]
-unsafe fn multiply_add(result: &mut Group, a: &Group, b: &Group, step: &Step) {
+unsafe fn multiply_add(result: &mut Group, a: &Group, b: &Group, extra: &Step) {
     static CONSTANTS: Aligned<[u128; 26]> = Aligned([
         0x3fffffff000000003fffffff,
         0x3fffffff3fffffff3fffffff3fffffff,
@@ -1690,7 +1690,7 @@ unsafe fn multiply_add(result: &mut Group, a: &Group, b: &Group, step: &Step) {
             in("x0") result,
             in("x1") a,
             in("x2") b,
-            in("x3") step,
+            in("x3") extra,
             in("x4") &CONSTANTS,
             in("x5") &SHRINK,
             in("x6") spills.as_mut_ptr(),

@@ -11,6 +11,7 @@ use super::{
     rounds::{
         self, Collector, Rounds,
         mimc::{Lanes, OnField},
+        poseidon2,
     },
 };
 use crate::game::hash::KeyedHash;
@@ -44,7 +45,16 @@ pub(super) fn on_field<F: Field>() -> Option<Arithmetic> {
 pub(super) fn with_mimc_on<L: Lanes, F: Field>() -> Option<Arithmetic> {
     let field = F::detect()?;
     let lanes = L::detect()?;
-    Some(Box::new(move |hash| rounds::for_cpu(field, lanes.clone(), hash)))
+    Some(Box::new(move |hash| rounds::for_cpu(lanes.clone(), || poseidon2::OnField::new(field), hash)))
+}
+
+/// Runs every hash on doubles.
+#[cfg(target_arch = "x86_64")]
+pub(super) fn on_doubles() -> Option<Arithmetic> {
+    let doubles = super::field::doubles::Doubles::detect()?;
+    Some(Box::new(move |hash| {
+        rounds::for_cpu(doubles.clone(), || poseidon2::OnDoubles::new(doubles.clone()), hash)
+    }))
 }
 
 pub(super) fn new(name: KernelName, arithmetic: Arithmetic) -> Box<dyn Kernel> {

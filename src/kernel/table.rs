@@ -2,13 +2,13 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::field::ifma::{self, Ifma};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use super::field::mul32::Mul32;
 use super::{
     Kernel,
     cpu::{self, on_field},
     field::portable::Portable,
 };
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use super::{field::mul32::Mul32, rounds::mimc};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -49,11 +49,11 @@ cpu_kernels! {
     #[cfg(target_arch = "x86_64")]
     Ifma256 => on_field::<Ifma<ifma::AvxIfma>>().or_else(on_field::<Ifma<ifma::Avx512Vl>>),
     #[cfg(target_arch = "x86_64")]
-    Avx2 => cpu::with_mimc_on::<mimc::Fma, Mul32>().or_else(on_field::<Mul32>),
+    Avx2 => cpu::on_doubles().or_else(on_field::<Mul32>),
     #[cfg(target_arch = "x86_64")]
     Avx2Int => on_field::<Mul32>(),
     #[cfg(target_arch = "aarch64")]
-    Neon => cpu::with_mimc_on::<mimc::Neon, Mul32>(),
+    Neon => cpu::with_mimc_on::<super::rounds::mimc::Neon, Mul32>(),
     #[cfg(target_feature = "simd128")]
     Simd128 => on_field::<super::field::mul32::Mul32>(),
     Portable => on_field::<Portable>(),

@@ -13,8 +13,8 @@
 //! leave its range, or a sum could exceed 2^53.
 
 use crate::{
+    doubles::{Code, Op},
     program::Value,
-    x86::{Code, Op},
 };
 
 pub const LIMB_BITS: u32 = 51;
@@ -52,8 +52,8 @@ impl Column {
     }
 
     pub fn add_product(&mut self, code: &mut Code, a: Whole, b: Whole) {
-        let added = self.extend_chain(code, a.bound * b.bound, Op::MultiplyAdd, &[a.value, b.value]);
-        let low = code.compute(Op::MultiplySubtract, &[a.value, b.value, added]);
+        let chain = self.extend_chain(code, a.bound * b.bound, Op::MultiplyAdd, &[a.value, b.value]);
+        let low = code.product_less_difference([a.value, b.value], chain);
         self.add(code, Whole { value: low, bound: 1 << (self.spacing - 1) });
     }
 
@@ -100,13 +100,13 @@ impl Column {
         let value = match std::mem::take(&mut self.sums)[..] {
             [sum] if sum.bound <= GREATEST_LIMB => sum.value,
             [sum] => {
-                let moved = self.extend_chain(code, sum.bound, Op::Add, &[sum.value]);
+                let moved = self.move_to_chain(code, sum.bound, sum.value);
                 code.compute(Op::Subtract, &[sum.value, moved])
             }
             [first, second] => {
                 // The total may be off by 1, but it only decides how much is moved.
                 let total = code.compute(Op::Add, &[first.value, second.value]);
-                let moved = self.extend_chain(code, 2 * EXACT, Op::Add, &[total]);
+                let moved = self.move_to_chain(code, 2 * EXACT, total);
                 // This value is the limb minus the second sum.
                 assert!(GREATEST_LIMB + second.bound <= EXACT);
                 let rest = code.compute(Op::Subtract, &[first.value, moved]);
@@ -125,9 +125,15 @@ impl Column {
         Some(sum)
     }
 
+    /// Adds a value to a chain. Returns the amount that was really added, after rounding.
+    fn move_to_chain(&mut self, code: &mut Code, bound: u128, value: Value) -> Value {
+        let [before, after] = self.extend_chain(code, bound, Op::Add, &[value]);
+        code.compute(Op::Subtract, &[after, before])
+    }
+
     /// Adds a term to a chain that has room for it, using an operation whose last input is the chain. Returns
-    /// the amount that was really added, after rounding.
-    fn extend_chain(&mut self, code: &mut Code, bound: u128, operation: Op, inputs: &[Value]) -> Value {
+    /// the chain's value before and after.
+    fn extend_chain(&mut self, code: &mut Code, bound: u128, operation: Op, inputs: &[Value]) -> [Value; 2] {
         let room = 1 << (self.spacing + 51);
         let step = bound + (1 << (self.spacing - 1));
         assert!(step <= room);
@@ -140,6 +146,6 @@ impl Column {
         let before = chain.value;
         chain.value = code.compute(operation, &[inputs, &[before]].concat());
         chain.moved += step;
-        code.compute(Op::Subtract, &[chain.value, before])
+        [before, chain.value]
     }
 }

@@ -1,18 +1,19 @@
-//! Writes the assembly for MiMC's rounds on the CPU: `cargo run --example generate-assembly`.
+//! Writes the products for the CPU kernels, in `assembly/`: `cargo run --example generate-assembly`.
 //!
-//! The rounds are in assembly because compilers order the instructions of these long products badly, and
-//! cannot interleave vector instructions with scalar instructions.
+//! The products are in assembly because compilers order their instructions badly, and cannot interleave
+//! vector instructions with scalar instructions.
 //!
-//! | | x86 | ARM |
-//! |---|---|---|
-//! | The arithmetic | `fma`, `column` | `neon`, `scalar` |
-//! | The instructions | `x86` | `arm` |
+//! | | x86 | WebAssembly | ARM |
+//! |---|---|---|---|
+//! | The arithmetic | `fma`, `column` | `fma`, `column` | `neon`, `scalar` |
+//! | The instructions | `doubles`, `x86` | `doubles`, `wasm` | `arm` |
 //!
-//! For either processor, the arithmetic builds a `program`. Then `schedule` orders the instructions,
-//! `registers` assigns registers, and `output` wraps the result in Rust functions.
+//! The arithmetic builds a `program`. For x86 and ARM, `schedule` then orders the instructions, and
+//! `registers` assigns registers. `output` wraps the result in Rust functions.
 
 mod arm;
 mod column;
+mod doubles;
 mod fma;
 mod neon;
 mod output;
@@ -20,12 +21,18 @@ mod program;
 mod registers;
 mod scalar;
 mod schedule;
+mod wasm;
 mod x86;
 
 use std::{fs, io, path::Path};
 
-fn files() -> [(&'static str, String); 2] {
-    [("fma.rs", output::fma_file()), ("neon.rs", output::neon_file())]
+fn files() -> [(&'static str, String); 4] {
+    [
+        ("doubles.rs", output::doubles_file()),
+        ("avx2.rs", output::avx2_file()),
+        ("relaxed_simd.rs", output::relaxed_simd_file()),
+        ("neon.rs", output::neon_file()),
+    ]
 }
 
 fn folder() -> &'static Path {

@@ -1,7 +1,8 @@
 //! AVX instructions on four doubles, with the latencies of AMD's Zen 3.
 
 use crate::{
-    program::{Bank, Instruction, Operation, Program, Value},
+    doubles::{Op, Pointer},
+    program::{Bank, Instruction, Operation, Value},
     registers::Registers,
 };
 
@@ -16,29 +17,13 @@ pub const YMM: Bank = Bank {
 pub const RESULT: &str = "rdi";
 pub const A: &str = "rsi";
 pub const B: &str = "rdx";
-pub const STEP: &str = "r8";
+pub const EXTRA: &str = "r8";
 pub const CONSTANTS: &str = "rcx";
 pub const SPILLS: &str = "rax";
 
 /// A processor loads only two vectors a cycle. So if an input will be read twice more within this many
 /// instructions, it is loaded into a register, even though the instruction could read it from memory.
 const SOON: usize = 16;
-
-pub enum Op {
-    /// a + b.
-    Add,
-    /// a - b.
-    Subtract,
-    /// a * b.
-    Multiply,
-    /// a * b + c, rounded once.
-    MultiplyAdd,
-    /// a * b - c, rounded once.
-    MultiplySubtract,
-    /// The double at this address, in every lane.
-    Broadcast(String),
-    Store(String),
-}
 
 impl Operation for Op {
     const STARTED_IN_A_CYCLE: f64 = 3.5;
@@ -48,28 +33,15 @@ impl Operation for Op {
     }
 }
 
-/// A program, and the table of constants that it reads.
-pub struct Code {
-    pub program: Program<Op>,
-    pub constants: Vec<f64>,
-}
-
-impl Code {
-    pub fn compute(&mut self, operation: Op, inputs: &[Value]) -> Value {
-        self.program.compute(&YMM, operation, inputs)
-    }
-
-    pub fn in_memory(&mut self, address: String) -> Value {
-        self.program.in_memory(&YMM, address)
-    }
-
-    pub fn constant(&mut self, number: f64) -> Value {
-        if !self.constants.contains(&number) {
-            self.constants.push(number);
-        }
-        let index = self.constants.iter().position(|&constant| constant == number).unwrap();
-        self.in_memory(format!("[{CONSTANTS} + {}]", 32 * index))
-    }
+pub fn address(pointer: Pointer, bytes: usize) -> String {
+    let register = match pointer {
+        Pointer::Result => RESULT,
+        Pointer::A => A,
+        Pointer::B => B,
+        Pointer::Extra => EXTRA,
+        Pointer::Constants => CONSTANTS,
+    };
+    format!("[{register} + {bytes}]")
 }
 
 pub fn slot_address(slot: usize) -> String {

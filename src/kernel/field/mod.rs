@@ -6,6 +6,8 @@
 //! [`Headroom`] how large its numbers may be, and the code in `rounds` keeps within that limit. To *shrink* a
 //! number is to subtract a multiple of p, which leaves the number below about 2p.
 
+#[cfg(any(target_arch = "x86_64", all(target_family = "wasm", feature = "explorer")))]
+pub mod doubles;
 pub mod ifma;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 pub mod mul32;
@@ -114,3 +116,8 @@ impl Headroom {
         if self.shrinks_every_sum { self.shrunk } else { total }
     }
 }
+
+/// Keeps a vector from straddling two cache lines.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Aligned<T>(pub T);

@@ -13,18 +13,16 @@
 //! The hash runs one permutation for each input. The permutation for a layer, in forks that have layers, runs
 //! once. The permutation for x runs once for each column. Only the permutation for y runs for every cell.
 
-#[cfg(target_arch = "x86_64")]
-mod fma;
 mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(any(target_arch = "x86_64", all(target_family = "wasm", feature = "explorer")))]
+mod on_doubles;
 mod on_field;
 #[cfg(test)]
 mod tests;
 mod tile;
 
-#[cfg(target_arch = "x86_64")]
-pub use fma::Fma;
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon;
 pub use {lanes::Lanes, on_field::OnField, tile::CpuRounds};

@@ -11,7 +11,7 @@ mod worst_case;
 
 pub use collector::Collector;
 
-use super::field::{Field, Radix};
+use super::field::Radix;
 use crate::{
     game::hash::{Fr, KeyedHash},
     geometry::Rect,
@@ -35,12 +35,15 @@ pub struct ShaderRounds {
     pub numbers_per_column: usize,
 }
 
-/// Prepares a hash for the CPU. MiMC runs on `lanes`, which may be built on `field`. Any other hash runs on
-/// `field`.
-pub fn for_cpu(field: impl Field, lanes: impl mimc::Lanes, hash: KeyedHash) -> Box<dyn Rounds> {
+/// Prepares a hash for the CPU, on the arithmetic that `lanes` has for MiMC, or `permutation` for Poseidon2.
+pub fn for_cpu<P: poseidon2::Permutation>(
+    lanes: impl mimc::Lanes,
+    permutation: impl FnOnce() -> P,
+    hash: KeyedHash,
+) -> Box<dyn Rounds> {
     match hash {
         KeyedHash::Mimc(hash) => Box::new(mimc::CpuRounds::new(lanes, hash)),
-        KeyedHash::Poseidon2(hash) => Box::new(poseidon2::CpuRounds::new(field, hash)),
+        KeyedHash::Poseidon2(hash) => Box::new(poseidon2::CpuRounds { permutation: permutation(), hash }),
     }
 }
 
@@ -54,8 +57,3 @@ pub fn for_shader(hash: KeyedHash, radix: Radix) -> ShaderRounds {
 /// Every constant by which a hash's shader multiplies. The shader generator writes a function for each
 /// constant.
 pub const FIXED_MULTIPLIERS: &[Fr] = &crate::game::hash::Poseidon2::DIAGONAL;
-
-/// The Montgomery forms of `values`, each below p.
-fn encode<F: Field>(values: impl IntoIterator<Item = Fr>) -> Vec<F::Limbs> {
-    F::RADIX.scale(values).map(F::limbs).collect()
-}

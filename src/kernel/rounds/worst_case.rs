@@ -7,6 +7,7 @@
 use super::{
     Collector, for_cpu,
     mimc::{Lanes, OnField},
+    poseidon2,
 };
 use crate::{
     game::hash::{KeyedHash, LocationId, Mimc},
@@ -115,7 +116,8 @@ fn check_every_hash<F: Field>() {
         let batch = Batch::new(hash, LocationId::rarity_bound(2), vec![tile]);
         let mut collector = Collector::new(&batch);
         let lanes = OnField::<WorstCase<F>>::detect().unwrap();
-        for_cpu(WorstCase::<F>(PhantomData), lanes, hash).hash_tile(tile, 0, &mut collector);
+        let permutation = || poseidon2::OnField::new(WorstCase::<F>(PhantomData));
+        for_cpu(lanes, permutation, hash).hash_tile(tile, 0, &mut collector);
         assert_eq!(collector.finish().unwrap().cells, 24);
     }
 }

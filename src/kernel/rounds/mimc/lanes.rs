@@ -56,9 +56,3 @@ pub trait Lanes: Clone + Send + 'static {
     /// The id in one lane, or `None` if the lane holds a value that the arithmetic could not have produced.
     fn id(&self, ids: &Self::Block, lane: usize) -> Option<LocationId>;
 }
-
-/// Keeps a vector from straddling two cache lines.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub struct Aligned<T>(pub T);

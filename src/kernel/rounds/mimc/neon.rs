@@ -5,11 +5,11 @@
 //! vector and scalar instructions. The assembly gives exactly the same limbs as `Mul32` and `Portable`, so
 //! their bounds hold for the assembly too.
 
-use super::{Lanes, OnField, lanes::Aligned};
+use super::{Lanes, OnField};
 use crate::{
     game::hash::{Fr, LocationId},
     kernel::field::{
-        Field, Words,
+        Aligned, Field, Words,
         mul32::Mul32,
         portable::{Portable, SHRINK},
     },

@@ -51,7 +51,7 @@ fn no_id_below_the_bound_is_missed() {
     check_candidates::<OnField<Portable>>();
     check_candidates::<OnField<Ifma<Model>>>();
     #[cfg(target_arch = "x86_64")]
-    check_candidates::<super::Fma>();
+    check_candidates::<crate::kernel::field::doubles::Doubles>();
     #[cfg(target_arch = "x86_64")]
     check_candidates::<OnField<crate::kernel::field::mul32::Mul32>>();
     #[cfg(target_arch = "aarch64")]
