@@ -45,9 +45,6 @@ impl Args {
         }
         let link = Link::new(Places::of_world(&loaded).find(&self.center)?);
         let LoadedWorld { world, map, .. } = loaded;
-        if map.is_none() {
-            world.check_real_hash()?;
-        }
         let is_taken = |id| self.taken.iter().any(|pattern| pattern.matches(id));
         let source = map.as_ref().map(|map| map as &dyn PlanetSource);
         let Landing { planet, first_try, refusal, if_taken, expiry } =

@@ -7,7 +7,7 @@ use super::audit::Audit;
 use crate::{
     game::world::{Origin, Planet},
     geometry::{Rect, Square},
-    report::{Error, Monitor},
+    report::{Error, Monitor, Warning},
     store::map::{BLOCK_SIDE, Map, ReadBlocks, RowCursor},
 };
 
@@ -70,11 +70,7 @@ impl<'a> CheckedPlanets<'a> {
     /// counts, because a damaged y moves a planet out of its chunk.
     fn recompute_all(&mut self) -> Result<(), Error> {
         if self.map.rough_planet_count().is_some_and(|count| count > MANY_PLANETS) {
-            self.monitor.warn(format!(
-                "{} has planets without checksums, so this export recomputes them and takes longer. Verifying \
-                 and repairing the map adds the checksums",
-                self.map.path().display()
-            ));
+            self.monitor.warn(Warning::MissingChecksums { map: self.map.path().into() });
         }
         self.map.check_pages(self.monitor)?;
         let task = self.monitor.task("Recomputing", "planet", None);

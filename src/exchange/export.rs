@@ -10,14 +10,14 @@ use crate::{
         world::Filter,
     },
     geometry::{CHUNK, Coverage, Overlap, Region, Square},
-    report::{Error, Monitor, OutputError},
+    report::{Error, Monitor, OutputError, Warning},
     scan::Scanner,
     store::{
         files::{self, Unfinished},
         map::Map,
         output_file,
     },
-    text::{counted, grouped},
+    text::grouped,
 };
 use serde::Serialize;
 use std::{
@@ -204,7 +204,7 @@ impl<'a> Export<'a> {
 
     fn warn_if_empty(&self, exported: &Exported) {
         if exported.chunks == 0 {
-            self.monitor.warn("the export is empty: the map has no scanned chunk that matches");
+            self.monitor.warn(Warning::EmptyExport);
         }
     }
 
@@ -213,12 +213,8 @@ impl<'a> Export<'a> {
         let (whole, numbered): (Vec<_>, Vec<_>) = stale.iter().partition(|stale| *stale == path);
         for group in [whole, numbered] {
             let Some(first) = group.first() else { continue };
-            let others = match group.len() as u64 - 1 {
-                0 => String::new(),
-                count => format!(", like {} numbered in the same way", counted(count, "other file")),
-            };
             self.monitor
-                .warn(format!("{} is not part of this export: it was there before{others}", first.display()));
+                .warn(Warning::StaleExportFile { file: first.into(), others: group.len() as u64 - 1 });
         }
     }
 
@@ -282,10 +278,7 @@ impl<'a> Export<'a> {
 
     fn warn_if_left_out(&self, incomplete: &Coverage) {
         if incomplete.cells() > 0 {
-            self.monitor.warn(format!(
-                "{} imported cells clearly have too few planets, so this export leaves them out",
-                grouped(incomplete.cells())
-            ));
+            self.monitor.warn(Warning::IncompleteAreaNotExported { cells: incomplete.cells() });
         }
     }
 

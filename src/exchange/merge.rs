@@ -11,7 +11,7 @@ use crate::{
         world::{Origin, Planet, World},
     },
     geometry::{Coverage, Overlap, Square},
-    report::{Error, Monitor, Task},
+    report::{Error, Monitor, Task, Warning},
     store::{
         files,
         map::{Checksums, CoverageSource, Map, RowCursor, Writer, is_map},
@@ -73,7 +73,7 @@ impl<'a> Merge<'a> {
         })?;
         self.check_claims()?;
         if area.cells() == 0 {
-            self.monitor.warn(format!("{} holds no chunks", self.path.display()));
+            self.monitor.warn(Warning::EmptyFile { file: self.path.into() });
         }
         let findings = self.check.findings(&area)?;
         self.record_radius(findings.least_radius)?;

@@ -21,7 +21,6 @@ impl MissingPlanets {
         if area.cells() == 0 {
             return Ok(missing);
         }
-        map.world().check_real_hash()?;
         let mut writable = should_save.then(|| Map::open_to_repair(map.path()).ok()).flatten();
         scanner.run(map.world(), Plan::new(area.squares(), area.cells()), |tiles| {
             // The file may be read-only, or its disk may be full. The export then keeps the planets in memory

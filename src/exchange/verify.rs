@@ -274,7 +274,7 @@ impl Verification<'_> {
 
     fn rescan(&mut self, area: &Coverage, scanner: &mut Scanner) -> Result<(), Error> {
         let world = self.world.clone();
-        let plan = Plan::new(area.squares(), area.cells());
+        let plan = Plan { allows_mock_hash: true, ..Plan::new(area.squares(), area.cells()) };
         self.verdict.cells = scanner.run(&world, plan, |tiles| self.compare(&tiles))?.cells;
         self.monitor.check()
     }

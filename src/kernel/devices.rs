@@ -1,7 +1,7 @@
 //! Which of a machine's GPUs to use.
 
 use super::gpu::{self, Gpu, TuningCache};
-use crate::report::{Error, Monitor, RequestError};
+use crate::report::{Error, Monitor, RequestError, Warning};
 use std::{env, path::Path};
 
 /// Which GPUs a job may use. The default is all of this machine's GPUs.
@@ -34,8 +34,8 @@ fn machines_gpus(monitor: &Monitor) -> Vec<Gpu> {
     if env::var_os("WGPU_BACKEND").is_none() {
         let real = gpus.iter().map(Gpu::back_end).filter(|back_end| !back_end.is_software());
         let vendors: Vec<_> = real.map(|back_end| back_end.vendor()).collect();
-        for warning in gpu::unseen_gpu_warnings(Path::new("/"), &vendors) {
-            monitor.warn(warning);
+        for advice in gpu::unseen_gpu_warnings(Path::new("/"), &vendors) {
+            monitor.warn(Warning::GpuDriverMissing { advice });
         }
     }
     gpus

@@ -45,6 +45,7 @@ pub use {
 
 use std::{
     fmt,
+    sync::LazyLock,
     time::{Duration, Instant},
 };
 
@@ -65,8 +66,9 @@ pub trait Kernel: Send {
     fn batch_time(&self) -> Duration;
 
     /// The clock that times this kernel's batches. Only a simulated device overrides this.
-    fn now(&self) -> Instant {
-        Instant::now()
+    fn now(&self) -> Duration {
+        static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+        EPOCH.elapsed()
     }
 
     /// Starts on a batch. A CPU kernel does nothing until the batch is collected.

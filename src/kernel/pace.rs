@@ -1,27 +1,25 @@
-//! Sizing batches by time.
+//! Measuring a kernel's speed, and choosing a size of batch that takes a wanted time.
 
 use super::{Batch, field::words_of, gpu::HIT_CAPACITY};
 use crate::{
     game::hash::{LocationId, modulus},
     geometry::CHUNK,
 };
-use std::{
-    collections::VecDeque,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, time::Duration};
 
 const LEAST_CELLS: u64 = (CHUNK * CHUNK) as u64;
 /// The most hits that a batch should expect. A GPU's buffer holds 17 standard deviations more.
 const MOST_HITS: u64 = HIT_CAPACITY as u64 * 7 / 8;
-/// A batch is at most this many times the largest so far, since a thread may lose its core in a longer one.
+/// A batch is at most this many times as large as the largest batch so far. A short batch can overstate the rate,
+/// because a thread is more likely to lose its core during a long batch.
 const GREATEST_GROWTH: u64 = 8;
-/// A batch lasts at least this many times its device's latency, which then wastes about 7% of it.
+/// A batch lasts at least this many times its device's latency, so the latency wastes only about 7% of the time.
 const LATENCIES_IN_A_BATCH: u32 = 16;
 /// Half of the time after which Windows resets a GPU.
 const LONGEST_BATCH: Duration = Duration::from_secs(1);
 /// How many batches the rate is judged from.
 const RECENT_BATCHES: usize = 16;
-/// The latency is measured again after this many long batches, since other programs change it.
+/// The latency is measured again after this many long batches, since other programs can change the latency.
 const BATCHES_BETWEEN_LATENCIES: u32 = 32;
 
 /// What is known of one kernel's speed with one hash.
@@ -33,21 +31,21 @@ pub struct Pace {
     /// The time that a batch takes however small it is.
     latency: Duration,
     batches_until_latency: u32,
-    /// The latest first.
+    /// The latest batches, newest first.
     recent: VecDeque<Timing>,
 }
 
-/// One finished batch.
+/// One finished batch. Its times are readings of the kernel's clock.
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
     pub cells: u32,
-    pub submitted: Instant,
-    pub collected: Instant,
+    pub submitted: Duration,
+    pub collected: Duration,
 }
 
 impl Timing {
     pub fn took(self) -> Duration {
-        self.collected - self.submitted
+        self.collected.saturating_sub(self.submitted)
     }
 }
 
@@ -66,8 +64,8 @@ impl Pace {
         self.batches_until_latency = BATCHES_BETWEEN_LATENCIES;
     }
 
-    /// The size of a batch that takes the `wanted` time, or longer if latency would waste much of that.
-    /// It is at least one chunk.
+    /// The size of a batch that takes the `wanted` time, or longer if latency would waste much of that time.
+    /// The size is at least one chunk.
     pub fn cells(&self, wanted: Duration, bound: LocationId) -> u64 {
         let fitting = (self.rate * self.batch_time(wanted).as_secs_f64()) as u64;
         let rarity = modulus().to_u64_digits()[3] / words_of(bound)[3].max(1);
@@ -83,7 +81,7 @@ impl Pace {
 
     /// Learns from a batch that was meant to take the `wanted` time.
     pub fn record(&mut self, timing: Timing, wanted: Duration) {
-        // A small batch is mostly latency, so only a long one can show that the kernel has slowed.
+        // A small batch is mostly latency, so only a long batch can show that the kernel has slowed.
         if timing.took() >= self.batch_time(wanted) {
             self.rate = 0.0;
             self.batches_until_latency = self.batches_until_latency.saturating_sub(1);
@@ -93,8 +91,9 @@ impl Pace {
 
     /// Learns from a batch, but keeps the best rate so far.
     ///
-    /// The latest batches were all hashed after the first of them was submitted. So each run of them gives
-    /// a rate that is never too high, however they overlapped and whenever the host came to collect them.
+    /// Take any number of the latest batches. All of them were hashed after the oldest was submitted, so their cells
+    /// divided by that span of time is never more than the true rate. That holds even if the batches overlapped, or if
+    /// the host was late to collect them.
     pub fn record_if_faster(&mut self, timing: Timing) {
         self.largest_batch = self.largest_batch.max(timing.cells.into());
         self.recent.push_front(timing);
@@ -102,7 +101,7 @@ impl Pace {
         let mut cells = 0.0;
         for first in &self.recent {
             cells += f64::from(first.cells);
-            let time = (timing.collected - first.submitted).max(Duration::from_micros(1));
+            let time = timing.collected.saturating_sub(first.submitted).max(Duration::from_micros(1));
             self.rate = self.rate.max(cells / time.as_secs_f64());
         }
     }
@@ -117,13 +116,13 @@ mod tests {
     /// A pace, and the clock of a kernel that runs one batch at a time.
     struct Case {
         pace: Pace,
-        now: Instant,
+        now: Duration,
     }
 
     impl Case {
         /// After enough batches at a hundred million cells a second.
         fn settled() -> Self {
-            let mut case = Self { pace: Pace::default(), now: Instant::now() };
+            let mut case = Self { pace: Pace::default(), now: Duration::ZERO };
             for _ in 0..10 {
                 case.run(case.cells(), Duration::from_nanos(10 * case.cells()));
             }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::hash::KeyedHash,
-    report::{Error, KernelError, KernelFailure, Monitor},
+    report::{Error, KernelError, KernelFailure, Monitor, Warning},
 };
 use std::{num::NonZeroUsize, thread, time::Duration};
 
@@ -24,7 +24,7 @@ pub type Rejected = Vec<(Identity, Fault)>;
 
 pub(super) fn warn_of_rejected(monitor: &Monitor, rejected: &Rejected) {
     for (kernel, fault) in rejected {
-        monitor.warn(format!("{kernel} failed its trial, and is not used ({fault})"));
+        monitor.warn(Warning::KernelRejected { kernel: kernel.to_string(), fault: fault.to_string() });
     }
 }
 
@@ -65,7 +65,7 @@ impl KernelChoice {
     pub(super) fn gpus(&self, devices: &Devices, monitor: &Monitor) -> Result<Vec<Gpu>, Error> {
         if self.gpu_kernels().is_empty() {
             if !devices.numbers.is_empty() {
-                monitor.warn("the chosen GPUs are not used, since only CPU kernels were asked for");
+                monitor.warn(Warning::ChosenGpusUnused);
             }
             return Ok(Vec::new());
         }

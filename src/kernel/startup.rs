@@ -5,7 +5,7 @@ use super::{
     gpu::{Gpu, Tuner},
     selection::warn_of_rejected,
 };
-use crate::{game::hash::KeyedHash, report::Monitor};
+use crate::{game::hash::KeyedHash, report::Monitor, report::Warning};
 use std::{
     mem,
     panic::{self, AssertUnwindSafe},
@@ -168,12 +168,12 @@ impl Starter {
         self.shared.lock().running_threads += 1;
         let spawned = thread::Builder::new().name(THREAD_NAME.into()).spawn(move || {
             if panic::catch_unwind(AssertUnwindSafe(|| work(&starter))).is_err() {
-                starter.monitor.warn("a GPU's driver crashed as it started, so that GPU is not used");
+                starter.monitor.warn(Warning::GpuDriverCrashed);
             }
             starter.end_thread();
         });
         if let Err(error) = spawned {
-            self.monitor.warn(format!("a GPU could not be started: {error}"));
+            self.monitor.warn(Warning::GpuNotStarted { cause: error.to_string() });
             self.end_thread();
         }
     }

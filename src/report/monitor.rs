@@ -80,9 +80,12 @@ impl Monitor {
         }
     }
 
+    /// Adds a reason to stop, such as a deadline, to any reasons that this monitor already has.
     #[doc(hidden)]
     pub fn also_cancel_when(self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self { should_stop: Some(Arc::new(should_stop)), ..self }
+        let earlier = self.should_stop;
+        let either = move || should_stop() || earlier.as_ref().is_some_and(|earlier| earlier());
+        Self { should_stop: Some(Arc::new(either)), ..self }
     }
 
     /// A monitor for a job that is one unit of a larger task. Only the larger task then reports progress.

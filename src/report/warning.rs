@@ -110,7 +110,7 @@ pub enum Warning {
         map.display()
     )]
     MissingChecksums { map: PathBuf },
-    #[error("{} imported cells visibly lack planets, so this export leaves them out", grouped(*cells))]
+    #[error("{} imported cells clearly have too few planets, so this export leaves them out", grouped(*cells))]
     IncompleteAreaNotExported { cells: u64 },
     #[error("the export is empty: the map has no scanned chunk that matches")]
     EmptyExport,

@@ -1,4 +1,5 @@
-//! Ranking, routes and landing for programs: the core's, with a map file for planets and a scanner for hashing.
+//! The public calls that rank homes, plan routes and follow links. Each connects the core to a map file, which
+//! supplies the planets, and to a scanner, which does any hashing.
 
 use crate::{
     game::{
@@ -14,8 +15,8 @@ use crate::{
 };
 
 impl Query {
-    /// Ranks the homes in `map`. Each link is proven by following it, and `scanner` hashes the little
-    /// beyond the map that this can need. Its monitor sees the progress.
+    /// Ranks the homes in `map`. Each link is proven by following it, which can need a few chunks beyond the map.
+    /// `scanner` hashes those chunks, and its monitor receives the progress.
     pub fn rank(&self, map: &Map, scanner: &mut Scanner) -> Result<Ranking, Error> {
         let monitor = scanner.monitor.clone();
         map.warn_of_planets_beyond_rim(&monitor)?;
@@ -24,7 +25,7 @@ impl Query {
 }
 
 impl RouteQuery {
-    /// The quickest plan that it finds on `map`, in a few seconds. If there is none, it fails with
+    /// Searches `map` for a few seconds, and returns the quickest plan found. If there is none, it fails with
     /// [`RouteError::NoWay`](crate::report::RouteError::NoWay), which says what stands in the way.
     pub fn plan(&self, map: &Map, monitor: &Monitor) -> Result<RoutePlan, Error> {
         map.warn_of_planets_beyond_rim(monitor)?;
@@ -33,15 +34,14 @@ impl RouteQuery {
 }
 
 impl Link {
-    /// Follows this link as the game's client would, hashing what that needs. `taken` are planets that are
-    /// already on chain, besides those that `world` knows of.
+    /// Follows this link as the game's client would, and hashes the chunks that the client would search.
+    /// `taken` lists planets that are already on chain, in addition to the planets that `world` knows to be taken.
     pub fn follow(
         self,
         world: &World,
         taken: &[LocationId],
         scanner: &mut Scanner,
     ) -> Result<Landing, Error> {
-        world.check_real_hash()?;
         let monitor = scanner.monitor.clone();
         spawn::land(self, world, |id| taken.contains(&id), None, scanner, &monitor)
     }
@@ -68,7 +68,9 @@ impl PlanetSource for Map {
 impl ChunkScanner for Scanner {
     fn planets_in(&mut self, world: &World, chunks: Vec<Square>) -> Result<Vec<Planet>, Error> {
         let mut planets = Vec::new();
-        self.run(world, Plan::list(chunks), |tiles| {
+        // Ranking a stored map needs these chunks, even if the game has since turned to a mock hash.
+        let plan = Plan { allows_mock_hash: true, ..Plan::list(chunks) };
+        self.run(world, plan, |tiles| {
             planets.extend(tiles.planets);
             Ok(())
         })?;

@@ -1,219 +1,32 @@
-//! Scanning: planning tiles, sharing them among kernels, and confirming what the kernels find. `explore` is the main
-//! job, which scans where players can spawn and then ranks the homes there.
+//! Scanning: planning tiles, sharing them among kernels, and confirming what the kernels find.
+//!
+//! Every decision is in the modules that also build for WebAssembly. A [`Plan`] lists the squares in order, the
+//! [`scheduler`] hands them to workers, and [`ranking_times`] says when to rank. `threads` drives the scheduler with
+//! native threads, and the explorer drives it with Web Workers.
+//!
+//! `explore` is the main job, which scans where players can spawn and then ranks the homes there.
 
-mod explore;
-mod homes;
 mod plan;
-mod queue;
-mod run;
+pub mod ranking_times;
+pub mod scheduler;
 mod shard;
+mod start;
 mod stop;
-mod worker;
 
-pub use explore::{Exploration, Explore};
 pub use plan::Plan;
 pub use shard::Shard;
+pub use start::Start;
 pub use stop::StopSignal;
 
-use crate::{
-    game::world::World,
-    geometry::Region,
-    kernel::{Devices, Identity, KernelChoice, KernelSet, Selector},
-    report::{Error, Monitor},
-    store::map::{Map, ScannedTiles},
+#[cfg(not(target_family = "wasm"))]
+mod explore;
+#[cfg(not(target_family = "wasm"))]
+mod homes;
+#[cfg(not(target_family = "wasm"))]
+mod threads;
+
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    explore::{Exploration, Explore},
+    threads::{Scanner, Summary},
 };
-use run::Run;
-use std::{num::NonZeroUsize, time::Duration};
-
-/// Hashes a world's cells on this machine's GPUs and CPU. It keeps its kernels warm between scans.
-///
-/// A scan starts at once on the CPU, and each GPU joins it when its shaders are ready.
-#[derive(Default)]
-pub struct Scanner {
-    choice: KernelChoice,
-    devices: Devices,
-    threads: Option<NonZeroUsize>,
-    pub(crate) monitor: Monitor,
-    kernel_set: Option<KernelSet>,
-}
-
-/// What one scan did.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The cells hashed. Cells that the map already had are not hashed again.
-    pub cells: u64,
-    /// The planets found on them.
-    pub planets: u64,
-    /// The time spent hashing, confirming and storing.
-    pub time: Duration,
-    /// Whether the scan was cancelled, or ran out of time, before the end of its plan.
-    pub stopped_early: bool,
-    /// The kernels that did the work, with one entry for each of their threads.
-    pub(crate) kernels: Vec<Identity>,
-}
-
-impl Scanner {
-    /// A scanner that uses every real GPU, and every core.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Uses these kernels.
-    pub fn kernels(self, choice: KernelChoice) -> Self {
-        Self { choice, kernel_set: None, ..self }
-    }
-
-    /// Uses only the GPUs with these numbers, which count from 0 in the order that `dfmap bench` lists them.
-    /// An empty list is all of them. A scan fails if there is no GPU with one of the numbers.
-    pub fn devices(self, numbers: impl IntoIterator<Item = usize>) -> Self {
-        let devices = Devices { numbers: numbers.into_iter().collect(), ..self.devices };
-        Self { devices, kernel_set: None, ..self }
-    }
-
-    /// Hashes on this many CPU threads.
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads: Some(threads), kernel_set: None, ..self }
-    }
-
-    /// Reports progress and dropped kernels to `monitor`, and stops when it says so.
-    pub fn monitor(self, monitor: Monitor) -> Self {
-        Self { monitor, ..self }
-    }
-
-    /// Adds `region` to `map`, rounded out to whole chunks, from its middle outwards.
-    pub fn scan(&mut self, map: &mut Map, region: impl Into<Region>) -> Result<Summary, Error> {
-        let region = region.into();
-        let world = map.world().clone();
-        world.check_real_hash()?;
-        let coverage = map.coverage()?;
-        map.write(|writer| writer.add_region(region))?;
-        self.run(&world, Plan::region(region, &coverage, Shard::ALL), |tiles| map.store(&tiles))
-    }
-
-    /// A scanner with exactly these kernels.
-    #[doc(hidden)]
-    pub fn with_kernel_set(kernel_set: KernelSet) -> Self {
-        Self { kernel_set: Some(kernel_set), ..Self::default() }
-    }
-
-    /// A scanner that takes its GPUs from `devices`.
-    #[doc(hidden)]
-    pub fn with_devices(devices: Devices) -> Self {
-        Self { devices, ..Self::default() }
-    }
-
-    /// Chooses kernels for a job of this many cells, unless it has some that suit it.
-    pub(crate) fn prepare(&mut self, world: &World, cells: u64) -> Result<&mut KernelSet, Error> {
-        let selector = Selector {
-            choice: &self.choice,
-            devices: &self.devices,
-            threads: self.threads,
-            hash: world.hash(),
-            cells,
-            monitor: &self.monitor,
-        };
-        let kernel_set = match self.kernel_set.take().filter(|kernel_set| selector.can_reuse(kernel_set)) {
-            Some(kernel_set) => kernel_set,
-            None => {
-                let _task = self.monitor.task("Trying the kernels", "kernel", None);
-                selector.select()?
-            }
-        };
-        Ok(self.kernel_set.insert(kernel_set))
-    }
-
-    /// Gives `report` the rate at which a job of this many cells should go, from a brief trial. While a GPU
-    /// is starting this returns first, so that the job need not wait.
-    #[doc(hidden)]
-    pub fn estimate_rate(
-        &mut self,
-        world: &World,
-        cells: u64,
-        report: impl FnOnce(f64) + Send + 'static,
-    ) -> Result<(), Error> {
-        self.prepare(world, cells)?.estimate_rate(world.hash(), Box::new(report));
-        Ok(())
-    }
-
-    /// Hashes what `plan` lists, and hands it to `sink` once it has been checked.
-    pub(crate) fn run(
-        &mut self,
-        world: &World,
-        plan: Plan,
-        mut sink: impl FnMut(ScannedTiles) -> Result<(), Error>,
-    ) -> Result<Summary, Error> {
-        if plan.cells == 0 {
-            return Ok(Summary::default());
-        }
-        let monitor = self.monitor.clone();
-        let task = plan.reports_progress.then(|| monitor.task("Scanning", "cell", Some(plan.cells)));
-        let kernel_set = match self.prepare(world, plan.cells) {
-            Err(Error::Interrupted) => return Ok(Summary { stopped_early: true, ..Summary::default() }),
-            prepared => prepared?,
-        };
-        Run::new(&plan, &monitor, task, &mut sink).hash(world, plan, kernel_set)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::geometry::{CHUNK, Coord, Coverage, Square};
-    use std::{
-        iter,
-        sync::{
-            Arc,
-            atomic::{AtomicBool, Ordering},
-        },
-        thread,
-    };
-
-    fn run(plan: Plan, monitor: Monitor) -> Summary {
-        let mut scanner = Scanner::new().kernels("portable".parse().unwrap()).monitor(monitor);
-        scanner.run(&World::preset("arena").unwrap(), plan, |_| Ok(())).unwrap()
-    }
-
-    /// Looks at every chunk of a vast region, and wants none.
-    fn endless_search(coverage: &Coverage) -> Plan<'_> {
-        let key = |square: Square| (square.side > CHUNK).then_some(square.side);
-        Plan::ordered(Region::disc(Coord::ORIGIN, 1 << 30), coverage, CHUNK, key)
-    }
-
-    #[test]
-    fn a_search_that_finds_nothing_keeps_to_its_time() {
-        let nothing = Coverage::default();
-        let plan = Plan { time_limit: Some(Duration::from_millis(20)), ..endless_search(&nothing) };
-        let summary = run(plan, Monitor::new());
-        assert!(summary.stopped_early && summary.cells == 0);
-    }
-
-    #[test]
-    fn a_search_that_finds_nothing_reports_progress_and_can_be_cancelled() {
-        let flag = Arc::new(AtomicBool::new(false));
-        // A count of planets shows that the scan itself is running.
-        let monitor = Monitor::new().cancel_on(flag.clone()).on_progress(move |progress| {
-            flag.fetch_or(progress.planets.is_some(), Ordering::Relaxed);
-        });
-        assert!(run(endless_search(&Coverage::default()), monitor).stopped_early);
-    }
-
-    #[test]
-    fn a_slow_plan_is_not_asked_for_a_whole_batch_after_its_time() {
-        let mut given = 0;
-        let squares = iter::repeat_with(|| {
-            thread::sleep(Duration::from_millis(30));
-            given += 1;
-            Square::chunk(Coord::new(16 * given, 0))
-        });
-        let plan = Plan { time_limit: Some(Duration::from_millis(200)), ..Plan::new(squares, u64::MAX) };
-        assert!(run(plan, Monitor::new()).stopped_early);
-        assert!(given <= 8, "{given}");
-    }
-
-    #[test]
-    fn a_plan_that_is_done_did_not_stop_early() {
-        let summary = run(Plan::list(vec![Square::around(Coord::ORIGIN, 64)]), Monitor::new());
-        assert!(!summary.stopped_early && summary.cells == 4096);
-    }
-}

@@ -2,32 +2,47 @@
 
 use super::{Shard, StopSignal};
 use crate::{
-    game::world::SpaceArea,
+    game::{
+        spawn::TileOrder,
+        world::{SpaceArea, World},
+    },
     geometry::{Coord, Coverage, Overlap, Region, Square, best_first},
 };
-use std::time::Duration;
+use std::{borrow::Borrow, time::Duration};
 
-/// Large enough that a hash's work for each column is 0.2% of the whole, and small enough to follow
-/// a circle.
+/// The cells of a column share some of the work of hashing. A tile of this side is tall enough to make that shared
+/// work only 0.2% of the whole, and is still small enough to follow the edge of a disc.
 const TILE_SIDE: u32 = 512;
+/// Exploring uses smaller tiles, so that the scanned patch is round from the first seconds. Shards are made of tiles
+/// of this size too.
+const SMALL_TILE_SIDE: u32 = Shard::SIDE;
 
-/// Disjoint squares, produced as they are needed, so that a plan's size does not matter.
+/// The squares that a scan is to hash, in order. They do not overlap. They are produced as they are needed, so a plan
+/// for a vast area takes no more memory than a plan for a small one.
 pub struct Plan<'a> {
     pub squares: Box<dyn Iterator<Item = Square> + Send + 'a>,
-    /// About how many cells they hold, or how many of them someone waits for. The kernels aim to finish that
-    /// many together. If this is zero, nothing is scanned.
+    /// About how many cells the squares hold, or how many cells someone is waiting for. The scheduler shares out this
+    /// many cells so that the workers finish them together. If this is zero, nothing is scanned.
     pub cells: u64,
+    /// The driver raises `stop` after this long.
     pub time_limit: Option<Duration>,
-    /// The longest that a batch should take, where someone waits for each square.
+    /// The longest that a batch should take. Set this if someone is waiting for each square.
     pub latency: Duration,
     /// False for a plan that has no end to make progress towards.
     pub reports_progress: bool,
-    /// Raised when the scan stops. A search for the next square that can be slow must watch it.
+    /// Raised when the scan stops. If the search for the next square can be slow, the search must watch this signal.
     pub stop: StopSignal,
+    /// A game with a mock hash has other planets than dfmap finds, so its scans are refused. A plan that only checks
+    /// or ranks a map that is already stored sets this, and is allowed.
+    pub allows_mock_hash: bool,
 }
 
+/// What a map already has. A plan can borrow this coverage, or share it through an `Arc`.
+pub trait Scanned<'a>: Borrow<Coverage> + Clone + Send + 'a {}
+impl<'a, T: Borrow<Coverage> + Clone + Send + 'a> Scanned<'a> for T {}
+
 impl<'a> Plan<'a> {
-    /// A scan can stop only between two of `squares`. If one can be slow to find, use [`Self::ordered`].
+    /// A scan can stop only between two of `squares`. If a square can be slow to find, use [`Self::ordered`].
     pub fn new(squares: impl Iterator<Item = Square> + Send + 'a, cells: u64) -> Self {
         let mut squares = squares.fuse().peekable();
         // An estimate of zero may be a rounding error.
@@ -39,6 +54,7 @@ impl<'a> Plan<'a> {
             latency: Duration::MAX,
             reports_progress: true,
             stop: StopSignal::default(),
+            allows_mock_hash: false,
         }
     }
 
@@ -51,11 +67,44 @@ impl<'a> Plan<'a> {
     /// [`best_first`]. However long the search for a tile takes, it ends as soon as the scan stops.
     pub fn ordered<K: Ord + Send + 'a>(
         region: Region,
-        coverage: &'a Coverage,
+        coverage: impl Scanned<'a>,
         side: u32,
         key: impl FnMut(Square) -> Option<K> + Send + 'a,
     ) -> Self {
-        Self::search(region, coverage, side, key, Shard::ALL.missing_cells(region, coverage))
+        let cells = Shard::ALL.missing_cells(region, coverage.borrow());
+        Self::search(region, coverage, side, key, cells)
+    }
+
+    /// What `coverage` lacks of a shard's part of `world`, spreading from the spawn area in `order`.
+    pub fn spawn_area(
+        world: &World,
+        coverage: impl Scanned<'a>,
+        mut order: TileOrder<'a>,
+        shard: Shard,
+    ) -> Self {
+        let cells = shard.missing_cells(world.region(), coverage.borrow());
+        let place = move |square| shard.touches(square).then(|| order.place(square));
+        Self::search(world.region(), coverage, SMALL_TILE_SIDE, place, cells)
+    }
+
+    /// What `coverage` lacks of a shard's part of `region`, from the middle outwards. Tiles that lie wholly outside
+    /// `world` are left out.
+    pub fn region_in_world(world: &World, region: Region, coverage: impl Scanned<'a>, shard: Shard) -> Self {
+        let middle = region.bounds().center();
+        let inside = world.region();
+        let distance = move |square: Square| {
+            let is_needed = shard.touches(square) && inside.overlap(square.rect()) != Overlap::None;
+            is_needed.then(|| square.rect().nearest(middle).distance_squared(middle))
+        };
+        let missing_cells = |region| shard.missing_cells(region, coverage.borrow());
+        let cells = missing_cells(region).min(missing_cells(inside));
+        Self::search(region, coverage, SMALL_TILE_SIDE, distance, cells)
+    }
+
+    /// Leaves out each chunk that has no cell in `region`.
+    pub fn clipped_to(self, region: Region) -> Self {
+        let clip = move |square| Coverage::default().gaps(region, [square]).collect::<Vec<_>>();
+        Self { squares: Box::new(self.squares.flat_map(clip)), ..self }
     }
 
     /// What `coverage` lacks of a shard's part of `region`, from the middle outwards.
@@ -69,7 +118,7 @@ impl<'a> Plan<'a> {
         Self::search(region, coverage, Shard::SIDE, key, shard.missing_cells(region, coverage))
     }
 
-    /// Leaves out each chunk that has no cell in `area`. `region` and `coverage` are those that the plan is for.
+    /// Leaves out each chunk that has no cell in `area`. `region` and `coverage` must be the ones that made the plan.
     pub fn only_in(self, mut area: SpaceArea<'a>, region: Region, coverage: &Coverage) -> Self {
         const SAMPLES_ACROSS: i64 = 100;
         let bounds = region.bounds();
@@ -89,19 +138,21 @@ impl<'a> Plan<'a> {
 
     fn search<K: Ord + Send + 'a>(
         region: Region,
-        coverage: &'a Coverage,
+        coverage: impl Scanned<'a>,
         side: u32,
         mut key: impl FnMut(Square) -> Option<K> + Send + 'a,
         cells: u64,
     ) -> Self {
         let stop = StopSignal::default();
         let watched = stop.clone();
+        let skipped = coverage.clone();
         let tiles = best_first(side, move |square| {
-            let is_wanted =
-                region.overlap(square.rect()) != Overlap::None && coverage.overlap(square) != Overlap::Whole;
+            let is_wanted = region.overlap(square.rect()) != Overlap::None
+                && skipped.borrow().overlap(square) != Overlap::Whole;
             if is_wanted && !watched.is_raised() { key(square) } else { None }
         });
-        Self { stop, ..Self::new(tiles.flat_map(move |tile| coverage.gaps(region, [tile])), cells) }
+        let gaps = move |tile| coverage.borrow().gaps(region, [tile]).collect::<Vec<_>>();
+        Self { stop, ..Self::new(tiles.flat_map(gaps), cells) }
     }
 }
 

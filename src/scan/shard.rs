@@ -1,4 +1,4 @@
-//! Dividing the plane among machines that never talk to each other.
+//! Dividing a scan among machines that never talk to each other.
 
 use crate::geometry::{Coverage, Overlap, Region, Square};
 use std::str::FromStr;
@@ -6,7 +6,8 @@ use std::str::FromStr;
 /// In a region wider than this, a shard's cells are estimated, since counting them would be slow.
 const MAX_COUNTED_WIDTH: u64 = 1 << 20;
 
-/// Some of the `count` shares into which the plane's aligned tiles of [`Shard::SIDE`] are divided.
+/// One machine's part of a scan. The plane is cut into tiles of side [`Shard::SIDE`], which are dealt into `count`
+/// shares. A shard is the shares from `first` to `last`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     first: u32,
@@ -18,7 +19,7 @@ impl Shard {
     pub const ALL: Self = Self { first: 0, last: 0, count: 1 };
     pub const SIDE: u32 = 256;
 
-    /// Shares `first` to `last`, both included, if `count` has them.
+    /// Shares `first` to `last`, both included. Returns `None` unless they are all below `count`.
     pub fn new(first: u32, last: u32, count: u32) -> Option<Self> {
         (first <= last && last < count).then_some(Self { first, last, count })
     }
@@ -28,17 +29,18 @@ impl Shard {
         self.tiles_by_row(square).any(|tiles| tiles > 0)
     }
 
-    /// About how many cells of its part of `region` are not in `coverage`.
+    /// About how many cells of this shard's part of `region` are not in `coverage`.
     pub fn missing_cells(self, region: Region, coverage: &Coverage) -> u64 {
         if self.is_everything() {
             return region.cells().saturating_sub(coverage.cells_in(region));
         }
-        // A map may hold other shares too, and those are no part of this one's work.
+        // A map may hold other shares too, and their cells are not part of this shard's work.
         let covered = coverage.squares().map(|square| self.cells_in(region, square));
         self.cells(region).saturating_sub(covered.fold(0, u64::saturating_add))
     }
 
-    /// The size of its part of `region`: exact up to [`MAX_COUNTED_WIDTH`], and never zero beyond.
+    /// The number of cells in this shard's part of `region`. For a region wider than [`MAX_COUNTED_WIDTH`] the number is
+    /// an estimate, which is never zero.
     pub fn cells(self, region: Region) -> u64 {
         let bounds = region.bounds();
         if self.is_everything() || bounds.width().max(bounds.height()) > MAX_COUNTED_WIDTH {
@@ -66,7 +68,7 @@ impl Shard {
         }
     }
 
-    /// For each row of tiles that `square` touches, how many of them are in these shares.
+    /// For each row of tiles that `square` touches, the number of those tiles that are in these shares.
     fn tiles_by_row(self, square: Square) -> impl Iterator<Item = u64> {
         let column = tile_index(square.corner.x);
         let first_row = tile_index(square.corner.y);
@@ -77,7 +79,7 @@ impl Shard {
         })
     }
 
-    /// How many of the first `turns` tiles go to these shares, if they go round from share 0.
+    /// How many of the first `turns` tiles go to these shares, if tiles are dealt in turn starting from share 0.
     fn turns_among_first(self, turns: u64) -> u64 {
         let count = u64::from(self.count);
         let in_last_round = (turns % count).saturating_sub(self.first.into()).min(self.shares());
@@ -86,8 +88,8 @@ impl Shard {
 
     /// The share that a tile belongs to. Machines and versions must agree on this, so it never changes.
     ///
-    /// Along a row, tiles go to each share in turn, which is exactly even. Rows start at multiples
-    /// of the golden ratio, which spreads their remainders evenly too.
+    /// Along a row, tiles go to each share in turn, which is exactly even. Each row starts at a share that is set
+    /// by a multiple of the golden ratio, which also spreads evenly the tiles left over at the ends of rows.
     fn share_at(self, column: u64, row: u64) -> u64 {
         let count = u64::from(self.count);
         let start = ((row * 0x9e37_79b9 % (1 << 32)) * count) >> 32;
@@ -102,7 +104,7 @@ impl Shard {
         self.shares() == u64::from(self.count)
     }
 
-    /// For a file's name.
+    /// This shard's name, in a form that suits a file name.
     pub fn label(self) -> String {
         let Self { first, last, count } = self;
         if first == last {

@@ -1,12 +1,9 @@
-//! Whether a scan should stop, for everything that takes part in it to ask.
+//! The signal that tells every part of a scan to stop.
 
 use crate::report::Monitor;
-use std::{
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::{Duration, Instant},
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicBool, Ordering},
 };
 
 /// Raised when a scan is cancelled, runs out of time or fails. Clones share one signal.
@@ -16,37 +13,25 @@ pub struct StopSignal(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     is_raised: AtomicBool,
-    /// Unknown until the scan starts, which is after its plan is made.
-    conditions: OnceLock<Conditions>,
-}
-
-struct Conditions {
-    monitor: Monitor,
-    deadline: Option<Instant>,
+    /// The monitor is not known until the scan starts, which is after its plan is made.
+    monitor: OnceLock<Monitor>,
 }
 
 impl StopSignal {
-    /// From now on, the signal rises when `monitor` cancels or `time_limit` has passed.
-    pub(super) fn start(&self, monitor: Monitor, time_limit: Option<Duration>) {
-        let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        _ = self.0.conditions.set(Conditions { monitor, deadline });
+    /// From now on, the signal rises when `monitor` cancels.
+    pub fn follow(&self, monitor: Monitor) {
+        _ = self.0.monitor.set(monitor);
     }
 
-    pub(super) fn raise(&self) {
+    pub fn raise(&self) {
         self.0.is_raised.store(true, Ordering::Relaxed);
     }
 
-    /// Once true, it stays true. It is cheap enough to ask at every step of a search.
+    /// Once this is true, it stays true. It is cheap enough to ask at every step of a search.
     pub fn is_raised(&self) -> bool {
-        if self.0.conditions.get().is_some_and(Conditions::are_met) {
+        if self.0.monitor.get().is_some_and(Monitor::is_cancelled) {
             self.raise();
         }
         self.0.is_raised.load(Ordering::Relaxed)
-    }
-}
-
-impl Conditions {
-    fn are_met(&self) -> bool {
-        self.monitor.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     game::world::World,
     geometry::{Coord, Coverage, Overlap, Square},
-    report::{Error, Monitor, ServeError},
+    report::{Error, Monitor, ServeError, Warning},
     store::map::{CoverageSource, Map, ScannedTiles},
 };
 use std::{
@@ -50,7 +50,9 @@ impl ServedMap {
         let (map, is_writable) = match Map::edit(path, &world) {
             Ok(map) => (map, true),
             Err(error) if path.exists() => {
-                monitor.warn(format!("the map is used, but nothing is added to it. {error}"));
+                monitor.warn(Warning::Server {
+                    message: format!("the map is used, but nothing is added to it. {error}"),
+                });
                 (Map::open(path)?, false)
             }
             Err(error) => return Err(error),
@@ -94,7 +96,8 @@ impl ServedMap {
     fn stop_using(&self, error: &Error) {
         self.is_writable.store(false, Ordering::Relaxed);
         if self.is_readable.swap(false, Ordering::Relaxed) {
-            self.monitor.warn(format!("mining goes on without the map. {error}"));
+            self.monitor
+                .warn(Warning::Server { message: format!("mining goes on without the map. {error}") });
         }
     }
 
@@ -116,7 +119,9 @@ impl ServedMap {
             }
             Err(error) => {
                 self.is_writable.store(false, Ordering::Relaxed);
-                self.monitor.warn(format!("mining goes on, but nothing more is added to the map. {error}"));
+                self.monitor.warn(Warning::Server {
+                    message: format!("mining goes on, but nothing more is added to the map. {error}"),
+                });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Giving each warning about a request only once, since a client may repeat its request without end.
 
 use super::lock;
-use crate::report::Monitor;
+use crate::report::{Monitor, Warning};
 use std::{collections::HashSet, sync::Mutex};
 
 /// The most different warnings that are given. More would only flood the terminal.
@@ -20,7 +20,7 @@ impl WarnOnce {
     pub fn warn(&self, message: String) {
         let mut given = lock(&self.given);
         if given.len() < MAX_WARNINGS && given.insert(message.clone()) {
-            self.monitor.warn(message);
+            self.monitor.warn(Warning::Server { message });
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::{
         config::{Settings, similar_preset},
         world::{Address, GameUrl, World},
     },
-    report::{ConfigProblem, Error, Monitor, SourceError},
+    report::{ConfigProblem, Error, Monitor, SourceError, Warning},
     store::map::{Map, is_map},
 };
 use std::{fs::File, io, path::Path, sync::Arc};
@@ -186,7 +186,7 @@ impl WorldReader {
         }
         drop(map);
         if let Err(error) = Map::edit(path, &live) {
-            self.monitor.warn(format!("what the chain says is used, but could not be saved: {error}"));
+            self.monitor.warn(Warning::ChainNotSaved { cause: error.to_string() });
         }
         Ok((Map::open(path)?, live.settings()))
     }

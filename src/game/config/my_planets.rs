@@ -9,7 +9,7 @@ use super::{
 use crate::{
     game::world::{Energy, Planet, Silver, Stats, World},
     geometry::Coord,
-    report::{ConfigProblem, ConsoleFile, Error, Monitor},
+    report::{ConfigProblem, ConsoleFile, Error, Monitor, Warning},
     text::{counted, excerpt, grouped},
 };
 use serde_json::Value;
@@ -100,8 +100,7 @@ impl MyPlanets {
             return Err(format!("it lists no planet that a plan can use: each is {causes}").into());
         }
         if left_out > 0 {
-            let planets = counted(left_out, "planet");
-            monitor.warn(format!("the plan leaves out {planets} of the player's: {causes}"));
+            monitor.warn(Warning::EmpirePlanetsLeftOut { count: left_out, causes });
         }
         Ok(mine)
     }

@@ -12,8 +12,7 @@ use crate::{
         world::{Planet, Terrain, World},
     },
     geometry::{Coord, Coverage},
-    report::{Error, ImportError, Monitor},
-    text::grouped,
+    report::{Error, ImportError, Monitor, Warning},
 };
 use rayon::prelude::*;
 use std::{mem, path::Path};
@@ -102,7 +101,11 @@ impl<'a> Check<'a> {
             if estimate.chance < REFUSED_CHANCE {
                 return Err(self.other_universe(None, difference));
             }
-            self.monitor.warn(format!("{}: {difference}", self.path.display()));
+            self.monitor.warn(Warning::DoubtfulRarity {
+                file: self.path.into(),
+                estimated: estimate.rarity,
+                expected: self.world.params.planet_rarity,
+            });
             findings.incomplete = area.clone();
         }
         Ok(findings)
@@ -111,12 +114,7 @@ impl<'a> Check<'a> {
     /// Tells the user that the file's `incomplete` area does not count as scanned.
     pub fn warn_if_incomplete(&self, incomplete: &Coverage) {
         if incomplete.cells() > 0 {
-            self.monitor.warn(format!(
-                "{} lists too few planets on {} cells, as when a plugin exports only the large planets. The listed \
-                 planets are kept, but those cells do not count as scanned until a scan has hashed them",
-                self.path.display(),
-                grouped(incomplete.cells())
-            ));
+            self.monitor.warn(Warning::IncompleteFile { file: self.path.into(), cells: incomplete.cells() });
         }
     }
 

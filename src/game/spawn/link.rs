@@ -88,6 +88,10 @@ pub fn land(
     scanner: &mut dyn ChunkScanner,
     monitor: &Monitor,
 ) -> Result<Landing, Error> {
+    if source.is_none() {
+        // With no stored map, the answer would rest wholly on new hashing.
+        world.check_real_hash()?;
+    }
     let center = link.center;
     match world.rules.spawn_method() {
         SpawnMethod::Manual => return Err(SpawnError::ChosenByHand.into()),

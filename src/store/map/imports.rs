@@ -11,7 +11,7 @@ use crate::{
         world::Levels,
     },
     geometry::Coverage,
-    report::{Error, Monitor},
+    report::{Error, Monitor, Warning},
 };
 use rusqlite::OptionalExtension;
 
@@ -20,12 +20,7 @@ impl Map {
     /// out.
     pub(crate) fn warn_of_planets_beyond_rim(&self, monitor: &Monitor) -> Result<(), Error> {
         if let Some(needed) = grown_radius(&self.world, self.least_radius(monitor)?) {
-            monitor.warn(format!(
-                "the map has planets beyond the world's radius of {}, and they are left out. The game mines that \
-                 far only in a radius of at least {needed}. If the world has grown, set WORLD_RADIUS={needed}, or \
-                 better, the radius that the game has today",
-                self.world.radius()
-            ));
+            monitor.warn(Warning::PlanetsBeyondRim { radius: self.world.radius(), needed });
         }
         Ok(())
     }

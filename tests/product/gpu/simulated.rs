@@ -218,9 +218,8 @@ impl Kernel for SimulatedKernel {
         BATCH_TIME
     }
 
-    fn now(&self) -> Instant {
-        let history = self.gpu.history();
-        history.epoch + history.now
+    fn now(&self) -> Duration {
+        self.gpu.history().now
     }
 
     fn submit(&mut self, batch: &Batch) -> Result<(), Fault> {
