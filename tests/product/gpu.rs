@@ -1,5 +1,6 @@
 //! How dfmap drives a GPU: sizing batches, tuning, starting devices and choosing among them.
 
+mod checking;
 mod choosing;
 mod simulated;
 mod starting;
