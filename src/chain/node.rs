@@ -1,33 +1,33 @@
-//! JSON-RPC calls to an Ethereum node, tried again when they fail in a way that may pass.
+//! JSON-RPC calls to an Ethereum node. A call that fails for a temporary reason is tried again.
 
 use super::{CANCEL_INTERVAL, node_url::NodeUrl, reply::Reply, transport::Transport};
 use crate::{
     report::{Error, Monitor, NodeError},
     text::span,
 };
-use backon::{BackoffBuilder, ExponentialBuilder};
 use serde_json::{Value, json};
 use std::{
     cell::Cell,
     io::ErrorKind,
-    thread,
+    iter, thread,
     time::{Duration, Instant},
 };
 
 const RETRIES: usize = 5;
-/// The longest pause for a rate limit, where the node does not say how long to wait.
+/// The longest pause for a rate limit, when the node does not say how long to wait.
 const MAX_GUESSED_PAUSE: Duration = Duration::from_secs(8);
-/// The first pause for a rate limit is announced, and so is every one of at least this length.
+/// The user is warned of the first pause for a rate limit, and of every later pause that is at least this
+/// long.
 const ANNOUNCED_PAUSE: Duration = Duration::from_secs(5);
 
 /// How long to wait for a node.
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
-    /// For one reply.
+    /// The longest wait for one reply.
     pub timeout: Duration,
-    /// Before the second attempt. Each later pause is twice as long.
+    /// The pause before the second attempt. Each later pause is twice as long as the pause before it.
     pub first_pause: Duration,
-    /// For a rate limit to end, over all the attempts at one call.
+    /// The longest total wait for a rate limit to end, over all the attempts at one call.
     pub rate_limit_wait: Duration,
 }
 
@@ -50,10 +50,11 @@ pub struct Node {
 }
 
 struct Request {
-    /// The method or the contract's function, for errors.
+    /// The name of the method or of the contract's function, for error messages.
     name: &'static str,
     body: String,
-    /// Whether `0x` is a result. From a contract that has code it is none.
+    /// Whether `0x` is a valid result. A getter always returns something, so for a getter `0x` means that the
+    /// node failed.
     may_be_empty: bool,
 }
 
@@ -75,7 +76,7 @@ impl Node {
         })
     }
 
-    /// Reports progress and rate limits to `monitor`, and stops when it says so.
+    /// Reports progress and rate limits to `monitor`, and stops when `monitor` is cancelled.
     pub fn monitored_by(self, monitor: Monitor) -> Self {
         Self { monitor, ..self }
     }
@@ -111,9 +112,9 @@ impl Node {
     }
 
     fn send(&self, request: &Request) -> Result<Option<String>, Error> {
-        let backoff = ExponentialBuilder::new().with_min_delay(self.timing.first_pause);
-        let mut retry_pauses = backoff.with_max_times(RETRIES).build();
-        let mut guessed_pauses = backoff.with_max_delay(MAX_GUESSED_PAUSE).without_max_times().build();
+        let doubling = iter::successors(Some(self.timing.first_pause), |pause| pause.checked_mul(2));
+        let mut retry_pauses = doubling.clone().take(RETRIES);
+        let mut guessed_pauses = doubling.take_while(|&pause| pause < MAX_GUESSED_PAUSE);
         let mut rate_limit_wait = self.timing.rate_limit_wait;
         loop {
             let pause = match self.attempt(request) {
@@ -192,7 +193,7 @@ impl Node {
         self.sleep(self.timing.first_pause)
     }
 
-    /// Fails as soon as the monitor cancels.
+    /// Sleeps for `pause`, but fails as soon as the monitor is cancelled.
     fn sleep(&self, pause: Duration) -> Result<(), Error> {
         let started = Instant::now();
         while let Some(left) = pause.checked_sub(started.elapsed()) {
