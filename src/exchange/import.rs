@@ -153,7 +153,7 @@ impl Import {
         // An existing map keeps its own radii and rules of play until the import has succeeded.
         let own = if is_map(&self.map) { Map::open(&self.map)?.world().clone() } else { world.clone() };
         // Shards are merged on network file systems, on which a write-ahead log is unsafe.
-        Map::edit_on_trial(&self.map, &own, Journal::Rollback)
+        Map::edit_provisionally(&self.map, &own, Journal::Rollback)
     }
 
     fn merge_all(&self, map: &mut Map, world: &World) -> Result<Imported, Error> {

@@ -1,5 +1,5 @@
-//! The world in which each request is mined: the served one or, where that is allowed, the served one under
-//! the request's key and rarity.
+//! Choosing the world in which a request is mined. That is the served world or, where other keys are allowed,
+//! a copy of the served world with the request's key and rarity.
 
 use super::{
     game::{Game, NamedBy},
@@ -17,14 +17,14 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-/// How many other universes are kept ready.
+/// The most worlds with other keys or rarities that are cached.
 const MAX_REMEMBERED: usize = 16;
 
 pub struct Worlds {
     game: Game,
     served: Arc<World>,
     warnings: WarnOnce,
-    /// The oldest first.
+    /// The cached worlds. The oldest comes first.
     others: Mutex<VecDeque<Arc<World>>>,
 }
 
@@ -68,7 +68,8 @@ impl Worlds {
 
 /// `world` with another key and rarity.
 fn in_universe(world: &World, universe: Universe) -> Result<World, Error> {
-    // The radius is fixed first, since one worked out from any rarity could be out of range.
+    // The radius is fixed first. Otherwise it would be worked out from the new rarity, and could be out of
+    // range.
     let derived = world
         .with("WORLD_RADIUS", &world.radius().to_string())?
         .with("PLANETHASH_KEY", &universe.key.to_string())?
@@ -80,7 +81,8 @@ fn in_universe(world: &World, universe: Universe) -> Result<World, Error> {
     Ok(derived)
 }
 
-/// Why a map of `mapped` does not hold the planets that a server of `game` would mine, if so.
+/// If a map of the world `mapped` holds different planets from those that a server of `game` would mine, says
+/// why.
 ///
 /// Comparing the key and the rarity is not enough: Arena shares both with round 5.
 pub fn mismatch(game: &Game, mapped: &World) -> Option<String> {
@@ -92,7 +94,8 @@ pub fn mismatch(game: &Game, mapped: &World) -> Option<String> {
     if universe != Universe::of(served) && !game.answers_other_keys() {
         return Some(format!("it has {universe}, and the served world has {}", Universe::of(served)));
     }
-    // With one hash and one rarity, only the existence test can change the chance of a planet.
+    // The hash and the rarity are now the same. So the chance of a planet can differ only through Arena's
+    // extra test of whether a planet exists.
     match in_universe(served, universe) {
         Ok(served) if served.planet_chance() == mapped.planet_chance() => None,
         Ok(_) => Some(
@@ -103,7 +106,7 @@ pub fn mismatch(game: &Game, mapped: &World) -> Option<String> {
     }
 }
 
-/// Whether any of `rect` is inside the rim. The game mines only such chunks.
+/// Whether any part of `rect` is inside the world. The game mines only such chunks.
 pub fn touches(world: &World, rect: Rect) -> bool {
     world.region().overlap(rect) != Overlap::None
 }

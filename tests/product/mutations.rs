@@ -62,26 +62,6 @@ fn odd_value() -> impl Strategy<Value = Value> {
     prop::sample::select(list(&values).to_vec())
 }
 
-/// The JSON pointer of every value inside `value`.
-fn pointers(value: &Value, here: &str) -> Vec<String> {
-    let children: Vec<(String, &Value)> = match value {
-        Value::Object(fields) => fields.iter().map(|(key, child)| (key.clone(), child)).collect(),
-        // The ends of a list are enough, and keep long tables from crowding out single keys.
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .step_by(items.len().max(2) - 1)
-            .map(|(index, child)| (index.to_string(), child))
-            .collect(),
-        _ => Vec::new(),
-    };
-    let with_descendants = |(key, child): (String, &Value)| {
-        let pointer = format!("{here}/{key}");
-        [pointers(child, &pointer), vec![pointer]].concat()
-    };
-    children.into_iter().flat_map(with_descendants).collect()
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

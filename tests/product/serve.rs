@@ -7,7 +7,7 @@ mod worlds;
 use crate::support::*;
 use client::{Answer, Server, reply, request};
 use serde_json::json;
-use std::{net::Shutdown, thread, time::Duration};
+use std::{io::Write, net::Shutdown, thread};
 
 #[test]
 fn all_three_protocols_give_the_same_answer() {
@@ -75,6 +75,9 @@ fn bad_requests_get_a_reason_that_a_page_can_read() {
         ("POST /mine", request(0, 0, 16384, 1, 1).to_string(), 422, "planets"),
         ("POST /mine", " ".repeat(20_000), 413, "longer than"),
         ("POST /", json!({"method": "other"}).to_string(), 400, "stateless_mine"),
+        ("POST /", "{".into(), 400, "-32700"),
+        ("GET /", String::new(), 200, ""),
+        ("GET /other", String::new(), 404, "/mine"),
         ("GET /mine", String::new(), 405, "POST"),
         ("POST /other", String::new(), 404, "/mine"),
     ];
@@ -99,6 +102,22 @@ fn bad_requests_get_a_reason_that_a_page_can_read() {
 }
 
 #[test]
+fn a_body_of_unstated_length_has_the_same_limit() {
+    let server = Server::start(&Sandbox::new(), "--rules official");
+    let status = |length: usize| {
+        let body = format!("{:length$}", request(0, 0, 16, 9, 1).to_string());
+        let chunked = format!("{length:x}\r\n{body}\r\n0\r\n\r\n");
+        server.send("POST /mine", "transfer-encoding: chunked\r\n", &chunked).status
+    };
+    assert_eq!([16 * 1024, 16 * 1024 + 1].map(status), [200, 413]);
+
+    let mut cut_short = server.open("POST /mine", "transfer-encoding: chunked\r\n", "");
+    cut_short.write_all(b"10\r\n{").unwrap();
+    cut_short.shutdown(Shutdown::Write).unwrap();
+    assert_eq!(Answer::read(cut_short).body, json!({"error": "the body is cut short"}));
+}
+
+#[test]
 fn a_half_closed_client_gets_its_reply() {
     let server = Server::start(&Sandbox::new(), "--rules official");
     let asked = request(0, 0, 256, 256, 7001);
@@ -113,7 +132,7 @@ fn huge_requests_are_bounded_hold_no_one_up_and_end_when_their_clients_leave() {
     // No machine could finish these while the test runs.
     let huge =
         |number: i64| server.open("POST /mine", "", &request(number << 14, 0, 16384, 16384, 1).to_string());
-    // This one is quick to mine, and counts for more than is left beside those.
+    // This request is quick to mine, but costs more of the memory budget than the huge requests leave free.
     let crowded = request(0, 0, 256, 1, 1).to_string();
     let crowded_status = || server.send("POST /mine", "", &crowded).status;
 
@@ -125,8 +144,5 @@ fn huge_requests_are_bounded_hold_no_one_up_and_end_when_their_clients_leave() {
     let small = request(0, 0, 64, 256, 7001);
     assert_eq!(server.mine(&small), reply(&small, &vector("dense.json")["planets"]));
     drop(waiting);
-    assert!((0..600).any(|_| {
-        thread::sleep(Duration::from_millis(100));
-        crowded_status() == 200
-    }));
+    wait_until(|| crowded_status() == 200);
 }

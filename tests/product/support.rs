@@ -91,6 +91,26 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
     assert!(is_met, "the condition never came true");
 }
 
+/// The JSON pointer of every value inside `value`, whose own pointer is `here`.
+pub fn pointers(value: &Value, here: &str) -> Vec<String> {
+    let children: Vec<(String, &Value)> = match value {
+        Value::Object(fields) => fields.iter().map(|(key, child)| (key.clone(), child)).collect(),
+        // The ends of a list are enough, and keep long tables from crowding out single keys.
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .step_by(items.len().max(2) - 1)
+            .map(|(index, child)| (index.to_string(), child))
+            .collect(),
+        _ => Vec::new(),
+    };
+    let with_descendants = |(key, child): (String, &Value)| {
+        let pointer = format!("{here}/{key}");
+        [pointers(child, &pointer), vec![pointer]].concat()
+    };
+    children.into_iter().flat_map(with_descendants).collect()
+}
+
 pub fn world_from(config: &Value) -> World {
     let sandbox = Sandbox::new();
     World::from_file(sandbox.write("world.json", config.to_string())).unwrap()

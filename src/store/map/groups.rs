@@ -1,4 +1,4 @@
-//! Places that have several planets of a kind around them.
+//! Finding groups: planets that have several matching planets nearby.
 
 mod point_tree;
 
@@ -11,13 +11,14 @@ use crate::{
 use point_tree::PointTree;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-/// Groups are sought among at most this many matching planets.
+/// The most matching planets that a search for groups can handle.
 const MAX_MATCHES: usize = 1_000_000;
-/// The default radius in a world of a usual density, which has one planet in this many cells or that many.
+/// The default radius in a world of the usual density.
 const USUAL_RADIUS: f64 = 1000.0;
+/// The range of densities that count as usual.
 const USUAL_CELLS_PER_PLANET: (f64, f64) = (10_000.0, 20_000.0);
 
-/// Some matching planets, and a planet of any kind that has them all around it.
+/// Matching planets that are all near `center`, which is a planet of any kind.
 pub struct Group {
     pub center: Coord,
     /// Nearest first.
@@ -38,11 +39,11 @@ impl Group {
     }
 }
 
-/// A place's standing among others: by its number of members, and then by how near they are.
+/// How good a centre is. More members is better, and then a smaller radius is better.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Standing {
     members: u32,
-    /// Zero until the place is among the leaders, because finding the farthest member is the slower part.
+    /// Zero until the centre is among the leaders, because finding the farthest member is slow.
     radius: Reverse<u32>,
     center: Reverse<Coord>,
 }
@@ -65,7 +66,7 @@ impl Matches {
         })
     }
 
-    /// `earlier`, brought up to date or else made exact.
+    /// Counts the members of `earlier` again. If the count is unchanged, also works out the exact radius.
     fn revised(&self, earlier: &Standing) -> Option<Standing> {
         let center = earlier.center.0;
         let mut now = self.best_possible_standing(center)?;
@@ -84,8 +85,8 @@ impl Matches {
     }
 }
 
-/// Up to `limit` planets that each have at least `least` matching ones within `radius`, those with most first.
-/// No planet is a member of two groups, so each is a different place.
+/// Finds up to `limit` groups, each with at least `least` matching planets within `radius` of its centre. The
+/// largest group comes first. No planet is a member of two groups, so the groups are in different places.
 pub fn groups(
     map: &Map,
     filter: Filter,
@@ -111,7 +112,8 @@ pub fn groups(
     let mut groups = Vec::new();
     while let Some(earlier) = waiting.pop().filter(|_| groups.len() < limit) {
         monitor.check()?;
-        // A place that has lost members to a better one waits for its new turn.
+        // If a better group has taken some of this centre's members, the centre goes back into the heap with
+        // its lower standing.
         match matches.revised(&earlier) {
             Some(now) if now == earlier => groups.push(matches.take_group(now.center.0)),
             lower => waiting.extend(lower),

@@ -1,4 +1,4 @@
-//! One writer at a time.
+//! The lock that allows a map only one writer at a time.
 
 use super::header::LOCK_SUFFIX;
 use crate::{
@@ -11,15 +11,16 @@ use std::{
     path::Path,
 };
 
-/// How often the lock file may turn out to have been replaced before this gives up.
+/// How many times to try, if the lock file keeps being replaced just after it is opened.
 const ATTEMPTS: usize = 10;
 
 /// A lock on a file beside the map, which the operating system releases however the process ends.
 ///
-/// It spares two scans from hashing the same area. The map's integrity does not rest on it:
+/// The lock only stops two scans from hashing the same area. The map stays correct without it, because
 /// storing a tile twice changes nothing.
 pub struct WriteLock {
-    /// Declared first, so that the file is removed while it is still locked.
+    /// This field comes first, so that it is dropped first. The file is then removed while it is still
+    /// locked.
     _removal: Option<Unfinished>,
     _file: File,
 }
@@ -39,7 +40,8 @@ impl WriteLock {
             match file.try_lock() {
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => break,
-                // Some network file systems have no such locks. SQLite's own still keep the map whole.
+                // Some network file systems have no such locks. SQLite's own locks still protect the map
+                // there.
                 Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {}
                 Err(TryLockError::Error(error)) => {
                     return refuse(MapProblem::LockFailed { lock_file: path, error });
@@ -47,7 +49,8 @@ impl WriteLock {
             }
             // The last writer may have removed the file after it was opened here.
             if FileId::is_named(&file, &path) {
-                // A file with anything in it is someone else's, and stays.
+                // dfmap's lock files are empty. A file that has contents is someone else's, and is not
+                // removed.
                 let is_empty = file.metadata().is_ok_and(|file| file.len() == 0);
                 return Ok(Self { _removal: is_empty.then(|| Unfinished::new(path)), _file: file });
             }

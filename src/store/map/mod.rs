@@ -50,27 +50,29 @@ pub struct Map {
     path: PathBuf,
     world: World,
     checked: RefCell<Checked>,
-    /// What the imported planets show, in a map that has not saved that.
+    /// What the imported planets show about missing planets and the world's radius. This is used only if the
+    /// map has not saved those findings.
     import_findings: OnceCell<Option<Findings>>,
     // The fields below are dropped in this order, so the file is closed first and unlocked last.
     db: Connection,
     _in_use: InUse,
-    /// The files of a new map that is not yet to be kept.
-    on_trial: Vec<Unfinished>,
+    /// The files of a new map, which are removed again unless [`Self::keep`] is called.
+    provisional_files: Vec<Unfinished>,
     lock: Option<WriteLock>,
 }
 
-/// How a map is kept whole while it is written.
+/// The kind of journal with which SQLite protects a map while it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Journal {
-    /// Others can read meanwhile. A map on a network file system gets a rollback journal instead.
+    /// Other processes can read the map while it is written. A map on a network file system gets a rollback
+    /// journal instead.
     WriteAhead,
     /// Safe on a network file system.
     Rollback,
 }
 
 impl Journal {
-    /// With either, a power cut may lose the last commits but cannot damage the map.
+    /// With either journal, a power cut may lose the last commits, but cannot damage the map.
     fn pragmas(self) -> &'static str {
         match self {
             Self::WriteAhead => "PRAGMA journal_mode = wal; PRAGMA synchronous = NORMAL",
@@ -92,40 +94,43 @@ impl Map {
             world,
             db,
             _in_use: in_use,
-            on_trial: Vec::new(),
+            provisional_files: Vec::new(),
             lock: None,
         })
     }
 
-    /// Opens a map of `world` to add to, and creates it if there is none.
+    /// Opens a map of `world` for writing, and creates the map if it does not exist.
     ///
-    /// A map of another universe is refused. Radii, the spawn rule, stats and taken planets become `world`'s if it
-    /// comes from a newer file or from a contract. Otherwise the stored values stay, but for those changed by [`World::with`].
+    /// A map of another universe is refused. If `world` comes from a newer file or from a contract, the map
+    /// takes its radii, spawn rule, stats and taken planets. Otherwise the map keeps its stored values,
+    /// except for any that were changed with [`World::with`].
     pub fn edit(path: impl AsRef<Path>, world: &World) -> Result<Self, Error> {
         Self::edit_with(path.as_ref(), world, Journal::WriteAhead)
     }
 
     pub(crate) fn edit_with(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
-        let mut map = Self::edit_on_trial(path, world, journal)?;
+        let mut map = Self::edit_provisionally(path, world, journal)?;
         map.keep();
         Ok(map)
     }
 
     /// Like [`Self::edit_with`], but a map that this creates is removed again unless it is kept.
-    pub(crate) fn edit_on_trial(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
+    pub(crate) fn edit_provisionally(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
         let lock = WriteLock::take(path)?;
         let is_new = !fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0);
-        let mut on_trial = Vec::new();
+        let mut provisional_files = Vec::new();
         if is_new {
             open::create(path, world)?;
-            on_trial.extend(["", "-journal"].map(|suffix| Unfinished::new(files::with_suffix(path, suffix))));
+            provisional_files
+                .extend(["", "-journal"].map(|suffix| Unfinished::new(files::with_suffix(path, suffix))));
         }
         let mut map = Self::open(path)?;
-        map.on_trial = on_trial;
+        map.provisional_files = provisional_files;
         let world = map.same_universe(world)?;
         map.start_writing(lock, journal)?;
 
-        // A map that is only opened stays the same, byte for byte.
+        // Nothing is written unless the world has changed, so merely opening a map leaves its bytes as they
+        // were.
         let stored_planets = read::unmined_planets(&map.db).map_err(failure(path))?;
         let is_up_to_date = stored_planets.len() == world.known_planets().len()
             && world.config.values == map.world.config.values
@@ -137,12 +142,12 @@ impl Map {
         Ok(map)
     }
 
-    /// Keeps a map that [`Self::edit_on_trial`] created.
+    /// Keeps a map that [`Self::edit_provisionally`] created.
     pub(crate) fn keep(&mut self) {
-        self.on_trial.drain(..).for_each(Unfinished::keep);
+        self.provisional_files.drain(..).for_each(Unfinished::keep);
     }
 
-    /// Opens a map to write to, and changes nothing in it.
+    /// Opens a map for writing, without refreshing its world.
     #[doc(hidden)]
     pub fn open_to_repair(path: &Path) -> Result<Self, Error> {
         let lock = WriteLock::take(path)?;
@@ -214,7 +219,8 @@ impl Map {
 }
 
 impl Drop for Map {
-    /// Leaves one file at rest. While a reader has it open this fails, and SQLite tidies up later.
+    /// Merges the write-ahead log into the map, so that a closed map is a single file. This fails while a
+    /// reader has the map open, and SQLite then tidies up later.
     fn drop(&mut self) {
         if self.lock.is_some() {
             _ = self.db.busy_timeout(Duration::from_millis(200));

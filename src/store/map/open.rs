@@ -21,13 +21,14 @@ pub fn connect(path: &Path) -> Result<(Connection, InUse), Error> {
     let in_use = InUse::new(path).map_err(Error::file(path))?;
     // A relative name that starts with `file:` would be read as a URI.
     let absolute = std::path::absolute(path).map_err(Error::file(path))?;
-    // SQLite falls back to reading alone. Being able to write lets it recover after a crash.
+    // Write access lets SQLite recover the map after a crash. If the file is read-only, SQLite opens it for
+    // reading instead.
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut db = Connection::open_with_flags(&absolute, flags).map_err(failure(path))?;
     db.busy_timeout(BUSY_TIMEOUT).map_err(failure(path))?;
 
-    // A map that uses a write-ahead log, in a read-only folder, can be read only by ignoring its
-    // journals. That is safe if it has none.
+    // If a map uses a write-ahead log and its folder is read-only, SQLite can read the map only by ignoring
+    // its journals. That is safe if no journal exists.
     let code = number(&db, "user_version").err().and_then(|error| error.sqlite_error_code());
     let is_stuck = matches!(code, Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly));
     if is_stuck && !has_journal(path, "-wal") && !has_journal(path, "-journal") {
@@ -59,8 +60,9 @@ fn check_header(path: &Path) -> Result<(), Error> {
     let problem = match header::read(path) {
         Err(error) => MapProblem::Unreadable(error),
         Ok(Header::NotAMap) => MapProblem::NotAMap,
-        // A map says in its header that it uses a log before it starts one, and until it has removed it.
-        // The log is sought twice because a writer may be starting or ending just now.
+        // A map's header says that it uses a log before the log is created, and until the log is removed. So
+        // this log cannot be the map's own. The log is looked for twice, because a writer may be starting or
+        // ending just now.
         Ok(Header::Rollback) if had_log && has_journal(path, "-wal") => {
             MapProblem::StaleJournal { journal: files::with_suffix(path, "-wal") }
         }
@@ -78,7 +80,8 @@ fn check_version(db: &Connection, path: &Path) -> Result<(), Error> {
     Err(Error::Map { path: path.into(), problem })
 }
 
-/// SQLite notices a missing page, but reads the missing part of a page as zeros.
+/// Fails if the file is cut short. SQLite notices a missing page, but reads the missing part of a page as
+/// zeros.
 fn check_length(db: &Connection, path: &Path) -> Result<(), Error> {
     // The transaction keeps a writer from changing the length meanwhile.
     let _transaction = db.unchecked_transaction().map_err(failure(path))?;
@@ -119,7 +122,7 @@ pub fn save_fingerprint(db: &Connection, world: &World) -> rusqlite::Result<()> 
     db.execute("INSERT OR IGNORE INTO meta VALUES ('universe', ?)", [world.fingerprint()]).map(drop)
 }
 
-/// Builds an empty map beside `path` and renames it, so that no crash leaves half of one.
+/// Builds an empty map in a hidden file and renames it to `path`, so that a crash cannot leave half a map.
 pub fn create(path: &Path, world: &World) -> Result<(), Error> {
     if header::is_side_file(path) {
         return Err(Error::Map { path: path.into(), problem: MapProblem::ReservedName });
@@ -137,7 +140,8 @@ pub fn create(path: &Path, world: &World) -> Result<(), Error> {
         transaction.commit()
     };
     build().map_err(failure(path))?;
-    // The journals of a map that was killed and then deleted must not be applied to this one.
+    // An earlier map of this name may have been deleted after a crash. Its journals must not be applied to
+    // the new map.
     for suffix in JOURNAL_SUFFIXES {
         _ = fs::remove_file(files::with_suffix(path, suffix));
     }

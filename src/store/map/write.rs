@@ -15,7 +15,7 @@ use crate::{
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use std::cell::RefCell;
 
-/// Squares that have been checked, with every planet on them.
+/// Squares whose hits the reference has confirmed, with every planet on them.
 #[derive(Clone, Debug, Default)]
 pub struct ScannedTiles {
     pub squares: Vec<Square>,
@@ -30,7 +30,7 @@ pub struct Writer<'m> {
 }
 
 impl Map {
-    /// Makes all of `changes`, or none if it fails.
+    /// Runs `changes` in one transaction. If it fails, the map is unchanged.
     pub(crate) fn write<T>(&mut self, changes: impl FnOnce(&Writer) -> Result<T, Error>) -> Result<T, Error> {
         if self.lock.is_none() {
             return Err(self.error(MapProblem::OpenedForReading));
@@ -75,7 +75,7 @@ impl Writer<'_> {
         statements(&self.map.db).map_err(failure(&self.map.path))
     }
 
-    /// Returns whether the planet is new.
+    /// Adds a planet and updates the checksums. Returns whether the planet is new.
     pub fn add_planet(&self, planet: &Planet) -> Result<bool, Error> {
         let is_new = self.run(|db| insert(db, planet))?;
         if is_new {
@@ -127,7 +127,7 @@ impl Writer<'_> {
     }
 }
 
-/// Adds a row and leaves the checksums alone. Returns whether the planet is new.
+/// Adds a planet's row without updating the checksums. Returns whether the planet is new.
 pub(super) fn insert(db: &Connection, planet: &Planet) -> rusqlite::Result<bool> {
     let values = params![
         planet.at.x >> STRIP_BITS,

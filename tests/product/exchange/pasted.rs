@@ -84,19 +84,6 @@ fn assert_safe(bytes: &[u8]) {
     }
 }
 
-/// The JSON pointer of `value` and of everything in it.
-fn pointers(value: &Value, own: String) -> Vec<String> {
-    let children: Vec<(String, &Value)> = match value {
-        Value::Array(items) => {
-            items.iter().take(3).enumerate().map(|(at, item)| (at.to_string(), item)).collect()
-        }
-        Value::Object(fields) => fields.iter().map(|(key, item)| (key.clone(), item)).collect(),
-        _ => Vec::new(),
-    };
-    let inner = children.into_iter().flat_map(|(key, child)| pointers(child, format!("{own}/{key}")));
-    inner.chain([own.clone()]).collect()
-}
-
 fn odd_value() -> impl Strategy<Value = Value> {
     let edges =
         json!([null, true, "", "15", "NaN", [], {}, 0.5, 1e300, 16, 256, 16384, -128, i32::MIN, u64::MAX]);
@@ -126,7 +113,7 @@ proptest! {
     #[test]
     fn changed_values_never_put_a_wrong_planet_in_a_map(place in any::<Index>(), value in odd_value()) {
         let mut file = vector("forged-rarity-map.json");
-        let pointer = place.get(&pointers(&file, String::new())).clone();
+        let pointer = place.get(&[pointers(&file, ""), vec![String::new()]].concat()).clone();
         *file.pointer_mut(&pointer).unwrap() = value;
         assert_safe(file.to_string().as_bytes());
     }

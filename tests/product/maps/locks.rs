@@ -18,7 +18,8 @@ fn looking_at_a_map_keeps_its_writers_locks() {
     drop(Map::open(&path).unwrap());
     assert!(output_file::check(&path).is_err());
 
-    // A reader that finds no locks takes itself for the last user, and deletes the writer's log.
+    // If the writer had lost its locks, this reader would think itself the last user, and would delete the
+    // writer's log.
     let cells_before = number(&sandbox.json("info m.dfmap")["cells"]);
     assert!(sandbox.path("m.dfmap-wal").exists());
     let added = scanner.scan(&mut writer, Region::disc(Coord::ORIGIN, 60)).unwrap().cells;
