@@ -11,13 +11,18 @@ alias Product = array<u32, 38>;
 // BASE, the weight of a number's second limb, less one.
 const MASK = 0x3fffu;
 
+// 0.
+fn zero() -> Number {
+    return array<u32, 19>(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
+}
+
 // a, unchanged. The masks show a compiler that the limbs are small, so that it can use
 // a 24-bit multiplier where that is the fast one.
 fn narrowed(a: Number) -> Number {
-    return Number((a[0] & MASK), (a[1] & MASK), (a[2] & MASK), (a[3] & MASK), (a[4] & MASK), (a[5] & MASK),
-        (a[6] & MASK), (a[7] & MASK), (a[8] & MASK), (a[9] & MASK), (a[10] & MASK), (a[11] & MASK),
-        (a[12] & MASK), (a[13] & MASK), (a[14] & MASK), (a[15] & MASK), (a[16] & MASK), (a[17] & MASK),
-        (a[18] & MASK));
+    return array<u32, 19>((a[0] & MASK), (a[1] & MASK), (a[2] & MASK), (a[3] & MASK), (a[4] & MASK),
+        (a[5] & MASK), (a[6] & MASK), (a[7] & MASK), (a[8] & MASK), (a[9] & MASK), (a[10] & MASK),
+        (a[11] & MASK), (a[12] & MASK), (a[13] & MASK), (a[14] & MASK), (a[15] & MASK), (a[16] & MASK),
+        (a[17] & MASK), (a[18] & MASK));
 }
 
 // a + b.
@@ -41,9 +46,9 @@ fn add(a: Number, b: Number) -> Number {
     let t16 = (t15 >> 14u) + a[16] + b[16];
     let t17 = (t16 >> 14u) + a[17] + b[17];
     let t18 = (t17 >> 14u) + a[18] + b[18];
-    return Number((t0 & MASK), (t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
-        (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK),
-        (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK));
+    return array<u32, 19>((t0 & MASK), (t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK),
+        (t6 & MASK), (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK),
+        (t13 & MASK), (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK));
 }
 
 // a + b + c + d modulo p, below 1.02p + 1/400 of that total.
@@ -89,9 +94,9 @@ fn shrunk_sum(a: Number, b: Number, c: Number, d: Number) -> Number {
     let t16 = (t15 >> 14u) + s16 + q * 12685u;
     let t17 = (t16 >> 14u) + s17 + q * 15982u;
     let t18 = (t17 >> 14u) + s18 + q * 16380u;
-    return Number((t0 & MASK), (t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
-        (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK),
-        (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK));
+    return array<u32, 19>((t0 & MASK), (t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK),
+        (t6 & MASK), (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK),
+        (t13 & MASK), (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK));
 }
 
 // a * a / R modulo p, at most a * a / R + p.
@@ -251,7 +256,7 @@ fn square(a: Number) -> Number {
     let t35 = (t34 >> 14u) + twice18 * a[17] + m17 * 3u + m18 * 401u;
     let t36 = (t35 >> 14u) + a[18] * a[18] + m18 * 3u;
     let t37 = (t36 >> 14u);
-    return Number((t19 & MASK), (t20 & MASK), (t21 & MASK), (t22 & MASK), (t23 & MASK), (t24 & MASK),
+    return array<u32, 19>((t19 & MASK), (t20 & MASK), (t21 & MASK), (t22 & MASK), (t23 & MASK), (t24 & MASK),
         (t25 & MASK), (t26 & MASK), (t27 & MASK), (t28 & MASK), (t29 & MASK), (t30 & MASK), (t31 & MASK),
         (t32 & MASK), (t33 & MASK), (t34 & MASK), (t35 & MASK), (t36 & MASK), (t37 & MASK));
 }
@@ -418,7 +423,7 @@ fn multiply_add(a: Number, b: Number, c: Number, d: Number) -> Number {
     let t35 = (t34 >> 14u) + c[16] + d[16] + a[17] * b[18] + a[18] * b[17] + m17 * 3u + m18 * 401u;
     let t36 = (t35 >> 14u) + c[17] + d[17] + a[18] * b[18] + m18 * 3u;
     let t37 = (t36 >> 14u) + c[18] + d[18];
-    return Number((t19 & MASK), (t20 & MASK), (t21 & MASK), (t22 & MASK), (t23 & MASK), (t24 & MASK),
+    return array<u32, 19>((t19 & MASK), (t20 & MASK), (t21 & MASK), (t22 & MASK), (t23 & MASK), (t24 & MASK),
         (t25 & MASK), (t26 & MASK), (t27 & MASK), (t28 & MASK), (t29 & MASK), (t30 & MASK), (t31 & MASK),
         (t32 & MASK), (t33 & MASK), (t34 & MASK), (t35 & MASK), (t36 & MASK), (t37 & MASK));
 }
@@ -447,9 +452,9 @@ fn multiply_digit_add(a: Number, digit: u32, c: Number) -> Number {
     let t17 = (t16 >> 14u) + c[16] + a[17] * masked + m0 * 401u;
     let t18 = (t17 >> 14u) + c[17] + a[18] * masked + m0 * 3u;
     let t19 = (t18 >> 14u) + c[18];
-    return Number((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK), (t7 & MASK),
-        (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK), (t14 & MASK),
-        (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
+    return array<u32, 19>((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
+        (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK),
+        (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
 }
 
 // a * b + (c + d) * R: multiply_add() without its reduction.
@@ -539,19 +544,19 @@ fn product_add(a: Number, b: Number, c: Number, d: Number) -> Product {
     let t35 = (t34 >> 14u) + c[16] + d[16] + a[17] * b[18] + a[18] * b[17];
     let t36 = (t35 >> 14u) + c[17] + d[17] + a[18] * b[18];
     let t37 = (t36 >> 14u) + c[18] + d[18];
-    return Product((t0 & MASK), (t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
-        (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK),
-        (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK), (t20 & MASK),
-        (t21 & MASK), (t22 & MASK), (t23 & MASK), (t24 & MASK), (t25 & MASK), (t26 & MASK), (t27 & MASK),
-        (t28 & MASK), (t29 & MASK), (t30 & MASK), (t31 & MASK), (t32 & MASK), (t33 & MASK), (t34 & MASK),
-        (t35 & MASK), (t36 & MASK), (t37 & MASK));
+    return array<u32, 38>((t0 & MASK), (t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK),
+        (t6 & MASK), (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK),
+        (t13 & MASK), (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK),
+        (t20 & MASK), (t21 & MASK), (t22 & MASK), (t23 & MASK), (t24 & MASK), (t25 & MASK), (t26 & MASK),
+        (t27 & MASK), (t28 & MASK), (t29 & MASK), (t30 & MASK), (t31 & MASK), (t32 & MASK), (t33 & MASK),
+        (t34 & MASK), (t35 & MASK), (t36 & MASK), (t37 & MASK));
 }
 
 // a * R.
 fn as_product(a: Number) -> Product {
-    return Product(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, a[0], a[1],
-        a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15], a[16],
-        a[17], a[18]);
+    return array<u32, 38>(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, a[0],
+        a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15],
+        a[16], a[17], a[18]);
 }
 
 // The id that a stands for, over p, in units of 2^-28. It is too high by up to 64 units, modulo 1.
@@ -663,9 +668,9 @@ fn multiply_fixed0_add(a: Number, c: Number) -> Number {
         a[6] * 1u + a[7] * 1u + a[8] * 1u + a[9] * 1u + a[10] * 0u + a[11] * 1u + a[12] * 0u + a[13] * 1u +
         a[14] * 1u + a[15] * 0u + a[16] * 2u + a[17] * 2u + a[18] * 1u + m0 * 3u;
     let t19 = (t18 >> 14u) + c[18];
-    return Number((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK), (t7 & MASK),
-        (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK), (t14 & MASK),
-        (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
+    return array<u32, 19>((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
+        (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK),
+        (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
 }
 
 // k * a + c modulo p, at most c + 20p, for k =
@@ -748,9 +753,9 @@ fn multiply_fixed1_add(a: Number, c: Number) -> Number {
         a[6] * 0u + a[7] * 0u + a[8] * 1u + a[9] * 1u + a[10] * 1u + a[11] * 0u + a[12] * 2u + a[13] * 1u +
         a[14] * 2u + a[15] * 1u + a[16] * 1u + a[17] * 1u + a[18] * 2u + m0 * 3u;
     let t19 = (t18 >> 14u) + c[18];
-    return Number((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK), (t7 & MASK),
-        (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK), (t14 & MASK),
-        (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
+    return array<u32, 19>((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
+        (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK),
+        (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
 }
 
 // k * a + c modulo p, at most c + 20p, for k =
@@ -833,9 +838,9 @@ fn multiply_fixed2_add(a: Number, c: Number) -> Number {
         a[6] * 2u + a[7] * 1u + a[8] * 0u + a[9] * 2u + a[10] * 2u + a[11] * 2u + a[12] * 0u + a[13] * 2u +
         a[14] * 1u + a[15] * 1u + a[16] * 1u + a[17] * 2u + a[18] * 2u + m0 * 3u;
     let t19 = (t18 >> 14u) + c[18];
-    return Number((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK), (t7 & MASK),
-        (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK), (t14 & MASK),
-        (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
+    return array<u32, 19>((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
+        (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK),
+        (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
 }
 
 // k * a + c modulo p, at most c + 20p, for k =
@@ -918,7 +923,7 @@ fn multiply_fixed3_add(a: Number, c: Number) -> Number {
         a[6] * 0u + a[7] * 0u + a[8] * 0u + a[9] * 0u + a[10] * 1u + a[11] * 1u + a[12] * 0u + a[13] * 2u +
         a[14] * 0u + a[15] * 0u + a[16] * 2u + a[17] * 2u + a[18] * 2u + m0 * 3u;
     let t19 = (t18 >> 14u) + c[18];
-    return Number((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK), (t7 & MASK),
-        (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK), (t14 & MASK),
-        (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
+    return array<u32, 19>((t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
+        (t7 & MASK), (t8 & MASK), (t9 & MASK), (t10 & MASK), (t11 & MASK), (t12 & MASK), (t13 & MASK),
+        (t14 & MASK), (t15 & MASK), (t16 & MASK), (t17 & MASK), (t18 & MASK), (t19 & MASK));
 }

@@ -11,10 +11,15 @@ alias Product = array<u32, 18>;
 // BASE, the weight of a number's second limb, less one.
 const MASK = 0x3fffffffu;
 
+// 0.
+fn zero() -> Number {
+    return array<u32, 9>(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
+}
+
 // a, unchanged. The masks show a compiler that the limbs are small, so that it can use
 // a 24-bit multiplier where that is the fast one.
 fn narrowed(a: Number) -> Number {
-    return Number((u32(a[0]) & MASK), (u32(a[1]) & MASK), (u32(a[2]) & MASK), (u32(a[3]) & MASK),
+    return array<u32, 9>((u32(a[0]) & MASK), (u32(a[1]) & MASK), (u32(a[2]) & MASK), (u32(a[3]) & MASK),
         (u32(a[4]) & MASK), (u32(a[5]) & MASK), (u32(a[6]) & MASK), (u32(a[7]) & MASK), (u32(a[8]) & MASK));
 }
 
@@ -29,8 +34,8 @@ fn add(a: Number, b: Number) -> Number {
     let t6 = (t5 >> 30u) + a[6] + b[6];
     let t7 = (t6 >> 30u) + a[7] + b[7];
     let t8 = (t7 >> 30u) + a[8] + b[8];
-    return Number((t0 & MASK), (t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK), (t6 & MASK),
-        (t7 & MASK), (t8 & MASK));
+    return array<u32, 9>((t0 & MASK), (t1 & MASK), (t2 & MASK), (t3 & MASK), (t4 & MASK), (t5 & MASK),
+        (t6 & MASK), (t7 & MASK), (t8 & MASK));
 }
 
 // a + b + c + d modulo p, below 1.02p + 1/400 of that total.
@@ -56,8 +61,8 @@ fn shrunk_sum(a: Number, b: Number, c: Number, d: Number) -> Number {
     let t6 = (t5 >> 30u) + u64(s6) + u64(q) * u64(637363322u);
     let t7 = (t6 >> 30u) + u64(s7) + u64(q) * u64(744703923u);
     let t8 = (t7 >> 30u) + u64(s8) + u64(q) * u64(1073729435u);
-    return Number((u32(t0) & MASK), (u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK),
-        (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK));
+    return array<u32, 9>((u32(t0) & MASK), (u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK),
+        (u32(t4) & MASK), (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK));
 }
 
 // a * a / R modulo p, at most a * a / R + p.
@@ -135,7 +140,7 @@ fn square(a: Number) -> Number {
     let t15 = (t14 >> 30u) + u64(twice8) * u64(a[7]) + u64(m7) * u64(12388u) + u64(m8) * u64(329037900u);
     let t16 = (t15 >> 30u) + u64(a[8]) * u64(a[8]) + u64(m8) * u64(12388u);
     let t17 = (t16 >> 30u);
-    return Number((u32(t9) & MASK), (u32(t10) & MASK), (u32(t11) & MASK), (u32(t12) & MASK),
+    return array<u32, 9>((u32(t9) & MASK), (u32(t10) & MASK), (u32(t11) & MASK), (u32(t12) & MASK),
         (u32(t13) & MASK), (u32(t14) & MASK), (u32(t15) & MASK), (u32(t16) & MASK), (u32(t17) & MASK));
 }
 
@@ -214,7 +219,7 @@ fn multiply_add(a: Number, b: Number, c: Number, d: Number) -> Number {
         u64(m7) * u64(12388u) + u64(m8) * u64(329037900u);
     let t16 = (t15 >> 30u) + u64(c[7] + d[7]) + u64(a[8]) * u64(b[8]) + u64(m8) * u64(12388u);
     let t17 = (t16 >> 30u) + u64(c[8] + d[8]);
-    return Number((u32(t9) & MASK), (u32(t10) & MASK), (u32(t11) & MASK), (u32(t12) & MASK),
+    return array<u32, 9>((u32(t9) & MASK), (u32(t10) & MASK), (u32(t11) & MASK), (u32(t12) & MASK),
         (u32(t13) & MASK), (u32(t14) & MASK), (u32(t15) & MASK), (u32(t16) & MASK), (u32(t17) & MASK));
 }
 
@@ -233,8 +238,8 @@ fn multiply_digit_add(a: Number, digit: u32, c: Number) -> Number {
     let t7 = (t6 >> 30u) + u64(c[6]) + u64(a[7]) * u64(masked) + u64(m0) * u64(329037900u);
     let t8 = (t7 >> 30u) + u64(c[7]) + u64(a[8]) * u64(masked) + u64(m0) * u64(12388u);
     let t9 = (t8 >> 30u) + u64(c[8]);
-    return Number((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK), (u32(t5) & MASK),
-        (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
+    return array<u32, 9>((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK),
+        (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
 }
 
 // a * b + (c + d) * R: multiply_add() without its reduction.
@@ -273,15 +278,16 @@ fn product_add(a: Number, b: Number, c: Number, d: Number) -> Product {
     let t15 = (t14 >> 30u) + u64(c[6] + d[6]) + u64(a[7]) * u64(b[8]) + u64(a[8]) * u64(b[7]);
     let t16 = (t15 >> 30u) + u64(c[7] + d[7]) + u64(a[8]) * u64(b[8]);
     let t17 = (t16 >> 30u) + u64(c[8] + d[8]);
-    return Product((u32(t0) & MASK), (u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK),
-        (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK),
-        (u32(t10) & MASK), (u32(t11) & MASK), (u32(t12) & MASK), (u32(t13) & MASK), (u32(t14) & MASK),
-        (u32(t15) & MASK), (u32(t16) & MASK), (u32(t17) & MASK));
+    return array<u32, 18>((u32(t0) & MASK), (u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK),
+        (u32(t4) & MASK), (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK),
+        (u32(t9) & MASK), (u32(t10) & MASK), (u32(t11) & MASK), (u32(t12) & MASK), (u32(t13) & MASK),
+        (u32(t14) & MASK), (u32(t15) & MASK), (u32(t16) & MASK), (u32(t17) & MASK));
 }
 
 // a * R.
 fn as_product(a: Number) -> Product {
-    return Product(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]);
+    return array<u32, 18>(0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7],
+        a[8]);
 }
 
 // The id that a stands for, over p, in units of 2^-28. It is too high by up to 64 units, modulo 1.
@@ -342,8 +348,8 @@ fn multiply_fixed0_add(a: Number, c: Number) -> Number {
         u64(a[2]) * u64(1714u) + u64(a[3]) * u64(6292u) + u64(a[4]) * u64(7947u) + u64(a[5]) * u64(3320u) +
         u64(a[6]) * u64(6966u) + u64(a[7]) * u64(9462u) + u64(a[8]) * u64(10557u) + u64(m0) * u64(12388u);
     let t9 = (t8 >> 30u) + u64(c[8]);
-    return Number((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK), (u32(t5) & MASK),
-        (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
+    return array<u32, 9>((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK),
+        (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
 }
 
 // k * a + c modulo p, at most c + 10p, for k =
@@ -386,8 +392,8 @@ fn multiply_fixed1_add(a: Number, c: Number) -> Number {
         u64(a[2]) * u64(8237u) + u64(a[3]) * u64(3936u) + u64(a[4]) * u64(5010u) + u64(a[5]) * u64(11952u) +
         u64(a[6]) * u64(8193u) + u64(a[7]) * u64(803u) + u64(a[8]) * u64(11334u) + u64(m0) * u64(12388u);
     let t9 = (t8 >> 30u) + u64(c[8]);
-    return Number((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK), (u32(t5) & MASK),
-        (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
+    return array<u32, 9>((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK),
+        (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
 }
 
 // k * a + c modulo p, at most c + 10p, for k =
@@ -430,8 +436,8 @@ fn multiply_fixed2_add(a: Number, c: Number) -> Number {
         u64(a[2]) * u64(5801u) + u64(a[3]) * u64(6055u) + u64(a[4]) * u64(12137u) + u64(a[5]) * u64(6740u) +
         u64(a[6]) * u64(7052u) + u64(a[7]) * u64(10086u) + u64(a[8]) * u64(4590u) + u64(m0) * u64(12388u);
     let t9 = (t8 >> 30u) + u64(c[8]);
-    return Number((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK), (u32(t5) & MASK),
-        (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
+    return array<u32, 9>((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK),
+        (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
 }
 
 // k * a + c modulo p, at most c + 10p, for k =
@@ -474,6 +480,6 @@ fn multiply_fixed3_add(a: Number, c: Number) -> Number {
         u64(a[2]) * u64(7553u) + u64(a[3]) * u64(412u) + u64(a[4]) * u64(8798u) + u64(a[5]) * u64(579u) +
         u64(a[6]) * u64(877u) + u64(a[7]) * u64(6980u) + u64(a[8]) * u64(131u) + u64(m0) * u64(12388u);
     let t9 = (t8 >> 30u) + u64(c[8]);
-    return Number((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK), (u32(t5) & MASK),
-        (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
+    return array<u32, 9>((u32(t1) & MASK), (u32(t2) & MASK), (u32(t3) & MASK), (u32(t4) & MASK),
+        (u32(t5) & MASK), (u32(t6) & MASK), (u32(t7) & MASK), (u32(t8) & MASK), (u32(t9) & MASK));
 }

@@ -44,10 +44,10 @@ fn expand_first_round(t: Number, addend: Number) -> Column {
     var power = numbers[HIGHEST_COEFFICIENT];
     var binomial = 1u;
     for (var i = 1u; i <= 5u; i++) {
-        let raised = multiply_add(power, t, Number(), Number());
+        let raised = multiply_add(power, t, zero(), zero());
         binomial = binomial * (6u - i) / i;
-        power = multiply_digit_add(raised, 1u, Number());
-        let coefficient = multiply_digit_add(raised, binomial, Number());
+        power = multiply_digit_add(raised, 1u, zero());
+        let coefficient = multiply_digit_add(raised, binomial, zero());
         column = Column(t, column.c3, column.c2, column.c1, column.c0, coefficient);
     }
     column.c0 = add(column.c0, addend);

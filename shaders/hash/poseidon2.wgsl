@@ -18,7 +18,7 @@ struct Column {
 }
 
 const FIRST_ROUND_CONSTANT = 2u;
-// The fifth powers that belong to partial rounds.
+// How many fifth powers have been computed when the partial rounds start, and when they end.
 const PARTIAL_START = 16u;
 const PARTIAL_END = 72u;
 
@@ -53,20 +53,24 @@ fn hash_column(x: Number, least_y: Number) -> Column {
 }
 
 // Each iteration computes one fifth power, always of the first word. In a full round the words rotate through
-// that position. The shader thus holds only one copy of the fifth power, which makes it quick to compile and
-// keeps it in the instruction cache.
+// that position. The shader thus holds only one copy of the fifth power and of each matrix, which makes it
+// quick to compile and keeps it in the instruction cache.
 fn hash_cell(column: u32, distance: u32) -> Product {
-    var s = full_mix(State(numbers[0], columns[column].x, moved(columns[column].least_y, distance), numbers[1]));
-    for (var i = 0u; FIRST_ROUND_CONSTANT + i < job.constants; i++) {
-        let base = add(s.a, numbers[FIRST_ROUND_CONSTANT + i]);
-        let power = multiply_add(square(square(base)), base, Number(), Number());
-        if i >= PARTIAL_START && i < PARTIAL_END {
-            s = partial_mix(State(power, s.b, s.c, s.d));
-        } else {
-            s = State(s.b, s.c, s.d, power);
-            if i % 4u == 3u {
-                s = full_mix(s);
+    var s = State(numbers[0], columns[column].x, moved(columns[column].least_y, distance), numbers[1]);
+    // Iteration 0 has no fifth power, and only applies the matrix that starts the permutation.
+    for (var i = 0u; FIRST_ROUND_CONSTANT + i <= job.constants; i++) {
+        let is_partial = i > PARTIAL_START && i <= PARTIAL_END;
+        if i > 0u {
+            let base = add(s.a, numbers[FIRST_ROUND_CONSTANT + i - 1u]);
+            let power = multiply_add(square(square(base)), base, zero(), zero());
+            if is_partial {
+                s = partial_mix(State(power, s.b, s.c, s.d));
+            } else {
+                s = State(s.b, s.c, s.d, power);
             }
+        }
+        if !is_partial && i % 4u == 0u {
+            s = full_mix(s);
         }
     }
     return as_product(s.a);

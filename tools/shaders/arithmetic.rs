@@ -1,4 +1,5 @@
-//! Montgomery arithmetic on limbs, from which the files in `shaders/field/` are made.
+//! Describes Montgomery arithmetic on limbs. The files in `shaders/field/` are generated from this
+//! description.
 //!
 //! Products are summed a column at a time, with the reduction interleaved. A column that could
 //! overflow its accumulator is split, and its high part joins the next column.
@@ -14,10 +15,11 @@ use dfmap::internal::{
 };
 use num_bigint::BigUint;
 
-/// No number passes this multiple of p. A test follows each hash's worst case to show that.
+/// No number exceeds this multiple of p. A test shows that by following each hash's worst case.
 pub const GREATEST_MULTIPLE: u64 = 512;
 
-/// `shrunk_sum` leaves less than its total over this, plus [`SHRUNK_SUM_EXCESS`] times p.
+/// The result of `shrunk_sum` is less than its total divided by this number, plus [`SHRUNK_SUM_EXCESS`] times
+/// p.
 pub const SHRUNK_SUM_SHARE: u32 = 400;
 pub const SHRUNK_SUM_EXCESS: f64 = 1.02;
 
@@ -48,6 +50,7 @@ impl Arithmetic {
     /// Every function of the file.
     pub fn programs(&self) -> Vec<Program> {
         let mut programs = vec![
+            self.zero(),
             self.narrowed(),
             self.add(),
             self.shrunk_sum(),
@@ -128,8 +131,8 @@ impl Arithmetic {
         self.reduce(program, columns, 1)
     }
 
-    /// See `Radix::multiplier_table`. The table's limbs are written into the code, so that they need no
-    /// loads, and so that the columns are split only as far as these very constants require.
+    /// `Radix::multiplier_table` explains the method. The table's limbs are written into the code. They
+    /// therefore need no loads, and a column is split only if these particular constants could overflow it.
     fn multiply_fixed_add(&self, index: usize, multiplier: Fr) -> Program {
         let limbs = self.radix.limbs;
         let about = format!("k * a + c modulo p, at most c + {}p, for k =\n{multiplier}.", limbs + 1);
@@ -145,9 +148,9 @@ impl Arithmetic {
         self.reduce(program, columns, 1)
     }
 
-    /// Subtracts q * p, where q is estimated from the total's bits above `LOWEST_BIT`. There p counts 193.57,
-    /// and the estimate divides by 194.003. So q is too small by one part in 446, by less than 0.02 for the
-    /// bits left out, and by less than 1 for its own rounding.
+    /// Adds four numbers and subtracts q * p, where q is estimated from the total's bits above `LOWEST_BIT`.
+    /// In those units p is 193.57, and the estimate divides by 194.003. So q is too small by one part in 446,
+    /// by less than 0.02 for the bits left out, and by less than 1 for its own rounding.
     fn shrunk_sum(&self) -> Program {
         const LOWEST_BIT: u32 = 246;
         const RECIPROCAL_BITS: u32 = 20;
@@ -185,9 +188,9 @@ impl Arithmetic {
         program
     }
 
-    /// A product stands for the id a / R^2 modulo p. So id / p is the sum, modulo 1, of each limb times the
-    /// fraction (its weight / R^2 modulo p) / p. Those fractions are rounded down, and so is the sum, and a
-    /// margin makes up for both.
+    /// A product a represents the id a / R^2 modulo p. So id / p is the sum, modulo 1, of each limb times a
+    /// fraction: (the limb's weight / R^2 modulo p) / p. The fractions and the sum are rounded down, and a
+    /// margin makes up for both roundings.
     fn fraction(&self) -> Program {
         const LEAST_PRECISION: u32 = 42;
         let Radix { bits, limbs } = self.radix;
@@ -240,6 +243,12 @@ impl Arithmetic {
         program
     }
 
+    fn zero(&self) -> Program {
+        let mut program = self.program("zero", "0.");
+        program.result = vec![Expr::Constant(0); self.radix.limbs];
+        program
+    }
+
     fn narrowed(&self) -> Program {
         let about = "a, unchanged. The masks show a compiler that the limbs are small, so that it can use\n\
                      a 24-bit multiplier where that is the fast one.";
@@ -249,16 +258,16 @@ impl Arithmetic {
         program
     }
 
-    /// Adds the multiple of p that clears the lowest `steps` columns, and makes the others the result.
+    /// Adds the multiple of p that clears the lowest `steps` columns. The other columns become the result.
     fn reduce(&self, mut program: Program, mut columns: Vec<Vec<Expr>>, steps: usize) -> Program {
         let Radix { bits, limbs } = self.radix;
         let p = self.p();
         for i in 0..steps {
             let mut sum = self.sum(&mut program, &mut columns, i);
             let factor = if p[0] == 1 {
-                // The factor is -sum, and the carry is sum / 2^bits rounded up. Holding each sum less
-                // one makes those a complement and a plain shift. The first sum is lifted by adding p
-                // once, and the one that is owed is paid into the result.
+                // Here the factor is -sum, and the carry is sum / 2^bits, rounded up. If each sum is held as
+                // its value minus one, the factor is a bitwise complement, and the carry is a plain shift.
+                // Adding p once to the first sum sets that up. The missing one is added back to the result.
                 let complement = Expr::Complement(sum.clone().into());
                 let factor = if i == 0 { Expr::Sum(vec![complement, Expr::Constant(1)]) } else { complement };
                 program.bind(format!("m{i}"), factor)
@@ -293,7 +302,7 @@ impl Arithmetic {
         }
     }
 
-    /// Adds up column `i`. Before the sum could overflow, its high part moves to the next column.
+    /// Adds up column `i`. Whenever the sum could overflow, its high part first moves to the next column.
     fn sum(&self, program: &mut Program, columns: &mut [Vec<Expr>], i: usize) -> Expr {
         let mut terms = Vec::new();
         let mut greatest = 0;
@@ -333,7 +342,7 @@ impl Arithmetic {
     }
 }
 
-/// A word whose lowest bit has the weight 2^`position`, in units of 2^`unit`, rounded down.
+/// Converts a word from units of 2^`position` to units of 2^`unit`, rounding down.
 fn shifted(word: Expr, position: u32, unit: u32) -> Expr {
     match position.checked_sub(unit) {
         Some(shift) => Expr::ShiftLeft(word.into(), shift),

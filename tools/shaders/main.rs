@@ -1,7 +1,7 @@
 //! Writes the shaders' field arithmetic, in `shaders/field/`: `cargo run --example generate-shaders`.
 //!
-//! One description of the arithmetic is printed as WGSL, bounded for the worst case, and run by the
-//! tests with checked arithmetic.
+//! The same description of the arithmetic is printed as WGSL, checked for overflow in the worst case, and run
+//! by the tests.
 
 mod arithmetic;
 mod program;

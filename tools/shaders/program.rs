@@ -1,5 +1,5 @@
-//! Straight-line integer code that can be printed as WGSL, run with checked arithmetic, and
-//! bounded for the worst case. So what the tests run is what the GPU runs.
+//! Straight-line integer code. It can be printed as WGSL, run with checked arithmetic, or evaluated for the
+//! worst case. The tests therefore run the same code as the GPU.
 
 use std::{fmt::Write, ops};
 
@@ -104,7 +104,7 @@ pub struct Program {
     pub result_type: Type,
 }
 
-/// What an evaluation knows: actual values, or the greatest that each can be.
+/// The inputs of an evaluation: actual values or, with `worst_case`, the greatest possible values.
 struct Values<'a> {
     arguments: Vec<&'a [u64]>,
     locals: &'a [u128],
@@ -159,7 +159,7 @@ impl Program {
         self.locals.iter().map(|(_, expr)| expr.products()).sum()
     }
 
-    /// Runs the function, and panics where WGSL would wrap in silence.
+    /// Runs the function. Panics where WGSL would silently wrap around.
     #[cfg(test)]
     pub fn run(&self, arguments: &[&[u64]]) -> Vec<u64> {
         for (limbs, Argument { name, greatest, .. }) in arguments.iter().zip(&self.arguments) {
@@ -210,7 +210,12 @@ impl Program {
             text += &wrapped(&format!("let {name} = {};", self.print(expr)), " + ");
         }
         let limbs: Vec<_> = self.result.iter().map(|expr| self.print(expr)).collect();
-        text + &wrapped(&format!("return {result_type}({});", limbs.join(", ")), ", ") + "}\n"
+        // Safari 26 miscompiles an array's constructor that is called through an alias, such as `Number`.
+        let constructor = match self.result_type {
+            Type::Word => result_type.to_owned(),
+            Type::Number | Type::Product => format!("array<u32, {}>", limbs.len()),
+        };
+        text + &wrapped(&format!("return {constructor}({});", limbs.join(", ")), ", ") + "}\n"
     }
 
     fn print(&self, expr: &Expr) -> String {

@@ -1,4 +1,5 @@
-//! The generated arithmetic is current, exact and within its bounds, and so are the hashes over it.
+//! Checks that the generated files are up to date, and that the arithmetic and the hashes built on it are
+//! exact and within their bounds.
 
 use crate::{
     FILES,
@@ -34,6 +35,20 @@ fn the_checked_in_shaders_are_current() {
         // Generating fails if any sum could overflow.
         let generated = Arithmetic::new(shader.radix).wgsl();
         assert!(shader.arithmetic.lines().eq(generated.lines()), "{name} is stale: see its first line");
+    }
+}
+
+/// Safari 26 would miscompile such a call.
+#[test]
+fn no_shader_calls_an_arrays_constructor_through_an_alias() {
+    for (name, shader) in FILES {
+        for hash in KeyedHash::every_function(1) {
+            let source = shader.source(rounds::for_shader(hash, shader.radix).source, 64);
+            let aliases: Vec<_> =
+                source.lines().filter_map(|line| line.strip_prefix("alias ")?.split(' ').next()).collect();
+            assert_eq!(aliases, ["Number", "Product"]);
+            assert!(aliases.iter().all(|alias| !source.contains(&format!("{alias}("))), "{name}, {hash}");
+        }
     }
 }
 
@@ -82,7 +97,7 @@ fn edge_limbs() -> impl Strategy<Value = Vec<u64>> {
     prop::collection::vec(prop_oneof![Just(0), Just(u64::MAX), Just(u64::MAX), any::<u64>()], 20)
 }
 
-/// Cuts any limbs down to those of a number below `multiple` times p.
+/// Reduces arbitrary limbs to the limbs of a number below `multiple` times p.
 fn fitted(radix: Radix, limbs: &[u64], multiple: u64) -> Vec<u64> {
     let mut limbs: Vec<_> = limbs[..radix.limbs].iter().map(|limb| limb & radix.mask()).collect();
     let top = limbs.pop().unwrap();
@@ -149,7 +164,7 @@ proptest! {
 
     /// The ids are the least and the greatest that are below each bound, in products of any size.
     #[test]
-    fn every_id_below_the_bound_is_nominated_and_few_others(high in edge_limbs(), rarity in 1..1_u64 << 20) {
+    fn every_id_below_the_bound_is_a_candidate_and_few_others_are(high in edge_limbs(), rarity in 1..1_u64 << 20) {
         for (_, Shader { radix, .. }) in FILES {
             let limbs = Limbs::new(radix);
             let high = fitted(radix, &high, GREATEST_MULTIPLE);

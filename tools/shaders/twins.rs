@@ -1,4 +1,5 @@
-//! Rust twins of the shaders in `shaders/hash/`, line for line, over any model of their arithmetic.
+//! Rust versions of the shaders in `shaders/hash/`, for tests. They call the same functions in the same
+//! order, and run either on real limbs or on upper bounds.
 
 use crate::{
     arithmetic::{Arithmetic, GREATEST_MULTIPLE, SHRUNK_SUM_EXCESS, SHRUNK_SUM_SHARE},
@@ -160,7 +161,7 @@ impl Functions for Limbs {
     }
 }
 
-/// Follows the bounds that the functions state, as multiples of p, and panics at one that is too large.
+/// Computes an upper bound for each result, in units of p. Panics if a bound is too large.
 pub struct Bounds(pub Radix);
 
 impl Functions for Bounds {
