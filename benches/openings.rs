@@ -190,7 +190,7 @@ fn measure_goals(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
                 .unwrap()
                 .plan;
             let mut game = Game::new(&graph, &[home]);
-            for (time, action) in plan.steps() {
+            for (time, action) in plan.actions() {
                 game.run_until(time);
                 game.act(0, action).unwrap();
             }

@@ -9,17 +9,12 @@ use super::{
 };
 use crate::{
     geometry::Coord,
-    play::{
-        lobby::{Duels, Pair, Rating, duels},
-        sim::Goal,
-    },
+    play::lobby::{Duels, Pair, Rating, duels},
     text::percent,
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use std::{io, path::PathBuf};
-
-pub const RACED_ALONE: &str = "Each home races alone, once. Times within 1% draw.";
 
 /// Play homes against each other, for win rates and Elo ratings
 ///
@@ -84,7 +79,7 @@ impl Args {
         self.report.write(out, &json, |out| {
             write_tables(out, homes, &duels)?;
             writeln!(out, "\nA game is won on the {}.", play.score_meaning(map.world()))?;
-            if play.goal == Goal::Target { writeln!(out, "{RACED_ALONE}") } else { Ok(()) }
+            play.goal.duel_note().map_or(Ok(()), |note| writeln!(out, "{note}"))
         })
     }
 }

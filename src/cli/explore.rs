@@ -13,7 +13,6 @@ use crate::{
     draw::render::{Picture, is_made_by_explore},
     game::{config::GAME_URL, spawn::SpawnArea, world::rules::SpawnMethod},
     geometry::Coord,
-    play::rank::race_region,
     report::{Error, RouteError},
     scan::{Explore, Shard, Summary},
     store::{
@@ -101,8 +100,8 @@ impl Args {
         let explore =
             self.explore(Places::new(&world, &map_path).find_if_given(&self.near)?).query(query.clone());
         let monitor = progress::monitor();
-        let is_race = explore.is_for_race(&world);
-        let region = if is_race { race_region(&world).map_err(Error::from)? } else { world.region() };
+        let required = explore.required_region(&world)?;
+        let region = required.unwrap_or(world.region());
         let start = explore.find_start(&world, &monitor)?;
 
         progress::stop_cleanly_on_interrupt();
@@ -112,10 +111,10 @@ impl Args {
         let mut map = Map::edit_with(&map_path, &world, journal)?;
         let mut scanner = global.scanner();
         let cells_left = self.shard().missing_cells(region, &map.coverage()?);
-        if self.all || (is_race && self.time.is_none()) {
+        if self.all || (required.is_some() && self.time.is_none()) {
             scan_report::warn_of_cost(&mut scanner, &world, cells_left, Some(&map_path))?;
         }
-        if cells_left > 0 && is_race {
+        if cells_left > 0 && required.is_some() {
             tell(format!("Exploring {name}, around its spawns and targets."));
         } else if cells_left > 0 {
             let seed = self.seed.map_or(String::new(), |seed| format!(", which --seed {seed} picks"));

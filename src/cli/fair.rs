@@ -3,7 +3,7 @@
 use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
-    duel::{RACED_ALONE, SeriesArgs, pair_json},
+    duel::{SeriesArgs, pair_json},
     hints::{for_lobby, or_scan_more},
     homes::{self, Listing},
     output::{Out, ReportFormat, table, tell, warn},
@@ -15,7 +15,7 @@ use crate::{
     play::{
         lobby::{Pair, Spread, fair},
         rank::Query,
-        sim::{Goal, StrategyKind},
+        sim::StrategyKind,
     },
     store::output_file,
     text::{grouped, percent},
@@ -115,8 +115,8 @@ impl Args {
             listing.write(out, &lobby.homes)?;
             let [low, high] = Pair { draws: runs.into(), ..Pair::default() }.interval();
             let margin = 50.0 * (high - low);
-            if play.goal == Goal::Target {
-                writeln!(out, "\n{RACED_ALONE}\n")?;
+            if let Some(note) = play.goal.duel_note() {
+                writeln!(out, "\n{note}\n")?;
             } else {
                 let games = grouped(runs);
                 writeln!(

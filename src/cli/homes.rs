@@ -17,7 +17,7 @@ use crate::{
     },
     geometry::Region,
     play::{
-        rank::{Home, HomeStatus, Opening, Query, Ranking, other_settings},
+        rank::{Home, Query, Ranking, other_settings},
         sim::{Goal, PlaySettings},
     },
     store::map::Map,
@@ -49,10 +49,6 @@ pub struct Listing<'a> {
     /// How the homes were played.
     pub play: PlaySettings,
     pub suggestions: Suggestions,
-}
-
-fn why_unranked(home: &Home) -> Option<String> {
-    (home.status != HomeStatus::Ranked).then(|| home.race_note().unwrap_or_else(|| home.status.to_string()))
 }
 
 impl Listing<'_> {
@@ -87,15 +83,14 @@ impl Listing<'_> {
             "link": self.link(home),
             "if_taken": home.if_taken,
             "link_expiry": home.link_expiry,
-            "reasons": home.reasons.as_ref().map(ToString::to_string),
+            "reasons": home.explanation(),
             "facts": home.reasons,
             "settle_with": home.still_to_scan.map(|region| scan_command(self.map.path(), region)),
-            "note": why_unranked(home),
+            "note": home.why_unranked(),
         });
-        if home.race.is_some() {
+        if self.play.goal.is_time_trial() {
             fields["seconds"] = json!(home.seconds());
             fields["spawn_number"] = json!(home.spawn_number());
-            fields["reasons"] = json!(home.race_plan().map(Opening::route_summary));
         }
         fields
     }
@@ -111,7 +106,7 @@ impl Listing<'_> {
 
     /// Leaves out the columns in which no home has anything.
     pub fn write_table(&self, out: Out, homes: &[Home]) -> io::Result<()> {
-        if homes.iter().any(|home| home.race.is_some()) {
+        if self.play.goal.is_time_trial() {
             return race::write_table(out, homes, self.map.world(), |home| self.link(home));
         }
         let steady =
@@ -153,7 +148,7 @@ impl Listing<'_> {
         let row = |(index, home): (usize, &Home)| {
             let mut cells: Vec<_> =
                 columns.iter().map(|(_, cells)| cells[index].clone().unwrap_or_else(|| "-".into())).collect();
-            let unranked = why_unranked(home).map(|reason| format!("not ranked: {reason}"));
+            let unranked = home.why_unranked().map(|reason| format!("not ranked: {reason}"));
             let note = home
                 .reasons
                 .as_ref()
@@ -169,7 +164,7 @@ impl Listing<'_> {
 
     pub fn write_footnotes(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         let Self { map, play, .. } = self;
-        if homes.iter().any(|home| home.race.is_some()) {
+        if self.play.goal.is_time_trial() {
             race::write_footnote(out, homes, &self.suggestions)?;
         } else {
             writeln!(out, "\nThe score is the {}.", play.score_meaning(map.world()))?;

@@ -88,9 +88,9 @@ fn write_summary(out: Out, opening: &Opening, world: &World) -> io::Result<()> {
     }
     let counts = [
         (opening.owned.len(), "planet"),
-        (plan.moves.len(), "move"),
-        (plan.upgrades.len(), "upgrade"),
-        (plan.withdrawals.len(), "withdrawal"),
+        (plan.moves().count(), "move"),
+        (plan.upgrades().count(), "upgrade"),
+        (plan.withdrawals().count(), "withdrawal"),
     ];
     let counts = counts.into_iter().filter(|&(count, noun)| count > 0 || noun == "move");
     let counts: Vec<_> = counts.map(|(count, noun)| counted(count as u64, noun)).collect();

@@ -18,11 +18,11 @@ pub fn write_table(
     let has_menu = joined.is_some() || homes.iter().any(|home| home.spawn_number().is_some());
     let last_heading = if has_menu { "in the game's menu" } else { "link" };
     let row = |(rank, home): (usize, &Home)| {
-        let plan = home.race_plan();
+        let plan = home.route();
         let mark = if home.still_to_scan.is_some() { "*" } else { "" };
         let choice = home.spawn_number().map(|number| format!("spawn {number}")).or_else(|| link(home));
         let choice = if joined == Some(home.planet) { Some("already joined".into()) } else { choice };
-        let note = home.race_note().unwrap_or_default();
+        let note = home.explanation().or_else(|| home.why_unranked()).unwrap_or_default();
         vec![
             rank.to_string(),
             home.planet.at.to_string(),

@@ -12,7 +12,11 @@ use super::{
 use crate::{
     draw::render::Picture,
     game::world::Seconds,
-    play::rank::{LoggedMove, Opening, RouteQuery},
+    geometry::Coord,
+    play::{
+        rank::{Opening, RouteQuery},
+        sim::Move,
+    },
     report::Error,
     store::{map::Map, output_file},
     text::{counted, grouped},
@@ -121,7 +125,7 @@ impl Args {
 pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
     let hops = opening.leading_captures();
     if !hops.is_empty() {
-        let row = |(number, made): (usize, &&LoggedMove)| {
+        let row = |(number, made): (usize, &&Move<Coord>)| {
             let distance = grouped(made.from.distance(made.to).ceil() as u64);
             vec![
                 number.to_string(),
@@ -146,13 +150,13 @@ pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
             counted(pooled.senders as u64, "planet")
         )?;
     }
-    let moves = &opening.plan.moves;
+    let moves = opening.plan.moves();
     let count = |count: usize, noun| counted(count as u64, noun);
-    let mut steps = count(moves.len(), "move");
-    if let upgrades @ 1.. = opening.plan.upgrades.len() {
+    let mut steps = count(moves.clone().count(), "move");
+    if let upgrades @ 1.. = opening.plan.upgrades().count() {
         steps += &format!(" and {}", count(upgrades, "upgrade"));
     }
-    if let abandoned @ 1.. = moves.iter().filter(|made| made.abandons).count() {
+    if let abandoned @ 1.. = moves.filter(|made| made.abandons).count() {
         steps += &format!(", with {} abandoned", count(abandoned, "planet"));
     }
     writeln!(out, "{} ({} s), after {steps}.", opening.arrival(), grouped(opening.seconds.0))

@@ -4,7 +4,10 @@ use super::output::{Out, table};
 use crate::{
     game::world::{Seconds, Silver},
     geometry::Coord,
-    play::rank::{GameState, LoggedMove, LoggedPlan},
+    play::{
+        rank::GameState,
+        sim::{Move, Plan, Step},
+    },
     text::grouped,
 };
 use std::io;
@@ -12,13 +15,13 @@ use std::io;
 const STEP_HEADINGS: [&str; 8] = ["time", "from", "to", ">sent", ">silver", ">arriving", "lands", ""];
 
 /// In the order in which the planets fall.
-pub fn write_captures(out: Out, plan: &LoggedPlan) -> io::Result<()> {
-    let mut captures: Vec<_> = plan.moves.iter().filter(|made| made.captures).collect();
+pub fn write_captures(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
+    let mut captures: Vec<_> = plan.captures().collect();
     if captures.is_empty() {
         return writeln!(out, "It captures no planet.");
     }
     captures.sort_by_key(|made| made.arrives);
-    let row = |made: &LoggedMove| {
+    let row = |made: &Move<Coord>| {
         vec![
             made.arrives.to_string(),
             made.to.to_string(),
@@ -31,20 +34,21 @@ pub fn write_captures(out: Out, plan: &LoggedPlan) -> io::Result<()> {
 }
 
 /// Every step, in the order in which to take them.
-pub fn write_steps(out: Out, plan: &LoggedPlan) -> io::Result<()> {
-    let mut steps: Vec<_> = plan.moves.iter().map(|made| (made.time, move_row(made))).collect();
-    for upgrade in &plan.upgrades {
-        steps.push(step_in_place(upgrade.time, upgrade.at, format!("upgrades {}", upgrade.branch)));
-    }
-    for withdrawal in &plan.withdrawals {
-        let action = format!("withdraws {} silver", grouped(withdrawal.silver.whole_units()));
-        steps.push(step_in_place(withdrawal.time, withdrawal.at, action));
-    }
-    for taken in &plan.junk_taken {
-        steps.push(step_in_place(taken.time, taken.at, format!("takes on {} junk", taken.junk)));
-    }
-    steps.sort_by_key(|&(time, _)| time);
-    table(out, &STEP_HEADINGS, steps.into_iter().map(|(_, row)| row))
+pub fn write_steps(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
+    let row = |step: &Step<Coord>| match step {
+        Step::Move(made) => move_row(made),
+        Step::Upgrade(upgrade) => {
+            step_in_place(upgrade.time, upgrade.at, format!("upgrades {}", upgrade.branch))
+        }
+        Step::Withdrawal(withdrawal) => {
+            let action = format!("withdraws {} silver", grouped(withdrawal.silver.whole_units()));
+            step_in_place(withdrawal.time, withdrawal.at, action)
+        }
+        Step::JunkTaken(taken) => {
+            step_in_place(taken.time, taken.at, format!("takes on {} junk", taken.junk))
+        }
+    };
+    table(out, &STEP_HEADINGS, plan.steps.iter().map(row))
 }
 
 /// One row for each planet after each step.
@@ -63,7 +67,7 @@ pub fn write_states(out: Out, states: &[GameState]) -> io::Result<()> {
     table(out, &["time", "planet", "owned", ">energy", ">silver"], rows)
 }
 
-fn move_row(made: &LoggedMove) -> Vec<String> {
+fn move_row(made: &Move<Coord>) -> Vec<String> {
     let abandons = made.abandons.then(|| "abandons its source".into());
     let captures = made.captures.then(|| format!("captures level {} {}", made.level.0, made.kind));
     vec![
@@ -78,9 +82,9 @@ fn move_row(made: &LoggedMove) -> Vec<String> {
     ]
 }
 
-fn step_in_place(time: Seconds, at: Coord, action: String) -> (Seconds, Vec<String>) {
+fn step_in_place(time: Seconds, at: Coord, action: String) -> Vec<String> {
     let mut row = vec![time.to_string(), at.to_string()];
     row.resize(STEP_HEADINGS.len() - 1, String::new());
     row.push(action);
-    (time, row)
+    row
 }

@@ -27,5 +27,5 @@ pub fn planet(world: &World, x: i32, y: i32, level: u8) -> Planet {
 
 /// Indices are in the order of x, and then of y.
 pub fn graph<'w>(world: &'w World, planets: impl IntoIterator<Item = Planet>) -> PlanetGraph<'w> {
-    PlanetGraph::new(world, planets.into_iter().collect(), Reach { targets: 3000, route: 1500 })
+    PlanetGraph::new(world, planets.into_iter().collect(), Reach { targets: 3000, longest_move: 1500 })
 }

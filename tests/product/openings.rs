@@ -121,7 +121,7 @@ fn voyages_that_arrive_together_land_in_the_contracts_order() {
     let world = World::preset("round5").unwrap();
     let places = [Coord::new(-94, 6581), Coord::new(-75, 6640)];
     let planets = places.map(|at| world.planet_at(at).unwrap());
-    let graph = PlanetGraph::new(&world, planets.into(), Reach { targets: 0, route: 0 });
+    let graph = PlanetGraph::new(&world, planets.into(), Reach::NONE);
     let [from, to] = places.map(|at| graph.find(at).unwrap());
     let energy_after = |moves: &[(u64, u64)]| {
         let mut game = Game::new(&graph, &[from]);

@@ -43,7 +43,7 @@ fn openings_and_routes_are_played_as_pinned() {
         let play = Query::new().goal(goal).play(map.world());
         let (graph, homes) = graph_around(&map, &[Coord::new(x, y)], &play, &monitor).unwrap();
         let outcome = play.play_alone(&graph, homes[0], Variation::Plain, &monitor).unwrap();
-        [outcome.score as u64, outcome.plan.moves.len() as u64, outcome.effort.into()]
+        [outcome.score as u64, outcome.plan.moves().count() as u64, outcome.effort.into()]
     };
     let route =
         |from: [i32; 2], to: [i32; 2]| route_signature(&map, RouteQuery::to(to.into()).from(from.into()));

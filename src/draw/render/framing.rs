@@ -24,11 +24,8 @@ pub(super) fn scanned_area(world: &World, coverage: &Coverage) -> Rect {
 /// A home, and every planet that its opening takes or sends from.
 pub(super) fn opening(opening: &Opening) -> Rect {
     let around_home = Rect::cell(opening.home.at).grown(LEAST_AROUND_HOME);
-    let used = opening
-        .plan
-        .moves
-        .iter()
-        .flat_map(|made| iter::once(made.from).chain(made.captures.then_some(made.to)));
+    let used =
+        opening.plan.moves().flat_map(|made| iter::once(made.from).chain(made.captures.then_some(made.to)));
     square_around(used.map(Rect::cell).fold(around_home, Rect::hull))
 }
 

@@ -8,8 +8,8 @@ use crate::{
     game::world::PlanetSource,
     geometry::{Coord, Region},
     play::{
-        rank::{graph_around, race_homes},
-        sim::{Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+        rank::{graph_around, score_homes},
+        sim::{Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
     },
     report::{Error, Monitor, Task},
 };
@@ -157,9 +157,9 @@ pub fn duels(
     seed: u64,
     monitor: &Monitor,
 ) -> Result<Duels, Error> {
-    if play.goal == Goal::Target {
-        let raced = race_homes(source, homes, &play, monitor)?;
-        let pairs = Spread::of_race(&raced, play.strategy).pairs;
+    if play.goal.is_time_trial() {
+        let raced = score_homes(source, homes, &play, monitor)?;
+        let pairs = Spread::of_time_trial(&raced, play.strategy).pairs;
         let still_to_scan = raced.iter().find_map(|home| home.still_to_scan);
         return Ok(Duels { ratings: ratings(homes.len(), &pairs), pairs, still_to_scan });
     }

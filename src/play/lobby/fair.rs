@@ -8,7 +8,7 @@ use super::{
     candidate::Candidate,
     matching::{match_candidates, matching_budget},
     narrowing::{narrow, narrowing_cost, tightest_packing},
-    race::race_lobby,
+    time_trial::time_trial_lobby,
 };
 use crate::{
     game::{
@@ -18,7 +18,7 @@ use crate::{
     geometry::{Coverage, Rect},
     play::{
         rank::{Home, HomeCounts, HomeStatus, Query, Reasons, could_scan_more, districts, homes_in},
-        sim::{Goal, PlanetGraph, PlaySettings, Reach, StrategyKind},
+        sim::{PlanetGraph, PlaySettings, Reach, StrategyKind},
     },
     report::{Error, Monitor, SpawnError},
 };
@@ -54,8 +54,8 @@ pub fn fair(
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
     let apart = query.apart.unwrap_or(if are_placed { 0 } else { 5 * Query::usual_distance(world) });
     let play = query.play(world);
-    if play.goal == Goal::Target {
-        return race_lobby(source, query, players, apart, scanner, monitor);
+    if play.goal.is_time_trial() {
+        return time_trial_lobby(source, query, players, apart, scanner, monitor);
     }
     let area = lobby_area(world, &scanned, query, monitor);
     let graph = PlanetGraph::load(source, area, Reach::new(world, &play), monitor)?;

@@ -7,9 +7,9 @@ mod keys;
 mod matching;
 mod narrowing;
 mod pairing;
-mod race;
 mod ratings;
 mod spread;
+mod time_trial;
 
 pub use duel::{DuelSetup, Duels, Pair, duels};
 pub use fair::{Lobby, fair};

@@ -20,7 +20,7 @@ pub struct Spread {
     pub scores: Vec<f64>,
     pub pairs: Vec<Pair>,
     /// Whether each pair has one game, between times that were found alone.
-    pub is_race: bool,
+    pub is_time_trial: bool,
 }
 
 /// One run of one home, played alone.
@@ -54,7 +54,7 @@ impl Spread {
             let lone: Vec<_> =
                 homes.iter().map(|&home| LoneRun::play(setup, home, run)).collect::<Result<_, _>>()?;
             let duel = |&Pair { a, b, .. }: &Pair| {
-                if lone[a].comes_within(setup.graph.reach.route, &lone[b]) {
+                if lone[a].comes_within(setup.graph.reach.longest_move, &lone[b]) {
                     setup.game([homes[a], homes[b]], run)
                 } else {
                     setup.task.advance(2).map(|()| [lone[a].score, lone[b].score])
@@ -70,7 +70,7 @@ impl Spread {
             scores.iter_mut().zip(lone).for_each(|(mean, score)| *mean += score / setup.runs as f64);
             pairs.iter_mut().zip(duels).for_each(|(pair, game)| *pair = pair.record(game));
         }
-        Ok(Self { strategy: setup.play.strategy, scores, pairs, is_race: false })
+        Ok(Self { strategy: setup.play.strategy, scores, pairs, is_time_trial: false })
     }
 
     /// The win rate of the stronger side in the most uneven pair.
@@ -86,7 +86,7 @@ impl Spread {
 
     /// Whether some pair's whole interval lies outside the fair win rates or, in a race, the times differ much.
     pub fn is_unfair(&self) -> bool {
-        if self.is_race {
+        if self.is_time_trial {
             return self.score_gap() > FAIR_TIME_GAP;
         }
         let mut intervals = self.pairs.iter().map(|pair| pair.interval());

@@ -1,13 +1,13 @@
 //! What is worked out only for the homes that are listed: their reasons, and whether their rank is steady.
 
 use super::{
-    Home, HomeStatus, Reasons, graph_around, race_homes,
+    Home, HomeStatus, Reasons, graph_around,
     shortlist::{FULL_RUNS, mean_merit},
 };
 use crate::{
     game::world::{PlanetSource, Seconds},
     geometry::{Coord, Rect, Square},
-    play::sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
+    play::sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
     report::{Error, Monitor, Task},
 };
 use rayon::prelude::*;
@@ -88,16 +88,13 @@ pub fn other_settings(play: &PlaySettings) -> PlaySettings {
     }
 }
 
-/// The score and reasons of one home that a user has named. It has no link.
-pub fn home_at(
+/// The score and the reasons of one home that a user has named. The home has no link.
+pub(super) fn explained_home(
     source: &dyn PlanetSource,
     at: Coord,
     play: &PlaySettings,
     monitor: &Monitor,
 ) -> Result<Home, Error> {
-    if play.goal == Goal::Target {
-        return Ok(race_homes(source, &[at], play, &monitor.without_progress())?.remove(0));
-    }
     let (graph, homes) = graph_around(source, &[at], play, monitor)?;
     let merit = mean_merit(&graph, play, homes[0], 0..FULL_RUNS, monitor)?;
     Ok(Home {

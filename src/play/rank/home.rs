@@ -1,15 +1,16 @@
 //! A home, and what is known about it.
 
-use super::{Reasons, merit::Merit, race::RaceEntry};
+use super::{Opening, Reasons, merit::Merit, opening};
 use crate::{
     game::{
         spawn::{Expiry, HomeSearch, Link},
-        world::{Planet, World},
+        world::{Planet, PlanetSource, World},
     },
     geometry::{Coord, Region},
-    play::sim::Goal,
-    report::Error,
+    play::sim::{Goal, PlaySettings},
+    report::{Error, Monitor, Obstacle},
 };
+use std::sync::Arc;
 use strum::Display;
 
 /// A planet on which the contract would let a new player start.
@@ -42,7 +43,10 @@ pub struct Home {
     pub runs: u64,
     /// The mean time at which those openings had their scores. It orders homes whose scores are equal.
     pub(crate) seconds_to_score: f64,
-    pub(crate) race: Option<RaceEntry>,
+    /// The home's number in the game's menu, where players choose among placed spawn planets.
+    pub(super) spawn_number: Option<usize>,
+    /// If the route planner scored the home: the plan that it found, or the reason why it found none.
+    pub(super) route: Option<Result<Arc<Opening>, Obstacle>>,
 }
 
 /// Whether a home is ranked. Prints as a reason.
@@ -90,14 +94,76 @@ impl Home {
             still_to_scan: None,
             runs: 0,
             seconds_to_score: 0.0,
-            race: None,
+            spawn_number: None,
+            route: None,
         }
     }
 
-    /// Its score with the unit, or its result in a race. An asterisk marks one that is provisional.
+    /// In a race, the seconds to victory. Returns `None` if no way to win was found.
+    pub fn seconds(&self) -> Option<u64> {
+        self.route().map(|route| route.seconds.0)
+    }
+
+    /// In a race, the home's number in the game's menu of free spawn planets.
+    pub fn spawn_number(&self) -> Option<usize> {
+        self.spawn_number
+    }
+
+    /// In a race, the reason why a player cannot win from this home.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        self.route.as_ref()?.as_ref().err().copied()
+    }
+
+    /// The route that earned the home its score, if the goal is reached by a route.
+    pub(crate) fn route(&self) -> Option<&Opening> {
+        self.route.as_ref()?.as_deref().ok()
+    }
+
+    /// The plan to show for a scored home. A route is already known. An opening is played now, from `source`.
+    pub(crate) fn plan(
+        &self,
+        source: Option<&dyn PlanetSource>,
+        play: &PlaySettings,
+        monitor: &Monitor,
+    ) -> Result<Option<Opening>, Error> {
+        match (self.route(), source) {
+            (Some(route), _) => Ok(Some(route.clone())),
+            (None, Some(source)) if self.score.is_some() => {
+                opening(source, self.planet.at, play, monitor).map(Some)
+            }
+            (None, _) => Ok(None),
+        }
+    }
+
+    /// The home's result in a few words, such as `78,905 energy`, `wins at 0:06:21` or `cannot win`.
+    pub(crate) fn result(&self, world: &World, goal: Goal) -> Option<String> {
+        match &self.route {
+            Some(Ok(route)) => Some(format!("wins at {}", route.seconds)),
+            Some(Err(_)) => Some("cannot win".into()),
+            None => Some(goal.amount(world, self.score?)),
+        }
+    }
+
+    /// Like [`Self::result`], with an asterisk if more scanning could change the result.
     pub(crate) fn marked_result(&self, world: &World, goal: Goal) -> Option<String> {
-        let result = self.race_result().or_else(|| Some(goal.amount(world, self.score?)))?;
-        Some(result + if self.still_to_scan.is_some() { "*" } else { "" })
+        Some(self.result(world, goal)? + if self.still_to_scan.is_some() { "*" } else { "" })
+    }
+
+    /// One line that explains the home's score.
+    pub(crate) fn explanation(&self) -> Option<String> {
+        self.route().map(Opening::route_summary).or_else(|| self.reasons.as_ref().map(Reasons::to_string))
+    }
+
+    /// A shorter explanation, which gives away no planet's position.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn public_explanation(&self) -> Option<String> {
+        self.route().map(Opening::route_summary).or_else(|| self.reasons.as_ref().map(Reasons::summary))
+    }
+
+    /// The reason why the home is not ranked, or `None` if it is ranked.
+    pub(crate) fn why_unranked(&self) -> Option<String> {
+        let obstacle = self.obstacle().map_or(String::new(), |obstacle| format!(": {obstacle}"));
+        (self.status != HomeStatus::Ranked).then(|| format!("{}{obstacle}", self.status))
     }
 
     pub(super) fn merit(&self) -> Option<Merit> {

@@ -1,17 +1,22 @@
 //! One home's opening, as a log that a person can follow.
 
-use super::{LoggedPlan, Reasons, race::race_opening};
+use super::{
+    Home, Query, Ranking, Reasons,
+    explain::{add_reasons, explained_home, mark_steady},
+    ranking::rank_by_openings,
+    scorer::Scorer,
+};
 use crate::{
     game::{
-        spawn::SpawnCheck,
+        spawn::{ChunkScanner, SpawnCheck},
         world::{
             Planet, PlanetSource, Seconds, World,
             rules::{Site, SpawnMethod},
         },
     },
     geometry::{Coord, Rect, Region},
-    play::sim::{Goal, PlanetGraph, PlanetIndex, PlaySettings, Reach},
-    report::{Error, Monitor, SpawnError},
+    play::sim::{Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Reach},
+    report::{Error, Monitor, RouteError, SpawnError},
 };
 use serde::Serialize;
 
@@ -24,7 +29,7 @@ pub struct Opening {
     /// How long it lasts.
     pub seconds: Seconds,
     #[serde(flatten)]
-    pub plan: LoggedPlan,
+    pub plan: Plan<Coord>,
     pub owned: Vec<Coord>,
     pub score: f64,
     /// Its milestones. A route has none.
@@ -44,38 +49,90 @@ pub struct Opening {
     pub cannot_join: Option<&'static str>,
 }
 
-pub fn opening(
-    source: &dyn PlanetSource,
-    at: Coord,
-    play: &PlaySettings,
-    monitor: &Monitor,
-) -> Result<Opening, Error> {
-    if play.goal == Goal::Target {
-        let home = named_home(source, at, monitor)?;
-        return Ok(Opening {
-            cannot_join: why_no_one_can_join(source.world(), &home),
-            ..race_opening(source, home, play, monitor)?
-        });
+impl Opening {
+    /// Describes an outcome from either planner, with coordinates in place of the indices of `graph`.
+    pub(super) fn new(
+        graph: &PlanetGraph,
+        home: Planet,
+        goal: Goal,
+        seconds: Seconds,
+        outcome: &Outcome,
+    ) -> Self {
+        Self {
+            home,
+            goal,
+            seconds,
+            plan: outcome.plan.with_coordinates(graph),
+            owned: outcome.owned.iter().map(|&index| graph.node(index).planet.at).collect(),
+            score: outcome.score,
+            reasons: None,
+            targets: Vec::new(),
+            is_victory: false,
+            still_to_scan: None,
+            cannot_join: None,
+        }
     }
-    let (graph, homes) = graph_around(source, &[at], play, monitor)?;
-    let outcome = play.plan_to_follow(&graph, homes[0], monitor)?;
-    let planet = |index| graph.node(index).planet;
-    Ok(Opening {
-        home: planet(homes[0]),
-        goal: play.goal,
-        seconds: play.horizon,
-        plan: LoggedPlan::new(&graph, &outcome.plan),
-        owned: outcome.owned.iter().map(|&index| planet(index).at).collect(),
-        score: outcome.score,
-        reasons: Some(Reasons::of_outcome(&graph, homes[0], play.goal, &outcome)),
-        targets: Vec::new(),
-        is_victory: false,
-        still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
-        cannot_join: why_no_one_can_join(graph.world, &planet(homes[0])),
-    })
 }
 
-fn why_no_one_can_join(world: &World, home: &Planet) -> Option<&'static str> {
+/// Scores a home by playing an opening from it until the horizon.
+pub(super) struct OpeningScorer;
+
+impl Scorer for OpeningScorer {
+    fn required_region(&self, _: &World) -> Result<Option<Region>, RouteError> {
+        Ok(None)
+    }
+
+    fn plan(
+        &self,
+        source: &dyn PlanetSource,
+        at: Coord,
+        play: &PlaySettings,
+        monitor: &Monitor,
+    ) -> Result<Opening, Error> {
+        let (graph, homes) = graph_around(source, &[at], play, monitor)?;
+        let home = graph.node(homes[0]).planet;
+        let outcome = play.plan_to_follow(&graph, homes[0], monitor)?;
+        Ok(Opening {
+            reasons: Some(Reasons::of_outcome(&graph, homes[0], play.goal, &outcome)),
+            still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
+            cannot_join: why_no_one_can_join(graph.world, &home),
+            ..Opening::new(&graph, home, play.goal, play.horizon, &outcome)
+        })
+    }
+
+    fn score_homes(
+        &self,
+        source: &dyn PlanetSource,
+        places: &[Coord],
+        play: &PlaySettings,
+        monitor: &Monitor,
+    ) -> Result<Vec<Home>, Error> {
+        places.iter().map(|&at| explained_home(source, at, play, monitor)).collect()
+    }
+
+    fn rank(
+        &self,
+        source: &dyn PlanetSource,
+        query: &Query,
+        scanner: &mut dyn ChunkScanner,
+        monitor: &Monitor,
+    ) -> Result<Ranking, Error> {
+        rank_by_openings(source, query, scanner, monitor)
+    }
+
+    fn explain(
+        &self,
+        source: &dyn PlanetSource,
+        ranking: &mut Ranking,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        let task = monitor.task("Finding reasons", "home", None);
+        add_reasons(source, &mut ranking.homes, &ranking.play, &task)?;
+        mark_steady(source, &mut ranking.homes, &ranking.spread, &ranking.play, &task)
+    }
+}
+
+pub(super) fn why_no_one_can_join(world: &World, home: &Planet) -> Option<&'static str> {
     if world.is_taken(home) && world.joined_spawn() != Some(*home) {
         Some("it is taken")
     } else if world.rules.spawn_method() == SpawnMethod::Manual && !world.is_spawn_planet(home) {

@@ -3,8 +3,9 @@
 use super::{
     Home, HomeStatus, Opening, Query, Ranking, Rows,
     districts::{districts, homes_in, spaced},
-    opening::named_home,
+    opening::{named_home, why_no_one_can_join},
     route::{Area, region_around},
+    scorer::Scorer,
 };
 use crate::{
     game::{
@@ -17,9 +18,9 @@ use crate::{
     geometry::{Coord, Coverage, Region},
     play::sim::{
         PlanetGraph, PlaySettings, Reach, StrategyKind,
-        race::{Abandoning, Effort, Empire, Objective, Targets},
+        route_planner::{Abandoning, Effort, Empire, Objective, Targets},
     },
-    report::{Error, Monitor, Obstacle, RouteError},
+    report::{Error, Monitor, RouteError},
 };
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -29,56 +30,65 @@ const MOST_FULL: usize = 10;
 const MOST_QUICK: usize = 40;
 const MOST_CHAINS: usize = 300;
 
-/// How a home does in a race.
-#[derive(Clone, Debug)]
-pub struct RaceEntry {
-    /// Its number in the client's menu, where players choose a placed planet.
-    pub spawn_number: Option<usize>,
-    /// `None` until it is planned.
-    pub outcome: Option<Result<Arc<Opening>, Obstacle>>,
-}
+/// Scores a home by the quickest victory that the route planner finds from it.
+pub(super) struct RaceScorer;
 
-impl Home {
-    /// In a race, the seconds to victory, if a way to it was found.
-    pub fn seconds(&self) -> Option<u64> {
-        self.race_plan().map(|plan| plan.seconds.0)
+impl Scorer for RaceScorer {
+    fn required_region(&self, world: &World) -> Result<Option<Region>, RouteError> {
+        race_region(world).map(Some)
     }
 
-    /// In a race, its number in the game's menu of free spawn planets.
-    pub fn spawn_number(&self) -> Option<usize> {
-        self.race.as_ref()?.spawn_number
+    fn plan(
+        &self,
+        source: &dyn PlanetSource,
+        at: Coord,
+        play: &PlaySettings,
+        monitor: &Monitor,
+    ) -> Result<Opening, Error> {
+        let home = named_home(source, at, monitor)?;
+        let plan = Race::load(source, play, monitor)?.plan(home, Effort::Full, monitor)??;
+        Ok(Opening { cannot_join: why_no_one_can_join(source.world(), &home), ..plan })
     }
 
-    /// In a race, what keeps it from winning.
-    pub fn obstacle(&self) -> Option<Obstacle> {
-        self.race.as_ref()?.outcome.as_ref()?.as_ref().err().copied()
+    fn score_homes(
+        &self,
+        source: &dyn PlanetSource,
+        places: &[Coord],
+        play: &PlaySettings,
+        monitor: &Monitor,
+    ) -> Result<Vec<Home>, Error> {
+        let menu = source.world().spawn_menu();
+        let unscored = |&at: &Coord| {
+            let spawn_number = menu.iter().position(|spawn| spawn.at == at).map(|index| index + 1);
+            Ok(Home {
+                spawn_number,
+                ..Home::unscored(named_home(source, at, monitor)?, HomeStatus::Ranked, None)
+            })
+        };
+        let mut homes = places.iter().map(unscored).collect::<Result<Vec<_>, Error>>()?;
+        let effort = if homes.len() <= MOST_FULL { Effort::Full } else { Effort::Quick };
+        Race::load(source, play, monitor)?.score(&mut homes.iter_mut().collect::<Vec<_>>(), effort)?;
+        Ok(homes)
     }
 
-    /// In a race, its time in a few words, or that it has none.
-    pub(crate) fn race_result(&self) -> Option<String> {
-        match (self.race_plan(), self.status) {
-            (Some(plan), _) => Some(format!("wins at {}", plan.seconds)),
-            (None, HomeStatus::CannotWin) => Some("cannot win".into()),
-            (None, _) => None,
-        }
+    fn rank(
+        &self,
+        source: &dyn PlanetSource,
+        query: &Query,
+        scanner: &mut dyn ChunkScanner,
+        monitor: &Monitor,
+    ) -> Result<Ranking, Error> {
+        rank_by_time(source, query, scanner, monitor)
     }
 
-    /// In a race, what its plan comes to, or why it has none.
-    pub(crate) fn race_note(&self) -> Option<String> {
-        match self.race.as_ref()?.outcome.as_ref() {
-            Some(Ok(plan)) => Some(plan.route_summary()),
-            Some(Err(obstacle)) => Some(format!("{}: {obstacle}", self.status)),
-            None => (self.status != HomeStatus::Ranked).then(|| self.status.to_string()),
-        }
-    }
-
-    pub(crate) fn race_plan(&self) -> Option<&Opening> {
-        self.race.as_ref()?.outcome.as_ref()?.as_deref().ok()
+    /// Each home already has its plan, which explains its time.
+    fn explain(&self, _: &dyn PlanetSource, _: &mut Ranking, _: &Monitor) -> Result<(), Error> {
+        Ok(())
     }
 }
 
 /// What must be scanned for a race: around its placed planets or, if homes are mined, the whole world.
-pub fn race_region(world: &World) -> Result<Region, RouteError> {
+pub(super) fn race_region(world: &World) -> Result<Region, RouteError> {
     let &target = world.targets().first().ok_or(RouteError::NotARace)?;
     if world.rules.spawn_method() != SpawnMethod::Manual {
         return Ok(world.region());
@@ -142,22 +152,19 @@ impl<'a> Race<'a> {
     fn score(&self, homes: &mut [&mut Home], effort: Effort) -> Result<(), Error> {
         let task = self.monitor.task("Planning races", "plan", Some(homes.len() as u64));
         homes.par_iter_mut().try_for_each(|home| {
-            let outcome = match self.plan(home.planet, effort, &self.monitor.without_progress())? {
+            match self.plan(home.planet, effort, &self.monitor.without_progress())? {
                 Ok(plan) => {
                     home.status = HomeStatus::Ranked;
                     home.score = Some(plan.score);
                     home.still_to_scan = plan.still_to_scan;
-                    Some(Ok(Arc::new(plan)))
+                    home.route = Some(Ok(Arc::new(plan)));
                 }
                 Err(RouteError::NoWay { obstacle, still_to_scan }) if home.score.is_none() => {
                     home.status = HomeStatus::CannotWin;
                     home.still_to_scan = still_to_scan;
-                    Some(Err(obstacle))
+                    home.route = Some(Err(obstacle));
                 }
-                _ => None,
-            };
-            if let Some(race) = home.race.as_mut().filter(|_| outcome.is_some()) {
-                race.outcome = outcome;
+                Err(_) => {}
             }
             home.runs = 1;
             task.advance(1)
@@ -165,40 +172,8 @@ impl<'a> Race<'a> {
     }
 }
 
-/// The quickest victory found from `home`.
-pub(super) fn race_opening(
-    source: &dyn PlanetSource,
-    home: Planet,
-    play: &PlaySettings,
-    monitor: &Monitor,
-) -> Result<Opening, Error> {
-    Ok(Race::load(source, play, monitor)?.plan(home, Effort::Full, monitor)??)
-}
-
-/// The homes at `places`, each with its time to victory if it were alone in the race.
-pub fn race_homes(
-    source: &dyn PlanetSource,
-    places: &[Coord],
-    play: &PlaySettings,
-    monitor: &Monitor,
-) -> Result<Vec<Home>, Error> {
-    let menu = source.world().spawn_menu();
-    let entry = |&at: &Coord| {
-        let number = menu.iter().position(|spawn| spawn.at == at).map(|index| index + 1);
-        Ok(entered(Home::unscored(named_home(source, at, monitor)?, HomeStatus::Ranked, None), number))
-    };
-    let mut homes = places.iter().map(entry).collect::<Result<Vec<_>, Error>>()?;
-    let effort = if homes.len() <= MOST_FULL { Effort::Full } else { Effort::Quick };
-    Race::load(source, play, monitor)?.score(&mut homes.iter_mut().collect::<Vec<_>>(), effort)?;
-    Ok(homes)
-}
-
-fn entered(home: Home, spawn_number: Option<usize>) -> Home {
-    Home { race: Some(RaceEntry { spawn_number, outcome: None }), ..home }
-}
-
 /// The homes of a race, quickest first. Placed spawn planets are listed even if they cannot win.
-pub(super) fn rank_race(
+fn rank_by_time(
     source: &dyn PlanetSource,
     query: &Query,
     scanner: &mut dyn ChunkScanner,
@@ -248,17 +223,15 @@ fn free_homes(
         let in_menu = |(number, planet): (usize, Planet)| {
             let is_allowed = SpawnCheck::Contract.allows(world, Site::of(&planet));
             let status = if is_allowed { HomeStatus::Ranked } else { HomeStatus::RefusedByContract };
-            entered(Home::unscored(planet, status, None), Some(number))
+            Home { spawn_number: Some(number), ..Home::unscored(planet, status, None) }
         };
-        let joined = world
-            .joined_spawn()
-            .map(|planet| entered(Home::unscored(planet, HomeStatus::Ranked, None), None));
+        let joined = world.joined_spawn().map(|planet| Home::unscored(planet, HomeStatus::Ranked, None));
         return Ok((1..).zip(world.spawn_menu()).map(in_menu).chain(joined).collect());
     }
     let mut homes = Vec::new();
     for district in districts(world, scanned, within) {
-        let graph = PlanetGraph::load(source, [district], Reach { targets: 0, route: 0 }, monitor)?;
-        homes.extend(homes_in(&graph, scanned, district).into_iter().map(|(_, home)| entered(home, None)));
+        let graph = PlanetGraph::load(source, [district], Reach::NONE, monitor)?;
+        homes.extend(homes_in(&graph, scanned, district).into_iter().map(|(_, home)| home));
     }
     Ok(homes)
 }

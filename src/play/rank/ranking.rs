@@ -3,9 +3,7 @@
 use super::{
     Home, HomeStatus, Query, Rows,
     districts::{districts, homes_in, needed_radius, spaced},
-    explain::{add_reasons, mark_steady},
     merit::Merit,
-    race::rank_race,
     shortlist::{FULL_RUNS, Shortlist},
 };
 use crate::{
@@ -37,7 +35,7 @@ pub struct Ranking {
     pub(crate) play: PlaySettings,
     sample: Vec<SampledScore>,
     /// Up to [`SPREAD_HOMES`] ranked homes of each district, taken evenly.
-    spread: Vec<Coord>,
+    pub(super) spread: Vec<Coord>,
 }
 
 /// How many homes a map has, in the places that a query allows.
@@ -119,25 +117,8 @@ fn best_first(a: &Home, b: &Home) -> Ordering {
     merit(b).compare(&merit(a)).then(a.planet.at.cmp(&b.planet.at))
 }
 
-/// `scanner` hashes the little beyond `source` that proving a link can need.
-pub fn rank(
-    source: &dyn PlanetSource,
-    query: &Query,
-    scanner: &mut dyn ChunkScanner,
-    monitor: &Monitor,
-) -> Result<Ranking, Error> {
-    let mut ranking = rank_unexplained(source, query, scanner, monitor)?;
-    if ranking.goal() == Goal::Target {
-        return Ok(ranking);
-    }
-    let task = monitor.task("Finding reasons", "home", None);
-    add_reasons(source, &mut ranking.homes, &ranking.play, &task)?;
-    mark_steady(source, &mut ranking.homes, &ranking.spread, &ranking.play, &task)?;
-    Ok(ranking)
-}
-
-/// Like [`rank`], but without reasons or the test of steadiness.
-pub fn rank_unexplained(
+/// Ranks homes by the openings that are played from them.
+pub(super) fn rank_by_openings(
     source: &dyn PlanetSource,
     query: &Query,
     scanner: &mut dyn ChunkScanner,
@@ -145,9 +126,7 @@ pub fn rank_unexplained(
 ) -> Result<Ranking, Error> {
     let world = source.world();
     let play = query.play(world);
-    if play.goal == Goal::Target {
-        return rank_race(source, query, scanner, monitor);
-    }
+
     let scanned = source.scanned_area()?;
     let task = monitor.task("Ranking homes", "opening", None);
     let apart = query.apart.unwrap_or(Query::usual_distance(world));
@@ -184,7 +163,7 @@ pub fn rank_unexplained(
 pub fn has_rankable_home(source: &dyn PlanetSource, query: &Query, monitor: &Monitor) -> Result<bool, Error> {
     let scanned = source.scanned_area()?;
     for district in districts(source.world(), &scanned, query.within) {
-        let graph = PlanetGraph::load(source, [district], Reach { targets: 0, route: 0 }, monitor)?;
+        let graph = PlanetGraph::load(source, [district], Reach::NONE, monitor)?;
         let homes = homes_in(&graph, &scanned, district);
         if homes.iter().any(|(_, home)| home.status == HomeStatus::Ranked && query.allows(home.planet.at)) {
             return Ok(true);
@@ -256,6 +235,7 @@ mod tests {
             world::PlanetList,
         },
         geometry::{Coord, Region},
+        play::rank::rank,
     };
     use std::{
         sync::{Arc, atomic::AtomicBool},

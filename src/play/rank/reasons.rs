@@ -71,7 +71,7 @@ impl Capture {
 
 /// Every planet that `plan` takes, earliest first.
 fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
-    let mut moves: Vec<_> = plan.moves.iter().filter(|made| made.captures).collect();
+    let mut moves: Vec<_> = plan.captures().collect();
     // A planet that was abandoned may be taken again.
     moves.sort_by_key(|made| (made.to, made.arrives));
     moves.dedup_by_key(|made| made.to);

@@ -136,7 +136,7 @@ fn best_site(
 ) -> Result<Option<Site>, Error> {
     let score_of = |members: &[Home]| play.goal.of_team(members.iter().filter_map(|home| home.score));
     // A race is won by its quickest member.
-    if play.goal == Goal::Target || line_ups.is_empty() {
+    if play.goal.is_time_trial() || line_ups.is_empty() {
         let site = |members: Vec<Home>| Site {
             score: score_of(&members),
             score_apart: score_of(&members),

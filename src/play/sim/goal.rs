@@ -66,6 +66,17 @@ impl Goal {
         }
     }
 
+    /// Whether the goal is a time trial: each home is planned once, with no opponent and no luck, and its score is
+    /// the time that the plan takes. Homes are then compared by their times, and not by playing against each other.
+    pub(crate) fn is_time_trial(self) -> bool {
+        self == Self::Target
+    }
+
+    /// A sentence that says how homes are compared, if they do not play games against each other.
+    pub(crate) fn duel_note(self) -> Option<&'static str> {
+        self.is_time_trial().then_some("Each home races alone, once. Times within 1% draw.")
+    }
+
     /// What the score measures, in a few words.
     pub fn score_name(self) -> &'static str {
         match self {
@@ -144,9 +155,7 @@ impl Goal {
                 center_capture(game.graph, plan, score).map_or(Seconds::ZERO, |(time, _)| time)
             }
             Self::Artifacts => {
-                let foundries = plan.moves.iter().filter(|made| {
-                    made.captures && game.graph.node(made.to).planet.kind == PlanetType::Foundry
-                });
+                let foundries = plan.captures().filter(|made| made.kind == PlanetType::Foundry);
                 foundries.map(|made| made.arrives).max().unwrap_or(game.now)
             }
             _ => game.now,
@@ -186,7 +195,7 @@ pub fn center_score(world: &World, planet: &Planet) -> f64 {
 /// When `plan` first takes the planet that scores most for the centre, and which it is, if it scores `least` or more.
 pub fn center_capture(graph: &PlanetGraph, plan: &Plan, least: f64) -> Option<(Seconds, PlanetIndex)> {
     let score = |planet| center_score(graph.world, &graph.node(planet).planet);
-    let captures = plan.moves.iter().filter(|made| made.captures).map(|made| (made.arrives, made.to));
+    let captures = plan.captures().map(|made| (made.arrives, made.to));
     captures
         .filter(|&(_, planet)| score(planet) >= least.max(1.0))
         .min_by(|a, b| score(b.1).total_cmp(&score(a.1)).then(a.cmp(b)))

@@ -1,4 +1,4 @@
-//! The planets that openings are played on, and the routes between them.
+//! The planets that openings are played on, and the edges between them.
 
 use super::{PlaySettings, engine::physics, strategy::GrowthCurve};
 use crate::{
@@ -29,7 +29,7 @@ impl LevelClass {
     }
 }
 
-/// For a planet of each class, how many of the nearest planets of each class it has routes to.
+/// For a planet of each class, how many of the nearest planets of each class it has edges to.
 const NEIGHBOURS: [[usize; 6]; 6] = [
     [6, 4, 2, 1, 1, 0],
     [2, 6, 4, 2, 1, 0],
@@ -47,29 +47,35 @@ const MAX_RANGES: f64 = 4.0;
 pub struct Reach {
     /// No target is farther from the home.
     pub targets: u32,
-    /// No route is longer.
-    pub route: u32,
+    /// No edge is longer.
+    pub longest_move: u32,
 }
 
 impl Reach {
+    /// For a graph whose edges are never used.
+    pub const NONE: Self = Self { targets: 0, longest_move: 0 };
+
     /// Limited by the time to travel and, in a dense world, by how much lies nearer.
     pub fn new(world: &World, play: &PlaySettings) -> Self {
         let spacing = world.spacing();
         let travelled = play.horizon.0 as f64 * world.base_stats().speed as f64 / 100.0;
         let targets = (0.65 * travelled).min(90.0 * spacing).clamp(100.0, 20_000.0);
         // Larger planets, with longer ranges, come into play in a longer game.
-        let route = (14.0 * spacing).min(1500.0).max(0.3 * targets).min(targets);
-        Self { targets: targets as u32, route: route as u32 }
+        let longest_move = (14.0 * spacing).min(1500.0).max(0.3 * targets).min(targets);
+        Self { targets: targets as u32, longest_move: longest_move as u32 }
     }
 
     /// The part of it that is also within `other`.
     pub fn min(self, other: Self) -> Self {
-        Self { targets: self.targets.min(other.targets), route: self.route.min(other.route) }
+        Self {
+            targets: self.targets.min(other.targets),
+            longest_move: self.longest_move.min(other.longest_move),
+        }
     }
 
     /// No planet beyond this distance from the home can change an opening.
     pub fn total(self) -> u32 {
-        self.targets + self.route
+        self.targets + self.longest_move
     }
 }
 
@@ -79,12 +85,12 @@ pub struct Node {
     pub planet: Planet,
     pub stats: Stats,
     pub(super) curve: GrowthCurve,
-    routes: OnceLock<Box<[Route]>>,
+    edges: OnceLock<Box<[Edge]>>,
 }
 
 impl Node {
     pub(super) fn new(planet: Planet, stats: Stats) -> Self {
-        Self { planet, stats, curve: GrowthCurve::new(&stats), routes: OnceLock::new() }
+        Self { planet, stats, curve: GrowthCurve::new(&stats), edges: OnceLock::new() }
     }
 
     pub fn class(&self) -> LevelClass {
@@ -93,14 +99,14 @@ impl Node {
 
     /// The moves worth considering from this planet, shortest first. They are found when first needed.
     #[inline]
-    pub fn routes(&self, graph: &PlanetGraph) -> &[Route] {
-        self.routes.get_or_init(|| graph.find_routes(self))
+    pub fn edges(&self, graph: &PlanetGraph) -> &[Edge] {
+        self.edges.get_or_init(|| graph.find_edges(self))
     }
 }
 
 /// A move that a planet can make.
 #[derive(Clone, Copy, Debug)]
-pub struct Route {
+pub struct Edge {
     pub to: PlanetIndex,
     pub distance: u32,
     pub time: Seconds,
@@ -210,13 +216,13 @@ impl<'w> PlanetGraph<'w> {
         entries.filter(|&(_, squared)| squared > 0.0).map(|(entry, squared)| (entry.data, squared.sqrt()))
     }
 
-    fn find_routes(&self, from: &Node) -> Box<[Route]> {
+    fn find_edges(&self, from: &Node) -> Box<[Edge]> {
         if from.stats.speed == 0 {
             return Box::default();
         }
-        let longest = f64::from(self.reach.route).min(MAX_RANGES * from.stats.range as f64);
+        let longest = f64::from(self.reach.longest_move).min(MAX_RANGES * from.stats.range as f64);
         let wanted_by_class = LevelClass::ALL.into_iter().zip(NEIGHBOURS[from.class().index()]);
-        let mut routes = Vec::new();
+        let mut edges = Vec::new();
         for (class, wanted) in wanted_by_class.filter(|&(_, wanted)| wanted > 0) {
             let mut last_distance = 0.0;
             for (count, (to, distance)) in self.nearest(from.planet.at, class).enumerate() {
@@ -225,22 +231,22 @@ impl<'w> PlanetGraph<'w> {
                     break;
                 }
                 last_distance = distance;
-                routes.push(self.route(&from.stats, to, distance.ceil() as u32));
+                edges.push(self.edge(&from.stats, to, distance.ceil() as u32));
             }
         }
-        routes.sort_unstable_by_key(|route| (route.distance, route.to));
-        routes.into()
+        edges.sort_unstable_by_key(|edge| (edge.distance, edge.to));
+        edges.into()
     }
 
     /// A move between any two planets, by a sender with these stats. A planet without speed has none.
-    pub fn route_between(&self, from: PlanetIndex, to: PlanetIndex, sender: &Stats) -> Option<Route> {
+    pub fn edge_between(&self, from: PlanetIndex, to: PlanetIndex, sender: &Stats) -> Option<Edge> {
         let distance = self.node(from).planet.at.distance(self.node(to).planet.at).ceil() as u32;
-        (from != to && sender.speed > 0).then(|| self.route(sender, to, distance))
+        (from != to && sender.speed > 0).then(|| self.edge(sender, to, distance))
     }
 
-    fn route(&self, sender: &Stats, to: PlanetIndex, distance: u32) -> Route {
+    fn edge(&self, sender: &Stats, to: PlanetIndex, distance: u32) -> Edge {
         let travel = self.world.travel(distance.into(), sender.speed, self.node(to).planet.kind);
         let decay = physics::decay(self.world.rules.moves().energy, sender, travel.distance);
-        Route { to, distance, time: travel.time, decay }
+        Edge { to, distance, time: travel.time, decay }
     }
 }

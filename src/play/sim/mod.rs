@@ -11,13 +11,13 @@ mod graph;
 mod plan;
 mod play;
 mod prune;
-pub mod race;
+pub mod route_planner;
 mod sparse_map;
 pub mod strategy;
 mod unsupported_rules;
 
 pub use goal::{Goal, LEAST_CENTER_LEVEL, center_capture, center_score, expected_artifact_points};
-pub use graph::{LevelClass, Node, PlanetGraph, PlanetIndex, Reach, Route};
-pub use plan::{JunkTaken, Move, Plan, Upgrade, Withdrawal};
+pub use graph::{Edge, LevelClass, Node, PlanetGraph, PlanetIndex, Reach};
+pub use plan::{JunkTaken, Move, Plan, Step, Upgrade, Withdrawal};
 pub use play::{Outcome, PlaySettings, Player, Variation};
 pub use strategy::{PlannerParams, StrategyKind};

@@ -1,89 +1,226 @@
-//! What a player did, step by step. Each list is in the order of time.
+//! A plan: the steps that one player takes, in order. Openings, routes and races all produce this type.
 
 use super::{
-    PlanetIndex,
+    PlanetGraph, PlanetIndex,
     engine::{Action, Branch},
 };
-use crate::game::world::{Energy, Seconds, Silver};
+use crate::{
+    game::world::{Energy, Level, PlanetType, Seconds, Silver},
+    geometry::Coord,
+};
+use serde::{Serialize, Serializer};
 
-#[derive(Clone, Debug, Default)]
-pub struct Plan {
-    pub moves: Vec<Move>,
-    pub upgrades: Vec<Upgrade>,
-    pub withdrawals: Vec<Withdrawal>,
-    pub junk_taken: Vec<JunkTaken>,
+/// The steps that one player takes, in the order of time.
+///
+/// `P` is the way in which the plan names a planet. The engine uses a planet's index in the graph. A plan that is
+/// shown to a person uses coordinates, and serializes as one list for each kind of step.
+#[derive(Clone, Debug)]
+pub struct Plan<P = PlanetIndex> {
+    pub steps: Vec<Step<P>>,
+}
+
+/// One transaction of a plan, with what came of it.
+#[derive(Clone, Copy, Debug)]
+pub enum Step<P = PlanetIndex> {
+    Move(Move<P>),
+    Upgrade(Upgrade<P>),
+    Withdrawal(Withdrawal<P>),
+    JunkTaken(JunkTaken<P>),
+}
+
+/// Energy and silver sent from one planet to another. Amounts serialize in thousandths.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Move<P = PlanetIndex> {
+    pub time: Seconds,
+    pub from: P,
+    pub to: P,
+    pub sent: Energy,
+    pub silver: Silver,
+    /// Whether the move gives up its source planet. Such a move sends everything that the planet holds.
+    pub abandons: bool,
+    /// The energy that is left when the move arrives.
+    pub arriving: Energy,
+    pub arrives: Seconds,
+    /// Whether the move captured its target before the game ended.
+    pub captures: bool,
+    /// The level of the target planet.
+    pub level: Level,
+    /// The type of the target planet.
+    #[serde(rename = "type")]
+    pub kind: PlanetType,
+}
+
+/// The purchase of one upgrade rank.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Upgrade<P = PlanetIndex> {
+    pub time: Seconds,
+    pub at: P,
+    pub branch: Branch,
+}
+
+/// Silver withdrawn at a spacetime rip.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Withdrawal<P = PlanetIndex> {
+    pub time: Seconds,
+    pub at: P,
+    pub silver: Silver,
+    /// The points that the silver adds to the player's score in the game.
+    pub points: u64,
+}
+
+/// Taking on a planet's space junk, under rules that make this a transaction of its own.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct JunkTaken<P = PlanetIndex> {
+    pub time: Seconds,
+    pub at: P,
+    pub junk: u64,
+}
+
+impl<P> Default for Plan<P> {
+    fn default() -> Self {
+        Self { steps: Vec::new() }
+    }
+}
+
+impl<P: Copy> Plan<P> {
+    pub fn moves(&self) -> impl Iterator<Item = &Move<P>> + Clone {
+        self.steps.iter().filter_map(|step| if let Step::Move(made) = step { Some(made) } else { None })
+    }
+
+    /// The moves that capture their target, in the order in which they are sent.
+    pub fn captures(&self) -> impl Iterator<Item = &Move<P>> + Clone {
+        self.moves().filter(|made| made.captures)
+    }
+
+    pub fn upgrades(&self) -> impl Iterator<Item = &Upgrade<P>> {
+        self.steps.iter().filter_map(|step| if let Step::Upgrade(made) = step { Some(made) } else { None })
+    }
+
+    pub fn withdrawals(&self) -> impl Iterator<Item = &Withdrawal<P>> {
+        self.steps.iter().filter_map(|step| if let Step::Withdrawal(made) = step { Some(made) } else { None })
+    }
+
+    pub fn junk_taken(&self) -> impl Iterator<Item = &JunkTaken<P>> {
+        self.steps.iter().filter_map(|step| if let Step::JunkTaken(made) = step { Some(made) } else { None })
+    }
+
+    /// The same plan with every planet named in another way, or `None` if `rename` has no name for a planet.
+    fn renamed<Q>(&self, rename: impl Fn(P) -> Option<Q>) -> Option<Plan<Q>> {
+        Some(Plan { steps: self.steps.iter().map(|step| step.renamed(&rename)).collect::<Option<_>>()? })
+    }
 }
 
 impl Plan {
-    /// The planets that it sends to, sorted.
+    /// The planets that the plan sends moves to, sorted.
     pub fn targets(&self) -> Vec<PlanetIndex> {
-        let mut targets: Vec<_> = self.moves.iter().map(|made| made.to).collect();
+        let mut targets: Vec<_> = self.moves().map(|made| made.to).collect();
         targets.sort_unstable();
         targets.dedup();
         targets
     }
 
-    /// Every step as the engine takes it, in the order of time.
-    pub fn steps(&self) -> Vec<(Seconds, Action)> {
-        let moves = self.moves.iter().map(|&Move { time, from, to, sent, silver, abandons, .. }| {
-            (
-                time,
-                if abandons {
-                    Action::Abandon { from, to }
-                } else {
-                    Action::Send { from, to, energy: sent, silver }
-                },
-            )
-        });
-        let upgrades = self
-            .upgrades
-            .iter()
-            .map(|&Upgrade { time, planet, branch }| (time, Action::Upgrade { planet, branch }));
-        let withdrawals = self
-            .withdrawals
-            .iter()
-            .map(|&Withdrawal { time, planet, silver, .. }| (time, Action::Withdraw { planet, silver }));
-        let junk_taken =
-            self.junk_taken.iter().map(|&JunkTaken { time, planet }| (time, Action::TakeJunk { planet }));
-        let mut steps: Vec<_> = moves.chain(upgrades).chain(withdrawals).chain(junk_taken).collect();
-        steps.sort_by_key(|&(time, _)| time);
-        steps
+    /// The actions that make the engine play this plan again, each with its time.
+    pub fn actions(&self) -> Vec<(Seconds, Action)> {
+        self.steps.iter().map(|step| (step.time(), step.action())).collect()
+    }
+
+    /// The same plan, with planets named by their coordinates.
+    pub fn with_coordinates(&self, graph: &PlanetGraph) -> Plan<Coord> {
+        self.renamed(|index| Some(graph.node(index).planet.at)).expect("every planet has coordinates")
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Move {
-    pub time: Seconds,
-    pub from: PlanetIndex,
-    pub to: PlanetIndex,
-    pub sent: Energy,
-    pub silver: Silver,
-    /// Whether it gives up its source, and so sends all that was there.
-    pub abandons: bool,
-    pub arriving: Energy,
-    pub arrives: Seconds,
-    /// Whether it took its target before the game ended.
-    pub captures: bool,
+impl Plan<Coord> {
+    /// The same plan, with planets named by their indices. Returns `None` if `graph` lacks one of the planets.
+    pub fn with_indices(&self, graph: &PlanetGraph) -> Option<Plan> {
+        self.renamed(|at| graph.find(at))
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Upgrade {
-    pub time: Seconds,
-    pub planet: PlanetIndex,
-    pub branch: Branch,
+impl<P: Copy> Step<P> {
+    /// When the player takes the step.
+    pub fn time(&self) -> Seconds {
+        match *self {
+            Self::Move(Move { time, .. })
+            | Self::Upgrade(Upgrade { time, .. })
+            | Self::Withdrawal(Withdrawal { time, .. })
+            | Self::JunkTaken(JunkTaken { time, .. }) => time,
+        }
+    }
+
+    fn renamed<Q>(&self, rename: impl Fn(P) -> Option<Q>) -> Option<Step<Q>> {
+        Some(match *self {
+            Self::Move(Move {
+                time,
+                from,
+                to,
+                sent,
+                silver,
+                abandons,
+                arriving,
+                arrives,
+                captures,
+                level,
+                kind,
+            }) => {
+                let (from, to) = (rename(from)?, rename(to)?);
+                Step::Move(Move {
+                    time,
+                    from,
+                    to,
+                    sent,
+                    silver,
+                    abandons,
+                    arriving,
+                    arrives,
+                    captures,
+                    level,
+                    kind,
+                })
+            }
+            Self::Upgrade(Upgrade { time, at, branch }) => {
+                Step::Upgrade(Upgrade { time, at: rename(at)?, branch })
+            }
+            Self::Withdrawal(Withdrawal { time, at, silver, points }) => {
+                Step::Withdrawal(Withdrawal { time, at: rename(at)?, silver, points })
+            }
+            Self::JunkTaken(JunkTaken { time, at, junk }) => {
+                Step::JunkTaken(JunkTaken { time, at: rename(at)?, junk })
+            }
+        })
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Withdrawal {
-    pub time: Seconds,
-    pub planet: PlanetIndex,
-    pub silver: Silver,
-    /// What it adds to the player's score in the game.
-    pub points: u64,
+impl Step {
+    fn action(&self) -> Action {
+        match *self {
+            Self::Move(Move { from, to, abandons: true, .. }) => Action::Abandon { from, to },
+            Self::Move(Move { from, to, sent, silver, .. }) => {
+                Action::Send { from, to, energy: sent, silver }
+            }
+            Self::Upgrade(Upgrade { at, branch, .. }) => Action::Upgrade { planet: at, branch },
+            Self::Withdrawal(Withdrawal { at, silver, .. }) => Action::Withdraw { planet: at, silver },
+            Self::JunkTaken(JunkTaken { at, .. }) => Action::TakeJunk { planet: at },
+        }
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct JunkTaken {
-    pub time: Seconds,
-    pub planet: PlanetIndex,
+impl Serialize for Plan<Coord> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Lists<'a> {
+            moves: Vec<&'a Move<Coord>>,
+            upgrades: Vec<&'a Upgrade<Coord>>,
+            withdrawals: Vec<&'a Withdrawal<Coord>>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            junk_taken: Vec<&'a JunkTaken<Coord>>,
+        }
+        let lists = Lists {
+            moves: self.moves().collect(),
+            upgrades: self.upgrades().collect(),
+            withdrawals: self.withdrawals().collect(),
+            junk_taken: self.junk_taken().collect(),
+        };
+        lists.serialize(serializer)
+    }
 }

@@ -105,10 +105,8 @@ impl PlaySettings {
     pub fn score_meaning(&self, world: &World) -> String {
         let name = self.goal.score_name();
         let unit = self.goal.unit(world);
-        let after = match self.goal {
-            Goal::Target => String::new(),
-            _ => format!(" after {}", hours_and_minutes(self.horizon.0)),
-        };
+        let horizon = hours_and_minutes(self.horizon.0);
+        let after = if self.goal.is_time_trial() { String::new() } else { format!(" after {horizon}") };
         if name.contains(unit) { format!("{name}{after}") } else { format!("{name}{after}, in {unit}") }
     }
 

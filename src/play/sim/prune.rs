@@ -44,7 +44,7 @@ impl PlaySettings {
         let mut best = play(self)?;
         let mut others = Vec::new();
         for settings in self.alternatives(graph.world) {
-            others.push(play(&settings)?.plan.steps());
+            others.push(play(&settings)?.plan.actions());
         }
         if self.goal == Goal::Center {
             others.extend(until_center_capture(graph, &play(&Self { goal: Goal::Energy, ..*self })?.plan));
@@ -56,7 +56,7 @@ impl PlaySettings {
             };
             best = outcome_of(&start, &steps, self).filter(is_better).unwrap_or(best);
         }
-        let steps = without_idle_steps(&start, best.plan.steps(), self, &task)?;
+        let steps = without_idle_steps(&start, best.plan.actions(), self, &task)?;
         Ok(outcome_of(&start, &steps, self).unwrap_or(best))
     }
 
@@ -78,7 +78,7 @@ impl PlaySettings {
 /// The steps of `plan` until the capture that scores most for the centre.
 fn until_center_capture(graph: &PlanetGraph, plan: &Plan) -> Option<Vec<Step>> {
     let (captured, _) = center_capture(graph, plan, 0.0)?;
-    Some(plan.steps().into_iter().take_while(|&(time, _)| time < captured).collect())
+    Some(plan.actions().into_iter().take_while(|&(time, _)| time < captured).collect())
 }
 
 /// Leaves out each step that can go without lowering the score or making a later step impossible.

@@ -1,6 +1,6 @@
 //! The main job: scan where players can spawn, and rank the homes there.
 
-mod race;
+mod required_region;
 
 use crate::{
     game::{
@@ -153,7 +153,7 @@ impl Explore {
 
     /// The query for the homes that are listed in the end.
     fn listed(&self, map: &Map, start: &ExploreStart) -> Result<Query, Error> {
-        if matches!(self.start, Start::Seeded(_)) && !self.is_for_race(map.world()) {
+        if matches!(self.start, Start::Seeded(_)) && self.required_region(map.world())?.is_none() {
             self.in_patch(map, start)
         } else {
             Ok(self.query.clone())
@@ -208,8 +208,8 @@ impl Explore {
         start: &ExploreStart,
         scanner: &mut Scanner,
     ) -> Result<Summary, Error> {
-        if self.is_for_race(map.world()) {
-            return self.scan_race(map, scanner);
+        if let Some(region) = self.required_region(map.world())? {
+            return self.scan_region(region, map, scanner);
         }
         let (Extent::AtLeast(time) | Extent::AtMost(time)) = self.extent else {
             let region = map.world().region();

@@ -5,7 +5,7 @@ use crate::support::*;
 use dfmap::{
     Coord, Map, Monitor,
     internal::{
-        rank::{LoggedPlan, graph_around},
+        rank::graph_around,
         sim::{
             Goal, PlaySettings,
             engine::{Action, Branch, Game},
@@ -56,7 +56,7 @@ fn scripted_race() -> (Replay, Value) {
     let end = game.earliest_victory(0, Seconds(9000)).unwrap();
     game.run_until(end);
     game.act(0, Action::ClaimVictory).unwrap();
-    let mut plan = json!(LoggedPlan::new(&graph, game.plan(0)));
+    let mut plan = json!(game.plan(0).with_coordinates(&graph));
     plan["goal"] = json!("target");
     plan["seconds"] = json!(end);
     plan["score"] = json!(Goal::Target.measure(&game, 0));

@@ -222,7 +222,7 @@ impl Overlay<'_> {
 
     /// The later a capture, the paler its arrow.
     fn capture_arrows(&mut self, opening: &Opening) {
-        for capture in opening.plan.moves.iter().filter(|made| made.captures) {
+        for capture in opening.plan.captures() {
             let percent_of_opening = 100 * capture.arrives.0 / opening.seconds.0.max(1);
             let pen = Pen::new(1.2 * self.unit, GOLD.towards(TEXT, percent_of_opening as u32)).faded(0.85);
             let gap = self.sizes.radius(capture.level.0) + self.unit;
@@ -261,7 +261,7 @@ impl Overlay<'_> {
         const CORNERS: [Point; 4] = [(1.0, -0.7), (-1.0, -0.7), (1.0, 0.7), (-1.0, 0.7)];
         let unit = self.unit;
         let style = TextStyle::new(11.5 * unit, GOLD).bold().centred();
-        let mut captures: Vec<_> = opening.plan.moves.iter().filter(|made| made.captures).collect();
+        let mut captures: Vec<_> = opening.plan.captures().collect();
         captures.sort_by_key(|capture| capture.arrives);
         for (number, capture) in (1..).zip(captures) {
             let (x, y) = self.viewport.middle_of(capture.to);

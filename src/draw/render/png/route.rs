@@ -35,7 +35,7 @@ impl Overlay<'_> {
     /// A line for all that one planet sends to another, which is wider for more energy.
     pub(super) fn flows(&mut self, route: &Opening) {
         let mut flows = BTreeMap::<_, f32>::new();
-        for made in &route.plan.moves {
+        for made in route.plan.moves() {
             *flows.entry((made.from, made.to)).or_default() += made.arriving.0 as f32;
         }
         let most = flows.values().copied().fold(1.0, f32::max);
@@ -47,9 +47,8 @@ impl Overlay<'_> {
 
     /// Rings the planets that a route starts from.
     pub(super) fn starts(&mut self, route: &Opening) {
-        let moves = &route.plan.moves;
         let mut starts: Vec<_> =
-            moves.iter().map(|made| made.from).filter(|&at| route.is_start(at)).collect();
+            route.plan.moves().map(|made| made.from).filter(|&at| route.is_start(at)).collect();
         starts.sort();
         starts.dedup();
         for at in starts {

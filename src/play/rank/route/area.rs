@@ -4,10 +4,10 @@ use crate::{
     game::world::{Planet, PlanetSource, World},
     geometry::{Coord, Rect, Region},
     play::{
-        rank::{LoggedPlan, Opening},
+        rank::Opening,
         sim::{
             Goal,
-            race::{Effort, Empire, Objective, Solution, Targets, solve},
+            route_planner::{Effort, Empire, Objective, Solution, Targets, solve},
         },
     },
     report::{Error, Monitor, RouteError},
@@ -51,7 +51,7 @@ impl<'w> Area<'w> {
         monitor: &Monitor,
     ) -> Result<Result<Opening, RouteError>, Error> {
         Ok(match solve(self.world, &self.planets, empire, objective, effort, monitor)? {
-            Ok(solution) => Ok(self.logged(&solution, empire, objective)),
+            Ok(solution) => Ok(self.describe(&solution, empire, objective)),
             Err(obstacle) => {
                 let still_to_scan = self.still_to_scan.filter(|_| obstacle.depends_on_planets());
                 Err(RouteError::NoWay { obstacle, still_to_scan })
@@ -59,12 +59,12 @@ impl<'w> Area<'w> {
         })
     }
 
-    fn logged(&self, solution: &Solution, empire: &Empire, objective: &Objective) -> Opening {
-        let Solution { graph, plan, seconds, .. } = solution;
+    fn describe(&self, solution: &Solution, empire: &Empire, objective: &Objective) -> Opening {
+        let Solution { graph, outcome } = solution;
         let planet = |index| graph.node(index).planet;
         // The search may have left out some of a large empire, which the player keeps.
         let unused = empire.planets.keys().copied().filter(|&at| graph.find(at).is_none());
-        let owned: BTreeSet<_> = solution.owned.iter().map(|&index| planet(index).at).chain(unused).collect();
+        let owned: BTreeSet<_> = outcome.owned.iter().map(|&index| planet(index).at).chain(unused).collect();
         let counts = |at: &Coord| {
             owned.contains(at) && !empire.home.is_some_and(|home| self.world.blocks_capture(&home, *at))
         };
@@ -72,19 +72,14 @@ impl<'w> Area<'w> {
             Targets::Planet(target) => vec![target.at],
             Targets::OfRace => self.world.targets().iter().copied().filter(counts).collect(),
         };
-        let first_sender = plan.moves.first().map(|made| planet(made.from));
+        let first_sender = outcome.plan.moves().next().map(|made| planet(made.from));
+        let home = first_sender.or(empire.home).unwrap_or_else(|| planet(outcome.owned[0]));
         Opening {
-            home: first_sender.or(empire.home).unwrap_or_else(|| planet(solution.owned[0])),
-            goal: Goal::Target,
-            seconds: *seconds,
-            plan: LoggedPlan::new(graph, plan),
             owned: owned.into_iter().collect(),
-            score: 0.0 - seconds.0 as f64,
-            reasons: None,
             targets,
             is_victory: matches!(objective.targets, Targets::OfRace),
             still_to_scan: self.still_to_scan,
-            cannot_join: None,
+            ..Opening::new(graph, home, Goal::Target, outcome.scored_at, outcome)
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     play::sim::{
         PlaySettings,
         engine::Upgrades,
-        race::{Abandoning, Effort, Empire, Objective, Start, Targets},
+        route_planner::{Abandoning, Effort, Empire, Objective, Start, Targets},
     },
     report::{Error, Monitor, RouteError, SpawnError},
     text::counted,
@@ -150,7 +150,7 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
     let (targets, region) = match query.to {
         Some(at) if empire.planets.contains_key(&at) => return Err(RouteError::AlreadyOwned(at).into()),
         Some(at) => (Targets::Planet(named_planet(source, at)?), route_region(world, &empire, at)),
-        None => (Targets::OfRace, super::race_region(world)?),
+        None => (Targets::OfRace, super::race::race_region(world)?),
     };
     if let Targets::Planet(target) = targets
         && world.is_taken(&target)
@@ -166,7 +166,7 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
 
 /// Names the planets that the player starts with, and that the plan abandons.
 fn warn_of_lost_planets(plan: &RoutePlan, empire: &Empire, monitor: &Monitor) {
-    let abandoned = plan.0.plan.moves.iter().filter(|made| made.abandons);
+    let abandoned = plan.0.plan.moves().filter(|made| made.abandons);
     let lost: Vec<_> = abandoned
         .filter_map(|made| empire.planets.get(&made.from))
         .map(|(planet, _)| format!("the level {} {} at {}", planet.level, planet.kind, planet.at))

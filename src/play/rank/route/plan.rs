@@ -3,7 +3,7 @@
 use crate::{
     game::world::Energy,
     geometry::{Coord, Region},
-    play::rank::{LoggedMove, Opening},
+    play::{rank::Opening, sim::Move},
     text::{counted, grouped},
 };
 use serde::{Serialize, Serializer};
@@ -54,15 +54,15 @@ pub struct Pooled {
 }
 
 impl Opening {
-    fn capture_of(&self, at: Coord) -> Option<&LoggedMove> {
-        self.plan.moves.iter().find(|made| made.captures && made.to == at)
+    fn capture_of(&self, at: Coord) -> Option<&Move<Coord>> {
+        self.plan.captures().find(|made| made.to == at)
     }
 
     /// The captures that lead to the target that falls last, in order.
-    pub fn leading_captures(&self) -> Vec<&LoggedMove> {
+    pub fn leading_captures(&self) -> Vec<&Move<Coord>> {
         let last = self.targets.iter().filter_map(|&at| self.capture_of(at)).max_by_key(|made| made.arrives);
         let earlier =
-            |made: &&LoggedMove| self.capture_of(made.from).filter(|earlier| earlier.time < made.time);
+            |made: &&Move<Coord>| self.capture_of(made.from).filter(|earlier| earlier.time < made.time);
         let mut captures: Vec<_> = std::iter::successors(last, earlier).collect();
         captures.reverse();
         captures
@@ -90,8 +90,7 @@ impl Opening {
 
     pub fn pooled(&self) -> Vec<Pooled> {
         let pooled = |&at: &Coord| {
-            let moves =
-                || self.plan.moves.iter().filter(|made| made.to == at && made.arrives <= self.seconds);
+            let moves = || self.plan.moves().filter(|made| made.to == at && made.arrives <= self.seconds);
             let senders: BTreeSet<_> = moves().map(|made| made.from).collect();
             Pooled {
                 at,
@@ -121,8 +120,8 @@ impl Opening {
             count(self.leading_captures().len(), "hop"),
             grouped(energy),
             count(pooled.iter().map(|pooled| pooled.senders).sum(), "planet"),
-            count(self.plan.moves.len(), "move"),
-            count(self.plan.upgrades.len(), "upgrade"),
+            count(self.plan.moves().count(), "move"),
+            count(self.plan.upgrades().count(), "upgrade"),
         )
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Branch, Game, PlanetState, PlayerId, Voyage, physics, require};
 use crate::{
-    game::world::{Energy, PlanetType, Silver, Stats, rules::JunkRule},
-    play::sim::{JunkTaken, Move, PlanetIndex, Route, Upgrade, Withdrawal},
+    game::world::{Energy, Level, PlanetType, Silver, Stats, rules::JunkRule},
+    play::sim::{Edge, JunkTaken, Move, PlanetIndex, Step, Upgrade, Withdrawal},
 };
 use std::{cmp::Reverse, mem};
 
@@ -85,13 +85,13 @@ impl Game<'_> {
     }
 
     /// A move between any two planets, by the sender's present stats. A planet without speed has none.
-    pub fn route(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Route> {
-        self.graph.route_between(from, to, &self.node(from).stats)
+    pub fn edge(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Edge> {
+        self.graph.edge_between(from, to, &self.node(from).stats)
     }
 
     /// The same move, made by abandoning the sender.
-    pub fn abandoning_route(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Route> {
-        self.graph.route_between(from, to, &self.abandoning_stats(from))
+    pub fn abandoning_edge(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Edge> {
+        self.graph.edge_between(from, to, &self.abandoning_stats(from))
     }
 
     /// A planet's stats for the move that abandons it.
@@ -151,8 +151,8 @@ impl Game<'_> {
         };
         source.energy = source.energy - sent;
         let carried = source.silver.take(silver).ok_or(Refusal::NotEnoughSilver)?;
-        let route = self.graph.route_between(from, to, &stats).ok_or(Refusal::NothingArrives)?;
-        let arriving = physics::arriving(self.rules.energy, &stats, route.decay, sent);
+        let edge = self.graph.edge_between(from, to, &stats).ok_or(Refusal::NothingArrives)?;
+        let arriving = physics::arriving(self.rules.energy, &stats, edge.decay, sent);
         require(arriving > Energy::ZERO, Refusal::NothingArrives)?;
 
         let abandons = matches!(load, Load::Everything);
@@ -182,12 +182,13 @@ impl Game<'_> {
         inbound.silver = inbound.silver + silver;
         inbound.voyages += 1;
 
-        let arrives = self.now + route.time;
+        let arrives = self.now + edge.time;
         let sender = &mut self.players[player];
-        let move_index = sender.plan.moves.len();
+        let step_index = sender.plan.steps.len();
         sender.junk = junk;
         sender.inbound.insert(to, inbound);
-        sender.plan.moves.push(Move {
+        let planet = &self.graph.node(to).planet;
+        sender.plan.steps.push(Step::Move(Move {
             time: self.now,
             from,
             to,
@@ -197,9 +198,11 @@ impl Game<'_> {
             arriving,
             arrives,
             captures: false,
-        });
+            level: Level(planet.level),
+            kind: planet.kind,
+        }));
 
-        let voyage = Voyage { arrives, player, to, arriving, silver: carried, move_index };
+        let voyage = Voyage { arrives, player, to, arriving, silver: carried, step_index };
         self.arrivals.push(Reverse((arrives, self.voyages.len())));
         self.voyages.push(voyage);
         Ok(voyage)
@@ -225,7 +228,7 @@ impl Game<'_> {
         let stats = branch.applied_to(node.stats);
         self.states.insert(planet, state);
         self.set_stats(planet, stats);
-        self.players[player].plan.upgrades.push(Upgrade { time: self.now, planet, branch });
+        self.players[player].plan.steps.push(Step::Upgrade(Upgrade { time: self.now, at: planet, branch }));
         Ok(())
     }
 
@@ -238,7 +241,8 @@ impl Game<'_> {
         self.states.insert(planet, state);
         let points = silver.whole_units().saturating_mul(self.graph.world.params.silver_score_value) / 100;
         self.players[player].withdrawn += withdrawn.worth();
-        self.players[player].plan.withdrawals.push(Withdrawal { time: self.now, planet, silver, points });
+        let withdrawal = Withdrawal { time: self.now, at: planet, silver, points };
+        self.players[player].plan.steps.push(Step::Withdrawal(withdrawal));
         Ok(())
     }
 
@@ -249,7 +253,8 @@ impl Game<'_> {
 
         self.states.insert(planet, PlanetState { awaits_junk: false, ..state });
         self.players[player].junk += state.junk;
-        self.players[player].plan.junk_taken.push(JunkTaken { time: self.now, planet });
+        let taken = JunkTaken { time: self.now, at: planet, junk: state.junk };
+        self.players[player].plan.steps.push(Step::JunkTaken(taken));
         Ok(())
     }
 }

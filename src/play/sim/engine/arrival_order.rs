@@ -4,7 +4,10 @@
 //! order decides which of them captures the planet, and how the planet's energy is rounded.
 
 use super::Game;
-use crate::{game::world::Seconds, play::sim::PlanetIndex};
+use crate::{
+    game::world::Seconds,
+    play::sim::{PlanetIndex, Step},
+};
 use std::cmp::Reverse;
 
 impl Game<'_> {
@@ -37,14 +40,15 @@ impl Game<'_> {
     fn contract_list(&self, planet: PlanetIndex, before: Seconds) -> Vec<usize> {
         let mut steps = Vec::new();
         for (number, voyage) in self.voyages.iter().enumerate() {
-            let made = &self.players[voyage.player].plan.moves[voyage.move_index];
-            if made.from == planet || made.to == planet {
+            if let Step::Move(made) = &self.players[voyage.player].plan.steps[voyage.step_index]
+                && (made.from == planet || made.to == planet)
+            {
                 steps.push((made.time, (made.to == planet).then_some(number)));
             }
         }
         for plan in self.players.iter().map(|player| &player.plan) {
-            let upgrades = plan.upgrades.iter().map(|step| (step.time, step.planet));
-            let withdrawals = plan.withdrawals.iter().map(|step| (step.time, step.planet));
+            let upgrades = plan.upgrades().map(|step| (step.time, step.at));
+            let withdrawals = plan.withdrawals().map(|step| (step.time, step.at));
             let here = upgrades.chain(withdrawals).filter(|&(_, at)| at == planet);
             steps.extend(here.map(|(time, _)| (time, None)));
         }

@@ -193,7 +193,7 @@ fn withdrawals_score_as_on_the_contract() {
         let player = player_of(&case["player"]).unwrap();
         let result = game.act(player, Action::Withdraw { planet: 0, silver: Silver(whole(&case["amount"])) });
         assert_eq!(result.map(|_| ()), expected(&case["outcome"]), "{case}");
-        let points: u64 = game.plan(player).withdrawals.iter().map(|withdrawal| withdrawal.points).sum();
+        let points: u64 = game.plan(player).withdrawals().map(|withdrawal| withdrawal.points).sum();
         assert_eq!(whole(&case["score_before"]) + points, whole(&case["score_after"]), "{case}");
         assert_eq!(game.current_state(0).silver.amount.0, whole(&case["silver_after"]), "{case}");
     }

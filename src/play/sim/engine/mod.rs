@@ -1,26 +1,26 @@
 //! The engine: who owns what, and the voyages under way. It enforces the contract's rules.
 
 mod actions;
+#[cfg(test)]
+mod arena_tests;
 mod arrival_order;
 #[cfg(test)]
 mod contract_tests;
 pub mod physics;
 mod players;
-mod race;
-#[cfg(test)]
-mod race_tests;
 mod silver;
 #[cfg(test)]
 mod tests;
 mod upgrades;
+mod victory;
 
 pub use actions::{Action, Refusal};
 pub use players::{Entrant, Holding, Inbound, PlayerId};
-pub use race::Victory;
 pub use silver::SilverStock;
 pub use upgrades::{Branch, Upgrades};
+pub use victory::Victory;
 
-use super::{Node, PlanetGraph, PlanetIndex, Route, sparse_map::SparseMap};
+use super::{Edge, Node, PlanetGraph, PlanetIndex, Step, sparse_map::SparseMap};
 use crate::game::world::{
     Energy, PlanetType, Seconds, Silver, Stats,
     rules::{ArrivalLimit, JunkRule, MoveRules},
@@ -54,8 +54,8 @@ pub struct Voyage {
     pub to: PlanetIndex,
     pub arriving: Energy,
     pub silver: SilverStock,
-    /// Its place among the moves of its player's plan.
-    move_index: usize,
+    /// The index of the voyage's move among the steps of its player's plan.
+    step_index: usize,
 }
 
 pub struct Arrival {
@@ -114,8 +114,8 @@ impl<'g> Game<'g> {
 
     /// The moves worth considering from a planet, by its present stats.
     #[inline]
-    pub fn routes(&self, from: PlanetIndex) -> &[Route] {
-        self.node(from).routes(self.graph)
+    pub fn edges(&self, from: PlanetIndex) -> &[Edge] {
+        self.node(from).edges(self.graph)
     }
 
     /// Changes a planet's stats from now on, in this game alone.
@@ -230,7 +230,9 @@ impl<'g> Game<'g> {
             state.owner = Some(voyage.player);
             state.was_owned = true;
             state.awaits_junk = self.rules.junk == JunkRule::TakenByOwner;
-            sender.plan.moves[voyage.move_index].captures = true;
+            if let Step::Move(made) = &mut sender.plan.steps[voyage.step_index] {
+                made.captures = true;
+            }
             sender.foundries.extend(is_fresh_foundry.then_some(voyage.to));
         }
         self.states.insert(voyage.to, state);

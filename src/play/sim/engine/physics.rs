@@ -53,7 +53,7 @@ pub fn clipped(
     if is_capped { energy.min(Energy(stats.energy_cap)) } else { energy }
 }
 
-/// What a distance costs a move, worked out once for each route. Under logistic rules it is the share of
+/// What a distance costs a move, worked out once for each edge. Under logistic rules it is the share of
 /// the energy that survives. Under linear rules that depends on the amount, so it is the distance itself.
 pub fn decay(rules: EnergyRules, sender: &Stats, distance: u64) -> f64 {
     match rules {

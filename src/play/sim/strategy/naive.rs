@@ -4,7 +4,7 @@ use super::{PlayerContext, Strategy, most_by_hand};
 use crate::{
     game::world::{Energy, Seconds, Silver, Stats, rules::EnergyRules},
     play::sim::{
-        PlanetIndex, PlaySettings, Route,
+        Edge, PlanetIndex, PlaySettings,
         engine::{Action, Game, physics},
     },
 };
@@ -19,7 +19,7 @@ pub struct Naive {
 struct Sender {
     planet: PlanetIndex,
     /// To the planets that it could still take, shortest first.
-    routes: Vec<Route>,
+    edges: Vec<Edge>,
 }
 
 impl Naive {
@@ -29,47 +29,47 @@ impl Naive {
 }
 
 impl Sender {
-    fn drop_hopeless_routes(&mut self, game: &Game, context: &PlayerContext) {
-        self.routes.retain(|route| {
-            let target = game.stored_state(route.to);
-            let from_home = context.distance_from_home(game.node(route.to).planet.at);
+    fn drop_hopeless_edges(&mut self, game: &Game, context: &PlayerContext) {
+        self.edges.retain(|edge| {
+            let target = game.stored_state(edge.to);
+            let from_home = context.distance_from_home(game.node(edge.to).planet.at);
             target.owner != Some(context.player)
-                && !context.must_avoid(game, route.to)
-                && context.junk_cost(route.to, &target) <= context.junk_room(game)
+                && !context.must_avoid(game, edge.to)
+                && context.junk_cost(edge.to, &target) <= context.junk_room(game)
                 && from_home <= context.reach.targets as f32
         });
     }
 
     /// Sends half of what the planet holds, as the game offers, or more if that would not do.
-    fn nearest_capture(&self, game: &Game, context: &PlayerContext) -> Option<(Route, Energy)> {
+    fn nearest_capture(&self, game: &Game, context: &PlayerContext) -> Option<(Edge, Energy)> {
         let held = game.current_state(self.planet).energy;
         let most = most_by_hand(held);
         let stats = &game.node(self.planet).stats;
-        self.routes.iter().find_map(|&route| {
-            let target = game.current_state(route.to);
-            let needed = physics::needed_to_take(&game.node(route.to).stats, target.energy);
-            let is_open = game.inbound(context.player, route.to).voyages == 0
-                && game.accepts_voyage(context.player, route.to);
-            if !is_open || physics::arriving(game.rules.energy, stats, route.decay, most) < needed {
+        self.edges.iter().find_map(|&edge| {
+            let target = game.current_state(edge.to);
+            let needed = physics::needed_to_take(&game.node(edge.to).stats, target.energy);
+            let is_open = game.inbound(context.player, edge.to).voyages == 0
+                && game.accepts_voyage(context.player, edge.to);
+            if !is_open || physics::arriving(game.rules.energy, stats, edge.decay, most) < needed {
                 return None;
             }
             let units =
-                units_to_deliver(game.rules.energy, stats, route, needed, most).max(held.whole_units() / 2);
-            Some((route, Energy::from_units(units).min(most)))
+                units_to_deliver(game.rules.energy, stats, edge, needed, most).max(held.whole_units() / 2);
+            Some((edge, Energy::from_units(units).min(most)))
         })
     }
 }
 
 /// The whole units to send for `needed` to arrive, as it would if `most` were sent.
-fn units_to_deliver(rules: EnergyRules, sender: &Stats, route: Route, needed: Energy, most: Energy) -> u64 {
+fn units_to_deliver(rules: EnergyRules, sender: &Stats, edge: Edge, needed: Energy, most: Energy) -> u64 {
     if rules == EnergyRules::Logistic {
-        return ((needed.0 + sender.energy_cap / 20 + 1) as f64 / route.decay / 1000.0).ceil() as u64;
+        return ((needed.0 + sender.energy_cap / 20 + 1) as f64 / edge.decay / 1000.0).ceil() as u64;
     }
     let mut too_few = 0;
     let mut enough = most.whole_units();
     while too_few + 1 < enough {
         let middle = too_few.midpoint(enough);
-        if physics::arriving(rules, sender, route.decay, Energy::from_units(middle)) >= needed {
+        if physics::arriving(rules, sender, edge.decay, Energy::from_units(middle)) >= needed {
             enough = middle;
         } else {
             too_few = middle;
@@ -86,18 +86,18 @@ impl Strategy for Naive {
     fn decide(&mut self, game: &Game, context: &mut PlayerContext) -> Option<Action> {
         self.next_turn = game.now + self.pace.max(Seconds(1));
         self.senders.retain_mut(|sender| {
-            sender.drop_hopeless_routes(game, context);
-            game.stored_state(sender.planet).owner == Some(context.player) && !sender.routes.is_empty()
+            sender.drop_hopeless_edges(game, context);
+            game.stored_state(sender.planet).owner == Some(context.player) && !sender.edges.is_empty()
         });
 
         let mut shortest: Option<(f32, Action)> = None;
         for sender in &self.senders {
-            let Some((route, energy)) = sender.nearest_capture(game, context) else { continue };
-            let distance = route.distance as f32 * context.misjudgement();
+            let Some((edge, energy)) = sender.nearest_capture(game, context) else { continue };
+            let distance = edge.distance as f32 * context.misjudgement();
             if shortest.is_none_or(|(least, _)| distance < least) {
                 shortest = Some((
                     distance,
-                    Action::Send { from: sender.planet, to: route.to, energy, silver: Silver::ZERO },
+                    Action::Send { from: sender.planet, to: edge.to, energy, silver: Silver::ZERO },
                 ));
             }
         }
@@ -106,7 +106,7 @@ impl Strategy for Naive {
 
     fn on_energy_received(&mut self, game: &Game, planet: PlanetIndex) {
         if self.senders.iter().all(|sender| sender.planet != planet) {
-            self.senders.push(Sender { planet, routes: game.routes(planet).to_vec() });
+            self.senders.push(Sender { planet, edges: game.edges(planet).to_vec() });
         }
     }
 }

@@ -166,9 +166,9 @@ impl<M: EnergyModel> Planner<M> {
         } else {
             (sender.node.stats, Energy::from_units(offer.sent as u64))
         };
-        game.graph.route_between(sender.planet, offer.to, &stats).is_some_and(|route| {
-            game.now + route.time <= self.outlook.horizon
-                && physics::arriving(game.rules.energy, &stats, route.decay, sent) > Energy::ZERO
+        game.graph.edge_between(sender.planet, offer.to, &stats).is_some_and(|edge| {
+            game.now + edge.time <= self.outlook.horizon
+                && physics::arriving(game.rules.energy, &stats, edge.decay, sent) > Energy::ZERO
         })
     }
 }

@@ -3,10 +3,10 @@
 use super::PlannerParams;
 use crate::{
     geometry::Coord,
-    play::sim::{PlanetIndex, Route, engine::Game, strategy::PlayerContext},
+    play::sim::{Edge, PlanetIndex, engine::Game, strategy::PlayerContext},
 };
 
-/// A route, as the planner sees it in one game.
+/// A edge, as the planner sees it in one game.
 #[derive(Clone, Copy)]
 pub struct Hop {
     pub to: PlanetIndex,
@@ -25,36 +25,37 @@ pub struct Hop {
 impl Hop {
     /// There is none to a planet that is beyond the game's reach, or that the player is blocked from.
     #[inline]
-    fn along(game: &Game, context: &PlayerContext, sender_from_home: f32, route: &Route) -> Option<Self> {
-        let from_home = context.distance_from_home(game.graph.node(route.to).planet.at);
-        let distance = route.distance as f32;
+    fn along(game: &Game, context: &PlayerContext, sender_from_home: f32, edge: &Edge) -> Option<Self> {
+        let from_home = context.distance_from_home(game.graph.node(edge.to).planet.at);
+        let distance = edge.distance as f32;
         let hop = Self {
-            to: route.to,
+            to: edge.to,
             distance,
-            seconds: route.time.0 as f32 + 1.0,
+            seconds: edge.time.0 as f32 + 1.0,
             outward: (from_home - sender_from_home) / distance,
             toward_beacon: 0.0,
             profit: 0.0,
             is_backward: false,
         };
-        let is_in_reach = from_home <= context.reach.targets as f32 && route.distance <= context.reach.route;
-        let is_open = !game.is_blocked(context.player, route.to) && !game.may_be_a_strangers(route.to);
+        let is_in_reach =
+            from_home <= context.reach.targets as f32 && edge.distance <= context.reach.longest_move;
+        let is_open = !game.is_blocked(context.player, edge.to) && !game.may_be_a_strangers(edge.to);
         (is_in_reach && is_open).then_some(hop)
     }
 
     pub fn between(game: &Game, context: &PlayerContext, from: PlanetIndex, to: PlanetIndex) -> Option<Self> {
         let sender = game.graph.node(from);
-        let route = game.graph.route_between(from, to, &sender.stats)?;
-        Self::along(game, context, context.distance_from_home(sender.planet.at), &route)
+        let edge = game.graph.edge_between(from, to, &sender.stats)?;
+        Self::along(game, context, context.distance_from_home(sender.planet.at), &edge)
     }
 
-    /// Along each of the graph's routes from a planet.
+    /// Along each of the graph's edges from a planet.
     pub fn all_from(game: &Game, context: &PlayerContext, from: PlanetIndex) -> Vec<Self> {
         let sender = game.graph.node(from);
         let from_home = context.distance_from_home(sender.planet.at);
-        let routes = sender.routes(game.graph);
-        let mut hops = Vec::with_capacity(routes.len());
-        hops.extend(routes.iter().filter_map(|route| Self::along(game, context, from_home, route)));
+        let edges = sender.edges(game.graph);
+        let mut hops = Vec::with_capacity(edges.len());
+        hops.extend(edges.iter().filter_map(|edge| Self::along(game, context, from_home, edge)));
         hops
     }
 

@@ -174,7 +174,7 @@ impl Prizes {
             return Bearing::default();
         }
         let at = from.planet.at;
-        let longest_move = (self.reach.route as f32).min(3.0 * from.stats.range as f32);
+        let longest_move = (self.reach.longest_move as f32).min(3.0 * from.stats.range as f32);
         let farthest = self.params.travel_share * seconds_left * from.stats.speed as f32 / 100.0;
         let offset = self.params.distance_offset * self.world.spacing() as f32;
         let mut strongest: Option<(f32, Coord)> = None;

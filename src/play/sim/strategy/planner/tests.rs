@@ -21,7 +21,7 @@ fn it_pools_attacks_on_a_planet_that_no_one_move_can_take() {
         let graph = graph(&world, [planet(&world, 0, 500, 0), planet(&world, 30, 500, 3)]);
         let outcome = play(&graph, StrategyKind::Planner);
         assert_eq!(outcome.owned, [0, 1], "{preset}");
-        assert!(outcome.plan.moves.iter().position(|made| made.captures).unwrap() >= 5, "{preset}");
+        assert!(outcome.plan.moves().position(|made| made.captures).unwrap() >= 5, "{preset}");
         assert_eq!(play(&graph, StrategyKind::Naive).owned, [0], "{preset}");
     }
 }
@@ -46,7 +46,7 @@ fn it_makes_no_move_that_would_land_after_the_end() {
     let graph = graph(&world, [planet(&world, 0, 500, 0), planet(&world, 60, 500, 0)]);
     let moves = |seconds| {
         let settings = PlaySettings { horizon: Seconds(seconds), ..PlaySettings::default() };
-        settings.play_alone(&graph, 0, Variation::Plain, &Monitor::new()).unwrap().plan.moves.len()
+        settings.play_alone(&graph, 0, Variation::Plain, &Monitor::new()).unwrap().plan.moves().count()
     };
     assert!(moves(79) == 0 && moves(1800) > 0);
 }

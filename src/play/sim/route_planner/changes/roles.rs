@@ -6,7 +6,7 @@ use crate::{
     play::sim::{
         PlanetIndex,
         engine::Branch,
-        race::scheme::{Role, RoleIndex, STAYS},
+        route_planner::scheme::{Role, RoleIndex, STAYS},
     },
 };
 use rand::RngExt;

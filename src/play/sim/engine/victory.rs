@@ -79,7 +79,7 @@ impl Game<'_> {
 
     pub(super) fn claim_victory(&mut self, player: PlayerId) -> Result<(), Refusal> {
         require(self.can_claim_victory(player), Refusal::NoVictory)?;
-        let first_moves = self.players.iter().filter_map(|player| Some(player.plan.moves.first()?.time));
+        let first_moves = self.players.iter().filter_map(|player| Some(player.plan.moves().next()?.time));
         self.victory = Some(Victory { player, duration: self.now - first_moves.min().unwrap_or(self.now) });
         Ok(())
     }

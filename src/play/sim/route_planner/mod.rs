@@ -15,7 +15,7 @@ mod scheme;
 mod search;
 mod seeds;
 
-use super::{Plan, PlanetGraph, PlanetIndex, engine::Upgrades, unsupported_rules};
+use super::{Outcome, PlanetGraph, engine::Upgrades, unsupported_rules};
 use crate::{
     game::world::{Energy, Planet, Seconds, Silver, Stats, World},
     geometry::Coord,
@@ -146,11 +146,8 @@ impl Effort {
 pub struct Solution<'w> {
     /// The planets that the plan's indices name.
     pub graph: PlanetGraph<'w>,
-    pub plan: Plan,
-    /// When the objective is reached.
-    pub seconds: Seconds,
-    /// The planets of `graph` that the player has then, sorted.
-    pub owned: Vec<PlanetIndex>,
+    /// Its `scored_at` is the time at which the objective is reached, and its score is minus that time.
+    pub outcome: Outcome,
 }
 
 /// The quickest plan found on the `known` planets, or what stands in the way. It fails if it is cancelled, or if the
@@ -182,8 +179,9 @@ pub fn solve<'w>(
         if let Some(mut game) = tidied {
             let owned = game.owned(PLAYER);
             let plan = game.take_plan(PLAYER);
-            let seconds = game.now;
-            return Ok(Ok(Solution { graph, plan, seconds, owned }));
+            let outcome =
+                Outcome { plan, owned, score: 0.0 - game.now.0 as f64, scored_at: game.now, effort: 0 };
+            return Ok(Ok(Solution { graph, outcome }));
         }
         if width == WIDER || effort != Effort::Full {
             let obstacle = obstacle::explain(&course);

@@ -50,8 +50,7 @@ impl Tidying<'_, '_> {
 
     /// A planet that was captured for nothing, and abandoned for its junk, cannot be dropped one step at a time.
     fn drop_planets(&mut self) {
-        let moves = self.game.plan(PLAYER).moves.iter();
-        let captured: Vec<_> = moves.filter(|made| made.captures).map(|made| made.to).collect();
+        let captured: Vec<_> = self.game.plan(PLAYER).captures().map(|made| made.to).collect();
         for planet in captured.into_iter().rev() {
             self.adopt(self.steps.iter().copied().filter(|&(_, action)| !involves(action, planet)).collect());
         }

@@ -1,25 +1,32 @@
-//! Exploring for a race, which needs the area between its spawns and its targets.
+//! Exploring for a goal that needs one particular region, as a race needs the area between its spawns and targets.
 
 use super::{Explore, Extent, TILE_SIDE};
 use crate::{
     game::world::World,
-    geometry::{Overlap, Square},
-    play::{rank::race_region, sim::Goal},
+    geometry::{Overlap, Region, Square},
     report::Error,
     scan::{Plan, Scanner, Summary},
     store::map::Map,
 };
 
 impl Explore {
-    /// Whether only the race's own area is to be scanned.
-    pub(crate) fn is_for_race(&self, world: &World) -> bool {
-        self.query.play(world).goal == Goal::Target && !matches!(self.extent, Extent::WholeWorld)
+    /// The only region to scan, if the goal names one and the whole world was not asked for.
+    pub(crate) fn required_region(&self, world: &World) -> Result<Option<Region>, Error> {
+        if matches!(self.extent, Extent::WholeWorld) {
+            return Ok(None);
+        }
+        Ok(self.query.play(world).goal.required_region(world)?)
     }
 
-    /// Scans all of that area from its middle outwards, unless there is a limit on the time.
-    pub(super) fn scan_race(&self, map: &mut Map, scanner: &mut Scanner) -> Result<Summary, Error> {
+    /// Scans all of `region` from its middle outwards, unless there is a limit on the time.
+    pub(super) fn scan_region(
+        &self,
+        region: Region,
+        map: &mut Map,
+        scanner: &mut Scanner,
+    ) -> Result<Summary, Error> {
         let world = map.world().clone();
-        let region = race_region(&world)?;
+
         let scanned = map.coverage()?;
         let middle = region.bounds().center();
         let inside = world.region();

@@ -70,7 +70,7 @@ pub fn choose_planets<'w>(
     }
     chosen.extend(starts.iter().chain(targets).chain(&empire.home).map(|planet| (planet.at, *planet)));
     // The search finds its own routes.
-    PlanetGraph::new(world, chosen.into_values().collect(), Reach { targets: 0, route: 0 })
+    PlanetGraph::new(world, chosen.into_values().collect(), Reach::NONE)
 }
 
 /// The player's planets that could put the most energy on a target, over any number of hops like their own.
@@ -203,7 +203,7 @@ impl<'g> Course<'g> {
     /// A move from a planet with these stats, which may be made by abandoning it.
     pub fn leg(&self, from: PlanetIndex, to: PlanetIndex, stats: &Stats, abandons: bool) -> Option<Leg> {
         let stats = if abandons { self.start.abandoning(*stats) } else { *stats };
-        Some(Leg::new(self.start.rules.energy, stats, self.graph.route_between(from, to, &stats)?))
+        Some(Leg::new(self.start.rules.energy, stats, self.graph.edge_between(from, to, &stats)?))
     }
 
     /// The planets of one level that are nearest to `planet`, nearest first.

@@ -5,7 +5,7 @@ use super::{Lobby, Pair, Spread};
 use crate::{
     game::{spawn::ChunkScanner, world::PlanetSource},
     play::{
-        rank::{Home, Query, could_scan_more, race_homes, rank_unexplained},
+        rank::{Home, Query, could_scan_more, rank_unexplained, score_homes},
         sim::{PlaySettings, StrategyKind},
     },
     report::{Error, Monitor, SpawnError},
@@ -16,16 +16,16 @@ const CANDIDATES: usize = 10;
 
 impl Spread {
     /// Of homes that have raced alone.
-    pub(super) fn of_race(homes: &[Home], strategy: StrategyKind) -> Self {
+    pub(super) fn of_time_trial(homes: &[Home], strategy: StrategyKind) -> Self {
         let scores: Vec<_> = homes.iter().map(|home| home.score.unwrap_or(f64::NEG_INFINITY)).collect();
         let raced = |pair: Pair| pair.record([scores[pair.a], scores[pair.b]]);
         let pairs = Pair::all(homes.len()).into_iter().map(raced).collect();
-        Self { strategy, scores, pairs, is_race: true }
+        Self { strategy, scores, pairs, is_time_trial: true }
     }
 }
 
 /// The `players` homes, at least `apart` from each other, whose times to victory are closest.
-pub(super) fn race_lobby(
+pub(super) fn time_trial_lobby(
     source: &dyn PlanetSource,
     query: &Query,
     players: usize,
@@ -42,7 +42,7 @@ pub(super) fn race_lobby(
     let play = ranking.play;
     let could_scan_more = could_scan_more(world, query, &source.scanned_area()?, ranking.counts);
     let candidates: Vec<_> = ranking.homes.into_iter().filter(|home| home.runs > 0).collect();
-    let gap = |homes: &[Home]| Spread::of_race(homes, play.strategy).score_gap();
+    let gap = |homes: &[Home]| Spread::of_time_trial(homes, play.strategy).score_gap();
     let Some(homes) = candidates.windows(players).min_by(|a, b| gap(a).total_cmp(&gap(b))) else {
         let found = candidates.len();
         let ranked = ranking.counts.ranked;
@@ -52,10 +52,10 @@ pub(super) fn race_lobby(
     let places: Vec<_> = homes.iter().map(|home| home.planet.at).collect();
     let measure = |strategy| -> Result<Spread, Error> {
         if strategy == play.strategy {
-            return Ok(Spread::of_race(homes, strategy));
+            return Ok(Spread::of_time_trial(homes, strategy));
         }
-        Ok(Spread::of_race(
-            &race_homes(source, &places, &PlaySettings { strategy, ..play }, monitor)?,
+        Ok(Spread::of_time_trial(
+            &score_homes(source, &places, &PlaySettings { strategy, ..play }, monitor)?,
             strategy,
         ))
     };

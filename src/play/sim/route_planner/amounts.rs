@@ -4,7 +4,7 @@
 
 use crate::{
     game::world::{Energy, Stats, rules::EnergyRules},
-    play::sim::{Route, engine::physics},
+    play::sim::{Edge, engine::physics},
 };
 
 /// The share of its energy or silver that a person can send from a planet.
@@ -23,27 +23,27 @@ const STALL_AT_CAP: f64 = 11.1;
 pub struct Leg {
     rules: EnergyRules,
     stats: Stats,
-    route: Route,
+    edge: Edge,
 }
 
 impl Leg {
-    pub fn new(rules: EnergyRules, stats: Stats, route: Route) -> Self {
-        Self { rules, stats, route }
+    pub fn new(rules: EnergyRules, stats: Stats, edge: Edge) -> Self {
+        Self { rules, stats, edge }
     }
 
     pub fn seconds(&self) -> f64 {
-        self.route.time.0 as f64
+        self.edge.time.0 as f64
     }
 
     pub fn arriving(&self, sent: f64) -> f64 {
-        physics::arriving(self.rules, &self.stats, self.route.decay, Energy(sent as u64)).0 as f64
+        physics::arriving(self.rules, &self.stats, self.edge.decay, Energy(sent as u64)).0 as f64
     }
 
     /// The least to send so that `wanted` arrives. It may be more than the planet can hold, or infinite.
     pub fn needed_for(&self, wanted: f64) -> f64 {
         let cap = self.stats.energy_cap as f64;
         if self.rules == EnergyRules::Logistic {
-            return (wanted + cap / 20.0) / self.route.decay + 1.0;
+            return (wanted + cap / 20.0) / self.edge.decay + 1.0;
         }
         if self.arriving(cap) < wanted {
             return f64::INFINITY;
@@ -96,7 +96,7 @@ mod tests {
             let stats =
                 Stats { energy_cap: 6_000_000, energy_growth: 25_000, range: 591, ..Stats::default() };
             let decay = physics::decay(rules, &stats, 700);
-            let leg = Leg::new(rules, stats, Route { to: 0, distance: 700, time: Seconds(9), decay });
+            let leg = Leg::new(rules, stats, Edge { to: 0, distance: 700, time: Seconds(9), decay });
             let sent = leg.needed_for(1e6);
             assert!(leg.arriving(sent) >= 1e6 && leg.arriving(0.98 * sent) < 1e6);
 

@@ -3,7 +3,7 @@
 use super::{Follower, PLAYER};
 use crate::{
     game::world::{PlanetType, Silver},
-    play::sim::race::{
+    play::sim::route_planner::{
         amounts::{BY_HAND, UNIT},
         scheme::RoleIndex,
     },

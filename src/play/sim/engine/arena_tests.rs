@@ -98,7 +98,7 @@ impl<'a> Replay<'a> {
         } else {
             self.scale_growth(from, |growth| growth / 2);
             self.game.states.insert(to, self.game.current_state(to));
-            Ok((self.game.now + self.game.route(from, to).unwrap().time, Energy::ZERO))
+            Ok((self.game.now + self.game.edge(from, to).unwrap().time, Energy::ZERO))
         };
         assert_eq!(result.map(|_| ()), expected(&step["outcome"]), "{step}");
         if let Ok((arrives, arriving)) = result {
@@ -163,7 +163,7 @@ fn races_run_as_on_the_contract() {
         let claimed = Seconds(whole(&result["earliest_claim"]));
         assert!(foreseen.is_none_or(|time| time == Some(claimed)), "{what}: {foreseen:?}");
         // Where players confirm the start, the contract's clock runs from then, and not from the first move.
-        let first_move = replay.game.plan(0).moves[0].time.0;
+        let first_move = replay.game.plan(0).moves().next().unwrap().time.0;
         let duration = whole(&result["roundDuration"]) - (first_move - whole(&result["startTime"]));
         for (player, name) in replay.players.iter().enumerate() {
             let score =

@@ -3,7 +3,7 @@
 use super::{Follower, PLAYER};
 use crate::play::sim::{
     engine::Branch,
-    race::{
+    route_planner::{
         amounts::{LEAST_ARRIVING, Leg, NEARLY_FULL, growth_time, to_hold},
         scheme::RoleIndex,
     },

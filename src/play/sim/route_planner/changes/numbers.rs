@@ -1,7 +1,7 @@
 //! Changes to when and how much a scheme's planets send.
 
 use super::Changer;
-use crate::play::sim::race::scheme::STAYS;
+use crate::play::sim::route_planner::scheme::STAYS;
 use rand::RngExt;
 
 impl Changer<'_> {

@@ -1,7 +1,7 @@
 //! Making room for space junk, by abandoning the planets that do least.
 
 use super::{Follower, PLAYER};
-use crate::{game::world::rules::JunkRule, play::sim::race::scheme::RoleIndex};
+use crate::{game::world::rules::JunkRule, play::sim::route_planner::scheme::RoleIndex};
 
 /// If no planet can be given up to make room for junk, it is tried again after this many turns.
 const RETRY_TURNS: f64 = 6.0;
