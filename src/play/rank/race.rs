@@ -4,7 +4,7 @@ use super::{
     Home, HomeStatus, Opening, Query, Ranking, Rows,
     districts::{districts, homes_in, spaced},
     opening::{named_home, why_no_one_can_join},
-    route::{Area, region_around},
+    route::{PlanningArea, region_around},
     scorer::Scorer,
 };
 use crate::{
@@ -98,7 +98,7 @@ pub(super) fn race_region(world: &World) -> Result<Region, RouteError> {
 
 /// A race's planets, and how it is played.
 struct Race<'a> {
-    area: Area<'a>,
+    area: PlanningArea<'a>,
     objective: Objective,
     /// The most that any home gets.
     effort: Effort,
@@ -108,7 +108,7 @@ struct Race<'a> {
 impl<'a> Race<'a> {
     fn load(source: &'a dyn PlanetSource, play: &PlaySettings, monitor: &'a Monitor) -> Result<Self, Error> {
         Ok(Self {
-            area: Area::load(source, race_region(source.world())?, monitor)?,
+            area: PlanningArea::load(source, race_region(source.world())?, monitor)?,
             objective: Objective {
                 targets: Targets::OfRace,
                 pace: play.pace,

@@ -153,28 +153,34 @@ impl PlaySettings {
     ) -> Result<Vec<Outcome>, Error> {
         unsupported_rules::check_moves(graph.world)?;
         let mut game = Game::empty(graph);
-        let mut sides: Vec<_> =
-            players.into_iter().map(|player| Side::join(&mut game, player, self, variation)).collect();
+        let mut active_players: Vec<_> = players
+            .into_iter()
+            .map(|player| ActivePlayer::join(&mut game, player, self, variation))
+            .collect();
         loop {
             // Simultaneous turns go by home, so that the order of the players does not matter.
-            let turns =
-                sides.iter().filter_map(|side| Some((side.next_turn(&game)?, side.player.home, side.id())));
+            let turns = active_players
+                .iter()
+                .filter_map(|active| Some((active.next_turn(&game)?, active.player.home, active.id())));
             let turn = turns.min().filter(|&(time, ..)| time < self.horizon);
             let until = turn.map_or(self.horizon, |(time, ..)| time);
             if let Some(arrival) = game.advance(until) {
-                sides[arrival.voyage.player].on_arrival(&game, arrival.voyage.to);
+                active_players[arrival.voyage.player].on_arrival(&game, arrival.voyage.to);
             } else if let Some((_, _, id)) = turn {
                 monitor.check()?;
-                sides[id].take_turn(&mut game);
+                active_players[id].take_turn(&mut game);
             } else {
-                return Ok(sides.iter().map(|side| side.outcome(&mut game, self.goal)).collect());
+                return Ok(active_players
+                    .iter()
+                    .map(|active| active.outcome(&mut game, self.goal))
+                    .collect());
             }
         }
     }
 }
 
 /// A player during a game.
-struct Side {
+struct ActivePlayer {
     player: Player,
     context: PlayerContext,
     pace: Seconds,
@@ -184,22 +190,22 @@ struct Side {
     awaiting_junk: VecDeque<PlanetIndex>,
 }
 
-impl Side {
+impl ActivePlayer {
     fn join(game: &mut Game, player: Player, play: &PlaySettings, variation: Variation) -> Self {
         let home = player.home;
         let id = game.join(home, player.team);
         let at = game.node(home).planet.at;
-        let mut side = Self {
+        let mut active = Self {
             player,
             context: PlayerContext::new(id, at, play.reach_in(game.graph), variation.generator(at)),
             pace: play.pace,
             free_at: Seconds::ZERO,
             awaiting_junk: VecDeque::new(),
         };
-        side.free_at = side.delay();
-        side.context.reserve_junk(game, home);
-        side.on_arrival(game, home);
-        side
+        active.free_at = active.delay();
+        active.context.reserve_junk(game, home);
+        active.on_arrival(game, home);
+        active
     }
 
     fn id(&self) -> PlayerId {

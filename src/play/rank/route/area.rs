@@ -27,13 +27,13 @@ pub fn region_around(world: &World, first: Coord, others: impl Iterator<Item = C
 }
 
 /// The known planets of a region, on which plans are made.
-pub struct Area<'w> {
+pub struct PlanningArea<'w> {
     world: &'w World,
     planets: Vec<Planet>,
     still_to_scan: Option<Region>,
 }
 
-impl<'w> Area<'w> {
+impl<'w> PlanningArea<'w> {
     pub fn load(source: &'w dyn PlanetSource, region: Region, monitor: &Monitor) -> Result<Self, Error> {
         let world = source.world();
         let mut planets = source.planets_in_with_progress(region.bounds(), monitor)?;

@@ -3,7 +3,7 @@
 mod area;
 mod plan;
 
-pub(super) use area::{Area, region_around};
+pub(super) use area::{PlanningArea, region_around};
 pub use plan::RoutePlan;
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     play::sim::{
         PlaySettings,
         engine::Upgrades,
-        route_planner::{Abandoning, Effort, Empire, Objective, Start, Targets},
+        route_planner::{Abandoning, Effort, Empire, Objective, StartingState, Targets},
     },
     report::{Error, Monitor, RouteError, SpawnError},
     text::counted,
@@ -100,7 +100,7 @@ impl RouteQuery {
         let world = source.world();
         let mut empire = Empire::default();
         for owned in self.mine.iter().flat_map(|mine| mine.planets.values()) {
-            let start = Start::Held {
+            let start = StartingState::Held {
                 energy: owned.energy,
                 silver: owned.silver,
                 upgrades: Upgrades(owned.ranks),
@@ -127,10 +127,10 @@ impl RouteQuery {
             let stats = world.stats(&planet);
             let start = if self.mine.is_none() && world.is_kind_of_home(&planet) {
                 empire.home.get_or_insert(planet);
-                Start::Joining
+                StartingState::Joining
             } else {
                 empire.junk += stats.junk;
-                Start::Held {
+                StartingState::Held {
                     energy: Energy(stats.energy_cap),
                     silver: Silver(stats.silver),
                     upgrades: Upgrades::default(),
@@ -158,7 +158,7 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
         monitor.warn(format!("{} may be a player's, and the plan allows only for its pirates", target.at));
     }
     let objective = Objective { targets, pace: query.pace, abandoning: query.abandoning };
-    let area = Area::load(source, region, monitor)?;
+    let area = PlanningArea::load(source, region, monitor)?;
     let plan = RoutePlan(area.plan(&empire, &objective, Effort::Full, monitor)??);
     warn_of_lost_planets(&plan, &empire, monitor);
     Ok(plan)

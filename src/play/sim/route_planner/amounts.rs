@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The share of its energy or silver that a person can send from a planet.
-pub const BY_HAND: f64 = 0.98;
+pub const MAX_SHARE_BY_HAND: f64 = 0.98;
 /// One unit, since amounts sent by hand are whole.
 pub const UNIT: f64 = 1000.0;
 /// Growth slows so much near the cap that no plan waits for more than this share of it.
@@ -20,13 +20,13 @@ const STALL_AT_CAP: f64 = 11.1;
 
 /// A move from a planet with these stats.
 #[derive(Clone, Copy)]
-pub struct Leg {
+pub struct MoveEstimate {
     rules: EnergyRules,
     stats: Stats,
     edge: Edge,
 }
 
-impl Leg {
+impl MoveEstimate {
     pub fn new(rules: EnergyRules, stats: Stats, edge: Edge) -> Self {
         Self { rules, stats, edge }
     }
@@ -65,7 +65,7 @@ impl Leg {
 /// What a planet must hold for a person to send `sent` from it, and leave `kept`.
 pub fn to_hold(sent: f64, kept: f64) -> f64 {
     let whole = sent + UNIT;
-    (whole / BY_HAND).max(whole + kept)
+    (whole / MAX_SHARE_BY_HAND).max(whole + kept)
 }
 
 /// The seconds in which an owned planet grows from `energy` to `level`. They are infinite if it never does.
@@ -96,9 +96,10 @@ mod tests {
             let stats =
                 Stats { energy_cap: 6_000_000, energy_growth: 25_000, range: 591, ..Stats::default() };
             let decay = physics::decay(rules, &stats, 700);
-            let leg = Leg::new(rules, stats, Edge { to: 0, distance: 700, time: Seconds(9), decay });
-            let sent = leg.needed_for(1e6);
-            assert!(leg.arriving(sent) >= 1e6 && leg.arriving(0.98 * sent) < 1e6);
+            let estimate =
+                MoveEstimate::new(rules, stats, Edge { to: 0, distance: 700, time: Seconds(9), decay });
+            let sent = estimate.needed_for(1e6);
+            assert!(estimate.arriving(sent) >= 1e6 && estimate.arriving(0.98 * sent) < 1e6);
 
             let seconds = growth_time(rules, &stats, 1e5, 4e6) as u64;
             let after = |seconds| {

@@ -1,8 +1,8 @@
 //! Chains, in which each planet captures the next alone. They are found by Dijkstra's method, on estimates.
 
 use super::{
-    amounts::{BY_HAND, LEAST_ARRIVING, Leg, NEARLY_FULL, growth_time},
-    course::Course,
+    amounts::{LEAST_ARRIVING, MAX_SHARE_BY_HAND, MoveEstimate, NEARLY_FULL, growth_time},
+    problem::Problem,
 };
 use crate::{geometry::Coord, play::sim::PlanetIndex};
 
@@ -20,8 +20,8 @@ pub struct Hop {
     /// `None` at a chain's start.
     pub from: Option<PlanetIndex>,
     /// One of `WAVES`.
-    pub high: f64,
-    pub low: f64,
+    pub send_share: f64,
+    pub keep_share: f64,
     pub abandons: bool,
     pub time: f64,
     /// What it holds then.
@@ -35,17 +35,17 @@ pub struct Hop {
 
 impl Hop {
     /// The player's planets.
-    pub fn starts(course: &Course) -> Vec<Self> {
-        course.owned.iter().map(|&planet| Self::start(course, planet)).collect()
+    pub fn starts(problem: &Problem) -> Vec<Self> {
+        problem.owned.iter().map(|&planet| Self::start(problem, planet)).collect()
     }
 
-    fn start(course: &Course, planet: PlanetIndex) -> Self {
-        let energy = course.start.stored_state(planet).energy.0 as f64;
+    fn start(problem: &Problem, planet: PlanetIndex) -> Self {
+        let energy = problem.start.stored_state(planet).energy.0 as f64;
         Self {
             planet,
             from: None,
-            high: 0.0,
-            low: 0.0,
+            send_share: 0.0,
+            keep_share: 0.0,
             abandons: false,
             time: 0.0,
             energy,
@@ -58,7 +58,7 @@ impl Hop {
 
 /// What kind of chain to look for.
 #[derive(Clone, Copy, Debug)]
-pub struct Style {
+pub struct ChainOptions {
     /// Whether a planet may be abandoned to capture the next.
     pub abandons: bool,
     /// Whether the planet that starts a chain must be kept, because another chain needs it.
@@ -69,7 +69,7 @@ pub struct Style {
     pub junk_room: u64,
 }
 
-impl Style {
+impl ChainOptions {
     /// By moves alone, with no thought for junk.
     pub const PLAIN: Self = Self { abandons: false, keeps_start: false, hop_cost: 0.0, junk_room: u64::MAX };
 }
@@ -85,31 +85,31 @@ pub struct Chains {
 impl Chains {
     /// Chains from any of `starts` that pass through no planet in `avoided`.
     pub fn find(
-        course: &Course,
+        problem: &Problem,
         starts: &[Hop],
         avoided: &[PlanetIndex],
         targets: &[PlanetIndex],
-        style: Style,
+        options: ChainOptions,
     ) -> Self {
-        let mut chains = Self { hops: vec![None; course.graph.size()], reached: Vec::new(), target: None };
-        if course.task.advance(1).is_err() {
+        let mut chains = Self { hops: vec![None; problem.graph.size()], reached: Vec::new(), target: None };
+        if problem.task.advance(1).is_err() {
             return chains;
         }
-        let mut costs = vec![f64::INFINITY; course.graph.size()];
+        let mut costs = vec![f64::INFINITY; problem.graph.size()];
         for start in starts {
             chains.hops[start.planet as usize] = Some(Hop { from: None, ..*start });
             costs[start.planet as usize] = start.ready;
         }
         let is_open =
             |index: &PlanetIndex| !avoided.contains(index) || starts.iter().any(|hop| hop.planet == *index);
-        let mut open: Vec<_> = course.graph.planets().map(|(index, planet)| (index, planet.at)).collect();
+        let mut open: Vec<_> = problem.graph.planets().map(|(index, planet)| (index, planet.at)).collect();
         open.retain(|(index, _)| is_open(index));
 
         let cheapest = |open: &[(PlanetIndex, Coord)], costs: &[f64]| {
             let open_costs = open.iter().map(|&(index, _)| costs[index as usize]).enumerate();
             open_costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
         };
-        while let Some(place) = cheapest(&open, &costs).filter(|_| !course.is_cancelled()) {
+        while let Some(place) = cheapest(&open, &costs).filter(|_| !problem.is_cancelled()) {
             let (planet, at) = open.swap_remove(place);
             let Some(hop) = chains.hops[planet as usize] else { break };
             chains.reached.push(planet);
@@ -117,7 +117,7 @@ impl Chains {
                 chains.target = Some(planet);
                 break;
             }
-            let sender = Sender::new(course, hop, style);
+            let sender = ChainSender::new(problem, hop, options);
             let is_near = |other: Coord| {
                 let dx = f64::from(other.x) - f64::from(at.x);
                 let dy = f64::from(other.y) - f64::from(at.y);
@@ -128,7 +128,7 @@ impl Chains {
                 let Some(next) = sender.hop_to(to, targets.contains(&to)).filter(|_| !is_start) else {
                     continue;
                 };
-                let cost = next.ready + style.hop_cost * f64::from(next.hops);
+                let cost = next.ready + options.hop_cost * f64::from(next.hops);
                 if cost < costs[to as usize] {
                     costs[to as usize] = cost;
                     chains.hops[to as usize] = Some(next);
@@ -153,8 +153,8 @@ impl Chains {
 }
 
 /// A planet of a chain, with what all its moves have in common.
-struct Sender<'a> {
-    course: &'a Course<'a>,
+struct ChainSender<'a> {
+    problem: &'a Problem<'a>,
     hop: Hop,
     abandons: bool,
     junk_room: u64,
@@ -165,8 +165,8 @@ struct Sender<'a> {
 
 #[derive(Clone, Copy)]
 struct Waves {
-    high: f64,
-    low: f64,
+    send_share: f64,
+    keep_share: f64,
     /// When the first leaves, and what the planet holds then.
     first: f64,
     held: f64,
@@ -175,48 +175,49 @@ struct Waves {
     sent: f64,
 }
 
-impl<'a> Sender<'a> {
-    fn new(course: &'a Course<'a>, hop: Hop, style: Style) -> Self {
-        let stats = course.stats(hop.planet);
-        let rules = course.start.rules.energy;
+impl<'a> ChainSender<'a> {
+    fn new(problem: &'a Problem<'a>, hop: Hop, options: ChainOptions) -> Self {
+        let stats = problem.stats(hop.planet);
+        let rules = problem.start.rules.energy;
         let cap = stats.energy_cap as f64;
-        let abandons = style.abandons
-            && !(style.keeps_start && hop.from.is_none())
-            && course.can_abandon(hop.planet)
-            && !course.targets.contains(&hop.planet);
+        let abandons = options.abandons
+            && !(options.keeps_start && hop.from.is_none())
+            && problem.can_abandon(hop.planet)
+            && !problem.targets.contains(&hop.planet);
         let range =
-            if abandons { stats.range.max(course.start.abandoning(*stats).range) } else { stats.range };
-        let waves = WAVES.map(|(high, low)| Waves {
-            high,
-            low,
-            first: hop.time + growth_time(rules, stats, hop.energy, high * cap),
-            held: hop.energy.max(high * cap),
-            period: growth_time(rules, stats, low * cap, high * cap).max(course.pace().0 as f64),
-            sent: (high - low) * cap,
+            if abandons { stats.range.max(problem.start.abandoning(*stats).range) } else { stats.range };
+        let waves = WAVES.map(|(send_share, keep_share)| Waves {
+            send_share,
+            keep_share,
+            first: hop.time + growth_time(rules, stats, hop.energy, send_share * cap),
+            held: hop.energy.max(send_share * cap),
+            period: growth_time(rules, stats, keep_share * cap, send_share * cap)
+                .max(problem.pace().0 as f64),
+            sent: (send_share - keep_share) * cap,
         });
-        Self { course, hop, abandons, junk_room: style.junk_room, reach: MAX_RANGES * range as f64, waves }
+        Self { problem, hop, abandons, junk_room: options.junk_room, reach: MAX_RANGES * range as f64, waves }
     }
 
     fn hop_to(&self, to: PlanetIndex, is_target: bool) -> Option<Hop> {
-        let course = self.course;
-        let junk = self.hop.junk + course.start.stored_state(to).junk;
+        let problem = self.problem;
+        let junk = self.hop.junk + problem.start.stored_state(to).junk;
         if junk > self.junk_room {
             return None;
         }
-        let stats = course.stats(to);
-        let level = if is_target { course.victory_energy(stats) } else { stats.energy_cap as f64 / 2.0 };
-        let defenders = course.defenders(to);
+        let stats = problem.stats(to);
+        let level = if is_target { problem.victory_energy(stats) } else { stats.energy_cap as f64 / 2.0 };
+        let defenders = problem.defenders(to);
         let mut best: Option<Hop> = None;
         let mut consider = |waves: &Waves, abandons: bool, time: f64, energy: f64| {
-            let ready = time + growth_time(course.start.rules.energy, stats, energy, level);
+            let ready = time + growth_time(problem.start.rules.energy, stats, energy, level);
             if ready < best.map_or(f64::INFINITY, |best| best.ready) {
-                let Waves { high, low, .. } = *waves;
+                let Waves { send_share, keep_share, .. } = *waves;
                 let from = Some(self.hop.planet);
                 best = Some(Hop {
                     planet: to,
                     from,
-                    high,
-                    low,
+                    send_share,
+                    keep_share,
                     abandons,
                     time,
                     energy,
@@ -226,16 +227,24 @@ impl<'a> Sender<'a> {
                 });
             }
         };
-        let sender = course.stats(self.hop.planet);
-        let leg = course.leg(self.hop.planet, to, sender, false)?;
-        let last_leg = self.abandons.then(|| course.leg(self.hop.planet, to, sender, true)).flatten();
+        let sender = problem.stats(self.hop.planet);
+        let estimate = problem.estimate(self.hop.planet, to, sender, false)?;
+        let final_estimate =
+            self.abandons.then(|| problem.estimate(self.hop.planet, to, sender, true)).flatten();
         for waves in &self.waves {
-            if let Some(leg) = last_leg.filter(|leg| leg.arriving(waves.held) > defenders) {
-                consider(waves, true, waves.first + leg.seconds(), leg.arriving(waves.held) - defenders);
+            if let Some(estimate) =
+                final_estimate.filter(|estimate| estimate.arriving(waves.held) > defenders)
+            {
+                consider(
+                    waves,
+                    true,
+                    waves.first + estimate.seconds(),
+                    estimate.arriving(waves.held) - defenders,
+                );
             }
             // A target may be filled by waves, and any planet may be left to grow.
             for wanted in [Some(defenders), is_target.then_some(defenders + level)].into_iter().flatten() {
-                if let Some((time, arrived)) = waves.deliver(&leg, wanted) {
+                if let Some((time, arrived)) = waves.deliver(&estimate, wanted) {
                     consider(waves, false, time, arrived - defenders);
                 }
             }
@@ -246,14 +255,16 @@ impl<'a> Sender<'a> {
 
 impl Waves {
     /// When more than `wanted` has arrived, and how much has.
-    fn deliver(&self, leg: &Leg, wanted: f64) -> Option<(f64, f64)> {
-        let first = leg.arriving(self.held * (1.0 - self.low / self.high).min(BY_HAND));
+    fn deliver(&self, estimate: &MoveEstimate, wanted: f64) -> Option<(f64, f64)> {
+        let first =
+            estimate.arriving(self.held * (1.0 - self.keep_share / self.send_share).min(MAX_SHARE_BY_HAND));
         if first > wanted {
-            return Some((self.first + leg.seconds(), first));
+            return Some((self.first + estimate.seconds(), first));
         }
-        let each = leg.arriving(self.sent);
+        let each = estimate.arriving(self.sent);
         let more = ((wanted - first) / each).floor() + 1.0;
-        let is_worthwhile = more <= MAX_WAVES && each >= LEAST_ARRIVING * self.sent / (self.high - self.low);
-        is_worthwhile.then(|| (self.first + more * self.period + leg.seconds(), first + more * each))
+        let is_worthwhile =
+            more <= MAX_WAVES && each >= LEAST_ARRIVING * self.sent / (self.send_share - self.keep_share);
+        is_worthwhile.then(|| (self.first + more * self.period + estimate.seconds(), first + more * each))
     }
 }

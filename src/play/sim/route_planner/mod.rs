@@ -1,19 +1,19 @@
 //! The planner of routes and races: the quickest way that it finds to take a planet, or to win.
 //!
-//! A `course` has the planets that may matter. `chain` finds single chains across them, from which `seeds`
-//! makes the first schemes. A `scheme` says how each planet acts, and `follow` plays one on the engine. `search`
+//! A `problem` has the planets that may matter. `chain` finds single chains across them, from which `seeds`
+//! makes the first policies. A `policy` says how each planet acts, and `follow` plays one on the engine. `search`
 //! tries random `changes` to them, for a fixed amount of work. `replay` tidies the best, and times it exactly.
 
 mod amounts;
 mod chain;
 mod changes;
-mod course;
-mod follow;
+mod first_policies;
 mod obstacle;
-mod replay;
-mod scheme;
+mod policy;
+mod problem;
 mod search;
-mod seeds;
+mod tidy;
+mod trial;
 
 use super::{Outcome, PlanetGraph, engine::Upgrades, unsupported_rules};
 use crate::{
@@ -21,10 +21,10 @@ use crate::{
     geometry::Coord,
     report::{Error, Monitor, Obstacle},
 };
-use course::{Course, PLAYER, choose_planets};
+use first_policies::FirstPolicies;
+use policy::Policy;
+use problem::{PLAYER, Problem, choose_planets};
 use rayon::prelude::*;
-use scheme::Scheme;
-use seeds::Seeds;
 use std::collections::BTreeMap;
 
 /// If the usual choice of planets has no way, this many times more are tried.
@@ -35,14 +35,14 @@ const WIDER: usize = 5;
 pub struct Empire {
     /// It is never abandoned, and Arena's blocks go by it.
     pub home: Option<Planet>,
-    pub planets: BTreeMap<Coord, (Planet, Start)>,
+    pub planets: BTreeMap<Coord, (Planet, StartingState)>,
     /// The space junk that the player already has.
     pub junk: u64,
 }
 
 /// How one of the player's planets starts.
 #[derive(Clone, Copy, Debug)]
-pub enum Start {
+pub enum StartingState {
     /// As a home is when the player joins on it.
     Joining,
     Held {
@@ -56,11 +56,11 @@ pub enum Start {
 impl Empire {
     /// That of a player who has just joined.
     pub fn of_home(home: Planet) -> Self {
-        Self { home: Some(home), planets: [(home.at, (home, Start::Joining))].into(), junk: 0 }
+        Self { home: Some(home), planets: [(home.at, (home, StartingState::Joining))].into(), junk: 0 }
     }
 }
 
-impl Start {
+impl StartingState {
     fn stats(&self) -> Option<Stats> {
         match *self {
             Self::Joining => None,
@@ -172,9 +172,9 @@ pub fn solve<'w>(
     let mut width = 1;
     loop {
         let graph = choose_planets(world, known, empire, &targets, width);
-        let course = Course::new(&graph, empire, objective, &targets, &task);
-        let run = search::best_run(&course, first_schemes(&course, effort), effort.work())?;
-        let tidied = run.and_then(|run| replay::tidied(&course, run.steps));
+        let problem = Problem::new(&graph, empire, objective, &targets, &task);
+        let trial = search::best_trial(&problem, first_policies(&problem, effort), effort.work())?;
+        let tidied = trial.and_then(|trial| tidy::tidied(&problem, trial.steps));
         monitor.check()?;
         if let Some(mut game) = tidied {
             let owned = game.owned(PLAYER);
@@ -184,21 +184,23 @@ pub fn solve<'w>(
             return Ok(Ok(Solution { graph, outcome }));
         }
         if width == WIDER || effort != Effort::Full {
-            let obstacle = obstacle::explain(&course);
+            let obstacle = obstacle::explain(&problem);
             return monitor.check().map(|()| Err(obstacle));
         }
         width = WIDER;
     }
 }
 
-fn first_schemes(course: &Course, effort: Effort) -> Vec<Scheme> {
-    let plain = Seeds::new(course, false).direct();
+fn first_policies(problem: &Problem, effort: Effort) -> Vec<Policy> {
+    let plain = FirstPolicies::new(problem, false).direct();
     if effort == Effort::SingleChain {
-        return plain.map(Scheme::without_relaying).into_iter().collect();
+        return plain.map(Policy::without_relaying).into_iter().collect();
     }
-    let seeds = Seeds::new(course, true);
-    let waypoints = seeds.waypoints(effort.waypoints());
-    let by_waypoint: Vec<_> =
-        waypoints.par_iter().map(|&planet| [seeds.through(planet), seeds.shooting_from(planet)]).collect();
-    [plain, seeds.direct()].into_iter().chain(by_waypoint.into_iter().flatten()).flatten().collect()
+    let builder = FirstPolicies::new(problem, true);
+    let waypoints = builder.waypoints(effort.waypoints());
+    let by_waypoint: Vec<_> = waypoints
+        .par_iter()
+        .map(|&planet| [builder.through(planet), builder.shooting_from(planet)])
+        .collect();
+    [plain, builder.direct()].into_iter().chain(by_waypoint.into_iter().flatten()).flatten().collect()
 }

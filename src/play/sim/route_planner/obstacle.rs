@@ -3,10 +3,10 @@
 use super::{
     Empire, Objective, Targets,
     amounts::NEARLY_FULL,
-    chain::{Chains, Hop, Style},
-    course::{Course, PLAYER},
-    follow::MAX_STEPS,
-    seeds::Seeds,
+    chain::{ChainOptions, Chains, Hop},
+    first_policies::FirstPolicies,
+    problem::{PLAYER, Problem},
+    trial::MAX_STEPS,
 };
 use crate::{
     game::world::{Planet, PlanetType, World},
@@ -51,38 +51,42 @@ pub fn allowed_targets(
     }
 }
 
-/// What stands in the way, on a course where no scheme wins.
-pub fn explain(course: &Course) -> Obstacle {
-    let reached = Chains::find(course, &Hop::starts(course), &[], &[], Style::PLAIN).reached;
-    let gap = |from: PlanetIndex, to: PlanetIndex| course.distance(from, to) - reach(course, from);
+/// What stands in the way, on a problem where no policy wins.
+pub fn explain(problem: &Problem) -> Obstacle {
+    let reached = Chains::find(problem, &Hop::starts(problem), &[], &[], ChainOptions::PLAIN).reached;
+    let gap = |from: PlanetIndex, to: PlanetIndex| problem.distance(from, to) - reach(problem, from);
     let best_sender = |&target: &PlanetIndex| {
         let nearest = reached.iter().copied().min_by(|&a, &b| gap(a, target).total_cmp(&gap(b, target)))?;
         (gap(nearest, target) > 0.0).then_some((nearest, target))
     };
-    let out_of_range: Vec<_> = course.targets.iter().filter_map(best_sender).collect();
-    let in_range = course.targets.len() - out_of_range.len();
+    let out_of_range: Vec<_> = problem.targets.iter().filter_map(best_sender).collect();
+    let in_range = problem.targets.len() - out_of_range.len();
     let nearest_miss = out_of_range.into_iter().min_by(|a, b| gap(a.0, a.1).total_cmp(&gap(b.0, b.1)));
     if let Some((nearest, target)) =
-        nearest_miss.filter(|_| in_range < course.objective.required(course.graph.world))
+        nearest_miss.filter(|_| in_range < problem.objective.required(problem.graph.world))
     {
         return Obstacle::OutOfRange {
-            target: course.planet(target).at,
-            nearest: course.planet(nearest).at,
-            distance: course.distance(nearest, target).ceil() as u64,
-            reach: reach(course, nearest) as u64,
+            target: problem.planet(target).at,
+            nearest: problem.planet(nearest).at,
+            distance: problem.distance(nearest, target).ceil() as u64,
+            reach: reach(problem, nearest) as u64,
         };
     }
-    let room = course.start.junk_room(PLAYER);
-    let roles = Seeds::in_style(course, Style::PLAIN).direct().into_iter().flat_map(|scheme| scheme.roles);
-    if roles.map(|role| course.start.stored_state(role.planet).junk).sum::<u64>() > room {
-        Obstacle::TooMuchJunk { room, limit: course.graph.world.params.space_junk_limit }
+    let room = problem.start.junk_room(PLAYER);
+    let participants = FirstPolicies::with_options(problem, ChainOptions::PLAIN)
+        .direct()
+        .into_iter()
+        .flat_map(|policy| policy.participants);
+    if participants.map(|participant| problem.start.stored_state(participant.planet).junk).sum::<u64>() > room
+    {
+        Obstacle::TooMuchJunk { room, limit: problem.graph.world.params.space_junk_limit }
     } else {
         Obstacle::TooManySteps { limit: MAX_STEPS }
     }
 }
 
 /// About how far a planet that is nearly full can send anything.
-fn reach(course: &Course, planet: PlanetIndex) -> f64 {
-    let stats = course.stats(planet);
+fn reach(problem: &Problem, planet: PlanetIndex) -> f64 {
+    let stats = problem.stats(planet);
     if stats.speed == 0 { 0.0 } else { stats.range as f64 * (20.0 * NEARLY_FULL).log2() }
 }

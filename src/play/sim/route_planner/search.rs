@@ -1,10 +1,10 @@
-//! Simulated annealing over schemes. Many start, and after each round the better half go on.
+//! Simulated annealing over policies. Many start, and after each round the better half go on.
 
 use super::{
     changes::changed,
-    course::Course,
-    follow::{Run, follow},
-    scheme::Scheme,
+    policy::Policy,
+    problem::Problem,
+    trial::{Trial, play_trial},
 };
 use crate::report::Error;
 use rand::{RngExt, SeedableRng};
@@ -16,9 +16,9 @@ use std::mem;
 const FIRST_TEMPERATURE: f64 = 0.003;
 const LAST_TEMPERATURE: f64 = 0.0003;
 const COST_OF_A_STEP: f64 = 0.000_05;
-const COST_OF_A_ROLE: f64 = 0.000_5;
+const COST_OF_A_PARTICIPANT: f64 = 0.000_5;
 
-/// The price of missing energy rises by this factor with each try from a scheme that loses, and otherwise falls.
+/// The price of missing energy rises by this factor with each try from a policy that loses, and otherwise falls.
 const PRICE_STEP: f64 = 1.002;
 const FIRST_PRICE: f64 = 0.5;
 const PRICES: std::ops::Range<f64> = 0.02..4.0;
@@ -26,97 +26,104 @@ const PRICES: std::ops::Range<f64> = 0.02..4.0;
 const SPARE_PRICE: f64 = 0.5;
 const MOST_DELIVERED: f64 = 1.5;
 
-/// A walk ends its round after this many tries, for each role of its best scheme, that have not bettered it.
+/// A walk ends its round after this many tries, for each participant of its best policy, that have not bettered it.
 const FRUITLESS_TRIES: usize = 1000;
 /// Progress is reported after about this much work, since most trials take only microseconds.
 const WORK_BETWEEN_REPORTS: u64 = 20_000;
 
 /// The quickest run that wins, from `work` spent on improving `seeds`.
-pub fn best_run(course: &Course, seeds: Vec<Scheme>, work: u64) -> Result<Option<Run>, Error> {
+pub fn best_trial(problem: &Problem, first_policies: Vec<Policy>, work: u64) -> Result<Option<Trial>, Error> {
     // Over many hours, a chain's small planets can use up all the steps by feeding one another.
-    let start = |(number, seed): (u64, Scheme)| {
-        Walk::new(course, seed.clone(), number).or_else(|| Walk::new(course, seed.without_relaying(), number))
+    let start = |(number, policy): (u64, Policy)| {
+        Annealer::new(problem, policy.clone(), number)
+            .or_else(|| Annealer::new(problem, policy.without_relaying(), number))
     };
-    let mut walks: Vec<_> = (0..).zip(seeds).filter_map(start).collect();
-    let rounds = walks.len().next_power_of_two().ilog2().max(2);
+    let mut annealers: Vec<_> = (0..).zip(first_policies).filter_map(start).collect();
+    let rounds = annealers.len().next_power_of_two().ilog2().max(2);
     for round in 0..rounds {
-        if let [only] = &walks[..] {
-            walks.extend(Walk::new(course, only.best.0.clone(), u64::MAX));
+        if let [only] = &annealers[..] {
+            annealers.extend(Annealer::new(problem, only.best.0.clone(), u64::MAX));
         }
-        let share = work / u64::from(rounds) / walks.len().max(1) as u64;
+        let share = work / u64::from(rounds) / annealers.len().max(1) as u64;
         let temperature = |done: f64| {
             let share_of_search = (f64::from(round) + done) / f64::from(rounds);
             FIRST_TEMPERATURE * (LAST_TEMPERATURE / FIRST_TEMPERATURE).powf(share_of_search)
         };
-        walks.par_iter_mut().try_for_each(|walk| walk.go_on(course, share, temperature))?;
-        walks.sort_by(|a, b| quickness(&a.best.1).total_cmp(&quickness(&b.best.1)));
-        walks.truncate(walks.len().div_ceil(2).max(2));
+        annealers.par_iter_mut().try_for_each(|annealer| annealer.anneal(problem, share, temperature))?;
+        annealers.sort_by(|a, b| time_cost(&a.best.1).total_cmp(&time_cost(&b.best.1)));
+        annealers.truncate(annealers.len().div_ceil(2).max(2));
     }
-    Ok(walks.into_iter().next().map(|walk| walk.best.1))
+    Ok(annealers.into_iter().next().map(|annealer| annealer.best.1))
 }
 
 /// Lower for the better of two runs that win.
-fn quickness(run: &Run) -> f64 {
-    (run.seconds + 1.0).ln() + COST_OF_A_STEP * run.steps.len() as f64
+fn time_cost(trial: &Trial) -> f64 {
+    (trial.seconds + 1.0).ln() + COST_OF_A_STEP * trial.steps.len() as f64
 }
 
 /// One line of the search.
 ///
-/// It does best at the edge between winning and losing, where more energy shows at once. So a scheme that falls
+/// It does best at the edge between winning and losing, where more energy shows at once. So a policy that falls
 /// short is allowed, at a price that keeps the walk near that edge.
-struct Walk {
-    scheme: Scheme,
-    run: Run,
+struct Annealer {
+    policy: Policy,
+    trial: Trial,
     price: f64,
     random: Pcg32,
-    best: (Scheme, Run),
+    best: (Policy, Trial),
 }
 
-impl Walk {
-    /// `None` unless the scheme wins. `number` seeds its luck.
-    fn new(course: &Course, mut scheme: Scheme, number: u64) -> Option<Self> {
-        course.task.advance(1).ok()?;
-        let run = Some(follow(course, &scheme)).filter(|run| run.is_won)?;
-        let best = (scheme.clone(), run.clone());
-        scheme.finish = scheme.finish.min(run.seconds);
-        let run = follow(course, &scheme);
-        Some(Self { scheme, run, price: FIRST_PRICE, random: Pcg32::seed_from_u64(number), best })
+impl Annealer {
+    /// `None` unless the policy wins. `number` seeds its luck.
+    fn new(problem: &Problem, mut policy: Policy, number: u64) -> Option<Self> {
+        problem.task.advance(1).ok()?;
+        let trial = Some(play_trial(problem, &policy)).filter(|trial| trial.is_won)?;
+        let best = (policy.clone(), trial.clone());
+        policy.finish = policy.finish.min(trial.seconds);
+        let trial = play_trial(problem, &policy);
+        Some(Self { policy, trial, price: FIRST_PRICE, random: Pcg32::seed_from_u64(number), best })
     }
 
-    fn cost(&self, scheme: &Scheme, run: &Run) -> f64 {
-        let price = if run.is_won { SPARE_PRICE * self.price } else { self.price };
-        let delivered = run.delivered.clamp(1e-6, MOST_DELIVERED);
-        quickness(run) - price * delivered.ln() + COST_OF_A_ROLE * scheme.roles.len() as f64
+    fn cost(&self, policy: &Policy, trial: &Trial) -> f64 {
+        let price = if trial.is_won { SPARE_PRICE * self.price } else { self.price };
+        let delivered = trial.delivered.clamp(1e-6, MOST_DELIVERED);
+        time_cost(trial) - price * delivered.ln() + COST_OF_A_PARTICIPANT * policy.participants.len() as f64
     }
 
     /// `temperature` takes the share of the work that is done.
-    fn go_on(&mut self, course: &Course, work: u64, temperature: impl Fn(f64) -> f64) -> Result<(), Error> {
+    fn anneal(
+        &mut self,
+        problem: &Problem,
+        work: u64,
+        temperature: impl Fn(f64) -> f64,
+    ) -> Result<(), Error> {
         let mut done = 0;
         let mut fruitless = 0;
         let mut unreported_trials = 0;
         let mut next_report = 0;
-        while done < work && fruitless < FRUITLESS_TRIES * self.best.0.roles.len() {
-            course.task.monitor().check()?;
+        while done < work && fruitless < FRUITLESS_TRIES * self.best.0.participants.len() {
+            problem.task.monitor().check()?;
             if done >= next_report {
-                course.task.advance(mem::take(&mut unreported_trials))?;
+                problem.task.advance(mem::take(&mut unreported_trials))?;
                 next_report = done + WORK_BETWEEN_REPORTS;
             }
             unreported_trials += 1;
-            let scheme = changed(course, &self.scheme, self.run.seconds, &mut self.random);
-            let run = follow(course, &scheme);
-            done += run.work;
+            let policy = changed(problem, &self.policy, self.trial.seconds, &mut self.random);
+            let trial = play_trial(problem, &policy);
+            done += trial.work;
             fruitless += 1;
-            if run.is_won && quickness(&run) < quickness(&self.best.1) {
-                self.best = (scheme.clone(), run.clone());
+            if trial.is_won && time_cost(&trial) < time_cost(&self.best.1) {
+                self.best = (policy.clone(), trial.clone());
                 fruitless = 0;
             }
             let allowed = -temperature(done as f64 / work as f64) * self.random.random::<f64>().ln();
-            if run.delivered > 0.0 && self.cost(&scheme, &run) <= self.cost(&self.scheme, &self.run) + allowed
+            if trial.delivered > 0.0
+                && self.cost(&policy, &trial) <= self.cost(&self.policy, &self.trial) + allowed
             {
-                self.scheme = scheme;
-                self.run = run;
+                self.policy = policy;
+                self.trial = trial;
             }
-            let step = if self.run.is_won { 1.0 / PRICE_STEP } else { PRICE_STEP };
+            let step = if self.trial.is_won { 1.0 / PRICE_STEP } else { PRICE_STEP };
             self.price = (self.price * step).clamp(PRICES.start, PRICES.end);
         }
         Ok(())

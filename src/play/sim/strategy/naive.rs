@@ -12,11 +12,11 @@ use crate::{
 pub struct Naive {
     pace: Seconds,
     next_turn: Seconds,
-    senders: Vec<Sender>,
+    senders: Vec<Attacker>,
 }
 
 /// An owned planet that still has something to take.
-struct Sender {
+struct Attacker {
     planet: PlanetIndex,
     /// To the planets that it could still take, shortest first.
     edges: Vec<Edge>,
@@ -28,7 +28,7 @@ impl Naive {
     }
 }
 
-impl Sender {
+impl Attacker {
     fn drop_hopeless_edges(&mut self, game: &Game, context: &PlayerContext) {
         self.edges.retain(|edge| {
             let target = game.stored_state(edge.to);
@@ -106,7 +106,7 @@ impl Strategy for Naive {
 
     fn on_energy_received(&mut self, game: &Game, planet: PlanetIndex) {
         if self.senders.iter().all(|sender| sender.planet != planet) {
-            self.senders.push(Sender { planet, edges: game.edges(planet).to_vec() });
+            self.senders.push(Attacker { planet, edges: game.edges(planet).to_vec() });
         }
     }
 }

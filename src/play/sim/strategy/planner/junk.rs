@@ -3,8 +3,8 @@
 use super::{
     Planner,
     curves::EnergyModel,
-    hops::Hop,
-    offers::{Launch, Offer, Sender},
+    neighbours::Neighbour,
+    rated_moves::{Departure, RatedMove, Sender},
     valuation::Outlook,
 };
 use crate::{
@@ -62,19 +62,20 @@ impl<M: EnergyModel> Planner<M> {
             let cheapest = self.cheapest_to_shed().map_or(0.0, |(cost, _)| cost);
             params.shedding_weight * cheapest * used.powi(4) + params.least_junk_price * earliness * used
         } else {
-            let Outlook { seconds_left, lookahead, slowness, .. } = self.outlook;
+            let Outlook { seconds_left, lookahead, time_factor, .. } = self.outlook;
             let scarcity = used * (1.0 + params.junk_scarcity * used) * (USUAL_LIMIT / limit).min(4.0);
             let beyond_lookahead = (seconds_left / lookahead).powf(params.junk_saving);
             // A price at which nothing has been taken for a long time is too high.
-            let waited = (game.now - self.junk.last_change).0 as f32 / (params.junk_patience * slowness);
+            let waited = (game.now - self.junk.last_change).0 as f32 / (params.junk_patience * time_factor);
             params.junk_price * earliness * scarcity * beyond_lookahead / (1.0 + waited * waited)
         };
         self.junk.priced_room = room;
-        self.junk.next_pricing = game.now + Seconds((120.0 * self.outlook.slowness) as u64);
+        self.junk.next_pricing = game.now + Seconds((120.0 * self.outlook.time_factor) as u64);
     }
 
     fn cheapest_to_shed(&self) -> Option<(f32, PlanetIndex)> {
-        let costs = self.plans.iter().filter_map(|(planet, plan)| Some((plan.shedding_cost?, *planet)));
+        let costs =
+            self.memories.iter().filter_map(|(planet, memory)| Some((memory.shedding_cost?, *planet)));
         costs.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
@@ -95,10 +96,10 @@ impl<M: EnergyModel> Planner<M> {
         while game.rules.can_abandon && context.junk_room(game) < self.junk.wanted_room {
             let Some((_, planet)) = self.cheapest_to_shed() else { break };
             // If it cannot go now, its next turn offers it again.
-            self.plans.get_mut(planet)?.shedding_cost = None;
-            if let Some(offer) = self.best_way_out(game, context, planet) {
-                self.plans.remove(planet);
-                return Some(offer.action(planet));
+            self.memories.get_mut(planet)?.shedding_cost = None;
+            if let Some(rated_move) = self.best_abandoning_move(game, context, planet) {
+                self.memories.remove(planet);
+                return Some(rated_move.action(planet));
             }
         }
         self.junk.wanted_room = 0;
@@ -106,32 +107,38 @@ impl<M: EnergyModel> Planner<M> {
     }
 
     /// The best move that abandons `planet` for one that takes no more junk.
-    fn best_way_out(&self, game: &Game, context: &mut PlayerContext, planet: PlanetIndex) -> Option<Offer> {
+    fn best_abandoning_move(
+        &self,
+        game: &Game,
+        context: &mut PlayerContext,
+        planet: PlanetIndex,
+    ) -> Option<RatedMove> {
         let state = game.current_state(planet);
         if state.owner != Some(context.player) || !game.can_abandon(planet) {
             return None;
         }
         let sender = self.sender(game, planet, state, true);
-        let launch = Launch::abandoning(game, planet, 0.0);
+        let departure = Departure::abandoning(game, planet, 0.0);
         let farthest = 5.0 * sender.node.stats.range as f64;
         let is_near = |&other: &PlanetIndex| {
             game.graph.node(other).planet.at.distance(sender.node.planet.at) <= farthest
         };
-        let owned = self.plans.iter().map(|&(other, _)| other).filter(is_near);
-        let to_owned = owned.filter_map(|other| Hop::between(game, context, planet, other));
+        let owned = self.memories.iter().map(|&(other, _)| other).filter(is_near);
+        let to_owned = owned.filter_map(|other| Neighbour::between(game, context, planet, other));
 
-        let mut best: Option<Offer> = None;
+        let mut best: Option<RatedMove> = None;
         let mut weighed = 0;
-        for hop in to_owned.chain(self.plans.get(planet)?.hops.iter().copied()) {
-            let target = self.target(game, context, hop.to);
+        for neighbour in to_owned.chain(self.memories.get(planet)?.neighbours.iter().copied()) {
+            let target = self.target(game, context, neighbour.to);
             if target.junk_cost > 0 || !self.is_open(game, context, &target) {
                 continue;
             }
             weighed += 1;
-            let offer = self.offer(&sender, &launch, &hop, &target);
-            best = offer.filter(|offer| best.is_none_or(|best| offer.gain > best.gain)).or(best);
+            let rated_move = self.rate_move(&sender, &departure, &neighbour, &target);
+            best =
+                rated_move.filter(|rated_move| best.is_none_or(|best| rated_move.gain > best.gain)).or(best);
         }
         context.effort += weighed;
-        best.filter(|&offer| self.lands_in_time(game, &sender, offer))
+        best.filter(|&rated_move| self.lands_in_time(game, &sender, rated_move))
     }
 }

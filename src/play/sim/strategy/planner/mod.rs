@@ -8,16 +8,16 @@
 //! |---|---|
 //! | `valuation` | What a planet's energy is worth |
 //! | `prizes` | What else a goal wants, and which way it lies |
-//! | `hops`, `offers`, `choice` | The moves that a planet could make, each one's gain and cost, and the best |
+//! | `neighbours`, `offers`, `choice` | The moves that a planet could make, each one's gain and cost, and the best |
 //! | `silver`, `junk` | Upgrades and withdrawals. The price of junk, and shedding it |
 
 mod choice;
 mod curves;
-mod hops;
 mod junk;
-mod offers;
+mod neighbours;
 mod params;
 mod prizes;
+mod rated_moves;
 mod silver;
 #[cfg(test)]
 mod tests;
@@ -37,8 +37,8 @@ use crate::{
     },
 };
 use curves::{EnergyModel, Linear, Logistic, display_units};
-use hops::Hop;
 use junk::JunkBudget;
+use neighbours::Neighbour;
 use prizes::Prizes;
 use std::{cmp::Reverse, collections::BinaryHeap, mem};
 use valuation::Outlook;
@@ -67,7 +67,7 @@ struct Planner<M> {
     pace: f32,
     /// What its latest moves have gained, on average. The price of a turn goes by it.
     usual_profit: f32,
-    plans: SparseMap<PlanetPlan>,
+    memories: SparseMap<PlanetMemory>,
     /// When each planet next looks for a step. An entry whose time is no longer its plan's is skipped.
     schedule: BinaryHeap<Reverse<ScheduledTurn>>,
 }
@@ -92,19 +92,19 @@ impl ScheduledTurn {
 
 /// What the planner remembers about a planet of its own.
 #[derive(Default)]
-struct PlanetPlan {
+struct PlanetMemory {
     next_turn: Seconds,
     /// How many times running it has been ready, with nothing to do.
     idle_turns: u8,
     /// Whether it had nothing left to take, when it last looked.
     is_interior: bool,
     /// Found at its first review.
-    hops: Vec<Hop>,
-    /// Until the next review, only the hops whose profit was above this are weighed.
+    neighbours: Vec<Neighbour>,
+    /// Until the next review, only the neighbours whose profit was above this are weighed.
     shortlist_profit: f32,
     next_review: Seconds,
     /// The prize that its energy heads for.
-    beacon: Option<Coord>,
+    destination: Option<Coord>,
     /// What abandoning it would lose for each unit of junk, if it may be abandoned.
     shedding_cost: Option<f32>,
 }
@@ -117,7 +117,7 @@ impl<M: EnergyModel> Planner<M> {
             junk: JunkBudget::default(),
             pace: settings.pace.0.max(1) as f32,
             usual_profit: 0.0,
-            plans: SparseMap::new(graph.size()),
+            memories: SparseMap::new(graph.size()),
             schedule: BinaryHeap::new(),
         }
     }
@@ -138,33 +138,33 @@ impl<M: EnergyModel> Planner<M> {
         game: &Game,
         context: &mut PlayerContext,
         planet: PlanetIndex,
-        plan: &mut PlanetPlan,
+        memory: &mut PlanetMemory,
     ) -> (Option<Action>, f32) {
         let state = game.current_state(planet);
-        let sender = self.sender(game, planet, state, plan.is_interior);
+        let sender = self.sender(game, planet, state, memory.is_interior);
         if let Some(action) = self.spend_silver(game, &sender) {
-            plan.next_review = game.now;
+            memory.next_review = game.now;
             return (Some(action), 0.0);
         }
-        let choice = self.choose(game, context, &sender, plan);
-        plan.shedding_cost = self.shedding_cost(game, &sender);
+        let choice = self.choose(game, context, &sender, memory);
+        memory.shedding_cost = self.shedding_cost(game, &sender);
         if let Some(junk) = choice.lacks_room_for {
             self.junk.want_room(game, junk);
         }
-        let Some(offer) = choice.offer else {
-            return (None, self.wait(game, planet, state.energy, state.silver.amount, plan));
+        let Some(rated_move) = choice.rated_move else {
+            return (None, self.wait(game, planet, state.energy, state.silver.amount, memory));
         };
-        if game.stored_state(offer.to).junk > 0 {
+        if game.stored_state(rated_move.to).junk > 0 {
             self.junk.want_room(game, 0);
         }
         // One rich capture must not price the ordinary moves out.
         let profit = choice.profit * self.prizes.priority(sender.node.planet.at);
         self.usual_profit +=
             (profit.min(4.0 * self.usual_profit + 100.0) - self.usual_profit) / PROFITS_AVERAGED;
-        plan.idle_turns = 0;
-        let energy = Energy(state.energy.0.saturating_sub(1000 * offer.sent as u64));
-        let silver = Silver(state.silver.amount.0.saturating_sub(1000 * offer.silver as u64));
-        (Some(offer.action(planet)), self.wait(game, planet, energy, silver, plan))
+        memory.idle_turns = 0;
+        let energy = Energy(state.energy.0.saturating_sub(1000 * rated_move.sent as u64));
+        let silver = Silver(state.silver.amount.0.saturating_sub(1000 * rated_move.silver as u64));
+        (Some(rated_move.action(planet)), self.wait(game, planet, energy, silver, memory))
     }
 
     /// The seconds until a planet that holds this is ready or, if it is and has nothing to do, longer each time.
@@ -174,29 +174,29 @@ impl<M: EnergyModel> Planner<M> {
         planet: PlanetIndex,
         energy: Energy,
         silver: Silver,
-        plan: &mut PlanetPlan,
+        memory: &mut PlanetMemory,
     ) -> f32 {
-        let Outlook { params, slowness, .. } = &self.outlook;
+        let Outlook { params, time_factor, .. } = &self.outlook;
         let node = game.node(planet);
         let share = display_units(energy) / node.curve.cap;
         let ready_share = self.outlook.ready_share(node);
         let wait = if share < ready_share {
             // A large planet may have enough for a good move long before it is ready.
-            M::seconds_between(node.curve, share, ready_share + 0.005).min(params.check_seconds * slowness)
+            M::seconds_between(node.curve, share, ready_share + 0.005).min(params.check_seconds * time_factor)
         } else {
-            plan.idle_turns = (plan.idle_turns + 1).min(MAX_IDLE_DOUBLINGS);
+            memory.idle_turns = (memory.idle_turns + 1).min(MAX_IDLE_DOUBLINGS);
             let first_wait =
-                (params.idle_wait * 4.0 * node.curve.time_scale).min(MAX_FIRST_IDLE_WAIT * slowness);
+                (params.idle_wait * 4.0 * node.curve.time_scale).min(MAX_FIRST_IDLE_WAIT * time_factor);
             // Things change as the empire grows, so no planet sleeps through much of that.
-            (first_wait * f32::from(1_u16 << (plan.idle_turns - 1)))
+            (first_wait * f32::from(1_u16 << (memory.idle_turns - 1)))
                 .min(first_wait + params.longest_idle_share * game.now.0 as f32)
         };
         Self::seconds_to_fill(node, silver).map_or(wait, |filling| wait.min(filling)) + 1.0
     }
 
-    fn schedule_after(&mut self, game: &Game, seconds: f32, planet: PlanetIndex, plan: PlanetPlan) {
+    fn schedule_after(&mut self, game: &Game, seconds: f32, planet: PlanetIndex, memory: PlanetMemory) {
         let time = game.now + Seconds(seconds as u64);
-        self.plans.insert(planet, PlanetPlan { next_turn: time, ..plan });
+        self.memories.insert(planet, PlanetMemory { next_turn: time, ..memory });
         self.schedule.push(Reverse(ScheduledTurn::new(time, planet)));
     }
 }
@@ -213,35 +213,38 @@ impl<M: EnergyModel> Strategy for Planner<M> {
         }
         let Reverse(turn) = self.schedule.pop()?;
         let planet = turn.planet();
-        self.plans.get(planet).filter(|plan| plan.next_turn == turn.time())?;
+        self.memories.get(planet).filter(|memory| memory.next_turn == turn.time())?;
         if game.stored_state(planet).owner != Some(context.player) {
-            self.plans.remove(planet);
-            // Hops that were backward because it was ours now lead to a target.
-            self.plans.values_mut().flat_map(|plan| &mut plan.hops).for_each(|hop| hop.is_backward = false);
+            self.memories.remove(planet);
+            // Neighbours that were backward because it was ours now lead to a target.
+            self.memories
+                .values_mut()
+                .flat_map(|memory| &mut memory.neighbours)
+                .for_each(|neighbour| neighbour.is_backward = false);
             return None;
         }
         self.price_junk(game, context);
-        let mut plan = mem::take(self.plans.get_mut(planet)?);
-        let (action, wait) = self.take_turn(game, context, planet, &mut plan);
+        let mut memory = mem::take(self.memories.get_mut(planet)?);
+        let (action, wait) = self.take_turn(game, context, planet, &mut memory);
         if matches!(action, Some(Action::Abandon { .. })) {
-            self.plans.remove(planet);
+            self.memories.remove(planet);
         } else {
-            self.schedule_after(game, wait, planet, plan);
+            self.schedule_after(game, wait, planet, memory);
         }
         action
     }
 
     fn on_energy_received(&mut self, game: &Game, planet: PlanetIndex) {
         let node = game.node(planet);
-        let mut plan = match self.plans.get_mut(planet) {
-            Some(plan) if plan.next_turn <= game.now => return,
-            Some(plan) => PlanetPlan { idle_turns: 0, ..mem::take(plan) },
+        let mut memory = match self.memories.get_mut(planet) {
+            Some(memory) if memory.next_turn <= game.now => return,
+            Some(memory) => PlanetMemory { idle_turns: 0, ..mem::take(memory) },
             None => {
-                if self.schedule.is_empty() && self.plans.count() == 0 {
-                    self.prizes.survey(game, node.planet.at, self.outlook.seconds_left);
+                if self.schedule.is_empty() && self.memories.count() == 0 {
+                    self.prizes.list_large_prizes(game, node.planet.at, self.outlook.seconds_left);
                 }
                 self.prizes.on_capture(planet, node);
-                PlanetPlan::default()
+                PlanetMemory::default()
             }
         };
         let state = game.stored_state(planet);
@@ -251,7 +254,7 @@ impl<M: EnergyModel> Strategy for Planner<M> {
                 || game.upgrade_cost(planet).is_some_and(|cost| cost <= silver));
         let wakes =
             can_spend || display_units(state.energy) > self.outlook.params.wake_share * node.curve.cap;
-        let wait = if wakes { 0.0 } else { self.wait(game, planet, state.energy, silver, &mut plan) };
-        self.schedule_after(game, wait, planet, plan);
+        let wait = if wakes { 0.0 } else { self.wait(game, planet, state.energy, silver, &mut memory) };
+        self.schedule_after(game, wait, planet, memory);
     }
 }

@@ -82,7 +82,7 @@ pub struct PlannerParams {
     /// at most this part of the game so far.
     pub idle_wait: f32,
     pub longest_idle_share: f32,
-    /// A planet weighs all its hops again after this long, for each planet owned.
+    /// A planet weighs all its neighbours again after this long, for each planet owned.
     pub review_seconds: f32,
     /// Until then, it weighs only those that had this part of the best one's profit.
     pub shortlist_ratio: f32,
@@ -100,11 +100,11 @@ pub struct GoalParams {
     pub turn_weight: f32,
     /// The value of a unit of silver, of a foundry of level 2, or of a unit of distance to the centre.
     pub prize_value: f32,
-    /// How much more a move counts that leads straight to its planet's beacon.
-    pub beacon_bonus: f32,
-    /// The least that a move counts, whichever way it leads. A home may have to grow away from its beacon.
+    /// How much more a move counts that leads straight to its planet's destination.
+    pub destination_bonus: f32,
+    /// The least that a move counts, whichever way it leads. A home may have to grow away from its destination.
     pub least_heading: f32,
-    /// Energy may flow to a smaller planet on a hop that leads at least this straight there.
+    /// Energy may flow to a smaller planet on a neighbour that leads at least this straight there.
     pub relay_heading: f32,
     /// A prize draws by its value, over its cost plus this much energy, and over the square of its distance
     /// plus this many planet spacings.
@@ -127,7 +127,7 @@ impl GoalParams {
         outward_weight: 1.0,
         turn_weight: 1.0,
         prize_value: 0.0,
-        beacon_bonus: 0.0,
+        destination_bonus: 0.0,
         least_heading: 0.0,
         relay_heading: 2.0,
         cost_offset: 1500.0,
@@ -142,7 +142,7 @@ impl GoalParams {
     const SILVER: Self = Self {
         kept_weight: 0.559,
         prize_value: 2.71,
-        beacon_bonus: 0.302,
+        destination_bonus: 0.302,
         relay_heading: 1.28,
         draining_weight: 0.935,
         withdrawing_weight: 0.084,
@@ -158,7 +158,7 @@ impl GoalParams {
     const ARTIFACTS: Self = Self {
         kept_weight: 0.0523,
         prize_value: 6640.0,
-        beacon_bonus: 0.94,
+        destination_bonus: 0.94,
         relay_heading: 0.698,
         outward_weight: 6.75,
         turn_weight: 1.03,
@@ -172,7 +172,7 @@ impl GoalParams {
         kept_weight: 0.0563,
         outward_weight: 0.048,
         prize_value: 1.73,
-        beacon_bonus: 7.59,
+        destination_bonus: 7.59,
         least_heading: 0.8,
         relay_heading: 0.626,
         branches: [Speed, Range, Speed, Range, Range],
@@ -190,7 +190,7 @@ impl GoalParams {
             &mut self.outward_weight,
             &mut self.turn_weight,
             &mut self.prize_value,
-            &mut self.beacon_bonus,
+            &mut self.destination_bonus,
             &mut self.least_heading,
             &mut self.relay_heading,
             &mut self.cost_offset,

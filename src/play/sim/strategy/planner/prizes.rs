@@ -13,17 +13,17 @@ use crate::{
 };
 use std::array;
 
-/// Each planet has hops to this many of the prizes that draw it most.
+/// Each planet has neighbours to this many of the prizes that draw it most.
 const PRIZES_A_PLANET: usize = 3;
 /// Under Punk, about what a unit of silver scores with its material.
 const USUAL_MATERIAL_POINTS: f32 = 130.0;
 
 /// A prize of level 2 or more, which is worth a detour.
-struct Landmark {
+struct LargePrize {
     planet: PlanetIndex,
     at: Coord,
     /// Its value, for the energy that it takes.
-    appeal: f32,
+    value_per_cost: f32,
 }
 
 pub struct Prizes {
@@ -34,7 +34,7 @@ pub struct Prizes {
     /// By level, against a foundry of level 2.
     artifact_points: [f32; 10],
     /// Those not yet captured.
-    landmarks: Vec<Landmark>,
+    large_prizes: Vec<LargePrize>,
     /// For the centre: the best score of an owned planet, and the least distance of one from the origin.
     best_center_score: f32,
     front: f32,
@@ -42,8 +42,8 @@ pub struct Prizes {
 
 /// Where one planet should send its energy.
 #[derive(Default)]
-pub struct Bearing {
-    pub beacon: Option<Coord>,
+pub struct Direction {
+    pub destination: Option<Coord>,
     /// Prizes that it can send to itself.
     pub in_range: Vec<PlanetIndex>,
 }
@@ -57,14 +57,14 @@ impl Prizes {
             world: world.clone(),
             reach,
             artifact_points: array::from_fn(|level| points(level) / points(2).max(1.0)),
-            landmarks: Vec::new(),
+            large_prizes: Vec::new(),
             best_center_score: 0.0,
             front: f32::MAX,
         }
     }
 
     /// Lists the landmarks within the game's reach of `home`.
-    pub fn survey(&mut self, game: &Game, home: Coord, seconds_left: f32) {
+    pub fn list_large_prizes(&mut self, game: &Game, home: Coord, seconds_left: f32) {
         if matches!(self.goal, Goal::Energy | Goal::Target) {
             return;
         }
@@ -75,14 +75,14 @@ impl Prizes {
             let value = self.value(node, &game.stored_state(planet), seconds_left / 2.0);
             let cost = (node.stats.pirates * node.stats.defense) as f32 / 100_000.0;
             if value > 0.0 && !game.may_be_a_strangers(planet) {
-                self.landmarks.push(Landmark {
+                self.large_prizes.push(LargePrize {
                     planet,
                     at: node.planet.at,
-                    appeal: value / (cost + self.params.cost_offset),
+                    value_per_cost: value / (cost + self.params.cost_offset),
                 });
             }
         }
-        self.landmarks.sort_unstable_by_key(|landmark| landmark.planet);
+        self.large_prizes.sort_unstable_by_key(|prize| prize.planet);
     }
 
     /// What a unit of silver is worth for its own sake.
@@ -143,19 +143,19 @@ impl Prizes {
     }
 
     pub fn on_capture(&mut self, planet: PlanetIndex, node: &Node) {
-        self.landmarks.retain(|landmark| landmark.planet != planet);
+        self.large_prizes.retain(|prize| prize.planet != planet);
         if self.goal == Goal::Center {
             self.front = self.front.min(node.planet.at.distance(Coord::ORIGIN) as f32);
             self.best_center_score =
                 self.best_center_score.max(center_score(&self.world, &node.planet) as f32);
             let to_beat = f64::from(self.world.radius()) - f64::from(self.best_center_score);
-            self.landmarks.retain(|landmark| landmark.at.distance(Coord::ORIGIN) < to_beat);
+            self.large_prizes.retain(|prize| prize.at.distance(Coord::ORIGIN) < to_beat);
         }
     }
 
     /// Whether nothing within reach could raise the score.
     pub fn is_exhausted(&self) -> bool {
-        self.goal == Goal::Center && self.landmarks.is_empty()
+        self.goal == Goal::Center && self.large_prizes.is_empty()
     }
 
     /// How much a planet's moves count. On the way to the centre, those far behind the front count little.
@@ -169,9 +169,15 @@ impl Prizes {
     }
 
     /// Near and rich prizes draw most, among those that there is time to reach.
-    pub fn bearing(&self, game: &Game, context: &PlayerContext, from: &Node, seconds_left: f32) -> Bearing {
-        if self.landmarks.is_empty() {
-            return Bearing::default();
+    pub fn direction(
+        &self,
+        game: &Game,
+        context: &PlayerContext,
+        from: &Node,
+        seconds_left: f32,
+    ) -> Direction {
+        if self.large_prizes.is_empty() {
+            return Direction::default();
         }
         let at = from.planet.at;
         let longest_move = (self.reach.longest_move as f32).min(3.0 * from.stats.range as f32);
@@ -179,22 +185,26 @@ impl Prizes {
         let offset = self.params.distance_offset * self.world.spacing() as f32;
         let mut strongest: Option<(f32, Coord)> = None;
         let mut in_range = Vec::new();
-        for landmark in &self.landmarks {
-            let distance = landmark.at.distance(at) as f32;
-            let pull = landmark.appeal / ((distance + offset) * (distance + offset));
+        for prize in &self.large_prizes {
+            let distance = prize.at.distance(at) as f32;
+            let pull = prize.value_per_cost / ((distance + offset) * (distance + offset));
             if distance < longest_move {
-                in_range.push((pull, landmark.planet));
+                in_range.push((pull, prize.planet));
             }
             if distance < farthest
                 && strongest.is_none_or(|(most, _)| pull > most)
-                && !game.is_left_to_teammate(context.player, landmark.planet)
+                && !game.is_left_to_teammate(context.player, prize.planet)
             {
-                strongest = Some((pull, landmark.at));
+                strongest = Some((pull, prize.at));
             }
         }
         in_range.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Bearing {
-            beacon: if self.goal == Goal::Center { Some(Coord::ORIGIN) } else { strongest.map(|(_, at)| at) },
+        Direction {
+            destination: if self.goal == Goal::Center {
+                Some(Coord::ORIGIN)
+            } else {
+                strongest.map(|(_, at)| at)
+            },
             in_range: in_range.into_iter().take(PRIZES_A_PLANET).map(|(_, planet)| planet).collect(),
         }
     }

@@ -3,7 +3,7 @@
 use super::{
     Planner,
     curves::EnergyModel,
-    offers::{Sender, Target, whole},
+    rated_moves::{Sender, Target, whole},
     valuation::Valuation,
 };
 use crate::{
@@ -73,7 +73,7 @@ impl<M: EnergyModel> Planner<M> {
     }
 
     /// The silver to send to a planet that will be ours and hold `energy`, and what that gains.
-    pub(super) fn cargo(
+    pub(super) fn silver_to_carry(
         &self,
         sender: &Sender<M>,
         abandons: bool,

@@ -27,7 +27,7 @@ pub struct Outlook<M> {
     pub params: PlannerParams,
     pub horizon: Seconds,
     /// How many times longer things take in this world than in round 5.
-    pub slowness: f32,
+    pub time_factor: f32,
     /// Until the real end.
     pub seconds_left: f32,
     pub lookahead: f32,
@@ -44,7 +44,7 @@ impl<M: EnergyModel> Outlook<M> {
         let mut outlook = Self {
             params,
             horizon: settings.horizon,
-            slowness: (time_scale / USUAL_TIME_SCALE).clamp(0.01, 100.0),
+            time_factor: (time_scale / USUAL_TIME_SCALE).clamp(0.01, 100.0),
             seconds_left: 0.0,
             lookahead: 0.0,
             earliness: 0.0,
@@ -57,7 +57,7 @@ impl<M: EnergyModel> Outlook<M> {
 
     pub fn set_time(&mut self, now: Seconds) {
         let elapsed = now.0 as f32;
-        let first_lookahead = FIRST_LOOKAHEAD * self.slowness;
+        let first_lookahead = FIRST_LOOKAHEAD * self.time_factor;
         self.seconds_left = (self.horizon - now).0 as f32;
         self.lookahead = self.seconds_left.min(first_lookahead + self.params.lookahead_growth * elapsed);
         self.earliness = self.lookahead / (elapsed + self.lookahead);

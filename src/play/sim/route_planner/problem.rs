@@ -1,6 +1,6 @@
 //! What one search works on: the planets that may matter, the player's start, and the targets.
 
-use super::{Abandoning, Empire, Objective, Start, amounts::Leg};
+use super::{Abandoning, Empire, Objective, StartingState, amounts::MoveEstimate};
 use crate::{
     game::world::{Level, Origin, Planet, PlanetType, Seconds, Stats, World},
     geometry::Coord,
@@ -26,7 +26,7 @@ const NEIGHBOURS: usize = 10;
 const LEVELS: usize = Level::MAX.0 as usize + 1;
 
 /// A planet, after its distance from the start, its distance to a target, and their sum.
-type Measured = ([f64; 3], Planet);
+type MeasuredPlanet = ([f64; 3], Planet);
 
 /// The planets that a search may use. A `width` above 1 takes that many times more of them.
 pub fn choose_planets<'w>(
@@ -49,7 +49,7 @@ pub fn choose_planets<'w>(
         planets.iter().map(|planet| planet.at.distance(at)).fold(f64::INFINITY, f64::min)
     };
     let mut chosen = BTreeMap::new();
-    let mut by_level: [Vec<Measured>; LEVELS] = Default::default();
+    let mut by_level: [Vec<MeasuredPlanet>; LEVELS] = Default::default();
     for planet in known.iter().filter(is_usable).filter(|planet| !empire.planets.contains_key(&planet.at)) {
         let from_start = nearest(&starts, planet.at);
         let to_target = nearest(targets, planet.at);
@@ -58,7 +58,7 @@ pub fn choose_planets<'w>(
     for planets in &mut by_level {
         for (measure, count) in [NEAR_START, NEAR_TARGET, NEAR_THE_WAY].into_iter().enumerate() {
             if planets.len() > count * width {
-                let nearer = |a: &Measured, b: &Measured| {
+                let nearer = |a: &MeasuredPlanet, b: &MeasuredPlanet| {
                     a.0[measure].total_cmp(&b.0[measure]).then(a.1.at.cmp(&b.1.at))
                 };
                 planets.select_nth_unstable_by(count * width, nearer);
@@ -75,7 +75,7 @@ pub fn choose_planets<'w>(
 
 /// The player's planets that could put the most energy on a target, over any number of hops like their own.
 fn most_useful(world: &World, empire: &Empire, targets: &[Planet]) -> Vec<Planet> {
-    let merit = |(planet, start): &(Planet, Start)| {
+    let merit = |(planet, start): &(Planet, StartingState)| {
         let stats = start.stats().unwrap_or_else(|| world.stats(planet));
         let distance =
             targets.iter().map(|target| target.at.distance(planet.at)).fold(f64::INFINITY, f64::min);
@@ -86,7 +86,7 @@ fn most_useful(world: &World, empire: &Empire, targets: &[Planet]) -> Vec<Planet
     planets.into_iter().take(MAX_STARTS).map(|(_, planet)| planet).collect()
 }
 
-pub struct Course<'g> {
+pub struct Problem<'g> {
     pub graph: &'g PlanetGraph<'g>,
     /// The game before its first step.
     pub start: Game<'g>,
@@ -103,7 +103,7 @@ pub struct Course<'g> {
     neighbours: Vec<OnceLock<[Vec<PlanetIndex>; LEVELS]>>,
 }
 
-impl<'g> Course<'g> {
+impl<'g> Problem<'g> {
     pub fn new(
         graph: &'g PlanetGraph<'g>,
         empire: &Empire,
@@ -113,8 +113,9 @@ impl<'g> Course<'g> {
     ) -> Self {
         let mut start = Game::empty(graph);
         let home = empire.home.and_then(|home| graph.find(home.at));
-        let joins =
-            empire.home.is_some_and(|home| matches!(empire.planets.get(&home.at), Some((_, Start::Joining))));
+        let joins = empire
+            .home
+            .is_some_and(|home| matches!(empire.planets.get(&home.at), Some((_, StartingState::Joining))));
         match home.filter(|_| joins) {
             Some(home) => start.join(home, None),
             None => start.add_player(Entrant { home, ..Entrant::default() }),
@@ -130,11 +131,11 @@ impl<'g> Course<'g> {
                 homes.push(planet);
             }
             match *how {
-                Start::Held { energy, silver, upgrades, stats } => {
+                StartingState::Held { energy, silver, upgrades, stats } => {
                     start.give(PLAYER, Holding { planet, energy, silver, upgrades, stats: Some(stats) });
                 }
-                Start::Joining if Some(planet) == home => {}
-                Start::Joining => {
+                StartingState::Joining if Some(planet) == home => {}
+                StartingState::Joining => {
                     let energy = Game::new(graph, &[planet]).stored_state(planet).energy;
                     start.give(PLAYER, Holding { planet, energy, ..Holding::default() });
                     homes.push(planet);
@@ -201,9 +202,15 @@ impl<'g> Course<'g> {
     }
 
     /// A move from a planet with these stats, which may be made by abandoning it.
-    pub fn leg(&self, from: PlanetIndex, to: PlanetIndex, stats: &Stats, abandons: bool) -> Option<Leg> {
+    pub fn estimate(
+        &self,
+        from: PlanetIndex,
+        to: PlanetIndex,
+        stats: &Stats,
+        abandons: bool,
+    ) -> Option<MoveEstimate> {
         let stats = if abandons { self.start.abandoning(*stats) } else { *stats };
-        Some(Leg::new(self.start.rules.energy, stats, self.graph.edge_between(from, to, &stats)?))
+        Some(MoveEstimate::new(self.start.rules.energy, stats, self.graph.edge_between(from, to, &stats)?))
     }
 
     /// The planets of one level that are nearest to `planet`, nearest first.

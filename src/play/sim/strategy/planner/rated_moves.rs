@@ -3,7 +3,7 @@
 use super::{
     Planner,
     curves::{EnergyModel, Loss, display_units},
-    hops::Hop,
+    neighbours::Neighbour,
     valuation::Valuation,
 };
 use crate::{
@@ -28,25 +28,25 @@ pub struct Sender<'a, M> {
     /// The silver that it can send by hand, and has no use for.
     pub spare_silver: f32,
     pub is_ready: bool,
-    pub usual_launch: Launch,
+    pub usual_departure: Departure,
 }
 
 /// How a move leaves its planet.
 #[derive(Clone, Copy)]
-pub struct Launch {
+pub struct Departure {
     /// One over the range.
     per_range: f32,
     /// How many times longer it takes than the graph says.
-    slowness: f32,
+    time_factor: f32,
     /// If the move abandons the planet, the value that this gives up, less that of the junk it sheds.
     pub abandoning_cost: Option<f32>,
 }
 
-impl Launch {
+impl Departure {
     fn new(game: &Game, planet: PlanetIndex, stats: &Stats, abandoning_cost: Option<f32>) -> Self {
         Self {
             per_range: 1.0 / stats.range as f32,
-            slowness: game.graph.node(planet).stats.speed as f32 / stats.speed as f32,
+            time_factor: game.graph.node(planet).stats.speed as f32 / stats.speed as f32,
             abandoning_cost,
         }
     }
@@ -56,7 +56,7 @@ impl Launch {
     }
 }
 
-/// The far end of a hop.
+/// The far end of a neighbour.
 pub struct Target<'a> {
     pub planet: PlanetIndex,
     pub node: &'a Node,
@@ -69,7 +69,7 @@ pub struct Target<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Offer {
+pub struct RatedMove {
     pub to: PlanetIndex,
     pub sent: f32,
     pub silver: f32,
@@ -80,7 +80,7 @@ pub struct Offer {
     pub is_for_silver: bool,
 }
 
-impl Offer {
+impl RatedMove {
     pub fn profit(self) -> f32 {
         self.gain - self.cost
     }
@@ -126,7 +126,7 @@ impl<M: EnergyModel> Planner<M> {
             energy,
             most: most_by_hand(state.energy).whole_units() as f32,
             is_ready: energy >= self.outlook.ready_share(node) * node.curve.cap,
-            usual_launch: Launch::new(game, planet, &node.stats, None),
+            usual_departure: Departure::new(game, planet, &node.stats, None),
         }
     }
 
@@ -148,25 +148,25 @@ impl<M: EnergyModel> Planner<M> {
                 Inbound::default()
             },
             is_ours,
-            is_interior: is_ours && self.plans.get(planet).is_some_and(|plan| plan.is_interior),
+            is_interior: is_ours && self.memories.get(planet).is_some_and(|memory| memory.is_interior),
             junk_cost: context.junk_cost(planet, &state),
             state,
         }
     }
 
-    /// The move that `sender` would make along `hop`, if it can make one that is of any use.
+    /// The move that `sender` would make along `neighbour`, if it can make one that is of any use.
     #[inline(always)]
-    pub(super) fn offer(
+    pub(super) fn rate_move(
         &self,
         sender: &Sender<M>,
-        launch: &Launch,
-        hop: &Hop,
+        departure: &Departure,
+        neighbour: &Neighbour,
         target: &Target,
-    ) -> Option<Offer> {
+    ) -> Option<RatedMove> {
         let params = &self.outlook.params;
-        let abandons = launch.abandoning_cost.is_some();
-        let travel = hop.seconds * launch.slowness;
-        let loss = M::loss(sender.node.curve.cap, hop.distance * launch.per_range);
+        let abandons = departure.abandoning_cost.is_some();
+        let travel = neighbour.seconds * departure.time_factor;
+        let loss = M::loss(sender.node.curve.cap, neighbour.distance * departure.per_range);
         if travel >= self.outlook.lookahead || M::arriving(loss, sender.energy) <= 0.0 {
             return None;
         }
@@ -207,7 +207,7 @@ impl<M: EnergyModel> Planner<M> {
         let gain = if after > 0.0 {
             let valuation = self.outlook.valuation(target.node, target.is_interior, travel);
             if sender.spare_silver > 0.0 || (abandons && sender.state.silver.amount > Silver::ZERO) {
-                (silver, silver_gain) = self.cargo(sender, abandons, target, &valuation, after);
+                (silver, silver_gain) = self.silver_to_carry(sender, abandons, target, &valuation, after);
             }
             // An opponent loses what the planet was worth to it.
             let takes_from_opponent = target.state.owner.is_some() && !target.is_ours && balance <= 0.0;
@@ -222,14 +222,14 @@ impl<M: EnergyModel> Planner<M> {
         } else {
             return None;
         };
-        let heading = if gain > 0.0 { hop.heading_factor(params, self.outlook.earliness) } else { 1.0 };
-        Some(Offer {
+        let heading = if gain > 0.0 { neighbour.heading_factor(params, self.outlook.earliness) } else { 1.0 };
+        Some(RatedMove {
             to: target.planet,
             sent,
             silver,
             abandons,
             gain: gain * heading + silver_gain - self.junk.price * target.junk_cost as f32,
-            cost: launch
+            cost: departure
                 .abandoning_cost
                 .unwrap_or_else(|| sender.value - sender.valuation.value(sender.energy - sent)),
             is_for_silver: silver_gain > gain,
@@ -251,11 +251,11 @@ impl<M: EnergyModel> Planner<M> {
             return usual;
         }
         let capturing = to_reach(params.capture_share[target.class().index()]);
-        let utmost = spare(params.least_keep_share);
-        if (usual..=utmost).contains(&capturing) {
+        let most_for_capture = spare(params.least_keep_share);
+        if (usual..=most_for_capture).contains(&capturing) {
             capturing
         } else if prize > 0.0 && (usual..=sender.most).contains(&to_reach(0.005)) {
-            to_reach(0.005).max(utmost)
+            to_reach(0.005).max(most_for_capture)
         } else {
             usual
         }
@@ -275,7 +275,7 @@ impl<M: EnergyModel> Planner<M> {
         let params = &self.outlook.params;
         let after_capture = params.capture_share[target.node.class().index()] * target.node.curve.cap;
         let attacks = (after_capture - balance) / arriving;
-        let between_attacks = params.pooling_seconds * self.outlook.slowness
+        let between_attacks = params.pooling_seconds * self.outlook.time_factor
             + params.pooling_time * sender.node.curve.time_scale;
         let value = self
             .outlook

@@ -2,7 +2,7 @@
 
 use super::{
     Targets,
-    course::{Course, PLAYER},
+    problem::{PLAYER, Problem},
 };
 use crate::{
     game::world::{Energy, Seconds, Silver},
@@ -21,8 +21,8 @@ const MAX_STEPS_TRIED: usize = 600;
 type Steps = [(Seconds, Action)];
 
 /// The game in the second in which the objective is reached, after as little of `steps` as reaches it no later.
-pub fn tidied<'g>(course: &Course<'g>, steps: Vec<(Seconds, Action)>) -> Option<Game<'g>> {
-    let mut plan = Tidying { course, game: replay(course, &steps)?, steps };
+pub fn tidied<'g>(problem: &Problem<'g>, steps: Vec<(Seconds, Action)>) -> Option<Game<'g>> {
+    let mut plan = Tidying { problem, game: replay(problem, &steps)?, steps };
     plan.drop_planets();
     for index in (0..plan.steps.len()).rev().take(MAX_STEPS_TRIED) {
         plan.lessen_step(index);
@@ -31,7 +31,7 @@ pub fn tidied<'g>(course: &Course<'g>, steps: Vec<(Seconds, Action)>) -> Option<
 }
 
 struct Tidying<'a, 'g> {
-    course: &'a Course<'g>,
+    problem: &'a Problem<'g>,
     steps: Vec<(Seconds, Action)>,
     /// What `steps` lead to.
     game: Game<'g>,
@@ -40,7 +40,7 @@ struct Tidying<'a, 'g> {
 impl Tidying<'_, '_> {
     /// Takes `steps` for its own if they reach the objective no later, and says whether they do.
     fn adopt(&mut self, steps: Vec<(Seconds, Action)>) -> bool {
-        let Some(game) = replay(self.course, &steps).filter(|game| game.now <= self.game.now) else {
+        let Some(game) = replay(self.problem, &steps).filter(|game| game.now <= self.game.now) else {
             return false;
         };
         self.steps = steps;
@@ -90,14 +90,14 @@ fn involves(action: Action, planet: PlanetIndex) -> bool {
 
 /// `None` if a step is refused or cannot be made by hand, if the objective is never reached, or if the search is
 /// cancelled.
-fn replay<'g>(course: &Course<'g>, steps: &Steps) -> Option<Game<'g>> {
-    course.task.advance(1).ok()?;
-    let mut game = course.start.clone();
+fn replay<'g>(problem: &Problem<'g>, steps: &Steps) -> Option<Game<'g>> {
+    problem.task.advance(1).ok()?;
+    let mut game = problem.start.clone();
     follow_by_hand(&mut game, PLAYER, steps)?;
-    match course.objective.targets {
+    match problem.objective.targets {
         Targets::OfRace => game.run_until(game.earliest_victory(PLAYER, FOREVER)?),
         Targets::Planet(_) => {
-            while game.stored_state(course.targets[0]).owner.is_none() {
+            while game.stored_state(problem.targets[0]).owner.is_none() {
                 game.run_until(game.next_arrival()?);
             }
         }

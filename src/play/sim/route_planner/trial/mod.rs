@@ -1,0 +1,277 @@
+//! Follows a policy on the engine, one step a turn, and says how near it came to the objective.
+
+mod intents;
+mod junk;
+mod silver;
+
+use super::{
+    amounts::{UNIT, growth_time},
+    policy::{ParticipantIndex, Policy, TimetableEntry},
+    problem::{PLAYER, Problem},
+};
+use crate::{
+    game::world::{Energy, Seconds},
+    play::sim::{
+        PlanetIndex,
+        engine::{Action, Game, physics},
+        strategy::most_by_hand,
+    },
+};
+use intents::{Amount, IntendedStep, Intent};
+
+/// No plan has more steps.
+pub const MAX_STEPS: usize = 2000;
+/// A run may go on for this long after the policy's finish, as a factor.
+const OVERTIME: f64 = 1.08;
+/// Each wave's damage is rounded down, so an attack in several needs a little more, in thousandths.
+const ROUNDING: f64 = 40.0;
+
+/// How a policy did.
+#[derive(Clone)]
+pub struct Trial {
+    pub steps: Vec<(Seconds, Action)>,
+    pub is_won: bool,
+    /// When it won or, if it did not, when its last energy reached a target.
+    pub seconds: f64,
+    /// The energy that reached the targets, as a share of what they needed.
+    pub delivered: f64,
+    /// A count of the work done, which stands in for the time that it took.
+    pub work: u64,
+}
+
+pub fn play_trial(problem: &Problem, policy: &Policy) -> Trial {
+    let state = ParticipantState { intent: Intent::none(), ..ParticipantState::default() };
+    let mut player = TrialPlayer {
+        problem,
+        policy,
+        timetable: policy.timetable(problem),
+        game: problem.start.clone(),
+        states: vec![state; policy.participants.len()],
+        steps: Vec::with_capacity(128),
+        free_at: 0.0,
+        last_delivery: 0.0,
+        work: 20 + 3 * policy.participants.len() as u64,
+    };
+    player.run()
+}
+
+/// How far one participant has got.
+#[derive(Clone, Copy, Default)]
+struct ParticipantState {
+    intent: Intent,
+    has_captured_all: bool,
+    feeds: u8,
+    has_made_last_move: bool,
+    /// Whether it has been abandoned or is about to be, so that nothing more is sent to it.
+    is_closed: bool,
+    /// Where it must go, to make room for another planet's junk.
+    evicted_to: Option<ParticipantIndex>,
+}
+
+struct TrialPlayer<'a> {
+    problem: &'a Problem<'a>,
+    policy: &'a Policy,
+    timetable: Vec<TimetableEntry>,
+    game: Game<'a>,
+    states: Vec<ParticipantState>,
+    steps: Vec<(Seconds, Action)>,
+    /// When the pause after the last step ends.
+    free_at: f64,
+    last_delivery: f64,
+    work: u64,
+}
+
+impl TrialPlayer<'_> {
+    fn run(&mut self) -> Trial {
+        let needed: f64 = (0..self.policy.targets).map(|target| self.shortfall(target).max(UNIT)).sum();
+        let end = OVERTIME * self.policy.finish;
+        (0..self.states.len()).for_each(|participant| self.update_intent(participant));
+        let mut victory = self.victory_time();
+        let mut turns = 0;
+        while !self.problem.is_cancelled() {
+            let (turn, participant) = self.next_turn();
+            let arrival = self.game.next_arrival().map_or(f64::INFINITY, |time| time.0 as f64);
+            let has_turn = turn < victory.min(end) && turns < 2 * MAX_STEPS && self.steps.len() < MAX_STEPS;
+            let touched = if arrival.is_finite() && arrival <= victory && (arrival <= turn || !has_turn) {
+                self.land(Seconds(arrival as u64))
+            } else if has_turn {
+                turns += 1;
+                self.game.run_until(Seconds(turn as u64));
+                self.take_turn(participant);
+                participant
+            } else {
+                break;
+            };
+            if touched < self.policy.targets {
+                victory = self.victory_time();
+            }
+        }
+        let is_won = victory.is_finite();
+        let shortfalls = (0..self.policy.targets).map(|target| self.shortfall(target));
+        let lacking = match is_won {
+            true => shortfalls.fold(f64::MIN, f64::max).min(0.0),
+            false => shortfalls.map(|shortfall| shortfall.max(0.0)).sum(),
+        };
+        Trial {
+            steps: std::mem::take(&mut self.steps),
+            is_won,
+            seconds: if is_won { victory } else { self.last_delivery.max(self.policy.finish) },
+            delivered: 1.0 - lacking / needed,
+            work: self.work,
+        }
+    }
+
+    fn now(&self) -> f64 {
+        self.game.now.0 as f64
+    }
+
+    fn planet(&self, participant: ParticipantIndex) -> PlanetIndex {
+        self.policy.participants[participant].planet
+    }
+
+    /// Of the participants that are ready when the pause ends, the urgent go first, and then the longest waiting.
+    fn next_turn(&self) -> (f64, ParticipantIndex) {
+        let earliest = self.free_at.max(self.now());
+        let mut best = ((f64::INFINITY, true, 0.0), 0);
+        for (participant, ParticipantState { intent, .. }) in self.states.iter().enumerate() {
+            let key = (intent.time.max(earliest), !intent.is_urgent, intent.time);
+            if key < best.0 {
+                best = (key, participant);
+            }
+        }
+        (best.0.0, best.1)
+    }
+
+    /// When every target will count, if nothing more happens.
+    fn victory_time(&self) -> f64 {
+        let counts_from = |target| {
+            let state = self.game.stored_state(self.planet(target));
+            let stats = &self.game.node(self.planet(target)).stats;
+            let energy = state.energy.0 as f64;
+            let wait = growth_time(self.game.rules.energy, stats, energy, self.problem.victory_energy(stats));
+            if state.owner.is_some() { state.updated.0 as f64 + wait } else { f64::INFINITY }
+        };
+        (0..self.policy.targets).map(counts_from).fold(self.now(), f64::max)
+    }
+
+    /// The energy that must still land on a participant's planet to take it and, if it is a target, to make it count.
+    fn shortfall(&self, participant: ParticipantIndex) -> f64 {
+        let state = self.game.stored_state(self.planet(participant));
+        let stats = &self.game.node(self.planet(participant)).stats;
+        let to_fill =
+            if participant < self.policy.targets { self.problem.victory_energy(stats) } else { 0.0 };
+        match state.owner {
+            Some(_) => to_fill - state.energy.0 as f64,
+            None => to_fill + physics::needed_to_take(stats, state.energy).0 as f64 + ROUNDING,
+        }
+    }
+
+    /// The part of that which is not yet on its way.
+    fn lack(&self, participant: ParticipantIndex) -> f64 {
+        self.shortfall(participant) - self.game.inbound(PLAYER, self.planet(participant)).energy.0 as f64
+    }
+
+    fn update_intent(&mut self, participant: ParticipantIndex) {
+        self.work += 1;
+        self.states[participant].intent = self.intent(participant);
+    }
+
+    /// Lets the participants that wait on `changed` think again, and those that could now finish it off.
+    fn notify(&mut self, changed: ParticipantIndex, has_less_lack: bool) {
+        let lack = if has_less_lack { self.lack(changed) } else { 0.0 };
+        for participant in 0..self.states.len() {
+            let intent = &self.states[participant].intent;
+            let could_finish =
+                || lack > 0.0 && lack < self.game.node(self.planet(participant)).stats.energy_cap as f64;
+            if intent.to == Some(changed) && (intent.is_waiting || could_finish()) {
+                self.update_intent(participant);
+            }
+        }
+    }
+
+    /// Lands one voyage, and returns the participant that it reached.
+    fn land(&mut self, time: Seconds) -> ParticipantIndex {
+        let arrival = self.game.advance(time).expect("a voyage lands then");
+        let participant = self.policy.find(arrival.voyage.to).expect("moves go to participants");
+        if participant < self.policy.targets {
+            self.last_delivery = self.now();
+        }
+        self.work += 2;
+        self.update_intent(participant);
+        self.notify(participant, false);
+        participant
+    }
+
+    /// Does what a participant intents, if it still does.
+    fn take_turn(&mut self, participant: ParticipantIndex) {
+        self.update_intent(participant);
+        let intent = self.states[participant].intent;
+        if intent.time > self.now() {
+            return;
+        }
+        self.states[participant].intent.time = f64::INFINITY;
+        let Some(action) = self.action(participant, intent) else { return };
+        self.work += 3;
+        if self.game.act(PLAYER, action).is_err() {
+            return;
+        }
+        self.steps.push((self.game.now, action));
+        self.free_at = self.now() + self.problem.pace().0 as f64;
+
+        let state = &mut self.states[participant];
+        state.feeds = state.feeds.saturating_add(intent.is_feed.into()).min(u8::MAX - 1);
+        state.has_made_last_move |= intent.is_last_move;
+        self.update_intent(participant);
+        if matches!(action, Action::Abandon { .. }) {
+            // Any participant may have been waiting for room for junk.
+            for other in 0..self.states.len() {
+                if self.states[other].intent.is_waiting {
+                    self.update_intent(other);
+                }
+            }
+        }
+        if let Some(to) = intent.to {
+            self.notify(to, true);
+        }
+        if participant < self.policy.targets {
+            // Its feeders may have found it full.
+            (0..self.states.len()).for_each(|other| self.update_intent(other));
+        } else {
+            self.notify(participant, false);
+        }
+    }
+
+    /// `None` if something must happen first, which the participant then waits for.
+    fn action(&mut self, participant: ParticipantIndex, intent: Intent) -> Option<Action> {
+        let from = self.planet(participant);
+        let (to, amount) = match intent.step {
+            IntendedStep::TakeJunk => return Some(Action::TakeJunk { planet: from }),
+            IntendedStep::Upgrade(branch) => return Some(Action::Upgrade { planet: from, branch }),
+            IntendedStep::Send(amount) => (intent.to?, Some(amount)),
+            IntendedStep::Abandon => (intent.to?, None),
+        };
+        self.states[participant].is_closed |= amount.is_none();
+        self.states[participant].intent.is_waiting = true;
+        if !self.game.accepts_voyage(PLAYER, self.planet(to))
+            || (amount.is_none() && !self.game.can_abandon(from))
+        {
+            return None;
+        }
+        if !self.has_junk_room(participant, to, amount.is_none()) {
+            self.evict(participant, to);
+            return None;
+        }
+        let Some(Amount { least, most, kept }) = amount else {
+            return Some(Action::Abandon { from, to: self.planet(to) });
+        };
+        let state = self.game.current_state(from);
+        let units = (((state.energy.0 as f64 - kept).min(most) / UNIT).floor()).max((least / UNIT).ceil());
+        let energy = Energy::from_units(units as u64).min(most_by_hand(state.energy));
+        Some(Action::Send {
+            from,
+            to: self.planet(to),
+            energy,
+            silver: self.silver_to_send(participant, to, state.silver.amount),
+        })
+    }
+}
