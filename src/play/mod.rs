@@ -5,3 +5,4 @@ pub mod rank;
 pub mod sim;
 #[cfg(test)]
 mod test_support;
+pub mod tuning;

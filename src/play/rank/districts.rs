@@ -10,19 +10,22 @@ use crate::{
         },
     },
     geometry::{Coord, Coverage, Overlap, Rect, Region, Square, best_first},
-    play::sim::{PlanetGraph, PlanetIndex},
+    play::{
+        sim::{PlanetGraph, PlanetIndex},
+        tuning::ranking as tuning,
+    },
 };
 use std::collections::{BTreeMap, HashSet};
 
 /// A home is ranked only when everything this far around it is scanned.
 pub(super) fn needed_radius(world: &World) -> u32 {
-    (5.5 * world.spacing()).min(600.0) as u32
+    (tuning::SURROUNDINGS_SPACINGS * world.spacing()).min(tuning::MAX_SURROUNDINGS) as u32
 }
 
 /// Disjoint rectangles that hold every home in `region`.
 pub fn districts(world: &World, scanned: &Coverage, region: Region) -> Vec<Rect> {
     // With its margins, a district has well under a million planets.
-    let side = ((400.0 * world.spacing()) as u32).next_power_of_two();
+    let side = ((tuning::DISTRICT_SPACINGS * world.spacing()) as u32).next_power_of_two();
     let mut area = SpawnArea::new(world);
     let may_hold_homes = |square: Square| {
         let is_known =

@@ -1,27 +1,17 @@
 //! What is worked out only for the homes that are listed: their reasons, and whether their rank is steady.
 
-use super::{
-    Home, HomeStatus, Reasons, graph_around,
-    shortlist::{FULL_RUNS, mean_merit},
-};
+use super::{Home, HomeStatus, Reasons, graph_around, shortlist::mean_merit};
 use crate::{
     game::world::{PlanetSource, Seconds},
     geometry::{Coord, Rect, Square},
-    play::sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
+    play::{
+        sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, Variation},
+        tuning::ranking as tuning,
+    },
     report::{Error, Monitor, Task},
 };
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-
-/// Finding a plan's idle steps costs as much as 30 openings, so a longer list's reasons come from plans with them.
-const MOST_PRUNED: usize = 50;
-/// This many of the best homes are tested for steadiness, each by the mean of so many openings.
-const TESTED_HOMES: usize = 20;
-const TEST_RUNS: u64 = 3;
-/// They are compared with this many homes from across the map. A map with fewer has no steady ones.
-const RIVALS: usize = 30;
-/// A steady home does better than this share of those.
-const STEADY_SHARE: f64 = 0.9;
 
 /// Gives each scored home its reasons.
 pub fn add_reasons(
@@ -33,7 +23,7 @@ pub fn add_reasons(
     let scored: Vec<_> =
         homes.iter().filter(|home| home.score.is_some()).map(|home| home.planet.at).collect();
     let explain = |graph: &PlanetGraph, home| {
-        if scored.len() <= MOST_PRUNED {
+        if scored.len() <= tuning::MAX_PRUNED_HOMES {
             Reasons::of(graph, home, play, task.monitor())
         } else {
             let outcome = play.play_alone(graph, home, Variation::Plain, task.monitor())?;
@@ -54,15 +44,17 @@ pub fn mark_steady(
     play: &PlaySettings,
     task: &Task,
 ) -> Result<(), Error> {
-    if sample.len() < RIVALS {
+    if sample.len() < tuning::STEADINESS_RIVALS {
         return Ok(());
     }
-    let rivals: Vec<_> = (0..RIVALS).map(|rival| sample[rival * sample.len() / RIVALS]).collect();
+    let rivals: Vec<_> = (0..tuning::STEADINESS_RIVALS)
+        .map(|rival| sample[rival * sample.len() / tuning::STEADINESS_RIVALS])
+        .collect();
     let scored = homes.iter().filter(|home| home.score.is_some());
-    let tested: Vec<_> = scored.take(TESTED_HOMES).map(|home| home.planet.at).collect();
+    let tested: Vec<_> = scored.take(tuning::STEADINESS_HOMES).map(|home| home.planet.at).collect();
     let other = other_settings(play);
     let score = |graph: &PlanetGraph, home| {
-        let runs = if tested.contains(&graph.node(home).planet.at) { TEST_RUNS } else { 1 };
+        let runs = if tested.contains(&graph.node(home).planet.at) { tuning::STEADINESS_RUNS } else { 1 };
         mean_merit(graph, &other, home, 0..runs, task.monitor())
     };
     let scores = at_each(source, &[&tested[..], &rivals].concat(), &other, task, score)?;
@@ -72,7 +64,7 @@ pub fn mark_steady(
             .iter()
             .filter(|&&rival| rival == at || scores[&rival].compare(&scores[&at]).is_lt())
             .count();
-        home.is_steady = Some(beaten as f64 >= STEADY_SHARE * RIVALS as f64);
+        home.is_steady = Some(beaten as f64 >= tuning::STEADY_SHARE * tuning::STEADINESS_RIVALS as f64);
     }
     Ok(())
 }
@@ -82,8 +74,16 @@ pub fn other_settings(play: &PlaySettings) -> PlaySettings {
     let Seconds(pace) = play.pace;
     let Seconds(horizon) = play.horizon;
     PlaySettings {
-        pace: Seconds(if pace <= 30 { 6 * pace } else { pace / 6 }),
-        horizon: Seconds(if horizon <= 3 * 3600 { 4 * horizon } else { horizon / 2 }),
+        pace: Seconds(if pace <= tuning::QUICK_PACE {
+            tuning::PACE_CHANGE * pace
+        } else {
+            pace / tuning::PACE_CHANGE
+        }),
+        horizon: Seconds(if horizon <= tuning::SHORT_HORIZON {
+            tuning::HORIZON_LENGTHENING * horizon
+        } else {
+            horizon / tuning::HORIZON_SHORTENING
+        }),
         ..*play
     }
 }
@@ -96,11 +96,11 @@ pub(super) fn explained_home(
     monitor: &Monitor,
 ) -> Result<Home, Error> {
     let (graph, homes) = graph_around(source, &[at], play, monitor)?;
-    let merit = mean_merit(&graph, play, homes[0], 0..FULL_RUNS, monitor)?;
+    let merit = mean_merit(&graph, play, homes[0], 0..tuning::FULL_RUNS, monitor)?;
     Ok(Home {
         score: Some(merit.score.round()),
         seconds_to_score: merit.seconds,
-        runs: FULL_RUNS,
+        runs: tuning::FULL_RUNS,
         reasons: Some(Reasons::of(&graph, homes[0], play, monitor)?),
         still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
         ..Home::unscored(graph.node(homes[0]).planet, HomeStatus::Ranked, None)

@@ -3,7 +3,10 @@
 use crate::{
     game::world::{Seconds, World},
     geometry::{Coord, Rect, Region},
-    play::sim::{Goal, PlaySettings, StrategyKind},
+    play::{
+        sim::{Goal, PlaySettings, StrategyKind},
+        tuning::ranking as tuning,
+    },
 };
 use std::time::Duration;
 
@@ -126,7 +129,7 @@ impl Query {
 
     /// The least distance between rows, where none is given.
     pub(crate) fn usual_distance(world: &World) -> u32 {
-        (2.75 * world.spacing()).min(300.0) as u32
+        (tuning::APART_SPACINGS * world.spacing()).min(tuning::MAX_APART) as u32
     }
 
     pub(crate) fn allows(&self, at: Coord) -> bool {

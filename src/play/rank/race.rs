@@ -16,19 +16,17 @@ use crate::{
         },
     },
     geometry::{Coord, Coverage, Region},
-    play::sim::{
-        PlanetGraph, PlaySettings, Reach, StrategyKind,
-        route_planner::{Abandoning, Effort, Empire, Objective, Targets},
+    play::{
+        sim::{
+            PlanetGraph, PlaySettings, Reach, StrategyKind,
+            route_planner::{Abandoning, Effort, Empire, Objective, Targets},
+        },
+        tuning::ranking as tuning,
     },
     report::{Error, Monitor, RouteError},
 };
 use rayon::prelude::*;
 use std::sync::Arc;
-
-/// The most homes that get a full search, a quick one and, unless all are to be listed, a single chain.
-const MOST_FULL: usize = 10;
-const MOST_QUICK: usize = 40;
-const MOST_CHAINS: usize = 300;
 
 /// Scores a home by the quickest victory that the route planner finds from it.
 pub(super) struct RaceScorer;
@@ -66,7 +64,7 @@ impl Scorer for RaceScorer {
             })
         };
         let mut homes = places.iter().map(unscored).collect::<Result<Vec<_>, Error>>()?;
-        let effort = if homes.len() <= MOST_FULL { Effort::Full } else { Effort::Quick };
+        let effort = if homes.len() <= tuning::MAX_FULL_SEARCHES { Effort::Full } else { Effort::Quick };
         Race::load(source, play, monitor)?.score(&mut homes.iter_mut().collect::<Vec<_>>(), effort)?;
         Ok(homes)
     }
@@ -136,10 +134,13 @@ impl<'a> Race<'a> {
         let to_target =
             |home: &Home| world.targets().iter().map(|at| at.distance_squared(home.planet.at)).min();
         leaders.sort_by_key(|home| to_target(home));
-        leaders.truncate(MOST_CHAINS.max(rows.saturating_mul(4)));
+        leaders.truncate(tuning::CHAIN_SEARCHES.max(rows.saturating_mul(tuning::CHAIN_SEARCHES_PER_ROW)));
 
-        for (effort, kept) in [(Effort::SingleChain, MOST_QUICK), (Effort::Quick, rows.min(MOST_FULL))] {
-            if leaders.len() > kept.max(MOST_FULL) {
+        for (effort, kept) in [
+            (Effort::SingleChain, tuning::MAX_QUICK_SEARCHES),
+            (Effort::Quick, rows.min(tuning::MAX_FULL_SEARCHES)),
+        ] {
+            if leaders.len() > kept.max(tuning::MAX_FULL_SEARCHES) {
                 self.score(&mut leaders, effort)?;
                 leaders.sort_by_key(|home| quickest_first(home));
                 leaders = spaced(leaders, apart, |home| home.planet.at).take(kept).collect();

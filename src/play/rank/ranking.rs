@@ -4,7 +4,7 @@ use super::{
     Home, HomeStatus, Query, Rows,
     districts::{districts, homes_in, needed_radius, spaced},
     merit::Merit,
-    shortlist::{FULL_RUNS, Shortlist},
+    shortlist::Shortlist,
 };
 use crate::{
     game::{
@@ -12,15 +12,13 @@ use crate::{
         world::{PlanetSource, World, rules::SpawnMethod},
     },
     geometry::{Coord, Coverage, Rect},
-    play::sim::{Goal, PlanetGraph, PlaySettings, Reach},
+    play::{
+        sim::{Goal, PlanetGraph, PlaySettings, Reach},
+        tuning::ranking as tuning,
+    },
     report::{Error, Monitor, Shortage, Task},
 };
 use std::{cmp::Ordering, time::Duration};
-
-/// When every home is listed, this many of the best get their full runs.
-const LEADERS_OF_ALL: usize = 10;
-/// This many homes of each district stand for it in the test of steadiness.
-const SPREAD_HOMES: usize = 100;
 
 /// The answer to a [`Query`].
 #[derive(Clone, Debug, Default)]
@@ -196,7 +194,7 @@ impl Ranker<'_> {
         let sample = shortlist.sample()?;
         let weight = ranked.len() as f64 / sample.len() as f64;
         self.ranking.sample.extend(sample.into_iter().map(|merit| SampledScore { merit, weight }));
-        let spread = ranked.iter().step_by(ranked.len().div_ceil(SPREAD_HOMES).max(1));
+        let spread = ranked.iter().step_by(ranked.len().div_ceil(tuning::RIVALS_PER_DISTRICT).max(1));
         self.ranking.spread.extend(spread.map(|(_, home)| home.planet.at));
 
         let mut rows = Vec::new();
@@ -204,11 +202,11 @@ impl Ranker<'_> {
             Rows::Best(count) => {
                 shortlist.play_promising(count, self.apart)?;
                 shortlist.replay_leaders(count, self.apart)?;
-                FULL_RUNS
+                tuning::FULL_RUNS
             }
             Rows::All => {
                 shortlist.play_all()?;
-                shortlist.replay_leaders(LEADERS_OF_ALL, self.apart)?;
+                shortlist.replay_leaders(tuning::LEADERS_OF_ALL, self.apart)?;
                 rows.extend(unranked.into_iter().map(|(_, home)| home));
                 1
             }

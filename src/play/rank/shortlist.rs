@@ -4,26 +4,14 @@
 use super::{estimated_strength, merit::Merit, spaced};
 use crate::{
     geometry::Coord,
-    play::sim::{PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    play::{
+        sim::{PlanetGraph, PlanetIndex, PlaySettings, Variation},
+        tuning::ranking as tuning,
+    },
     report::{Error, Monitor, Task},
 };
 use rayon::prelude::*;
 use std::ops::Range;
-
-/// A leader's score is the mean of this many openings.
-pub const FULL_RUNS: u64 = 32;
-/// About this many homes are played for the percentiles.
-const SAMPLE_SIZE: usize = 150;
-/// A tenth of the homes are played for their estimate, but at least and at most this many.
-const LEAST_PROMISING: usize = 300;
-const MOST_PROMISING: usize = 700;
-/// So are this many well-spaced places for each row, and the neighbours of this many of the best.
-const PLACES_A_ROW: usize = 8;
-const BEST_WITH_NEIGHBOURS: usize = 20;
-/// The best home may have had an unlucky first run, so this many runners-up get a few more.
-const RUNNERS_UP: usize = 40;
-/// This many of the best get their full runs, however close together they are.
-const ALWAYS_REPLAYED: usize = 4;
 
 /// The mean score over some varied runs. The plain run never pauses longer than it must, and would not compare.
 pub fn mean_score(
@@ -111,7 +99,7 @@ impl<'a> Shortlist<'a> {
 
     /// The scores of homes taken evenly, whatever their estimates.
     pub fn sample(&mut self) -> Result<Vec<Merit>, Error> {
-        let chosen = (0..self.entries.len()).step_by((self.entries.len() / SAMPLE_SIZE).max(1));
+        let chosen = (0..self.entries.len()).step_by((self.entries.len() / tuning::SAMPLE_SIZE).max(1));
         self.play(chosen.clone(), |_| 1)?;
         Ok(chosen.map(|position| self.entries[position].merit).collect())
     }
@@ -126,14 +114,21 @@ impl<'a> Shortlist<'a> {
         let mut order: Vec<_> = (0..estimates.len()).collect();
         order.sort_by(|&a, &b| estimates[b].total_cmp(&estimates[a]));
         let places = spaced(order.iter().copied(), apart, |&position| self.entries[position].at);
-        let mut chosen: Vec<_> = places.take(rows.saturating_mul(PLACES_A_ROW)).collect();
-        chosen.extend(order.iter().take((order.len() / 10).clamp(LEAST_PROMISING, MOST_PROMISING)));
+        let mut chosen: Vec<_> = places.take(rows.saturating_mul(tuning::PLACES_PER_ROW)).collect();
+        chosen.extend(order.iter().take(
+            (order.len() / tuning::PROMISING_DIVISOR).clamp(tuning::MIN_PROMISING, tuning::MAX_PROMISING),
+        ));
         self.play(chosen, |_| 1)?;
 
-        let best: Vec<_> =
-            self.standings().take(BEST_WITH_NEIGHBOURS).map(|position| self.entries[position].at).collect();
-        let is_neighbour =
-            |at: Coord| best.iter().any(|other| other.distance(at) < 3.0 * self.graph.world.spacing());
+        let best: Vec<_> = self
+            .standings()
+            .take(tuning::BEST_WITH_NEIGHBOURS)
+            .map(|position| self.entries[position].at)
+            .collect();
+        let is_neighbour = |at: Coord| {
+            best.iter()
+                .any(|other| other.distance(at) < tuning::NEIGHBOUR_SPACINGS * self.graph.world.spacing())
+        };
         let neighbours: Vec<_> =
             (0..order.len()).filter(|&position| is_neighbour(self.entries[position].at)).collect();
         self.play(neighbours, |_| 1)
@@ -146,14 +141,15 @@ impl<'a> Shortlist<'a> {
             let runs = |position: usize| self.entries[position].runs;
             let places = spaced(self.standings(), apart, |&position| self.entries[position].at).take(rows);
             let leaders = places
-                .chain(self.standings().take(ALWAYS_REPLAYED))
-                .filter(|&position| runs(position) < FULL_RUNS);
-            let runners_up = self.standings().take(RUNNERS_UP).filter(|&position| runs(position) == 1);
+                .chain(self.standings().take(tuning::ALWAYS_REPLAYED))
+                .filter(|&position| runs(position) < tuning::FULL_RUNS);
+            let runners_up =
+                self.standings().take(tuning::RUNNERS_UP).filter(|&position| runs(position) == 1);
             let chosen: Vec<_> = leaders.chain(runners_up).collect();
             if chosen.is_empty() {
                 return Ok(());
             }
-            self.play(chosen, |runs| (runs * 4).min(FULL_RUNS))?;
+            self.play(chosen, |runs| (runs * tuning::RUNS_GROWTH).min(tuning::FULL_RUNS))?;
         }
     }
 

@@ -7,19 +7,13 @@ use crate::{
         world::{PlanetSource, rules::SpawnMethod},
     },
     geometry::Region,
-    play::sim::{Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Player, Variation},
+    play::{
+        sim::{Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Player, Variation},
+        tuning::ranking as tuning,
+    },
     report::{Error, Monitor, SpawnError, Task},
 };
 use rayon::prelude::*;
-
-/// How many of the best places are tried as the team's middle, beyond the sites that are asked for.
-const SPARE_PLACES: usize = 5;
-/// The best homes of a place want the same planets. So line-ups are also tried whose members are at least these
-/// percentages of the spread from each other.
-const SEPARATIONS: [u64; 5] = [0, 35, 55, 80, 110];
-/// The runs that compare a place's line-ups, and those that score the best one.
-const TRIAL_RUNS: u64 = 4;
-const FINAL_RUNS: u64 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TeamQuery {
@@ -63,10 +57,10 @@ pub fn teams(
     let usual = Query::usual_distance(world);
     // Placed spawn planets are as near or as far as their author wants them.
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
-    let apart = query.apart.unwrap_or(if are_placed { 0 } else { usual / 2 });
-    let spread = spread.unwrap_or(if are_placed { diameter } else { usual * 10 / 3 });
+    let apart = query.apart.unwrap_or(if are_placed { 0 } else { usual / tuning::TEAM_APART_DIVISOR });
+    let spread = spread.unwrap_or(if are_placed { diameter } else { usual * tuning::TEAM_SPREAD_THIRDS / 3 });
     let task = monitor.task("Finding a team's homes", "game", None);
-    let places = query.clone().top(most_sites + SPARE_PLACES).apart(spread);
+    let places = query.clone().top(most_sites + tuning::SPARE_TEAM_PLACES).apart(spread);
     let ranking = rank_unexplained(source, &places, scanner, monitor)?;
     if let Some(shortage) = ranking.shortage {
         return Err(SpawnError::from(shortage).into());
@@ -82,7 +76,8 @@ pub fn teams(
             home.percentile = ranking.percentile(home);
         }
         let separation = |percent: u64| (u64::from(spread) * percent / 100).max(apart.into()) as f64;
-        let mut line_ups = Vec::from(SEPARATIONS.map(|percent| line_up(&homes, size, separation(percent))));
+        let mut line_ups =
+            Vec::from(tuning::TEAM_SEPARATIONS.map(|percent| line_up(&homes, size, separation(percent))));
         found = line_ups.iter().map(Vec::len).fold(found, usize::max);
         line_ups.retain(|members| members.len() == size);
         candidates.extend(best_site(source, &ranking.play, line_ups, &task)?);
@@ -153,7 +148,7 @@ fn best_site(
         .collect();
     let mut best = (Merit::WORST, 0);
     for (position, game) in games.iter().enumerate() {
-        let merit = game.mean_merits(TRIAL_RUNS, TeamGame::play)?.team;
+        let merit = game.mean_merits(tuning::TEAM_TRIAL_RUNS, TeamGame::play)?.team;
         if merit.compare(&best.0).is_gt() {
             best = (merit, position);
         }
@@ -161,13 +156,13 @@ fn best_site(
 
     let game = &games[best.1];
     let mut members = line_ups.swap_remove(best.1);
-    let score_apart = game.mean_merits(FINAL_RUNS, TeamGame::play_apart)?.team.score.round();
-    let merits = game.mean_merits(FINAL_RUNS, TeamGame::play)?;
+    let score_apart = game.mean_merits(tuning::TEAM_FINAL_RUNS, TeamGame::play_apart)?.team.score.round();
+    let merits = game.mean_merits(tuning::TEAM_FINAL_RUNS, TeamGame::play)?;
     for (position, outcome) in game.play(Variation::Plain)?.iter().enumerate() {
         let member = &mut members[position];
         member.score = Some(merits.members[position].score.round());
         member.seconds_to_score = merits.members[position].seconds;
-        member.runs = FINAL_RUNS;
+        member.runs = tuning::TEAM_FINAL_RUNS;
         member.reasons = Some(Reasons::of_outcome(&graph, game.homes[position], play.goal, outcome));
     }
     Ok(Some(Site {

@@ -4,6 +4,7 @@ use super::{PlaySettings, engine::physics, strategy::GrowthCurve};
 use crate::{
     game::world::{Level, Planet, PlanetSource, Seconds, Stats, World},
     geometry::{Coord, Coverage, Rect, Region},
+    play::tuning::opening as tuning,
     report::{Error, Monitor},
 };
 use rstar::{RTree, primitives::GeomWithData};
@@ -29,19 +30,6 @@ impl LevelClass {
     }
 }
 
-/// For a planet of each class, how many of the nearest planets of each class it has edges to.
-const NEIGHBOURS: [[usize; 6]; 6] = [
-    [6, 4, 2, 1, 1, 0],
-    [2, 6, 4, 2, 1, 0],
-    [0, 3, 8, 4, 2, 1],
-    [0, 1, 8, 7, 3, 1],
-    [0, 0, 6, 10, 6, 2],
-    [0, 0, 0, 10, 10, 4],
-];
-
-/// Beyond this many ranges, next to nothing arrives even from a full planet.
-const MAX_RANGES: f64 = 4.0;
-
 /// How far an opening looks.
 #[derive(Clone, Copy, Debug)]
 pub struct Reach {
@@ -59,9 +47,14 @@ impl Reach {
     pub fn new(world: &World, play: &PlaySettings) -> Self {
         let spacing = world.spacing();
         let travelled = play.horizon.0 as f64 * world.base_stats().speed as f64 / 100.0;
-        let targets = (0.65 * travelled).min(90.0 * spacing).clamp(100.0, 20_000.0);
+        let targets = (tuning::REACH_TRAVEL_SHARE * travelled)
+            .min(tuning::MAX_REACH_SPACINGS * spacing)
+            .clamp(tuning::MIN_REACH, tuning::MAX_REACH);
         // Larger planets, with longer ranges, come into play in a longer game.
-        let longest_move = (14.0 * spacing).min(1500.0).max(0.3 * targets).min(targets);
+        let longest_move = (tuning::LONGEST_MOVE_SPACINGS * spacing)
+            .min(tuning::LONGEST_MOVE_DISTANCE)
+            .max(tuning::LONGEST_MOVE_REACH_SHARE * targets)
+            .min(targets);
         Self { targets: targets as u32, longest_move: longest_move as u32 }
     }
 
@@ -220,8 +213,9 @@ impl<'w> PlanetGraph<'w> {
         if from.stats.speed == 0 {
             return Box::default();
         }
-        let longest = f64::from(self.reach.longest_move).min(MAX_RANGES * from.stats.range as f64);
-        let wanted_by_class = LevelClass::ALL.into_iter().zip(NEIGHBOURS[from.class().index()]);
+        let longest =
+            f64::from(self.reach.longest_move).min(tuning::MAX_EDGE_RANGES * from.stats.range as f64);
+        let wanted_by_class = LevelClass::ALL.into_iter().zip(tuning::EDGES_BY_LEVEL[from.class().index()]);
         let mut edges = Vec::new();
         for (class, wanted) in wanted_by_class.filter(|&(_, wanted)| wanted > 0) {
             let mut last_distance = 0.0;

@@ -20,4 +20,4 @@ pub use goal::{Goal, LEAST_CENTER_LEVEL, center_capture, center_score, expected_
 pub use graph::{Edge, LevelClass, Node, PlanetGraph, PlanetIndex, Reach};
 pub use plan::{JunkTaken, Move, Plan, Step, Upgrade, Withdrawal};
 pub use play::{Outcome, PlaySettings, Player, Variation};
-pub use strategy::{PlannerParams, StrategyKind};
+pub use strategy::StrategyKind;

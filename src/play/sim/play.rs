@@ -1,7 +1,7 @@
 //! Strategies taking turns on the engine, within what a person can do by hand.
 
 use super::{
-    Goal, Plan, PlanetGraph, PlanetIndex, PlannerParams, Reach, StrategyKind,
+    Goal, Plan, PlanetGraph, PlanetIndex, Reach, StrategyKind,
     engine::{Action, Game, PlayerId},
     strategy::{PlayerContext, Strategy, is_possible_by_hand},
     unsupported_rules,
@@ -9,17 +9,13 @@ use super::{
 use crate::{
     game::world::{Seconds, World},
     geometry::Coord,
+    play::tuning::{PlannerParams, opening as tuning},
     report::{Error, Monitor},
     text::hours_and_minutes,
 };
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::{array, collections::VecDeque};
-
-/// In a varied run, each pause is longer than the pace by up to this share of it.
-const PACE_JITTER: f32 = 0.5;
-/// A turn takes as much thought as weighing this many routes.
-const TURN_EFFORT: u32 = 6;
 
 /// How an opening is played.
 #[derive(Clone, Copy, Debug)]
@@ -215,7 +211,7 @@ impl ActivePlayer {
     /// How much longer than the pace the next pause is.
     fn delay(&mut self) -> Seconds {
         let Some(random) = &mut self.context.random else { return Seconds::ZERO };
-        Seconds((self.pace.0 as f32 * PACE_JITTER * random.random::<f32>()).round() as u64)
+        Seconds((self.pace.0 as f32 * tuning::PACE_JITTER * random.random::<f32>()).round() as u64)
     }
 
     fn next_turn(&self, game: &Game) -> Option<Seconds> {
@@ -236,7 +232,7 @@ impl ActivePlayer {
     }
 
     fn take_turn(&mut self, game: &mut Game) {
-        self.context.effort += TURN_EFFORT;
+        self.context.effort += tuning::TURN_EFFORT;
         let junk_step = self.awaiting_junk.pop_front().map(|planet| Action::TakeJunk { planet });
         let Some(action) = junk_step.or_else(|| self.player.strategy.decide(game, &mut self.context)) else {
             return;

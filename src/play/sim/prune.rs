@@ -4,23 +4,16 @@
 //! for a planet that would have filled anyway. Only the finished game shows which.
 
 use super::{
-    Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlannerParams, PlaySettings, Variation, center_capture,
+    Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Variation, center_capture,
     engine::{Action, Game, PlayerId},
     strategy::follow_by_hand,
 };
 use crate::{
     game::world::{Seconds, World, rules::JunkRule},
+    play::tuning::{PlannerParams, opening as tuning},
     report::{Error, Monitor, Task},
 };
 
-/// The work grows with the square of a plan's length, so it stops after this many replayed steps.
-const MAX_REPLAYED_STEPS: usize = 20_000_000;
-/// A pass keeps about this many copies of the game, to replay from.
-const CHECKPOINTS: usize = 32;
-/// A longer game is also tried with the plans for these horizons.
-const SHORTER_HORIZONS: [Seconds; 3] = [Seconds(8 * 3600), Seconds(4 * 3600), Seconds(2 * 3600)];
-/// Where junk is never shed, its best price differs from home to home, so these multiples are tried too.
-const JUNK_PRICE_FACTORS: [f32; 7] = [0.1, 0.25, 0.5, 0.7, 1.4, 2.0, 3.0];
 const PLAYER: PlayerId = 0;
 
 type Step = (Seconds, Action);
@@ -62,13 +55,14 @@ impl PlaySettings {
 
     /// Other settings whose plans may end higher than this one's own.
     fn alternatives(&self, world: &World) -> Vec<Self> {
-        let shorter = SHORTER_HORIZONS.into_iter().filter(|&horizon| horizon < self.horizon);
+        let shorter = tuning::SHORTER_HORIZONS.into_iter().filter(|&horizon| horizon < self.horizon);
         let mut plays: Vec<_> = shorter.map(|horizon| Self { horizon, ..*self }).collect();
         if world.rules.moves().junk == JunkRule::TakenByOwner {
             let params = self.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(world, self.goal));
-            plays.extend(JUNK_PRICE_FACTORS.map(|factor| Self {
-                planner_params: Some(PlannerParams { junk_price: factor * params.junk_price, ..params }),
-                ..*self
+            plays.extend(tuning::JUNK_PRICE_FACTORS.map(|factor| {
+                let mut params = params;
+                params.rules.junk_price *= factor;
+                Self { planner_params: Some(params), ..*self }
             }));
         }
         plays
@@ -89,7 +83,7 @@ fn without_idle_steps(
     task: &Task,
 ) -> Result<Vec<Step>, Error> {
     let mut pruner = Pruner { play, task, steps, replayed: 0 };
-    while pruner.prune_once(start)? && pruner.replayed < MAX_REPLAYED_STEPS {}
+    while pruner.prune_once(start)? && pruner.replayed < tuning::MAX_REPLAYED_STEPS {}
     Ok(pruner.steps)
 }
 
@@ -109,7 +103,7 @@ impl Pruner<'_> {
     /// Returns whether any was left out.
     fn prune_once(&mut self, start: &Game) -> Result<bool, Error> {
         let count = self.steps.len();
-        let stride = count.div_ceil(CHECKPOINTS).max(1);
+        let stride = count.div_ceil(tuning::PRUNING_CHECKPOINTS).max(1);
         let mut game = start.clone();
         let mut checkpoints = Vec::new();
         for steps in self.steps.chunks(stride) {
@@ -122,7 +116,7 @@ impl Pruner<'_> {
         let mut best = self.merit(&game);
 
         for index in (0..count).rev() {
-            if self.replayed >= MAX_REPLAYED_STEPS {
+            if self.replayed >= tuning::MAX_REPLAYED_STEPS {
                 break;
             }
             self.task.advance(1)?;

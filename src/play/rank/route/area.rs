@@ -9,20 +9,18 @@ use crate::{
             Goal,
             route_planner::{Effort, Empire, Objective, Solution, Targets, solve},
         },
+        tuning::route as tuning,
     },
     report::{Error, Monitor, RouteError},
 };
 use std::collections::BTreeSet;
 
-/// A plan may stray from the straight way by this share of its length, or by so many times the planets' spacing.
-const MARGIN_SHARE: f64 = 0.35;
-const MARGIN_SPACINGS: f64 = 14.0;
-
 /// Where a plan between these places may go.
 pub fn region_around(world: &World, first: Coord, others: impl Iterator<Item = Coord> + Clone) -> Region {
     let center = others.clone().map(Rect::cell).fold(Rect::cell(first), Rect::hull).center();
     let half_length = others.map(|at| at.distance(center)).fold(first.distance(center), f64::max);
-    let radius = half_length + (2.0 * MARGIN_SHARE * half_length).max(MARGIN_SPACINGS * world.spacing());
+    let radius = half_length
+        + (2.0 * tuning::AREA_MARGIN_SHARE * half_length).max(tuning::AREA_MARGIN_SPACINGS * world.spacing());
     if radius >= f64::from(world.radius()) { world.region() } else { Region::disc(center, radius as u32) }
 }
 

@@ -12,10 +12,13 @@ use crate::{
         world::{Energy, Planet, PlanetSource, Seconds, Silver, World},
     },
     geometry::{Coord, Rect, Region},
-    play::sim::{
-        PlaySettings,
-        engine::Upgrades,
-        route_planner::{Abandoning, Effort, Empire, Objective, StartingState, Targets},
+    play::{
+        sim::{
+            PlaySettings,
+            engine::Upgrades,
+            route_planner::{Abandoning, Effort, Empire, Objective, StartingState, Targets},
+        },
+        tuning::route as tuning,
     },
     report::{Error, Monitor, RouteError, SpawnError},
     text::counted,
@@ -191,5 +194,9 @@ fn named_planet(source: &dyn PlanetSource, at: Coord) -> Result<Planet, Error> {
 fn route_region(world: &World, empire: &Empire, target: Coord) -> Region {
     let starts = empire.planets.keys().copied();
     let nearest = starts.clone().map(|at| at.distance(target)).fold(f64::INFINITY, f64::min);
-    region_around(world, target, starts.filter(|at| at.distance(target) <= 2.0 * nearest))
+    region_around(
+        world,
+        target,
+        starts.filter(|at| at.distance(target) <= tuning::START_DISTANCE_FACTOR * nearest),
+    )
 }

@@ -4,17 +4,16 @@
 
 use crate::{
     game::world::{Energy, Stats, rules::EnergyRules},
-    play::sim::{Edge, engine::physics},
+    play::{
+        sim::{Edge, engine::physics},
+        tuning::route as tuning,
+    },
 };
 
 /// The share of its energy or silver that a person can send from a planet.
 pub const MAX_SHARE_BY_HAND: f64 = 0.98;
 /// One unit, since amounts sent by hand are whole.
 pub const UNIT: f64 = 1000.0;
-/// Growth slows so much near the cap that no plan waits for more than this share of it.
-pub const NEARLY_FULL: f64 = 0.97;
-/// One of several waves is not worth its turn unless this share of the sender's cap arrives.
-pub const LEAST_ARRIVING: f64 = 0.005;
 /// A planet stays one short of its cap for up to this many times cap / growth seconds.
 const STALL_AT_CAP: f64 = 11.1;
 
@@ -50,7 +49,7 @@ impl MoveEstimate {
         }
         let mut too_little = 0.0;
         let mut enough = cap;
-        for _ in 0..8 {
+        for _ in 0..tuning::BISECTION_STEPS {
             let middle = f64::midpoint(too_little, enough);
             if self.arriving(middle) < wanted {
                 too_little = middle;

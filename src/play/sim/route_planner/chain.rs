@@ -1,17 +1,16 @@
 //! Chains, in which each planet captures the next alone. They are found by Dijkstra's method, on estimates.
 
 use super::{
-    amounts::{LEAST_ARRIVING, MAX_SHARE_BY_HAND, MoveEstimate, NEARLY_FULL, growth_time},
+    amounts::{MAX_SHARE_BY_HAND, MoveEstimate, growth_time},
     problem::Problem,
 };
-use crate::{geometry::Coord, play::sim::PlanetIndex};
+use crate::{
+    geometry::Coord,
+    play::{sim::PlanetIndex, tuning::route as tuning},
+};
 
-/// The ways to send in waves: the share of its cap at which a planet sends, and the share that it keeps.
-const WAVES: [(f64, f64); 5] = [(0.5, 0.02), (0.7, 0.02), (0.87, 0.02), (NEARLY_FULL, 0.02), (0.8, 0.25)];
 /// Beyond this many ranges nothing arrives, under any rules.
 const MAX_RANGES: f64 = 4.33;
-/// Waves are not sent to one planet more often than this.
-const MAX_WAVES: f64 = 1000.0;
 
 /// How a planet comes to be owned.
 #[derive(Clone, Copy, Debug)]
@@ -160,7 +159,7 @@ struct ChainSender<'a> {
     junk_room: u64,
     /// Nothing arrives from this far.
     reach: f64,
-    waves: [Waves; WAVES.len()],
+    waves: [Waves; tuning::WAVES.len()],
 }
 
 #[derive(Clone, Copy)]
@@ -186,7 +185,7 @@ impl<'a> ChainSender<'a> {
             && !problem.targets.contains(&hop.planet);
         let range =
             if abandons { stats.range.max(problem.start.abandoning(*stats).range) } else { stats.range };
-        let waves = WAVES.map(|(send_share, keep_share)| Waves {
+        let waves = tuning::WAVES.map(|(send_share, keep_share)| Waves {
             send_share,
             keep_share,
             first: hop.time + growth_time(rules, stats, hop.energy, send_share * cap),
@@ -205,7 +204,11 @@ impl<'a> ChainSender<'a> {
             return None;
         }
         let stats = problem.stats(to);
-        let level = if is_target { problem.victory_energy(stats) } else { stats.energy_cap as f64 / 2.0 };
+        let level = if is_target {
+            problem.victory_energy(stats)
+        } else {
+            stats.energy_cap as f64 * tuning::READY_SHARE
+        };
         let defenders = problem.defenders(to);
         let mut best: Option<Hop> = None;
         let mut consider = |waves: &Waves, abandons: bool, time: f64, energy: f64| {
@@ -263,8 +266,8 @@ impl Waves {
         }
         let each = estimate.arriving(self.sent);
         let more = ((wanted - first) / each).floor() + 1.0;
-        let is_worthwhile =
-            more <= MAX_WAVES && each >= LEAST_ARRIVING * self.sent / (self.send_share - self.keep_share);
+        let is_worthwhile = more <= tuning::MAX_WAVES
+            && each >= tuning::MIN_ARRIVING_SHARE * self.sent / (self.send_share - self.keep_share);
         is_worthwhile.then(|| (self.first + more * self.period + estimate.seconds(), first + more * each))
     }
 }

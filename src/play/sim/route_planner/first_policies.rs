@@ -7,15 +7,16 @@ use super::{
 };
 use crate::{
     game::world::PlanetType,
-    play::sim::{PlanetIndex, engine::Branch},
+    play::{
+        sim::{PlanetIndex, engine::Branch},
+        tuning::route as tuning,
+    },
 };
 
 /// A finish so late that no last move is made.
 const NO_FINISH: f64 = 1e12;
 /// A cost for each hop that outweighs any time.
 const FEWEST_HOPS: f64 = 1e8;
-/// A planet that is to be upgraded gets silver from this many fields.
-const FIELDS: usize = 2;
 
 pub struct FirstPolicies<'a> {
     problem: &'a Problem<'a>,
@@ -86,7 +87,7 @@ impl<'a> FirstPolicies<'a> {
         let base_participant = draft.participant(base);
         let target_participant = draft.participant(target);
         draft.participants[base_participant].receiver = Some(target_participant);
-        draft.participants[base_participant].send_share = 0.9;
+        draft.participants[base_participant].send_share = tuning::BASE_SEND_SHARE;
 
         let mut has_ranks = false;
         while draft.participants[base_participant].add_rank(problem, Branch::Range) {
@@ -107,11 +108,11 @@ impl<'a> FirstPolicies<'a> {
         let is_near_field = |&planet: &PlanetIndex| {
             problem.planet(planet).kind == PlanetType::AsteroidField
                 && !problem.targets.contains(&planet)
-                && problem.distance(planet, base) < 3.0 * problem.stats(planet).range as f64
+                && problem.distance(planet, base) < tuning::FIELD_RANGES * problem.stats(planet).range as f64
         };
         let mut fields: Vec<_> = self.chains.reached.iter().copied().filter(is_near_field).collect();
         fields.sort_by_key(|&field| std::cmp::Reverse(problem.stats(field).silver_growth));
-        fields.truncate(FIELDS);
+        fields.truncate(tuning::FIELDS_PER_BASE);
         fields
     }
 }
@@ -175,7 +176,7 @@ impl<'a> PolicyDraft<'a> {
                     attacker: Some(from),
                     capture_order,
                     attack_share: hop.send_share,
-                    capture_surplus: 1.0,
+                    capture_surplus: tuning::CHAIN_CAPTURE_SURPLUS,
                     attack_keep_share: hop.keep_share,
                     ..participant
                 };
@@ -210,7 +211,7 @@ impl<'a> PolicyDraft<'a> {
                 attacker,
                 capture_order: NO_FINISH,
                 attack_share: hop.send_share,
-                capture_surplus: 0.3,
+                capture_surplus: tuning::FIELD_CAPTURE_SURPLUS,
                 receiver: Some(receiver),
                 ..participant
             };

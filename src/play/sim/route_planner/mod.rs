@@ -19,6 +19,7 @@ use super::{Outcome, PlanetGraph, engine::Upgrades, unsupported_rules};
 use crate::{
     game::world::{Energy, Planet, Seconds, Silver, Stats, World},
     geometry::Coord,
+    play::tuning::route as tuning,
     report::{Error, Monitor, Obstacle},
 };
 use first_policies::FirstPolicies;
@@ -26,9 +27,6 @@ use policy::Policy;
 use problem::{PLAYER, Problem, choose_planets};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-
-/// If the usual choice of planets has no way, this many times more are tried.
-const WIDER: usize = 5;
 
 /// What a player has at the start of a plan.
 #[derive(Clone, Debug, Default)]
@@ -127,8 +125,8 @@ impl Effort {
     fn waypoints(self) -> usize {
         match self {
             Self::SingleChain => 0,
-            Self::Quick => 1,
-            Self::Full => 6,
+            Self::Quick => tuning::QUICK_WAYPOINTS,
+            Self::Full => tuning::FULL_WAYPOINTS,
         }
     }
 
@@ -136,8 +134,8 @@ impl Effort {
     fn work(self) -> u64 {
         match self {
             Self::SingleChain => 0,
-            Self::Quick => 1_000_000,
-            Self::Full => 24_000_000,
+            Self::Quick => tuning::QUICK_WORK,
+            Self::Full => tuning::FULL_WORK,
         }
     }
 }
@@ -183,11 +181,11 @@ pub fn solve<'w>(
                 Outcome { plan, owned, score: 0.0 - game.now.0 as f64, scored_at: game.now, effort: 0 };
             return Ok(Ok(Solution { graph, outcome }));
         }
-        if width == WIDER || effort != Effort::Full {
+        if width == tuning::WIDER_SEARCH_FACTOR || effort != Effort::Full {
             let obstacle = obstacle::explain(&problem);
             return monitor.check().map(|()| Err(obstacle));
         }
-        width = WIDER;
+        width = tuning::WIDER_SEARCH_FACTOR;
     }
 }
 

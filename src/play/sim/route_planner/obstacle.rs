@@ -2,15 +2,13 @@
 
 use super::{
     Empire, Objective, Targets,
-    amounts::NEARLY_FULL,
     chain::{ChainOptions, Chains, Hop},
     first_policies::FirstPolicies,
     problem::{PLAYER, Problem},
-    trial::MAX_STEPS,
 };
 use crate::{
     game::world::{Planet, PlanetType, World},
-    play::sim::PlanetIndex,
+    play::{sim::PlanetIndex, tuning::route as tuning},
     report::Obstacle,
 };
 
@@ -81,12 +79,12 @@ pub fn explain(problem: &Problem) -> Obstacle {
     {
         Obstacle::TooMuchJunk { room, limit: problem.graph.world.params.space_junk_limit }
     } else {
-        Obstacle::TooManySteps { limit: MAX_STEPS }
+        Obstacle::TooManySteps { limit: tuning::MAX_STEPS }
     }
 }
 
 /// About how far a planet that is nearly full can send anything.
 fn reach(problem: &Problem, planet: PlanetIndex) -> f64 {
     let stats = problem.stats(planet);
-    if stats.speed == 0 { 0.0 } else { stats.range as f64 * (20.0 * NEARLY_FULL).log2() }
+    if stats.speed == 0 { 0.0 } else { stats.range as f64 * (20.0 * tuning::NEARLY_FULL).log2() }
 }

@@ -6,9 +6,12 @@
 use super::problem::Problem;
 use crate::{
     game::world::{Stats, rules::ArrivalLimit},
-    play::sim::{
-        PlanetIndex,
-        engine::{Branch, Upgrades},
+    play::{
+        sim::{
+            PlanetIndex,
+            engine::{Branch, Upgrades},
+        },
+        tuning::route as tuning,
     },
 };
 use std::iter;
@@ -57,14 +60,14 @@ impl Participant {
             planet,
             attacker: None,
             capture_order: 0.0,
-            attack_share: 0.6,
-            capture_surplus: 0.15,
-            attack_keep_share: 0.1,
+            attack_share: tuning::FIRST_ATTACK_SHARE,
+            capture_surplus: tuning::FIRST_CAPTURE_SURPLUS,
+            attack_keep_share: tuning::FIRST_ATTACK_KEEP_SHARE,
             receiver: None,
-            send_share: 0.8,
-            keep_share: 0.2,
+            send_share: tuning::FIRST_SEND_SHARE,
+            keep_share: tuning::FIRST_KEEP_SHARE,
             feeds: FEEDS_TO_THE_END,
-            saving_time: 0.3,
+            saving_time: tuning::FIRST_SAVING_TIME,
             turns_early: 0.0,
             upgrades: problem.start.stored_state(planet).upgrades,
         }
@@ -187,7 +190,7 @@ impl Policy {
             booked.push((leaves, leaves + estimate.seconds(), receiver));
             timings[index].last_move = leaves;
             if index >= self.targets {
-                let usual = 0.7 * stats.energy_cap as f64;
+                let usual = tuning::TYPICAL_FEED_SHARE * stats.energy_cap as f64;
                 timings[index].delivered_share =
                     timings[receiver].delivered_share * estimate.arriving(usual) / usual.max(1.0);
             }

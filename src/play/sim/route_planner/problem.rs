@@ -4,9 +4,12 @@ use super::{Abandoning, Empire, Objective, StartingState, amounts::MoveEstimate}
 use crate::{
     game::world::{Level, Origin, Planet, PlanetType, Seconds, Stats, World},
     geometry::Coord,
-    play::sim::{
-        PlanetGraph, PlanetIndex, Reach,
-        engine::{Entrant, Game, Holding, PlayerId, physics},
+    play::{
+        sim::{
+            PlanetGraph, PlanetIndex, Reach,
+            engine::{Entrant, Game, Holding, PlayerId, physics},
+        },
+        tuning::route as tuning,
     },
     report::Task,
 };
@@ -15,14 +18,6 @@ use std::{collections::BTreeMap, sync::OnceLock};
 /// The one player in a search's games.
 pub const PLAYER: PlayerId = 0;
 
-/// Of each level, a search sees this many planets nearest to the start, to the targets, and to the way between.
-const NEAR_START: usize = 40;
-const NEAR_TARGET: usize = 60;
-const NEAR_THE_WAY: usize = 200;
-/// Of a large empire, it uses this many planets.
-const MAX_STARTS: usize = 48;
-/// Of each level, this many planets are a planet's neighbours.
-const NEIGHBOURS: usize = 10;
 const LEVELS: usize = Level::MAX.0 as usize + 1;
 
 /// A planet, after its distance from the start, its distance to a target, and their sum.
@@ -56,7 +51,11 @@ pub fn choose_planets<'w>(
         by_level[usize::from(planet.level)].push(([from_start, to_target, from_start + to_target], *planet));
     }
     for planets in &mut by_level {
-        for (measure, count) in [NEAR_START, NEAR_TARGET, NEAR_THE_WAY].into_iter().enumerate() {
+        for (measure, count) in
+            [tuning::PLANETS_NEAR_START, tuning::PLANETS_NEAR_TARGET, tuning::PLANETS_ON_THE_WAY]
+                .into_iter()
+                .enumerate()
+        {
             if planets.len() > count * width {
                 let nearer = |a: &MeasuredPlanet, b: &MeasuredPlanet| {
                     a.0[measure].total_cmp(&b.0[measure]).then(a.1.at.cmp(&b.1.at))
@@ -66,7 +65,7 @@ pub fn choose_planets<'w>(
             chosen.extend(planets.iter().take(count * width).map(|(_, planet)| (planet.at, *planet)));
         }
         let placed = planets.iter().filter(|(_, planet)| planet.origin != Origin::Mined);
-        chosen.extend(placed.take(NEAR_THE_WAY).map(|(_, planet)| (planet.at, *planet)));
+        chosen.extend(placed.take(tuning::PLANETS_ON_THE_WAY).map(|(_, planet)| (planet.at, *planet)));
     }
     chosen.extend(starts.iter().chain(targets).chain(&empire.home).map(|planet| (planet.at, *planet)));
     // The search finds its own routes.
@@ -83,7 +82,7 @@ fn most_useful(world: &World, empire: &Empire, targets: &[Planet]) -> Vec<Planet
     };
     let mut planets: Vec<_> = empire.planets.values().map(|owned| (merit(owned), owned.0)).collect();
     planets.sort_by(|a, b| b.0.total_cmp(&a.0));
-    planets.into_iter().take(MAX_STARTS).map(|(_, planet)| planet).collect()
+    planets.into_iter().take(tuning::MAX_STARTING_PLANETS).map(|(_, planet)| planet).collect()
 }
 
 pub struct Problem<'g> {
@@ -222,9 +221,9 @@ impl<'g> Problem<'g> {
                 by_level[usize::from(other.level)].push((other.at.distance_squared(at), index));
             }
             by_level.map(|mut others| {
-                if others.len() > NEIGHBOURS {
-                    others.select_nth_unstable(NEIGHBOURS);
-                    others.truncate(NEIGHBOURS);
+                if others.len() > tuning::NEIGHBOURS_PER_LEVEL {
+                    others.select_nth_unstable(tuning::NEIGHBOURS_PER_LEVEL);
+                    others.truncate(tuning::NEIGHBOURS_PER_LEVEL);
                 }
                 others.sort_unstable();
                 others.into_iter().map(|(_, index)| index).collect()

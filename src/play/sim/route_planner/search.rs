@@ -6,30 +6,11 @@ use super::{
     problem::Problem,
     trial::{Trial, play_trial},
 };
-use crate::report::Error;
+use crate::{play::tuning::route as tuning, report::Error};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
 use std::mem;
-
-/// Costs are logarithms of seconds, so these are shares of a plan's time.
-const FIRST_TEMPERATURE: f64 = 0.003;
-const LAST_TEMPERATURE: f64 = 0.0003;
-const COST_OF_A_STEP: f64 = 0.000_05;
-const COST_OF_A_PARTICIPANT: f64 = 0.000_5;
-
-/// The price of missing energy rises by this factor with each try from a policy that loses, and otherwise falls.
-const PRICE_STEP: f64 = 1.002;
-const FIRST_PRICE: f64 = 0.5;
-const PRICES: std::ops::Range<f64> = 0.02..4.0;
-/// Spare energy is worth this share of that price, up to this much of what was needed.
-const SPARE_PRICE: f64 = 0.5;
-const MOST_DELIVERED: f64 = 1.5;
-
-/// A walk ends its round after this many tries, for each participant of its best policy, that have not bettered it.
-const FRUITLESS_TRIES: usize = 1000;
-/// Progress is reported after about this much work, since most trials take only microseconds.
-const WORK_BETWEEN_REPORTS: u64 = 20_000;
 
 /// The quickest run that wins, from `work` spent on improving `seeds`.
 pub fn best_trial(problem: &Problem, first_policies: Vec<Policy>, work: u64) -> Result<Option<Trial>, Error> {
@@ -47,7 +28,8 @@ pub fn best_trial(problem: &Problem, first_policies: Vec<Policy>, work: u64) -> 
         let share = work / u64::from(rounds) / annealers.len().max(1) as u64;
         let temperature = |done: f64| {
             let share_of_search = (f64::from(round) + done) / f64::from(rounds);
-            FIRST_TEMPERATURE * (LAST_TEMPERATURE / FIRST_TEMPERATURE).powf(share_of_search)
+            tuning::FIRST_TEMPERATURE
+                * (tuning::LAST_TEMPERATURE / tuning::FIRST_TEMPERATURE).powf(share_of_search)
         };
         annealers.par_iter_mut().try_for_each(|annealer| annealer.anneal(problem, share, temperature))?;
         annealers.sort_by(|a, b| time_cost(&a.best.1).total_cmp(&time_cost(&b.best.1)));
@@ -58,7 +40,7 @@ pub fn best_trial(problem: &Problem, first_policies: Vec<Policy>, work: u64) -> 
 
 /// Lower for the better of two runs that win.
 fn time_cost(trial: &Trial) -> f64 {
-    (trial.seconds + 1.0).ln() + COST_OF_A_STEP * trial.steps.len() as f64
+    (trial.seconds + 1.0).ln() + tuning::COST_OF_A_STEP * trial.steps.len() as f64
 }
 
 /// One line of the search.
@@ -81,13 +63,20 @@ impl Annealer {
         let best = (policy.clone(), trial.clone());
         policy.finish = policy.finish.min(trial.seconds);
         let trial = play_trial(problem, &policy);
-        Some(Self { policy, trial, price: FIRST_PRICE, random: Pcg32::seed_from_u64(number), best })
+        Some(Self {
+            policy,
+            trial,
+            price: tuning::FIRST_SHORTFALL_PRICE,
+            random: Pcg32::seed_from_u64(number),
+            best,
+        })
     }
 
     fn cost(&self, policy: &Policy, trial: &Trial) -> f64 {
-        let price = if trial.is_won { SPARE_PRICE * self.price } else { self.price };
-        let delivered = trial.delivered.clamp(1e-6, MOST_DELIVERED);
-        time_cost(trial) - price * delivered.ln() + COST_OF_A_PARTICIPANT * policy.participants.len() as f64
+        let price = if trial.is_won { tuning::SPARE_ENERGY_PRICE * self.price } else { self.price };
+        let delivered = trial.delivered.clamp(1e-6, tuning::MAX_DELIVERED);
+        time_cost(trial) - price * delivered.ln()
+            + tuning::COST_OF_A_PARTICIPANT * policy.participants.len() as f64
     }
 
     /// `temperature` takes the share of the work that is done.
@@ -101,11 +90,11 @@ impl Annealer {
         let mut fruitless = 0;
         let mut unreported_trials = 0;
         let mut next_report = 0;
-        while done < work && fruitless < FRUITLESS_TRIES * self.best.0.participants.len() {
+        while done < work && fruitless < tuning::FRUITLESS_TRIES * self.best.0.participants.len() {
             problem.task.monitor().check()?;
             if done >= next_report {
                 problem.task.advance(mem::take(&mut unreported_trials))?;
-                next_report = done + WORK_BETWEEN_REPORTS;
+                next_report = done + tuning::WORK_BETWEEN_REPORTS;
             }
             unreported_trials += 1;
             let policy = changed(problem, &self.policy, self.trial.seconds, &mut self.random);
@@ -123,8 +112,12 @@ impl Annealer {
                 self.policy = policy;
                 self.trial = trial;
             }
-            let step = if self.trial.is_won { 1.0 / PRICE_STEP } else { PRICE_STEP };
-            self.price = (self.price * step).clamp(PRICES.start, PRICES.end);
+            let step = if self.trial.is_won {
+                1.0 / tuning::SHORTFALL_PRICE_STEP
+            } else {
+                tuning::SHORTFALL_PRICE_STEP
+            };
+            self.price = (self.price * step).clamp(tuning::MIN_SHORTFALL_PRICE, tuning::MAX_SHORTFALL_PRICE);
         }
         Ok(())
     }

@@ -6,17 +6,18 @@ use super::{
 };
 use crate::{
     game::world::{Energy, Seconds, Silver},
-    play::sim::{
-        PlanetIndex,
-        engine::{Action, Game},
-        strategy::follow_by_hand,
+    play::{
+        sim::{
+            PlanetIndex,
+            engine::{Action, Game},
+            strategy::follow_by_hand,
+        },
+        tuning::route as tuning,
     },
 };
 
 /// Later than any plan ends.
 const FOREVER: Seconds = Seconds(1 << 40);
-/// Each step of a plan is tried without, which takes time by the square of their number. Only so many are.
-const MAX_STEPS_TRIED: usize = 600;
 
 type Steps = [(Seconds, Action)];
 
@@ -24,7 +25,7 @@ type Steps = [(Seconds, Action)];
 pub fn tidied<'g>(problem: &Problem<'g>, steps: Vec<(Seconds, Action)>) -> Option<Game<'g>> {
     let mut plan = Tidying { problem, game: replay(problem, &steps)?, steps };
     plan.drop_planets();
-    for index in (0..plan.steps.len()).rev().take(MAX_STEPS_TRIED) {
+    for index in (0..plan.steps.len()).rev().take(tuning::MAX_STEPS_TIDIED) {
         plan.lessen_step(index);
     }
     Some(plan.game)

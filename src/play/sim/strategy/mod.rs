@@ -4,7 +4,6 @@ mod naive;
 mod planner;
 
 pub(super) use planner::GrowthCurve;
-pub use planner::PlannerParams;
 
 use super::{
     PlanetGraph, PlanetIndex, PlaySettings, Reach,
@@ -13,13 +12,11 @@ use super::{
 use crate::{
     game::world::{Energy, Seconds, rules::JunkRule},
     geometry::Coord,
+    play::tuning::opening as tuning,
 };
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use std::collections::BTreeSet;
-
-/// In a varied run, the value of each choice is misjudged by up to this share.
-const CHOICE_JITTER: f32 = 0.25;
 
 /// Chooses one player's actions during one game.
 pub trait Strategy {
@@ -86,7 +83,9 @@ impl PlayerContext {
     /// A factor near 1 by which a choice is misjudged.
     #[inline]
     pub fn misjudgement(&mut self) -> f32 {
-        self.random.as_mut().map_or(1.0, |random| 1.0 + CHOICE_JITTER * (2.0 * random.random::<f32>() - 1.0))
+        self.random
+            .as_mut()
+            .map_or(1.0, |random| 1.0 + tuning::CHOICE_JITTER * (2.0 * random.random::<f32>() - 1.0))
     }
 
     /// The junk that a move to `planet` would commit the player to.

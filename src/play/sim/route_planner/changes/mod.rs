@@ -7,30 +7,27 @@ use super::{
     policy::{Participant, ParticipantIndex, Policy},
     problem::Problem,
 };
-use crate::play::sim::PlanetIndex;
+use crate::play::{sim::PlanetIndex, tuning::route as tuning};
 use rand::RngExt;
 use rand_pcg::Pcg32;
-
-/// No policy grows beyond this many participants.
-const MAX_PARTICIPANTS: usize = 64;
 
 type Change = fn(&mut PolicyChanger) -> Option<()>;
 
 /// Each kind of change, with how often it is tried.
 const CHANGES: [(u32, Change); 13] = [
-    (16, |changer| changer.adjust_capture()),
-    (14, |changer| changer.adjust_feeding()),
-    (2, |changer| changer.adjust_all_feeding()),
-    (6, |changer| changer.adjust_finish()),
-    (14, |changer| changer.add_feeder()),
-    (4, |changer| changer.add_relay()),
-    (5, |changer| changer.add_field()),
-    (7, |changer| changer.remove()),
-    (7, |changer| changer.move_to_neighbour()),
-    (7, |changer| changer.change_attacker()),
-    (8, |changer| changer.change_receiver()),
-    (5, |changer| changer.change_abandoning()),
-    (5, |changer| changer.change_upgrades()),
+    (tuning::ADJUST_CAPTURE_WEIGHT, |changer| changer.adjust_capture()),
+    (tuning::ADJUST_FEEDING_WEIGHT, |changer| changer.adjust_feeding()),
+    (tuning::ADJUST_ALL_FEEDING_WEIGHT, |changer| changer.adjust_all_feeding()),
+    (tuning::ADJUST_FINISH_WEIGHT, |changer| changer.adjust_finish()),
+    (tuning::ADD_FEEDER_WEIGHT, |changer| changer.add_feeder()),
+    (tuning::ADD_RELAY_WEIGHT, |changer| changer.add_relay()),
+    (tuning::ADD_FIELD_WEIGHT, |changer| changer.add_field()),
+    (tuning::REMOVE_WEIGHT, |changer| changer.remove()),
+    (tuning::MOVE_TO_NEIGHBOUR_WEIGHT, |changer| changer.move_to_neighbour()),
+    (tuning::CHANGE_ATTACKER_WEIGHT, |changer| changer.change_attacker()),
+    (tuning::CHANGE_RECEIVER_WEIGHT, |changer| changer.change_receiver()),
+    (tuning::CHANGE_ABANDONING_WEIGHT, |changer| changer.change_abandoning()),
+    (tuning::CHANGE_UPGRADES_WEIGHT, |changer| changer.change_upgrades()),
 ];
 
 /// `policy` with one change. It takes `seconds` as it is.
@@ -69,6 +66,10 @@ impl PolicyChanger<'_> {
         (2.0 * self.random.random::<f64>() - 1.0) * self.random.random::<f64>()
     }
 
+    fn one_of<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.random.random_range(0..options.len())]
+    }
+
     fn any_participant(&mut self) -> ParticipantIndex {
         self.random.random_range(0..self.policy.participants.len())
     }
@@ -90,7 +91,8 @@ impl PolicyChanger<'_> {
     fn choose(&mut self, merit: impl Fn(&Policy, ParticipantIndex) -> f64) -> Option<ParticipantIndex> {
         let mut best = (0.0, None);
         for participant in 0..self.policy.participants.len() {
-            let judged = merit(&self.policy, participant) * self.random.random::<f64>().powi(2);
+            let judged = merit(&self.policy, participant)
+                * self.random.random::<f64>().powi(tuning::CHOICE_NOISE_EXPONENT);
             if judged > best.0 {
                 best = (judged, Some(participant));
             }
@@ -100,21 +102,23 @@ impl PolicyChanger<'_> {
 
     /// A planet near `planet` that has no participant yet, of about this level.
     fn unused_near(&mut self, planet: PlanetIndex, level: u8) -> Option<PlanetIndex> {
-        let level =
-            level.saturating_add_signed([-1, -1, 0, 0, 0, 0, 1, 1, 2][self.random.random_range(0..9)]);
-        let skipped = (8.0 * self.nudge().abs()) as usize;
+        let level = level.saturating_add_signed(self.one_of(&tuning::LEVEL_CHANGES));
+        let skipped = (tuning::MAX_SKIPPED_NEIGHBOURS * self.nudge().abs()) as usize;
         let neighbours = self.problem.neighbours(planet, level).iter().copied();
         let mut unused = neighbours.filter(|&other| self.policy.find(other).is_none());
-        unused.nth(skipped).filter(|_| self.policy.participants.len() < MAX_PARTICIPANTS)
+        unused.nth(skipped).filter(|_| self.policy.participants.len() < tuning::MAX_PARTICIPANTS)
     }
 
     fn attacker_for(&mut self, planet: PlanetIndex) -> Option<ParticipantIndex> {
         let problem = self.problem;
-        let needed = problem.defenders(planet) + 0.2 * problem.stats(planet).energy_cap as f64;
+        let needed = problem.defenders(planet)
+            + tuning::TYPICAL_CAPTURE_SURPLUS * problem.stats(planet).energy_cap as f64;
         self.choose(|policy, participant| {
             let stats = policy.participants[participant].final_stats(problem);
             let estimate = problem.estimate(policy.participants[participant].planet, planet, &stats, false);
-            let arriving = estimate.map_or(0.0, |estimate| estimate.arriving(0.8 * stats.energy_cap as f64));
+            let arriving = estimate.map_or(0.0, |estimate| {
+                estimate.arriving(tuning::TYPICAL_ATTACK_SHARE * stats.energy_cap as f64)
+            });
             if stats.energy_growth == 0 {
                 0.0
             } else {
@@ -134,7 +138,9 @@ impl PolicyChanger<'_> {
         self.choose(|policy, receiver| {
             let estimate =
                 problem.estimate(participant.planet, policy.participants[receiver].planet, &stats, abandons);
-            let arriving = estimate.map_or(0.0, |estimate| estimate.arriving(0.7 * stats.energy_cap as f64));
+            let arriving = estimate.map_or(0.0, |estimate| {
+                estimate.arriving(tuning::TYPICAL_FEED_SHARE * stats.energy_cap as f64)
+            });
             let is_allowed =
                 arriving > 0.0 && Some(receiver) != participant.receiver && policy.may_feed(index, receiver);
             if is_allowed {
@@ -152,8 +158,10 @@ impl PolicyChanger<'_> {
             let attacker = self.attacker_for(planet)?;
             participant.attacker = Some(attacker);
             participant.capture_order = self.random_capture_order(attacker);
-            participant.capture_surplus = 0.03 + 0.5 * self.nudge().abs();
-            participant.attack_share = 0.3 + 0.5 * self.random.random::<f64>();
+            participant.capture_surplus =
+                tuning::MIN_ADDED_SURPLUS + tuning::ADDED_SURPLUS_SPREAD * self.nudge().abs();
+            participant.attack_share = tuning::MIN_ADDED_ATTACK_SHARE
+                + tuning::ADDED_ATTACK_SHARE_SPREAD * self.random.random::<f64>();
         }
         Some(self.policy.add(participant))
     }

@@ -1,19 +1,22 @@
 //! Changes to which planets a policy uses, and what for.
 
-use super::{MAX_PARTICIPANTS, PolicyChanger};
+use super::PolicyChanger;
 use crate::{
     game::world::PlanetType,
-    play::sim::{
-        PlanetIndex,
-        engine::Branch,
-        route_planner::policy::{FEEDS_TO_THE_END, Participant, ParticipantIndex},
+    play::{
+        sim::{
+            PlanetIndex,
+            engine::Branch,
+            route_planner::policy::{Participant, ParticipantIndex},
+        },
+        tuning::route as tuning,
     },
 };
 use rand::RngExt;
 
 impl PolicyChanger<'_> {
     pub(super) fn add_feeder(&mut self) -> Option<()> {
-        let anchor = if self.chance(0.25) {
+        let anchor = if self.chance(tuning::FEEDER_NEAR_TARGET_CHANCE) {
             self.random.random_range(0..self.policy.targets)
         } else {
             self.any_participant()
@@ -35,7 +38,9 @@ impl PolicyChanger<'_> {
         let anchor = ends[self.random.random_range(0..2)];
         let planet = self.unused_near(anchor, self.problem.planet(participant.planet).level)?;
         let length = self.problem.distance(ends[0], ends[1]);
-        ends.iter().all(|&end| self.problem.distance(end, planet) < 1.1 * length).then_some(())?;
+        ends.iter()
+            .all(|&end| self.problem.distance(end, planet) < tuning::MAX_RELAY_DISTANCE * length)
+            .then_some(())?;
 
         let relay = self.add(planet)?;
         self.policy.participants[relay].receiver = Some(receiver);
@@ -64,25 +69,30 @@ impl PolicyChanger<'_> {
             (level.saturating_sub(1)..=level + 1).flat_map(|level| problem.neighbours(planet, level));
         let is_field = |&field: &PlanetIndex| {
             problem.planet(field).kind == PlanetType::AsteroidField
-                && problem.distance(field, planet) < 3.0 * problem.stats(field).range as f64
+                && problem.distance(field, planet) < tuning::FIELD_RANGES * problem.stats(field).range as f64
         };
         let fields: Vec<_> = nearby.copied().filter(is_field).collect();
         let field = *fields.get(self.random.random_range(0..fields.len().max(1)))?;
         let field = match self.policy.find(field) {
             Some(participant) => participant,
-            None => (self.policy.participants.len() < MAX_PARTICIPANTS).then(|| self.add(field))??,
+            None => {
+                (self.policy.participants.len() < tuning::MAX_PARTICIPANTS).then(|| self.add(field))??
+            }
         };
         self.policy.may_feed(field, buyer).then_some(())?;
         self.policy.participants[field].receiver = Some(buyer);
-        for _ in 0..self.random.random_range(1..4) {
+        for _ in 0..self.random.random_range(1..=tuning::MAX_RANKS_PER_FIELD) {
             self.add_rank(buyer)?;
         }
         Some(())
     }
 
     fn add_rank(&mut self, index: ParticipantIndex) -> Option<()> {
-        let branches =
-            if self.chance(0.7) { [Branch::Range, Branch::Speed] } else { [Branch::Speed, Branch::Range] };
+        let branches = if self.chance(tuning::RANGE_UPGRADE_CHANCE) {
+            [Branch::Range, Branch::Speed]
+        } else {
+            [Branch::Speed, Branch::Range]
+        };
         branches
             .into_iter()
             .any(|branch| self.policy.participants[index].add_rank(self.problem, branch))
@@ -132,8 +142,7 @@ impl PolicyChanger<'_> {
 
     pub(super) fn change_abandoning(&mut self) -> Option<()> {
         let index = self.any_but_a_target().filter(|&index| self.policy.can_abandon(self.problem, index))?;
-        let feeds = [0, 0, 1, 2, 3, FEEDS_TO_THE_END, FEEDS_TO_THE_END, FEEDS_TO_THE_END]
-            [self.random.random_range(0..8)];
+        let feeds = self.one_of(&tuning::FEED_COUNTS);
         (std::mem::replace(&mut self.policy.participants[index].feeds, feeds) != feeds).then_some(())
     }
 
@@ -142,10 +151,10 @@ impl PolicyChanger<'_> {
         let participant = self.policy.participants[index];
         let first = Participant::new(self.problem, participant.planet).upgrades;
         let planned: Vec<_> = participant.ranks_left(first).collect();
-        if !planned.is_empty() && self.chance(0.6) {
+        if !planned.is_empty() && self.chance(tuning::REMOVE_UPGRADE_CHANCE) {
             let branch = planned[self.random.random_range(0..planned.len())];
             self.policy.participants[index].upgrades.0[branch as usize] -= 1;
-            if self.chance(0.5) {
+            if self.chance(tuning::NO_REPLACEMENT_CHANCE) {
                 return Some(());
             }
         }

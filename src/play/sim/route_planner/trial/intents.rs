@@ -1,12 +1,15 @@
 //! What each participant of a policy wants to do next, and when.
 
 use super::{PLAYER, TrialPlayer};
-use crate::play::sim::{
-    engine::Branch,
-    route_planner::{
-        amounts::{LEAST_ARRIVING, MoveEstimate, NEARLY_FULL, growth_time, to_hold},
-        policy::ParticipantIndex,
+use crate::play::{
+    sim::{
+        engine::Branch,
+        route_planner::{
+            amounts::{MoveEstimate, growth_time, to_hold},
+            policy::ParticipantIndex,
+        },
     },
+    tuning::route as tuning,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -116,7 +119,7 @@ impl TrialPlayer<'_> {
     /// Whether it holds `level`, or will before growth has all but stopped.
     fn can_hold(&self, participant: ParticipantIndex, level: f64) -> bool {
         level
-            <= (NEARLY_FULL * self.cap(participant))
+            <= (tuning::NEARLY_FULL * self.cap(participant))
                 .max(self.game.stored_state(self.planet(participant)).energy.0 as f64)
     }
 
@@ -168,7 +171,8 @@ impl TrialPlayer<'_> {
         let estimate = self.estimate(participant, to, false)?;
         let in_one_move =
             Some(estimate.needed_for(lack)).filter(|&sent| self.can_hold(participant, to_hold(sent, 0.0)));
-        let least = in_one_move.unwrap_or_else(|| estimate.needed_for(lack.min(LEAST_ARRIVING * cap)));
+        let least =
+            in_one_move.unwrap_or_else(|| estimate.needed_for(lack.min(tuning::MIN_ARRIVING_SHARE * cap)));
         let amount =
             Amount { least, most: estimate.needed_for(wanted), kept: orders.attack_keep_share * cap };
         let level = attack_level.min(to_hold(amount.most, amount.kept)).max(to_hold(least, 0.0));
@@ -193,12 +197,12 @@ impl TrialPlayer<'_> {
                 (to_hold(sent, floor), IntendedStep::Send(Amount::all_but(floor)))
             }
         };
-        let (least_level, everything) = with_everything(LEAST_ARRIVING * cap);
+        let (least_level, everything) = with_everything(tuning::MIN_ARRIVING_SHARE * cap);
 
         let last_move =
             if state.has_made_last_move { f64::INFINITY } else { self.timetable[participant].last_move };
         let amount = Amount {
-            least: estimate.needed_for(LEAST_ARRIVING * cap),
+            least: estimate.needed_for(tuning::MIN_ARRIVING_SHARE * cap),
             ..Amount::all_but(floor.max(orders.keep_share * cap))
         };
         let mut intent = if abandons && state.feeds >= orders.feeds {

@@ -1,10 +1,10 @@
 //! Making room for space junk, by abandoning the planets that do least.
 
 use super::{PLAYER, TrialPlayer};
-use crate::{game::world::rules::JunkRule, play::sim::route_planner::policy::ParticipantIndex};
-
-/// If no planet can be given up to make room for junk, it is tried again after this many turns.
-const RETRY_TURNS: f64 = 6.0;
+use crate::{
+    game::world::rules::JunkRule,
+    play::{sim::route_planner::policy::ParticipantIndex, tuning::route as tuning},
+};
 
 impl TrialPlayer<'_> {
     pub(super) fn has_junk_room(
@@ -63,7 +63,8 @@ impl TrialPlayer<'_> {
                 self.update_intent(participant);
             }
             None if self.problem.may_abandon => {
-                let pause = (RETRY_TURNS * self.problem.pace().0 as f64).max((self.now() / 16.0).ceil());
+                let pause = (tuning::JUNK_RETRY_TURNS * self.problem.pace().0 as f64)
+                    .max((self.now() * tuning::JUNK_RETRY_SHARE).ceil());
                 self.states[waiting].intent.time = self.now() + pause.max(1.0);
             }
             None => {}

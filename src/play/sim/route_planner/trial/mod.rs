@@ -11,20 +11,16 @@ use super::{
 };
 use crate::{
     game::world::{Energy, Seconds},
-    play::sim::{
-        PlanetIndex,
-        engine::{Action, Game, physics},
-        strategy::most_by_hand,
+    play::{
+        sim::{
+            PlanetIndex,
+            engine::{Action, Game, physics},
+            strategy::most_by_hand,
+        },
+        tuning::route as tuning,
     },
 };
 use intents::{Amount, IntendedStep, Intent};
-
-/// No plan has more steps.
-pub const MAX_STEPS: usize = 2000;
-/// A run may go on for this long after the policy's finish, as a factor.
-const OVERTIME: f64 = 1.08;
-/// Each wave's damage is rounded down, so an attack in several needs a little more, in thousandths.
-const ROUNDING: f64 = 40.0;
 
 /// How a policy did.
 #[derive(Clone)]
@@ -50,7 +46,7 @@ pub fn play_trial(problem: &Problem, policy: &Policy) -> Trial {
         steps: Vec::with_capacity(128),
         free_at: 0.0,
         last_delivery: 0.0,
-        work: 20 + 3 * policy.participants.len() as u64,
+        work: tuning::WORK_PER_TRIAL + tuning::WORK_PER_PARTICIPANT * policy.participants.len() as u64,
     };
     player.run()
 }
@@ -84,14 +80,16 @@ struct TrialPlayer<'a> {
 impl TrialPlayer<'_> {
     fn run(&mut self) -> Trial {
         let needed: f64 = (0..self.policy.targets).map(|target| self.shortfall(target).max(UNIT)).sum();
-        let end = OVERTIME * self.policy.finish;
+        let end = tuning::OVERTIME * self.policy.finish;
         (0..self.states.len()).for_each(|participant| self.update_intent(participant));
         let mut victory = self.victory_time();
         let mut turns = 0;
         while !self.problem.is_cancelled() {
             let (turn, participant) = self.next_turn();
             let arrival = self.game.next_arrival().map_or(f64::INFINITY, |time| time.0 as f64);
-            let has_turn = turn < victory.min(end) && turns < 2 * MAX_STEPS && self.steps.len() < MAX_STEPS;
+            let has_turn = turn < victory.min(end)
+                && turns < tuning::MAX_TURNS_PER_STEP * tuning::MAX_STEPS
+                && self.steps.len() < tuning::MAX_STEPS;
             let touched = if arrival.is_finite() && arrival <= victory && (arrival <= turn || !has_turn) {
                 self.land(Seconds(arrival as u64))
             } else if has_turn {
@@ -162,7 +160,7 @@ impl TrialPlayer<'_> {
             if participant < self.policy.targets { self.problem.victory_energy(stats) } else { 0.0 };
         match state.owner {
             Some(_) => to_fill - state.energy.0 as f64,
-            None => to_fill + physics::needed_to_take(stats, state.energy).0 as f64 + ROUNDING,
+            None => to_fill + physics::needed_to_take(stats, state.energy).0 as f64 + tuning::DAMAGE_ROUNDING,
         }
     }
 
@@ -196,7 +194,7 @@ impl TrialPlayer<'_> {
         if participant < self.policy.targets {
             self.last_delivery = self.now();
         }
-        self.work += 2;
+        self.work += tuning::WORK_PER_ARRIVAL;
         self.update_intent(participant);
         self.notify(participant, false);
         participant
@@ -211,7 +209,7 @@ impl TrialPlayer<'_> {
         }
         self.states[participant].intent.time = f64::INFINITY;
         let Some(action) = self.action(participant, intent) else { return };
-        self.work += 3;
+        self.work += tuning::WORK_PER_ACTION;
         if self.game.act(PLAYER, action).is_err() {
             return;
         }

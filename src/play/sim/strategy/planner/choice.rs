@@ -8,9 +8,12 @@ use super::{
 };
 use crate::{
     game::world::{Energy, Seconds},
-    play::sim::{
-        engine::{Game, physics},
-        strategy::PlayerContext,
+    play::{
+        sim::{
+            engine::{Game, physics},
+            strategy::PlayerContext,
+        },
+        tuning::opening as tuning,
     },
 };
 
@@ -78,7 +81,7 @@ impl<M: EnergyModel> Planner<M> {
         }
 
         if is_review || choice.rated_move.is_none() {
-            memory.shortlist_profit = self.outlook.params.shortlist_ratio * choice.profit;
+            memory.shortlist_profit = self.outlook.params.rules.shortlist_ratio * choice.profit;
         }
         choice.lacks_room_for = choice.lacks_room_for.filter(|_| profit_without_room > choice.profit);
         choice.rated_move =
@@ -123,7 +126,7 @@ impl<M: EnergyModel> Planner<M> {
             weighed.is_frontier |= !target.is_ours && rated_move.gain > rated_move.cost;
             // Before a planet is ready, only an urgent move is worth slowing its growth.
             let least_gain_ratio =
-                if sender.is_ready || rated_move.abandons { 1.0 } else { params.urgent_gain_ratio };
+                if sender.is_ready || rated_move.abandons { 1.0 } else { params.rules.urgent_gain_ratio };
             let is_best = weighed.rated_move.is_none_or(|best| rated_move.profit() > best.profit());
             if is_allowed && is_best && rated_move.gain > least_gain_ratio * rated_move.cost {
                 weighed.rated_move = Some(rated_move);
@@ -142,8 +145,9 @@ impl<M: EnergyModel> Planner<M> {
         // It finds out afresh whether there is anything left to take.
         memory.is_interior = true;
         // The more planets there are, the less each choice matters, and the longer a review lasts.
-        let seconds =
-            self.outlook.params.review_seconds * self.outlook.time_factor * self.memories.count() as f32;
+        let seconds = self.outlook.params.rules.review_seconds
+            * self.outlook.time_factor
+            * self.memories.count() as f32;
         memory.next_review = game.now + Seconds(seconds as u64);
         if memory.neighbours.is_empty() {
             memory.neighbours = Neighbour::all_from(game, context, sender.planet);
@@ -168,7 +172,7 @@ impl<M: EnergyModel> Planner<M> {
     /// Abandoning is weighed only for a planet that is worth no more than a few good moves.
     fn abandoning_departure(&self, game: &Game, sender: &Sender<M>) -> Option<Departure> {
         let cost = self.keeping_value(sender) - self.junk.price * sender.node.stats.junk as f32;
-        let is_cheap = cost < self.outlook.params.abandoning_limit * self.usual_profit;
+        let is_cheap = cost < self.outlook.params.rules.abandoning_limit * self.usual_profit;
         (is_cheap && game.can_abandon(sender.planet))
             .then(|| Departure::abandoning(game, sender.planet, cost))
     }
@@ -200,5 +204,5 @@ impl<M: EnergyModel> Planner<M> {
 #[inline(always)]
 fn is_backward<M>(sender: &Sender<M>, target: &Target) -> bool {
     let target_rank = target.node.class().index() + usize::from(!target.is_interior);
-    target.is_ours && target_rank <= sender.node.class().index().min(3)
+    target.is_ours && target_rank <= sender.node.class().index().min(tuning::LARGE_LEVEL_CLASS)
 }

@@ -9,18 +9,15 @@ use super::{
 };
 use crate::{
     game::world::Seconds,
-    play::sim::{
-        PlanetIndex,
-        engine::{Action, Game},
-        strategy::PlayerContext,
+    play::{
+        sim::{
+            PlanetIndex,
+            engine::{Action, Game},
+            strategy::PlayerContext,
+        },
+        tuning::opening as tuning,
     },
 };
-
-/// The junk limit for which the prices were tuned.
-const USUAL_LIMIT: f32 = 2000.0;
-/// Room is made ahead of need for up to this much junk, or this share of the limit.
-const MAX_RESERVE: u64 = 70;
-const MAX_RESERVE_SHARE: u64 = 20;
 
 #[derive(Default)]
 pub struct JunkBudget {
@@ -38,7 +35,8 @@ pub struct JunkBudget {
 impl JunkBudget {
     /// A capture has been made, or would have been with room for `junk`.
     pub fn want_room(&mut self, game: &Game, junk: u64) {
-        let reserve = MAX_RESERVE.min(game.graph.world.params.space_junk_limit / MAX_RESERVE_SHARE);
+        let reserve = tuning::MAX_JUNK_RESERVE
+            .min(game.graph.world.params.space_junk_limit / tuning::JUNK_RESERVE_DIVISOR);
         self.wanted_room = self.wanted_room.max(junk).max(reserve);
     }
 }
@@ -60,17 +58,22 @@ impl<M: EnergyModel> Planner<M> {
         let earliness = self.outlook.earliness;
         self.junk.price = if game.rules.can_abandon {
             let cheapest = self.cheapest_to_shed().map_or(0.0, |(cost, _)| cost);
-            params.shedding_weight * cheapest * used.powi(4) + params.least_junk_price * earliness * used
+            params.rules.shedding_weight * cheapest * used.powi(tuning::JUNK_PRICE_EXPONENT)
+                + params.rules.least_junk_price * earliness * used
         } else {
             let Outlook { seconds_left, lookahead, time_factor, .. } = self.outlook;
-            let scarcity = used * (1.0 + params.junk_scarcity * used) * (USUAL_LIMIT / limit).min(4.0);
-            let beyond_lookahead = (seconds_left / lookahead).powf(params.junk_saving);
+            let scarcity = used
+                * (1.0 + params.rules.junk_scarcity * used)
+                * (tuning::USUAL_JUNK_LIMIT / limit).min(tuning::MAX_JUNK_SCARCITY);
+            let beyond_lookahead = (seconds_left / lookahead).powf(params.rules.junk_saving);
             // A price at which nothing has been taken for a long time is too high.
-            let waited = (game.now - self.junk.last_change).0 as f32 / (params.junk_patience * time_factor);
-            params.junk_price * earliness * scarcity * beyond_lookahead / (1.0 + waited * waited)
+            let waited =
+                (game.now - self.junk.last_change).0 as f32 / (params.rules.junk_patience * time_factor);
+            params.rules.junk_price * earliness * scarcity * beyond_lookahead / (1.0 + waited * waited)
         };
         self.junk.priced_room = room;
-        self.junk.next_pricing = game.now + Seconds((120.0 * self.outlook.time_factor) as u64);
+        self.junk.next_pricing =
+            game.now + Seconds((tuning::JUNK_PRICING_INTERVAL * self.outlook.time_factor) as u64);
     }
 
     fn cheapest_to_shed(&self) -> Option<(f32, PlanetIndex)> {
@@ -86,7 +89,7 @@ impl<M: EnergyModel> Planner<M> {
 
     /// What abandoning a planet would lose for each unit of junk, with some of its energy saved.
     pub(super) fn shedding_cost(&self, game: &Game, sender: &Sender<M>) -> Option<f32> {
-        let lost = self.keeping_value(sender) - self.outlook.params.salvaged_share * sender.energy;
+        let lost = self.keeping_value(sender) - self.outlook.params.rules.salvaged_share * sender.energy;
         let can_shed = game.rules.can_abandon && sender.node.stats.junk > 0 && !game.is_home(sender.planet);
         (can_shed && lost.is_finite()).then(|| lost.max(0.0) / sender.node.stats.junk as f32)
     }
@@ -119,7 +122,7 @@ impl<M: EnergyModel> Planner<M> {
         }
         let sender = self.sender(game, planet, state, true);
         let departure = Departure::abandoning(game, planet, 0.0);
-        let farthest = 5.0 * sender.node.stats.range as f64;
+        let farthest = tuning::MAX_ABANDONING_RANGES * sender.node.stats.range as f64;
         let is_near = |&other: &PlanetIndex| {
             game.graph.node(other).planet.at.distance(sender.node.planet.at) <= farthest
         };

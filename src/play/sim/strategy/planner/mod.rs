@@ -15,7 +15,7 @@ mod choice;
 mod curves;
 mod junk;
 mod neighbours;
-mod params;
+
 mod prizes;
 mod rated_moves;
 mod silver;
@@ -24,16 +24,18 @@ mod tests;
 mod valuation;
 
 pub use curves::GrowthCurve;
-pub use params::PlannerParams;
 
 use super::{PlayerContext, Strategy};
 use crate::{
     game::world::{Energy, PlanetType, Seconds, Silver, rules::EnergyRules},
     geometry::Coord,
-    play::sim::{
-        PlanetGraph, PlanetIndex, PlaySettings,
-        engine::{Action, Game},
-        sparse_map::SparseMap,
+    play::{
+        sim::{
+            PlanetGraph, PlanetIndex, PlaySettings,
+            engine::{Action, Game},
+            sparse_map::SparseMap,
+        },
+        tuning::{PlannerParams, opening as tuning},
     },
 };
 use curves::{EnergyModel, Linear, Logistic, display_units};
@@ -42,12 +44,6 @@ use neighbours::Neighbour;
 use prizes::Prizes;
 use std::{cmp::Reverse, collections::BinaryHeap, mem};
 use valuation::Outlook;
-
-/// An idle planet's wait doubles at most this many times, from at most this many seconds.
-const MAX_IDLE_DOUBLINGS: u8 = 12;
-const MAX_FIRST_IDLE_WAIT: f32 = 200.0;
-/// The usual profit of a move follows about this many of the latest.
-const PROFITS_AVERAGED: f32 = 24.0;
 
 pub fn start(graph: &PlanetGraph, settings: &PlaySettings) -> Box<dyn Strategy> {
     let params =
@@ -126,10 +122,10 @@ impl<M: EnergyModel> Planner<M> {
     #[inline]
     fn turn_price(&self, turns_waited: f32) -> f32 {
         let params = &self.outlook.params;
-        params.turn_value
+        params.rules.turn_value
             + params.goal.turn_weight
                 * self.usual_profit
-                * (params.least_profit_share + params.turn_backlog * turns_waited)
+                * (params.rules.least_profit_share + params.rules.turn_backlog * turns_waited)
     }
 
     /// One planet's step, if it has one that is worth the turn, and how long it then waits.
@@ -159,8 +155,10 @@ impl<M: EnergyModel> Planner<M> {
         }
         // One rich capture must not price the ordinary moves out.
         let profit = choice.profit * self.prizes.priority(sender.node.planet.at);
-        self.usual_profit +=
-            (profit.min(4.0 * self.usual_profit + 100.0) - self.usual_profit) / PROFITS_AVERAGED;
+        self.usual_profit += (profit
+            .min(tuning::MAX_PROFIT_FACTOR * self.usual_profit + tuning::MAX_PROFIT_OFFSET)
+            - self.usual_profit)
+            / tuning::PROFITS_AVERAGED;
         memory.idle_turns = 0;
         let energy = Energy(state.energy.0.saturating_sub(1000 * rated_move.sent as u64));
         let silver = Silver(state.silver.amount.0.saturating_sub(1000 * rated_move.silver as u64));
@@ -182,14 +180,15 @@ impl<M: EnergyModel> Planner<M> {
         let ready_share = self.outlook.ready_share(node);
         let wait = if share < ready_share {
             // A large planet may have enough for a good move long before it is ready.
-            M::seconds_between(node.curve, share, ready_share + 0.005).min(params.check_seconds * time_factor)
+            M::seconds_between(node.curve, share, ready_share + tuning::READY_MARGIN)
+                .min(params.rules.check_seconds * time_factor)
         } else {
-            memory.idle_turns = (memory.idle_turns + 1).min(MAX_IDLE_DOUBLINGS);
-            let first_wait =
-                (params.idle_wait * 4.0 * node.curve.time_scale).min(MAX_FIRST_IDLE_WAIT * time_factor);
+            memory.idle_turns = (memory.idle_turns + 1).min(tuning::MAX_IDLE_DOUBLINGS);
+            let first_wait = (params.rules.idle_wait * 4.0 * node.curve.time_scale)
+                .min(tuning::MAX_FIRST_IDLE_WAIT * time_factor);
             // Things change as the empire grows, so no planet sleeps through much of that.
             (first_wait * f32::from(1_u16 << (memory.idle_turns - 1)))
-                .min(first_wait + params.longest_idle_share * game.now.0 as f32)
+                .min(first_wait + params.rules.longest_idle_share * game.now.0 as f32)
         };
         Self::seconds_to_fill(node, silver).map_or(wait, |filling| wait.min(filling)) + 1.0
     }
@@ -253,7 +252,7 @@ impl<M: EnergyModel> Strategy for Planner<M> {
             && (node.planet.kind == PlanetType::SpacetimeRip
                 || game.upgrade_cost(planet).is_some_and(|cost| cost <= silver));
         let wakes =
-            can_spend || display_units(state.energy) > self.outlook.params.wake_share * node.curve.cap;
+            can_spend || display_units(state.energy) > self.outlook.params.rules.wake_share * node.curve.cap;
         let wait = if wakes { 0.0 } else { self.wait(game, planet, state.energy, silver, &mut memory) };
         self.schedule_after(game, wait, planet, memory);
     }

@@ -72,7 +72,7 @@ impl Neighbour {
     /// brings a prize nearer.
     #[inline(always)]
     pub fn heading_factor(&self, params: &PlannerParams, earliness: f32) -> f32 {
-        let outward_bonus = params.outward_bonus * params.goal.outward_weight * earliness;
+        let outward_bonus = params.rules.outward_bonus * params.goal.outward_weight * earliness;
         (1.0 + outward_bonus * self.outward + params.goal.destination_bonus * self.toward_destination)
             .max(params.goal.least_heading)
     }

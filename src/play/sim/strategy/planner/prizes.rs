@@ -1,22 +1,20 @@
 //! The planets that a goal wants for their own sake, and what each is worth in the planner's terms.
 
-use super::{curves::quick_exp, params::GoalParams};
+use super::curves::quick_exp;
 use crate::{
     game::world::{Level, PlanetType, Silver, World},
     geometry::Coord,
-    play::sim::{
-        Goal, LevelClass, Node, PlanetIndex, Reach, center_score,
-        engine::{Game, PlanetState, SilverStock},
-        expected_artifact_points,
-        strategy::PlayerContext,
+    play::{
+        sim::{
+            Goal, LevelClass, Node, PlanetIndex, Reach, center_score,
+            engine::{Game, PlanetState, SilverStock},
+            expected_artifact_points,
+            strategy::PlayerContext,
+        },
+        tuning::{GoalParams, opening as tuning},
     },
 };
 use std::array;
-
-/// Each planet has neighbours to this many of the prizes that draw it most.
-const PRIZES_A_PLANET: usize = 3;
-/// Under Punk, about what a unit of silver scores with its material.
-const USUAL_MATERIAL_POINTS: f32 = 130.0;
 
 /// A prize of level 2 or more, which is worth a detour.
 struct LargePrize {
@@ -68,11 +66,12 @@ impl Prizes {
         if matches!(self.goal, Goal::Energy | Goal::Target) {
             return;
         }
-        let classes = &LevelClass::ALL[LevelClass::of(Level(2)).index()..];
+        let classes = &LevelClass::ALL[LevelClass::of(Level(tuning::LARGE_PRIZE_LEVEL)).index()..];
         let radius = self.reach.targets.into();
         for planet in classes.iter().flat_map(|&class| game.graph.indices_within(home, class, radius)) {
             let node = game.graph.node(planet);
-            let value = self.value(node, &game.stored_state(planet), seconds_left / 2.0);
+            let value =
+                self.value(node, &game.stored_state(planet), seconds_left * tuning::PRIZE_OWNED_SHARE);
             let cost = (node.stats.pirates * node.stats.defense) as f32 / 100_000.0;
             if value > 0.0 && !game.may_be_a_strangers(planet) {
                 self.large_prizes.push(LargePrize {
@@ -139,7 +138,7 @@ impl Prizes {
     fn silver_quality(&self, field: &Node) -> f32 {
         let rules = self.world.rules.moves();
         let worth = SilverStock::mined(Silver::from_units(1), &field.planet, rules).worth() as f32;
-        if rules.has_materials { worth / USUAL_MATERIAL_POINTS } else { worth }
+        if rules.has_materials { worth / tuning::USUAL_MATERIAL_POINTS } else { worth }
     }
 
     pub fn on_capture(&mut self, planet: PlanetIndex, node: &Node) {
@@ -180,7 +179,8 @@ impl Prizes {
             return Direction::default();
         }
         let at = from.planet.at;
-        let longest_move = (self.reach.longest_move as f32).min(3.0 * from.stats.range as f32);
+        let longest_move =
+            (self.reach.longest_move as f32).min(tuning::PRIZE_MOVE_RANGES * from.stats.range as f32);
         let farthest = self.params.travel_share * seconds_left * from.stats.speed as f32 / 100.0;
         let offset = self.params.distance_offset * self.world.spacing() as f32;
         let mut strongest: Option<(f32, Coord)> = None;
@@ -205,7 +205,11 @@ impl Prizes {
             } else {
                 strongest.map(|(_, at)| at)
             },
-            in_range: in_range.into_iter().take(PRIZES_A_PLANET).map(|(_, planet)| planet).collect(),
+            in_range: in_range
+                .into_iter()
+                .take(tuning::PRIZES_PER_PLANET)
+                .map(|(_, planet)| planet)
+                .collect(),
         }
     }
 }

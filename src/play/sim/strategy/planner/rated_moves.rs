@@ -8,10 +8,13 @@ use super::{
 };
 use crate::{
     game::world::{Energy, PlanetType, Silver, Stats},
-    play::sim::{
-        Node, PlanetIndex,
-        engine::{Action, Game, Inbound, PlanetState},
-        strategy::{PlayerContext, most_by_hand},
+    play::{
+        sim::{
+            Node, PlanetIndex,
+            engine::{Action, Game, Inbound, PlanetState},
+            strategy::{PlayerContext, most_by_hand},
+        },
+        tuning::opening as tuning,
     },
 };
 
@@ -192,11 +195,14 @@ impl<M: EnergyModel> Planner<M> {
         };
         if sender.spare_silver > 0.0 && balance > 0.0 {
             // Silver needs a little energy to carry it, even to a full planet.
-            sent = sent.max(whole(M::needed(loss, 0.005 * sender.node.curve.cap) + 1.0).min(sender.most));
+            sent = sent.max(
+                whole(M::needed(loss, tuning::SILVER_CARRIER_SHARE * sender.node.curve.cap) + 1.0)
+                    .min(sender.most),
+            );
         }
         let arriving = M::arriving(loss, sent);
         // The estimate may be this much too high.
-        if arriving < 0.004 * sent + 0.01 {
+        if arriving < tuning::ARRIVAL_ERROR_SHARE * sent + tuning::ARRIVAL_ERROR {
             return None;
         }
         let is_quasar = target.node.planet.kind == PlanetType::Quasar;
@@ -243,19 +249,19 @@ impl<M: EnergyModel> Planner<M> {
         let to_reach = |share: f32| whole(M::needed(loss, share * target.curve.cap - balance) + 1.0);
         let spare = |kept: f32| whole(sender.energy - kept * sender.node.curve.cap).min(sender.most);
 
-        let fill_share = params.fill_share[target.class().index()];
+        let fill_share = params.rules.fill_share[target.class().index()];
         let is_capped = M::IS_CAPPED || target.planet.kind == PlanetType::Quasar;
         let fill_share = if is_capped { fill_share.min(1.0) } else { fill_share };
-        let usual = to_reach(fill_share).min(spare(params.keep_share[sender.node.class().index()]));
+        let usual = to_reach(fill_share).min(spare(params.rules.keep_share[sender.node.class().index()]));
         if balance > 0.0 {
             return usual;
         }
-        let capturing = to_reach(params.capture_share[target.class().index()]);
-        let most_for_capture = spare(params.least_keep_share);
+        let capturing = to_reach(params.rules.capture_share[target.class().index()]);
+        let most_for_capture = spare(params.rules.least_keep_share);
         if (usual..=most_for_capture).contains(&capturing) {
             capturing
-        } else if prize > 0.0 && (usual..=sender.most).contains(&to_reach(0.005)) {
-            to_reach(0.005).max(most_for_capture)
+        } else if prize > 0.0 && (usual..=sender.most).contains(&to_reach(tuning::PRIZE_CAPTURE_SHARE)) {
+            to_reach(tuning::PRIZE_CAPTURE_SHARE).max(most_for_capture)
         } else {
             usual
         }
@@ -273,10 +279,10 @@ impl<M: EnergyModel> Planner<M> {
         prize: f32,
     ) -> f32 {
         let params = &self.outlook.params;
-        let after_capture = params.capture_share[target.node.class().index()] * target.node.curve.cap;
+        let after_capture = params.rules.capture_share[target.node.class().index()] * target.node.curve.cap;
         let attacks = (after_capture - balance) / arriving;
-        let between_attacks = params.pooling_seconds * self.outlook.time_factor
-            + params.pooling_time * sender.node.curve.time_scale;
+        let between_attacks = params.rules.pooling_seconds * self.outlook.time_factor
+            + params.rules.pooling_time * sender.node.curve.time_scale;
         let value = self
             .outlook
             .valuation(target.node, false, travel + attacks * between_attacks)
@@ -285,8 +291,8 @@ impl<M: EnergyModel> Planner<M> {
         // A prize needs only the capture, but that must come before the end.
         let capturing_attacks = 1.0 - balance / arriving;
         let time_to_spare = 1.0 - (travel + capturing_attacks * between_attacks) / self.outlook.seconds_left;
-        let gain =
-            params.pooling_weight * value / attacks + prize * time_to_spare.max(0.0) / capturing_attacks;
-        if target.junk_cost > 0 { gain / (1.0 + params.pooling_risk * capturing_attacks) } else { gain }
+        let gain = params.rules.pooling_weight * value / attacks
+            + prize * time_to_spare.max(0.0) / capturing_attacks;
+        if target.junk_cost > 0 { gain / (1.0 + params.rules.pooling_risk * capturing_attacks) } else { gain }
     }
 }

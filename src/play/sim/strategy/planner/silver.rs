@@ -8,16 +8,24 @@ use super::{
 };
 use crate::{
     game::world::{PlanetType, Silver},
-    play::sim::{
-        Goal, Node,
-        engine::{Action, Branch, Game, PlanetState, Upgrades},
+    play::{
+        sim::{
+            Goal, Node,
+            engine::{Action, Branch, Game, PlanetState, Upgrades},
+        },
+        tuning::opening as tuning,
     },
 };
 
-/// A field that is being emptied is visited when it is this full.
-const FULL_FIELD_SHARE: f32 = 0.8;
-/// Less than this share of a planet's silver cap is not worth a look for a taker.
-const LEAST_SPARE_SHARE: f32 = 0.02;
+/// The branch of each rank that a planet buys. The way to the centre is long, so that goal buys speed sooner.
+fn upgrade_order(goal: Goal) -> [Branch; 5] {
+    use Branch::{Range, Speed};
+    if goal == Goal::Center {
+        [Speed, Range, Speed, Range, Range]
+    } else {
+        [Range, Range, Speed, Range, Range]
+    }
+}
 
 fn units(silver: Silver) -> f32 {
     silver.0 as i64 as f32 * 0.001
@@ -39,9 +47,9 @@ impl<M: EnergyModel> Planner<M> {
         if ranks.is_empty() {
             return (0.0, 0.0);
         }
-        let price = self.prizes.silver_price() + params.silver_price * self.outlook.interest();
-        let rank_gain = params.upgrade_weight[node.class().index()]
-            * valuation.rank_gain(energy, params.upgrade_export_bonus);
+        let price = self.prizes.silver_price() + params.rules.silver_price * self.outlook.interest();
+        let rank_gain = params.rules.upgrade_weight[node.class().index()]
+            * valuation.rank_gain(energy, params.rules.upgrade_export_bonus);
         let mut spent = 0.0;
         let mut gain = 0.0;
         for rank in ranks {
@@ -61,7 +69,7 @@ impl<M: EnergyModel> Planner<M> {
     #[inline]
     pub(super) fn spare_silver(&self, node: &Node, state: &PlanetState, valuation: &Valuation<M>) -> f32 {
         let held = state.silver.amount;
-        if units(held) <= LEAST_SPARE_SHARE * units(Silver(node.stats.silver_cap)) {
+        if units(held) <= tuning::MIN_SPARE_SILVER_SHARE * units(Silver(node.stats.silver_cap)) {
             return 0.0;
         }
         if node.planet.kind == PlanetType::AsteroidField {
@@ -126,7 +134,7 @@ impl<M: EnergyModel> Planner<M> {
 
     /// The seconds until a field that holds `silver` is nearly full, if it is not already.
     pub(super) fn seconds_to_fill(node: &Node, silver: Silver) -> Option<f32> {
-        let lack = FULL_FIELD_SHARE * node.stats.silver_cap as f32 - silver.0 as f32;
+        let lack = tuning::FULL_FIELD_SHARE * node.stats.silver_cap as f32 - silver.0 as f32;
         (node.stats.silver_growth > 0 && lack > 0.0).then(|| lack / node.stats.silver_growth as f32)
     }
 
@@ -150,7 +158,7 @@ impl<M: EnergyModel> Planner<M> {
         {
             return None;
         }
-        let branch: Branch = self.outlook.params.goal.branches[usize::from(upgrades.total())];
+        let branch = upgrade_order(self.prizes.goal)[usize::from(upgrades.total())];
         Some(Action::Upgrade { planet, branch })
     }
 }

@@ -6,16 +6,13 @@ use super::{
 };
 use crate::{
     game::world::{Seconds, World},
-    play::sim::{Node, PlaySettings},
+    play::{
+        sim::{Node, PlaySettings},
+        tuning::opening as tuning,
+    },
 };
 use std::marker::PhantomData;
 
-/// No planet waits for more than this share of its cap, which it nears ever more slowly.
-const MAX_READY_SHARE: f32 = 0.97;
-/// The planner's times are for a world in which a plain planet of level 0 has this time scale.
-const USUAL_TIME_SCALE: f32 = 60.0;
-/// How far the planner looks ahead at the start.
-const FIRST_LOOKAHEAD: f32 = 7200.0;
 /// Each rank of an upgrade multiplies a planet's cap and growth by this.
 const RANK_FACTOR: f32 = 1.2;
 
@@ -44,7 +41,8 @@ impl<M: EnergyModel> Outlook<M> {
         let mut outlook = Self {
             params,
             horizon: settings.horizon,
-            time_factor: (time_scale / USUAL_TIME_SCALE).clamp(0.01, 100.0),
+            time_factor: (time_scale / tuning::USUAL_TIME_SCALE)
+                .clamp(tuning::MIN_TIME_FACTOR, tuning::MAX_TIME_FACTOR),
             seconds_left: 0.0,
             lookahead: 0.0,
             earliness: 0.0,
@@ -57,11 +55,13 @@ impl<M: EnergyModel> Outlook<M> {
 
     pub fn set_time(&mut self, now: Seconds) {
         let elapsed = now.0 as f32;
-        let first_lookahead = FIRST_LOOKAHEAD * self.time_factor;
+        let first_lookahead = tuning::FIRST_LOOKAHEAD * self.time_factor;
         self.seconds_left = (self.horizon - now).0 as f32;
-        self.lookahead = self.seconds_left.min(first_lookahead + self.params.lookahead_growth * elapsed);
+        self.lookahead =
+            self.seconds_left.min(first_lookahead + self.params.rules.lookahead_growth * elapsed);
         self.earliness = self.lookahead / (elapsed + self.lookahead);
-        self.compounding = self.params.compounding / first_lookahead.max(elapsed + self.lookahead).powi(2);
+        self.compounding =
+            self.params.rules.compounding / first_lookahead.max(elapsed + self.lookahead).powi(2);
     }
 
     /// How many times more a unit of energy is worth now than at the end.
@@ -70,7 +70,7 @@ impl<M: EnergyModel> Outlook<M> {
     }
 
     pub fn ready_share(&self, node: &Node) -> f32 {
-        self.params.ready_share[node.class().index()].min(MAX_READY_SHARE)
+        self.params.rules.ready_share[node.class().index()].min(tuning::MAX_READY_SHARE)
     }
 
     /// For a planet that the player has after `delay`. An interior one has nothing left to take.
@@ -78,18 +78,18 @@ impl<M: EnergyModel> Outlook<M> {
     pub fn valuation(&self, node: &Node, is_interior: bool, delay: f32) -> Valuation<M> {
         let params = &self.params;
         let seconds_left = (self.lookahead - delay).max(0.0);
-        let weight = if is_interior { params.interior_weight } else { 1.0 };
+        let weight = if is_interior { params.rules.interior_weight } else { 1.0 };
         Valuation {
             curve: node.curve,
             seconds_left,
             period_left: M::period(node.curve, seconds_left),
             kept_weight: params.goal.kept_weight,
-            export_rate: node.curve.growth * params.export_value[node.class().index()] * weight,
+            export_rate: node.curve.growth * params.rules.export_value[node.class().index()] * weight,
             most_exported: node.curve.cap
-                * if is_interior { 1.0 } else { params.fill_share[node.class().index()] },
+                * if is_interior { 1.0 } else { params.rules.fill_share[node.class().index()] },
             compounding: self.compounding,
-            surplus_weight: params.surplus_weight,
-            filling_time: params.filling_time,
+            surplus_weight: params.rules.surplus_weight,
+            filling_time: params.rules.filling_time,
             model: PhantomData,
         }
     }
@@ -127,7 +127,7 @@ impl<M: EnergyModel> Valuation<M> {
         let exporting =
             (self.seconds_left + (head_start - self.filling_time) * self.curve.time_scale).max(0.0);
         // A large planet's head start is energy that it holds now, and no time in which to compound.
-        let compounding_time = exporting.min(1.25 * self.seconds_left);
+        let compounding_time = exporting.min(tuning::MAX_COMPOUNDING_TIME * self.seconds_left);
         self.export_rate * exporting * (1.0 + self.compounding * compounding_time * compounding_time)
     }
 
