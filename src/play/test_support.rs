@@ -25,7 +25,7 @@ pub fn planet(world: &World, x: i32, y: i32, level: u8) -> Planet {
     Planet { level, kind: crate::game::world::PlanetType::Planet, ..natural }
 }
 
-/// Indices are in the order of x, and then of y.
+/// A graph of `planets`. Their indices are in the order of x, and then of y.
 pub fn graph<'w>(world: &'w World, planets: impl IntoIterator<Item = Planet>) -> PlanetGraph<'w> {
     PlanetGraph::new(world, planets.into_iter().collect(), Reach { targets: 3000, longest_move: 1500 })
 }

@@ -1,4 +1,4 @@
-//! Finding a map's homes, a district at a time. A district is small enough to hold in memory.
+//! Finding the homes in a map. The map is divided into *districts*, each small enough to hold in memory.
 
 use super::{Home, HomeStatus};
 use crate::{
@@ -17,14 +17,14 @@ use crate::{
 };
 use std::collections::{BTreeMap, HashSet};
 
-/// A home is ranked only when everything this far around it is scanned.
+/// A home is ranked only when everything within this distance of it is scanned.
 pub(super) fn needed_radius(world: &World) -> u32 {
     (tuning::SURROUNDINGS_SPACINGS * world.spacing()).min(tuning::MAX_SURROUNDINGS) as u32
 }
 
-/// Disjoint rectangles that hold every home in `region`.
+/// Rectangles that do not overlap, and that together hold every home in `region`.
 pub fn districts(world: &World, scanned: &Coverage, region: Region) -> Vec<Rect> {
-    // With its margins, a district has well under a million planets.
+    // Even with its margins, a district has well under a million planets.
     let side = ((tuning::DISTRICT_SPACINGS * world.spacing()) as u32).next_power_of_two();
     let mut area = SpawnArea::new(world);
     let may_hold_homes = |square: Square| {
@@ -41,7 +41,8 @@ pub fn districts(world: &World, scanned: &Coverage, region: Region) -> Vec<Rect>
     districts.into_values().collect()
 }
 
-/// The free homes in `district`, and the spawn planet that the player has joined. By x and then by y, not yet scored.
+/// The free homes in `district`, and the spawn planet that the player has already joined, if there is one.
+/// The homes are sorted by x and then by y, and have no scores yet.
 pub fn homes_in(graph: &PlanetGraph, scanned: &Coverage, district: Rect) -> Vec<(PlanetIndex, Home)> {
     let world = graph.world;
     let method = world.rules.spawn_method();
@@ -64,7 +65,8 @@ pub fn homes_in(graph: &PlanetGraph, scanned: &Coverage, district: Rect) -> Vec<
         if status == HomeStatus::Ranked && !scanned.covers_inside(surroundings, world.radius()) {
             status = HomeStatus::SurroundingsNotScanned;
         }
-        // A link gives the chunk's centre, since some forks ignore one with a zero coordinate.
+        // A link names the centre of the home's chunk, because some forks ignore a link that has a zero
+        // coordinate.
         homes.push((
             index,
             Home::unscored(*planet, status, has_link.then(|| Square::chunk(planet.at).center())),
@@ -73,7 +75,8 @@ pub fn homes_in(graph: &PlanetGraph, scanned: &Coverage, district: Rect) -> Vec<
     homes
 }
 
-/// Sees planets in the order in which the client does within a chunk.
+/// Follows the client's search through each chunk. Planets must be visited in the order in which the client
+/// sees them.
 struct ClientWalk<'w> {
     world: &'w World,
     area: SpawnArea<'w>,
@@ -81,7 +84,8 @@ struct ClientWalk<'w> {
 }
 
 impl ClientWalk<'_> {
-    /// Whether the client's search can end on `planet`, if the contract would accept it at all.
+    /// The status of `planet` as a home, which says whether the client's search can end there. Returns `None`
+    /// if the contract would not accept the planet as a home.
     fn visit(&mut self, planet: &Planet) -> Option<HomeStatus> {
         if planet.origin != Origin::Mined {
             return None;
@@ -105,7 +109,8 @@ impl ClientWalk<'_> {
     }
 }
 
-/// Takes items in order, skipping each whose place is less than `apart` from one already taken.
+/// Keeps items in their order, but skips each item whose place is less than `apart` from the place of a kept
+/// item.
 pub fn spaced<T>(
     items: impl IntoIterator<Item = T>,
     apart: u32,

@@ -1,4 +1,4 @@
-//! A cheap estimate of how a home will do, which decides only whether it is worth playing.
+//! A cheap estimate of how well a home will do. It only decides which homes are worth playing.
 
 use crate::{
     game::world::{Level, PlanetType},
@@ -9,7 +9,8 @@ use crate::{
     },
 };
 
-/// The growth around `home` and, for another goal than energy, how near its prizes are. Only the order matters.
+/// Estimates a home's strength from the energy growth around it and, for goals other than energy, from how
+/// near the goal's prizes are. The number is only good for comparing homes.
 pub fn estimated_strength(graph: &PlanetGraph, play: &PlaySettings, home: Coord) -> f64 {
     let reach = f64::from(graph.reach.targets);
     let spacing = (graph.world.spacing() * reach / tuning::USUAL_REACH).sqrt();
@@ -22,7 +23,8 @@ pub fn estimated_strength(graph: &PlanetGraph, play: &PlaySettings, home: Coord)
         .map(weighted_growth)
         .sum();
 
-    // Larger planets than these are seldom taken in an opening.
+    // The worth of the prizes near the home, plus 1 so that a home without prizes is still ordered by its
+    // growth.
     let prizes = |worth: &dyn Fn(&Node) -> f64| {
         let of_level = |level| {
             nearby(graph, home, LevelClass::of(Level(level)), tuning::PRIZE_HALF_REACH * reach, worth)
@@ -44,7 +46,8 @@ pub fn estimated_strength(graph: &PlanetGraph, play: &PlaySettings, home: Coord)
     }
 }
 
-/// The sum of `worth` over the planets of a class around `home`, each halved for every `half_distance` to it.
+/// The sum of `worth` over the planets of one class around `home`. A planet's worth is halved for every
+/// `half_distance` between the planet and the home.
 fn nearby(
     graph: &PlanetGraph,
     home: Coord,
@@ -52,7 +55,7 @@ fn nearby(
     half_distance: f64,
     worth: impl Fn(&Node) -> f64,
 ) -> f64 {
-    // Whole numbers, so that the order of the sum cannot matter.
+    // The parts are whole numbers, so that the order in which they are added cannot change the sum.
     let parts = graph
         .within(home, class, tuning::MAX_HALF_DISTANCES * half_distance)
         .map(|node| (worth(node) * (-node.planet.at.distance(home) / half_distance).exp2()) as u128);

@@ -1,4 +1,5 @@
-//! What is worked out only for the homes that are listed: their reasons, and whether their rank is steady.
+//! The slow work that is done only for the listed homes: finding their reasons, and testing whether their
+//! rank is steady.
 
 use super::{Home, HomeStatus, Reasons, graph_around, shortlist::mean_merit};
 use crate::{
@@ -35,8 +36,8 @@ pub fn add_reasons(
     Ok(())
 }
 
-/// Finds which of the first `homes` stay near the top under [`other_settings`]. `sample` is spread evenly over
-/// the ranked homes.
+/// Marks which of the first `homes` stay near the top under [`other_settings`]. They are compared with homes
+/// from `sample`, which must be spread evenly over all the ranked homes.
 pub fn mark_steady(
     source: &dyn PlanetSource,
     homes: &mut [Home],
@@ -69,7 +70,8 @@ pub fn mark_steady(
     Ok(())
 }
 
-/// A pace and a horizon far from those of `play`: by default, a move a minute for eight hours.
+/// Settings with a very different pace and horizon from `play`. For the default settings, the result is a
+/// move every minute for eight hours.
 pub fn other_settings(play: &PlaySettings) -> PlaySettings {
     let Seconds(pace) = play.pace;
     let Seconds(horizon) = play.horizon;
@@ -107,7 +109,7 @@ pub(super) fn explained_home(
     })
 }
 
-/// Does `work` for each of `homes`. Those that are near each other share one reading of the map.
+/// Calls `work` for each of `homes`. Homes that are near each other share one reading of the map.
 fn at_each<T: Send>(
     source: &dyn PlanetSource,
     homes: &[Coord],

@@ -19,29 +19,32 @@ use strum::Display;
 pub struct Home {
     /// The planet.
     pub planet: Planet,
-    /// Whether it is ranked and, if not, why.
+    /// Whether the home is ranked and, if not, why.
     pub status: HomeStatus,
-    /// The `?searchCenter=` that lands on it, if any does.
+    /// The value of `?searchCenter=` that lands a player on this home, if any value does.
     pub search_center: Option<Coord>,
-    /// The next free home. If someone takes this home first, the join fails, and after a reload the link lands there.
+    /// The next free home. If someone else takes this home first, joining fails, and after a reload the link
+    /// lands on that next home.
     pub if_taken: Option<Coord>,
-    /// When that link stops landing here as the world's rim moves, if it ever does.
+    /// When the link stops landing on this home as the world's rim moves, if it ever does.
     pub link_expiry: Option<Expiry>,
-    /// How a simulated opening does on the ranking's [goal](super::Ranking::goal), if it is ranked. Higher is
-    /// better. Scores may change between releases.
+    /// How well a simulated opening does on the ranking's [goal](super::Ranking::goal), if the home is
+    /// ranked. Higher is better. Scores may change between releases.
     pub score: Option<f64>,
-    /// The percentage of ranked homes that score less, or as much but later, if there are others.
+    /// The percentage of ranked homes that score less, or that reach the same score later. It is `None` if
+    /// there are no other homes to compare with.
     pub percentile: Option<f64>,
-    /// What makes it a good or a poor place, if it is ranked.
+    /// What makes the home a good or a poor place to start, if the home is ranked.
     pub reasons: Option<Reasons>,
-    /// Whether it stays in the top tenth under a very different pace and horizon. Only the first 20 homes of a
-    /// ranking are tested, and only if there are at least 30 to compare.
+    /// Whether the home stays in the top tenth under a very different pace and horizon. Only the first 20
+    /// homes of a ranking are tested, and only if there are at least 30 homes to compare them with.
     pub is_steady: Option<bool>,
-    /// If planets that are not yet scanned could change the score, a region that holds them all.
+    /// A region that holds every unscanned planet that could change the score, if there are any such planets.
     pub still_to_scan: Option<Region>,
-    /// How many openings the score is the mean of.
+    /// The number of openings that were averaged to give the score.
     pub runs: u64,
-    /// The mean time at which those openings had their scores. It orders homes whose scores are equal.
+    /// The mean time at which those openings reached their scores. It decides the order of homes with equal
+    /// scores.
     pub(crate) seconds_to_score: f64,
     /// The home's number in the game's menu, where players choose among placed spawn planets.
     pub(super) spawn_number: Option<usize>,
@@ -49,32 +52,33 @@ pub struct Home {
     pub(super) route: Option<Result<Arc<Opening>, Obstacle>>,
 }
 
-/// Whether a home is ranked. Prints as a reason.
+/// Whether a home is ranked and, if not, why. It prints as a short explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 #[non_exhaustive]
 pub enum HomeStatus {
-    /// A player can join there, and enough around it is scanned.
+    /// A player can join on the home, and enough of the area around it is scanned.
     #[strum(to_string = "it is ranked")]
     Ranked,
-    /// More scanning would let it be ranked.
+    /// The home could be ranked after more of the area around it is scanned.
     #[strum(to_string = "the area around it is not scanned")]
     SurroundingsNotScanned,
-    /// The client would pick it, and then fail to join.
+    /// The client would pick the home, and then fail to join.
     #[strum(to_string = "it is too near the origin for the client to prove its place")]
     TooNearOrigin,
-    /// The contract would accept it, but the client's rules differ.
+    /// The contract would accept the home, but the client's rules for homes reject it.
     #[strum(to_string = "the client does not take it for a home")]
     PassedOverByClient,
-    /// The centre of its chunk lies outside the spawn band or the world.
+    /// The centre of the home's chunk lies outside the spawn band or outside the world.
     #[strum(to_string = "the client's search skips its chunk")]
     ChunkSkipped,
-    /// The client stops at the first home in a chunk, even at a taken one, and this home is not the first.
+    /// Another home comes earlier in the same chunk. The client stops at the first home in a chunk, even if
+    /// that home is taken.
     #[strum(to_string = "another home comes first in its chunk")]
     NotFirstInChunk,
     /// The client offers this spawn planet, but it lies outside the spawn band or the spawn rim.
     #[strum(to_string = "the contract refuses it, since it lies outside the spawn area")]
     RefusedByContract,
-    /// In a race, no way to victory was found from it. See [`Home::obstacle`].
+    /// In a race, no way to victory was found from the home. See [`Home::obstacle`].
     #[strum(to_string = "it cannot win")]
     CannotWin,
 }
@@ -170,19 +174,21 @@ impl Home {
         self.score.map(|score| Merit { score, seconds: self.seconds_to_score })
     }
 
-    /// The link that lands on it. There is none if the search cannot reach it, or if the game ignores links.
+    /// The link that lands a player on this home. Returns `None` if the client's search cannot reach the
+    /// home, or if the game ignores links.
     pub fn link(&self) -> Option<Link> {
         self.search_center.map(Link::new)
     }
 
-    /// Follows the link, to prove that it lands here, and to learn for how long and where it lands otherwise.
+    /// Follows the home's link to prove that it lands here. This also finds out how long the link holds, and
+    /// where it lands if the home is taken.
     pub(crate) fn prove_link(&mut self, search: &mut HomeSearch) -> Result<(), Error> {
         let Some(center) = self.search_center else { return Ok(()) };
         if search.first_try(center)?.is_some_and(|planet| planet.at == self.planet.at) {
             self.if_taken = search.first_home(center, |id| id == self.planet.id)?.map(|planet| planet.at);
             self.link_expiry = search.expiry_in_chunk(&self.planet)?;
         } else {
-            // An imported file left the earlier home out.
+            // The chunk has an earlier home, which an imported file left out of the map.
             *self = Self::unscored(self.planet, HomeStatus::NotFirstInChunk, None);
         }
         Ok(())

@@ -1,10 +1,11 @@
-//! What homes are ordered by.
+//! The measure by which homes are ordered.
 
 use crate::play::sim::Outcome;
 use std::cmp::Ordering;
 
-/// A score, and the seconds that it takes to reach. Many homes may reach the same planet for the centre, or the
-/// same foundries, and then the sooner is the better.
+/// A score, and the seconds that it takes to reach that score. Many homes can end with the same score, by
+/// reaching the same planet near the centre or the same foundries. The home that gets there sooner is then
+/// the better.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Merit {
     pub score: f64,
@@ -12,7 +13,7 @@ pub struct Merit {
 }
 
 impl Merit {
-    /// Worse than any that is played.
+    /// Worse than the merit of any home that has been played.
     pub const WORST: Self = Self { score: f64::NEG_INFINITY, seconds: 0.0 };
 
     pub fn of(outcome: &Outcome) -> Self {
@@ -24,7 +25,8 @@ impl Merit {
         Self { score: mean(|run| run.score), seconds: mean(|run| run.seconds) }
     }
 
-    /// The better is the greater. Scores are compared in whole numbers, as they are shown.
+    /// Orders the better merit as the greater. Scores are rounded to whole numbers first, as they are when
+    /// shown.
     pub fn compare(&self, other: &Self) -> Ordering {
         self.score.round().total_cmp(&other.score.round()).then(other.seconds.total_cmp(&self.seconds))
     }

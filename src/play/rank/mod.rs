@@ -1,4 +1,14 @@
-//! Ranking homes by playing their openings.
+//! Ranking homes, and planning from the planets that a user names.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `query`, `home` | What to rank, and what is known about each home |
+//! | `scorer` | The entry points. They choose between openings and races, by the goal |
+//! | `districts`, `estimate`, `shortlist`, `ranking` | Finding homes, and ranking them by their openings |
+//! | `explain`, `reasons` | Why a listed home ranks where it does |
+//! | `opening`, `plan_states` | One home's plan, and its planets after each step |
+//! | `route`, `race` | Planning a route, and ranking homes by their time to victory |
+//! | `team` | Homes for a team |
 
 mod districts;
 mod estimate;

@@ -1,4 +1,4 @@
-//! One home's opening, as a log that a person can follow.
+//! The plan from one home, in a form that a person can follow.
 
 use super::{
     Home, Query, Ranking, Reasons,
@@ -20,31 +20,33 @@ use crate::{
 };
 use serde::Serialize;
 
+/// A plan with its result. It serializes as `dfmap opening` prints it. A route or a race has the same form.
 #[derive(Clone, Debug, Serialize)]
 pub struct Opening {
     #[serde(skip)]
     pub home: Planet,
     /// What the score measures.
     pub goal: Goal,
-    /// How long it lasts.
+    /// How long the plan lasts.
     pub seconds: Seconds,
     #[serde(flatten)]
     pub plan: Plan<Coord>,
     pub owned: Vec<Coord>,
     pub score: f64,
-    /// Its milestones. A route has none.
+    /// The opening's milestones. A route has none.
     #[serde(rename = "facts", skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Reasons>,
-    /// The planet that a route takes, or the targets that a race holds at its end.
+    /// The planet that a route captures, or the target planets that the player holds at the end of a race.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<Coord>,
-    /// Whether it ends with a race's victory.
+    /// Whether the plan ends by winning a race.
     #[serde(skip)]
     pub is_victory: bool,
-    /// If planets that are not yet scanned could change it, a region that holds them all.
+    /// A region that holds every unscanned planet that could change the plan, if there are any such planets.
     #[serde(skip)]
     pub still_to_scan: Option<Region>,
-    /// Why the opening is only a what-if, if it is.
+    /// The reason why no player can join on the home, if there is one. The plan then only shows what would
+    /// happen.
     #[serde(skip)]
     pub cannot_join: Option<&'static str>,
 }
@@ -144,7 +146,7 @@ pub(super) fn why_no_one_can_join(world: &World, home: &Planet) -> Option<&'stat
     }
 }
 
-/// The planets around some homes that a user has named, and those homes' indices.
+/// Loads the planets around homes that a user has named. Also returns the index of each home in that graph.
 pub fn graph_around<'s>(
     source: &'s dyn PlanetSource,
     homes: &[Coord],
@@ -157,7 +159,7 @@ pub fn graph_around<'s>(
     Ok((graph, indices))
 }
 
-/// A home that a user has named.
+/// The planet at `at`, which a user has named as a home. Fails if that planet cannot be a home.
 pub(super) fn named_home(source: &dyn PlanetSource, at: Coord, monitor: &Monitor) -> Result<Planet, Error> {
     let (graph, homes) = graph_around(source, &[at], &PlaySettings::default(), monitor)?;
     Ok(graph.node(homes[0]).planet)

@@ -18,7 +18,7 @@ const PLAYER: PlayerId = 0;
 #[derive(Clone, Debug, Serialize)]
 pub struct GameState {
     pub time: Seconds,
-    /// By x and then by y.
+    /// Sorted by x and then by y.
     pub planets: Vec<PlanetAmounts>,
 }
 

@@ -20,7 +20,8 @@ pub struct Query {
     pub(crate) apart: Option<u32>,
     pub(crate) within: Region,
     pub(crate) avoid: Vec<Region>,
-    /// These two are left open until the world is known.
+    /// The goal and the horizon stay `None` unless they are given, because their defaults depend on the
+    /// world.
     pub(crate) goal: Option<Goal>,
     pub(crate) horizon: Option<Seconds>,
     pub(crate) pace: Seconds,
@@ -29,13 +30,14 @@ pub struct Query {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rows {
-    /// This many ranked homes, in different places.
+    /// Lists this many ranked homes, spaced apart.
     Best(usize),
     All,
 }
 
 impl Rows {
-    /// The most homes to list, and the least distance between them, where the best are to be `apart`.
+    /// The most homes to list, and the least distance between them. `apart` applies only to a list of the
+    /// best homes.
     pub(super) fn count_and_distance(self, apart: u32) -> (usize, u32) {
         match self {
             Self::Best(rows) => (rows, apart),
@@ -61,7 +63,7 @@ impl Default for Query {
 }
 
 impl Query {
-    /// The longest opening or pace, in seconds.
+    /// The longest allowed horizon or pace, in seconds.
     pub(crate) const MAX_SECONDS: u64 = 24 * 3600;
 
     /// The default query.
@@ -74,7 +76,7 @@ impl Query {
         Self { rows: Rows::Best(count), ..self }
     }
 
-    /// Lists every home, also those that are not ranked.
+    /// Lists every home, including the homes that are not ranked.
     pub fn all(self) -> Self {
         Self { rows: Rows::All, ..self }
     }
@@ -84,12 +86,12 @@ impl Query {
         Self { apart: Some(distance), ..self }
     }
 
-    /// Takes only homes in `region`.
+    /// Considers only the homes in `region`.
     pub fn within(self, region: impl Into<Region>) -> Self {
         Self { within: region.into(), ..self }
     }
 
-    /// Takes no homes in `region`. May be called again, for more regions.
+    /// Leaves out the homes in `region`. Call this again to leave out more regions.
     pub fn avoid(mut self, region: impl Into<Region>) -> Self {
         self.avoid.push(region.into());
         self
@@ -100,19 +102,19 @@ impl Query {
         Self { goal: Some(goal), ..self }
     }
 
-    /// Ends each opening after this long: from a second to a day, or else the nearest of those.
+    /// Ends each opening after this long. A time below one second or above one day is changed to that limit.
     pub fn horizon(mut self, time: Duration) -> Self {
         self.horizon = Some(Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS)));
         self
     }
 
-    /// Waits this long between steps: from a second to a day, or else the nearest of those.
+    /// Waits this long between steps. A time below one second or above one day is changed to that limit.
     pub fn pace(mut self, time: Duration) -> Self {
         self.pace = Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS));
         self
     }
 
-    /// How it plays openings in `world`.
+    /// The settings with which this query plays openings in `world`.
     #[doc(hidden)]
     pub fn play(&self, world: &World) -> PlaySettings {
         let usual = PlaySettings::for_goal(self.goal.unwrap_or_else(|| Goal::default_for(world)));
@@ -120,14 +122,14 @@ impl Query {
         PlaySettings { horizon, pace: self.pace, strategy: self.strategy, ..usual }
     }
 
-    /// The same homes, played as `play` says.
+    /// The same query, with the goal, horizon, pace and strategy of `play`.
     #[doc(hidden)]
     pub fn playing(self, play: &PlaySettings) -> Self {
         let &PlaySettings { goal, horizon, pace, strategy, .. } = play;
         Self { goal: Some(goal), horizon: Some(horizon), pace, strategy, ..self }
     }
 
-    /// The least distance between rows, where none is given.
+    /// The default least distance between listed homes.
     pub(crate) fn usual_distance(world: &World) -> u32 {
         (tuning::APART_SPACINGS * world.spacing()).min(tuning::MAX_APART) as u32
     }

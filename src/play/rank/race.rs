@@ -85,7 +85,8 @@ impl Scorer for RaceScorer {
     }
 }
 
-/// What must be scanned for a race: around its placed planets or, if homes are mined, the whole world.
+/// The region that must be scanned for a race. It surrounds the placed planets or, if homes are mined, is the
+/// whole world.
 pub(super) fn race_region(world: &World) -> Result<Region, RouteError> {
     let &target = world.targets().first().ok_or(RouteError::NotARace)?;
     if world.rules.spawn_method() != SpawnMethod::Manual {
@@ -94,11 +95,11 @@ pub(super) fn race_region(world: &World) -> Result<Region, RouteError> {
     Ok(region_around(world, target, world.known_planets().iter().map(|planet| planet.at)))
 }
 
-/// A race's planets, and how it is played.
+/// The planets of a race, and the settings with which it is planned.
 struct Race<'a> {
     area: PlanningArea<'a>,
     objective: Objective,
-    /// The most that any home gets.
+    /// The most effort that is spent on any home.
     effort: Effort,
     monitor: &'a Monitor,
 }
@@ -128,7 +129,7 @@ impl<'a> Race<'a> {
         Ok(plan.map(|plan| Opening { home, ..plan }))
     }
 
-    /// Plans the homes that could be among the best `rows`, in rounds of growing effort.
+    /// Plans the homes that could be among the best `rows`. Each round spends more effort on fewer homes.
     fn score_leaders(&self, world: &World, homes: &mut [Home], rows: usize, apart: u32) -> Result<(), Error> {
         let mut leaders: Vec<_> = homes.iter_mut().filter(|home| home.status == HomeStatus::Ranked).collect();
         let to_target =
@@ -149,7 +150,7 @@ impl<'a> Race<'a> {
         self.score(&mut leaders, Effort::Full)
     }
 
-    /// Plans each of `homes`. A plan replaces any earlier one.
+    /// Plans each of `homes`. A new plan replaces the home's earlier plan.
     fn score(&self, homes: &mut [&mut Home], effort: Effort) -> Result<(), Error> {
         let task = self.monitor.task("Planning races", "plan", Some(homes.len() as u64));
         homes.par_iter_mut().try_for_each(|home| {
@@ -173,7 +174,7 @@ impl<'a> Race<'a> {
     }
 }
 
-/// The homes of a race, quickest first. Placed spawn planets are listed even if they cannot win.
+/// Ranks the homes of a race, quickest first. Placed spawn planets are listed even if they cannot win.
 fn rank_by_time(
     source: &dyn PlanetSource,
     query: &Query,
@@ -208,7 +209,8 @@ fn rank_by_time(
     Ok(ranking)
 }
 
-/// Those that win, then those that cannot, and then those that were not planned.
+/// A sorting key that puts first the homes that win, then the homes that cannot win, and last the homes that
+/// were not planned.
 fn quickest_first(home: &Home) -> (u64, bool) {
     (home.seconds().unwrap_or(u64::MAX), home.runs == 0)
 }

@@ -1,4 +1,4 @@
-//! Ranking a map's homes, a district at a time.
+//! The result of a ranking, and ranking a map's homes by their openings, one district at a time.
 
 use super::{
     Home, HomeStatus, Query, Rows,
@@ -24,7 +24,7 @@ use std::{cmp::Ordering, time::Duration};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Ranking {
-    /// Best first, and then any that are not ranked.
+    /// The listed homes, best first. Homes that are not ranked come last.
     pub homes: Vec<Home>,
     /// How many homes there were to choose from.
     pub counts: HomeCounts,
@@ -32,7 +32,7 @@ pub struct Ranking {
     pub shortage: Option<Shortage>,
     pub(crate) play: PlaySettings,
     sample: Vec<SampledScore>,
-    /// Up to [`SPREAD_HOMES`] ranked homes of each district, taken evenly.
+    /// Ranked homes, taken evenly from each district. They are the rivals in the test of steadiness.
     pub(super) spread: Vec<Coord>,
 }
 
@@ -40,19 +40,19 @@ pub struct Ranking {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct HomeCounts {
-    /// Those on which a player can join, and around which enough is scanned.
+    /// Homes on which a player can join, and around which enough is scanned.
     pub ranked: usize,
-    /// Those that could be ranked after more scanning.
+    /// Homes that could be ranked after more scanning.
     pub waiting: usize,
-    /// Those on which the client's search cannot land a player.
+    /// Homes on which the client's search cannot land a player.
     pub unreachable: usize,
 }
 
-/// One of some scores from across the map.
+/// One score from a sample that is taken across the map. Percentiles are worked out from this sample.
 #[derive(Clone, Copy, Debug)]
 struct SampledScore {
     merit: Merit,
-    /// The number of homes that it stands for.
+    /// The number of homes that this score stands for.
     weight: f64,
 }
 
@@ -100,7 +100,8 @@ impl Ranking {
         Duration::from_secs(self.play.horizon.0)
     }
 
-    /// The percentage of ranked homes that do worse. A lone home has none, and nor has one in a race.
+    /// The percentage of ranked homes that do worse than `home`. Returns `None` if it is the only ranked
+    /// home, or if the ranking took no sample of scores.
     pub(super) fn percentile(&self, home: &Home) -> Option<f64> {
         let merit = home.merit()?;
         let add = |sum: f64, sampled: &SampledScore| sum + sampled.weight;
@@ -152,7 +153,7 @@ pub(super) fn rank_by_openings(
             ranking.homes.push(home);
         }
     }
-    // Proving a link can take a home's score away.
+    // Sort again, because a home loses its score if its link turns out not to land on it.
     ranking.homes.sort_by(best_first);
     Ok(ranking)
 }
@@ -175,12 +176,12 @@ struct Ranker<'a> {
     apart: u32,
     scanned: &'a Coverage,
     task: &'a Task,
-    /// Gathers the counts and the sample.
+    /// The ranking so far, which collects the counts and the sample of every district.
     ranking: Ranking,
 }
 
 impl Ranker<'_> {
-    /// The homes of one district that could be among the query's rows.
+    /// Scores the homes of one district, and returns the homes that could be listed.
     fn rank_district(&mut self, graph: &PlanetGraph, district: Rect) -> Result<Vec<Home>, Error> {
         let mut homes = homes_in(graph, self.scanned, district);
         homes.retain(|(_, home)| self.query.allows(home.planet.at));

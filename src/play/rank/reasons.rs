@@ -13,31 +13,33 @@ use crate::{
 use serde::Serialize;
 use std::{cmp::Reverse, fmt};
 
-/// Planets are counted within this distance of the home.
+/// Planets within this distance of the home count as nearby.
 const NEARBY: u32 = 1000;
 /// The first capture of each of these levels is a milestone.
 const MILESTONE_LEVELS: [u8; 3] = [2, 3, 4];
-/// The text gives the levels of this many planets of a type.
+/// The text lists the levels of at most this many planets of each type.
 const LISTED_LEVELS: usize = 3;
 
 /// Milestones from a home's opening, and facts that a player can check on the map. Prints as one line, and
 /// serializes with the fields of the commands' `facts`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Reasons {
-    /// The nearest planet of level 3 or more that the opening captures or, if it captures none, that is within
-    /// its reach. A quasar does not grow, and counts neither here nor as a milestone.
+    /// The nearest planet of level 3 or more that the opening captures. If it captures none, this is the
+    /// nearest such planet within its reach. Quasars do not grow, so they count neither here nor as
+    /// milestones.
     nearest_level_3: Option<NearbyPlanet>,
-    /// Other planets of level 2 or more.
+    /// The number of nearby planets of level 2 or more.
     level_2_planets: usize,
     foundries: usize,
-    /// The distance to deep or dead space, within an opening's reach, and which of those it is.
+    /// The distance to the nearest deep or dead space within the opening's reach. The next field says which
+    /// of the two.
     deep_space: Option<u32>,
     deep_space_type: Option<Space>,
-    /// When playing for the centre, the capture that makes the score.
+    /// When playing for the centre, the capture that earns the score.
     scoring_planet: Option<Capture>,
-    /// By level.
+    /// The first capture of each milestone level, lowest level first.
     milestones: Vec<Capture>,
-    /// Each with the highest level first.
+    /// The captured asteroid fields, highest level first. The next two lists have the same order.
     fields_taken: Vec<Capture>,
     rips_taken: Vec<Capture>,
     foundries_taken: Vec<Capture>,
@@ -53,7 +55,7 @@ struct NearbyPlanet {
     captured: bool,
 }
 
-/// The first time that an opening takes a planet.
+/// The first time that an opening captures a planet.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Capture {
     pub time: Seconds,
@@ -69,10 +71,10 @@ impl Capture {
     }
 }
 
-/// Every planet that `plan` takes, earliest first.
+/// Every planet that `plan` captures, earliest first.
 fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
     let mut moves: Vec<_> = plan.captures().collect();
-    // A planet that was abandoned may be taken again.
+    // A planet that was abandoned may be captured again. Only its first capture counts.
     moves.sort_by_key(|made| (made.to, made.arrives));
     moves.dedup_by_key(|made| made.to);
     moves.sort_by_key(|made| made.arrives);
@@ -80,7 +82,7 @@ fn captures(graph: &PlanetGraph, plan: &Plan) -> Vec<Capture> {
 }
 
 impl Reasons {
-    /// From the plan that `opening` gives.
+    /// The reasons for `home`, taken from the same plan that `dfmap opening` prints.
     pub(crate) fn of(
         graph: &PlanetGraph,
         home: PlanetIndex,
@@ -142,7 +144,8 @@ impl Reasons {
         }
     }
 
-    /// What the opening scores with, what else it takes, and what lies farther out.
+    /// The reasons as lines of text: the capture that earns the score, the other captures, and what lies
+    /// farther out.
     pub(crate) fn lines(&self) -> Vec<String> {
         let level_5 = match &self.nearest_level_5 {
             Some(NearbyPlanet { at, level, captured: true, .. }) => format!("takes level {level} at {at}"),
@@ -167,7 +170,7 @@ impl Reasons {
         scoring.into_iter().chain(others).collect()
     }
 
-    /// The milestones in brief, with no planet's place.
+    /// A short form of the milestones, which gives away no planet's position.
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn summary(&self) -> String {
         format!("{}; {}", self.milestone_times(), self.types_taken(false))

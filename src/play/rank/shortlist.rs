@@ -1,5 +1,5 @@
-//! Spending openings where they decide a ranking: a cheap estimate picks the homes to play, and the
-//! leaders are played again until luck has averaged out.
+//! Choosing which homes to play, so that time goes to the homes that decide the ranking. A cheap estimate
+//! picks the promising homes, and the leaders are then played again until their luck has averaged out.
 
 use super::{estimated_strength, merit::Merit, spaced};
 use crate::{
@@ -13,7 +13,8 @@ use crate::{
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// The mean score over some varied runs. The plain run never pauses longer than it must, and would not compare.
+/// The mean score of `home` over the varied runs that are numbered in `runs`. The plain run is left out: it
+/// never pauses longer than it must, so its score is not comparable.
 pub fn mean_score(
     graph: &PlanetGraph,
     play: &PlaySettings,
@@ -35,7 +36,7 @@ pub(super) fn mean_merit(
     Ok(Merit::mean(&runs.into_par_iter().map(merit).collect::<Result<Vec<_>, Error>>()?))
 }
 
-/// One home, and how far it has been played.
+/// One home, with its mean merit over the runs that it has had so far.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     index: PlanetIndex,
@@ -44,7 +45,7 @@ pub(super) struct Entry {
     pub runs: u64,
 }
 
-/// One district's homes. Methods name a home by its position in `entries`.
+/// The homes of one district. The methods refer to a home by its position in `entries`.
 pub(super) struct Shortlist<'a> {
     graph: &'a PlanetGraph<'a>,
     play: &'a PlaySettings,
@@ -68,7 +69,8 @@ impl<'a> Shortlist<'a> {
         Self { graph, play, task, entries: entries.collect() }
     }
 
-    /// Plays each of `chosen` until it has the runs that `wanted_runs` gives for those that it has had.
+    /// Plays more runs of each home in `chosen`. `wanted_runs` takes the number of runs that a home has had,
+    /// and returns the number that it should have.
     fn play(
         &mut self,
         chosen: impl IntoIterator<Item = usize>,
@@ -97,15 +99,15 @@ impl<'a> Shortlist<'a> {
         self.play(0..self.entries.len(), |_| 1)
     }
 
-    /// The scores of homes taken evenly, whatever their estimates.
+    /// Plays an even sample of the homes, whatever their estimates, and returns their merits.
     pub fn sample(&mut self) -> Result<Vec<Merit>, Error> {
         let chosen = (0..self.entries.len()).step_by((self.entries.len() / tuning::SAMPLE_SIZE).max(1));
         self.play(chosen.clone(), |_| 1)?;
         Ok(chosen.map(|position| self.entries[position].merit).collect())
     }
 
-    /// Plays the homes with the best estimates, enough other places to fill `rows`, and then the neighbours
-    /// of the best, which share their planets.
+    /// Plays the homes with the best estimates, and enough well-spaced homes to fill `rows`. Then plays the
+    /// neighbours of the best homes, because neighbours share the same planets.
     pub fn play_promising(&mut self, rows: usize, apart: u32) -> Result<(), Error> {
         let estimate = |entry: &Entry| {
             self.task.monitor().check().map(|()| estimated_strength(self.graph, self.play, entry.at))
@@ -134,8 +136,8 @@ impl<'a> Shortlist<'a> {
         self.play(neighbours, |_| 1)
     }
 
-    /// Plays the best `rows` places again, and whichever then overtake them, until those that lead have all
-    /// had their full runs.
+    /// Plays the best `rows` homes again, and then any homes that overtake them, until every leading home has
+    /// had its full runs.
     pub fn replay_leaders(&mut self, rows: usize, apart: u32) -> Result<(), Error> {
         loop {
             let runs = |position: usize| self.entries[position].runs;
@@ -153,7 +155,7 @@ impl<'a> Shortlist<'a> {
         }
     }
 
-    /// The positions of those that have played, best first.
+    /// The positions of the homes that have been played, best first.
     fn standings(&self) -> impl Iterator<Item = usize> + use<> {
         let mut order: Vec<_> =
             (0..self.entries.len()).filter(|&position| self.entries[position].runs > 0).collect();

@@ -1,4 +1,5 @@
-//! Homes for a guild: close together, safe from each other's links, and played as one team.
+//! Finding homes for a team. The homes are close together, no member's link can land on another member's
+//! home, and the members are scored by playing together.
 
 use super::{Home, Query, Ranking, Reasons, could_scan_more, graph_around, merit::Merit, rank_unexplained};
 use crate::{
@@ -24,27 +25,29 @@ pub struct TeamQuery {
     pub sites: usize,
 }
 
-/// One place for a team.
+/// One choice of homes for the whole team.
 pub struct Site {
-    /// Each has the score and the reasons of its part in the team's game, and its percentile when alone.
+    /// The members' homes. Each home's score and reasons come from the team's game. Its percentile is for
+    /// playing alone.
     pub members: Vec<Home>,
     pub score: f64,
-    /// What the same runs come to if each member has the map to itself. It is usually more.
+    /// The team's score over the same runs if each member has the map alone. This is usually higher than
+    /// `score`.
     pub score_apart: f64,
     seconds_to_score: f64,
 }
 
 pub struct Teams {
-    /// Best first. No two share a home.
+    /// The sites, best first. No two sites share a home.
     pub sites: Vec<Site>,
-    /// The places that were tried.
+    /// The ranking of the homes that were tried as the middle of the team.
     pub ranking: Ranking,
 }
 
-/// The best sites for a team, whose members are at least the query's distance from each other.
+/// Finds the best sites for a team. The members are at least the query's `apart` distance from each other.
 ///
-/// Each link lands on its own home whoever joins first. If a stranger takes a member's home, that member's
-/// link still does not land on another's.
+/// Each member's link lands on that member's own home, whoever joins first. If a stranger takes a member's
+/// home first, that member's link does not fall back to a teammate's home.
 pub fn teams(
     source: &dyn PlanetSource,
     query: &Query,
@@ -55,7 +58,8 @@ pub fn teams(
     let world = source.world();
     let diameter = world.radius().saturating_mul(2);
     let usual = Query::usual_distance(world);
-    // Placed spawn planets are as near or as far as their author wants them.
+    // The lobby's author chose the distances between placed spawn planets, so by default any distance is
+    // allowed.
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
     let apart = query.apart.unwrap_or(if are_placed { 0 } else { usual / tuning::TEAM_APART_DIVISOR });
     let spread = spread.unwrap_or(if are_placed { diameter } else { usual * tuning::TEAM_SPREAD_THIRDS / 3 });
@@ -106,7 +110,7 @@ pub fn teams(
     Ok(Teams { sites, ranking })
 }
 
-/// Up to `size` of the first `homes` that can be teammates.
+/// Picks up to `size` homes that can be teammates, preferring the earlier of `homes`.
 fn line_up(homes: &[Home], size: usize, separation: f64) -> Vec<Home> {
     let can_be_teammates = |a: &Home, b: &Home| {
         a.planet.at.distance(b.planet.at) >= separation
@@ -122,7 +126,8 @@ fn line_up(homes: &[Home], size: usize, separation: f64) -> Vec<Home> {
     members
 }
 
-/// The line-up that does best together, if there is any. The first has the homes that do best alone.
+/// The line-up that scores best as a team, or `None` if there is no line-up. The first line-up must have the
+/// homes that score best alone.
 fn best_site(
     source: &dyn PlanetSource,
     play: &PlaySettings,
@@ -130,7 +135,7 @@ fn best_site(
     task: &Task,
 ) -> Result<Option<Site>, Error> {
     let score_of = |members: &[Home]| play.goal.of_team(members.iter().filter_map(|home| home.score));
-    // A race is won by its quickest member.
+    // A time trial is won by the quickest member, so there is no team game to play.
     if play.goal.is_time_trial() || line_ups.is_empty() {
         let site = |members: Vec<Home>| Site {
             score: score_of(&members),
@@ -183,7 +188,7 @@ impl Site {
     }
 }
 
-/// Members who play on one map, and leave each other's planets alone.
+/// A game in which the members play on one map, and leave each other's planets alone.
 struct TeamGame<'a> {
     graph: &'a PlanetGraph<'a>,
     play: &'a PlaySettings,
@@ -207,7 +212,7 @@ impl TeamGame<'_> {
         )
     }
 
-    /// Each member has the luck that it has in the team's game, and the map to itself.
+    /// Plays each member alone on the map, with the same luck that the member has in the team's game.
     fn play_apart(&self, variation: Variation) -> Result<Vec<Outcome>, Error> {
         self.homes
             .iter()
@@ -233,7 +238,8 @@ impl TeamGame<'_> {
         })
     }
 
-    /// The centre is reached by the best member. Any other score is complete when every member's is.
+    /// The merit of the whole team. For the centre, the time is that of the best member. For any other goal,
+    /// it is the time at which the last member's score is complete.
     fn team_merit(&self, members: &[Merit]) -> Merit {
         let seconds = match self.play.goal {
             Goal::Center => members.iter().copied().max_by(Merit::compare).unwrap_or_default().seconds,

@@ -1,4 +1,4 @@
-//! What an opening is played for, and how a finished one is measured.
+//! The goals that a player can play for, and how a finished game is scored for each goal.
 
 use super::{
     Plan, PlanetGraph, PlanetIndex,
@@ -19,7 +19,7 @@ use strum::Display;
 /// Only a planet of this level or more can be claimed for the centre.
 pub const LEAST_CENTER_LEVEL: u8 = 3;
 
-/// What an opening is played for. Its score is always higher for a better home.
+/// What a player plays for. For every goal, a higher score is better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -28,13 +28,14 @@ pub enum Goal {
     /// The energy held at the end.
     #[default]
     Energy,
-    /// The silver withdrawn or held. Under Punk's rules, its points, with those of the materials.
+    /// The silver withdrawn or held. Under Punk's rules, the points of that silver and of the materials that
+    /// come with it.
     Silver,
     /// The expected points of the artifacts on the foundries that were captured.
     Artifacts,
-    /// The world's radius, less the distance from the origin of the nearest owned planet of level 3 or more.
+    /// The world's radius, minus the distance from the origin to the nearest owned planet of level 3 or more.
     Center,
-    /// Minus the seconds that it takes to win a race.
+    /// Winning a race. The score is the number of seconds that it takes, made negative.
     Target,
 }
 
@@ -42,12 +43,13 @@ impl Goal {
     /// Every goal.
     pub const ALL: [Self; 5] = [Self::Energy, Self::Silver, Self::Artifacts, Self::Center, Self::Target];
 
-    /// The race where there is one, and otherwise energy.
+    /// The goal that is used when none is given: [`Self::Target`] in a race, and [`Self::Energy`] in any
+    /// other world.
     pub fn default_for(world: &World) -> Self {
         if world.is_race() { Self::Target } else { Self::Energy }
     }
 
-    /// The goals that this world's round scored. There are none if the round is not known.
+    /// The goals that this world's round scored. The list is empty if the round is not known.
     pub fn scored_in(world: &World) -> &'static [Self] {
         if world.is_race() {
             return &[Self::Target];
@@ -88,7 +90,7 @@ impl Goal {
         }
     }
 
-    /// What the score is counted in.
+    /// The unit of the score.
     pub fn unit(self, world: &World) -> &'static str {
         match self {
             Self::Energy => "energy",
@@ -113,7 +115,8 @@ impl Goal {
         }
     }
 
-    /// Long enough for homes to differ on this goal. A race ends when it is won, so its horizon is a limit.
+    /// A horizon that is long enough for homes to differ on this goal. A race ends when it is won, so its
+    /// horizon is only a limit.
     pub(crate) fn default_horizon(self) -> Seconds {
         let hours = match self {
             Self::Energy => 2,
@@ -146,12 +149,13 @@ impl Goal {
         }
     }
 
-    /// When a player had its final `score`, in a game that is over. That is the end, unless captures made the score.
+    /// The time at which a player reached the final `score`, in a game that is over. If captures earned the
+    /// score, this is the time of the deciding capture. Otherwise it is the end of the game.
     pub(super) fn time_of_score(self, game: &Game, player: PlayerId, score: f64) -> Seconds {
         let plan = game.plan(player);
         match self {
             Self::Center if score > 0.0 => {
-                // A placed home may score from the start.
+                // There is no capture if a placed home scores from the start.
                 center_capture(game.graph, plan, score).map_or(Seconds::ZERO, |(time, _)| time)
             }
             Self::Artifacts => {
@@ -178,21 +182,23 @@ impl FromStr for Goal {
     }
 }
 
-/// The mean points of the one artifact that a foundry of this level yields.
+/// The expected points of the artifact that a foundry of this level yields.
 pub fn expected_artifact_points(world: &World, level: u8) -> f64 {
-    // A future block's hash adds no level, one or two, this many times in 255.
+    // The hash of a future block adds 0, 1 or 2 to the foundry's level. These are the chances of each, out of
+    // 255.
     const BONUS_CHANCES: [f64; 3] = [239.0, 12.0, 4.0];
     let points = |level: u8| world.params.artifact_point_values[usize::from(level / 2 + 1).min(5)] as f64;
     (level..).zip(BONUS_CHANCES).map(|(level, chance)| points(level) * chance).sum::<f64>() / 255.0
 }
 
-/// What owning `planet` scores for the centre.
+/// The score for the centre that owning `planet` gives.
 pub fn center_score(world: &World, planet: &Planet) -> f64 {
     let progress = f64::from(world.radius()) - planet.at.distance(Coord::ORIGIN).floor();
     if planet.level >= LEAST_CENTER_LEVEL { progress } else { 0.0 }
 }
 
-/// When `plan` first takes the planet that scores most for the centre, and which it is, if it scores `least` or more.
+/// The capture in `plan` that scores most for the centre, as its time and its planet. Returns `None` if no
+/// capture scores `least` or more.
 pub fn center_capture(graph: &PlanetGraph, plan: &Plan, least: f64) -> Option<(Seconds, PlanetIndex)> {
     let score = |planet| center_score(graph.world, &graph.node(planet).planet);
     let captures = plan.captures().map(|made| (made.arrives, made.to));

@@ -1,4 +1,5 @@
-//! The planets that openings are played on, and the edges between them.
+//! The planets that games are played on, and the *edges* between them. An edge is a move that is worth
+//! considering.
 
 use super::{PlaySettings, engine::physics, strategy::GrowthCurve};
 use crate::{
@@ -10,10 +11,11 @@ use crate::{
 use rstar::{RTree, primitives::GeomWithData};
 use std::{array, sync::OnceLock};
 
-/// A planet's place in its graph. Indices follow coordinates, so ties fall alike in any graph.
+/// A planet's index in its graph. Indices are in the order of coordinates, so ties are broken the same way in
+/// every graph.
 pub type PlanetIndex = u32;
 
-/// A level, with 5 and above counted together.
+/// A planet's level, with all levels from 5 up counted as one class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LevelClass(u8);
 
@@ -24,18 +26,18 @@ impl LevelClass {
         Self(level.0.min(5))
     }
 
-    /// For tables that have a row for each class.
+    /// The index of this class in tables that have a row for each class.
     pub fn index(self) -> usize {
         self.0.into()
     }
 }
 
-/// How far an opening looks.
+/// How far from its home an opening looks.
 #[derive(Clone, Copy, Debug)]
 pub struct Reach {
-    /// No target is farther from the home.
+    /// The greatest distance from the home to a target.
     pub targets: u32,
-    /// No edge is longer.
+    /// The greatest length of an edge.
     pub longest_move: u32,
 }
 
@@ -43,14 +45,15 @@ impl Reach {
     /// For a graph whose edges are never used.
     pub const NONE: Self = Self { targets: 0, longest_move: 0 };
 
-    /// Limited by the time to travel and, in a dense world, by how much lies nearer.
+    /// The reach for these settings. It is limited by the time available for travel and, in a dense world, by
+    /// the number of planets that lie nearer.
     pub fn new(world: &World, play: &PlaySettings) -> Self {
         let spacing = world.spacing();
         let travelled = play.horizon.0 as f64 * world.base_stats().speed as f64 / 100.0;
         let targets = (tuning::REACH_TRAVEL_SHARE * travelled)
             .min(tuning::MAX_REACH_SPACINGS * spacing)
             .clamp(tuning::MIN_REACH, tuning::MAX_REACH);
-        // Larger planets, with longer ranges, come into play in a longer game.
+        // A longer game allows longer moves, because larger planets with longer ranges come into play.
         let longest_move = (tuning::LONGEST_MOVE_SPACINGS * spacing)
             .min(tuning::LONGEST_MOVE_DISTANCE)
             .max(tuning::LONGEST_MOVE_REACH_SHARE * targets)
@@ -58,7 +61,7 @@ impl Reach {
         Self { targets: targets as u32, longest_move: longest_move as u32 }
     }
 
-    /// The part of it that is also within `other`.
+    /// The smaller of the two reaches, field by field.
     pub fn min(self, other: Self) -> Self {
         Self {
             targets: self.targets.min(other.targets),
@@ -72,7 +75,7 @@ impl Reach {
     }
 }
 
-/// A planet with its stats, and what follows from them.
+/// A planet with its stats, its growth curve and its edges.
 #[derive(Clone)]
 pub struct Node {
     pub planet: Planet,
@@ -90,7 +93,7 @@ impl Node {
         LevelClass::of(Level(self.planet.level))
     }
 
-    /// The moves worth considering from this planet, shortest first. They are found when first needed.
+    /// The moves that are worth considering from this planet, shortest first. They are found on first use.
     #[inline]
     pub fn edges(&self, graph: &PlanetGraph) -> &[Edge] {
         self.edges.get_or_init(|| graph.find_edges(self))
@@ -107,6 +110,7 @@ pub struct Edge {
     pub decay: f64,
 }
 
+/// The planets that games are played on. Many games can share one graph.
 pub struct PlanetGraph<'w> {
     pub world: &'w World,
     pub reach: Reach,
@@ -121,7 +125,7 @@ fn point(at: Coord) -> [f64; 2] {
 }
 
 impl<'w> PlanetGraph<'w> {
-    /// Every planet in `source` that can matter to openings from homes inside `areas`.
+    /// Loads every planet of `source` that can matter to an opening from a home inside `areas`.
     pub fn load(
         source: &'w dyn PlanetSource,
         areas: impl IntoIterator<Item = Rect>,
@@ -138,7 +142,7 @@ impl<'w> PlanetGraph<'w> {
         Ok(Self::new(source.world(), planets, reach))
     }
 
-    /// Leaves out the planets to which the contract allows no move.
+    /// A graph of `planets`, without the planets to which the contract allows no move.
     pub fn new(world: &'w World, mut planets: Vec<Planet>, reach: Reach) -> Self {
         planets.retain(|planet| world.allows_moves_to(planet));
         planets.sort_by_key(|planet| planet.at);
@@ -154,7 +158,7 @@ impl<'w> PlanetGraph<'w> {
         Self { world, reach, nodes, is_taken, by_class }
     }
 
-    /// The region that an opening from `home` depends on, if some of it is not in `scanned`.
+    /// The region that an opening from `home` depends on, or `None` if all of that region is in `scanned`.
     pub fn unscanned_around(&self, home: Coord, scanned: &Coverage) -> Option<Region> {
         let region = Region::disc(home, self.reach.total());
         let rim = self.world.radius();
@@ -171,13 +175,13 @@ impl<'w> PlanetGraph<'w> {
         &self.nodes[index as usize]
     }
 
-    /// Whether the running game has already touched a planet, so that it may be another player's.
+    /// Whether the running game has already touched a planet, which may therefore belong to another player.
     #[inline]
     pub fn is_taken(&self, index: PlanetIndex) -> bool {
         self.is_taken[index as usize]
     }
 
-    /// Every planet, by x and then by y.
+    /// Every planet, sorted by x and then by y.
     pub fn planets(&self) -> impl Iterator<Item = (PlanetIndex, &Planet)> {
         (0..).zip(self.nodes.iter().map(|node| &node.planet))
     }
@@ -191,7 +195,7 @@ impl<'w> PlanetGraph<'w> {
         self.indices_within(at, class, radius).map(|index| self.node(index))
     }
 
-    /// The same, as indices.
+    /// Like [`Self::within`], but gives the planets' indices.
     pub fn indices_within(
         &self,
         at: Coord,
@@ -220,7 +224,8 @@ impl<'w> PlanetGraph<'w> {
         for (class, wanted) in wanted_by_class.filter(|&(_, wanted)| wanted > 0) {
             let mut last_distance = 0.0;
             for (count, (to, distance)) in self.nearest(from.planet.at, class).enumerate() {
-                // All of a tie are taken, since the tree orders them by chance.
+                // Planets at the same distance are all included, because the tree returns them in an
+                // arbitrary order.
                 if distance > longest || (count >= wanted && distance > last_distance) {
                     break;
                 }
@@ -232,7 +237,8 @@ impl<'w> PlanetGraph<'w> {
         edges.into()
     }
 
-    /// A move between any two planets, by a sender with these stats. A planet without speed has none.
+    /// The edge between any two planets, for a sender with these stats. Returns `None` if the sender has no
+    /// speed.
     pub fn edge_between(&self, from: PlanetIndex, to: PlanetIndex, sender: &Stats) -> Option<Edge> {
         let distance = self.node(from).planet.at.distance(self.node(to).planet.at).ceil() as u32;
         (from != to && sender.speed > 0).then(|| self.edge(sender, to, distance))

@@ -1,9 +1,16 @@
-//! The opening simulator.
+//! The simulator: the game's rules, and the two planners that play by them.
 //!
-//! A `graph` has the planets and the routes between them. The `engine` enforces the contract's rules, and
-//! knows nothing of how to play. A `strategy` chooses one player's actions, for a `goal`. `play` lets the
-//! strategies take turns, at a person's pace, and gives each one's `plan`. `prune` takes the idle steps
-//! out of a plan that a person is to follow. `race` plans routes and races.
+//! | Module | Job |
+//! |---|---|
+//! | `graph` | The planets, and the moves between them that are worth considering |
+//! | `engine` | The contract's rules. It knows nothing about how to play well |
+//! | `goal`, `plan` | What a player plays for, and the list of steps that a player takes |
+//! | `strategy` | Choosing one player's next action in an opening |
+//! | `play` | Letting strategies take turns at a person's pace |
+//! | `prune` | Removing the needless steps from an opening that a person will follow |
+//! | `route_planner` | Searching for the quickest way to capture a planet or to win a race |
+//!
+//! Both planners produce an [`Outcome`]. Their tuned numbers are in [`crate::play::tuning`].
 
 pub mod engine;
 mod goal;

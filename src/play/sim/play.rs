@@ -1,4 +1,4 @@
-//! Strategies taking turns on the engine, within what a person can do by hand.
+//! Playing a game: strategies take turns on the engine, no faster than a person could by hand.
 
 use super::{
     Goal, Plan, PlanetGraph, PlanetIndex, Reach, StrategyKind,
@@ -26,7 +26,7 @@ pub struct PlaySettings {
     /// The least time between a player's actions.
     pub pace: Seconds,
     pub strategy: StrategyKind,
-    /// In place of those tuned for the world's rules.
+    /// Parameters for the opening planner, to use in place of the tuned parameters.
     pub planner_params: Option<PlannerParams>,
 }
 
@@ -36,7 +36,8 @@ impl Default for PlaySettings {
     }
 }
 
-/// Which run this is: the plain one, or one whose pace and choices vary by a seed.
+/// Which run to play. The plain run has no randomness. In a varied run, the pace and the choices vary by a
+/// seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variation {
     Plain,
@@ -44,7 +45,7 @@ pub enum Variation {
 }
 
 impl Variation {
-    /// A player's luck depends on the seed, the run and the home, and on nothing else.
+    /// The source of one player's luck, which depends only on the seed, the run and the player's home.
     fn generator(self, home: Coord) -> Option<Pcg32> {
         let Self::Seeded { seed, run } = self else { return None };
         let place = u64::from(home.x.cast_unsigned()) << 32 | u64::from(home.y.cast_unsigned());
@@ -53,7 +54,7 @@ impl Variation {
     }
 }
 
-/// One side of a game.
+/// A player's home, team and strategy.
 pub struct Player {
     pub home: PlanetIndex,
     /// Players of one team leave each other's planets alone.
@@ -61,22 +62,24 @@ pub struct Player {
     pub strategy: Box<dyn Strategy>,
 }
 
-/// How one player's opening went.
+/// What one player did and achieved, in an opening or on a route.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub plan: Plan,
-    /// At the end, sorted.
+    /// The planets that the player owns at the end, sorted.
     pub owned: Vec<PlanetIndex>,
     /// See [`Goal`].
     pub score: f64,
-    /// When it had that score: at a capture for the centre and for artifacts, and otherwise at the end.
+    /// The time at which the player reached the score. For the centre and for artifacts, this is the time of
+    /// a capture. Otherwise it is the end of the game.
     pub scored_at: Seconds,
-    /// See [`PlayerContext::effort`].
+    /// The effort of the player's strategy: see [`PlayerContext::effort`]. A route has no strategy, so its
+    /// effort is 0.
     pub effort: u32,
 }
 
 impl Outcome {
-    /// Takes the player's plan out of a game that is over.
+    /// Scores a player in a game that is over, and removes the player's plan from the game.
     pub fn of(game: &mut Game, player: PlayerId, goal: Goal) -> Self {
         let owned = game.owned(player);
         let score = goal.measure(game, player);
@@ -86,7 +89,8 @@ impl Outcome {
 }
 
 impl PlaySettings {
-    /// The default strategy, with a step every ten seconds, for the goal's usual time.
+    /// The default settings for `goal`: the default strategy, a step every ten seconds, and the goal's usual
+    /// horizon.
     pub fn for_goal(goal: Goal) -> Self {
         Self {
             goal,
@@ -97,7 +101,8 @@ impl PlaySettings {
         }
     }
 
-    /// What a score measures, such as `energy held after 2h`. It names the unit where that is not plain.
+    /// What a score measures, such as `energy held after 2h`. The text names the unit if the unit is not
+    /// obvious.
     pub fn score_meaning(&self, world: &World) -> String {
         let name = self.goal.score_name();
         let unit = self.goal.unit(world);
@@ -121,12 +126,12 @@ impl PlaySettings {
         Reach::new(graph.world, self).min(graph.reach)
     }
 
-    /// A player of no team, who follows these settings' strategy.
+    /// A player without a team, who follows the strategy of these settings.
     pub fn player(&self, graph: &PlanetGraph, home: PlanetIndex) -> Player {
         Player { home, team: None, strategy: self.strategy.start(graph, self) }
     }
 
-    /// [`Self::play_all`], for a fixed number of players.
+    /// Like [`Self::play_all`], for a fixed number of players.
     pub fn play<const N: usize>(
         &self,
         graph: &PlanetGraph,
@@ -138,8 +143,8 @@ impl PlaySettings {
         Ok(array::from_fn(|_| outcomes.next().unwrap_or_default()))
     }
 
-    /// Plays one game, in which each player can take the planets of other teams. It fails if it is cancelled, or if
-    /// the world has a rule that the engine does not follow.
+    /// Plays one game, in which each player can capture the planets of other teams. Fails if the game is
+    /// cancelled, or if the world has a rule that the engine does not follow.
     pub fn play_all(
         &self,
         graph: &PlanetGraph,
@@ -154,7 +159,7 @@ impl PlaySettings {
             .map(|player| ActivePlayer::join(&mut game, player, self, variation))
             .collect();
         loop {
-            // Simultaneous turns go by home, so that the order of the players does not matter.
+            // Turns at the same time are ordered by home, so that the order of `players` does not matter.
             let turns = active_players
                 .iter()
                 .filter_map(|active| Some((active.next_turn(&game)?, active.player.home, active.id())));
@@ -182,7 +187,8 @@ struct ActivePlayer {
     pace: Seconds,
     /// When the pause after the last action ends.
     free_at: Seconds,
-    /// Planets whose junk is yet to be taken on. Whatever the strategy, that comes before any move.
+    /// Planets whose junk the player must still take on. The player does that before any move, whatever the
+    /// strategy.
     awaiting_junk: VecDeque<PlanetIndex>,
 }
 
@@ -208,7 +214,7 @@ impl ActivePlayer {
         self.context.player
     }
 
-    /// How much longer than the pace the next pause is.
+    /// A random extra delay for the next pause, on top of the pace.
     fn delay(&mut self) -> Seconds {
         let Some(random) = &mut self.context.random else { return Seconds::ZERO };
         Seconds((self.pace.0 as f32 * tuning::PACE_JITTER * random.random::<f32>()).round() as u64)
@@ -238,7 +244,7 @@ impl ActivePlayer {
             return;
         };
         debug_assert!(is_possible_by_hand(game, action), "{action:?}");
-        // A refused action costs a turn, as it would a person.
+        // A refused action still costs a turn, as it would for a person.
         self.free_at = game.now + self.pace + self.delay();
         match (action, game.act(self.id(), action)) {
             (_, Ok(Some(voyage))) => self.context.reserve_junk(game, voyage.to),

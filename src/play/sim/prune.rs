@@ -1,7 +1,8 @@
 //! The plan that a person is given: a plain run, without the steps that turn out to gain nothing.
 //!
-//! A strategy acts on estimates, so some of its steps are idle: an attack that is never finished, or energy
-//! for a planet that would have filled anyway. Only the finished game shows which.
+//! A strategy acts on estimates, so some of its steps are *idle*. Examples are an attack that is never
+//! finished, and energy for a planet that would have filled anyway. Only the finished game shows which steps
+//! are idle.
 
 use super::{
     Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Variation, center_capture,
@@ -19,9 +20,11 @@ const PLAYER: PlayerId = 0;
 type Step = (Seconds, Action);
 
 impl PlaySettings {
-    /// The plain run, with no idle step. Where an empire soon meets a limit, such as junk that it cannot shed,
-    /// the plan for a shorter game or another price of junk may end higher, and is then given in its place.
-    /// So is the plan for energy, if that comes nearer the centre.
+    /// The plain run without its idle steps.
+    ///
+    /// Other plans are tried too, and the plan with the best score is returned. An empire that soon meets a
+    /// limit, such as junk that it cannot shed, may end higher with the plan for a shorter game or for
+    /// another price of junk. When playing for the centre, the plan for energy may get nearer.
     pub fn plan_to_follow(
         &self,
         graph: &PlanetGraph,
@@ -53,7 +56,7 @@ impl PlaySettings {
         Ok(outcome_of(&start, &steps, self).unwrap_or(best))
     }
 
-    /// Other settings whose plans may end higher than this one's own.
+    /// Other settings whose plans may end with a higher score than the plan for these settings.
     fn alternatives(&self, world: &World) -> Vec<Self> {
         let shorter = tuning::SHORTER_HORIZONS.into_iter().filter(|&horizon| horizon < self.horizon);
         let mut plays: Vec<_> = shorter.map(|horizon| Self { horizon, ..*self }).collect();
@@ -99,8 +102,8 @@ struct Pruner<'a> {
 }
 
 impl Pruner<'_> {
-    /// Tries to leave out each step, the last first, since an idle step may be all that needs an earlier one.
-    /// Returns whether any was left out.
+    /// Tries the plan without each step in turn, and returns whether any step was removed. The last step is
+    /// tried first, because an earlier step may be needed only by a later idle step.
     fn prune_once(&mut self, start: &Game) -> Result<bool, Error> {
         let count = self.steps.len();
         let stride = count.div_ceil(tuning::PRUNING_CHECKPOINTS).max(1);
@@ -132,8 +135,8 @@ impl Pruner<'_> {
         Ok(self.steps.len() < count)
     }
 
-    /// The score. Silver counts the same held or withdrawn, but the game itself scores only what is withdrawn.
-    /// For the centre, sooner is better.
+    /// The score, and a number that breaks ties. For silver, withdrawing more wins a tie, because the real
+    /// game scores only withdrawn silver. For the centre, getting there sooner wins a tie.
     fn merit(&self, game: &Game) -> (f64, f64) {
         let goal = self.play.goal;
         let score = goal.measure(game, PLAYER);
@@ -142,7 +145,7 @@ impl Pruner<'_> {
             Goal::Center => -(goal.time_of_score(game, PLAYER, score).0 as f64),
             _ => 0.0,
         };
-        // Sums in another order differ in their last digits.
+        // Rounded, because adding the same numbers in another order changes the last digits.
         let rounded = |value: f64| (1000.0 * value).round();
         (rounded(score), rounded(tie_break))
     }

@@ -1,10 +1,10 @@
-//! Entries for the few planets that one game touches, found without hashing.
+//! A map from planet indices to values, for the few planets that one game touches. It needs no hashing.
 
 use super::PlanetIndex;
 
 #[derive(Clone)]
 pub struct SparseMap<T> {
-    /// For each planet, one more than its place in `entries`, or zero.
+    /// For each planet, its index in `entries` plus one, or zero if the planet has no entry.
     places: Vec<u32>,
     entries: Vec<(PlanetIndex, T)>,
 }

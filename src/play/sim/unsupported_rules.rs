@@ -8,7 +8,8 @@ pub fn check_moves(world: &World) -> Result<(), RouteError> {
     require_zero("RANGE_DOUBLING_SECS", world.params.range_doubling_secs, effect)
 }
 
-/// Fails if the engine cannot tell when this world's race is won. No configuration says how long a block takes.
+/// Fails if the engine cannot tell when this world's race is won. That happens when the rules count blocks,
+/// because no configuration says how long a block takes.
 pub fn check_victory(world: &World) -> Result<(), RouteError> {
     let blocks = world.params.target_planet_hold_blocks_required.unwrap_or(0);
     let effect = "a target must be held for that many blocks, and the time between blocks is unknown";

@@ -47,8 +47,8 @@ parameters! {
     RulesParams {
         /// The value of a unit of energy that a planet could send to other planets, near the end of the game.
         export_value: [f32; 6], ValuePerUnit in 0.001..=2;
-        /// How much more that energy is worth at the start, when it has time to compound. Zero would mean no
-        /// more.
+        /// The extra worth of that energy at the start, when it has time to compound. A value of 1 doubles its
+        /// worth.
         compounding: f32, Factor in 0.1..=20;
         /// How many seconds farther the planner looks ahead, for each second that has passed.
         lookahead_growth: f32, Factor in 0.01..=3;

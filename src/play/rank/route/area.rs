@@ -15,7 +15,7 @@ use crate::{
 };
 use std::collections::BTreeSet;
 
-/// Where a plan between these places may go.
+/// The region that a plan between `first` and `others` may use.
 pub fn region_around(world: &World, first: Coord, others: impl Iterator<Item = Coord> + Clone) -> Region {
     let center = others.clone().map(Rect::cell).fold(Rect::cell(first), Rect::hull).center();
     let half_length = others.map(|at| at.distance(center)).fold(first.distance(center), f64::max);
@@ -24,7 +24,7 @@ pub fn region_around(world: &World, first: Coord, others: impl Iterator<Item = C
     if radius >= f64::from(world.radius()) { world.region() } else { Region::disc(center, radius as u32) }
 }
 
-/// The known planets of a region, on which plans are made.
+/// The known planets of the region in which plans are made.
 pub struct PlanningArea<'w> {
     world: &'w World,
     planets: Vec<Planet>,
@@ -40,7 +40,8 @@ impl<'w> PlanningArea<'w> {
         Ok(Self { world, planets, still_to_scan: (!is_scanned).then(|| region.cut_at_rim(world.radius())) })
     }
 
-    /// The outer error is a cancellation or an unsupported rule. The inner error says what stands in the way.
+    /// Plans a route in this area. The outer error is a cancellation or an unsupported rule. The inner error
+    /// says why there is no route.
     pub fn plan(
         &self,
         empire: &Empire,
@@ -60,7 +61,7 @@ impl<'w> PlanningArea<'w> {
     fn describe(&self, solution: &Solution, empire: &Empire, objective: &Objective) -> Opening {
         let Solution { graph, outcome } = solution;
         let planet = |index| graph.node(index).planet;
-        // The search may have left out some of a large empire, which the player keeps.
+        // The search may have left out some planets of a large empire. The player still owns them.
         let unused = empire.planets.keys().copied().filter(|&at| graph.find(at).is_none());
         let owned: BTreeSet<_> = outcome.owned.iter().map(|&index| planet(index).at).chain(unused).collect();
         let counts = |at: &Coord| {

@@ -1,4 +1,5 @@
-//! The quickest plan found to take a planet, or to win a race, from planets that a player names or has.
+//! Planning the quickest way to capture a planet or win a race, starting from planets that a player names or
+//! owns.
 
 mod area;
 mod plan;
@@ -25,7 +26,8 @@ use crate::{
 };
 use std::{io::Read, time::Duration};
 
-/// The message about a place with no planet looks this far for one, in spacings.
+/// When a user names a place that has no planet, the error suggests the nearest planet within this many
+/// planet spacings.
 const NEAREST_SPACINGS: f64 = 8.0;
 
 /// Which route to plan.
@@ -42,7 +44,7 @@ const NEAREST_SPACINGS: f64 = 8.0;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RouteQuery {
-    /// `None` for a race's victory.
+    /// The planet to capture, or `None` to win a race.
     to: Option<Coord>,
     from: Vec<Coord>,
     mine: Option<MyPlanets>,
@@ -67,15 +69,16 @@ impl RouteQuery {
         }
     }
 
-    /// Starts with the planet at `at`: as on joining if it can be a home, and otherwise full. May be called
-    /// again, for more planets.
+    /// Starts with the planet at `at`. A planet that can be a home starts with a new player's energy. Any
+    /// other planet starts at its energy cap. Call this again to start with more planets.
     pub fn from(mut self, at: Coord) -> Self {
         self.from.push(at);
         self
     }
 
-    /// Starts with a player's planets in `world`, from the text that the console line in the manual copies.
-    /// `source` names that text in errors, and `monitor` hears of planets that are left out.
+    /// Starts with a player's planets in `world`. `text` is what the manual's line for the browser console
+    /// downloads. Errors refer to the text as `source`, and `monitor` gets a warning about any planets that
+    /// are left out.
     pub fn from_my_planets(
         self,
         text: impl Read,
@@ -86,7 +89,8 @@ impl RouteQuery {
         Ok(Self { mine: Some(MyPlanets::read(text, source, world, monitor)?), ..self })
     }
 
-    /// Waits this long between steps: from a second to a day, or else the nearest of those. The default is 10 seconds.
+    /// Waits this long between steps. The default is 10 seconds. A time below one second or above one day is
+    /// changed to that limit.
     pub fn pace(self, time: Duration) -> Self {
         Self { pace: super::Query::new().pace(time).pace, ..self }
     }
@@ -114,7 +118,7 @@ impl RouteQuery {
         }
         if let Some(mine) = &self.mine {
             empire.home = mine.home;
-            // A home brings no junk.
+            // A player's home adds nothing to the player's junk.
             let of_home =
                 mine.home.and_then(|home| mine.planets.get(&home.at)).map_or(0, |home| home.stats.junk);
             empire.junk = mine.junk.unwrap_or(empire.junk - of_home);
@@ -167,7 +171,7 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
     Ok(plan)
 }
 
-/// Names the planets that the player starts with, and that the plan abandons.
+/// Warns if the plan abandons any planets that the player starts with, and names them.
 fn warn_of_lost_planets(plan: &RoutePlan, empire: &Empire, monitor: &Monitor) {
     let abandoned = plan.0.plan.moves().filter(|made| made.abandons);
     let lost: Vec<_> = abandoned
@@ -190,7 +194,8 @@ fn named_planet(source: &dyn PlanetSource, at: Coord) -> Result<Planet, Error> {
     Err(RouteError::NoPlanet { at, nearest }.into())
 }
 
-/// An empire may be spread far and wide, so only its planets that are about as near as the nearest count.
+/// The region in which to plan a route to `target`. An empire may be spread over the whole world, so the
+/// region covers only the player's planets that are nearest to the target.
 fn route_region(world: &World, empire: &Empire, target: Coord) -> Region {
     let starts = empire.planets.keys().copied();
     let nearest = starts.clone().map(|at| at.distance(target)).fold(f64::INFINITY, f64::min);

@@ -1,4 +1,4 @@
-//! A route's plan, and what it comes to: its hops, the energy that it pools, and its time.
+//! A route's plan, and its summary: the hops, the energy that is pooled on each target, and the time.
 
 use crate::{
     game::world::Energy,
@@ -14,17 +14,19 @@ use std::{collections::BTreeSet, time::Duration};
 pub struct RoutePlan(pub(crate) Opening);
 
 impl RoutePlan {
-    /// When the planet falls, or victory can be claimed.
+    /// The time at which the planet is captured, or at which victory can be claimed.
     pub fn time(&self) -> Duration {
         Duration::from_secs(self.0.seconds.0)
     }
 
-    /// The planets that capture one another, from a start to the target that falls last.
+    /// The chain of planets in which each captures the next, from a starting planet to the last target to be
+    /// captured.
     pub fn hops(&self) -> Vec<Coord> {
         self.0.hops()
     }
 
-    /// If planets that are not yet scanned could give a quicker plan, a region that holds them all.
+    /// A region that holds every unscanned planet that could give a quicker plan, if there are any such
+    /// planets.
     pub fn still_to_scan(&self) -> Option<Region> {
         self.0.still_to_scan
     }
@@ -43,13 +45,13 @@ impl Serialize for RoutePlan {
     }
 }
 
-/// The energy that a plan puts on one target.
+/// The total energy that a plan lands on one target.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Pooled {
     pub at: Coord,
     pub energy: Energy,
     pub moves: usize,
-    /// How many planets send it.
+    /// How many different planets send that energy.
     pub senders: usize,
 }
 
@@ -58,7 +60,7 @@ impl Opening {
         self.plan.captures().find(|made| made.to == at)
     }
 
-    /// The captures that lead to the target that falls last, in order.
+    /// The chain of captures that leads to the last target to be captured, in order.
     pub fn leading_captures(&self) -> Vec<&Move<Coord>> {
         let last = self.targets.iter().filter_map(|&at| self.capture_of(at)).max_by_key(|made| made.arrives);
         let earlier =
@@ -78,12 +80,12 @@ impl Opening {
             .collect()
     }
 
-    /// Whether it takes a target, and is not played for a score.
+    /// Whether the plan is a route to a target, and not an opening that is played for a score.
     pub fn is_route(&self) -> bool {
         !self.targets.is_empty()
     }
 
-    /// Whether a planet that it sends from was the player's from the start.
+    /// Whether the player owned `sender` from the start. `sender` must be a planet that the plan sends from.
     pub fn is_start(&self, sender: Coord) -> bool {
         self.capture_of(sender).is_none()
     }
@@ -102,7 +104,7 @@ impl Opening {
         self.targets.iter().map(pooled).collect()
     }
 
-    /// When a route or a race ends, as the start of a sentence.
+    /// The start of a sentence that says when a route or a race ends.
     pub fn arrival(&self) -> String {
         match self.targets[..] {
             [target] if !self.is_victory => format!("Takes {target} at {}", self.seconds),
@@ -110,7 +112,7 @@ impl Opening {
         }
     }
 
-    /// What a route or a race comes to, in one line.
+    /// A route or a race, summed up in one line.
     pub fn route_summary(&self) -> String {
         let pooled = self.pooled();
         let energy: u64 = pooled.iter().map(|pooled| pooled.energy.whole_units()).sum();

@@ -16,7 +16,8 @@ pub enum Action {
         energy: Energy,
         silver: Silver,
     },
-    /// Sends all that `from` holds, farther and faster, and gives up the planet and its junk.
+    /// Gives up the planet `from` and its junk, and sends everything that it holds. The move has extra range
+    /// and speed.
     Abandon {
         from: PlanetIndex,
         to: PlanetIndex,
@@ -29,7 +30,8 @@ pub enum Action {
         planet: PlanetIndex,
         silver: Silver,
     },
-    /// Takes on the junk of one's own planet, where the rules make that a step of its own.
+    /// Takes on the junk of a planet that the player owns, under rules that make this a transaction of its
+    /// own.
     TakeJunk {
         planet: PlanetIndex,
     },
@@ -49,7 +51,7 @@ pub enum Refusal {
     NoJunkToTake,
     TooManyArrivals,
     Blocked,
-    /// The rules have no abandoning, or the planet is a home, or voyages are on their way to it.
+    /// The rules do not allow abandoning, or the planet is a home, or voyages are on their way to the planet.
     CannotAbandon,
     NotUpgradable,
     FullyUpgraded,
@@ -68,7 +70,8 @@ enum Load {
 }
 
 impl Game<'_> {
-    /// Carries out an action now, and returns the voyage that it starts, if any. A refused one changes nothing.
+    /// Carries out an action now, and returns the voyage that it starts, if any. A refused action changes
+    /// nothing.
     pub fn act(&mut self, player: PlayerId, action: Action) -> Result<Option<Voyage>, Refusal> {
         require(self.victory.is_none(), Refusal::GameOver)?;
         match action {
@@ -84,22 +87,23 @@ impl Game<'_> {
         Ok(None)
     }
 
-    /// A move between any two planets, by the sender's present stats. A planet without speed has none.
+    /// The edge between any two planets, using the sender's present stats. Returns `None` if the sender has
+    /// no speed.
     pub fn edge(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Edge> {
         self.graph.edge_between(from, to, &self.node(from).stats)
     }
 
-    /// The same move, made by abandoning the sender.
+    /// Like [`Self::edge`], for the move that abandons the sender.
     pub fn abandoning_edge(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Edge> {
         self.graph.edge_between(from, to, &self.abandoning_stats(from))
     }
 
-    /// A planet's stats for the move that abandons it.
+    /// A planet's stats with the boost that applies to the move that abandons it.
     pub fn abandoning_stats(&self, planet: PlanetIndex) -> Stats {
         self.abandoning(self.node(planet).stats)
     }
 
-    /// The same, for a planet with these stats.
+    /// `stats` with the boost that applies to an abandoning move.
     pub fn abandoning(&self, stats: Stats) -> Stats {
         let params = &self.graph.world.params;
         Stats {
@@ -109,18 +113,18 @@ impl Game<'_> {
         }
     }
 
-    /// Whether its owner could abandon `planet` now.
+    /// Whether the owner of `planet` could abandon it now.
     pub fn can_abandon(&self, planet: PlanetIndex) -> bool {
         self.rules.can_abandon && !self.is_home(planet) && self.stored_state(planet).pending == 0
     }
 
-    /// What the next rank would cost, if `planet` can have another.
+    /// The cost of the next upgrade of `planet`, or `None` if it can have no more upgrades.
     pub fn upgrade_cost(&self, planet: PlanetIndex) -> Option<Silver> {
         let node = self.node(planet);
         self.stored_state(planet).upgrades.next_cost(&node.planet, &node.stats).ok()
     }
 
-    /// The least that can be withdrawn from `rip` at once.
+    /// The least silver that can be withdrawn from `rip` at once.
     pub fn least_withdrawal(&self, rip: PlanetIndex) -> Silver {
         Silver(if self.rules.has_least_withdrawal { self.node(rip).stats.silver_cap.div_ceil(5) } else { 0 })
     }
@@ -208,7 +212,8 @@ impl Game<'_> {
         Ok(voyage)
     }
 
-    /// The contract divides the boost out again, and the rounding may cost the planet a point.
+    /// Removes the abandoning boost as the contract does, by dividing. The rounding may cost the planet a
+    /// point of range or speed.
     fn end_abandoning_boost(&mut self, planet: PlanetIndex, boosted: Stats) {
         let params = &self.graph.world.params;
         // A move has just been made with these stats, so neither percentage is zero.

@@ -1,4 +1,4 @@
-//! The engine against eleven races that were run on Arena's contract.
+//! Compares the engine with eleven races that were recorded on Arena's contract.
 
 use super::{
     contract_tests::{expected, list, whole},
@@ -40,7 +40,8 @@ struct Replay<'a> {
     game: Game<'a>,
     /// The recording's names for the players who have joined.
     players: Vec<&'a Value>,
-    /// What each move's target should be after it has landed, and whether the move is the mothership's.
+    /// The expected state of each move's target after the move has landed, and whether the move carries the
+    /// mothership.
     landings: Vec<(Seconds, PlanetIndex, &'a Value, bool)>,
 }
 
@@ -66,7 +67,7 @@ impl<'a> Replay<'a> {
         );
     }
 
-    /// Ships stay at home in a plan, so the replay itself moves the mothership's effect.
+    /// The engine keeps ships at home, so the test itself moves the mothership's effect on growth.
     fn scale_growth(&mut self, index: PlanetIndex, scale: fn(u64) -> u64) {
         let stats = self.game.node(index).stats;
         self.game.set_stats(index, Stats { energy_growth: scale(stats.energy_growth), ..stats });

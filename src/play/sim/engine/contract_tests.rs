@@ -1,4 +1,4 @@
-//! The engine against what round 5's contract did with silver, upgrades and abandoning.
+//! Compares the engine with recordings of how round 5's contract handled silver, upgrades and abandoning.
 
 use super::*;
 use crate::{
@@ -19,7 +19,7 @@ pub fn list(value: &Value) -> &[Value] {
     value.as_array().filter(|items| !items.is_empty()).unwrap_or_else(|| panic!("{value} lists nothing"))
 }
 
-/// What the engine should say where the contract gave `outcome`.
+/// The engine's expected answer, for a step to which the contract answered `outcome`.
 pub fn expected(outcome: &Value) -> Result<(), Refusal> {
     let Some(reason) = outcome["reason"].as_str() else { return Ok(()) };
     Err(match reason {
@@ -76,7 +76,7 @@ fn two_players<'g>(graph: &'g PlanetGraph) -> Game<'g> {
     game
 }
 
-/// Makes a planet as the contract recorded it.
+/// Puts a planet into the state that was recorded from the contract.
 fn restore(game: &mut Game, index: PlanetIndex, record: &Value) {
     game.set_stats(index, stats_of(record));
     let state = PlanetState {

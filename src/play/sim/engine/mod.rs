@@ -1,4 +1,5 @@
-//! The engine: who owns what, and the voyages under way. It enforces the contract's rules.
+//! The engine. It tracks who owns each planet and which voyages are under way, and it enforces the contract's
+//! rules.
 
 mod actions;
 #[cfg(test)]
@@ -29,24 +30,27 @@ use physics::Holder;
 use players::PlayerState;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+/// The part of a planet that changes during a game.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlanetState {
     pub owner: Option<PlayerId>,
-    /// The energy and silver at the time `updated`.
+    /// The planet's energy at the time `updated`. The silver is also given for that time.
     pub energy: Energy,
     pub silver: SilverStock,
     pub updated: Seconds,
     pub upgrades: Upgrades,
-    /// The junk that a player must take on for it.
+    /// The junk that a player must take on in order to have this planet.
     pub junk: u64,
-    /// Whether it neither grows nor sends, because its owner has yet to take on its junk.
+    /// Whether the owner has yet to take on the planet's junk. Until then, the planet neither grows nor
+    /// sends.
     pub awaits_junk: bool,
-    /// Whether it has ever had an owner.
+    /// Whether the planet has ever had an owner.
     pub was_owned: bool,
     /// The number of voyages on their way here, from all players.
     pub pending: u16,
 }
 
+/// A move that has been sent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Voyage {
     pub arrives: Seconds,
@@ -63,6 +67,7 @@ pub struct Arrival {
     pub captures: bool,
 }
 
+/// The state of one simulated game.
 #[derive(Clone)]
 pub struct Game<'g> {
     pub graph: &'g PlanetGraph<'g>,
@@ -70,14 +75,15 @@ pub struct Game<'g> {
     pub now: Seconds,
     /// Set when a race has been won.
     pub victory: Option<Victory>,
-    /// Only the planets that have been touched.
+    /// The state of each planet that this game has touched. Any other planet is still as it started.
     states: SparseMap<PlanetState>,
-    /// The planets whose stats have changed in this game. Other games share the graph.
+    /// The planets whose stats have changed in this game. The graph cannot hold them, because other games
+    /// share it.
     changed_nodes: SparseMap<Node>,
     players: Vec<PlayerState>,
     /// Every voyage so far, in the order of departure.
     voyages: Vec<Voyage>,
-    /// When those that are under way will land, and their places in `voyages`.
+    /// The voyages that are under way, each as its arrival time and its index in `voyages`.
     arrivals: BinaryHeap<Reverse<(Seconds, usize)>>,
 }
 
@@ -112,7 +118,7 @@ impl<'g> Game<'g> {
         self.changed_nodes.get(index).unwrap_or_else(|| self.graph.node(index))
     }
 
-    /// The moves worth considering from a planet, by its present stats.
+    /// The moves that are worth considering from a planet, using its present stats.
     #[inline]
     pub fn edges(&self, from: PlanetIndex) -> &[Edge] {
         self.node(from).edges(self.graph)
@@ -126,7 +132,7 @@ impl<'g> Game<'g> {
         }
     }
 
-    /// A planet as it was when it last changed.
+    /// A planet's state as of its last change, without the growth since then.
     #[inline]
     pub fn stored_state(&self, index: PlanetIndex) -> PlanetState {
         self.states.get(index).copied().unwrap_or_else(|| {
@@ -140,13 +146,13 @@ impl<'g> Game<'g> {
         })
     }
 
-    /// A planet now.
+    /// A planet's state now.
     #[inline]
     pub fn current_state(&self, index: PlanetIndex) -> PlanetState {
         self.state_at(index, self.now)
     }
 
-    /// A planet at `time`, if nothing happens to it before then. Only owned planets grow.
+    /// A planet's state at `time`, if nothing happens to the planet before then. Only owned planets grow.
     #[inline]
     pub fn state_at(&self, index: PlanetIndex, time: Seconds) -> PlanetState {
         let mut state = self.stored_state(index);
@@ -162,7 +168,7 @@ impl<'g> Game<'g> {
         PlanetState { updated: time, ..state }
     }
 
-    /// Whether `planet` may have one more of this player's voyages on its way to it.
+    /// Whether the limit on arrivals lets this player send one more voyage to `planet`.
     #[inline]
     pub fn accepts_voyage(&self, player: PlayerId, planet: PlanetIndex) -> bool {
         let Some(state) = self.states.get(planet) else { return true };
@@ -181,12 +187,12 @@ impl<'g> Game<'g> {
         self.arrivals.peek().map(|&Reverse((time, _))| time)
     }
 
-    /// Lands every voyage that arrives by `time`, and moves the clock on to it.
+    /// Lands every voyage that arrives by `time`, and then sets the clock to `time`.
     pub fn run_until(&mut self, time: Seconds) {
         while self.advance(time).is_some() {}
     }
 
-    /// Lands the next voyage, if it arrives by `time`. Otherwise the clock moves on to `time`.
+    /// Lands the next voyage if it arrives by `time`. Otherwise, sets the clock to `time` and returns `None`.
     pub fn advance(&mut self, time: Seconds) -> Option<Arrival> {
         let Some(number) = self.take_next_arrival(time) else {
             self.now = time;
@@ -197,7 +203,7 @@ impl<'g> Game<'g> {
         Some(Arrival { voyage, captures: self.land(voyage) })
     }
 
-    /// Returns whether the planet changes hands.
+    /// Applies a voyage to its target, and returns whether the planet changes hands.
     fn land(&mut self, voyage: Voyage) -> bool {
         let mut state = self.current_state(voyage.to);
         let Node { planet, stats, .. } = self.node(voyage.to);
@@ -215,7 +221,7 @@ impl<'g> Game<'g> {
             state.energy,
             voyage.arriving,
         );
-        // Silver lands whoever wins the fight.
+        // The silver is added to the planet whoever wins the fight.
         state.silver.add(voyage.silver, Silver(stats.silver_cap));
         state.pending -= 1;
 

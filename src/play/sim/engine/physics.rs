@@ -2,7 +2,7 @@
 
 use crate::game::world::{Energy, PlanetType, Seconds, Stats, rules::EnergyRules};
 
-/// What a mined home starts with.
+/// The energy with which a mined home starts.
 pub const HOME_ENERGY: Energy = Energy::from_units(50);
 
 /// The contract's fixed-point numbers have 64 bits after the point.
@@ -22,21 +22,23 @@ pub fn grown(rules: EnergyRules, stats: &Stats, kind: PlanetType, energy: Energy
     grown_logistically(stats, energy, time)
 }
 
-/// An overfull planet decays along the same curve.
+/// Growth along the logistic curve. A planet above its cap decays along the same curve.
 fn grown_logistically(stats: &Stats, energy: Energy, time: Seconds) -> Energy {
     let cap = stats.energy_cap as f64;
     let lack = cap / energy.0 as f64 - 1.0;
     let decay = (-4.0 * stats.energy_growth as f64 * time.0 as f64 / cap).exp();
-    // A planet stays one short of its cap until this rounds to nothing in fixed point.
+    // A planet stays one thousandth short of its cap until the excess rounds to zero in the contract's fixed
+    // point.
     let in_fixed_point = |value: f64| (value * FIXED_POINT_ONE).floor() / FIXED_POINT_ONE;
     let excess = if decay < 1e-9 { in_fixed_point(lack * in_fixed_point(decay)) } else { lack * decay };
-    // The result is cap / (1 + excess). This form keeps a tiny shortfall.
+    // The result is cap / (1 + excess). Computing the shortfall from the cap keeps a tiny shortfall from
+    // being lost.
     let shortfall = cap * excess / (1.0 + excess);
     let rounded_up = shortfall as i64 + i64::from(shortfall > shortfall as i64 as f64);
     Energy(stats.energy_cap.saturating_add_signed(-rounded_up))
 }
 
-/// `energy`, less whatever a planet cannot hold above its cap.
+/// `energy`, limited to the planet's cap if the rules do not let this planet hold more.
 pub fn clipped(
     rules: EnergyRules,
     stats: &Stats,
@@ -53,8 +55,9 @@ pub fn clipped(
     if is_capped { energy.min(Energy(stats.energy_cap)) } else { energy }
 }
 
-/// What a distance costs a move, worked out once for each edge. Under logistic rules it is the share of
-/// the energy that survives. Under linear rules that depends on the amount, so it is the distance itself.
+/// The effect of distance on a move, which is worked out once for each edge. Under logistic rules, this is
+/// the share of the energy that survives. Under linear rules that share depends on the amount sent, so this
+/// is the distance itself.
 pub fn decay(rules: EnergyRules, sender: &Stats, distance: u64) -> f64 {
     match rules {
         EnergyRules::Logistic => (-(distance as f64) / sender.range as f64).exp2(),
@@ -62,7 +65,7 @@ pub fn decay(rules: EnergyRules, sender: &Stats, distance: u64) -> f64 {
     }
 }
 
-/// What arrives of `sent`. The contract refuses a move that delivers nothing.
+/// The energy that arrives when `sent` is sent. The contract refuses a move that delivers nothing.
 #[inline]
 pub fn arriving(rules: EnergyRules, sender: &Stats, decay: f64, sent: Energy) -> Energy {
     if rules == EnergyRules::Logistic {
@@ -70,15 +73,15 @@ pub fn arriving(rules: EnergyRules, sender: &Stats, decay: f64, sent: Energy) ->
     }
     let (reach, denominator) = linear_reach(rules, sender, sent);
     let left = reach.saturating_sub(decay as u128 * denominator);
-    // Only stats far beyond any real game's overflow 128 bits.
+    // The product overflows 128 bits only for stats far beyond those of any real game.
     let exact = u128::from(sent.0).checked_mul(left).map(|product| product.checked_div(reach).unwrap_or(0));
     Energy(
         exact.map_or_else(|| (sent.0 as f64 * (left as f64 / reach as f64)) as u64, |energy| energy as u64),
     )
 }
 
-/// The distance at which nothing is left of `sent`, as a numerator and a denominator. A quarter, a half
-/// and all of the cap reach 2.16, 3.24 and 4.32 ranges.
+/// The distance at which nothing is left of `sent`, as a numerator and a denominator. Sending a quarter of
+/// the cap reaches 2.16 ranges, half of the cap reaches 3.24 ranges, and the whole cap reaches 4.32 ranges.
 fn linear_reach(rules: EnergyRules, sender: &Stats, sent: Energy) -> (u128, u128) {
     let cap = u128::from(sender.energy_cap);
     let range = u128::from(sender.range);
@@ -91,12 +94,12 @@ fn linear_reach(rules: EnergyRules, sender: &Stats, sent: Energy) -> (u128, u128
     }
 }
 
-/// The least that must arrive to take a planet that holds `energy`.
+/// The least energy that must arrive to capture a planet that holds `energy`.
 pub fn needed_to_take(stats: &Stats, energy: Energy) -> Energy {
     Energy(energy.0.saturating_mul(stats.defense).div_ceil(100).max(1))
 }
 
-/// Whose a planet is, as the sender of a voyage sees it.
+/// Who owns a planet, from the point of view of a voyage's sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {
     Sender,
@@ -104,7 +107,7 @@ pub enum Holder {
     Nobody,
 }
 
-/// A planet's energy after an arrival, and whether it changed hands.
+/// A planet's energy after an arrival, and whether the planet changed hands.
 pub fn after_arrival(
     rules: EnergyRules,
     stats: &Stats,

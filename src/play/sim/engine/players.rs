@@ -1,4 +1,4 @@
-//! Who is in a game, and what each starts with.
+//! The players of a game, and what each player starts with.
 
 use super::{Game, PlanetState, SilverStock, Upgrades, physics};
 use crate::{
@@ -12,7 +12,7 @@ pub type PlayerId = usize;
 /// A player who enters a game, with no planets yet.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Entrant {
-    /// It cannot be abandoned, and Arena's blocks go by it.
+    /// The player's home. It cannot be abandoned, and it decides which planets Arena blocks for this player.
     pub home: Option<PlanetIndex>,
     /// Teammates reinforce each other's planets, and share their targets.
     pub team: Option<u8>,
@@ -20,18 +20,19 @@ pub struct Entrant {
     pub junk: u64,
 }
 
-/// A planet that a player already has.
+/// A planet that a player owns from the start.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Holding {
     pub planet: PlanetIndex,
     pub energy: Energy,
     pub silver: Silver,
     pub upgrades: Upgrades,
-    /// Its stats as they now are, if known. Otherwise it has its first stats, with `upgrades`.
+    /// The planet's present stats, if they are known. Otherwise the planet gets its original stats with
+    /// `upgrades` applied.
     pub stats: Option<Stats>,
 }
 
-/// What one player has on its way to one planet.
+/// The total of one player's voyages that are on their way to one planet.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Inbound {
     pub energy: Energy,
@@ -66,7 +67,7 @@ impl Game<'_> {
         self.players.len() - 1
     }
 
-    /// Adds a player who joins on `home` now, with the ships that make it grow faster.
+    /// Adds a player who joins on `home` now. The home grows faster if the rules give the player ships.
     pub fn join(&mut self, home: PlanetIndex, team: Option<u8>) -> PlayerId {
         let player = self.add_player(Entrant { home: Some(home), team, junk: 0 });
         let world = self.graph.world;
@@ -94,7 +95,7 @@ impl Game<'_> {
         player
     }
 
-    /// Makes a planet the player's own, with its junk already counted.
+    /// Gives a planet to the player. This does not add the planet's junk: see [`Self::add_junk`].
     pub fn give(&mut self, player: PlayerId, Holding { planet, energy, silver, upgrades, stats }: Holding) {
         let node = self.graph.node(planet);
         self.set_stats(planet, stats.unwrap_or_else(|| upgrades.applied_to(node.stats)));
@@ -116,7 +117,7 @@ impl Game<'_> {
         &self.players[player].plan
     }
 
-    /// The same, for a game that is over.
+    /// Removes the player's plan from a game that is over, and returns it.
     pub fn take_plan(&mut self, player: PlayerId) -> Plan {
         std::mem::take(&mut self.players[player].plan)
     }
@@ -136,14 +137,15 @@ impl Game<'_> {
         self.players[player].inbound.get(planet).copied().unwrap_or_default()
     }
 
-    /// Whether they are one player, or of one team.
+    /// Whether `one` and `other` are the same player, or are on the same team.
     #[inline]
     pub fn are_allies(&self, one: PlayerId, other: PlayerId) -> bool {
         one == other
             || (self.players[one].team.is_some() && self.players[one].team == self.players[other].team)
     }
 
-    /// Whether `planet` may belong to a real player who is not in this game. Its defenders are then unknown.
+    /// Whether `planet` may belong to a real player who is not in this simulated game. Its defenders are then
+    /// unknown.
     #[inline]
     pub fn may_be_a_strangers(&self, planet: PlanetIndex) -> bool {
         self.graph.is_taken(planet) && !self.stored_state(planet).was_owned

@@ -1,18 +1,20 @@
-//! Silver on a planet or a voyage, and what it would score.
+//! Silver on a planet or on a voyage, and what that silver would score.
 
 use crate::game::world::{Biome, Planet, Silver, rules::MoveRules};
 
-/// Under Punk, a field yields a unit of its biome's material with each unit of silver. A plan moves and
-/// withdraws the two together, and the material is left behind when its silver is spent.
+/// An amount of silver, together with the materials that came with it.
+///
+/// Under Punk's rules, an asteroid field yields a unit of its biome's material with each unit of silver. A
+/// plan moves and withdraws the two together. When silver is spent, its material is left behind.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SilverStock {
     pub amount: Silver,
-    /// The points of the materials that go with one unit, on average.
+    /// The average points of the materials that come with one unit of this silver.
     material_points: f32,
 }
 
 impl SilverStock {
-    /// Silver as `field` yields it.
+    /// `amount` of silver, with the materials that `field` yields.
     #[inline]
     pub fn mined(amount: Silver, field: &Planet, rules: MoveRules) -> Self {
         Self { amount, material_points: if rules.has_materials { material_points(field.biome) } else { 0.0 } }
@@ -35,7 +37,7 @@ impl SilverStock {
         Some(Self { amount, ..*self })
     }
 
-    /// One for each unit of silver, plus the points of its materials.
+    /// The score of this stock: one point for each unit of silver, plus the points of its materials.
     pub fn worth(self) -> f64 {
         self.amount.units() * (1.0 + f64::from(self.material_points))
     }
@@ -52,7 +54,7 @@ fn material_points(biome: Biome) -> f32 {
         Biome::Ice => 200.0,
         Biome::Wasteland => 250.0,
         Biome::Lava => 300.0,
-        // It yields two materials.
+        // This biome yields two materials.
         Biome::Corrupted => 400.0 + 600.0,
     }
 }

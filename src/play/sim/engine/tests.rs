@@ -4,7 +4,7 @@ use crate::{
     play::test_support::{graph, planet, without_junk},
 };
 
-/// Planets of these levels in a row, 20 apart, where every fork lets players move.
+/// A row of planets with these levels, 20 apart, in a part of the world where every fork allows moves.
 fn row<'w>(world: &'w World, levels: &[u8]) -> PlanetGraph<'w> {
     let y = world.radius() as i32 - 1000;
     graph(world, (0..).zip(levels).map(|(index, &level)| planet(world, 20 * index, y, level)))
@@ -37,7 +37,8 @@ fn one_player_captures_anothers_planet() {
     assert_eq!(wait(&mut game, 26), [true]);
     assert_eq!(game.current_state(1).owner, Some(1));
 
-    // 37.597 arrives 26 seconds later, when it has grown to 0.331, which a defense of 400 makes 1.324.
+    // 37.597 arrives 26 seconds later. By then the planet has grown to 0.331, which counts as 1.324 at a
+    // defense of 400.
     assert_eq!(send(&mut game, 0, 0, 1, 49).unwrap().arriving, Energy(37_597));
     assert_eq!(wait(&mut game, 26), [true]);
     let taken = game.current_state(1);
@@ -78,7 +79,8 @@ fn each_fork_has_its_own_limit_on_arrivals() {
         let world = without_junk(preset);
         let graph = row(&world, &[0, 0]);
         let mut game = Game::new(&graph, &[0]);
-        // Even one unit must arrive. Round 5's moves lose a twentieth of the cap, and Aztec's planets hold no more than it.
+        // A move of one unit must deliver something, so the cap is small: in round 5, a move loses a
+        // twentieth of the cap. In Aztec the cap is large, because a planet cannot hold more than its cap.
         let energy_cap = if preset == "aztec" { 100_000 } else { 1000 };
         game.set_stats(0, Stats { energy_cap, range: 100_000, ..graph.node(0).stats });
         game.states
@@ -151,7 +153,7 @@ fn abandoning_sheds_junk_but_not_from_a_home_or_with_a_voyage_on_its_way() {
     assert_eq!(abandon(&mut game, 1, 2), Err(Refusal::CannotAbandon));
     wait(&mut game, 100);
 
-    // The 20 that it sheds make room for the target's 25.
+    // Abandoning sheds 20 junk, which makes room for the target's 25.
     assert_eq!(send(&mut game, 0, 1, 2, 40), Err(Refusal::TooMuchJunk));
     assert_eq!(abandon(&mut game, 1, 2), Ok(()));
     assert_eq!((game.junk_room(0), game.current_state(1).junk, game.current_state(1).owner), (0, 20, None));

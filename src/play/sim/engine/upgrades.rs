@@ -5,10 +5,10 @@ use crate::game::world::{Planet, PlanetType, Silver, Space, Stats};
 use serde::Serialize;
 use strum::Display;
 
-/// A branch has this many ranks.
+/// The most ranks that one branch can have.
 const MAX_BRANCH_RANK: u8 = 4;
 
-/// In the contract's order.
+/// A branch of upgrades. The order is the contract's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -67,7 +67,8 @@ impl Upgrades {
         }
     }
 
-    /// `stats` with all these ranks. The contract rounds after each, so another order may differ by a little.
+    /// `stats` after all these ranks. The contract rounds after each rank, so buying them in another order
+    /// can give slightly different stats.
     pub fn applied_to(self, stats: Stats) -> Stats {
         let ranks = Branch::ALL.into_iter().zip(self.0);
         let bought = ranks.flat_map(|(branch, count)| std::iter::repeat_n(branch, count.into()));

@@ -1,4 +1,4 @@
-//! Arena's race: blocked planets, and claiming victory.
+//! Arena's rules for winning: blocked planets, and claiming victory.
 
 use super::{Game, PlayerId, Refusal, require};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Victory {
     pub player: PlayerId,
-    /// From the first move by anyone to the claim.
+    /// The time from the first move by any player to the claim.
     pub duration: Seconds,
 }
 
@@ -19,7 +19,7 @@ impl Game<'_> {
         self.players[player].home.map(|home| &self.graph.node(home).planet)
     }
 
-    /// Whether every move of this player's to `planet` is refused.
+    /// Whether the contract refuses all of this player's moves to `planet`.
     #[inline]
     pub fn is_blocked(&self, player: PlayerId, planet: PlanetIndex) -> bool {
         let world = self.graph.world;
@@ -33,7 +33,7 @@ impl Game<'_> {
         self.has_targets_at(player, self.now)
     }
 
-    /// Whether enough targets count at `time`, if nothing arrives before then.
+    /// Whether the player holds enough targets with enough energy at `time`, if nothing arrives before then.
     fn has_targets_at(&self, player: PlayerId, time: Seconds) -> bool {
         let world = self.graph.world;
         let home = self.home_planet(player);
@@ -49,7 +49,7 @@ impl Game<'_> {
         allowed.filter_map(|&at| self.graph.find(at)).filter(counts).count() >= world.targets_required()
     }
 
-    /// The first second, from now to `until`, in which the player could claim if no one acted again.
+    /// The first second, from now to `until`, in which the player could claim victory if no one acted again.
     pub fn earliest_victory(&self, player: PlayerId, until: Seconds) -> Option<Seconds> {
         let mut game = self.clone();
         while game.now <= until {
@@ -57,7 +57,7 @@ impl Game<'_> {
             if game.can_claim_victory(player) {
                 return Some(game.now);
             }
-            // Until the next arrival the targets only grow, so the first second can be found by halving.
+            // Until the next arrival the targets only grow, so a binary search finds the first second.
             let next_arrival = game.next_arrival();
             let mut enough = next_arrival.map_or(until, |time| until.min(time - Seconds(1)));
             if game.has_targets_at(player, enough) {

@@ -1,6 +1,7 @@
-//! The engine's physics, solved the other way: what must be sent, and how long that takes to grow.
+//! The engine's physics, solved backwards: how much energy must be sent, and how long that energy takes to
+//! grow.
 //!
-//! Energy is in thousandths. These only guide the search: the engine has the last word.
+//! Energy is in thousandths. These estimates only guide the search. The engine decides what really happens.
 
 use crate::{
     game::world::{Energy, Stats, rules::EnergyRules},
@@ -10,14 +11,14 @@ use crate::{
     },
 };
 
-/// The share of its energy or silver that a person can send from a planet.
+/// The largest share of a planet's energy or silver that a person can send.
 pub const MAX_SHARE_BY_HAND: f64 = 0.98;
-/// One unit, since amounts sent by hand are whole.
+/// One displayed unit, in thousandths. A person can send only whole units.
 pub const UNIT: f64 = 1000.0;
-/// A planet stays one short of its cap for up to this many times cap / growth seconds.
+/// A planet can stay one thousandth short of its cap for up to this many times cap / growth seconds.
 const STALL_AT_CAP: f64 = 11.1;
 
-/// A move from a planet with these stats.
+/// Estimates for a move along one edge, from a planet with given stats.
 #[derive(Clone, Copy)]
 pub struct MoveEstimate {
     rules: EnergyRules,
@@ -38,7 +39,8 @@ impl MoveEstimate {
         physics::arriving(self.rules, &self.stats, self.edge.decay, Energy(sent as u64)).0 as f64
     }
 
-    /// The least to send so that `wanted` arrives. It may be more than the planet can hold, or infinite.
+    /// The least energy to send so that `wanted` arrives. The result may be more than the planet can hold, or
+    /// infinite.
     pub fn needed_for(&self, wanted: f64) -> f64 {
         let cap = self.stats.energy_cap as f64;
         if self.rules == EnergyRules::Logistic {
@@ -61,13 +63,13 @@ impl MoveEstimate {
     }
 }
 
-/// What a planet must hold for a person to send `sent` from it, and leave `kept`.
+/// The energy that a planet must hold so that a person can send `sent` and leave `kept` behind.
 pub fn to_hold(sent: f64, kept: f64) -> f64 {
     let whole = sent + UNIT;
     (whole / MAX_SHARE_BY_HAND).max(whole + kept)
 }
 
-/// The seconds in which an owned planet grows from `energy` to `level`. They are infinite if it never does.
+/// The seconds in which an owned planet grows from `energy` to `level`, or infinity if it never does.
 pub fn growth_time(rules: EnergyRules, stats: &Stats, energy: f64, level: f64) -> f64 {
     let cap = stats.energy_cap as f64;
     let growth = stats.energy_growth as f64;

@@ -1,4 +1,6 @@
-//! Chains, in which each planet captures the next alone. They are found by Dijkstra's method, on estimates.
+//! Finding *chains*, in which each planet captures the next without help. Dijkstra's algorithm finds the
+//! quickest chains, using estimated times. A planet that cannot capture the next in one move sends a series
+//! of moves, called *waves*.
 
 use super::{
     amounts::{MAX_SHARE_BY_HAND, MoveEstimate, growth_time},
@@ -9,31 +11,33 @@ use crate::{
     play::{sim::PlanetIndex, tuning::route as tuning},
 };
 
-/// Beyond this many ranges nothing arrives, under any rules.
+/// Nothing arrives from beyond this many of the sender's ranges, under any rules.
 const MAX_RANGES: f64 = 4.33;
 
-/// How a planet comes to be owned.
+/// One planet of a chain, and how that planet is captured.
 #[derive(Clone, Copy, Debug)]
 pub struct Hop {
     pub planet: PlanetIndex,
-    /// `None` at a chain's start.
+    /// The planet that captures this planet, or `None` at the start of a chain.
     pub from: Option<PlanetIndex>,
-    /// One of `WAVES`.
+    /// The share of its cap at which `from` sends a wave. With `keep_share`, this is one pair from
+    /// [`tuning::WAVES`].
     pub send_share: f64,
     pub keep_share: f64,
     pub abandons: bool,
     pub time: f64,
-    /// What it holds then.
+    /// The energy that the planet holds at `time`, when the chain has taken it.
     pub energy: f64,
-    /// When it is half full or, for a target, when it counts. Chains are compared by this.
+    /// The time at which the planet is half full or, for a target, holds enough energy to count. Chains are
+    /// compared by this time.
     pub ready: f64,
     hops: u32,
-    /// The junk that the chain has taken on.
+    /// The junk that the chain has taken on so far.
     junk: u64,
 }
 
 impl Hop {
-    /// The player's planets.
+    /// A first hop for each planet that the player starts with.
     pub fn starts(problem: &Problem) -> Vec<Self> {
         problem.owned.iter().map(|&planet| Self::start(problem, planet)).collect()
     }
@@ -62,27 +66,27 @@ pub struct ChainOptions {
     pub abandons: bool,
     /// Whether the planet that starts a chain must be kept, because another chain needs it.
     pub keeps_start: bool,
-    /// The seconds that each hop is taken to cost besides its own, to favour chains of few planets.
+    /// Extra seconds that are counted for each hop, to favour chains with few planets.
     pub hop_cost: f64,
     /// The most junk that a chain may take on.
     pub junk_room: u64,
 }
 
 impl ChainOptions {
-    /// By moves alone, with no thought for junk.
+    /// Chains that abandon no planet and ignore the junk limit.
     pub const PLAIN: Self = Self { abandons: false, keeps_start: false, hop_cost: 0.0, junk_room: u64::MAX };
 }
 
-/// The quickest chain to each planet that is reached before the first of some targets.
+/// The quickest chain to each planet. The search stops when it reaches the first target.
 pub struct Chains {
     hops: Vec<Option<Hop>>,
-    /// The planets whose chains are settled, in that order.
+    /// The planets whose quickest chains are known, in the order in which they were reached.
     pub reached: Vec<PlanetIndex>,
     pub target: Option<PlanetIndex>,
 }
 
 impl Chains {
-    /// Chains from any of `starts` that pass through no planet in `avoided`.
+    /// Finds the chains that begin at any of `starts`, and that pass through no planet in `avoided`.
     pub fn find(
         problem: &Problem,
         starts: &[Hop],
@@ -137,12 +141,12 @@ impl Chains {
         chains
     }
 
-    /// How a planet in `reached` is.
+    /// The last hop of the chain to `planet`, which must be in `reached`.
     pub fn hop(&self, planet: PlanetIndex) -> Hop {
         self.hops[planet as usize].expect("the planet is reached")
     }
 
-    /// The chain to a planet in `reached`, from its start.
+    /// The whole chain to `planet`, which must be in `reached`.
     pub fn path(&self, planet: PlanetIndex) -> Vec<Hop> {
         let hops = std::iter::successors(Some(self.hop(planet)), |hop| Some(self.hop(hop.from?)));
         let mut path: Vec<_> = hops.collect();
@@ -151,25 +155,26 @@ impl Chains {
     }
 }
 
-/// A planet of a chain, with what all its moves have in common.
+/// A planet of a chain, with the numbers that are the same for all its possible moves.
 struct ChainSender<'a> {
     problem: &'a Problem<'a>,
     hop: Hop,
     abandons: bool,
     junk_room: u64,
-    /// Nothing arrives from this far.
+    /// The distance beyond which nothing arrives.
     reach: f64,
     waves: [Waves; tuning::WAVES.len()],
 }
 
+/// A series of moves from one planet, which sends whenever it reaches `send_share` of its cap.
 #[derive(Clone, Copy)]
 struct Waves {
     send_share: f64,
     keep_share: f64,
-    /// When the first leaves, and what the planet holds then.
+    /// The time at which the first wave leaves. `held` is the planet's energy at that time.
     first: f64,
     held: f64,
-    /// The time between later ones, and what each sends.
+    /// The time between later waves. `sent` is the energy that each later wave sends.
     period: f64,
     sent: f64,
 }
@@ -245,7 +250,7 @@ impl<'a> ChainSender<'a> {
                     estimate.arriving(waves.held) - defenders,
                 );
             }
-            // A target may be filled by waves, and any planet may be left to grow.
+            // A captured planet can be left to grow. A target can also be filled by further waves.
             for wanted in [Some(defenders), is_target.then_some(defenders + level)].into_iter().flatten() {
                 if let Some((time, arrived)) = waves.deliver(&estimate, wanted) {
                     consider(waves, false, time, arrived - defenders);
@@ -257,7 +262,8 @@ impl<'a> ChainSender<'a> {
 }
 
 impl Waves {
-    /// When more than `wanted` has arrived, and how much has.
+    /// The time at which more than `wanted` has arrived, and the energy that has arrived by then. Returns
+    /// `None` if the waves are too small to be worth sending.
     fn deliver(&self, estimate: &MoveEstimate, wanted: f64) -> Option<(f64, f64)> {
         let first =
             estimate.arriving(self.held * (1.0 - self.keep_share / self.send_share).min(MAX_SHARE_BY_HAND));

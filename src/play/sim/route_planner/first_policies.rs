@@ -1,4 +1,5 @@
-//! The policies that a search starts from. Small changes cannot turn one way across a map into another.
+//! The policies that a search starts from. The search makes only small changes, which cannot turn one path
+//! across the map into another, so it must start from several different paths.
 
 use super::{
     chain::{ChainOptions, Chains, Hop},
@@ -13,14 +14,15 @@ use crate::{
     },
 };
 
-/// A finish so late that no last move is made.
+/// A finishing time so late that no planet makes its last move.
 const NO_FINISH: f64 = 1e12;
-/// A cost for each hop that outweighs any time.
+/// A cost for each hop that outweighs any time, so that the chain with the fewest hops wins.
 const FEWEST_HOPS: f64 = 1e8;
 
+/// Builds the first policies from the quickest chains.
 pub struct FirstPolicies<'a> {
     problem: &'a Problem<'a>,
-    /// The chains from the player's planets.
+    /// The quickest chains from the player's starting planets.
     chains: Chains,
     options: ChainOptions,
 }
@@ -33,7 +35,7 @@ impl<'a> FirstPolicies<'a> {
         if builder.chains.target.is_some() || problem.may_abandon {
             return builder;
         }
-        // The quickest chains may have used up the room for junk.
+        // The quickest chains may have used up the room for junk, so try the chains with the fewest planets.
         Self::with_options(problem, ChainOptions { hop_cost: FEWEST_HOPS, ..options })
     }
 
@@ -44,7 +46,8 @@ impl<'a> FirstPolicies<'a> {
         Self { problem, chains: Chains::find(problem, &starts, &[], &wanted, options), options }
     }
 
-    /// The quickest chain to a target, and from there to each further one that is needed.
+    /// A policy that follows the quickest chain to a target, and then chains to any further targets that are
+    /// needed.
     pub fn direct(&self) -> Option<Policy> {
         let mut draft = PolicyDraft::new(self.problem);
         if draft.lacks_targets() {
@@ -53,7 +56,7 @@ impl<'a> FirstPolicies<'a> {
         draft.complete(self.options)
     }
 
-    /// The strongest planets that can be reached in good time, best first.
+    /// The `count` strongest planets that can be reached early, best first.
     pub fn waypoints(&self, count: usize) -> Vec<PlanetIndex> {
         let problem = self.problem;
         let merit = |planet: PlanetIndex| {
@@ -68,7 +71,7 @@ impl<'a> FirstPolicies<'a> {
         planets.into_iter().take(count).map(|(_, planet)| planet).collect()
     }
 
-    /// A chain that passes through `waypoint`.
+    /// A policy whose chain passes through `waypoint`.
     pub fn through(&self, waypoint: PlanetIndex) -> Option<Policy> {
         let mut draft = PolicyDraft::new(self.problem);
         draft.add_path(self.chains.path(waypoint));
@@ -76,7 +79,8 @@ impl<'a> FirstPolicies<'a> {
         draft.complete(self.options)
     }
 
-    /// A chain to `base`, which buys range with the silver of fields nearby, and sends to a target from afar.
+    /// A policy with a chain to `base`. The base buys range with the silver of nearby asteroid fields, and
+    /// then attacks a target from afar.
     pub fn shooting_from(&self, base: PlanetIndex) -> Option<Policy> {
         let problem = self.problem;
         let mut draft = PolicyDraft::new(problem);
@@ -117,11 +121,12 @@ impl<'a> FirstPolicies<'a> {
     }
 }
 
-/// A policy in the making, whose targets may be anywhere among its participants.
+/// A policy that is being built. Unlike in a finished policy, the targets may be anywhere among the
+/// participants.
 struct PolicyDraft<'a> {
     problem: &'a Problem<'a>,
     participants: Vec<Participant>,
-    /// How each planet on its chains is reached.
+    /// The hops of all the chains so far.
     hops: Vec<Hop>,
 }
 
@@ -158,7 +163,7 @@ impl<'a> PolicyDraft<'a> {
         count < self.problem.objective.required(self.problem.graph.world)
     }
 
-    /// Each planet of the path captures the next, and then feeds it.
+    /// Adds a chain. Each planet of the path captures the next planet, and then feeds it.
     fn add_path(&mut self, path: Vec<Hop>) {
         for hop in path {
             let Some(from) = hop.from.map(|from| self.participant(from)) else { continue };
@@ -168,7 +173,8 @@ impl<'a> PolicyDraft<'a> {
                 (self.participants[from].send_share, self.participants[from].keep_share) =
                     (hop.send_share, hop.keep_share);
             } else {
-                // A capture that abandons its sender must come after any that is added later.
+                // A capture that abandons its sender must be the sender's last, so captures that are added
+                // later go before it.
                 let capture_order = self.participants.len() as f64
                     * if self.participants[from].feeds == 0 { -1.0 } else { 1.0 };
                 let participant = self.participants[to];
@@ -187,7 +193,8 @@ impl<'a> PolicyDraft<'a> {
                     self.participants[from].feeds = 0;
                 }
             } else if self.is_target(to) {
-                // Once its own target is full, it passes over that one.
+                // The sender already feeds another target. Once that target is full, energy passes on to this
+                // target.
                 let receivers =
                     std::iter::successors(Some(from), |&participant| self.participants[participant].receiver);
                 let last = receivers.last().unwrap_or(from);
@@ -196,7 +203,8 @@ impl<'a> PolicyDraft<'a> {
         }
     }
 
-    /// Adds the part of a path that is new, whose planets feed `receiver`. Returns the participant at its end.
+    /// Adds the planets of `path` that are not yet participants, and makes them feed `receiver`. Returns the
+    /// participant at the end of the path.
     fn add_side_path(&mut self, path: Vec<Hop>, receiver: ParticipantIndex) -> ParticipantIndex {
         let mut last = receiver;
         for hop in path {
@@ -236,7 +244,8 @@ impl<'a> PolicyDraft<'a> {
         Some(())
     }
 
-    /// Adds chains to as many more targets as are needed, and puts the targets first.
+    /// Finishes the policy: adds chains to any further targets that are needed, and moves the targets to the
+    /// front.
     fn complete(mut self, options: ChainOptions) -> Option<Policy> {
         while self.lacks_targets() {
             let mut starts = self.hops.clone();

@@ -1,8 +1,15 @@
-//! The planner of routes and races: the quickest way that it finds to take a planet, or to win.
+//! The route planner. It searches for the quickest way to capture a planet, or to win a race.
 //!
-//! A `problem` has the planets that may matter. `chain` finds single chains across them, from which `seeds`
-//! makes the first policies. A `policy` says how each planet acts, and `follow` plays one on the engine. `search`
-//! tries random `changes` to them, for a fixed amount of work. `replay` tidies the best, and times it exactly.
+//! The search does not change a plan's steps directly. It changes a *policy*, which gives each planet a few
+//! simple orders. Playing a policy on the engine is a *trial*, and produces the steps.
+//!
+//! 1. `problem` chooses the planets that may matter.
+//! 2. `chain` finds chains of single captures across them, and `first_policies` turns those chains into
+//!    policies.
+//! 3. `search` tries random `changes` to the policies for a fixed amount of work, and plays a `trial` of each
+//!    change.
+//! 4. `tidy` removes the needless steps of the best trial, and finds its exact time.
+//! 5. If no trial wins, `obstacle` explains why.
 
 mod amounts;
 mod chain;
@@ -31,7 +38,7 @@ use std::collections::BTreeMap;
 /// What a player has at the start of a plan.
 #[derive(Clone, Debug, Default)]
 pub struct Empire {
-    /// It is never abandoned, and Arena's blocks go by it.
+    /// The player's home. It is never abandoned, and it decides which planets Arena blocks for this player.
     pub home: Option<Planet>,
     pub planets: BTreeMap<Coord, (Planet, StartingState)>,
     /// The space junk that the player already has.
@@ -41,7 +48,7 @@ pub struct Empire {
 /// How one of the player's planets starts.
 #[derive(Clone, Copy, Debug)]
 pub enum StartingState {
-    /// As a home is when the player joins on it.
+    /// The planet starts as a home does when a player joins on it.
     Joining,
     Held {
         energy: Energy,
@@ -52,7 +59,7 @@ pub enum StartingState {
 }
 
 impl Empire {
-    /// That of a player who has just joined.
+    /// The empire of a player who has just joined on `home`.
     pub fn of_home(home: Planet) -> Self {
         Self { home: Some(home), planets: [(home.at, (home, StartingState::Joining))].into(), junk: 0 }
     }
@@ -67,7 +74,7 @@ impl StartingState {
     }
 }
 
-/// What a plan is for, and what it may do.
+/// What a plan must achieve, and the limits that it must keep to.
 #[derive(Clone, Copy, Debug)]
 pub struct Objective {
     pub targets: Targets,
@@ -89,9 +96,9 @@ pub enum Abandoning {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Targets {
-    /// To own this planet.
+    /// The plan must capture this planet.
     Planet(Planet),
-    /// To be able to claim victory.
+    /// The plan must make it possible to claim victory.
     OfRace,
 }
 
@@ -111,12 +118,13 @@ impl Objective {
     }
 }
 
-/// How hard to look. It is counted in work, so the plan is the same on any machine.
+/// How hard to search. Effort is counted in work and not in time, so the plan is the same on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
-    /// One chain, with no pooling, upgrades or abandoning but to shed junk: what the search is measured against.
+    /// A single chain, with no pooling and no upgrades, which abandons planets only to shed junk. This is the
+    /// baseline that the search is measured against.
     SingleChain,
-    /// Enough to tell a good start from a bad one.
+    /// Enough search to tell a good start from a bad start.
     Quick,
     Full,
 }
@@ -130,7 +138,7 @@ impl Effort {
         }
     }
 
-    /// In the units of [`follow::Run::work`].
+    /// The work that the search may do, in the units of [`trial::Trial::work`].
     fn work(self) -> u64 {
         match self {
             Self::SingleChain => 0,
@@ -142,14 +150,15 @@ impl Effort {
 
 /// A plan that reaches its objective.
 pub struct Solution<'w> {
-    /// The planets that the plan's indices name.
+    /// The planets that the plan's indices refer to.
     pub graph: PlanetGraph<'w>,
-    /// Its `scored_at` is the time at which the objective is reached, and its score is minus that time.
+    /// The plan and its result. `scored_at` is the time at which the objective is reached, and the score is
+    /// minus that time.
     pub outcome: Outcome,
 }
 
-/// The quickest plan found on the `known` planets, or what stands in the way. It fails if it is cancelled, or if the
-/// world has a rule that the engine does not follow.
+/// Searches the `known` planets for the quickest plan. The inner error says why there is no plan. The outer
+/// error means that the search was cancelled, or that the world has a rule that the engine does not follow.
 pub fn solve<'w>(
     world: &'w World,
     known: &[Planet],

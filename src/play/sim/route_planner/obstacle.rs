@@ -12,7 +12,8 @@ use crate::{
     report::Obstacle,
 };
 
-/// The targets that can count for this player, if the rules alone leave enough of them.
+/// The targets that can count for this player. Fails if the rules alone leave too few targets, whatever the
+/// plan.
 pub fn allowed_targets(
     world: &World,
     empire: &Empire,
@@ -49,7 +50,7 @@ pub fn allowed_targets(
     }
 }
 
-/// What stands in the way, on a problem where no policy wins.
+/// The most likely reason why no policy solves `problem`.
 pub fn explain(problem: &Problem) -> Obstacle {
     let reached = Chains::find(problem, &Hop::starts(problem), &[], &[], ChainOptions::PLAIN).reached;
     let gap = |from: PlanetIndex, to: PlanetIndex| problem.distance(from, to) - reach(problem, from);
@@ -83,7 +84,7 @@ pub fn explain(problem: &Problem) -> Obstacle {
     }
 }
 
-/// About how far a planet that is nearly full can send anything.
+/// The approximate distance over which a nearly full planet can deliver any energy.
 fn reach(problem: &Problem, planet: PlanetIndex) -> f64 {
     let stats = problem.stats(planet);
     if stats.speed == 0 { 0.0 } else { stats.range as f64 * (20.0 * tuning::NEARLY_FULL).log2() }

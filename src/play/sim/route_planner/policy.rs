@@ -1,7 +1,9 @@
-//! A policy: the planets that a plan uses, and a few numbers that say how each one acts.
+//! A *policy* lists the planets that a plan uses, and gives each planet a few numbers that say how it acts.
 //!
-//! A planet first captures the planets that name it as their attacker. Then it feeds its receiver, whenever it has
-//! grown enough. Its last move is timed so that everything reaches the targets together.
+//! Each planet in a policy is a *participant*. A participant first captures the planets that name it as their
+//! *attacker*. After that it *feeds* its *receiver*, which means that it sends energy there whenever it has
+//! grown enough. Its *last move* sends everything, and is timed so that all the energy reaches the targets
+//! together.
 
 use super::problem::Problem;
 use crate::{
@@ -16,41 +18,47 @@ use crate::{
 };
 use std::iter;
 
-/// A place in [`Policy::participants`].
+/// An index into [`Policy::participants`].
 pub type ParticipantIndex = usize;
 
-/// For a planet that goes on feeding until its last move.
+/// The value of [`Participant::feeds`] for a planet that keeps feeding until its last move.
 pub const FEEDS_TO_THE_END: u8 = u8::MAX;
 
-/// One planet's part. Shares are of the sender's cap, unless they say otherwise.
+/// The orders for one planet. A share is a share of the sending planet's energy cap, unless a field says
+/// otherwise.
 #[derive(Clone, Copy, Debug)]
 pub struct Participant {
     pub planet: PlanetIndex,
 
-    /// The participant that captures it. A target has none, and falls to those that feed it.
+    /// The participant that captures this planet. A target has no attacker, and is captured by the planets
+    /// that feed it.
     pub attacker: Option<ParticipantIndex>,
-    /// A attacker takes its planets in the order of this.
+    /// An attacker captures its planets in the order of this number, lowest first.
     pub capture_order: f64,
-    /// The attacker sends once it holds this share, or sooner if it has all that it means to send.
+    /// The attacker sends once it holds this share, or sooner if it already holds all that it intends to
+    /// send.
     pub attack_share: f64,
-    /// It means to leave this share of the captured planet's cap there.
+    /// The energy that the attacker intends to leave on this planet, as a share of this planet's cap.
     pub capture_surplus: f64,
     /// The share that the attacker keeps, if it can.
     pub attack_keep_share: f64,
 
-    /// The participant that it feeds. Following receivers never leads in a circle.
+    /// The participant that this planet feeds. Following one receiver after another never leads in a circle.
     pub receiver: Option<ParticipantIndex>,
-    /// It feeds when it holds the first share, and keeps the second.
+    /// The planet feeds its receiver when it holds this share. It then keeps `keep_share`.
     pub send_share: f64,
     pub keep_share: f64,
-    /// After this many feeds, the next move abandons it. With none, that may be its last capture.
+    /// After this many feeds, the planet's next move abandons it. If the number is 0, even its last capture
+    /// may abandon it.
     pub feeds: u8,
-    /// It saves up for its last move during this many times cap / growth seconds.
+    /// How long before its last move the planet stops feeding and saves up, in multiples of cap / growth
+    /// seconds.
     pub saving_time: f64,
-    /// Its last move is this many turns earlier than it need be.
+    /// The planet makes its last move this many turns earlier than it needs to.
     pub turns_early: f64,
 
-    /// The ranks that it buys, as silver comes, with those that it started with.
+    /// The ranks that the planet should end with, including the ranks that it starts with. It buys them as
+    /// silver arrives.
     pub upgrades: Upgrades,
 }
 
@@ -73,7 +81,7 @@ impl Participant {
         }
     }
 
-    /// The ranks that it has yet to buy, if it has `bought` these, in the order in which it will.
+    /// The ranks that the planet must still buy if it has `bought`, in the order in which it will buy them.
     pub fn ranks_left(&self, bought: Upgrades) -> impl Iterator<Item = Branch> + use<> {
         let wanted = self.upgrades;
         [Branch::Range, Branch::Speed].into_iter().flat_map(move |branch| {
@@ -81,7 +89,7 @@ impl Participant {
         })
     }
 
-    /// Adds a rank to those that it buys, if the rules allow one.
+    /// Adds a rank for the planet to buy. Returns `false` if the rules allow no further rank in that branch.
     pub fn add_rank(&mut self, problem: &Problem, branch: Branch) -> bool {
         let has_room = self.upgrades.total() < Upgrades::limit(problem.planet(self.planet))
             && self.upgrades.has_room_in(branch);
@@ -89,19 +97,20 @@ impl Participant {
         has_room
     }
 
-    /// Its stats once it has all its ranks.
+    /// The planet's stats once it has bought all its ranks.
     pub fn final_stats(&self, problem: &Problem) -> Stats {
         let ranks = self.ranks_left(problem.start.stored_state(self.planet).upgrades);
         ranks.fold(*problem.stats(self.planet), |stats, branch| branch.applied_to(stats))
     }
 }
 
+/// Orders for every planet that a plan uses.
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub participants: Vec<Participant>,
-    /// The first this many participants are the targets that it takes.
+    /// The number of targets that the policy captures. The targets are the first participants.
     pub targets: usize,
-    /// When the last moves are to reach the targets, in seconds.
+    /// The time at which the last moves should reach the targets, in seconds.
     pub finish: f64,
 }
 
@@ -115,7 +124,8 @@ impl Policy {
         self.participants.len() - 1
     }
 
-    /// Its attacker and its receiver take over from it.
+    /// Removes a participant. Its attacker takes over its captures, and planets that fed it now feed its
+    /// receiver.
     pub fn remove(&mut self, index: ParticipantIndex) {
         let removed = self.participants.remove(index);
         let repoint = |link: Option<ParticipantIndex>, heir: Option<ParticipantIndex>| {
@@ -128,7 +138,8 @@ impl Policy {
         }
     }
 
-    /// Each planet stops once it has made its captures, unless it feeds a target itself.
+    /// The same policy, except that only planets whose receiver is a target feed. The others stop after their
+    /// captures.
     pub fn without_relaying(mut self) -> Self {
         for participant in &mut self.participants {
             participant.receiver = participant.receiver.filter(|&receiver| receiver < self.targets);
@@ -136,7 +147,7 @@ impl Policy {
         self
     }
 
-    /// A participant's receiver, that one's receiver, and so on.
+    /// A participant's receiver, then the receiver of that receiver, and so on.
     pub fn receivers(&self, index: ParticipantIndex) -> impl Iterator<Item = ParticipantIndex> {
         iter::successors(self.participants[index].receiver, |&receiver| self.participants[receiver].receiver)
     }
@@ -150,7 +161,8 @@ impl Policy {
         index >= self.targets && problem.can_abandon(self.participants[index].planet)
     }
 
-    /// Works back from the finish, so that last moves keep the pace and the limit on arrivals.
+    /// Times each participant's last move. It works backwards from the finishing time, so that the moves keep
+    /// to the pace and to the limit on arrivals.
     pub fn timetable(&self, problem: &Problem) -> Vec<TimetableEntry> {
         let (ArrivalLimit::EachSide(limit) | ArrivalLimit::InAll(limit)) = problem.start.rules.arrivals;
         let pace = problem.pace().0 as f64;
@@ -160,7 +172,7 @@ impl Policy {
         let mut timings =
             vec![TimetableEntry { last_move: f64::INFINITY, delivered_share: 0.0 }; order.len()];
         timings[..self.targets].iter_mut().for_each(|target| target.delivered_share = 1.0);
-        // Each last move's departure, arrival and receiver.
+        // The departure time, the arrival time and the receiver of each last move that is already timed.
         let mut booked: Vec<(f64, f64, ParticipantIndex)> = Vec::with_capacity(order.len());
         for (_, index) in order {
             let participant = &self.participants[index];
@@ -199,10 +211,11 @@ impl Policy {
     }
 }
 
+/// One participant's row in [`Policy::timetable`].
 #[derive(Clone, Copy, Debug)]
 pub struct TimetableEntry {
-    /// When a participant sends all that it has, in seconds.
+    /// The time at which the participant sends everything that it holds, in seconds.
     pub last_move: f64,
-    /// About what share of its energy reaches a target.
+    /// The approximate share of the participant's energy that reaches a target.
     pub delivered_share: f64,
 }

@@ -1,4 +1,4 @@
-//! What one search works on: the planets that may matter, the player's start, and the targets.
+//! The input of one search: the planets that may matter, what the player starts with, and the targets.
 
 use super::{Abandoning, Empire, Objective, StartingState, amounts::MoveEstimate};
 use crate::{
@@ -20,10 +20,10 @@ pub const PLAYER: PlayerId = 0;
 
 const LEVELS: usize = Level::MAX.0 as usize + 1;
 
-/// A planet, after its distance from the start, its distance to a target, and their sum.
+/// A planet with three distances: from the start, to the nearest target, and the sum of those two.
 type MeasuredPlanet = ([f64; 3], Planet);
 
-/// The planets that a search may use. A `width` above 1 takes that many times more of them.
+/// Chooses the planets that a search may use. `width` multiplies the usual number of planets.
 pub fn choose_planets<'w>(
     world: &'w World,
     known: &[Planet],
@@ -34,10 +34,11 @@ pub fn choose_planets<'w>(
     let starts = most_useful(world, empire, targets);
     let is_usable = |planet: &&Planet| {
         let is_blocked = empire.home.is_some_and(|home| world.blocks_move(&home, planet.at));
-        // A planet that has been touched is likely to be someone else's. With CONFIRM_START, every spawn will be.
+        // A planet that has been touched probably belongs to someone else. With CONFIRM_START, every spawn
+        // planet will.
         let is_a_rivals =
             world.is_taken(planet) || (world.params.confirm_start && world.is_spawn_planet(planet));
-        // A quasar does not grow.
+        // A quasar is of no use, because it does not grow.
         !is_blocked && !is_a_rivals && planet.kind != PlanetType::Quasar
     };
     let nearest = |planets: &[Planet], at: Coord| {
@@ -68,11 +69,12 @@ pub fn choose_planets<'w>(
         chosen.extend(placed.take(tuning::PLANETS_ON_THE_WAY).map(|(_, planet)| (planet.at, *planet)));
     }
     chosen.extend(starts.iter().chain(targets).chain(&empire.home).map(|planet| (planet.at, *planet)));
-    // The search finds its own routes.
+    // The search works out its own moves, so the graph needs no edges.
     PlanetGraph::new(world, chosen.into_values().collect(), Reach::NONE)
 }
 
-/// The player's planets that could put the most energy on a target, over any number of hops like their own.
+/// The player's planets that could deliver the most energy to a target, if relays lose energy at the same
+/// rate as the planet's own moves.
 fn most_useful(world: &World, empire: &Empire, targets: &[Planet]) -> Vec<Planet> {
     let merit = |(planet, start): &(Planet, StartingState)| {
         let stats = start.stats().unwrap_or_else(|| world.stats(planet));
@@ -85,12 +87,13 @@ fn most_useful(world: &World, empire: &Empire, targets: &[Planet]) -> Vec<Planet
     planets.into_iter().take(tuning::MAX_STARTING_PLANETS).map(|(_, planet)| planet).collect()
 }
 
+/// Everything that stays the same during one search.
 pub struct Problem<'g> {
     pub graph: &'g PlanetGraph<'g>,
     /// The game before its first step.
     pub start: Game<'g>,
     pub owned: Vec<PlanetIndex>,
-    /// The planets that can count.
+    /// The target planets that can count for this player.
     pub targets: Vec<PlanetIndex>,
     pub objective: &'g Objective,
     /// Whether any planet may be abandoned.
@@ -185,12 +188,12 @@ impl<'g> Problem<'g> {
         self.may_abandon && !self.kept.contains(&planet)
     }
 
-    /// The energy that a target with these stats must hold in order to count.
+    /// The energy that a target with these stats must hold in order to count towards the objective.
     pub fn victory_energy(&self, stats: &Stats) -> f64 {
         (stats.energy_cap as f64 * self.objective.energy_percent(self.graph.world) as f64 / 100.0).ceil()
     }
 
-    /// The energy that must arrive to take a planet, as it is at the start.
+    /// The energy that must arrive to capture a planet in its starting state.
     pub fn defenders(&self, planet: PlanetIndex) -> f64 {
         let state = self.start.stored_state(planet);
         if state.owner.is_some() {
@@ -200,7 +203,8 @@ impl<'g> Problem<'g> {
         }
     }
 
-    /// A move from a planet with these stats, which may be made by abandoning it.
+    /// Estimates for a move from a planet with these stats. `abandons` says whether the move abandons the
+    /// planet.
     pub fn estimate(
         &self,
         from: PlanetIndex,

@@ -1,4 +1,5 @@
-//! Simulated annealing over policies. Many start, and after each round the better half go on.
+//! Simulated annealing over policies. The search starts from many policies, and keeps the better half after
+//! each round.
 
 use super::{
     changes::changed,
@@ -12,9 +13,10 @@ use rand_pcg::Pcg32;
 use rayon::prelude::*;
 use std::mem;
 
-/// The quickest run that wins, from `work` spent on improving `seeds`.
+/// Spends `work` on improving `first_policies`, and returns the quickest trial that wins.
 pub fn best_trial(problem: &Problem, first_policies: Vec<Policy>, work: u64) -> Result<Option<Trial>, Error> {
-    // Over many hours, a chain's small planets can use up all the steps by feeding one another.
+    // In a plan of many hours, the small planets of a chain can use up all the steps by feeding one another.
+    // Such a policy gets a second chance without that feeding.
     let start = |(number, policy): (u64, Policy)| {
         Annealer::new(problem, policy.clone(), number)
             .or_else(|| Annealer::new(problem, policy.without_relaying(), number))
@@ -38,15 +40,16 @@ pub fn best_trial(problem: &Problem, first_policies: Vec<Policy>, work: u64) -> 
     Ok(annealers.into_iter().next().map(|annealer| annealer.best.1))
 }
 
-/// Lower for the better of two runs that win.
+/// The cost of a winning trial's time and steps. The better trial has the lower cost.
 fn time_cost(trial: &Trial) -> f64 {
     (trial.seconds + 1.0).ln() + tuning::COST_OF_A_STEP * trial.steps.len() as f64
 }
 
-/// One line of the search.
+/// Improves one policy by simulated annealing.
 ///
-/// It does best at the edge between winning and losing, where more energy shows at once. So a policy that falls
-/// short is allowed, at a price that keeps the walk near that edge.
+/// The search does best at the boundary between winning and losing, where any extra energy makes a difference
+/// at once. So a policy that delivers too little energy is allowed, at a `price` that keeps the search near
+/// that boundary.
 struct Annealer {
     policy: Policy,
     trial: Trial,
@@ -56,7 +59,7 @@ struct Annealer {
 }
 
 impl Annealer {
-    /// `None` unless the policy wins. `number` seeds its luck.
+    /// Returns `None` unless `policy` wins. `number` is the seed of the annealer's random changes.
     fn new(problem: &Problem, mut policy: Policy, number: u64) -> Option<Self> {
         problem.task.advance(1).ok()?;
         let trial = Some(play_trial(problem, &policy)).filter(|trial| trial.is_won)?;
@@ -79,7 +82,8 @@ impl Annealer {
             + tuning::COST_OF_A_PARTICIPANT * policy.participants.len() as f64
     }
 
-    /// `temperature` takes the share of the work that is done.
+    /// Runs one round. `temperature` takes the share of the round's work that is done, and gives the
+    /// temperature.
     fn anneal(
         &mut self,
         problem: &Problem,

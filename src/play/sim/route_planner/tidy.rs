@@ -1,4 +1,5 @@
-//! Plays a list of steps on the engine, which gives the exact time, and leaves out the steps that do not help.
+//! Tidying the best trial: removing the steps that do not help, and finding the plan's exact time on the
+//! engine.
 
 use super::{
     Targets,
@@ -16,12 +17,13 @@ use crate::{
     },
 };
 
-/// Later than any plan ends.
+/// A time that is later than the end of any plan.
 const FOREVER: Seconds = Seconds(1 << 40);
 
 type Steps = [(Seconds, Action)];
 
-/// The game in the second in which the objective is reached, after as little of `steps` as reaches it no later.
+/// Removes or shrinks the `steps` that do not make the plan quicker. Returns the game in the second in which
+/// the remaining steps reach the objective.
 pub fn tidied<'g>(problem: &Problem<'g>, steps: Vec<(Seconds, Action)>) -> Option<Game<'g>> {
     let mut plan = Tidying { problem, game: replay(problem, &steps)?, steps };
     plan.drop_planets();
@@ -34,12 +36,12 @@ pub fn tidied<'g>(problem: &Problem<'g>, steps: Vec<(Seconds, Action)>) -> Optio
 struct Tidying<'a, 'g> {
     problem: &'a Problem<'g>,
     steps: Vec<(Seconds, Action)>,
-    /// What `steps` lead to.
+    /// The game that `steps` lead to.
     game: Game<'g>,
 }
 
 impl Tidying<'_, '_> {
-    /// Takes `steps` for its own if they reach the objective no later, and says whether they do.
+    /// Replaces the present steps with `steps` if they reach the objective no later. Returns whether it did.
     fn adopt(&mut self, steps: Vec<(Seconds, Action)>) -> bool {
         let Some(game) = replay(self.problem, &steps).filter(|game| game.now <= self.game.now) else {
             return false;
@@ -49,7 +51,8 @@ impl Tidying<'_, '_> {
         true
     }
 
-    /// A planet that was captured for nothing, and abandoned for its junk, cannot be dropped one step at a time.
+    /// Tries the plan without all the steps that involve each captured planet. Removing one step at a time is
+    /// not enough for a planet that was captured needlessly, and then abandoned to shed its junk.
     fn drop_planets(&mut self) {
         let captured: Vec<_> = self.game.plan(PLAYER).captures().map(|made| made.to).collect();
         for planet in captured.into_iter().rev() {
@@ -57,7 +60,8 @@ impl Tidying<'_, '_> {
         }
     }
 
-    /// Leaves out a step or its silver, and sends less energy where half would do.
+    /// Tries the plan without one step. If a move is needed, tries it without its silver, and halves its
+    /// energy for as long as that works.
     fn lessen_step(&mut self, index: usize) {
         let mut without = self.steps.clone();
         let (_, action) = without.remove(index);
@@ -89,8 +93,8 @@ fn involves(action: Action, planet: PlanetIndex) -> bool {
     }
 }
 
-/// `None` if a step is refused or cannot be made by hand, if the objective is never reached, or if the search is
-/// cancelled.
+/// Plays `steps` until the objective is reached. Returns `None` if a step is refused or cannot be made by
+/// hand, if the objective is never reached, or if the search is cancelled.
 fn replay<'g>(problem: &Problem<'g>, steps: &Steps) -> Option<Game<'g>> {
     problem.task.advance(1).ok()?;
     let mut game = problem.start.clone();

@@ -1,4 +1,4 @@
-//! Ways to play. To add one, write its file, and give it a [`StrategyKind`].
+//! The strategies that play openings. To add a strategy, write its file and give it a [`StrategyKind`].
 
 mod naive;
 mod planner;
@@ -20,13 +20,15 @@ use std::collections::BTreeSet;
 
 /// Chooses one player's actions during one game.
 pub trait Strategy {
-    /// The next time at which it may want to act, if there is one.
+    /// The next time at which the strategy may want to act, or `None` if it has nothing to do.
     fn next_turn(&self) -> Option<Seconds>;
 
-    /// An action to take now. If it gives none, it must not ask for another turn for the same reason.
+    /// The action to take now. A strategy that returns `None` must not ask for another turn for the same
+    /// reason.
     fn decide(&mut self, game: &Game, context: &mut PlayerContext) -> Option<Action>;
 
-    /// The player owns `planet` and can send from it, and it has just been gained or sent more energy.
+    /// Called when the player has just gained `planet`, or more energy has arrived there, and the planet can
+    /// send.
     fn on_energy_received(&mut self, game: &Game, planet: PlanetIndex);
 }
 
@@ -34,7 +36,8 @@ pub trait Strategy {
 pub enum StrategyKind {
     /// Takes the nearest planet that one sender can capture.
     Naive,
-    /// Weighs value against cost and time, minds the junk limit, pools attacks and feeds energy forward.
+    /// The opening planner. It weighs each move's value against its cost and time, keeps to the junk limit,
+    /// pools attacks and feeds energy forward.
     Planner,
 }
 
@@ -47,19 +50,20 @@ impl StrategyKind {
     }
 }
 
-/// What a strategy knows of its player.
+/// What a strategy knows about its player.
 pub struct PlayerContext {
     pub player: PlayerId,
-    /// A measure of the thinking done so far, which the search for planner parameters keeps low.
+    /// A count of the work that the strategy has done so far. The tuner prefers parameters that keep it low.
     pub effort: u32,
-    /// How far the player looks. A graph that was loaded for a longer game reaches farther.
+    /// How far this player looks. The graph may reach farther, if it was loaded for a longer game.
     pub reach: Reach,
     home: Coord,
     /// The source of the player's mistakes, in a varied run.
     pub(super) random: Option<Pcg32>,
-    /// Where owners take on junk themselves: the planets that the player means to do that for.
+    /// Under rules where owners take on junk in a separate step: the planets whose junk the player has taken
+    /// on, or will.
     junk_planets: BTreeSet<PlanetIndex>,
-    /// The junk of those planets.
+    /// The total junk of `junk_planets`.
     reserved_junk: u64,
 }
 
@@ -72,7 +76,8 @@ impl PlayerContext {
         at.distance(self.home) as f32
     }
 
-    /// Whether the player is blocked from `planet`, or leaves it to a teammate or to a stranger.
+    /// Whether the player must leave `planet` alone, because it is blocked or may belong to a teammate or a
+    /// stranger.
     #[inline]
     pub fn must_avoid(&self, game: &Game, planet: PlanetIndex) -> bool {
         game.is_blocked(self.player, planet)
@@ -80,7 +85,7 @@ impl PlayerContext {
             || game.is_left_to_teammate(self.player, planet)
     }
 
-    /// A factor near 1 by which a choice is misjudged.
+    /// A random factor near 1, by which the player misjudges a choice. It is exactly 1 in a plain run.
     #[inline]
     pub fn misjudgement(&mut self) -> f32 {
         self.random
@@ -105,7 +110,7 @@ impl PlayerContext {
         }
     }
 
-    /// Keeps room for a planet's junk, where the player will have to take it on after the capture.
+    /// Reserves room for a planet's junk, under rules where the player takes on the junk after the capture.
     pub(super) fn reserve_junk(&mut self, game: &Game, planet: PlanetIndex) {
         if game.rules.junk == JunkRule::TakenByOwner && self.junk_planets.insert(planet) {
             self.reserved_junk += game.stored_state(planet).junk;
@@ -113,12 +118,13 @@ impl PlayerContext {
     }
 }
 
-/// The most that a person can send from a planet that holds `energy`: 98%, in whole units.
+/// The most that a person can send from a planet that holds `energy`: 98% of it, in whole units.
 pub fn most_by_hand(energy: Energy) -> Energy {
     Energy::from_units(Energy(energy.0 * 98 / 100).whole_units())
 }
 
-/// Whether a person can give this order: in whole units, and for at most 98% of anything that is growing.
+/// Whether a person can give this order. A move must send whole units, and at most 98% of anything that is
+/// growing.
 pub fn is_possible_by_hand(game: &Game, action: Action) -> bool {
     let Action::Send { from, energy, silver, .. } = action else { return true };
     let state = game.current_state(from);
@@ -129,7 +135,7 @@ pub fn is_possible_by_hand(game: &Game, action: Action) -> bool {
     is_whole && energy <= most_by_hand(state.energy) && silver.0 <= most_silver
 }
 
-/// Takes each step at its time. Returns `None` at one that is refused, or that a person could not give.
+/// Takes each step at its time. Returns `None` if a step is refused, or if a person could not take it.
 pub fn follow_by_hand<'s>(
     game: &mut Game,
     player: PlayerId,

@@ -1,4 +1,4 @@
-//! The baseline: take the nearest planet that one sender can capture.
+//! The baseline strategy: capture the nearest planet that a single move can take.
 
 use super::{PlayerContext, Strategy, most_by_hand};
 use crate::{
@@ -15,10 +15,10 @@ pub struct Naive {
     senders: Vec<Attacker>,
 }
 
-/// An owned planet that still has something to take.
+/// An owned planet that still has a neighbour to capture.
 struct Attacker {
     planet: PlanetIndex,
-    /// To the planets that it could still take, shortest first.
+    /// The edges to the planets that it could still capture, shortest first.
     edges: Vec<Edge>,
 }
 
@@ -40,7 +40,8 @@ impl Attacker {
         });
     }
 
-    /// Sends half of what the planet holds, as the game offers, or more if that would not do.
+    /// The shortest move that captures a planet now, and the energy to send. The move sends half of the
+    /// planet's energy, which is the game's default, or more if half is not enough.
     fn nearest_capture(&self, game: &Game, context: &PlayerContext) -> Option<(Edge, Energy)> {
         let held = game.current_state(self.planet).energy;
         let most = most_by_hand(held);
@@ -60,7 +61,7 @@ impl Attacker {
     }
 }
 
-/// The whole units to send for `needed` to arrive, as it would if `most` were sent.
+/// The whole units to send so that `needed` arrives. Sending `most` must be enough.
 fn units_to_deliver(rules: EnergyRules, sender: &Stats, edge: Edge, needed: Energy, most: Energy) -> u64 {
     if rules == EnergyRules::Logistic {
         return ((needed.0 + sender.energy_cap / 20 + 1) as f64 / edge.decay / 1000.0).ceil() as u64;

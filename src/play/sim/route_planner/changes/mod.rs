@@ -13,7 +13,7 @@ use rand_pcg::Pcg32;
 
 type Change = fn(&mut PolicyChanger) -> Option<()>;
 
-/// Each kind of change, with how often it is tried.
+/// Each kind of change, after the weight that says how often it is tried.
 const CHANGES: [(u32, Change); 13] = [
     (tuning::ADJUST_CAPTURE_WEIGHT, |changer| changer.adjust_capture()),
     (tuning::ADJUST_FEEDING_WEIGHT, |changer| changer.adjust_feeding()),
@@ -30,7 +30,7 @@ const CHANGES: [(u32, Change); 13] = [
     (tuning::CHANGE_UPGRADES_WEIGHT, |changer| changer.change_upgrades()),
 ];
 
-/// `policy` with one change. It takes `seconds` as it is.
+/// A copy of `policy` with one random change. `seconds` is the time that the unchanged policy takes.
 pub fn changed(problem: &Problem, policy: &Policy, seconds: f64, random: &mut Pcg32) -> Policy {
     let total: u32 = CHANGES.iter().map(|(weight, _)| weight).sum();
     loop {
@@ -48,7 +48,7 @@ pub fn changed(problem: &Problem, policy: &Policy, seconds: f64, random: &mut Pc
     }
 }
 
-/// A change gives `None` if it does not apply.
+/// Makes one change to a policy. Each method that makes a change returns `None` if the change does not apply.
 struct PolicyChanger<'a> {
     problem: &'a Problem<'a>,
     policy: Policy,
@@ -61,7 +61,7 @@ impl PolicyChanger<'_> {
         self.random.random::<f64>() < chance
     }
 
-    /// From -1 to 1, and mostly small.
+    /// A random number from -1 to 1, which is usually close to zero.
     fn nudge(&mut self) -> f64 {
         (2.0 * self.random.random::<f64>() - 1.0) * self.random.random::<f64>()
     }
@@ -87,7 +87,8 @@ impl PolicyChanger<'_> {
         (!others.is_empty()).then(|| self.random.random_range(others))
     }
 
-    /// The participant with the most merit, after each merit is misjudged. It must have some.
+    /// The participant with the highest merit, after each merit is multiplied by a random factor. Returns
+    /// `None` if no participant has a merit above zero.
     fn choose(&mut self, merit: impl Fn(&Policy, ParticipantIndex) -> f64) -> Option<ParticipantIndex> {
         let mut best = (0.0, None);
         for participant in 0..self.policy.participants.len() {
@@ -100,7 +101,7 @@ impl PolicyChanger<'_> {
         best.1
     }
 
-    /// A planet near `planet` that has no participant yet, of about this level.
+    /// A random planet near `planet` that is not yet a participant, and whose level is close to `level`.
     fn unused_near(&mut self, planet: PlanetIndex, level: u8) -> Option<PlanetIndex> {
         let level = level.saturating_add_signed(self.one_of(&tuning::LEVEL_CHANGES));
         let skipped = (tuning::MAX_SKIPPED_NEIGHBOURS * self.nudge().abs()) as usize;
@@ -133,7 +134,8 @@ impl PolicyChanger<'_> {
         let stats = participant.final_stats(problem);
         let abandons = self.policy.can_abandon(problem, index);
         let timetable = self.policy.timetable(problem);
-        // Early on, energy is worth more for the captures that it speeds up than for what reaches a target.
+        // Early in a plan, energy matters more for speeding up captures than for reaching a target. So the
+        // share that reaches a target gets a random weight.
         let weight = self.random.random::<f64>();
         self.choose(|policy, receiver| {
             let estimate =
@@ -151,7 +153,8 @@ impl PolicyChanger<'_> {
         })
     }
 
-    /// Gives a planet a participant and a attacker. The capture comes just before one of the attacker's others, or last.
+    /// Adds a planet to the policy, and chooses its attacker. The capture gets a random place among the
+    /// attacker's other captures.
     fn add(&mut self, planet: PlanetIndex) -> Option<ParticipantIndex> {
         let mut participant = Participant::new(self.problem, planet);
         if !self.problem.owned.contains(&planet) {

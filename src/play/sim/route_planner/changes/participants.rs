@@ -1,4 +1,4 @@
-//! Changes to which planets a policy uses, and what for.
+//! Changes to which planets a policy uses, and to what each planet does.
 
 use super::PolicyChanger;
 use crate::{
@@ -29,7 +29,7 @@ impl PolicyChanger<'_> {
         Some(())
     }
 
-    /// Puts a planet between a participant and its receiver.
+    /// Adds a planet that passes energy on from a participant to that participant's receiver.
     pub(super) fn add_relay(&mut self) -> Option<()> {
         let index = self.participant_with(|participant| participant.receiver.is_some())?;
         let participant = self.policy.participants[index];
@@ -59,7 +59,8 @@ impl PolicyChanger<'_> {
         Some(())
     }
 
-    /// Adds an asteroid field, and ranks for its silver to buy. Neither pays without the other.
+    /// Adds an asteroid field, together with upgrades for its silver to buy. Neither is of any use without
+    /// the other.
     pub(super) fn add_field(&mut self) -> Option<()> {
         let problem = self.problem;
         let buyer = self.any_but_a_target()?;

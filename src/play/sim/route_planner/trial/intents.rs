@@ -1,4 +1,4 @@
-//! What each participant of a policy wants to do next, and when.
+//! Each participant's *intent*: the step that it wants to take next, and when.
 
 use super::{PLAYER, TrialPlayer};
 use crate::play::{
@@ -12,14 +12,16 @@ use crate::play::{
     tuning::route as tuning,
 };
 
+/// The step that one participant wants to take next.
 #[derive(Clone, Copy, Default)]
 pub struct Intent {
-    /// Infinite if the participant has nothing to do until something changes.
+    /// When the participant wants to act. The time is infinite if it has nothing to do until something
+    /// changes.
     pub time: f64,
     pub step: IntendedStep,
     pub to: Option<ParticipantIndex>,
     pub is_urgent: bool,
-    /// Whether any change at `to` may change it.
+    /// Whether the intent must be worked out again after any change at `to`.
     pub is_waiting: bool,
     pub is_feed: bool,
     pub is_last_move: bool,
@@ -34,7 +36,7 @@ pub enum IntendedStep {
     Abandon,
 }
 
-/// All but `kept`, within these bounds.
+/// The energy to send: everything except `kept`, but at least `least` and at most `most`.
 #[derive(Clone, Copy)]
 pub struct Amount {
     pub least: f64,
@@ -109,21 +111,22 @@ impl TrialPlayer<'_> {
         self.game.node(self.planet(participant)).stats.energy_cap as f64
     }
 
-    /// When a participant's planet will hold `level`, if nothing arrives.
+    /// The time at which a participant's planet will hold `level` energy, if nothing arrives.
     fn time_of(&self, participant: ParticipantIndex, level: f64) -> f64 {
         let state = self.game.stored_state(self.planet(participant));
         let stats = &self.game.node(self.planet(participant)).stats;
         state.updated.0 as f64 + growth_time(self.game.rules.energy, stats, state.energy.0 as f64, level)
     }
 
-    /// Whether it holds `level`, or will before growth has all but stopped.
+    /// Whether a participant's planet holds `level` energy, or will reach it before growth has almost
+    /// stopped.
     fn can_hold(&self, participant: ParticipantIndex, level: f64) -> bool {
         level
             <= (tuning::NEARLY_FULL * self.cap(participant))
                 .max(self.game.stored_state(self.planet(participant)).energy.0 as f64)
     }
 
-    /// The next participant that it must capture, and whether that is its last.
+    /// The next participant that `attacker` must capture, and whether that capture is the attacker's last.
     fn next_capture(&self, attacker: ParticipantIndex) -> Option<(ParticipantIndex, bool)> {
         let participants = &self.policy.participants;
         let is_left = |&participant: &ParticipantIndex| {
@@ -145,7 +148,7 @@ impl TrialPlayer<'_> {
         }))
     }
 
-    /// In one move if that can be done, and otherwise in waves.
+    /// The intent to capture `to`: in one move if that is possible, and otherwise in several.
     fn capture(&self, participant: ParticipantIndex, to: ParticipantIndex, is_last: bool) -> Option<Intent> {
         let orders = &self.policy.participants[to];
         let cap = self.cap(participant);
@@ -179,7 +182,8 @@ impl TrialPlayer<'_> {
         Some(Intent::urgent(self.time_of(participant, level), IntendedStep::Send(amount), Some(to)))
     }
 
-    /// The soonest of a usual feed, the participant's last move, a move that completes a target, and a delivery of silver.
+    /// The intent to feed `to`. It is whichever of these comes first: a usual feed, the participant's last
+    /// move, a move that completes a target, or a delivery of silver.
     fn feed(&self, participant: ParticipantIndex, to: ParticipantIndex) -> Option<Intent> {
         let orders = &self.policy.participants[participant];
         let state = &self.states[participant];

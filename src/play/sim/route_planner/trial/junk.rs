@@ -1,4 +1,4 @@
-//! Making room for space junk, by abandoning the planets that do least.
+//! Making room for space junk, by abandoning the planets that contribute least.
 
 use super::{PLAYER, TrialPlayer};
 use crate::{
@@ -18,7 +18,8 @@ impl TrialPlayer<'_> {
             || self.game.stored_state(self.planet(to)).junk <= self.game.junk_room(PLAYER) + shed
     }
 
-    /// Gives up the planet that does least for the targets, so that `waiting` can send to `wanted`.
+    /// Marks for abandoning the planet that contributes least to the targets, so that `waiting` has room for
+    /// the junk of `wanted`.
     pub(super) fn evict(&mut self, waiting: ParticipantIndex, wanted: ParticipantIndex) {
         let is_owned = |participant| self.game.stored_state(self.planet(participant)).owner.is_some();
         let participants = 0..self.states.len();

@@ -1,4 +1,5 @@
-//! Follows a policy on the engine, one step a turn, and says how near it came to the objective.
+//! Playing a *trial*: following a policy on the engine, one step a turn, to see how near it gets to the
+//! objective.
 
 mod intents;
 mod junk;
@@ -22,16 +23,17 @@ use crate::{
 };
 use intents::{Amount, IntendedStep, Intent};
 
-/// How a policy did.
+/// The result of playing a policy.
 #[derive(Clone)]
 pub struct Trial {
     pub steps: Vec<(Seconds, Action)>,
     pub is_won: bool,
-    /// When it won or, if it did not, when its last energy reached a target.
+    /// The time at which the trial won. If it lost, the time at which its last energy reached a target, or
+    /// the policy's finishing time if that is later.
     pub seconds: f64,
-    /// The energy that reached the targets, as a share of what they needed.
+    /// The energy that reached the targets, as a share of the energy that they needed.
     pub delivered: f64,
-    /// A count of the work done, which stands in for the time that it took.
+    /// A count of the work that the trial took, which stands in for computing time.
     pub work: u64,
 }
 
@@ -51,19 +53,20 @@ pub fn play_trial(problem: &Problem, policy: &Policy) -> Trial {
     player.run()
 }
 
-/// How far one participant has got.
+/// What one participant has done so far in a trial, and what it wants to do next.
 #[derive(Clone, Copy, Default)]
 struct ParticipantState {
     intent: Intent,
     has_captured_all: bool,
     feeds: u8,
     has_made_last_move: bool,
-    /// Whether it has been abandoned or is about to be, so that nothing more is sent to it.
+    /// Whether the planet has been abandoned or is about to be. Nothing more is then sent to it.
     is_closed: bool,
-    /// Where it must go, to make room for another planet's junk.
+    /// If the planet must be abandoned to make room for junk, the participant that its energy goes to.
     evicted_to: Option<ParticipantIndex>,
 }
 
+/// Plays one policy on its own copy of the game.
 struct TrialPlayer<'a> {
     problem: &'a Problem<'a>,
     policy: &'a Policy,
@@ -127,7 +130,8 @@ impl TrialPlayer<'_> {
         self.policy.participants[participant].planet
     }
 
-    /// Of the participants that are ready when the pause ends, the urgent go first, and then the longest waiting.
+    /// The time of the next turn, and the participant that gets it. Among the participants that are ready by
+    /// then, urgent intents go first, and then the participant that has waited longest.
     fn next_turn(&self) -> (f64, ParticipantIndex) {
         let earliest = self.free_at.max(self.now());
         let mut best = ((f64::INFINITY, true, 0.0), 0);
@@ -140,7 +144,7 @@ impl TrialPlayer<'_> {
         (best.0.0, best.1)
     }
 
-    /// When every target will count, if nothing more happens.
+    /// The time at which every target will count, if nothing more happens.
     fn victory_time(&self) -> f64 {
         let counts_from = |target| {
             let state = self.game.stored_state(self.planet(target));
@@ -152,7 +156,8 @@ impl TrialPlayer<'_> {
         (0..self.policy.targets).map(counts_from).fold(self.now(), f64::max)
     }
 
-    /// The energy that must still land on a participant's planet to take it and, if it is a target, to make it count.
+    /// The energy that must still land on a participant's planet to capture it and, for a target, to make it
+    /// count.
     fn shortfall(&self, participant: ParticipantIndex) -> f64 {
         let state = self.game.stored_state(self.planet(participant));
         let stats = &self.game.node(self.planet(participant)).stats;
@@ -164,7 +169,7 @@ impl TrialPlayer<'_> {
         }
     }
 
-    /// The part of that which is not yet on its way.
+    /// The part of the [shortfall](Self::shortfall) that is not yet on its way.
     fn lack(&self, participant: ParticipantIndex) -> f64 {
         self.shortfall(participant) - self.game.inbound(PLAYER, self.planet(participant)).energy.0 as f64
     }
@@ -174,7 +179,8 @@ impl TrialPlayer<'_> {
         self.states[participant].intent = self.intent(participant);
     }
 
-    /// Lets the participants that wait on `changed` think again, and those that could now finish it off.
+    /// Updates the intents of the participants that are waiting on `changed`. If `changed` now lacks less
+    /// energy, also updates the participants that could supply the rest in one move.
     fn notify(&mut self, changed: ParticipantIndex, has_less_lack: bool) {
         let lack = if has_less_lack { self.lack(changed) } else { 0.0 };
         for participant in 0..self.states.len() {
@@ -200,7 +206,7 @@ impl TrialPlayer<'_> {
         participant
     }
 
-    /// Does what a participant intents, if it still does.
+    /// Updates a participant's intent, and carries it out if it is still due.
     fn take_turn(&mut self, participant: ParticipantIndex) {
         self.update_intent(participant);
         let intent = self.states[participant].intent;
@@ -232,14 +238,15 @@ impl TrialPlayer<'_> {
             self.notify(to, true);
         }
         if participant < self.policy.targets {
-            // Its feeders may have found it full.
+            // The planets that feed this target may have stopped because it was full.
             (0..self.states.len()).for_each(|other| self.update_intent(other));
         } else {
             self.notify(participant, false);
         }
     }
 
-    /// `None` if something must happen first, which the participant then waits for.
+    /// The action that carries out `intent`. Returns `None` if something else must happen first, and the
+    /// participant then waits for that.
     fn action(&mut self, participant: ParticipantIndex, intent: Intent) -> Option<Action> {
         let from = self.planet(participant);
         let (to, amount) = match intent.step {

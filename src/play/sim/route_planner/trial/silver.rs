@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl TrialPlayer<'_> {
-    /// What the ranks that a participant has yet to buy will cost, one by one.
+    /// The cost of each rank that a participant must still buy.
     fn upgrade_costs(&self, participant: ParticipantIndex) -> impl Iterator<Item = f64> + use<> {
         let bought = self.game.stored_state(self.planet(participant)).upgrades;
         let fifth = self.game.node(self.planet(participant)).stats.silver_cap as f64 / 5.0;
@@ -20,7 +20,7 @@ impl TrialPlayer<'_> {
         ranks.map(move |(_, number)| fifth * f64::from(number))
     }
 
-    /// The silver that a participant holds or has on its way, as of its last change.
+    /// The silver that a participant held at its last change, plus the silver that is on its way there.
     fn silver_in_hand(&self, participant: ParticipantIndex) -> f64 {
         let planet = self.planet(participant);
         (self.game.stored_state(planet).silver.amount + self.game.inbound(PLAYER, planet).silver).0 as f64
@@ -30,7 +30,8 @@ impl TrialPlayer<'_> {
         self.game.node(self.planet(participant)).stats.silver_cap as f64 - self.silver_in_hand(participant)
     }
 
-    /// As much of `held` as the sender can spare, the receiver can hold, and the participants from there on can use.
+    /// The silver to add to a move: as much of `held` as the sender can spare, as `to` can hold, and as `to`
+    /// and its receivers need for their upgrades.
     pub(super) fn silver_to_send(
         &self,
         participant: ParticipantIndex,
@@ -52,7 +53,8 @@ impl TrialPlayer<'_> {
         Silver::from_units(units as u64)
     }
 
-    /// When a participant can pay for the first rank that `to` lacks the silver for, if there is one.
+    /// The time at which `participant` can send the silver for the first rank that `to` cannot afford.
+    /// Returns `None` if `to` can afford all its ranks.
     pub(super) fn silver_time(&self, participant: ParticipantIndex, to: ParticipantIndex) -> Option<f64> {
         let mut missing = -self.silver_in_hand(to);
         self.upgrade_costs(to).find(|cost| {

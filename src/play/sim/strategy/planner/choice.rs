@@ -1,4 +1,4 @@
-//! A planet's choice among its moves.
+//! Choosing the best move for one planet.
 
 use super::{
     PlanetMemory, Planner,
@@ -21,22 +21,22 @@ use crate::{
 pub struct Choice {
     pub rated_move: Option<RatedMove>,
     pub profit: f32,
-    /// The junk of a better target, for which there is no room.
+    /// The junk of a better target that the player has no room for, if there is such a target.
     pub lacks_room_for: Option<u64>,
 }
 
-/// What weighing one neighbour has shown.
+/// The result of rating the moves to one neighbour.
 #[derive(Default)]
 struct Weighed {
-    /// The better of the usual move and the one that abandons the sender, if either is worth its cost.
+    /// The better of the usual move and the move that abandons the sender, if either is worth its cost.
     rated_move: Option<RatedMove>,
-    /// Whether its target is worth taking.
+    /// Whether the neighbour is worth capturing.
     is_frontier: bool,
 }
 
 impl<M: EnergyModel> Planner<M> {
-    /// The best move from a planet, if any is worth a turn. A *review* weighs every neighbour. Between reviews,
-    /// only those that were nearly the best are weighed.
+    /// The best move from a planet, if any move is worth a turn. From time to time, a *review* rates every
+    /// neighbour. Between reviews, only the neighbours that were nearly the best are rated.
     pub(super) fn choose(
         &self,
         game: &Game,
@@ -89,7 +89,7 @@ impl<M: EnergyModel> Planner<M> {
         choice
     }
 
-    /// The far end of `neighbour`, if a move may go there now.
+    /// The neighbour as a target, or `None` if no move should go there now.
     #[inline(always)]
     fn open_target<'g>(
         &self,
@@ -142,9 +142,9 @@ impl<M: EnergyModel> Planner<M> {
         sender: &Sender<M>,
         memory: &mut PlanetMemory,
     ) {
-        // It finds out afresh whether there is anything left to take.
+        // The review finds out again whether the planet has a neighbour that is worth capturing.
         memory.is_interior = true;
-        // The more planets there are, the less each choice matters, and the longer a review lasts.
+        // The more planets the player has, the less each choice matters, so reviews become less frequent.
         let seconds = self.outlook.params.rules.review_seconds
             * self.outlook.time_factor
             * self.memories.count() as f32;
@@ -169,7 +169,8 @@ impl<M: EnergyModel> Planner<M> {
         }
     }
 
-    /// Abandoning is weighed only for a planet that is worth no more than a few good moves.
+    /// The departure for abandoning `sender`, or `None` if the planet cannot be abandoned or is worth too
+    /// much.
     fn abandoning_departure(&self, game: &Game, sender: &Sender<M>) -> Option<Departure> {
         let cost = self.keeping_value(sender) - self.junk.price * sender.node.stats.junk as f32;
         let is_cheap = cost < self.outlook.params.rules.abandoning_limit * self.usual_profit;
@@ -177,7 +178,7 @@ impl<M: EnergyModel> Planner<M> {
             .then(|| Departure::abandoning(game, sender.planet, cost))
     }
 
-    /// Whether a move may go to `target` now. None goes back to a planet that was abandoned.
+    /// Whether a move may go to `target` now. No move goes back to a planet that was abandoned.
     #[inline(always)]
     pub(super) fn is_open(&self, game: &Game, context: &PlayerContext, target: &Target) -> bool {
         let was_abandoned = target.state.was_owned && target.state.owner.is_none();
@@ -186,7 +187,7 @@ impl<M: EnergyModel> Planner<M> {
             && !game.is_left_to_teammate(context.player, target.planet)
     }
 
-    /// Checks by the exact rules that something arrives, and before the end.
+    /// Checks with the exact rules that the move delivers something, and that it arrives before the horizon.
     pub(super) fn lands_in_time(&self, game: &Game, sender: &Sender<M>, rated_move: RatedMove) -> bool {
         let (stats, sent) = if rated_move.abandons {
             (game.abandoning_stats(sender.planet), sender.state.energy)
@@ -200,7 +201,8 @@ impl<M: EnergyModel> Planner<M> {
     }
 }
 
-/// Energy flows only to a larger planet, or to one as large that has something left to take.
+/// Whether a move would send energy the wrong way. Between the player's own planets, energy flows only to a
+/// larger planet, or to an equally large planet that still has a neighbour to capture.
 #[inline(always)]
 fn is_backward<M>(sender: &Sender<M>, target: &Target) -> bool {
     let target_rank = target.node.class().index() + usize::from(!target.is_interior);

@@ -1,6 +1,6 @@
-//! The planner's estimates of growth and of what a move delivers, in display units.
+//! The planner's estimates of growth and of what a move delivers, in the units that the game displays.
 //!
-//! They are made some hundred thousand times an opening, so they trade accuracy for speed. The engine
+//! An opening makes hundreds of thousands of these estimates, so they trade accuracy for speed. The engine
 //! does not use them.
 
 use crate::game::world::{Energy, Stats};
@@ -14,11 +14,12 @@ pub fn display_units(energy: Energy) -> f32 {
 #[derive(Clone, Copy)]
 pub struct GrowthCurve {
     pub cap: f32,
-    /// Units a second, at its fastest.
+    /// The energy gained each second, when growth is fastest.
     pub growth: f32,
     /// The logistic curve's exponent, per second.
     rate: f32,
-    /// One over that: a quarter of cap over growth.
+    /// The planet's *time scale* in seconds: a quarter of its cap divided by its growth. This equals 1 /
+    /// `rate`.
     pub time_scale: f32,
 }
 
@@ -34,32 +35,33 @@ impl GrowthCurve {
 #[derive(Clone, Copy)]
 pub struct Loss {
     cap: f32,
-    /// Under logistic rules, the share that survives. Under linear rules, see [`Linear::loss`].
+    /// Under logistic rules, the share of the energy that survives. For linear rules, see [`Linear::loss`].
     factor: f32,
 }
 
-/// One fork's growth and decay. The planner is compiled for each, so that its inner loop does not branch on them.
+/// One family of rules for growth and decay. The planner is compiled once for each family, so that its inner
+/// loop does not branch on the rules.
 pub trait EnergyModel: 'static {
     /// Whether energy above the cap is lost at once.
     const IS_CAPPED: bool;
 
-    /// What [`Self::grown`] needs to know of a length of time.
+    /// Converts a length of time to the form that [`Self::grown`] takes, so that the work can be reused.
     fn period(curve: GrowthCurve, seconds: f32) -> f32;
 
     fn grown(curve: GrowthCurve, energy: f32, period: f32) -> f32;
 
-    /// The seconds that it takes to grow from one share of the cap to a greater one.
+    /// The seconds that a planet takes to grow from one share of its cap to a greater share.
     fn seconds_between(curve: GrowthCurve, from: f32, to: f32) -> f32;
 
-    /// How far a planet is ahead of a half-full one, in units of `time_scale`.
+    /// How far a planet's growth is ahead of the same planet when half full, in time scales.
     fn head_start(curve: GrowthCurve, energy: f32, surplus_weight: f32) -> f32;
 
     fn loss(cap: f32, ranges: f32) -> Loss;
 
-    /// What arrives of `sent`. At most zero if nothing does.
+    /// The energy that arrives when `sent` is sent. The result is zero or negative if nothing arrives.
     fn arriving(loss: Loss, sent: f32) -> f32;
 
-    /// What must be sent for `arriving` to arrive.
+    /// The energy that must be sent for `arriving` to arrive.
     fn needed(loss: Loss, arriving: f32) -> f32;
 }
 
@@ -127,7 +129,7 @@ impl EnergyModel for Linear {
         if above_half > 0.0 { surplus_weight * above_half } else { above_half }
     }
 
-    /// A move of m loses m times the factor, over the least of 8m, cap + 4m and 2 cap + 2m.
+    /// A move that sends m loses m * factor / min(8m, cap + 4m, 2 cap + 2m).
     fn loss(cap: f32, ranges: f32) -> Loss {
         Loss { cap, factor: ranges * cap / 1.08 }
     }
@@ -137,7 +139,8 @@ impl EnergyModel for Linear {
         if sent > 0.0 { sent - sent * factor / thrust } else { 0.0 }
     }
 
-    /// `arriving` is the least of three rising curves, so this is the greatest of their inverses.
+    /// The arriving energy is the least of three rising curves, so the energy needed is the greatest of their
+    /// inverses.
     fn needed(Loss { cap, factor: loss }: Loss, arriving: f32) -> f32 {
         if arriving <= 0.0 {
             return 0.0;
@@ -151,7 +154,7 @@ impl EnergyModel for Linear {
     }
 }
 
-/// e^x for x up to 0, within 0.3%: a power of two times a parabola.
+/// Approximates e^x to within 0.3%, for x up to 0, as a power of two times a parabola.
 pub fn quick_exp(x: f32) -> f32 {
     let biased_exponent = (x * LOG2_E).max(-60.0) + 127.0;
     let whole = biased_exponent as i32;
@@ -159,7 +162,7 @@ pub fn quick_exp(x: f32) -> f32 {
     f32::from_bits((whole as u32) << 23) * (1.0 + fraction * (0.6602 + 0.3398 * fraction))
 }
 
-/// The logarithm of a positive number, within 0.006: its exponent plus a parabola.
+/// Approximates the natural logarithm of a positive number to within 0.006, from its exponent and a parabola.
 fn quick_ln(x: f32) -> f32 {
     let exponent = (x.to_bits() >> 23) as i32 - 127;
     let fraction = (x.to_bits() & 0x7f_ffff) as f32 / 8_388_608.0;

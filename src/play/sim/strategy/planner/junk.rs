@@ -1,4 +1,4 @@
-//! The price of space junk, and shedding it by abandoning the planets that are worth least.
+//! Putting a price on space junk, and shedding junk by abandoning the planets that are worth least.
 
 use super::{
     Planner,
@@ -21,11 +21,12 @@ use crate::{
 
 #[derive(Default)]
 pub struct JunkBudget {
-    /// The value of room for one unit.
+    /// The value of having room for one unit of junk.
     pub price: f32,
-    /// The room that the player wants to have, for the next captures.
+    /// The room that the player wants to have free for the next captures.
     wanted_room: u64,
-    /// The room when the price was set, and when it must be set again even so.
+    /// The room when the price was last set. The price is set again when the room changes, or at
+    /// `next_pricing`.
     priced_room: u64,
     next_pricing: Seconds,
     /// When the room last changed.
@@ -33,7 +34,8 @@ pub struct JunkBudget {
 }
 
 impl JunkBudget {
-    /// A capture has been made, or would have been with room for `junk`.
+    /// Asks for room for `junk`, and for at least the usual reserve. It is called after an attack on a planet
+    /// with junk, and when a lack of room prevented such an attack.
     pub fn want_room(&mut self, game: &Game, junk: u64) {
         let reserve = tuning::MAX_JUNK_RESERVE
             .min(game.graph.world.params.space_junk_limit / tuning::JUNK_RESERVE_DIVISOR);
@@ -42,8 +44,8 @@ impl JunkBudget {
 }
 
 impl<M: EnergyModel> Planner<M> {
-    /// Where junk can be shed, it costs what shedding would, as room runs out. Elsewhere it is dear while there
-    /// is time to meet better planets.
+    /// Updates the price of junk. Where junk can be shed, the price approaches the cost of shedding as room
+    /// runs out. Where it cannot, the price is high while there is still time to find better planets.
     pub(super) fn price_junk(&mut self, game: &Game, context: &PlayerContext) {
         let room = context.junk_room(game);
         if room == self.junk.priced_room && game.now < self.junk.next_pricing {
@@ -66,7 +68,7 @@ impl<M: EnergyModel> Planner<M> {
                 * (1.0 + params.rules.junk_scarcity * used)
                 * (tuning::USUAL_JUNK_LIMIT / limit).min(tuning::MAX_JUNK_SCARCITY);
             let beyond_lookahead = (seconds_left / lookahead).powf(params.rules.junk_saving);
-            // A price at which nothing has been taken for a long time is too high.
+            // If nothing has been captured for a long time, the price is too high.
             let waited =
                 (game.now - self.junk.last_change).0 as f32 / (params.rules.junk_patience * time_factor);
             params.rules.junk_price * earliness * scarcity * beyond_lookahead / (1.0 + waited * waited)
@@ -82,23 +84,24 @@ impl<M: EnergyModel> Planner<M> {
         costs.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// The value that abandoning a planet gives up.
+    /// The value that is lost by abandoning a planet.
     pub(super) fn keeping_value(&self, sender: &Sender<M>) -> f32 {
         sender.value + self.prizes.keeping_value(sender.node, self.outlook.seconds_left)
     }
 
-    /// What abandoning a planet would lose for each unit of junk, with some of its energy saved.
+    /// The value that abandoning a planet would lose for each unit of junk, given that some of its energy is
+    /// saved. Returns `None` if abandoning the planet cannot shed junk.
     pub(super) fn shedding_cost(&self, game: &Game, sender: &Sender<M>) -> Option<f32> {
         let lost = self.keeping_value(sender) - self.outlook.params.rules.salvaged_share * sender.energy;
         let can_shed = game.rules.can_abandon && sender.node.stats.junk > 0 && !game.is_home(sender.planet);
         (can_shed && lost.is_finite()).then(|| lost.max(0.0) / sender.node.stats.junk as f32)
     }
 
-    /// Abandons the planet that is worth least, if room is wanted.
+    /// Abandons the planet that is worth least, if the player wants more room for junk.
     pub(super) fn shed_junk(&mut self, game: &Game, context: &mut PlayerContext) -> Option<Action> {
         while game.rules.can_abandon && context.junk_room(game) < self.junk.wanted_room {
             let Some((_, planet)) = self.cheapest_to_shed() else { break };
-            // If it cannot go now, its next turn offers it again.
+            // If the planet cannot be abandoned now, its next turn makes it a candidate again.
             self.memories.get_mut(planet)?.shedding_cost = None;
             if let Some(rated_move) = self.best_abandoning_move(game, context, planet) {
                 self.memories.remove(planet);
@@ -109,7 +112,7 @@ impl<M: EnergyModel> Planner<M> {
         None
     }
 
-    /// The best move that abandons `planet` for one that takes no more junk.
+    /// The best move that abandons `planet`, among the moves whose target adds no junk.
     fn best_abandoning_move(
         &self,
         game: &Game,

@@ -1,15 +1,20 @@
-//! The default strategy. It puts a value on every planet at every level of energy, and makes the moves
-//! that add more value to their target than they take from their source.
+//! The opening planner, which is the default strategy. It puts a value on every planet at every level of
+//! energy, and makes the moves that add more value to their target than they take from their source. The
+//! difference is the move's *profit*.
 //!
 //! Captures, pooled attacks, feeding energy forward, carrying silver and abandoning all follow from that one
 //! comparison. This file decides when each planet looks for a step.
 //!
 //! | File | Job |
 //! |---|---|
+//! | `curves` | Quick estimates of growth, and of the energy that a move loses |
 //! | `valuation` | What a planet's energy is worth |
-//! | `prizes` | What else a goal wants, and which way it lies |
-//! | `neighbours`, `offers`, `choice` | The moves that a planet could make, each one's gain and cost, and the best |
-//! | `silver`, `junk` | Upgrades and withdrawals. The price of junk, and shedding it |
+//! | `prizes` | The planets that a goal wants for their own sake, and which way they lie |
+//! | `neighbours` | The planets that a sender considers sending to |
+//! | `rated_moves` | The gain and the cost of a move to each neighbour |
+//! | `choice` | Choosing the best of those moves |
+//! | `silver` | Carrying silver, buying upgrades and withdrawing |
+//! | `junk` | The price of space junk, and shedding junk |
 
 mod choice;
 mod curves;
@@ -59,16 +64,17 @@ struct Planner<M> {
     outlook: Outlook<M>,
     prizes: Prizes,
     junk: JunkBudget,
-    /// In seconds.
+    /// The least time between steps, in seconds.
     pace: f32,
-    /// What its latest moves have gained, on average. The price of a turn goes by it.
+    /// The average profit of recent moves. The price of a turn depends on it.
     usual_profit: f32,
     memories: SparseMap<PlanetMemory>,
-    /// When each planet next looks for a step. An entry whose time is no longer its plan's is skipped.
+    /// When each planet next looks for a step. An entry is skipped if its time is no longer the planet's
+    /// `next_turn`.
     schedule: BinaryHeap<Reverse<ScheduledTurn>>,
 }
 
-/// A time and a planet in one number, which a heap orders without branching.
+/// A time and a planet packed into one number, so that the heap can compare entries without branching.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct ScheduledTurn(u128);
 
@@ -86,22 +92,22 @@ impl ScheduledTurn {
     }
 }
 
-/// What the planner remembers about a planet of its own.
+/// What the planner remembers about one of the player's planets.
 #[derive(Default)]
 struct PlanetMemory {
     next_turn: Seconds,
-    /// How many times running it has been ready, with nothing to do.
+    /// The number of turns in a row in which the planet was ready, but had nothing to do.
     idle_turns: u8,
-    /// Whether it had nothing left to take, when it last looked.
+    /// Whether the planet had no neighbour worth capturing when it last looked.
     is_interior: bool,
-    /// Found at its first review.
+    /// The planets that this planet considers sending to. They are found at its first review.
     neighbours: Vec<Neighbour>,
-    /// Until the next review, only the neighbours whose profit was above this are weighed.
+    /// Until the next review, only the neighbours whose profit was above this value are rated.
     shortlist_profit: f32,
     next_review: Seconds,
-    /// The prize that its energy heads for.
+    /// The position of the prize towards which this planet's energy should flow.
     destination: Option<Coord>,
-    /// What abandoning it would lose for each unit of junk, if it may be abandoned.
+    /// The value that abandoning the planet would lose for each unit of junk, if the planet may be abandoned.
     shedding_cost: Option<f32>,
 }
 
@@ -118,7 +124,8 @@ impl<M: EnergyModel> Planner<M> {
         }
     }
 
-    /// The profit that a step must exceed. It rises as planets queue for their turns.
+    /// The profit that a step must exceed to be worth a turn. The price rises when planets have to queue for
+    /// their turns.
     #[inline]
     fn turn_price(&self, turns_waited: f32) -> f32 {
         let params = &self.outlook.params;
@@ -128,7 +135,8 @@ impl<M: EnergyModel> Planner<M> {
                 * (params.rules.least_profit_share + params.rules.turn_backlog * turns_waited)
     }
 
-    /// One planet's step, if it has one that is worth the turn, and how long it then waits.
+    /// Gives one planet its turn. Returns the planet's step if one is worth taking, and the seconds until its
+    /// next turn.
     fn take_turn(
         &mut self,
         game: &Game,
@@ -153,7 +161,8 @@ impl<M: EnergyModel> Planner<M> {
         if game.stored_state(rated_move.to).junk > 0 {
             self.junk.want_room(game, 0);
         }
-        // One rich capture must not price the ordinary moves out.
+        // One very profitable capture is capped, so that it does not make ordinary moves look too poor for a
+        // turn.
         let profit = choice.profit * self.prizes.priority(sender.node.planet.at);
         self.usual_profit += (profit
             .min(tuning::MAX_PROFIT_FACTOR * self.usual_profit + tuning::MAX_PROFIT_OFFSET)
@@ -165,7 +174,8 @@ impl<M: EnergyModel> Planner<M> {
         (Some(rated_move.action(planet)), self.wait(game, planet, energy, silver, memory))
     }
 
-    /// The seconds until a planet that holds this is ready or, if it is and has nothing to do, longer each time.
+    /// The seconds until the next turn of a planet that holds `energy` and `silver`. A planet that is not
+    /// ready waits until it is. A ready planet with nothing to do waits longer each time.
     fn wait(
         &self,
         game: &Game,
@@ -186,7 +196,7 @@ impl<M: EnergyModel> Planner<M> {
             memory.idle_turns = (memory.idle_turns + 1).min(tuning::MAX_IDLE_DOUBLINGS);
             let first_wait = (params.rules.idle_wait * 4.0 * node.curve.time_scale)
                 .min(tuning::MAX_FIRST_IDLE_WAIT * time_factor);
-            // Things change as the empire grows, so no planet sleeps through much of that.
+            // The growing empire creates new chances, so no wait may be a large share of the game so far.
             (first_wait * f32::from(1_u16 << (memory.idle_turns - 1)))
                 .min(first_wait + params.rules.longest_idle_share * game.now.0 as f32)
         };
@@ -215,7 +225,7 @@ impl<M: EnergyModel> Strategy for Planner<M> {
         self.memories.get(planet).filter(|memory| memory.next_turn == turn.time())?;
         if game.stored_state(planet).owner != Some(context.player) {
             self.memories.remove(planet);
-            // Neighbours that were backward because it was ours now lead to a target.
+            // The planet is lost. Moves to it that were ruled out as backward may now be attacks.
             self.memories
                 .values_mut()
                 .flat_map(|memory| &mut memory.neighbours)

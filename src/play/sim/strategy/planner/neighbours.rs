@@ -1,4 +1,4 @@
-//! The moves that one planet considers, and which way each leads.
+//! The planets that one sender considers sending to, and the direction in which each lies.
 
 use super::PlannerParams;
 use crate::{
@@ -6,24 +6,27 @@ use crate::{
     play::sim::{Edge, PlanetIndex, engine::Game, strategy::PlayerContext},
 };
 
-/// A edge, as the planner sees it in one game.
+/// A planet that a sender considers sending to, with what the planner remembers about that move.
 #[derive(Clone, Copy)]
 pub struct Neighbour {
     pub to: PlanetIndex,
     pub distance: f32,
-    /// At the sender's first speed.
+    /// The travel time at the sender's original speed.
     pub seconds: f32,
-    /// The distance from home that it gains, and that to the sender's destination, for each unit of its length.
+    /// The distance from home that the move gains, as a share of its length. `toward_destination` is the
+    /// distance that it gains towards the sender's destination, as the same kind of share.
     outward: f32,
     pub toward_destination: f32,
-    /// Its profit when it was last weighed.
+    /// The move's profit when it was last rated.
     pub profit: f32,
-    /// Whether it leads to a planet of ours that energy does not flow to. Silver still may.
+    /// Whether the neighbour is one of the player's planets that energy should not flow to. Silver may still
+    /// go there.
     pub is_backward: bool,
 }
 
 impl Neighbour {
-    /// There is none to a planet that is beyond the game's reach, or that the player is blocked from.
+    /// The neighbour at the end of `edge`. Returns `None` if that planet is out of reach, is blocked for the
+    /// player, or may belong to a stranger.
     #[inline]
     fn along(game: &Game, context: &PlayerContext, sender_from_home: f32, edge: &Edge) -> Option<Self> {
         let from_home = context.distance_from_home(game.graph.node(edge.to).planet.at);
@@ -49,7 +52,7 @@ impl Neighbour {
         Self::along(game, context, context.distance_from_home(sender.planet.at), &edge)
     }
 
-    /// Along each of the graph's edges from a planet.
+    /// The neighbours at the ends of all the edges of `from`.
     pub fn all_from(game: &Game, context: &PlayerContext, from: PlanetIndex) -> Vec<Self> {
         let sender = game.graph.node(from);
         let from_home = context.distance_from_home(sender.planet.at);
@@ -59,7 +62,8 @@ impl Neighbour {
         neighbours
     }
 
-    /// Measures it against a place that the sender's energy should head for.
+    /// Works out how directly the move leads to `destination`, the place that the sender's energy should flow
+    /// towards.
     pub fn aim(&mut self, game: &Game, from: Coord, destination: Option<Coord>) {
         let to = game.graph.node(self.to).planet.at;
         let gained =
@@ -68,8 +72,9 @@ impl Neighbour {
         self.is_backward = false;
     }
 
-    /// A planet farther from home opens up more, while there is time to use it. One nearer the destination
-    /// brings a prize nearer.
+    /// The factor by which the move's direction changes its gain. A planet farther from home opens up more
+    /// targets, which matters while there is time left. A planet nearer to the destination brings a prize
+    /// closer.
     #[inline(always)]
     pub fn heading_factor(&self, params: &PlannerParams, earliness: f32) -> f32 {
         let outward_bonus = params.rules.outward_bonus * params.goal.outward_weight * earliness;

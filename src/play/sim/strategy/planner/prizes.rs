@@ -1,4 +1,5 @@
-//! The planets that a goal wants for their own sake, and what each is worth in the planner's terms.
+//! *Prizes* are the planets that a goal wants for their own sake, such as foundries for artifacts. This file
+//! values them on the planner's scale.
 
 use super::curves::quick_exp;
 use crate::{
@@ -16,11 +17,11 @@ use crate::{
 };
 use std::array;
 
-/// A prize of level 2 or more, which is worth a detour.
+/// A prize that is large enough to be worth a detour.
 struct LargePrize {
     planet: PlanetIndex,
     at: Coord,
-    /// Its value, for the energy that it takes.
+    /// The prize's value, divided by the energy that it takes to capture.
     value_per_cost: f32,
 }
 
@@ -29,11 +30,12 @@ pub struct Prizes {
     params: GoalParams,
     world: World,
     reach: Reach,
-    /// By level, against a foundry of level 2.
+    /// The expected artifact points of a foundry of each level, relative to a foundry of level 2.
     artifact_points: [f32; 10],
-    /// Those not yet captured.
+    /// The large prizes that are not yet captured.
     large_prizes: Vec<LargePrize>,
-    /// For the centre: the best score of an owned planet, and the least distance of one from the origin.
+    /// When playing for the centre: the best score of an owned planet. `front` is the least distance from the
+    /// origin to an owned planet.
     best_center_score: f32,
     front: f32,
 }
@@ -42,7 +44,7 @@ pub struct Prizes {
 #[derive(Default)]
 pub struct Direction {
     pub destination: Option<Coord>,
-    /// Prizes that it can send to itself.
+    /// The most attractive prizes that the planet can reach in one move.
     pub in_range: Vec<PlanetIndex>,
 }
 
@@ -61,7 +63,7 @@ impl Prizes {
         }
     }
 
-    /// Lists the landmarks within the game's reach of `home`.
+    /// Lists the large prizes within the game's reach of `home`.
     pub fn list_large_prizes(&mut self, game: &Game, home: Coord, seconds_left: f32) {
         if matches!(self.goal, Goal::Energy | Goal::Target) {
             return;
@@ -90,7 +92,7 @@ impl Prizes {
         if self.goal == Goal::Silver { self.params.prize_value } else { 0.0 }
     }
 
-    /// What it is worth to capture a planet with `seconds_left`, beyond its energy.
+    /// The value of capturing a planet with `seconds_left` in the game, not counting the planet's energy.
     #[inline(always)]
     pub fn value(&self, node: &Node, state: &PlanetState, seconds_left: f32) -> f32 {
         let amount = match (self.goal, node.planet.kind) {
@@ -110,7 +112,7 @@ impl Prizes {
         self.params.prize_value * amount
     }
 
-    /// What would be lost with an owned planet, beyond what it holds.
+    /// The value that is lost by abandoning an owned planet, not counting what the planet holds.
     pub fn keeping_value(&self, node: &Node, seconds_left: f32) -> f32 {
         match (self.goal, node.planet.kind) {
             (Goal::Silver, PlanetType::AsteroidField) => {
@@ -119,7 +121,8 @@ impl Prizes {
             (Goal::Silver, PlanetType::SpacetimeRip) => {
                 self.value(node, &PlanetState::default(), seconds_left)
             }
-            // Finding its artifact takes more steps than a plan shows, so the player must stay.
+            // Finding the artifact takes steps that a plan does not show, so the player must keep the
+            // foundry.
             (Goal::Artifacts, PlanetType::Foundry) => f32::INFINITY,
             (Goal::Center, _)
                 if center_score(&self.world, &node.planet) as f32 >= self.best_center_score.max(1.0) =>
@@ -134,7 +137,7 @@ impl Prizes {
         Silver(field.stats.silver_growth).units() as f32 * seconds_left
     }
 
-    /// What a field's silver scores, against usual silver.
+    /// What a field's silver scores, relative to ordinary silver.
     fn silver_quality(&self, field: &Node) -> f32 {
         let rules = self.world.rules.moves();
         let worth = SilverStock::mined(Silver::from_units(1), &field.planet, rules).worth() as f32;
@@ -157,7 +160,8 @@ impl Prizes {
         self.goal == Goal::Center && self.large_prizes.is_empty()
     }
 
-    /// How much a planet's moves count. On the way to the centre, those far behind the front count little.
+    /// The factor on the profit of moves from `at`. When playing for the centre, planets far behind the front
+    /// count little.
     #[inline]
     pub fn priority(&self, at: Coord) -> f32 {
         if self.goal != Goal::Center {
@@ -167,7 +171,8 @@ impl Prizes {
         quick_exp(-behind / (self.params.distance_offset * self.world.spacing() as f32))
     }
 
-    /// Near and rich prizes draw most, among those that there is time to reach.
+    /// Chooses the direction for one planet. Among the prizes that there is time to reach, near and valuable
+    /// prizes attract the most.
     pub fn direction(
         &self,
         game: &Game,

@@ -1,4 +1,4 @@
-//! One move that a planet could make: what it would send, and what that would gain and cost.
+//! Rating one possible move: what it would send, what that would gain, and what it would cost.
 
 use super::{
     Planner,
@@ -26,22 +26,23 @@ pub struct Sender<'a, M> {
     pub valuation: Valuation<M>,
     pub energy: f32,
     pub value: f32,
-    /// The most energy that it can send by hand.
+    /// The most energy that a person can send from the planet.
     most: f32,
-    /// The silver that it can send by hand, and has no use for.
+    /// The silver that a person can send from the planet, and that the planet does not need itself.
     pub spare_silver: f32,
     pub is_ready: bool,
     pub usual_departure: Departure,
 }
 
-/// How a move leaves its planet.
+/// The way in which a move leaves its planet: as a usual move, or by abandoning the planet.
 #[derive(Clone, Copy)]
 pub struct Departure {
-    /// One over the range.
+    /// 1 divided by the move's range.
     per_range: f32,
-    /// How many times longer it takes than the graph says.
+    /// The move's travel time, as a multiple of the time in the graph.
     time_factor: f32,
-    /// If the move abandons the planet, the value that this gives up, less that of the junk it sheds.
+    /// If the move abandons the planet: the value that is lost, minus the value of shedding the planet's
+    /// junk.
     pub abandoning_cost: Option<f32>,
 }
 
@@ -59,18 +60,19 @@ impl Departure {
     }
 }
 
-/// The far end of a neighbour.
+/// The planet that a move would go to, in its present state.
 pub struct Target<'a> {
     pub planet: PlanetIndex,
     pub node: &'a Node,
     pub state: PlanetState,
     pub inbound: Inbound,
     pub is_ours: bool,
-    /// Whether it is ours, and has nothing left to take.
+    /// Whether the player owns the planet, and the planet has no neighbour worth capturing.
     pub is_interior: bool,
     pub junk_cost: u64,
 }
 
+/// A possible move, with its gain and its cost on the planner's scale of value.
 #[derive(Clone, Copy)]
 pub struct RatedMove {
     pub to: PlanetIndex,
@@ -79,7 +81,7 @@ pub struct RatedMove {
     pub abandons: bool,
     pub gain: f32,
     pub cost: f32,
-    /// Whether its silver gains more than its energy.
+    /// Whether the move gains more from its silver than from its energy.
     pub is_for_silver: bool,
 }
 
@@ -102,7 +104,7 @@ impl RatedMove {
     }
 }
 
-/// Rounded towards zero, which needs no call to the maths library.
+/// Rounds towards zero, in a way that needs no call to the maths library.
 pub fn whole(units: f32) -> f32 {
     units as i32 as f32
 }
@@ -157,7 +159,7 @@ impl<M: EnergyModel> Planner<M> {
         }
     }
 
-    /// The move that `sender` would make along `neighbour`, if it can make one that is of any use.
+    /// Rates the move that `sender` would make to `neighbour`. Returns `None` if no move there is of any use.
     #[inline(always)]
     pub(super) fn rate_move(
         &self,
@@ -179,7 +181,8 @@ impl<M: EnergyModel> Planner<M> {
             let growing = (sender.state.updated - target.state.updated).0 as f32 + travel;
             energy = M::grown(curve, energy, M::period(curve, growing));
         }
-        // What the player will have there once its earlier moves have landed: below zero, what it lacks.
+        // `balance` is the energy that the player will have on the target once earlier moves have landed. A
+        // negative balance is the energy that is still needed to capture the target.
         let held = if target.is_ours { energy } else { -energy * target.node.stats.defense as f32 / 100.0 };
         let balance = display_units(target.inbound.energy) + held;
         let prize = if balance > 0.0 {
@@ -201,7 +204,8 @@ impl<M: EnergyModel> Planner<M> {
             );
         }
         let arriving = M::arriving(loss, sent);
-        // The estimate may be this much too high.
+        // The estimate of arriving energy may be this much too high, so a smaller amount may not arrive at
+        // all.
         if arriving < tuning::ARRIVAL_ERROR_SHARE * sent + tuning::ARRIVAL_ERROR {
             return None;
         }
@@ -215,13 +219,13 @@ impl<M: EnergyModel> Planner<M> {
             if sender.spare_silver > 0.0 || (abandons && sender.state.silver.amount > Silver::ZERO) {
                 (silver, silver_gain) = self.silver_to_carry(sender, abandons, target, &valuation, after);
             }
-            // An opponent loses what the planet was worth to it.
+            // Capturing an opponent's planet also takes its value away from the opponent.
             let takes_from_opponent = target.state.owner.is_some() && !target.is_ours && balance <= 0.0;
             let denied = if takes_from_opponent { valuation.value(energy) } else { 0.0 };
             valuation.value(after) - valuation.value(balance) + denied + prize
         } else if target.state.owner.is_none() {
             if abandons {
-                // The silver is the pirates' until a later attack succeeds.
+                // The silver is lost to the pirates until a later attack succeeds.
                 silver_gain = -self.prizes.silver_price() * sender.state.silver.amount.units() as f32;
             }
             self.pooled_attack_gain(sender, target, balance, arriving, travel, prize)
@@ -242,7 +246,8 @@ impl<M: EnergyModel> Planner<M> {
         })
     }
 
-    /// Enough to fill the target, as far as the sender can spare it. For a capture it gives up more.
+    /// The energy to send: enough to fill the target, as far as the sender can spare it. The sender gives up
+    /// more if that makes a capture possible.
     #[inline(always)]
     fn amount_to_send(&self, sender: &Sender<M>, loss: Loss, target: &Node, balance: f32, prize: f32) -> f32 {
         let params = &self.outlook.params;
@@ -267,7 +272,8 @@ impl<M: EnergyModel> Planner<M> {
         }
     }
 
-    /// Pirates never grow back, so an attack that falls short buys its part of a later capture.
+    /// The gain from an attack that is too weak to capture its target. Pirates never grow back, so the attack
+    /// earns its share of the value of a later capture.
     #[inline(always)]
     fn pooled_attack_gain(
         &self,
@@ -288,7 +294,7 @@ impl<M: EnergyModel> Planner<M> {
             .valuation(target.node, false, travel + attacks * between_attacks)
             .value(after_capture);
 
-        // A prize needs only the capture, but that must come before the end.
+        // A prize only has to be captured and not filled, but the capture must come before the end.
         let capturing_attacks = 1.0 - balance / arriving;
         let time_to_spare = 1.0 - (travel + capturing_attacks * between_attacks) / self.outlook.seconds_left;
         let gain = params.rules.pooling_weight * value / attacks

@@ -1,4 +1,4 @@
-//! What the planner does with silver: where it rides, which upgrades it buys, and when it is withdrawn.
+//! What the planner does with silver: which moves carry it, which upgrades it buys, and when it is withdrawn.
 
 use super::{
     Planner,
@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-/// The branch of each rank that a planet buys. The way to the centre is long, so that goal buys speed sooner.
+/// The branch of each rank that a planet buys. Playing for the centre, a planet buys speed sooner.
 fn upgrade_order(goal: Goal) -> [Branch; 5] {
     use Branch::{Range, Speed};
     if goal == Goal::Center {
@@ -32,7 +32,8 @@ fn units(silver: Silver) -> f32 {
 }
 
 impl<M: EnergyModel> Planner<M> {
-    /// The silver that a planet's next ranks would cost, as far as they are worth it, and what they would add.
+    /// The silver that a planet's worthwhile upgrades would cost, and the value that they would add. It
+    /// counts only as many ranks as `budget` begins to pay for.
     #[inline]
     fn upgrade_demand(
         &self,
@@ -58,14 +59,15 @@ impl<M: EnergyModel> Planner<M> {
             if profit <= 0.0 || spent >= budget {
                 break;
             }
-            // Silver that falls short buys its part of the rank.
+            // Silver that pays for part of a rank earns that part of the rank's profit.
             gain += profit * ((budget - spent) / cost).min(1.0);
             spent += cost;
         }
         (spent, gain)
     }
 
-    /// The silver that a planet can send by hand, less what it is saving for its own upgrades.
+    /// The silver that a person can send from a planet, minus the silver that the planet is saving for its
+    /// own upgrades.
     #[inline]
     pub(super) fn spare_silver(&self, node: &Node, state: &PlanetState, valuation: &Valuation<M>) -> f32 {
         let held = state.silver.amount;
@@ -80,7 +82,8 @@ impl<M: EnergyModel> Planner<M> {
         whole((held.whole_units() as f32 - wanted).max(0.0))
     }
 
-    /// The silver to send to a planet that will be ours and hold `energy`, and what that gains.
+    /// The silver to add to a move, and the value that this silver gains. After the move, the player will own
+    /// the target, and the target will hold `energy`.
     pub(super) fn silver_to_carry(
         &self,
         sender: &Sender<M>,
@@ -91,7 +94,7 @@ impl<M: EnergyModel> Planner<M> {
     ) -> (f32, f32) {
         let available = if abandons { units(sender.state.silver.amount) } else { sender.spare_silver };
         let held = units(target.state.silver.amount + target.inbound.silver);
-        // A field needs its room for its own silver.
+        // An asteroid field needs its room for the silver that it makes itself.
         let is_field = target.node.planet.kind == PlanetType::AsteroidField;
         let room = if is_field { 0.0 } else { (units(Silver(target.node.stats.silver_cap)) - held).max(0.0) };
         let fitting = available.min(room);
@@ -125,20 +128,21 @@ impl<M: EnergyModel> Planner<M> {
         (if is_rip || relieved > 0.0 { whole(fitting).max(for_upgrades) } else { for_upgrades }, gain)
     }
 
-    /// The silver that a field would fail to make before the end, if none were taken from it.
+    /// The silver that a field would fail to make before the end, because it is full, if no silver were taken
+    /// from it.
     fn overflow(&self, sender: &Sender<M>) -> f32 {
         let stats = &sender.node.stats;
         let room = units(Silver(stats.silver_cap)) - units(sender.state.silver.amount);
         (units(Silver(stats.silver_growth)) * self.outlook.seconds_left - room).max(0.0)
     }
 
-    /// The seconds until a field that holds `silver` is nearly full, if it is not already.
+    /// The seconds until a field that holds `silver` is nearly full, or `None` if it already is.
     pub(super) fn seconds_to_fill(node: &Node, silver: Silver) -> Option<f32> {
         let lack = tuning::FULL_FIELD_SHARE * node.stats.silver_cap as f32 - silver.0 as f32;
         (node.stats.silver_growth > 0 && lack > 0.0).then(|| lack / node.stats.silver_growth as f32)
     }
 
-    /// An upgrade or a withdrawal that is worth this turn.
+    /// An upgrade or a withdrawal that is worth this turn, if there is one.
     pub(super) fn spend_silver(&self, game: &Game, sender: &Sender<M>) -> Option<Action> {
         let planet = sender.planet;
         let held = sender.state.silver.amount;

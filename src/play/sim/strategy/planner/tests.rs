@@ -28,7 +28,7 @@ fn it_pools_attacks_on_a_planet_that_no_one_move_can_take() {
 
 #[test]
 fn no_strategy_takes_more_planets_than_its_junk_allows() {
-    // Each costs 20 under round 5. Under Punk each costs 50, and so does the home.
+    // Each planet has 20 junk in round 5. Under Punk's rules each planet has 50, and the home counts too.
     for (preset, limit, planets) in [("round5", 45, 3), ("round5", 19, 1), ("punk-r1", 149, 2)] {
         let world = World::preset(preset).unwrap().with("SPACE_JUNK_LIMIT", &limit.to_string()).unwrap();
         let y = world.radius() as i32 - 1000;

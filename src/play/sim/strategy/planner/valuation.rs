@@ -1,4 +1,7 @@
 //! What the planner thinks a planet is worth, at each level of energy.
+//!
+//! The value has two parts: the energy that the planet will hold at the end, and its *exports*, which are the
+//! energy that it can send to other planets before then.
 
 use super::{
     PlannerParams,
@@ -18,19 +21,21 @@ const RANK_FACTOR: f32 = 1.2;
 
 /// The planner's view of the rest of the game, as of its last turn.
 ///
-/// It plays as if the game ended after a *lookahead*, which grows with the empire until it meets the real
-/// end. So a long game starts as a short one does, and takes on large, slow planets when it can afford them.
+/// The planner plays as if the game ended after a *lookahead*, which grows as time passes until it meets the
+/// real end. So a long game starts as a short game does, and turns to large, slow planets once the empire can
+/// afford them.
 pub struct Outlook<M> {
     pub params: PlannerParams,
     pub horizon: Seconds,
     /// How many times longer things take in this world than in round 5.
     pub time_factor: f32,
-    /// Until the real end.
+    /// The seconds until the real end of the game.
     pub seconds_left: f32,
     pub lookahead: f32,
-    /// The lookahead's share of the game that it would end: 1 at the start, and 0 at the end.
+    /// The lookahead, as a share of the time passed plus the lookahead. It is 1 at the start, and 0 at the
+    /// end.
     pub earliness: f32,
-    /// How the value of exports grows with the square of the time left.
+    /// The rate at which the value of exports grows with the square of the time left.
     compounding: f32,
     model: PhantomData<M>,
 }
@@ -73,7 +78,8 @@ impl<M: EnergyModel> Outlook<M> {
         self.params.rules.ready_share[node.class().index()].min(tuning::MAX_READY_SHARE)
     }
 
-    /// For a planet that the player has after `delay`. An interior one has nothing left to take.
+    /// The valuation of a planet that the player will own after `delay` seconds. An *interior* planet has no
+    /// neighbour worth capturing.
     #[inline(always)]
     pub fn valuation(&self, node: &Node, is_interior: bool, delay: f32) -> Valuation<M> {
         let params = &self.params;
@@ -103,7 +109,7 @@ pub struct Valuation<M> {
     kept_weight: f32,
     /// The value of a second of exporting, at the end of the game.
     export_rate: f32,
-    /// Energy above this will decay before it is sent on.
+    /// The most energy that counts towards exports. Any more will decay before it is sent on.
     most_exported: f32,
     compounding: f32,
     surplus_weight: f32,
@@ -112,7 +118,8 @@ pub struct Valuation<M> {
 }
 
 impl<M: EnergyModel> Valuation<M> {
-    /// What it will hold at the end, and what it can send away before it must fill up for that.
+    /// The planet's value if it holds `energy`: what it will hold at the end, plus what it can export before
+    /// it must start to fill up.
     #[inline(always)]
     pub fn value(&self, energy: f32) -> f32 {
         if energy <= 0.0 {
@@ -126,14 +133,16 @@ impl<M: EnergyModel> Valuation<M> {
         let head_start = M::head_start(self.curve, energy.min(self.most_exported), self.surplus_weight);
         let exporting =
             (self.seconds_left + (head_start - self.filling_time) * self.curve.time_scale).max(0.0);
-        // A large planet's head start is energy that it holds now, and no time in which to compound.
+        // A large planet's head start stands for energy that it holds now. It adds no real time in which to
+        // compound.
         let compounding_time = exporting.min(tuning::MAX_COMPOUNDING_TIME * self.seconds_left);
         self.export_rate * exporting * (1.0 + self.compounding * compounding_time * compounding_time)
     }
 
-    /// What one more rank adds, if it also makes exports worth `export_bonus` more.
+    /// The value that one more upgrade rank adds. The rank also raises the worth of exports by the share
+    /// `export_bonus`.
     pub fn rank_gain(&self, energy: f32, export_bonus: f32) -> f32 {
-        // The upgraded planet is this one, scaled up.
+        // The upgraded planet behaves like the present planet with everything scaled up.
         let scaled = energy.max(1.0) / RANK_FACTOR;
         RANK_FACTOR * (self.value(scaled) + export_bonus * self.exports(scaled)) - self.value(energy)
     }
