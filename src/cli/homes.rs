@@ -3,8 +3,8 @@
 use super::{
     hints,
     output::{Out, hint, quoted, scan_command, table, tell, warn},
-    race,
     suggest::Suggestions,
+    time_table,
 };
 use crate::{
     draw::view::counts_text,
@@ -107,7 +107,7 @@ impl Listing<'_> {
     /// Leaves out the columns in which no home has anything.
     pub fn write_table(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         if self.play.goal.is_time_trial() {
-            return race::write_table(out, homes, self.map.world(), |home| self.link(home));
+            return time_table::write_table(out, homes, self.map.world(), |home| self.link(home));
         }
         let steady =
             |home: &Home| home.is_steady.map(|is_steady| if is_steady { "yes" } else { "no" }.into());
@@ -165,7 +165,7 @@ impl Listing<'_> {
     pub fn write_footnotes(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         let Self { map, play, .. } = self;
         if self.play.goal.is_time_trial() {
-            race::write_footnote(out, homes, &self.suggestions)?;
+            time_table::write_footnote(out, homes, &self.suggestions)?;
         } else {
             writeln!(out, "\nThe score is the {}.", play.score_meaning(map.world()))?;
         }

@@ -19,7 +19,6 @@ mod opening;
 mod output;
 mod planets;
 mod progress;
-mod race;
 mod refresh;
 mod render;
 mod route;
@@ -31,6 +30,7 @@ mod source;
 mod spawn;
 mod steps;
 mod suggest;
+mod time_table;
 mod verify;
 
 use crate::{

@@ -34,6 +34,7 @@ mod serve;
 mod spawn;
 mod suggestions;
 mod support;
+mod tuning;
 mod user_errors;
 mod walkthroughs;
 mod world_files;

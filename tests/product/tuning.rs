@@ -31,7 +31,8 @@ fn a_searched_parameter_changes_only_the_games_that_it_was_searched_for() {
     for (goal, expected) in [(Goal::Energy, [false, true, false]), (Goal::Silver, [false, false, true])] {
         let mut values = TunedValues::current();
         values.searched_parameters(&aztec, goal)[0].values[0] *= 2.0;
-        let changed = games.map(|(world, goal)| values.clone().params(world, goal) != PlannerParams::tuned_for(world, goal));
+        let changed = games
+            .map(|(world, goal)| values.clone().params(world, goal) != PlannerParams::tuned_for(world, goal));
         assert_eq!(changed, expected, "{goal}");
     }
 }

@@ -58,14 +58,9 @@ impl Mark {
 impl Picture<'_> {
     pub(super) fn facts(&self, home: &Home) -> Option<String> {
         let provisional = if home.still_to_scan.is_some() { " (provisional)" } else { "" };
-        if let Some(result) = home.race_result() {
-            // An obstacle may locate a mined planet, so it is left out.
-            let summary =
-                home.race_plan().map_or(String::new(), |plan| format!("; {}", plan.route_summary()));
-            return Some(format!("{result}{provisional}{summary}"));
-        }
-        let score = self.query.play(self.world).goal.amount(self.world, home.score?);
-        Some(format!("{score}{provisional}; {}", home.reasons.as_ref()?.summary()))
+        let result = home.result(self.world, self.query.play(self.world).goal)?;
+        let explanation = home.public_explanation().map_or(String::new(), |text| format!("; {text}"));
+        Some(format!("{result}{provisional}{explanation}"))
     }
 
     /// The marks, with boxes for those that are secret, and facts for those that are homes in the map.

@@ -70,7 +70,7 @@ impl<'a> Scene<'a> {
     pub fn route(&self) -> Option<&Opening> {
         match &self.opening {
             Some(opening) => Some(opening).filter(|opening| opening.is_route()),
-            None => self.homes.first()?.race_plan(),
+            None => self.homes.first()?.route(),
         }
     }
 

@@ -7,8 +7,8 @@ use crate::{
     },
     geometry::Coord,
     play::{
-        rank::{Home, HomeCounts, HomeStatus, LoggedMove, Opening, opening},
-        sim::PlaySettings,
+        rank::{Home, HomeCounts, Opening},
+        sim::{Move, PlaySettings},
     },
     report::{Error, Monitor, RequestError, Shortage, SpawnError},
     text::{counted, grouped, hours_and_minutes},
@@ -57,7 +57,7 @@ pub struct HomeRow {
 #[serde(rename_all = "camelCase")]
 struct Playback {
     seconds: Seconds,
-    moves: Vec<LoggedMove>,
+    moves: Vec<Move<Coord>>,
     owned: usize,
     is_route: bool,
     outcome: String,
@@ -81,13 +81,7 @@ impl HomeList {
         let task = monitor.task("Playing openings", "opening", Some(homes.len() as u64));
         let mut list = Self { title: "Best homes", ..Self::default() };
         for (number, home) in (1..).zip(homes) {
-            let opening = match source {
-                _ if home.race.is_some() => home.race_plan().cloned(),
-                Some(source) if home.score.is_some() => {
-                    Some(opening(source, home.planet.at, play, &monitor.without_progress())?)
-                }
-                _ => None,
-            };
+            let opening = home.plan(source, play, &monitor.without_progress())?;
             list.homes.push(HomeRow {
                 number: Some(number),
                 link: home.link().map(|link| link.in_address(&game_url)),
@@ -171,9 +165,7 @@ impl HomeRow {
 
     fn scored(world: &World, home: &Home, play: &PlaySettings) -> Self {
         let result = home.marked_result(world, play.goal).unwrap_or_else(|| "not ranked".into());
-        let why_unranked = || (home.status != HomeStatus::Ranked).then(|| home.status.to_string());
-        let reasons =
-            home.race_note().or_else(|| Some(home.reasons.as_ref()?.to_string())).or_else(why_unranked);
+        let reasons = home.explanation().or_else(|| home.why_unranked());
 
         let mut details = Vec::new();
         details
@@ -208,7 +200,7 @@ impl Playback {
                 hours_and_minutes(opening.seconds.0)
             )
         };
-        let moves = opening.plan.moves.clone();
+        let moves = opening.plan.moves().copied().collect();
         Self { seconds: opening.seconds, moves, owned: opening.owned.len(), is_route, outcome }
     }
 }

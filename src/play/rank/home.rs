@@ -47,9 +47,9 @@ pub struct Home {
     /// scores.
     pub(crate) seconds_to_score: f64,
     /// The home's number in the game's menu, where players choose among placed spawn planets.
-    pub(super) spawn_number: Option<usize>,
+    pub(crate) spawn_number: Option<usize>,
     /// If the route planner scored the home: the plan that it found, or the reason why it found none.
-    pub(super) route: Option<Result<Arc<Opening>, Obstacle>>,
+    pub(crate) route: Option<Result<Arc<Opening>, Obstacle>>,
 }
 
 /// Whether a home is ranked and, if not, why. It prints as a short explanation.
