@@ -1,10 +1,7 @@
 //! JSON-RPC calls to an Ethereum node. A call that fails for a temporary reason is tried again.
 
 use super::{CANCEL_INTERVAL, node_url::NodeUrl, reply::Reply, transport::Transport};
-use crate::{
-    report::{Error, Monitor, NodeError},
-    text::span,
-};
+use crate::report::{Error, Monitor, NodeError, Warning};
 use serde_json::{Value, json};
 use std::{
     cell::Cell,
@@ -184,8 +181,7 @@ impl Node {
     fn announce_rate_limit(&self, pause: Duration) {
         let is_first = !self.has_announced_rate_limit.replace(true);
         if is_first || pause >= ANNOUNCED_PAUSE {
-            let pause = span(pause.as_secs_f64().ceil());
-            self.monitor.warn(format!("the node at {} has a rate limit: waiting {pause}", self.host()));
+            self.monitor.warn(Warning::NodeRateLimit { host: self.host().to_string(), pause });
         }
     }
 

@@ -249,13 +249,9 @@ pub fn tell_counts(ranking: &Ranking, map: &Map, suggestions: &Suggestions) {
         return;
     }
     tell(counts_text(ranking.counts));
-    if ranking.homes.first().is_some_and(|best| best.score == Some(0.0)) {
-        let horizon = ranking.horizon().as_secs();
-        let advice = if horizon < Query::MAX_SECONDS { "a longer --horizon" } else { "another goal" };
-        warn(format!(
-            "no listed home scores anything in {}, so their order means nothing: try {advice}",
-            hours_and_minutes(horizon)
-        ));
+    if let Some(warning) = ranking.warning() {
+        let can_be_longer = ranking.horizon().as_secs() < Query::MAX_SECONDS;
+        warn(format!("{warning}: try {}", if can_be_longer { "a longer --horizon" } else { "another goal" }));
     }
 }
 

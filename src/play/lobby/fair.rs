@@ -20,7 +20,7 @@ use crate::{
         rank::{Home, HomeCounts, HomeStatus, Query, Reasons, could_scan_more, districts, homes_in},
         sim::{PlanetGraph, PlaySettings, Reach, StrategyKind},
     },
-    report::{Error, Monitor, SpawnError},
+    report::{Error, Monitor, SpawnError, Warning},
 };
 
 /// The most planets that a lobby is chosen among.
@@ -126,8 +126,6 @@ fn lobby_area(world: &World, scanned: &Coverage, query: &Query, monitor: &Monito
         return Some(whole);
     }
     let largest = districts.into_iter().max_by_key(|&district| scanned.cells_in(district.into()))?;
-    monitor.warn(format!(
-        "the map is too large to search whole, so only homes in the rectangle {largest} are considered"
-    ));
+    monitor.warn(Warning::LobbyAreaLimited { area: largest });
     Some(largest)
 }

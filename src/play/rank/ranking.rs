@@ -16,7 +16,7 @@ use crate::{
         sim::{Goal, PlanetGraph, PlaySettings, Reach},
         tuning::ranking as tuning,
     },
-    report::{Error, Monitor, Shortage, Task},
+    report::{Error, Monitor, Shortage, Task, Warning},
 };
 use std::{cmp::Ordering, time::Duration};
 
@@ -98,6 +98,12 @@ impl Ranking {
     /// How long each opening lasted.
     pub fn horizon(&self) -> Duration {
         Duration::from_secs(self.play.horizon.0)
+    }
+
+    /// A reason not to trust the order of the homes, if there is one.
+    pub fn warning(&self) -> Option<Warning> {
+        let nothing_scores = self.homes.first().is_some_and(|best| best.score == Some(0.0));
+        nothing_scores.then(|| Warning::NothingScores { horizon: self.horizon() })
     }
 
     /// The percentage of ranked homes that do worse than `home`. Returns `None` if it is the only ranked

@@ -4,7 +4,7 @@ mod required_region;
 
 use crate::{
     game::{
-        spawn::{TileOrder, TilePlace, best_start, check_world, seeded_start},
+        spawn::{TileOrder, TilePlace},
         world::World,
     },
     geometry::{Coord, Coverage, Region},
@@ -12,33 +12,24 @@ use crate::{
         rank::{Query, Ranking, has_rankable_home, rank, rank_unexplained},
         sim::Reach,
     },
-    report::{Error, Monitor, RouteError, SpawnError},
-    scan::{Plan, Scanner, Shard, Summary},
+    report::{Error, Monitor, RouteError, Warning},
+    scan::{
+        Plan, Scanner, Shard, Start, Summary,
+        ranking_times::{self, LEADERS, Stage, TimedStages},
+    },
     store::map::Map,
-    text::span,
 };
 use std::time::{Duration, Instant};
 
-/// Small, so that the scanned patch is round from the first seconds. It is also the unit of shards.
-const TILE_SIDE: u32 = Shard::SIDE;
 const USUAL_TIME: Duration = Duration::from_secs(30);
-/// A scan that goes on past its time looks this often for a home that can be ranked.
-const EXTRA_TIME: Duration = Duration::from_secs(5);
 /// However short the time limit, the search for the spawn area may take this long.
 const LEAST_SEARCH_TIME: Duration = Duration::from_secs(2);
-/// These shares of the time go to widening the patch and, at most, to finding its leaders. The rest is for
-/// scanning around those.
-const WIDENING_SHARE: f64 = 0.5;
-const RANKING_SHARE: f64 = 0.2;
-/// A scan that is shorter than this only widens the patch.
-const LEAST_TIME_FOR_LEADERS: Duration = Duration::from_secs(5);
-const LEADERS: usize = 5;
 
 /// Scans a world outwards from its spawn area, and ranks the homes that it finds.
 ///
-/// By default it scans for 30 seconds, and then on until a home can be ranked. Half of the time widens one patch.
-/// The rest goes first to whatever could change the scores of the best homes so far. The start depends on the world
-/// alone, so exploring a map again widens the same patch.
+/// By default it scans for 30 seconds, and then goes on until a home can be ranked. The first half of the time widens
+/// one patch. The second half goes first to the areas that could change the scores of the best homes so far. Where the
+/// patch starts depends on the world alone, so exploring a map again widens the same patch.
 #[derive(Clone, Debug)]
 pub struct Explore {
     extent: Extent,
@@ -47,13 +38,7 @@ pub struct Explore {
     query: Query,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Start {
-    MostRoom,
-    Near(Coord),
-    Seeded(u64),
-}
-
+/// How much to scan.
 #[derive(Clone, Copy, Debug)]
 enum Extent {
     AtLeast(Duration),
@@ -67,11 +52,11 @@ enum Extent {
 pub struct Exploration {
     /// What was added to the map.
     pub scan: Summary,
-    /// The homes in the whole map or, with a seed, in the patch that it picked.
+    /// The homes in the whole map or, with a seed, in the patch that the seed picked.
     pub ranking: Ranking,
 }
 
-/// Where a scan is to start, and when the work on it began.
+/// Where a scan is to start, and when the search for that place began.
 pub struct ExploreStart {
     pub at: Coord,
     began: Instant,
@@ -99,17 +84,17 @@ impl Explore {
         Self { extent: Extent::AtMost(time), ..self }
     }
 
-    /// Scans for this long, and then on until a home can be ranked.
+    /// Scans for this long, and then goes on until a home can be ranked.
     pub fn at_least(self, time: Duration) -> Self {
         Self { extent: Extent::AtLeast(time), ..self }
     }
 
-    /// Scans the whole world, even one in which no one can spawn.
+    /// Scans the whole world, even if no one can spawn in it.
     pub fn whole_world(self) -> Self {
         Self { extent: Extent::WholeWorld, ..self }
     }
 
-    /// Starts here, and not where there is most room to spawn.
+    /// Starts here, instead of where there is most room to spawn.
     pub fn near(self, start: Coord) -> Self {
         Self { start: Start::Near(start), ..self }
     }
@@ -131,8 +116,8 @@ impl Explore {
         Self { query, ..self }
     }
 
-    /// Adds to `map`, which must be open for writing. The scanner's monitor sees the progress. If it
-    /// cancels, what was scanned is kept, and this fails with [`Error::Interrupted`].
+    /// Adds to `map`, which must be open for writing. The scanner's monitor receives the progress. If the
+    /// monitor cancels, what was scanned is kept, and this fails with [`Error::Interrupted`].
     pub fn run(&self, map: &mut Map, scanner: &mut Scanner) -> Result<Exploration, Error> {
         let start = self.find_start(map.world(), &scanner.monitor)?;
         let scan = self.scan(map, &start, scanner)?;
@@ -160,7 +145,7 @@ impl Explore {
         }
     }
 
-    /// The query, for the homes that are nearer to the start than the patch's edge. A map may have other patches.
+    /// The query, limited to homes that are nearer to the start than the patch's edge is. A map may have other patches.
     fn in_patch(&self, map: &Map, start: &ExploreStart) -> Result<Query, Error> {
         let world = map.world();
         let next_tile = self.plan(world, &map.coverage()?, start, &[]).squares.next();
@@ -174,8 +159,9 @@ impl Explore {
         })
     }
 
-    /// Fails if no one can spawn in `world`, unless all of it is to be scanned.
+    /// Fails if no one can spawn in `world`, unless the whole world is to be scanned.
     pub(crate) fn find_start(&self, world: &World, monitor: &Monitor) -> Result<ExploreStart, Error> {
+        // The scheduler would refuse this world too, but only after the caller has created a map for it.
         world.check_real_hash()?;
         let began = Instant::now();
         let timed = match self.extent {
@@ -184,21 +170,16 @@ impl Explore {
             }
             Extent::WholeWorld => monitor.clone(),
         };
-        let found = check_world(world, &timed).and_then(|()| match self.start {
-            Start::MostRoom => best_start(world, &timed),
-            Start::Near(at) => Ok(Some(at)),
-            Start::Seeded(seed) => seeded_start(world, seed, &timed),
-        });
+        let found = self.start.find(world, &timed);
         monitor.check()?;
         let at = match found {
-            Err(Error::Interrupted) => return Err(SpawnError::SpawnAreaNotFound.into()),
             Err(Error::Spawn(no_homes)) if matches!(self.extent, Extent::WholeWorld) => {
-                monitor.warn(no_homes.to_string());
-                if let Start::Near(at) = self.start { Some(at) } else { None }
+                monitor.warn(Warning::NoHomesInWorld(no_homes));
+                if let Start::Near(at) = self.start { at } else { Coord::ORIGIN }
             }
             found => found?,
         };
-        Ok(ExploreStart { at: at.unwrap_or(Coord::ORIGIN), began })
+        Ok(ExploreStart { at, began })
     }
 
     /// A cancelled scan ends early, without an error.
@@ -217,49 +198,42 @@ impl Explore {
             return self.scan_for(None, map, start, &[], scanner);
         };
         let time_left = time.saturating_sub(start.began.elapsed()).max(time / 2);
-        let mut summary = self.scan_in_stages(time_left, map, start, scanner)?;
-        if matches!(self.extent, Extent::AtMost(_)) || !self.needs_more(map, start, scanner)? {
-            return Ok(summary);
-        }
-        scanner.monitor.warn(format!(
-            "no home can be ranked after {}, so the scan goes on until one can",
-            span(time.as_secs_f64())
-        ));
-        let _task = scanner.monitor.task("Scanning until a home can be ranked", "cell", None);
-        loop {
-            add_to(&mut summary, self.scan_for(Some(EXTRA_TIME), map, start, &[], scanner)?);
-            if !self.needs_more(map, start, scanner)? {
-                return Ok(summary);
-            }
-        }
-    }
+        let allows_overtime = matches!(self.extent, Extent::AtLeast(_));
+        let mut stages = TimedStages::new(time_left, self.shard == Shard::ALL, allows_overtime);
 
-    /// Widens the patch, and then scans around its leaders.
-    fn scan_in_stages(
-        &self,
-        time: Duration,
-        map: &mut Map,
-        start: &ExploreStart,
-        scanner: &mut Scanner,
-    ) -> Result<Summary, Error> {
-        if time < LEAST_TIME_FOR_LEADERS || self.shard != Shard::ALL {
-            return self.scan_for(Some(time), map, start, &[], scanner);
-        }
         let began = Instant::now();
-        let mut summary = self.scan_for(Some(time.mul_f64(WIDENING_SHARE)), map, start, &[], scanner)?;
-        if summary.stopped_early && !scanner.monitor.is_cancelled() {
-            let leaders = self.provisional_leaders(time.mul_f64(RANKING_SHARE), map, start, scanner)?;
-            let time_left = time.saturating_sub(began.elapsed());
-            if !time_left.is_zero() {
-                add_to(&mut summary, self.scan_for(Some(time_left), map, start, &leaders, scanner)?);
+        let mut summary = Summary::default();
+        let mut leaders = Vec::new();
+        let mut overtime_task = None;
+        while let Some(stage) = stages.next(began.elapsed()) {
+            let (limit, around) = match stage {
+                Stage::FindLeaders(limit) => {
+                    leaders = self.find_leaders(limit, map, start, scanner)?;
+                    continue;
+                }
+                Stage::CheckForHome if self.needs_more(map, start, scanner)? => continue,
+                Stage::CheckForHome => break,
+                Stage::Widen(limit) => (limit, &[][..]),
+                Stage::ScanAroundLeaders(limit) => (limit, &leaders[..]),
+                Stage::Overtime(limit) => {
+                    overtime_task.get_or_insert_with(|| {
+                        scanner.monitor.warn(Warning::ScanExtended { after: time });
+                        scanner.monitor.task("Scanning until a home can be ranked", "cell", None)
+                    });
+                    (limit, &[][..])
+                }
+            };
+            add_to(&mut summary, self.scan_for(Some(limit), map, start, around, scanner)?);
+            if !summary.stopped_early || scanner.monitor.is_cancelled() {
+                break;
             }
         }
         Ok(summary)
     }
 
-    /// The best homes whose scores more scanning could change. There are none if ranking outlasts `time_limit`, or if
-    /// the world cannot be planned in. Neither is a reason to end the scan.
-    fn provisional_leaders(
+    /// The best homes whose scores more scanning could change. The list is empty if ranking takes longer than
+    /// `time_limit`, or if the world has a rule that the planner does not support. Neither is a reason to end the scan.
+    fn find_leaders(
         &self,
         time_limit: Duration,
         map: &Map,
@@ -272,16 +246,15 @@ impl Explore {
             Start::MostRoom => self.query.clone(),
             Start::Near(_) | Start::Seeded(_) => self.in_patch(map, start)?,
         };
-        let homes = match rank_unexplained(map, &query.top(LEADERS), scanner, &timed) {
-            Err(Error::Interrupted | Error::Route(RouteError::UnsupportedRule { .. })) => Vec::new(),
-            ranking => ranking?.homes,
-        };
-        Ok(homes.iter().filter(|home| home.still_to_scan.is_some()).map(|home| home.planet.at).collect())
+        match rank_unexplained(map, &query.top(LEADERS), scanner, &timed) {
+            Err(Error::Interrupted | Error::Route(RouteError::UnsupportedRule { .. })) => Ok(Vec::new()),
+            ranking => Ok(ranking_times::leaders(&ranking?.homes)),
+        }
     }
 
     /// Whether no home can be ranked yet, and scanning more could change that.
     fn needs_more(&self, map: &Map, start: &ExploreStart, scanner: &Scanner) -> Result<bool, Error> {
-        if scanner.monitor.is_cancelled() || self.shard != Shard::ALL || map.covers(map.world().region())? {
+        if scanner.monitor.is_cancelled() || map.covers(map.world().region())? {
             return Ok(false);
         }
         match has_rankable_home(map, &self.listed(map, start)?, &scanner.monitor) {
@@ -311,15 +284,7 @@ impl Explore {
         start: &ExploreStart,
         leaders: &[Coord],
     ) -> Plan<'a> {
-        let shard = self.shard;
-        let mut order = self.order(world, start, leaders);
-        let place = move |square| shard.touches(square).then(|| order.place(square));
-        let plan = Plan::ordered(world.region(), scanned, TILE_SIDE, place);
-        if shard == Shard::ALL {
-            plan
-        } else {
-            Plan { cells: shard.missing_cells(world.region(), scanned), ..plan }
-        }
+        Plan::spawn_area(world, scanned, self.order(world, start, leaders), self.shard)
     }
 
     fn order<'w>(&self, world: &'w World, start: &ExploreStart, leaders: &[Coord]) -> TileOrder<'w> {

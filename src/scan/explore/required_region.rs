@@ -1,9 +1,9 @@
 //! Exploring for a goal that needs one particular region, as a race needs the area between its spawns and targets.
 
-use super::{Explore, Extent, TILE_SIDE};
+use super::{Explore, Extent};
 use crate::{
     game::world::World,
-    geometry::{Overlap, Region, Square},
+    geometry::Region,
     report::Error,
     scan::{Plan, Scanner, Summary},
     store::map::Map,
@@ -26,17 +26,8 @@ impl Explore {
         scanner: &mut Scanner,
     ) -> Result<Summary, Error> {
         let world = map.world().clone();
-
         let scanned = map.coverage()?;
-        let middle = region.bounds().center();
-        let inside = world.region();
-        let shard = self.shard;
-        let distance = move |square: Square| {
-            let is_needed = shard.touches(square) && inside.overlap(square.rect()) != Overlap::None;
-            is_needed.then(|| square.rect().nearest(middle).distance_squared(middle))
-        };
-        let mut plan = Plan::ordered(region, &scanned, TILE_SIDE, distance);
-        plan.cells = shard.missing_cells(region, &scanned).min(shard.missing_cells(inside, &scanned)).max(1);
+        let mut plan = Plan::region_in_world(&world, region, &scanned, self.shard);
         if let Extent::AtMost(limit) = self.extent {
             plan.time_limit = Some(limit);
         }

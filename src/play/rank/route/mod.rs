@@ -21,8 +21,7 @@ use crate::{
         },
         tuning::route as tuning,
     },
-    report::{Error, Monitor, RouteError, SpawnError},
-    text::counted,
+    report::{Error, Monitor, RouteError, SpawnError, Warning},
 };
 use std::{io::Read, time::Duration};
 
@@ -162,7 +161,7 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
     if let Targets::Planet(target) = targets
         && world.is_taken(&target)
     {
-        monitor.warn(format!("{} may be a player's, and the plan allows only for its pirates", target.at));
+        monitor.warn(Warning::TargetMayBeOwned { at: target.at });
     }
     let objective = Objective { targets, pace: query.pace, abandoning: query.abandoning };
     let area = PlanningArea::load(source, region, monitor)?;
@@ -179,8 +178,7 @@ fn warn_of_lost_planets(plan: &RoutePlan, empire: &Empire, monitor: &Monitor) {
         .map(|(planet, _)| format!("the level {} {} at {}", planet.level, planet.kind, planet.at))
         .collect();
     if !lost.is_empty() {
-        let count = counted(lost.len() as u64, "planet");
-        monitor.warn(format!("this plan gives up {count} that you start with: {}", lost.join("; ")));
+        monitor.warn(Warning::PlanetsAbandoned { planets: lost });
     }
 }
 
