@@ -41,7 +41,7 @@ pub struct Picture<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum View {
-    /// The opening if there is one, and otherwise the whole world.
+    /// Shows the opening's area if the picture has an opening, and otherwise the whole world.
     Default,
     ScannedArea,
     Given(Rect),
@@ -65,8 +65,8 @@ pub(super) enum Format {
 pub struct Drawn {
     /// The part of the plane that a PNG shows, or that a page opens on.
     pub view: Rect,
-    /// If planets that are not yet scanned could change the opening that was asked for, a region that
-    /// holds them all.
+    /// The region to scan so that the picture's opening is final. `None` if no unscanned planet could change
+    /// the opening.
     pub still_to_scan: Option<Region>,
 }
 
@@ -104,10 +104,11 @@ impl<'a> Picture<'a> {
         Self { map: Some(map), ..Self::of_world(map.world()) }
     }
 
-    /// Adds the planets of another layer of the same three-dimensional world. May be called again, for more.
+    /// Adds the planets of another layer of the same three-dimensional world. Call this once for each extra
+    /// layer.
     ///
-    /// Planets are then coloured by layer, and an area counts as scanned only if it is in every map. Homes
-    /// and openings are those of the first map. Only a PNG can show this.
+    /// Planets are then coloured by layer, and an area counts as scanned only if every map has scanned it.
+    /// Homes and openings come from the first map. Only a PNG can show this.
     pub fn overlay(mut self, layer: &'a Map) -> Self {
         self.other_layers.push(layer);
         self
@@ -118,8 +119,8 @@ impl<'a> Picture<'a> {
         Self { title: title.into(), ..self }
     }
 
-    /// Makes the title from the name of a world or of its map, without the parts that lead to the keys: the
-    /// fingerprint and a contract's address.
+    /// Makes the title from the name of a world or of its map, without the parts that could reveal the keys:
+    /// the fingerprint and a contract's address.
     pub fn title_from_name(self, name: impl AsRef<str>) -> Self {
         Self { title: secrets::title_from_name(self.world, name.as_ref()), ..self }
     }
@@ -130,7 +131,8 @@ impl<'a> Picture<'a> {
         Self { always_shows_keys, ..self }
     }
 
-    /// A host may have chosen a preset for a lobby, so a picture with marks does not tell.
+    /// A picture with marks hides even a preset's keys, because the host may have used that preset for a
+    /// lobby.
     pub(super) fn shows_keys(&self) -> bool {
         self.always_shows_keys || (self.marks.is_empty() && secrets::has_public_keys(self.world))
     }
@@ -140,7 +142,7 @@ impl<'a> Picture<'a> {
         Self { view: View::Given(region.into().bounds()), ..self }
     }
 
-    /// Shows the area that the map has scanned or, once that is most of the world, all of the world.
+    /// Shows the area that the map has scanned or the whole world if most of the world is scanned.
     pub fn view_scanned_area(self) -> Self {
         Self { view: View::ScannedArea, ..self }
     }
@@ -150,7 +152,8 @@ impl<'a> Picture<'a> {
         Self { size: pixels, ..self }
     }
 
-    /// Whether a PNG is the view alone, without title, axes or legend. Its longer side then has the size.
+    /// Whether a PNG is the view alone, without title, axes or legend. The [size](Self::size) then applies to
+    /// its longer side.
     pub fn bare(self, is_bare: bool) -> Self {
         Self { is_bare, ..self }
     }
@@ -171,8 +174,8 @@ impl<'a> Picture<'a> {
         Self { homes: Homes::BestInView(Box::new(RefCell::new(scanner))), ..self }
     }
 
-    /// Numbers the place `at`, and writes `label` beside it. May be called again, for up to 100 places. For a home in
-    /// the map, the picture also says what its opening comes to.
+    /// Numbers the place `at`, and writes `label` beside it. A picture can have up to 100 marks. If the place
+    /// is a home in the map, the picture also gives the result of its opening.
     ///
     /// A PNG with marks is for a host to hand out: it numbers no other homes, and leaves out the world's keys.
     /// It shows a mined planet's mark only as a large box, with no coordinates and no mined planets inside.
@@ -204,7 +207,7 @@ impl<'a> Picture<'a> {
         Self { route: Some(&plan.0), opening_from: None, ..self }
     }
 
-    /// Plays openings, and ranks the homes in view, as `query` says.
+    /// Sets the query that is used to play openings and to rank the homes in view.
     pub fn query(self, query: Query) -> Self {
         Self { query, ..self }
     }
@@ -214,7 +217,7 @@ impl<'a> Picture<'a> {
         Self { game_url: url.into(), ..self }
     }
 
-    /// Reports progress to `monitor`. If that cancels, no file is written.
+    /// Reports progress to `monitor`. If the monitor cancels the work, no file is written.
     pub fn monitor(self, monitor: Monitor) -> Self {
         Self { monitor, ..self }
     }
@@ -225,7 +228,7 @@ impl<'a> Picture<'a> {
         Self { filter, ..self }
     }
 
-    /// Marks a PNG as one that `dfmap explore` made, and so may replace.
+    /// Records in the PNG that `dfmap explore` made it, so that a later `dfmap explore` may replace it.
     #[doc(hidden)]
     pub fn made_by_explore(self) -> Self {
         Self { is_made_by_explore: true, ..self }

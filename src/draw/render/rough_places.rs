@@ -11,7 +11,7 @@ use crate::{
 
 /// The spawn area is measured on a grid with this many points along each side.
 const SAMPLES_ACROSS: i64 = 96;
-/// Fewer points than this say too little about a box's spawn area.
+/// A box must hold at least this many points, or its spawn area cannot be estimated well.
 const LEAST_SAMPLES: usize = 16;
 /// The spawn area in a box is large enough to hold this many planets, on average.
 const LEAST_PLANETS: f64 = 32.0;
@@ -54,7 +54,8 @@ impl RoughPlaces {
         rect
     }
 
-    /// Cuts the longer side of `rect` so that both parts have as much spawn area, if both are then large enough.
+    /// Cuts the longer side of `rect` so that the two parts have equal spawn areas. Returns `None` if either
+    /// part would be too small.
     fn halves(&self, rect: Rect) -> Option<[Rect; 2]> {
         let is_wide = rect.width() >= rect.height();
         let inside = self.samples.iter().filter(|&&at| rect.contains(at));

@@ -6,11 +6,13 @@ use crate::{
     store::map::Map,
 };
 
-/// The first of three bytes of an id that no rule set reads, so that a sample by them is fair.
+/// Planets are sampled by the three bytes of their ids that start here. No rule reads these bytes, so the
+/// sample is fair.
 const SAMPLING_BYTE: usize = 17;
-/// Three bytes can thin a level no further than this.
+/// Three bytes cannot pick a sparser sample than one planet in this many.
 const SPARSEST_SAMPLE: u32 = 1 << 24;
-/// A level with this many times as many planets as all higher ones is thinned, and not left out.
+/// If a level has this many times as many planets as all higher levels together, a sample of it is shown.
+/// Leaving the level out would make the picture almost empty.
 const DOMINANT_RATIO: usize = 50;
 
 /// The largest planets that fit a budget.
@@ -19,18 +21,19 @@ pub(super) struct ShownPlanets {
     pub by_level: [Vec<ShownPlanet>; 10],
     /// No mined planet below this level is shown.
     pub least_level: u8,
-    /// Of the least level, one planet in this many is shown.
+    /// At `least_level`, one planet in this many is shown.
     pub one_in: u32,
 }
 
 pub(super) struct ShownPlanet {
     pub planet: Planet,
-    /// Which of the maps it is from.
+    /// Which of the maps the planet is from.
     pub map_index: usize,
 }
 
 impl ShownPlanets {
-    /// At most `budget` of the mined planets that pass `filter`, and all of the others that do.
+    /// Chooses among the planets that pass `filter`: at most `budget` mined planets, and every placed or
+    /// revealed planet.
     pub fn choose(maps: &[&Map], filter: &Filter, budget: usize, monitor: &Monitor) -> Result<Self, Error> {
         let task = monitor.task("Reading planets", "planet", None);
         let mut shown = Self { one_in: 1, ..Self::default() };
@@ -49,7 +52,8 @@ impl ShownPlanets {
             }
         }
         drop(task);
-        // Only the chosen planets are checked, because a picture of a large map shows few of those that were read.
+        // Only the chosen planets are checked, because a picture of a large map shows few of the planets that
+        // were read.
         for (map_index, map) in maps.iter().enumerate() {
             let of_this_map = shown.iter().filter(|shown| shown.map_index == map_index);
             let planets: Vec<_> = of_this_map.map(|shown| shown.planet).collect();
@@ -64,7 +68,7 @@ impl ShownPlanets {
         Ok(shown)
     }
 
-    /// The smallest first.
+    /// The planets, with the lowest level first.
     pub fn iter(&self) -> impl Iterator<Item = &ShownPlanet> {
         self.by_level.iter().flatten()
     }
@@ -96,7 +100,8 @@ impl ShownPlanets {
         planet.level > self.least_level || (planet.level == self.least_level && is_in_sample())
     }
 
-    /// Drops the smallest level or, if little else would be left, half of it.
+    /// Drops the lowest level. If that would leave too few planets, it drops only half of that level's
+    /// planets.
     fn thin_out(&mut self) {
         let level = self.by_level.iter().position(|planets| !planets.is_empty()).unwrap_or(0);
         let mut smallest = std::mem::take(&mut self.by_level[level]);

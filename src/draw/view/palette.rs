@@ -1,4 +1,4 @@
-//! Colours. Those of space, the rim and most biomes are the game's.
+//! The colours. The kinds of space, the rim and most biomes have the same colours as in the game.
 
 use crate::game::world::{Biome, Space};
 
@@ -28,7 +28,8 @@ pub fn space(space: Space) -> Rgb {
     })
 }
 
-/// The game has forest, grassland and corrupted in three greens, which are hard to tell apart on green ground.
+/// The game draws forest, grassland and corrupted planets in three greens. Those are hard to tell apart on
+/// green terrain, so only forest is green here.
 pub fn biome(biome: Biome) -> Rgb {
     Rgb(match biome {
         Biome::Ocean => 0x0088ff,
@@ -69,12 +70,12 @@ impl Rgb {
         Self(channel(16) | channel(8) | channel(0))
     }
 
-    /// This terrain where it is not scanned: greyer, and lighter on a line of the hatching.
+    /// This terrain colour as it looks where nothing is scanned: greyer, and lighter on the hatching's lines.
     pub fn unscanned(self, on_hatch: bool) -> Self {
         self.towards(if on_hatch { HATCH } else { UNSCANNED }, 55)
     }
 
-    /// This terrain beyond the world's rim.
+    /// This terrain colour as it looks beyond the world's rim.
     pub fn outside(self) -> Self {
         self.towards(BACKGROUND, 84)
     }

@@ -1,4 +1,4 @@
-//! The PNG file format, and the mark that tells `explore` its own pictures from a user's.
+//! The PNG file format, and the mark by which `explore` tells its own pictures from a user's files.
 
 use super::canvas::Canvas;
 use image::{
@@ -37,7 +37,8 @@ pub fn encode(Canvas(pixmap): Canvas, is_made_by_explore: bool) -> Vec<u8> {
     file
 }
 
-/// Every pixel is opaque. This works in place, because the largest picture has 268 MB of pixels.
+/// Removes the alpha channel, since every pixel is opaque. This works in place, because the largest picture
+/// has 268 MB of pixels.
 fn without_alpha(mut bytes: Vec<u8>) -> Vec<u8> {
     let pixels = bytes.len() / 4;
     for pixel in 0..pixels {

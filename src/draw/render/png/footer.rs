@@ -1,4 +1,5 @@
-//! What stands under a picture's map: an opening's result, the best homes, marks, or the terrain's shares.
+//! The footer under a picture's map. It has an opening's result, the best homes, the marks, or the share of
+//! each kind of terrain.
 
 use super::{
     canvas::{Canvas, Pen, Point, rectangle},

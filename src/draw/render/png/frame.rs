@@ -45,7 +45,7 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// The whole picture, with `map` in it.
+    /// Draws the whole picture around `map`.
     pub fn around(&self, map: &Canvas) -> Result<Canvas, Error> {
         let size = self.scene.picture.size;
         let mut canvas = Canvas::new(size, size + self.extra_height(), BACKGROUND);
@@ -62,7 +62,7 @@ impl Frame<'_> {
         Ok(canvas)
     }
 
-    /// From thousandths of the picture to pixels.
+    /// Converts thousandths of the picture to pixels.
     pub fn point(&self, x: f32, y: f32) -> Point {
         (x * self.unit, y * self.unit)
     }
@@ -97,7 +97,7 @@ impl Frame<'_> {
         facts.join("  ·  ")
     }
 
-    /// Such as "layer 2" or "layers 0, 1, 5". Many layers are only counted.
+    /// Such as "layer 2" or "layers 0, 1, 5". If there are many layers, only their number is given.
     fn layer_names(&self, own_layer: u32) -> String {
         let layers: Vec<_> =
             self.scene.maps.iter().filter_map(|map| layer_of(map)).map(|z| z.to_string()).collect();

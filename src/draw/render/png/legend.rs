@@ -1,4 +1,5 @@
-//! The column beside a picture's map: a legend of what is in view and, for a part of the world, where that part is.
+//! The column beside a picture's map: a legend of what is in view. If the view is only part of the world, a
+//! small map shows where that part is.
 
 use super::{
     canvas::{Canvas, Pen, Point, circle, rectangle},
@@ -160,7 +161,7 @@ impl Frame<'_> {
             let at = column.row("target", "");
             column.canvas.sights(at, 4.5 * self.unit, 0.7 * self.unit);
         }
-        // Under a picture of one route, the footer has its key.
+        // A picture of a single route explains these lines in its footer instead.
         if self.scene.route().is_some() && self.scene.opening.is_none() {
             column.line("home 1's captures", Pen::new(1.2 * self.unit, GOLD));
             column.line("home 1's energy", Pen::new(3.0 * self.unit, FEED).faded(0.6));
@@ -206,7 +207,7 @@ impl Frame<'_> {
         }
     }
 
-    /// The highest layer first. Of many layers, a few that are evenly spread stand for the rest.
+    /// Lists the layers, highest first. If there are many layers, only a few evenly spaced layers are listed.
     fn layer_rows(&self, column: &mut Column, planets: &ShownPlanets) {
         let maps = &self.scene.maps;
         let rows = maps.len().min(MAX_NAMED_LAYERS);
@@ -230,7 +231,7 @@ impl Frame<'_> {
         }
     }
 
-    /// If the view has only part of the world: the whole world, small, with that part outlined.
+    /// If the view is only part of the world, draws a small map of the whole world with the view outlined.
     pub fn locator(&self, canvas: &mut Canvas) -> Result<(), Error> {
         let unit = self.unit;
         let view = self.scene.view;

@@ -1,6 +1,7 @@
 //! Drawing a scene as a PNG.
 //!
-//! Lengths are given in thousandths of the picture's size, and `unit` is the pixels in one of those.
+//! Lengths are given in thousandths of the picture's size, and `unit` is the number of pixels in one
+//! thousandth.
 
 mod canvas;
 mod file;
@@ -33,7 +34,7 @@ const PIXELS_PER_PLANET: f32 = 100.0;
 /// However little is scanned, this many planets may be shown.
 const LEAST_PLANET_BUDGET: usize = 50;
 
-/// The bytes of the file.
+/// Draws the scene, and returns the bytes of the PNG file.
 pub(super) fn render(scene: &Scene) -> Result<Vec<u8>, Error> {
     let canvas = draw(scene)?;
     let _task = scene.picture.monitor.task("Compressing the picture", "pixel", None);
@@ -53,7 +54,7 @@ fn draw(scene: &Scene) -> Result<Canvas, Error> {
         &picture.monitor,
     )?;
 
-    // Planets grow more slowly than the picture does, so that a larger one has space for more of them.
+    // Planets grow more slowly than the picture does, so that a larger picture has space for more planets.
     let planet_unit = unit.sqrt();
     let scanned_pixels = terrain.pixels_in(&scene.coverage_of_any);
     let budget = (scanned_pixels as f32 / (PIXELS_PER_PLANET * planet_unit * planet_unit)) as usize;

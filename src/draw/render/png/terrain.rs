@@ -1,4 +1,4 @@
-//! The terrain, pixel by pixel, from the reference.
+//! Computes the terrain for each pixel, with the reference implementation of the noise.
 
 use super::{canvas::Canvas, viewport::Viewport};
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// A pixel is one byte. These bits number its kind of space or its biome, and the others are flags.
+/// A pixel is one byte. These bits hold its kind of space or its biome, and the other bits are flags.
 const KIND: u8 = 0x0f;
 const IN_SPAWN_BAND: u8 = 0x10;
 const IN_WORLD: u8 = 0x20;
@@ -26,18 +26,18 @@ pub struct TerrainPixels {
     /// The x of each column, and the y of each row.
     xs: Vec<i32>,
     ys: Vec<i32>,
-    /// Row by row, from the top.
+    /// The pixels, row by row from the top.
     pixels: Vec<u8>,
 }
 
-/// How many pixels show each thing. Those that are darkened count only as such.
+/// How many pixels show each thing. A darkened pixel is counted only in the two `darkened` fields.
 #[derive(Default)]
 pub struct PixelCounts {
     /// By kind of space, or by biome.
     pub by_kind: [u64; 10],
     pub spawn_band: u64,
     pub unscanned: u64,
-    /// Beyond the rim, in a view that has some of the world too.
+    /// Pixels beyond the rim. They are darkened only if the view also shows part of the world.
     pub darkened: u64,
     pub darkened_and_unscanned: u64,
 }
@@ -139,7 +139,7 @@ impl TerrainPixels {
         self.pixels.iter().any(|pixel| pixel & IN_WORLD != 0)
     }
 
-    /// `line_width` is that of the hatching and of the spawn band's outline, in pixels.
+    /// `line_width` is the width of the hatching and of the spawn band's outline, in pixels.
     pub fn paint(&self, line_width: usize, is_behind_planets: bool) -> Canvas {
         let key = self.colouring.key(is_behind_planets);
         let band_colour = self.colouring.spawn_band_colour(is_behind_planets);
@@ -163,7 +163,7 @@ impl TerrainPixels {
         canvas
     }
 
-    /// The picture's own edge is not the band's.
+    /// The edge of the picture does not count as an edge of the spawn band.
     fn is_near_edge_of_band(&self, x: usize, y: usize, distance: usize) -> bool {
         let (width, height) = (self.viewport.width as usize, self.viewport.height as usize);
         let neighbours = [

@@ -9,7 +9,7 @@ use tiny_skia::{Path, PathBuilder};
 static REGULAR: LazyLock<FontRef> = LazyLock::new(|| load(dejavu::sans::regular()));
 static BOLD: LazyLock<FontRef> = LazyLock::new(|| load(dejavu::sans::bold()));
 
-/// From the middle of a capital letter down to the baseline, as a share of the size.
+/// The distance from the middle of a capital letter down to the baseline, as a share of the size.
 const BASELINE_DROP: f32 = 0.31;
 
 fn load(bytes: &'static [u8]) -> FontRef<'static> {

@@ -1,4 +1,4 @@
-//! Between coordinates and pixels. North is up.
+//! Converts between coordinates and pixels. North is up.
 
 use super::canvas::Point;
 use crate::{
@@ -15,7 +15,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// `bounds`, with its longer side `size` pixels long.
+    /// Shows `bounds` so that its longer side is `size` pixels long.
     pub fn new(bounds: Rect, size: u32) -> Self {
         let longer = longer_side(bounds);
         let pixels = |side: u64| ((side * u64::from(size) + longer / 2) / longer).max(1) as u32;
@@ -44,12 +44,12 @@ impl Viewport {
         (left as f32, top as f32)
     }
 
-    /// The pixels that one cell spans.
+    /// How many pixels one cell spans.
     pub fn scale(self) -> f64 {
         f64::from(self.width) / self.bounds.width() as f64
     }
 
-    /// The pixels that a distance spans.
+    /// How many pixels a distance spans.
     pub fn pixels(self, distance: f64) -> f32 {
         (distance * self.scale()) as f32
     }
