@@ -6,7 +6,7 @@ use crate::{
     store::map::Map,
 };
 
-/// `first` and `others`, the lowest layer first. Fails unless they are different layers of one world.
+/// Sorts `first` and `others` by layer, lowest first. Fails unless they are different layers of one world.
 pub(super) fn sorted<'a>(first: &'a Map, others: &[&'a Map]) -> Result<Vec<&'a Map>, Error> {
     let mut maps = vec![first];
     for &map in others {
@@ -28,8 +28,7 @@ fn check_same_world(first: &Map, other: &Map) -> Result<(), Error> {
     if let Some(flat) = [first, other].into_iter().find(|map| layer_of(map).is_none()) {
         return Err(flat.error(MapProblem::NotLayered));
     }
-    let mut differences = other.world().differences(first.world());
-    differences.retain(|difference| !difference.starts_with("LAYER "));
+    let mut differences = other.world().differences_apart_from(first.world(), &["LAYER"]);
     let [depth, first_depth] = [other, first].map(|map| map.world().params.depth.unwrap_or(1));
     if depth != first_depth {
         differences.push(format!("DEPTH is {depth}, not {first_depth}"));
@@ -40,9 +39,9 @@ fn check_same_world(first: &Map, other: &Map) -> Result<(), Error> {
     Err(other.error(MapProblem::LayerOfOtherWorld { other: first.path().into(), differences }))
 }
 
-/// The area that is in both.
+/// The area that is in both `a` and `b`.
 pub(super) fn intersection(a: Coverage, b: Coverage) -> Coverage {
-    // Aligned squares never cross: of two that touch, one holds the other.
+    // Aligned squares never partly overlap. If two squares overlap, the larger contains the smaller.
     let a_within_b = a.squares().filter(|&square| b.overlap(square) == Overlap::Whole);
     let b_within_a = b.squares().filter(|&square| a.overlap(square) == Overlap::Whole);
     a_within_b.chain(b_within_a).collect()

@@ -75,14 +75,19 @@ impl World {
         hex::encode(&Keccak256::digest(text)[..4])
     }
 
-    /// Each key in which `other` is another universe, with the value here and there.
+    /// Describes each key that gives `other` different planets from this world, with its value in both worlds.
     #[doc(hidden)]
     pub fn differences(&self, other: &Self) -> Vec<String> {
+        self.differences_apart_from(other, &[])
+    }
+
+    /// Like [`Self::differences`], but leaves out the keys in `ignored`.
+    pub(crate) fn differences_apart_from(&self, other: &Self, ignored: &[&str]) -> Vec<String> {
         let ours = self.universe();
         let theirs = other.universe();
         let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
         let show = |value: Option<&Value>| value.map_or("unset".into(), excerpt);
-        keys.filter(|key| ours.get(*key) != theirs.get(*key))
+        keys.filter(|key| !ignored.contains(key) && ours.get(*key) != theirs.get(*key))
             .map(|key| format!("{key} is {}, not {}", show(ours.get(key)), show(theirs.get(key))))
             .collect()
     }
