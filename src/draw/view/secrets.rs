@@ -1,35 +1,36 @@
 //! Keeping a world's keys out of pictures and pages. Whoever has the keys can work out the whole map.
 
-use crate::game::{config::matching_preset, world::World};
+use crate::game::{
+    config::{TODAYS_SIZE_KEYS, matching_preset},
+    world::World,
+};
 
-/// The title of a picture for a host to hand out, and of a world whose name is all secret.
+/// The title of a picture for a host to hand out, and of a world whose whole name must be kept secret.
 pub const LOBBY_TITLE: &str = "Lobby";
 
-/// The values that say how large a world is today. A preset stays the same game when these change.
-const TODAYS_SIZE: [&str; 3] = ["WORLD_RADIUS", "INNER_RADIUS", "PLAYERS_JOINED"];
 /// This many hex digits are enough to find a contract on its chain.
 const TELLING_DIGITS: usize = 6;
 
 /// Whether `world` is a preset, whose keys everyone knows.
 ///
-/// A lobby that has kept a preset's keys is no preset, since its players do not know that it has.
+/// A lobby that reuses a preset's keys does not count, because its players do not know which keys it uses.
 pub fn has_public_keys(world: &World) -> bool {
     let is_same = |preset: &World| {
         let [ours, theirs] = [&world.config.values, &preset.config.values];
         let mut names = ours.keys().chain(theirs.keys());
-        names.all(|name| TODAYS_SIZE.contains(&name.as_str()) || ours.get(name) == theirs.get(name))
+        names.all(|name| TODAYS_SIZE_KEYS.contains(&name.as_str()) || ours.get(name) == theirs.get(name))
     };
     let is_particular_game =
         world.config.provenance.file_digest.is_some() || world.chain.contract().is_some();
     !is_particular_game && matching_preset(is_same).is_some()
 }
 
-/// Such as `keys 115, 116, 117`.
+/// The world's keys as text, such as `keys 115, 116, 117`.
 pub fn keys_text(world: &World) -> String {
     format!("keys {}", world.params.keys().map(|key| key.to_string()).join(", "))
 }
 
-/// A title made from the `name` of a world or of its map, without the words that lead to the keys.
+/// A title made from the `name` of a world or of its map, without the words that could reveal the keys.
 ///
 /// The fingerprint is a hash of the keys, so it confirms a guess at them. A contract gives its keys to anyone
 /// who has its address.

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 pub const GAME_URL: &str = "gameUrl";
 const TOUCHED_IDS: &str = "touchedIds";
+/// The keys that say how large a world is today. They change during a game, and it stays the same game.
+pub const TODAYS_SIZE_KEYS: [&str; 3] = ["WORLD_RADIUS", "INNER_RADIUS", "PLAYERS_JOINED"];
 
 /// Moves `touchedIds` from the keys to the chain's state.
 pub fn take_touched_ids(settings: &mut Settings) -> Result<(), String> {

@@ -23,7 +23,7 @@ mod unknown_keys;
 
 pub use crate::text::excerpt;
 pub use console::{CONSOLE_LINE, EMPIRE_LINE};
-pub use live::GAME_URL;
+pub use live::{GAME_URL, TODAYS_SIZE_KEYS};
 pub use my_planets::MyPlanets;
 pub use number::unambiguous_decimal;
 pub use presets::{matching_preset, preset_names, similar_preset};

@@ -3,7 +3,7 @@
 //! A stored value stays until the user gives another value, a newer file or a node.
 
 use super::{
-    Settings,
+    Settings, TODAYS_SIZE_KEYS,
     keys::{ORIGIN_ID, RADIUS_INPUTS, RULES_VERSION},
 };
 use crate::{
@@ -16,8 +16,12 @@ use std::{collections::BTreeSet, fmt, sync::Arc};
 
 const WORLD_RADIUS: &str = "WORLD_RADIUS";
 const REVEALED_PLANETS: &str = "revealedPlanets";
-/// The keys that only a running game or the user can give. A source that lacks one leaves the stored value alone.
-const LIVE_KEYS: [&str; 5] = [WORLD_RADIUS, "INNER_RADIUS", "PLAYERS_JOINED", REVEALED_PLANETS, ORIGIN_ID];
+
+/// Whether only a running game or the user can give `key`. A source that lacks such a key leaves the stored value
+/// alone.
+fn is_live_key(key: &str) -> bool {
+    TODAYS_SIZE_KEYS.contains(&key) || [REVEALED_PLANETS, ORIGIN_ID].contains(&key)
+}
 
 /// One thing that differs between two states of a world.
 #[derive(Clone, Debug)]
@@ -93,7 +97,7 @@ impl World {
         }
         // A file may name no game. One with other rules is of another lobby, whatever its state.
         let is_same = |(key, value): (&String, &Value)| {
-            LIVE_KEYS.contains(&key.as_str())
+            is_live_key(key)
                 || [self, given].iter().any(|world| world.config.provenance.user_keys.contains(key))
                 || self.config.values.get(key) == Some(value)
         };
@@ -144,7 +148,7 @@ impl World {
         let is_stated = newer.config.values.contains_key(key)
             && !newer.config.assumed.iter().any(|assumed| assumed == key)
             && key != RULES_VERSION;
-        if LIVE_KEYS.contains(&key) {
+        if is_live_key(key) {
             let differs = |input: &&str| {
                 self.config
                     .values
