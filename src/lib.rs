@@ -45,7 +45,7 @@ pub use report::{
     NodeError, Obstacle, OutputError, Progress, RequestError, RouteError, Shortage, SourceError, SpawnError,
 };
 
-#[cfg(all(feature = "explorer", target_family = "wasm"))]
+#[cfg(any(test, all(feature = "explorer", target_family = "wasm")))]
 mod browser;
 
 // Everything else needs an operating system.

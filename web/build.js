@@ -1,7 +1,7 @@
-// Writes the explorer to dist/, as a static site. With --serve, it then serves that on this machine.
+// Writes the explorer to dist/, as a static site. With --serve, it then serves the site on this machine.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { context } from "esbuild";
 
@@ -10,7 +10,7 @@ const TARGET = "wasm32-unknown-unknown";
 /** @type {(...parts: string[]) => string} */
 const inWeb = (...parts) => join(import.meta.dirname, ...parts);
 
-/** @returns {string} The path of the core's module. */
+/** @returns {string} The path of the WebAssembly module. */
 function buildCore() {
   const flags = `-p dfmap --lib --crate-type cdylib --no-default-features --features explorer --profile explorer --target ${TARGET}`;
   const messages = execFileSync("cargo", ["rustc", ...flags.split(" "), "--message-format=json-render-diagnostics"], {
@@ -25,15 +25,6 @@ function buildCore() {
   return files.find((file) => file.endsWith(".wasm"));
 }
 
-/** @returns {string} The explorer's document, with the viewer in it and its own controls in the viewer. */
-function page() {
-  const read = (/** @type {string} */ name) => readFileSync(inWeb(name), "utf8");
-  let viewer = read("viewer/viewer.html").replace('id="viewer"', 'id="viewer" hidden');
-  for (const [part, comment] of read("explorer/controls.html").matchAll(/(<!-- \w+ -->)(?:(?!<!--).)*/gs))
-    viewer = viewer.replace(comment, () => part);
-  return read("explorer/index.html").replace("<!-- viewer -->", () => viewer);
-}
-
 const core = buildCore();
 rmSync(inWeb("dist"), { recursive: true, force: true });
 const bundler = await context({
@@ -44,8 +35,7 @@ const bundler = await context({
 });
 await bundler.rebuild();
 copyFileSync(core, inWeb("dist/dfmap.wasm"));
-copyFileSync(inWeb("explorer/icon.svg"), inWeb("dist/icon.svg"));
-writeFileSync(inWeb("dist/index.html"), page());
+for (const name of ["index.html", "icon.svg"]) copyFileSync(inWeb("explorer", name), inWeb("dist", name));
 
 if (process.argv.includes("--serve")) {
   const { port } = await bundler.serve({ servedir: inWeb("dist"), host: "127.0.0.1" });

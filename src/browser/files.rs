@@ -1,9 +1,9 @@
-//! The game's map file, into and out of the explorer.
+//! Importing and exporting the game's map file in the explorer.
 
 use super::{
-    Reply,
-    memory_map::{MemoryMap, too_many_planets},
+    memory_map::{MemoryMap, map_is_full},
     piece::Piece,
+    protocol::{Failure, FailureKind},
 };
 use crate::{
     draw::view::MAX_PLANETS,
@@ -13,27 +13,29 @@ use crate::{
     },
     geometry::{Coverage, Square},
     kernel::Hit,
-    report::{Error, ExplorerError, Monitor},
+    report::{Error, Monitor},
 };
-use serde_json::json;
 use std::{mem, path::Path};
 
-pub fn refuse_database(name: &str, bytes: &[u8]) -> Result<(), Error> {
+/// Fails with `kind` if `bytes` are an SQLite file, as the command's maps are.
+pub fn refuse_database(name: &str, bytes: &[u8], kind: FailureKind) -> Result<(), Failure> {
     if !bytes.starts_with(b"SQLite format 3\0") {
         return Ok(());
     }
-    Err(ExplorerError::Database { name: name.into() }.into())
+    Err(kind.because(format!(
+        "{name}: the explorer cannot read the command's .dfmap files. Run `dfmap export` to make a file that it can read"
+    )))
 }
 
-/// All of a file, once every planet in it has been computed again.
-pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Result<Piece, Error> {
-    refuse_database(name, bytes)?;
+/// Reads a whole map file, and computes every planet in it again to check it.
+pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Result<Piece, Failure> {
+    refuse_database(name, bytes, FailureKind::Refused)?;
     let path = Path::new(name);
     let task = monitor.task("Checking", "planet", None);
     let mut check = Check::new(path, world, monitor);
     let mut area = Coverage::default();
     let mut planets = Vec::new();
-    map_file::read(bytes, path, monitor, |item| {
+    let read = map_file::read(bytes, path, monitor, |item| {
         match item {
             Item::Planet(claim) => {
                 let checked = check.add(claim)?;
@@ -42,8 +44,13 @@ pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Res
             }
             Item::Chunk(square) => area.insert(square),
         }
-        if planets.len() <= MAX_PLANETS { Ok(()) } else { Err(too_many_planets()) }
-    })?;
+        // Stop reading as soon as the file is known to be too large.
+        if planets.len() <= MAX_PLANETS { Ok(()) } else { Err(Error::Interrupted) }
+    });
+    if planets.len() > MAX_PLANETS {
+        return Err(map_is_full());
+    }
+    read?;
     planets.extend(check.flush()?);
     if area.cells() == 0 {
         monitor.warn(format!("{name} holds no chunks"));
@@ -54,8 +61,8 @@ pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Res
     Ok(Piece { hashed: Vec::new(), imported: area.without(&findings.incomplete).squares().collect(), hits })
 }
 
-/// The files one after another, and the length of each.
-pub fn export(map: &MemoryMap) -> Result<Reply, Error> {
+/// Writes the map as one file, or as several if one file would be too large for the game.
+pub fn export(map: &MemoryMap) -> Result<Vec<Vec<u8>>, Error> {
     let world = map.world();
     let max_side = map_file::max_side_in(world);
     let mut files = Vec::new();
@@ -72,7 +79,5 @@ pub fn export(map: &MemoryMap) -> Result<Reply, Error> {
         file.add(chunk).expect("memory can be written");
         Ok(())
     })?;
-    let files: Vec<_> =
-        files.into_iter().chain([file]).map(|file| file.end().expect("memory can be written")).collect();
-    Ok(Reply { value: json!(files.iter().map(Vec::len).collect::<Vec<_>>()), bytes: files.concat() })
+    Ok(files.into_iter().chain([file]).map(|file| file.end().expect("memory can be written")).collect())
 }

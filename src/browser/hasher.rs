@@ -1,6 +1,11 @@
-//! Hashing tiles, on this thread or through the shader that the page runs. Both are checked as any kernel is.
+//! Hashing tiles, either on this thread or through the shader that JavaScript runs on WebGPU.
+//!
+//! The answers from both get the same checks as the answers of the command's kernels.
 
-use super::{Reply, piece::Piece};
+use super::{
+    piece::Piece,
+    protocol::{Failure, FailureKind},
+};
 use crate::{
     game::{
         spawn::ChunkScanner,
@@ -14,120 +19,167 @@ use crate::{
     },
     report::{Error, KernelError, KernelFailure},
 };
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::{collections::HashMap, ops::Range};
 
-/// WebGPU has no 64-bit integers.
+/// WebGPU has no 64-bit integers, so it runs the narrow shader.
 const SHADER: Shader = Shader::NARROW;
+
+/// A batch that the GPU is to hash.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GpuBatch {
+    /// The number by which later requests name this batch.
+    batch: u32,
+    cells: u32,
+    /// The most hits that one dispatch can report.
+    hit_capacity: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GpuShader {
+    /// The kernel's name.
+    kernel: &'static str,
+    /// The shader, in WGSL.
+    code: String,
+    output_bytes: u64,
+}
+
+/// The sizes for one dispatch of the shader.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GpuInput {
+    /// The length of each buffer that the shader reads, in the order of the bindings.
+    lengths: [usize; 3],
+    columns: u32,
+    /// The size of the buffer in which the shader keeps the work that a column's cells share.
+    column_bytes: u64,
+}
 
 pub struct Hasher {
     world: &'static World,
-    /// Once it has given the known answer.
+    /// The CPU kernel, once it has given the known answer.
     cpu: Option<Box<dyn Kernel>>,
     layout: Layout,
     /// The batches that the GPU is working on, by number.
-    started: HashMap<u32, Started>,
-    next_number: u32,
+    running: HashMap<u32, RunningBatch>,
+    last_number: u32,
 }
 
-struct Started {
+struct RunningBatch {
     batch: Batch,
-    /// None for the known answer.
+    /// The batch that tests for the known answer has no tiles.
     tiles: Option<Vec<Square>>,
     result: BatchResult,
 }
 
-fn failed(fault: Fault) -> Error {
-    KernelError::Failed(KernelFailure::new("the kernel", fault)).into()
+fn not_running(number: u32) -> Failure {
+    FailureKind::BadRequest.because(format!("batch {number} is not running"))
 }
 
 impl Hasher {
     pub fn new(world: &'static World) -> Self {
-        Self { world, cpu: None, layout: Layout::new(SHADER.radix), started: HashMap::new(), next_number: 0 }
+        Self { world, cpu: None, layout: Layout::new(SHADER.radix), running: HashMap::new(), last_number: 0 }
     }
 
     fn batch(&self, tiles: &[Square]) -> Batch {
         Batch::new(self.world.hash(), self.world.bound(), tiles.iter().map(|tile| tile.rect()).collect())
     }
 
-    fn confirm(&self, batch: &Batch, tiles: Vec<Square>, result: BatchResult) -> Result<Piece, Error> {
-        let mut hits = batch.verify(result).map_err(failed)?;
+    fn confirm(&self, batch: &Batch, tiles: Vec<Square>, result: BatchResult) -> Result<Piece, Fault> {
+        let mut hits = batch.verify(result)?;
         hits.retain(|hit| self.world.is_minable(hit.id));
         Ok(Piece { hashed: tiles, imported: Vec::new(), hits })
     }
 
-    fn cpu(&mut self) -> Result<&mut dyn Kernel, Error> {
+    fn cpu(&mut self) -> Result<&mut dyn Kernel, Fault> {
         let kernel = match self.cpu.take() {
             Some(kernel) => kernel,
             None => {
-                let mut kernel =
-                    KernelName::CPU.into_iter().find_map(cpu::kernel).expect("one runs anywhere");
-                pass_known_answer(kernel.as_mut(), self.world.hash()).map_err(failed)?;
+                let mut kernels = KernelName::CPU.into_iter().filter_map(cpu::kernel);
+                let mut kernel = kernels.next().expect("the portable kernel runs anywhere");
+                pass_known_answer(kernel.as_mut(), self.world.hash())?;
                 kernel
             }
         };
         Ok(self.cpu.insert(kernel).as_mut())
     }
 
-    /// Returns the name of the kernel that gave it.
-    pub fn cpu_known_answer(&mut self) -> Result<KernelName, Error> {
+    /// Checks that the CPU kernel gives the known answer, and returns the kernel's name.
+    pub fn test_cpu_kernel(&mut self) -> Result<KernelName, Fault> {
         Ok(self.cpu()?.identity().name)
     }
 
-    pub fn hash_on_cpu(&mut self, tiles: Vec<Square>) -> Result<Piece, Error> {
+    pub fn hash_on_cpu(&mut self, tiles: Vec<Square>) -> Result<Piece, Fault> {
         let batch = self.batch(&tiles);
-        let result = self.cpu()?.run(&batch).map_err(failed)?;
+        let result = self.cpu()?.run(&batch)?;
         self.confirm(&batch, tiles, result)
     }
 
-    pub fn start(&mut self, tiles: Option<Vec<Square>>) -> Value {
+    pub fn start(&mut self, tiles: Option<Vec<Square>>) -> GpuBatch {
         let batch =
             tiles.as_ref().map_or_else(|| known_answer_batch(self.world.hash()), |tiles| self.batch(tiles));
-        self.next_number += 1;
-        let reply = json!({"batch": self.next_number, "cells": batch.cells(), "hitCapacity": HIT_CAPACITY});
-        self.started.insert(self.next_number, Started { batch, tiles, result: BatchResult::default() });
-        reply
+        let cells = batch.cells();
+        self.last_number += 1;
+        self.running.insert(self.last_number, RunningBatch { batch, tiles, result: BatchResult::default() });
+        GpuBatch { batch: self.last_number, cells, hit_capacity: HIT_CAPACITY }
     }
 
-    pub fn shader(&mut self, number: u32, workgroup_size: u32) -> Value {
-        let batch = &self.started[&number].batch;
+    pub fn shader(&mut self, number: u32, workgroup_size: u32) -> Result<GpuShader, Failure> {
+        let RunningBatch { batch, .. } = self.running.get(&number).ok_or_else(|| not_running(number))?;
         let code = SHADER.source(self.layout.input(batch, 0..batch.cells()).hash_source, workgroup_size);
-        json!({"kernel": SHADER.name, "code": code, "outputBytes": self.layout.output_bytes()})
+        Ok(GpuShader { kernel: SHADER.name.into(), code, output_bytes: self.layout.output_bytes() })
     }
 
-    /// The contents of the buffers that the shader reads, in the order of their bindings.
-    pub fn input(&mut self, number: u32, cells: Range<u32>) -> Reply {
-        let input = self.layout.input(&self.started[&number].batch, cells);
+    /// Also returns the contents of the buffers that the shader reads, one after another.
+    pub fn input(&mut self, number: u32, cells: Range<u32>) -> Result<(GpuInput, Vec<u8>), Failure> {
+        let RunningBatch { batch, .. } = self.running.get(&number).ok_or_else(|| not_running(number))?;
+        if cells.is_empty() || cells.end > batch.cells() {
+            return Err(FailureKind::BadRequest.because(format!("batch {number} has no cells {cells:?}")));
+        }
+        let input = self.layout.input(batch, cells);
         let buffers = [
             bytemuck::bytes_of(&input.job),
             bytemuck::cast_slice(&input.tiles),
             bytemuck::cast_slice(&input.numbers),
         ];
         let lengths = buffers.map(<[u8]>::len);
-        let value =
-            json!({"lengths": lengths, "columns": input.job.columns, "columnBytes": input.column_bytes});
-        Reply { value, bytes: buffers.concat() }
+        let sizes = GpuInput { lengths, columns: input.job.columns, column_bytes: input.column_bytes };
+        Ok((sizes, buffers.concat()))
     }
 
-    /// Returns false if nominees were lost, and the cells must be hashed again in halves.
-    pub fn read(&mut self, number: u32, output: &[u8]) -> Result<bool, Error> {
-        let Started { batch, result, .. } = self.started.get_mut(&number).expect("the batch was started");
-        let words: Vec<u32> = output.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        self.layout.read(batch, &words, result).map_err(failed)
-    }
-
-    pub fn finish(&mut self, number: u32) -> Result<Piece, Error> {
-        let Started { batch, tiles, result } = self.started.remove(&number).expect("the batch was started");
-        match tiles {
-            Some(tiles) => self.confirm(&batch, tiles, result),
-            None => check_known_answer(&batch, result).map(|()| Piece::default()).map_err(failed),
+    /// Returns false if the buffer of hits overflowed, so that the cells must be hashed again in halves.
+    pub fn read(&mut self, number: u32, output: &[u8]) -> Result<bool, Failure> {
+        let RunningBatch { batch, result, .. } =
+            self.running.get_mut(&number).ok_or_else(|| not_running(number))?;
+        if output.len() as u64 != self.layout.output_bytes() {
+            return Err(FailureKind::BadRequest.because("the shader's output has the wrong length"));
         }
+        let words: Vec<u32> = output.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        Ok(self.layout.read(batch, &words, result)?)
+    }
+
+    pub fn finish(&mut self, number: u32) -> Result<Piece, Failure> {
+        let RunningBatch { batch, tiles, result } =
+            self.running.remove(&number).ok_or_else(|| not_running(number))?;
+        Ok(match tiles {
+            Some(tiles) => self.confirm(&batch, tiles, result)?,
+            None => check_known_answer(&batch, result).map(|()| Piece::default())?,
+        })
     }
 }
 
 impl ChunkScanner for Hasher {
     fn planets_in(&mut self, world: &World, chunks: Vec<Square>) -> Result<Vec<Planet>, Error> {
-        let hits = if chunks.is_empty() { Vec::new() } else { self.hash_on_cpu(chunks)?.hits };
+        if chunks.is_empty() {
+            return Ok(Vec::new());
+        }
+        let failed = |fault| KernelError::Failed(KernelFailure::new("the kernel", fault));
+        let Piece { hits, .. } = self.hash_on_cpu(chunks).map_err(failed)?;
         let mut terrain = world.terrain();
         Ok(hits.into_iter().filter_map(|hit| terrain.planet(hit.at, hit.id)).collect())
     }

@@ -1,29 +1,50 @@
 //! A map that is held in memory, and grows a piece at a time.
 
-use super::piece::Piece;
+use super::{
+    piece::Piece,
+    protocol::{Failure, FailureKind},
+};
 use crate::{
-    draw::view::{MAX_PLANETS, Profiles, packed_coverage},
+    draw::view::{MAX_PLANETS, PlanetTable, Profiles, packed_coverage},
     game::{
         map_file::Census,
         world::{Planet, PlanetSource, Terrain, World},
     },
     geometry::{Coord, Coverage, Rect},
     kernel::Hit,
-    report::{Error, ExplorerError, Monitor},
-    text::percent,
+    report::{Error, Monitor},
+    text::{grouped, percent},
 };
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// The page takes in this many planets without a pause that shows.
+/// The page can take in this many planets at once without a visible pause.
 const MOST_PLANETS_IN_NEWS: usize = 20_000;
+
+/// What has been added to the map since the viewer last asked.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct News {
+    planets: PlanetTable,
+    /// Whether more new planets are waiting to be sent.
+    has_more: bool,
+    /// All the scanned squares, packed, or null if nothing is scanned.
+    coverage: Option<String>,
+    /// How many cells are scanned.
+    cells: u64,
+    /// The share of the world that is scanned, from 0 to 1.
+    share: f64,
+    /// The same share as text, such as "12%".
+    percent: String,
+}
 
 pub struct MemoryMap {
     terrain: Terrain<'static>,
     scanned: Coverage,
     hashed: Coverage,
     planets: BTreeMap<Coord, Planet>,
-    /// The places of the planets that the viewer has not had.
+    /// The places of the planets that the viewer has not been given yet.
     unreported: Vec<Coord>,
     profiles: Profiles,
 }
@@ -46,8 +67,8 @@ impl MemoryMap {
         &self.scanned
     }
 
-    pub fn check_room(&self) -> Result<(), Error> {
-        if self.planets.len() < MAX_PLANETS { Ok(()) } else { Err(too_many_planets()) }
+    pub fn check_room(&self) -> Result<(), Failure> {
+        if self.planets.len() < MAX_PLANETS { Ok(()) } else { Err(map_is_full()) }
     }
 
     pub fn add(&mut self, Piece { hashed, imported, hits }: Piece) {
@@ -77,24 +98,26 @@ impl MemoryMap {
         }
     }
 
-    pub fn news(&mut self) -> Value {
+    pub fn news(&mut self) -> News {
         let world = self.terrain.world;
         let places = self.unreported.split_off(self.unreported.len().saturating_sub(MOST_PLANETS_IN_NEWS));
         let cells = self.scanned.cells();
         let share = self.scanned.share_inside(world.region(), world.radius()).unwrap_or_default();
-        json!({
-            "planets": self.profiles.table(world, places.iter().map(|at| &self.planets[at])),
-            "hasMore": !self.unreported.is_empty(),
-            "coverage": (cells > 0).then(|| packed_coverage(&self.scanned)),
-            "cells": cells,
-            "share": share,
-            "percent": percent(share),
-        })
+        News {
+            planets: self.profiles.table(world, places.iter().map(|at| &self.planets[at])),
+            has_more: !self.unreported.is_empty(),
+            coverage: (cells > 0).then(|| packed_coverage(&self.scanned)),
+            cells,
+            share,
+            percent: percent(share),
+        }
     }
 }
 
-pub fn too_many_planets() -> Error {
-    ExplorerError::TooManyPlanets { limit: MAX_PLANETS }.into()
+pub fn map_is_full() -> Failure {
+    let limit = grouped(MAX_PLANETS as u64);
+    FailureKind::MapFull
+        .because(format!("the explorer holds at most {limit} planets. The dfmap command has no such limit"))
 }
 
 impl PlanetSource for MemoryMap {

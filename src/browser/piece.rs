@@ -1,23 +1,23 @@
-//! A part of a map, in the form in which workers hand it on and the browser saves it.
+//! A piece is a part of a map. Workers pass pieces to each other, and the browser saves a scan as pieces.
 
+use super::protocol::{Failure, FailureKind};
 use crate::{
     game::hash::LocationId,
     geometry::{Coord, Square},
     kernel::Hit,
-    report::{Error, ExplorerError},
 };
 
-/// Starts each piece. Browsers hold saved pieces, so another format needs another mark.
+/// Each piece starts with these bytes. Browsers hold saved pieces, so a new format needs a new mark.
 const MARK: [u8; 4] = *b"dfp1";
 
-/// Some squares, and every planet that can be mined in them. The reference has confirmed each.
+/// Some squares, and every planet that can be mined in them. The reference hash has confirmed each planet.
 ///
-/// As bytes it is the mark and then the three lists, each after its length. Numbers have 32 bits, and are
-/// little-endian. Pieces may follow one another.
+/// In bytes, a piece is the mark and then the three lists. Each list starts with its length. Numbers have 32
+/// bits, and are little-endian. Several pieces may follow one another.
 #[derive(Default)]
 pub struct Piece {
     pub hashed: Vec<Square>,
-    /// These came from a file, and may lack planets.
+    /// These squares came from a file, so some of their planets may be missing.
     pub imported: Vec<Square>,
     pub hits: Vec<Hit>,
 }
@@ -41,11 +41,14 @@ impl Piece {
         bytes
     }
 
-    pub fn read_all(bytes: &[u8]) -> Result<Vec<Self>, Error> {
+    pub fn read_all(bytes: &[u8]) -> Result<Vec<Self>, Failure> {
+        let damaged = || {
+            FailureKind::DamagedScan.because("the scan that this browser saved is damaged. Press \"Forget this scan\" under Settings, and scan again")
+        };
         let mut reader = Reader(bytes);
         let mut pieces = Vec::new();
         while !reader.0.is_empty() {
-            pieces.push(reader.piece().ok_or(ExplorerError::DamagedScan)?);
+            pieces.push(reader.piece().ok_or_else(damaged)?);
         }
         Ok(pieces)
     }

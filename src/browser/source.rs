@@ -1,6 +1,9 @@
 //! Reading the world that a player chose, and describing it to the page.
 
-use super::files::refuse_database;
+use super::{
+    files::refuse_database,
+    protocol::{Failure, FailureKind},
+};
 use crate::{
     draw::view::{
         WorldData,
@@ -14,75 +17,79 @@ use crate::{
     play::sim::Goal,
     report::{ConfigProblem, Error},
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 use sha3::{Digest, Keccak256};
 use std::{collections::BTreeMap, path::Path};
 
 /// Text that is longer than this is not meant as a preset's name.
 const LONGEST_NAME: usize = 40;
-/// This much of a file's start tells what kind of file it is.
-const TELLING_BYTES: usize = 200_000;
+/// The kind of a file is judged from this many bytes at its start.
+const BYTES_TO_INSPECT: usize = 200_000;
 
-#[derive(Deserialize)]
-pub struct Source {
-    /// The file's name, or none for text that was pasted.
-    file: Option<String>,
-    /// Today's radius, as it was typed.
-    radius: Option<String>,
-}
-
-impl Source {
-    /// The world in `bytes`, which are a configuration or a preset's name, and the name that it is saved under.
-    pub fn read(&self, bytes: &[u8]) -> Result<(World, String), Error> {
-        let source = self.file.as_deref().unwrap_or("the pasted text");
-        refuse_database(source, bytes)?;
-        let start = start_of(bytes);
-        let text = start.trim();
-        let preset = Settings::preset(text);
-        let preset_name = preset.as_ref().map(|settings| settings.source.clone());
-        let explain = |error| match mistake(text, &error) {
-            Some(mistake) => Error::config(source, mistake),
-            None => error,
-        };
-        let mut settings = preset.map_or_else(|| Settings::read(bytes, source), Ok).map_err(explain)?;
-        let mut world = settings.clone().into_world().map_err(explain)?;
-        let stem =
-            self.file.as_deref().and_then(|file| Path::new(file).file_stem()?.to_str()).unwrap_or("world");
-        let name = preset_name.unwrap_or_else(|| format!("{stem}-{}", digest(&world)));
-        if let Some(radius) = &self.radius {
-            settings.set_text("WORLD_RADIUS", radius);
-            world = settings.into_world()?;
+/// Reads a world from `bytes`, which are a configuration or a preset's name. Also returns the name that the world
+/// is saved under.
+///
+/// Pasted text has no `file` name. `radius` is today's radius, as the player typed it.
+pub fn read_world(
+    bytes: &[u8],
+    file: Option<&str>,
+    radius: Option<&str>,
+) -> Result<(World, String), Failure> {
+    let source = file.unwrap_or("the pasted text");
+    refuse_database(source, bytes, FailureKind::NotAConfiguration)?;
+    let start = pasted::text(&bytes[..bytes.len().min(BYTES_TO_INSPECT)]);
+    let text = start.trim();
+    let preset = Settings::preset(text);
+    let preset_name = preset.as_ref().map(|settings| settings.source.clone());
+    let explain = |error: Error| {
+        if let Some(advice) = explain_other_text(text, &error) {
+            return FailureKind::NotAConfiguration.because(format!("{source}: {advice}"));
         }
-        Ok((world, name))
+        let kind =
+            if mentions_a_key(text) { FailureKind::BadConfiguration } else { FailureKind::NotAConfiguration };
+        match error {
+            Error::Config { problem: ConfigProblem::NeedsConsoleFile { reason, .. }, .. } => kind.because(format!(
+                "{source}: {reason}. Run the console line in the game, and drop the file that it downloads here"
+            )),
+            error => Failure { kind, ..error.into() },
+        }
+    };
+    let mut settings = preset.map_or_else(|| Settings::read(bytes, source), Ok).map_err(explain)?;
+    let mut world = settings.clone().into_world().map_err(explain)?;
+    let stem = file.and_then(|file| Path::new(file).file_stem()?.to_str()).unwrap_or("world");
+    let name = preset_name.unwrap_or_else(|| format!("{stem}-{}", digest(&world)));
+    if let Some(radius) = radius {
+        settings.set_text("WORLD_RADIUS", radius);
+        world = settings
+            .into_world()
+            .map_err(|error| Failure { kind: FailureKind::BadConfiguration, ..error.into() })?;
     }
+    Ok((world, name))
 }
 
-/// A short name for every value of `world`, and its address. The lobbies of one universe share a fingerprint, but not this.
+/// A short hash of all of the world's values and its address. Lobbies that have the same planets share a
+/// fingerprint, but they have different digests.
 fn digest(world: &World) -> String {
     let values: BTreeMap<_, _> = world.config.values.iter().collect();
     let text = json!([world.rule_set.name, values]).to_string() + world.game_url().unwrap_or_default();
     hex::encode(&Keccak256::digest(text)[..4])
 }
 
-fn start_of(bytes: &[u8]) -> String {
-    pasted::text(&bytes[..bytes.len().min(TELLING_BYTES)])
-}
-
+/// Whether `text` looks like one of the game's map files, which may be cut short.
 fn has_chunks(text: &str) -> bool {
     ["chunkFootprint", "planetLocations"].iter().any(|field| text.contains(field))
 }
 
-/// Whether `bytes` are meant as a configuration, however faulty, and not as a map.
-pub fn is_configuration(bytes: &[u8]) -> bool {
-    let text = start_of(bytes);
+/// Whether `text` has the name of a key that every configuration has.
+fn mentions_a_key(text: &str) -> bool {
     let letters = text.replace('_', "").to_uppercase();
     let keys = ["PLANETHASHKEY", "SPACETYPEKEY", "BIOMEBASEKEY", "PLANETRARITY", "WORLDRADIUS"];
-    keys.iter().any(|key| letters.contains(key)) && !has_chunks(&text)
+    keys.iter().any(|key| letters.contains(key))
 }
 
-/// What `text` is, if it gave `error` because it is no configuration at all.
-fn mistake(text: &str, error: &Error) -> Option<String> {
+/// Advice for text that players give in place of a configuration: an address, a misspelt preset or a map.
+fn explain_other_text(text: &str, error: &Error) -> Option<String> {
     let is_address = !text.contains(char::is_whitespace)
         && ["0x", "http://", "https://"].iter().any(|start| text.starts_with(start));
     let is_name = (1..=LONGEST_NAME).contains(&text.len())
@@ -98,34 +105,65 @@ fn mistake(text: &str, error: &Error) -> Option<String> {
     } else if has_chunks(text) || matches!(error, Error::Config { problem: ConfigProblem::NoKeys, .. }) {
         "it looks like a map, which holds no keys. Open the map's world first, and then drop the map on it"
             .into()
-    } else if let Error::Config { problem: ConfigProblem::NeedsConsoleFile { reason, .. }, .. } = error {
-        format!("{reason}. Run the console line in the game, and drop the file that it downloads here")
     } else {
         return None;
     })
 }
 
-/// `name` without its [`digest`], which would confirm a guess at the keys.
+/// Returns `name` without its [`digest`], because the digest would let someone check a guess at the keys.
 fn picture_title(world: &World, name: &str) -> String {
     let with_digest = name.rsplit_once('-').filter(|_| Settings::preset(name).is_none());
     title_from_name(world, with_digest.map_or(name, |(stem, _digest)| stem))
 }
 
-pub fn describe(world: &World, name: &str) -> Value {
-    let scored = Goal::scored_in(world);
-    let goals = Goal::ALL.into_iter().filter(|&goal| goal != Goal::Target || world.is_race());
-    let describe_goal = |goal: Goal| json!({"name": goal, "isScored": scored.contains(&goal)});
-    let warnings = world.warnings().map(String::from).chain(world.assumed_keys_warning());
-    json!({
-        "world": WorldData::new(world, name),
-        "pictureTitle": picture_title(world, name),
-        "keys": keys_text(world),
-        "gameUrl": world.game_url(),
-        "universe": world.fingerprint(),
-        "hash": world.hash().to_string(),
-        "warnings": warnings.collect::<Vec<_>>(),
-        "goals": goals.map(describe_goal).collect::<Vec<_>>(),
-        "usualGoal": Goal::default_for(world),
-        "version": env!("CARGO_PKG_VERSION"),
-    })
+/// What the page needs to know about the open world.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Description {
+    world: WorldData,
+    /// The world's name, without the parts that could reveal its keys.
+    picture_title: String,
+    /// The keys as text, for the player's own list of worlds. `world.facts` gives the keys only for a preset.
+    keys: String,
+    /// The game's address, if the world file gave it.
+    game_url: Option<String>,
+    /// The world's fingerprint. Worlds with the same fingerprint have the same planets.
+    universe: String,
+    /// The hash's name, such as "MiMC with 220 rounds".
+    hash: String,
+    warnings: Vec<String>,
+    goals: Vec<GoalChoice>,
+    usual_goal: String,
+    /// dfmap's version.
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct GoalChoice {
+    name: String,
+    /// Whether this world's own scoring rewards the goal.
+    is_scored: bool,
+}
+
+impl Description {
+    pub fn new(world: &World, name: &str) -> Self {
+        let scored = Goal::scored_in(world);
+        let goals = Goal::ALL.into_iter().filter(|&goal| goal != Goal::Target || world.is_race());
+        let choice = |goal: Goal| GoalChoice { name: goal.to_string(), is_scored: scored.contains(&goal) };
+        Self {
+            world: WorldData::new(world, name),
+            picture_title: picture_title(world, name),
+            keys: keys_text(world),
+            game_url: world.game_url().map(String::from),
+            universe: world.fingerprint(),
+            hash: world.hash().to_string(),
+            warnings: world.warnings().map(String::from).chain(world.assumed_keys_warning()).collect(),
+            goals: goals.map(choice).collect(),
+            usual_goal: Goal::default_for(world).to_string(),
+            version: env!("CARGO_PKG_VERSION"),
+        }
+    }
 }

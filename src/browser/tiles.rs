@@ -1,6 +1,6 @@
 //! Handing out the tiles to hash, in the order that `dfmap explore` takes them.
 
-use super::boundary::milliseconds;
+use super::Host;
 use crate::{
     draw::view::whole_world,
     game::{
@@ -15,7 +15,7 @@ use crate::{
     },
     report::{Error, Monitor, SpawnError},
 };
-use std::{collections::HashSet, iter};
+use std::{collections::HashSet, iter, sync::Arc};
 
 const TILE_SIDE: u32 = 256;
 const MOST_TILES_IN_A_BATCH: usize = (Batch::MAX_COLUMNS / TILE_SIDE as u64) as usize;
@@ -28,6 +28,7 @@ type Squares = Box<dyn Iterator<Item = Square>>;
 
 pub struct Tiles {
     world: &'static World,
+    host: Arc<dyn Host>,
     start: Option<Coord>,
     order: Squares,
     /// These come first, and the last of them soonest.
@@ -37,9 +38,10 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(world: &'static World) -> Self {
+    pub(super) fn new(world: &'static World, host: Arc<dyn Host>) -> Self {
         Self {
             world,
+            host,
             start: None,
             order: Box::new(iter::empty()),
             next: Vec::new(),
@@ -79,8 +81,9 @@ impl Tiles {
         if let Some(start) = self.start {
             return Ok(start);
         }
-        let deadline = milliseconds() + SEARCH_MILLISECONDS;
-        let timed = monitor.clone().also_cancel_when(move || milliseconds() > deadline);
+        let host = self.host.clone();
+        let deadline = host.milliseconds() + SEARCH_MILLISECONDS;
+        let timed = monitor.clone().also_cancel_when(move || host.milliseconds() > deadline);
         match check_world(self.world, &timed).and_then(|()| best_start(self.world, &timed)) {
             Err(Error::Interrupted) => Err(SpawnError::SpawnAreaNotFound.into()),
             found => Ok(*self.start.insert(found?.unwrap_or(Coord::ORIGIN))),

@@ -19,6 +19,7 @@ use std::fmt;
 /// A cell of the game's plane. North is +y. Ordered by x, then y, as the client mines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "[i32; 2]", into = "[i32; 2]")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "[i32; 2]"))]
 pub struct Coord {
     /// East of the origin.
     pub x: i32,

@@ -15,6 +15,7 @@ pub enum Overlap {
 /// A rectangle of at least one cell. It includes its lower edges and excludes its upper ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "[i64; 4]", into = "[i64; 4]")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "[i64; 4]"))]
 pub struct Rect {
     pub(crate) x0: i64,
     pub(crate) y0: i64,
@@ -144,6 +145,7 @@ impl fmt::Display for Rect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Region {
     /// A rectangle.
     Rect(Rect),

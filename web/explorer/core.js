@@ -1,18 +1,31 @@
-// The Rust core, built for WebAssembly. src/browser/ is the other side, and lists the requests.
+// The Rust core, built for WebAssembly. src/browser/protocol.rs lists the requests that it answers.
 
-/** @typedef {{ask: string, [field: string]: unknown}} Request */
+/** @import { Failure, FailureKind, Message, Progress, Reply, Request } from "../generated/types.js" */
+
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
-/** @typedef {{task: string, unit: string, done: number}} Progress */
 
 /**
- * @template [T=unknown]
- * @typedef {{value: T, bytes: Bytes, warnings: string[]}} Reply
+ * The core's answer to a request of type R, and the warnings that it gave while it worked.
+ * @template {Request} R
+ * @typedef {{value: Extract<Reply, {ask: R["ask"]}>["value"], bytes: Bytes, warnings: string[]}} Answer
  */
 
 /** @typedef {{memory: WebAssembly.Memory, input: (length: number) => number, answer: (length: number) => void}} Exports */
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
+
+/** A request failed. Code decides what to do from `kind`. The message is only for people to read. */
+export class CoreError extends Error {
+  /** @param {Failure} failure */
+  constructor({ kind, message }) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+/** @type {(error: unknown) => FailureKind | null} Returns null for an error that did not come from the core. */
+export const kindOf = (error) => (error instanceof CoreError ? error.kind : null);
 
 /** @type {(error: unknown) => string} */
 export const messageOf = (error) => (error instanceof Error ? error.message : `${error}`);
@@ -31,46 +44,57 @@ export function split(bytes, lengths) {
 
 /**
  * @param {WebAssembly.Module} module
- * @param {(progress: Progress) => void} onProgress
+ * @param {object} [listeners]
+ * @param {(progress: Progress) => void} [listeners.onProgress]
+ * @param {(error: CoreError) => void} [listeners.onCrash] Called once. Every later request fails with the same error.
  */
-export async function startCore(module, onProgress = () => {}) {
-  /** @type {Reply & {error?: string}} */
-  let reply;
+export async function startCore(module, { onProgress, onCrash } = {}) {
+  /** @type {{value: unknown, bytes: Bytes, warnings: string[], failure?: Failure}} What the core has sent so far. */
+  let received;
+  /** @type {CoreError | null} */
+  let crash = null;
+
   /** @type {(pointer: number, length: number) => Bytes} */
   const memoryAt = (pointer, length) => new Uint8Array(exports.memory.buffer, pointer >>> 0, length >>> 0);
   const host = {
     milliseconds: () => performance.now(),
     /** @type {(json: number, jsonLength: number, bytes: number, bytesLength: number) => void} */
     send(json, jsonLength, bytes, bytesLength) {
+      /** @type {Message} */
       const message = JSON.parse(decoder.decode(memoryAt(json, jsonLength)));
-      if (message.progress) onProgress(message.progress);
-      else if (message.warning) reply.warnings.push(message.warning);
-      else Object.assign(reply, message, { bytes: memoryAt(bytes, bytesLength).slice() });
+      if ("progress" in message) onProgress?.(message.progress);
+      else if ("warning" in message) received.warnings.push(message.warning);
+      else if ("failure" in message) received.failure = message.failure;
+      else Object.assign(received, { value: message.reply.value, bytes: memoryAt(bytes, bytesLength).slice() });
     },
   };
   const exports = /** @type {Exports} */ ((await WebAssembly.instantiate(module, { host })).exports);
 
   /**
-   * @template T
-   * @param {Request} request
+   * @template {Request} R
+   * @param {R} request
    * @param {Uint8Array} bytes
-   * @returns {Reply<T>}
+   * @returns {Answer<R>}
    */
   function ask(request, bytes = new Uint8Array()) {
-    reply = { value: null, bytes: new Uint8Array(), warnings: [] };
+    if (crash) throw crash;
+    received = { value: null, bytes: new Uint8Array(), warnings: [] };
     const json = encoder.encode(JSON.stringify(request));
     const length = json.length + bytes.length;
-    const input = memoryAt(exports.input(length), length);
-    input.set(json);
-    input.set(bytes, json.length);
     try {
+      const input = memoryAt(exports.input(length), length);
+      input.set(json);
+      input.set(bytes, json.length);
       exports.answer(json.length);
     } catch (trap) {
-      // A panic has sent its own message.
-      reply.error ??= messageOf(trap);
+      // The core stopped in the middle of its work, so its memory cannot be trusted again. A panic sends a
+      // failure before it stops, but running out of memory does not.
+      crash = new CoreError({ kind: "crashed", message: received.failure?.message ?? messageOf(trap) });
+      onCrash?.(crash);
+      throw crash;
     }
-    if (reply.error !== undefined) throw new Error(reply.error);
-    return /** @type {Reply<T>} */ (reply);
+    if (received.failure) throw new CoreError(received.failure);
+    return /** @type {Answer<R>} */ (received);
   }
   return { ask };
 }

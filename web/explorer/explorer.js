@@ -1,15 +1,17 @@
 // One world, open in the explorer: the viewer, with the controls that scan and rank.
 
-/** @import { Core, Reply } from "./core.js" */
+/** @import { Core } from "./core.js" */
 /** @import { Source } from "./remote.js" */
-/** @import { Coord, Rect, World } from "../viewer/types.js" */
-import { readFields, writeFields } from "../viewer/address.js";
-import { byId, copy, counted, figure, onClick, onSubmit, setParagraphs, setText } from "../viewer/dom.js";
+/** @import { Coord, Rect } from "../generated/types.js" */
+import { pageAddress, readFields, writeFields } from "../viewer/address.js";
+import { copy, counted, withCommas } from "../viewer/dom.js";
 import { Viewer } from "../viewer/viewer.js";
 import { messageOf } from "./core.js";
+import { showCrash } from "./crash.js";
 import { watchFileButtons } from "./files.js";
 import { LiveMap } from "./live-map.js";
 import { rateText } from "./meter.js";
+import { byId, onClick, onSubmit, setParagraphs, setText } from "./page.js";
 import { Ranking } from "./ranking.js";
 import { Remote } from "./remote.js";
 import { Scan } from "./scan.js";
@@ -17,20 +19,9 @@ import { Scan } from "./scan.js";
 const MAX_WORKERS = 32;
 
 /**
- * @typedef {object} Description
- * @property {World} world
- * @property {string} universe Worlds with the same one have the same planets.
- * @property {string | null} gameUrl The game's address, if the world file gave it.
- * @property {string} pictureTitle The world's name, without the parts that lead to its keys.
- * @property {string} keys For the player's own list of worlds. The world's facts name only a preset's keys.
- * @property {string} hash
- * @property {string[]} warnings
- * @property {{name: string, isScored: boolean}[]} goals
- * @property {string} usualGoal
- * @property {string} version
+ * Returns how many workers hash on the CPU. Unless the address gives a number, each CPU core gets a worker. With more
+ * than two cores, one core is left for the page.
  */
-
-/** As many as the address asks for, or else one for each core but the page's own. */
 function workerCount() {
   const cores = navigator.hardwareConcurrency;
   const asked = Math.floor(Number(readFields().get("workers")));
@@ -40,20 +31,24 @@ function workerCount() {
 export class Explorer {
   /**
    * @param {WebAssembly.Module} module
-   * @param {Core} core It has the world open.
+   * @param {Core} core The page's own core, in which the world is already open.
    * @param {Source} source
    */
   constructor(module, core, source) {
-    this.startWorker = () => new Remote(module, source);
+    this.startWorker = () => new Remote(module, source, showCrash);
     const { startWorker } = this;
-    /** @type {Reply<Description>} */
     const { value: description } = core.ask({ ask: "describe" });
     this.description = description;
     this.source = source;
-    this.viewer = new Viewer(description.world, (noise, x, y, scale) => {
-      const request = { ask: "gradient", isBiomebase: noise === "biomebase", x, y, scale };
-      return /** @type {Coord} */ (core.ask(request).value);
-    });
+    this.viewer = new Viewer(
+      byId("window", HTMLElement),
+      description.world,
+      (noise, x, y, scale) => core.ask({ ask: "gradient", noise, x, y, scale }).value,
+      pageAddress,
+    );
+    for (const { dataset, content } of document.querySelectorAll("template"))
+      this.viewer.fillSlot(dataset.slot ?? "", content);
+    document.title = `${description.world.title} · dfmap`;
     this.viewer.setNotices(description.warnings);
     const changed = () => this.update();
     this.map = new LiveMap(startWorker(), description.universe, this.viewer, changed);
@@ -139,7 +134,7 @@ export class Explorer {
     const radius = byId("radius", HTMLInputElement);
     const engine = byId("engine", HTMLSelectElement);
     radius.value = this.source.radius ?? "";
-    radius.placeholder = figure(this.description.world.radius);
+    radius.placeholder = withCommas(this.description.world.radius);
     engine.value = this.scan.setup.engine;
     if (engine.selectedIndex < 0) engine.value = "";
     onSubmit("settings", () => this.applySettings(radius.value.trim(), engine.value));
@@ -173,7 +168,7 @@ export class Explorer {
       `dfmap ${this.description.version}, in a browser`,
       `Hash: ${this.description.hash}`,
       `Kernel: ${metered[0]?.name} on ${this.device()}, which gave the known answer`,
-      `Rate: ${figure(Math.round(rate))} hashes a second over ${seconds.toFixed(1)} s, with every hit confirmed`,
+      `Rate: ${withCommas(Math.round(rate))} hashes a second over ${seconds.toFixed(1)} s, with every hit confirmed`,
       ...(gpuProblem ? [`No GPU: ${gpuProblem}`] : []),
       `Cores: ${navigator.hardwareConcurrency}`,
       `Browser: ${navigator.userAgent}`,

@@ -1,15 +1,15 @@
-// Files into and out of the explorer.
+// Saving the map and its picture as files, and adding map files to the map.
 
 /** @import { Explorer } from "./explorer.js" */
-/** @import { Reply } from "./core.js" */
-import { byId, counted, make, onClick, setParagraphs } from "../viewer/dom.js";
+import { counted, make } from "../viewer/dom.js";
 import { messageOf, split } from "./core.js";
+import { byId, onClick, setParagraphs } from "./page.js";
 import { picture } from "./picture.js";
 import { forgetPieces } from "./saved.js";
 
-/** The game's file has about this many bytes for as many planets as the explorer holds. */
+/** A map file is about this large when it has as many planets as the explorer can hold. */
 const MAX_MAP_BYTES = 250e6;
-/** A download has begun by then. */
+/** A download's data is released after this long, by which time the download has begun. */
 const DOWNLOAD_MILLISECONDS = 60_000;
 
 /** @type {(blob: Blob, name: string) => void} */
@@ -28,12 +28,11 @@ function tell(...texts) {
 
 /** @type {(explorer: Explorer) => Promise<void>} */
 async function saveMap({ map, viewer }) {
-  /** @type {Reply<number[]>} */
   const { value: lengths, bytes } = await map.remote.ask({ ask: "export" });
   const names = lengths.map((_, index) => `${viewer.world.title}${lengths.length > 1 ? `-${index + 1}` : ""}.json`);
   for (const [index, part] of split(bytes, lengths).entries())
     download(new Blob([part], { type: "application/json" }), names[index]);
-  tell(`Saved ${names.join(", ")}. The game's settings can import it, and so can \`dfmap import\`.`);
+  tell(`Saved ${names.join(", ")}. You can import the map in the game's Settings pane, or with \`dfmap import\`.`);
 }
 
 /** @type {(explorer: Explorer) => Promise<void>} */
@@ -44,7 +43,7 @@ async function savePicture({ viewer, description }) {
   tell(`Saved ${name}.`);
 }
 
-/** @type {(explorer: Explorer, file: File) => Promise<string[]>} Returns what to tell of it. */
+/** @type {(explorer: Explorer, file: File) => Promise<string[]>} Returns the messages to show about the file. */
 async function addMap(explorer, file) {
   if (file.size > MAX_MAP_BYTES) throw new Error(`${file.name}: it is larger than 250 MB, which is the limit`);
   const { map, scan, viewer } = explorer;
@@ -65,11 +64,11 @@ async function addMap(explorer, file) {
 }
 
 /**
- * Adds map files, each whole or not at all.
+ * Adds map files to the map. Each file is added whole or not at all.
  * @param {Explorer} explorer
  * @param {File[]} files
- * @param {(file: File) => Promise<boolean>} openAsWorld Tried on a file that is no map. If it fails, the file
- *   is a configuration, and its error is the one to tell.
+ * @param {(file: File) => Promise<boolean>} openAsWorld Called for a file that could not be added as a map. If this
+ *   throws, the file is a faulty configuration, and that error is shown instead of the map's error.
  */
 export async function addFiles(explorer, files, openAsWorld) {
   const told = [];
@@ -98,7 +97,7 @@ export function watchFileButtons(explorer) {
   onPress("save-picture", () => savePicture(explorer));
   onClick("add-map", () => byId("file", HTMLInputElement).click());
   onPress("forget", async () => {
-    if (!confirm("Forget all that this browser has scanned of this world?")) return;
+    if (!confirm("Delete this world's scan from this browser?")) return;
     scan.pause();
     map.remote.stop();
     await map.update();

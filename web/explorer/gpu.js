@@ -1,7 +1,8 @@
 // Runs the scan's shader on WebGPU. The core fills its buffers, reads its output and confirms its hits.
 
-/** @import { Bytes, Core, Reply } from "./core.js" */
-import { split } from "./core.js";
+/** @import { GpuBatch as Batch, Tile } from "../generated/types.js" */
+/** @import { Answer, Bytes, Core } from "./core.js" */
+import { kindOf, split } from "./core.js";
 
 const WORKGROUP_SIZE = 64;
 /** The most workgroups along one axis of a dispatch; every adapter allows this many. */
@@ -11,7 +12,7 @@ const TIMEOUT_MILLISECONDS = 60_000;
 /** @type {GPUBufferBindingType[]} The buffers of shaders/scan.wgsl. */
 const BINDINGS = ["uniform", "read-only-storage", "read-only-storage", "storage", "storage"];
 
-/** @typedef {{batch: number, cells: number, hitCapacity: number}} Batch */
+/** @typedef {Answer<{ask: "gpuFinish", batch: number}>} Finished Its bytes are the batch's piece of the map. */
 /** @typedef {{kernel: string, device: string, isSoftware: boolean}} GpuDescription */
 
 export class Gpu {
@@ -20,8 +21,7 @@ export class Gpu {
     const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
     if (!adapter) throw new Error("this browser offers no GPU through WebGPU");
     if (adapter.info.isFallbackAdapter && !allowsSoftware) throw new Error("WebGPU has only a software adapter here");
-    /** @type {Reply<Batch>} */
-    const { value: knownAnswer } = core.ask({ ask: "gpuStart" });
+    const { value: knownAnswer } = core.ask({ ask: "gpuStart", tiles: null });
     const gpu = new Gpu(core, adapter.info, await adapter.requestDevice(), knownAnswer);
     await gpu.run(knownAnswer);
     return gpu;
@@ -36,7 +36,6 @@ export class Gpu {
   constructor(core, info, device, { batch }) {
     this.core = core;
     this.device = device;
-    /** @type {Reply<{kernel: string, code: string, outputBytes: number}>} */
     const { value: shader } = core.ask({ ask: "gpuShader", batch, workgroupSize: WORKGROUP_SIZE });
     const name = info.description || [info.vendor, info.architecture, info.device].filter(Boolean).join(" ");
     /** @type {GpuDescription} */
@@ -69,18 +68,18 @@ export class Gpu {
     this.idleReadbacks = [];
   }
 
-  /** @type {(tiles: unknown) => Promise<Reply>} */
+  /** @type {(tiles: Tile[]) => Promise<Finished>} */
   hash(tiles) {
-    return this.run(/** @type {Batch} */ (this.core.ask({ ask: "gpuStart", tiles }).value));
+    return this.run(this.core.ask({ ask: "gpuStart", tiles }).value);
   }
 
-  /** @type {(batch: Batch) => Promise<Reply>} */
+  /** @type {(batch: Batch) => Promise<Finished>} */
   async run(batch) {
     try {
       await this.runCells(batch, 0, batch.cells);
       return this.core.ask({ ask: "gpuFinish", batch: batch.batch });
     } catch (error) {
-      throw this.failure ? new Error(`the device failed: ${this.failure}`) : error;
+      throw this.failure && kindOf(error) !== "crashed" ? new Error(`the device failed: ${this.failure}`) : error;
     }
   }
 
@@ -107,8 +106,7 @@ export class Gpu {
   /** @type {(pipelines: GPUComputePipeline[], batch: Batch, start: number, end: number) => GPUBuffer} */
   dispatch([hashColumns, hashCells], { batch }, start, end) {
     const { device, output } = this;
-    /** @type {Reply<{lengths: number[], columns: number, columnBytes: number}>} */
-    const { value: input, bytes } = this.core.ask({ ask: "gpuInput", batch, cells: { start, end } });
+    const { value: input, bytes } = this.core.ask({ ask: "gpuInput", batch, start, end });
     const buffers = split(bytes, input.lengths).map((contents, binding) => this.filled(contents, BINDINGS[binding]));
     buffers.push(device.createBuffer({ size: input.columnBytes, usage: GPUBufferUsage.STORAGE }));
     const entries = [...buffers, output].map((buffer, binding) => ({ binding, resource: { buffer } }));

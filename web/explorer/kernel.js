@@ -1,9 +1,8 @@
 // One worker that hashes, on the CPU or on the GPU, and the size of its batches.
 
+/** @import { Tile } from "../generated/types.js" */
 /** @import { Bytes } from "./core.js" */
 /** @import { Remote } from "./remote.js" */
-
-/** @typedef {[corner: [x: number, y: number], side: number]} Tile */
 
 /** One batch waits while another runs, so that the kernel is never idle. */
 export const BATCHES_IN_FLIGHT = 2;
@@ -38,7 +37,7 @@ export class Kernel {
   /** @type {(tiles: Tile[]) => Promise<Bytes>} Returns their piece of the map. */
   async hash(tiles) {
     const start = performance.now();
-    const { bytes } = await this.remote.ask({ ask: this.gpu ? "gpuHash" : "cpuHash", tiles });
+    const { bytes } = await this.remote.ask(this.gpu ? { ask: "gpuHash", tiles } : { ask: "cpuHash", tiles });
     const took = Math.max(1, performance.now() - start);
     this.leastMilliseconds = Math.min(this.leastMilliseconds, took);
     const forLatency = Math.min(LONGEST_MILLISECONDS, LATENCIES_IN_A_BATCH * this.leastMilliseconds);

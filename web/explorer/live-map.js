@@ -1,24 +1,13 @@
-// The map: held by a worker, shown by the viewer, and saved in the browser.
+// The map that a scan adds to. A worker holds it, the viewer shows it, and the browser saves it.
 
-/** @import { Bytes, Reply } from "./core.js" */
+/** @import { Bytes } from "./core.js" */
 /** @import { Remote } from "./remote.js" */
-/** @import { PlanetTable } from "../viewer/types.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
 import { messageOf } from "./core.js";
 import { loadPieces, savePieces } from "./saved.js";
 
 /** New planets are shown and saved this long after they are found. */
 const DELAY_MILLISECONDS = 300;
-
-/**
- * @typedef {object} News
- * @property {PlanetTable} planets
- * @property {boolean} hasMore
- * @property {string | null} coverage
- * @property {number} cells
- * @property {number} share Of the world.
- * @property {string} percent The same, in words.
- */
 
 export class LiveMap {
   /**
@@ -38,13 +27,13 @@ export class LiveMap {
     this.unsaved = [];
     /** Why the scan cannot be saved or restored, if it cannot. */
     this.problem = "";
-    /** How many updates are planned or under way, and the last of them. */
+    /** How many updates are waiting or running. They run one after another. */
     this.updates = 0;
     this.lastUpdate = Promise.resolve();
     this.timer = 0;
   }
 
-  /** Whether all that was added is shown and saved. */
+  /** Whether everything that was added to the map has been shown and saved. */
   get isSettled() {
     return this.updates === 0 && this.timer === 0;
   }
@@ -65,7 +54,7 @@ export class LiveMap {
     this.timer ||= setTimeout(() => this.update(), DELAY_MILLISECONDS);
   }
 
-  /** Saves and shows all that was added. */
+  /** Saves and shows everything that was added to the map. */
   update() {
     clearTimeout(this.timer);
     this.timer = 0;
@@ -86,15 +75,14 @@ export class LiveMap {
     const pieces = this.unsaved.splice(0);
     if (pieces.length === 0) return;
     await savePieces(this.universe, pieces).catch((error) => {
-      this.problem = `The browser did not save the scan, so save the map file before you leave: ${messageOf(error)}`;
+      this.problem = `The browser could not save the scan. Press "Save map file" before you leave this page. The cause: ${messageOf(error)}`;
     });
   }
 
   async saveAndShow() {
     for (let hasMore = true; hasMore; ) {
-      /** @type {Reply<News>} */
       const { value: news } = await this.remote.ask({ ask: "news" });
-      // Whatever has been shown is there after a reload.
+      // Save before showing, so that every planet that the player has seen is still there after a reload.
       await this.save();
       this.viewer.addPlanets(news.planets);
       if (news.cells !== this.extent.cells) this.viewer.setCoverage(news.coverage);

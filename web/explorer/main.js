@@ -1,17 +1,19 @@
 // Choosing a world: from the address, a preset, pasted text or a file.
 
-/** @import { Reply } from "./core.js" */
-/** @import { Description } from "./explorer.js" */
 /** @import { Source } from "./remote.js" */
 import { readFields } from "../viewer/address.js";
-import { byId, copy, make, onClick, onSubmit, place, setParagraphs, setText } from "../viewer/dom.js";
-import { messageOf, startCore } from "./core.js";
+import { copy, make, place } from "../viewer/dom.js";
+import { kindOf, messageOf, startCore } from "./core.js";
+import { showCrash } from "./crash.js";
 import { Explorer } from "./explorer.js";
 import { addFiles } from "./files.js";
+import { byId, onClick, onSubmit, setParagraphs, setText } from "./page.js";
 import { Remote } from "./remote.js";
 import { loadWorld, savedWorlds, saveWorld } from "./saved.js";
 
-/** One byte more than the core takes, so that it can refuse a longer file at once. */
+/**
+ * This much of a file is read. It is one byte more than the core accepts, so the core can tell that a file is too long.
+ */
 const CONFIGURATION_BYTES = 100_000_001;
 /** A change to one of these fields of the address needs a fresh page. */
 const OPENING_FIELDS = ["world", "radius", "engine", "workers"];
@@ -28,8 +30,8 @@ async function fileSource(file) {
 
 async function showStart() {
   byId("start", HTMLElement).hidden = false;
-  byId("viewer", HTMLElement).hidden = true;
-  // A browser that forbids storage has saved none, and presets still open in it.
+  byId("window", HTMLElement).hidden = true;
+  // A browser that forbids storage has no saved worlds, but it can still open presets.
   const saved = await savedWorlds().catch(() => []);
   listWorlds("saved-worlds", saved);
   byId("saved-section", HTMLElement).hidden = saved.length === 0;
@@ -50,7 +52,10 @@ function listWorlds(id, worlds) {
   byId(id, HTMLElement).replaceChildren(...links.map((link) => make("li", {}, link)));
 }
 
-/** @type {(take: (files: File[]) => void) => void} Files that are dropped anywhere, or picked. */
+/**
+ * Calls `take` with the files that are dropped on the page or chosen in the picker.
+ * @type {(take: (files: File[]) => void) => void}
+ */
 function watchFiles(take) {
   const picker = byId("file", HTMLInputElement);
   picker.addEventListener("change", () => {
@@ -71,14 +76,15 @@ async function main() {
   const openedWith = openingFields();
   addEventListener("popstate", () => openingFields() === openedWith || location.reload());
   const module = await WebAssembly.compileStreaming(fetch("dfmap.wasm"));
-  const core = await startCore(module);
-  /** @type {Reply<{presets: string[], consoleLine: string}>} */
+  const core = await startCore(module, { onCrash: showCrash });
   const { value: welcome } = core.ask({ ask: "welcome" });
 
-  /** @type {(source: Source) => Promise<void>} Fails unless it is a world. */
+  /**
+   * Saves a world and reloads the page to open it. Fails if the source is not a world.
+   * @type {(source: Source) => Promise<void>}
+   */
   async function choose(source) {
-    const trial = new Remote(module, source);
-    /** @type {Promise<Reply<Description>>} */
+    const trial = new Remote(module, source, showCrash);
     const described = trial.opened.then(() => trial.ask({ ask: "describe" }));
     const { world, keys } = (await described.finally(() => trial.stop())).value;
     const { title: name, facts, targets } = world;
@@ -88,15 +94,18 @@ async function main() {
     location.reload();
   }
 
-  /** @type {(file: File) => Promise<boolean>} Returns whether it opened. It fails if it is a faulty configuration. */
+  /**
+   * Opens a file as a world. Returns false if the file is not a configuration, and fails if it is a faulty
+   * configuration.
+   * @type {(file: File) => Promise<boolean>}
+   */
   async function tryToOpen(file) {
-    const source = await fileSource(file);
     try {
-      await choose(source);
+      await choose(await fileSource(file));
       return true;
     } catch (error) {
-      if (core.ask({ ask: "isConfiguration" }, source.bytes).value) throw error;
-      return false;
+      if (kindOf(error) === "notAConfiguration") return false;
+      throw error;
     }
   }
 
@@ -120,7 +129,7 @@ async function main() {
     throw new Error(`No preset is called "${name}", and this browser has no such world. Open its world file.`);
   const source = { ...found, radius: readFields().get("radius") || null };
   core.ask({ ask: "open", file: source.file, radius: source.radius }, source.bytes);
-  byId("viewer", HTMLElement).hidden = false;
+  byId("window", HTMLElement).hidden = false;
   explorer = new Explorer(module, core, source);
 }
 

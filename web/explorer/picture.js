@@ -1,9 +1,10 @@
 // A PNG of the map as it is on the screen, with its title, homes, legend and notes.
 
 /** @import { Viewer } from "../viewer/viewer.js" */
-import { byId, contextOf, make, place } from "../viewer/dom.js";
+import { contextOf, make, place } from "../viewer/dom.js";
 import { SYMBOL_SIDE } from "../viewer/legend.js";
 import { Pen } from "../viewer/pen.js";
+import { byId } from "./page.js";
 
 /** In CSS pixels. */
 const MARGIN = 24;
@@ -17,7 +18,7 @@ const NOTE_HEIGHT = 20;
 export async function picture(viewer, title) {
   do await new Promise(requestAnimationFrame);
   while (viewer.camera.flight || !viewer.scene.terrain.isRead);
-  // A scan may change the map before every frame, so the last one takes as long as it needs.
+  // During a scan the map may never be completely painted, so draw one last frame with no time limit.
   viewer.drawFrame(Infinity);
 
   const { camera, world, legend } = viewer;

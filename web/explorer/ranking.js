@@ -1,14 +1,18 @@
 // Ranks the homes in a worker of its own, again and again as the map grows.
 
-/** @import { Core, Reply } from "./core.js" */
+/** @import { Core } from "./core.js" */
 /** @import { LiveMap } from "./live-map.js" */
 /** @import { Remote } from "./remote.js" */
-/** @import { Coord, HomeList } from "../viewer/types.js" */
+/** @import { Coord, HomeList, Ranked } from "../generated/types.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
-import { counted, setText } from "../viewer/dom.js";
+import { counted } from "../viewer/dom.js";
 import { messageOf } from "./core.js";
+import { setText } from "./page.js";
 
-/** During a scan, the map must grow by this factor before the next ranking. One that finds no home is quick. */
+/**
+ * During a scan, the map must grow by this factor before the next ranking. A ranking that finds no home is quick, so it
+ * is repeated sooner.
+ */
 const GROWTH_WITH_HOMES = 2;
 const GROWTH_WITHOUT_HOMES = 1.2;
 
@@ -31,7 +35,7 @@ export class Ranking {
     this.goal = "";
     this.gameUrl = "";
     this.list = emptyList("");
-    /** The size of the map that the list is of. */
+    /** How many cells were scanned when the latest ranking started. */
     this.cells = 0;
     /** @type {Remote | null} */
     this.worker = null;
@@ -50,7 +54,10 @@ export class Ranking {
     this.show(emptyList("The best homes appear here as the scan finds them."));
   }
 
-  /** @type {(gameUrl: string) => string[]} Completes the links with this address, or returns why it cannot. */
+  /**
+   * Adds the game's address to each link. If the address is unusable, returns the reason.
+   * @type {(gameUrl: string) => string[]}
+   */
   setGameUrl(gameUrl) {
     /** @type {string[]} */
     const problems = [];
@@ -70,7 +77,7 @@ export class Ranking {
     const { core, viewer } = this.setup;
     const { gameUrl } = this;
     /** @type {(link: string) => string} */
-    const completed = (link) => (gameUrl ? `${core.ask({ ask: "link", link, gameUrl }).value}` : link);
+    const completed = (link) => (gameUrl ? core.ask({ ask: "link", link, gameUrl }).value : link);
     const homes = list.homes.map((home) => ({ ...home, link: home.link && completed(home.link) }));
     viewer.setHomes({ ...list, homes, linkAdvice: gameUrl ? null : list.linkAdvice });
   }
@@ -79,9 +86,10 @@ export class Ranking {
   consider(isScanning) {
     const { cells } = this.setup.map.extent;
     const growth = this.list.homes.length > 0 ? GROWTH_WITH_HOMES : GROWTH_WITHOUT_HOMES;
-    // A race is slow to plan, and needs all of its area.
+    // A race is ranked only after the scan, because it is slow to plan and needs its whole area.
     const isDue = isScanning ? this.goal !== "target" && cells > growth * this.cells : cells > this.cells;
-    // A ranking that a finished scan has outdated is worth waiting for only if there is nothing else to show.
+    // When the scan ends, a ranking that is still running is out of date. It is restarted at once, unless the list is
+    // still empty: then its result is worth showing first.
     if (isDue && (!this.worker || (!isScanning && this.list.homes.length > 0))) this.rank();
   }
 
@@ -93,13 +101,11 @@ export class Ranking {
     this.cells = map.extent.cells;
     setText("ranking", "Ranking homes…");
     worker.onProgress = ({ task, done, unit }) => setText("ranking", `${task}: ${counted(done, unit)}…`);
-    /** @type {{list: HomeList, leaders: Coord[]}} */
+    /** @type {Ranked} */
     let result;
     try {
       await worker.ask({ ask: "add" }, (await map.remote.ask({ ask: "snapshot" })).bytes);
-      /** @type {Reply<typeof result>} */
-      const reply = await worker.ask({ ask: "rank", goal: this.goal, also: viewer.home });
-      result = reply.value;
+      result = (await worker.ask({ ask: "rank", goal: this.goal, also: viewer.home })).value;
     } catch (error) {
       result = { list: emptyList(`No home could be ranked: ${messageOf(error)}`), leaders: [] };
     }

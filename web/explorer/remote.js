@@ -1,6 +1,9 @@
 // A core that runs in a worker, with a world open in it.
 
-/** @import { Bytes, Progress, Reply, Request } from "./core.js" */
+/** @import { Progress } from "../generated/types.js" */
+/** @import { Bytes } from "./core.js" */
+/** @import { WorkerAnswer, WorkerMessage, WorkerRequest } from "./worker.js" */
+import { CoreError } from "./core.js";
 
 /**
  * What a core needs to open a world: a preset's name or a configuration, and the name of the file that held that.
@@ -11,11 +14,13 @@ export class Remote {
   /**
    * @param {WebAssembly.Module} module
    * @param {Source} source
+   * @param {(error: CoreError) => void} [onCrash] Called if the core crashes. The worker has then been stopped.
    */
-  constructor(module, { bytes, file, radius }) {
+  constructor(module, { bytes, file, radius = null }, onCrash) {
     this.module = module;
+    this.onCrash = onCrash;
     this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    /** @type {Map<number, {resolve: (reply: Reply) => void, reject: (error: Error) => void}>} By request. */
+    /** @type {Map<number, {resolve: (answer: unknown) => void, reject: (error: Error) => void}>} By request. */
     this.waiting = new Map();
     this.requests = 0;
     /** @type {Error | null} Why it answers no more. */
@@ -23,40 +28,48 @@ export class Remote {
     /** @type {(progress: Progress) => void} */
     this.onProgress = () => {};
 
-    this.worker.addEventListener("message", ({ data: { progress, number, reply, error } }) => {
-      if (progress) return this.onProgress(progress);
-      if (reply) this.waiting.get(number)?.resolve(reply);
-      else this.waiting.get(number)?.reject(new Error(error));
-      this.waiting.delete(number);
-    });
+    this.worker.addEventListener("message", ({ data }) => this.receive(data));
     this.worker.addEventListener("error", ({ message }) =>
       this.stop(`a worker failed: ${message ?? "it did not load"}`),
     );
-    /** @type {Promise<Reply<string>>} The world's name. */
     this.opened = this.ask({ ask: "open", file, radius }, bytes, module);
-    this.opened.catch((error) => this.stop(error.message));
+    this.opened.catch((error) => this.stop(error));
   }
 
   /**
    * Requests are answered in order.
-   * @template T
-   * @param {Request} request
+   * @template {WorkerRequest} R
+   * @param {R} request
    * @param {Bytes} [bytes]
    * @param {WebAssembly.Module} [module] Only the first request has it.
-   * @returns {Promise<Reply<T>>}
+   * @returns {Promise<WorkerAnswer<R>>}
    */
   ask(request, bytes, module) {
     if (this.end) return Promise.reject(this.end);
     const number = this.requests++;
     this.worker.postMessage({ module, number, request, bytes });
-    /** @type {Promise<Reply>} */
-    const reply = new Promise((resolve, reject) => this.waiting.set(number, { resolve, reject }));
-    return /** @type {Promise<Reply<T>>} */ (reply);
+    const answer = new Promise((resolve, reject) => this.waiting.set(number, { resolve, reject }));
+    return /** @type {Promise<WorkerAnswer<R>>} */ (answer);
   }
 
-  /** Ends the worker at once. What it has not answered fails. */
+  /** @type {(posted: WorkerMessage) => void} */
+  receive(posted) {
+    if ("progress" in posted) return this.onProgress(posted.progress);
+    const request = this.waiting.get(posted.number);
+    this.waiting.delete(posted.number);
+    if ("answer" in posted) return request?.resolve(posted.answer);
+    const { kind, message } = posted;
+    if (!kind) return request?.reject(new Error(message));
+    const error = new CoreError({ kind, message });
+    request?.reject(error);
+    if (kind !== "crashed" || this.end) return;
+    this.stop(error);
+    this.onCrash?.(error);
+  }
+
+  /** @type {(reason?: string | Error) => void} Ends the worker at once. Every unanswered request fails. */
   stop(reason = "stopped") {
-    this.end ??= new Error(reason);
+    this.end ??= typeof reason === "string" ? new Error(reason) : reason;
     this.worker.terminate();
     for (const { reject } of this.waiting.values()) reject(this.end);
     this.waiting.clear();

@@ -5,7 +5,7 @@
 import { createStore, delMany, get, getMany, keys, set } from "idb-keyval";
 import { joined } from "./core.js";
 
-/** A page on the same site may use the library's own store. */
+/** dfmap has its own store, because another page on the same site may be using idb-keyval's default store. */
 const store = createStore("dfmap", "saved");
 
 /** @type {(name: string, source: Source, about: string) => Promise<void>} */
@@ -28,7 +28,10 @@ export async function savedWorlds() {
   return found.map(([, name], index) => ({ name, about: worlds[index]?.about }));
 }
 
-/** @type {(universe: string, pieces: Bytes[]) => Promise<void>} Each has a key of its own, so two tabs can scan. */
+/**
+ * Each call saves under a new key, so two tabs can scan at once without overwriting each other.
+ * @type {(universe: string, pieces: Bytes[]) => Promise<void>}
+ */
 export async function savePieces(universe, pieces) {
   await set(["scan", universe, `${Date.now()} ${Math.random()}`], await joined(pieces), store);
 }
@@ -36,7 +39,7 @@ export async function savePieces(universe, pieces) {
 /** @type {(universe: string) => Promise<Bytes>} */
 export async function loadPieces(universe) {
   const pieces = await getMany(await keysFrom("scan", universe), store);
-  // Another tab may have forgotten some meanwhile.
+  // Another tab may have deleted some pieces since the keys were listed.
   return joined(pieces.filter((piece) => piece !== undefined));
 }
 

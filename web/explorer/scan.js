@@ -1,10 +1,8 @@
 // Keeps the kernels fed with tiles: the GPU if there is one that works, and otherwise workers on the CPU.
 
-/** @import { Bytes, Reply } from "./core.js" */
-/** @import { GpuDescription } from "./gpu.js" */
-/** @import { Tile } from "./kernel.js" */
+/** @import { Bytes } from "./core.js" */
 /** @import { Remote } from "./remote.js" */
-/** @import { Coord, Rect } from "../viewer/types.js" */
+/** @import { Coord, Rect, Tile } from "../generated/types.js" */
 import { messageOf } from "./core.js";
 import { BATCHES_IN_FLIGHT, cellsIn, Kernel } from "./kernel.js";
 import { Meter } from "./meter.js";
@@ -74,7 +72,6 @@ export class Scan {
   setAim(aim) {
     this.aim = aim;
     return this.guarded(async () => {
-      /** @type {Reply<Rect>} */
       const { value: view } = await this.setup.map.ask({ ask: "aim", ...aim });
       this.areTilesLeft = true;
       return view;
@@ -104,7 +101,6 @@ export class Scan {
     const remote = this.setup.startWorker();
     this.isGpuStarting = true;
     try {
-      /** @type {Reply<GpuDescription>} */
       const { value } = await remote.ask({ ask: "gpuKnownAnswer", allowsSoftware: this.setup.engine === "webgpu" });
       const device = value.isSoftware ? `${value.device}, a software adapter` : value.device;
       for (const idle of this.kernels.filter((kernel) => kernel.inFlight === 0)) idle.remote.stop();
@@ -125,7 +121,6 @@ export class Scan {
     this.guarded(async () => {
       const remotes = Array.from({ length: this.setup.workers }, this.setup.startWorker);
       try {
-        /** @type {Reply<string>[]} */
         const names = await Promise.all(remotes.map((remote) => remote.ask({ ask: "cpuKnownAnswer" })));
         if (this.hasWorkers)
           this.useKernels(remotes.splice(0).map((remote) => new Kernel(remote, names[0].value, null)));
@@ -159,7 +154,6 @@ export class Scan {
     this.batchesInFlight++;
     this.guarded(async () => {
       try {
-        /** @type {Reply<Tile[]>} */
         const { value: tiles } = await this.setup.map.ask({ ask: "take", cells: kernel.cells });
         if (tiles.length === 0) this.areTilesLeft = false;
         else await this.hash(kernel, tiles);

@@ -1,27 +1,11 @@
-// The page that `dfmap render` writes: the viewer, on what src/draw/render/page/ has put into the document.
+// The script of the page that `dfmap render` writes. It shows the data that src/draw/render/page/ has put into the
+// document. After a change here or in web/viewer/, run `npm run bundle`.
 
-/** @import { Coord, GradientSource, HomeList, PlanetTable, World } from "../viewer/types.js" */
-import { readFields } from "../viewer/address.js";
-import { byId, unpack } from "../viewer/dom.js";
+/** @import { Lattice, PageData } from "../generated/types.js" */
+/** @import { GradientSource } from "../viewer/noise.js" */
+import { pageAddress, readFields } from "../viewer/address.js";
+import { partsOf, unpack } from "../viewer/dom.js";
 import { Viewer } from "../viewer/viewer.js";
-
-/**
- * The corners of one octave's lattice, by column and then by row. Each byte is a position in `gradients`.
- * @typedef {{scale: number, corner: Coord, columns: number, rows: number, perlin: string, biomebase: string}} Octave
- * @typedef {{gradients: Coord[], octaves: Octave[]}} Lattice
- */
-
-/**
- * @typedef {object} Page
- * @property {World} world
- * @property {Lattice} lattice
- * @property {string | null} coverage
- * @property {PlanetTable | null} planets
- * @property {boolean} isPartial Whether some scanned planets may be left out.
- * @property {string[]} notices
- * @property {HomeList} homes
- * @property {Coord | null} chosenHome The one whose opening was asked for.
- */
 
 /** @type {(lattice: Lattice) => GradientSource} */
 function gradientsOf({ gradients, octaves }) {
@@ -40,9 +24,11 @@ function gradientsOf({ gradients, octaves }) {
   };
 }
 
-/** @type {Page} */
+const { byId } = partsOf(document);
+/** @type {PageData} */
 const page = JSON.parse(byId("data", HTMLScriptElement).text);
-const viewer = new Viewer(page.world, gradientsOf(page.lattice));
+document.title = `${page.world.title} · dfmap`;
+const viewer = new Viewer(byId("window", HTMLElement), page.world, gradientsOf(page.lattice), pageAddress);
 viewer.isPartial = page.isPartial;
 viewer.setNotices(page.notices);
 viewer.setCoverage(page.coverage);
@@ -50,7 +36,7 @@ if (page.planets) viewer.addPlanets(page.planets);
 viewer.setHomes(page.homes);
 if (!readFields().has("zoom")) {
   if (page.chosenHome && !viewer.home) viewer.showHome(page.chosenHome, null);
-  // The first view is fitted to the room that is left once the lines under the map have their text.
+  // The text under the map takes some of its height. So draw that text first, and then fit the view to the map.
   viewer.drawFrame(0);
   viewer.scene.measure();
   viewer.camera.restore(readFields());

@@ -104,6 +104,38 @@ for (const [name, sabotage, reason] of [
   });
 }
 
+/** While `isCrashing` is set, each request claims to be longer than it is, which makes the Rust code panic. */
+function makeCoreCrash() {
+  const { instantiate } = WebAssembly;
+  globalThis.isCrashing = !globalThis.document;
+  WebAssembly.instantiate = async (...args) => {
+    const { exports } = await instantiate(...args);
+    return { exports: { ...exports, answer: (length) => exports.answer(globalThis.isCrashing ? 1e9 : length) } };
+  };
+}
+
+test("the page says when its own core or a worker's core has crashed, and offers a reload", async (t) => {
+  const page = await pasteWorld(t, "mimc.json");
+  await page.addInitScript(makeCoreCrash);
+  await inEachWorker(page, makeCoreCrash);
+  assert.equal(await page.isVisible("#crash"), false);
+  writeFileSync(join(folder, "no-chunks.json"), "[]");
+  await drop(page, "no-chunks.json");
+  await page.locator("#crash:visible", { hasText: /dfmap crashed.*panicked at/s }).waitFor();
+
+  await page.context().unrouteAll();
+  await Promise.all([page.waitForEvent("load"), page.click("#crash-reload")]);
+  await ranked(page);
+  assert.equal(await page.isVisible("#crash"), false);
+  for (const isCrashing of [true, false]) {
+    await page.evaluate((isCrashing) => Object.assign(globalThis, { isCrashing }).isCrashing, isCrashing);
+    await page.fill("#game-url", `https://game.example/${isCrashing}`);
+    // A core that has crashed is never called again, so the second request fails with the first one's error.
+    assert.match(await page.textContent("#game-url-message"), /panicked at.*mid > len/s);
+    assert.ok(await page.isVisible("#crash"));
+  }
+});
+
 test("with no GPU, a preset leads to a ranked link; the scan pauses, and survives a reload", async (t) => {
   const page = await openSite(t, "#world=arena");
   assert.match(await page.textContent("#legend"), /nebula.*spawn band/);

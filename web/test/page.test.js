@@ -12,6 +12,7 @@ import {
   fileUrl,
   folder,
   goTo,
+  LARGE_WINDOW,
   lookAt,
   openPage,
   PHONE,
@@ -56,7 +57,7 @@ test("a name with markup stays text", async (t) => {
 });
 
 test("the mouse and the keyboard move the view, which the address keeps", async (t) => {
-  const page = await openPage(t, "dense.html", "#x=100&y=50&zoom=2");
+  const page = await openPage(t, "dense.html", "#x=100&y=50&zoom=2", LARGE_WINDOW);
   await page.mouse.move(740, 400);
   await page.mouse.down();
   await page.mouse.move(640, 440, { steps: 3 });
@@ -100,7 +101,7 @@ test("the terrain agrees with the PNG, pixel for pixel", async (t) => {
   ]) {
     const flags = `${world} --set INIT_PERLIN_MAX=0 --rect ${x},${y},${x + 400},${y + 400}`;
     dfmap("render", ...flags.split(" "), "-o", "terrain.png", "--bare", "--size", "400");
-    const page = await rendered(t, flags);
+    const page = await rendered(t, flags, `#x=${x + 200}&y=${y + 200}&zoom=1`);
     const { height } = await page.$eval("#map", (map) => ({ height: map.height }));
     await lookAt(page, x + 200, y + 200 - (height % 2) / 2, 1);
     assert.equal(await differencesFrom(page, "terrain.png"), 0, world);
@@ -108,7 +109,7 @@ test("the terrain agrees with the PNG, pixel for pixel", async (t) => {
 });
 
 test("filters choose planets, and the legend lists only what is in view", async (t) => {
-  const page = await openPage(t, "dense.html");
+  const page = await openPage(t, "dense.html", "", LARGE_WINDOW);
   assert.match(await page.textContent("#legend"), /dead space.*quasar.*corrupted/);
   await page.selectOption("#level", "3");
   await page.click("#filters-section summary");

@@ -12,6 +12,7 @@ import { chromium } from "playwright-core";
 export const binary = resolve(process.env.DFMAP ?? fileURLToPath(new URL("../../target/debug/dfmap", import.meta.url)));
 export const testData = fileURLToPath(new URL("../../tests/data/", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "dfmap-"));
+export const LARGE_WINDOW = { viewport: { width: 1172, height: 800 } };
 export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true };
 
 /** @type {(...args: string[]) => string} */
@@ -27,8 +28,10 @@ export const onPath = (name) =>
     .map((directory) => join(directory, name))
     .find(existsSync);
 
-export const launch = (...args) =>
-  chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args });
+// The full Chromium loads its own toolbar for every new context, even when it is headless. That costs over a second
+// of CPU time in each test, so the headless shell is preferred.
+const executablePath = process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? onPath("chromium");
+export const launch = (...args) => chromium.launch({ executablePath, args });
 export const browser = await launch();
 
 export async function cleanUp() {
@@ -48,7 +51,8 @@ export async function settled(page) {
 /** Opens a tab, and fails the test if that logs an error or asks for an address that does not start with `base`. */
 export async function watchedPage(t, base, { using = browser, ...options } = {}) {
   const context = await using.newContext({
-    viewport: { width: 1172, height: 800 },
+    // Computing the terrain is most of the cost of opening a page, so this is about the smallest desktop layout.
+    viewport: { width: 920, height: 520 },
     permissions: ["clipboard-read", "clipboard-write"],
     ...options,
   });

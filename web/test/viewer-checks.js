@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { dfmapJson, fieldsOf, goTo, lookAt, PHONE, settled, shownCount, viewOf } from "./support.js";
+import { dfmapJson, fieldsOf, goTo, LARGE_WINDOW, lookAt, PHONE, settled, shownCount, viewOf } from "./support.js";
 
 const focusOf = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.className);
 
@@ -64,7 +64,7 @@ export function checkViewer(name, map, open, ready) {
   });
 
   test(`${name}: scores are named, keys act on what has the focus, and a ruler measures`, async (t) => {
-    const page = await open(t, { reducedMotion: "reduce" });
+    const page = await open(t, { ...LARGE_WINDOW, reducedMotion: "reduce" });
     const [home] = homes;
     assert.equal(await page.textContent(".result"), `${home.score.toLocaleString("en-US")} energy`);
     assert.match(await page.textContent("#homes-remarks"), /energy held after 2h.*lack the game's address/);

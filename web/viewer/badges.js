@@ -1,19 +1,23 @@
-// The homes on the map. Each is a gold dot, with a line to its number.
+// Draws the homes on the map. Each home is a gold dot, with a line to a badge that shows its number.
 
-/** @import { Camera } from "./camera.js" */
+/** @import { Camera, Point } from "./camera.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { ShownPlanets } from "./shown.js" */
-/** @import { Home, Point } from "./types.js" */
+/** @import { HomeRow } from "../generated/types.js" */
 import { BADGE_RADIUS } from "./pen.js";
 
-/** Where a badge may stand, from its home, nearest first. Each lies nearly opposite the one before. */
+/**
+ * The positions that a badge may take, relative to its home, nearest first. Each position is nearly opposite the
+ * previous position.
+ */
 const BADGE_OFFSETS = Array.from({ length: 96 }, (_, step) => {
   const angle = 0.6 + (step * 7 * Math.PI) / 6;
   const distance = 26 + 10 * Math.floor(step / 12);
   return [distance * Math.cos(angle), -distance * Math.sin(angle)];
 });
-/** A badge goes no farther than this many of those to keep off a planet. */
+/** To avoid covering a planet, a badge tries only this many of the nearest positions. */
 const OFFSETS_TO_AVOID_PLANETS = 36;
+/** Only planets within this many pixels of a home can be in the way of its badge. */
 const BADGE_REACH = 70;
 
 /** @type {(a: number[], b: number[]) => number} */
@@ -27,9 +31,12 @@ export class Badges {
   constructor(camera, shown) {
     this.camera = camera;
     this.shown = shown;
-    /** @type {{home: Home, dot: Point, at: Point}[]} Where they were last drawn. */
+    /** @type {{home: HomeRow, dot: Point, at: Point}[]} Where each badge was last drawn. */
     this.badges = [];
-    /** @type {Map<string, number>} Each home's offset, which it keeps for as long as that is free. */
+    /**
+     * The position of each home's badge. A badge stays there while that position is free.
+     * @type {Map<string, number>}
+     */
     this.offsets = new Map();
   }
 
@@ -38,7 +45,7 @@ export class Badges {
     return left >= margin && top >= margin && left <= this.camera.width - margin && top <= this.camera.height - margin;
   }
 
-  /** @type {(homes: Home[]) => void} */
+  /** @type {(homes: HomeRow[]) => void} */
   place(homes) {
     const { camera, shown } = this;
     const inView = homes.filter((home) => this.isOnScreen(camera.pointOf(home.at), 0));
@@ -78,7 +85,10 @@ export class Badges {
     }
   }
 
-  /** @type {(point: Point, slack: number) => {home: Home, distance: number} | null} By its badge, or by its dot. */
+  /**
+   * Finds the home whose badge or dot is nearest to a point.
+   * @type {(point: Point, slack: number) => {home: HomeRow, distance: number} | null}
+   */
   nearest(point, slack) {
     const candidates = this.badges.flatMap(({ home, dot, at }) => [
       { home, distance: gapBetween(at, point), reach: BADGE_RADIUS + slack },

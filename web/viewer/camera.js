@@ -1,6 +1,8 @@
-// What part of the world is in view. Screen positions are in CSS pixels, and north is up.
+// The camera says which part of the world is in view. Screen positions are in CSS pixels, and north is up.
 
-/** @import { Coord, Point, Rect, World } from "./types.js" */
+/** @import { Coord, Rect, WorldData } from "../generated/types.js" */
+
+/** @typedef {[left: number, top: number]} Point A position on the screen, in CSS pixels. */
 
 const MAX_ZOOM = 24;
 const FLIGHT_MILLISECONDS = 700;
@@ -11,13 +13,13 @@ const TARGET_ROOM = 44;
 const onPlane = (value) => Math.max(-(2 ** 31), Math.min(2 ** 31, value));
 
 export class Camera {
-  /** @param {World} world */
+  /** @param {WorldData} world */
   constructor(world) {
     this.world = world;
     /** The coordinates in the middle of the view. */
     this.x = 0;
     this.y = 0;
-    /** Pixels to a unit of distance. */
+    /** How many pixels one unit of distance takes on the screen. */
     this.zoom = 1;
     this.width = 1;
     this.height = 1;
@@ -25,7 +27,7 @@ export class Camera {
     this.flight = null;
   }
 
-  /** @type {(x: number) => number} The middle of a cell, on the screen. */
+  /** @type {(x: number) => number} Returns the screen position of the middle of a cell. */
   screenX = (x) => this.width / 2 + (x + 0.5 - this.x) * this.zoom;
 
   /** @type {(y: number) => number} */
@@ -57,8 +59,8 @@ export class Camera {
 
   /**
    * @param {number[]} bounds
-   * @returns {[x: number, y: number, zoom: number]} The view that just shows them, and the whole mark of each target
-   *   in them.
+   * @returns {[x: number, y: number, zoom: number]} The closest view that shows all of `bounds`, with room for the
+   *   symbol of each target inside them.
    */
   fitting([x0, y0, x1, y1]) {
     const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2];
@@ -103,14 +105,14 @@ export class Camera {
     else this.flight = { from: [this.x, this.y, this.zoom], to: [x, y, this.limited(zoom)], start: performance.now() };
   }
 
-  /** Moves a flight on. */
+  /** Moves the camera along its flight, if it is flying to a new view. */
   advance() {
     if (!this.flight) return;
     const { from, to, start } = this.flight;
     const done = Math.min(1, (performance.now() - start) / FLIGHT_MILLISECONDS);
     const eased = done * done * (3 - 2 * done);
     const zoom = from[2] * (to[2] / from[2]) ** eased;
-    // Moving as the view's width changes keeps the destination on the screen.
+    // The camera moves in step with the change in the view's width. This keeps the destination on the screen.
     const alike = Math.abs(to[2] / from[2] - 1) < 0.01;
     const moved = alike ? eased : (1 / zoom - 1 / from[2]) / (1 / to[2] - 1 / from[2]);
     const flight = done < 1 ? this.flight : null;
@@ -118,14 +120,20 @@ export class Camera {
     this.flight = flight;
   }
 
-  /** @returns {Record<string, string>} The view, or where it is flying to, for the address. */
+  /**
+   * The address's fields for the view. During a flight, they give the destination.
+   * @returns {Record<string, string>}
+   */
   fields() {
     const [x, y, zoom] = this.flight?.to ?? [this.x, this.y, this.zoom];
     const tenths = (/** @type {number} */ value) => `${Math.round(10 * value) / 10}`;
     return { x: tenths(x), y: tenths(y), zoom: `${Number(zoom.toPrecision(4))}` };
   }
 
-  /** @type {(fields: URLSearchParams) => void} Shows the view in an address, or else the first view. */
+  /**
+   * Shows the view that the fields give, or else the world's default view.
+   * @type {(fields: URLSearchParams) => void}
+   */
   restore(fields) {
     const [x, y, zoom] = ["x", "y", "zoom"].map((name) => Number.parseFloat(fields.get(name) ?? ""));
     if (Number.isFinite(x + y + zoom) && zoom > 0) this.jump(x, y, zoom);

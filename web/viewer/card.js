@@ -1,24 +1,30 @@
-// A planet's facts and stats.
+// The card that shows a planet's facts and stats.
 
-/** @import { Planet, World } from "./types.js" */
-import { byId, figure, make, place, setText, words } from "./dom.js";
+/** @import { Parts } from "./dom.js" */
+/** @import { WorldData } from "../generated/types.js" */
+/** @import { Planet } from "./planets.js" */
+import { make, place, withCommas, words } from "./dom.js";
 import { idOf } from "./planets.js";
 
 const STAT_NAMES = ["energy", "growth", "range", "speed", "defense", "silver", "silver/s", "pirates"];
 
 export class Card {
-  /** @param {World} world */
-  constructor(world) {
+  /**
+   * @param {Parts} parts
+   * @param {WorldData} world
+   */
+  constructor(parts, world) {
+    this.parts = parts;
     this.names = world.names;
-    this.element = byId("card", HTMLElement);
+    this.element = this.parts.byId("card", HTMLElement);
     /** @type {Planet | null} */
     this.planet = null;
   }
 
   /**
    * @param {Planet | null} planet
-   * @param {boolean} isSelected Otherwise it is only pointed at.
-   * @param {boolean} isOnRight Whether the planet is in the right part of the map, which the card must then leave.
+   * @param {boolean} isSelected False if the pointer is only hovering over the planet.
+   * @param {boolean} isOnRight Whether the planet is on the right of the map. The card then moves to the left.
    */
   show(planet, isSelected, isOnRight) {
     this.element.hidden = planet === null;
@@ -35,11 +41,15 @@ export class Card {
       origin !== "mined" && origin,
       isTaken && "taken",
     ];
-    setText("card-title", `Level ${level} ${words(names.type[type])}`);
-    setText("card-facts", `${place([planet.x, planet.y])} · ${words(facts.filter(Boolean).join(" · "))}`);
-    byId("card-stats", HTMLElement).replaceChildren(
-      ...STAT_NAMES.map((name, index) => make("div", {}, make("dt", {}, name), make("dd", {}, figure(stats[index])))),
-    );
-    setText("card-id", idOf(planet));
+    this.parts.setText("card-title", `Level ${level} ${words(names.type[type])}`);
+    this.parts.setText("card-facts", `${place([planet.x, planet.y])} · ${words(facts.filter(Boolean).join(" · "))}`);
+    this.parts
+      .byId("card-stats", HTMLElement)
+      .replaceChildren(
+        ...STAT_NAMES.map((name, index) =>
+          make("div", {}, make("dt", {}, name), make("dd", {}, withCommas(stats[index]))),
+        ),
+      );
+    this.parts.setText("card-id", idOf(planet));
   }
 }

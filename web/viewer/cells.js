@@ -1,6 +1,7 @@
-// What is at each cell of the plane, apart from planets.
+// Looks up the terrain at each cell, and whether the cell is scanned.
 
-/** @import { Colouring, GradientSource, Rect, Region, Ring, World } from "./types.js" */
+/** @import { Colouring, Rect, Region, Ring, WorldData } from "../generated/types.js" */
+/** @import { GradientSource } from "./noise.js" */
 import { unpack, words } from "./dom.js";
 import { Noise, UNKNOWN } from "./noise.js";
 
@@ -20,7 +21,7 @@ function regionHolds(region, x, y) {
 
 export class Cells {
   /**
-   * @param {World} world
+   * @param {WorldData} world
    * @param {GradientSource} gradientAt
    */
   constructor(world, gradientAt) {
@@ -28,7 +29,10 @@ export class Cells {
     this.flags = world.style.shades.flags;
     this.perlin = new Noise(world, (x, y, scale) => gradientAt("perlin", x, y, scale));
     this.biomebase = new Noise(world, (x, y, scale) => gradientAt("biomebase", x, y, scale));
-    /** @type {Int32Array | null} The x, the y and the side's log of each scanned square, unless there is no map. */
+    /**
+     * For each scanned square: its x, its y, and the base-2 log of its side. Null if there is no map.
+     * @type {Int32Array | null}
+     */
     this.scanned = null;
   }
 
@@ -37,9 +41,9 @@ export class Cells {
     this.scanned = coverage === null ? null : new Int32Array(unpack(coverage).buffer);
   }
 
-  /** How many gradients have been asked for. Each may take a hash. */
-  get questions() {
-    return this.perlin.questions + this.biomebase.questions;
+  /** How many gradients have been fetched so far. Fetching a gradient may cost a hash. */
+  get gradientsFetched() {
+    return this.perlin.gradientsFetched + this.biomebase.gradientsFetched;
   }
 
   /** @type {(x: number, y: number) => Ring} */
@@ -56,7 +60,10 @@ export class Cells {
     return false;
   }
 
-  /** @type {(x: number, y: number, colouring: Colouring) => number} All but whether it is scanned. */
+  /**
+   * Returns a cell's code, with every flag except "unscanned".
+   * @type {(x: number, y: number, colouring: Colouring) => number}
+   */
   codeAt(x, y, colouring) {
     const { world, flags } = this;
     const noise = this.perlin.at(x, y);
@@ -70,7 +77,10 @@ export class Cells {
     return code;
   }
 
-  /** @type {(area: Rect) => Rect[]} The scanned squares that touch an area. Without a map, all of it counts. */
+  /**
+   * Returns the scanned squares that touch an area. Without a map, the whole area counts as scanned.
+   * @type {(area: Rect) => Rect[]}
+   */
   scannedIn(area) {
     const { scanned } = this;
     if (!scanned) return [area];

@@ -1,18 +1,66 @@
-// Small helpers for the document. Text only ever enters it as text.
+// Small helpers for the DOM. They only ever insert text as text, never as markup.
 
+/** A button says "Copied" for this long. */
 const COPIED_MILLISECONDS = 1500;
 
 /**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- * @returns {T}
+ * Returns helpers that find elements by id inside `root`, and nowhere else.
+ * @param {ParentNode} root
+ * @param {AbortSignal} [signal] Aborting it removes every listener that the helpers have added.
  */
-export function byId(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
-  return found;
+export function partsOf(root, signal) {
+  /**
+   * @template {HTMLElement} T
+   * @param {string} id
+   * @param {new () => T} type
+   * @returns {T}
+   */
+  function byId(id, type) {
+    const found = root.querySelector(`#${id}`);
+    if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
+    return found;
+  }
+
+  /**
+   * @template {keyof HTMLElementEventMap} K
+   * @param {EventTarget} target
+   * @param {K} type
+   * @param {(event: HTMLElementEventMap[K]) => unknown} listener
+   */
+  function on(target, type, listener) {
+    target.addEventListener(type, /** @type {EventListener} */ (listener), { signal, passive: false });
+  }
+
+  /** @type {(id: string, text: string) => void} Unchanged text is left alone, so that a selection in it stays. */
+  function setText(id, text) {
+    const element = byId(id, HTMLElement);
+    if (element.textContent !== text) element.textContent = text;
+  }
+
+  /** @type {(id: string, texts: string[]) => void} */
+  function setParagraphs(id, texts) {
+    byId(id, HTMLElement).replaceChildren(...texts.map((text) => make("p", {}, text)));
+  }
+
+  /** @type {(id: string, action: () => unknown) => void} */
+  function onClick(id, action) {
+    on(byId(id, HTMLButtonElement), "click", action);
+  }
+
+  /** @type {(id: string, action: () => unknown) => void} */
+  function onSubmit(id, action) {
+    on(byId(id, HTMLFormElement), "submit", (event) => {
+      event.preventDefault();
+      action();
+    });
+  }
+  return { byId, on, setText, setParagraphs, onClick, onSubmit };
 }
+
+/** @typedef {ReturnType<typeof partsOf>} Parts */
+
+/** @type {(node: Node) => Document | ShadowRoot} Returns the document or the shadow root that holds a node. */
+export const treeOf = (node) => /** @type {Document | ShadowRoot} */ (node.getRootNode());
 
 /**
  * @template {keyof HTMLElementTagNameMap} K
@@ -27,33 +75,9 @@ export function make(tag, properties, ...children) {
   return made;
 }
 
-/** @type {(id: string, text: string) => void} Text that is the same is left alone, so a selection in it stays. */
-export function setText(id, text) {
-  const element = byId(id, HTMLElement);
-  if (element.textContent !== text) element.textContent = text;
-}
-
-/** @type {(id: string, texts: string[]) => void} */
-export function setParagraphs(id, texts) {
-  byId(id, HTMLElement).replaceChildren(...texts.map((text) => make("p", {}, text)));
-}
-
-/** @type {(id: string, action: () => unknown) => void} */
-export function onClick(id, action) {
-  byId(id, HTMLButtonElement).addEventListener("click", action);
-}
-
-/** @type {(id: string, action: () => unknown) => void} */
-export function onSubmit(id, action) {
-  byId(id, HTMLFormElement).addEventListener("submit", (event) => {
-    event.preventDefault();
-    action();
-  });
-}
-
 /** @type {(text: string, button: HTMLButtonElement) => Promise<void>} */
 export async function copy(text, button) {
-  document.querySelector(".copy-by-hand")?.remove();
+  treeOf(button).querySelector(".copy-by-hand")?.remove();
   try {
     await navigator.clipboard.writeText(text);
     button.dataset.label ??= button.textContent;
@@ -64,7 +88,7 @@ export async function copy(text, button) {
     const label = make(
       "label",
       { className: "copy-by-hand" },
-      "The browser forbids copying. Copy it from here:",
+      "The browser did not allow copying. Copy the text from here:",
       field,
     );
     button.after(label);
@@ -93,10 +117,10 @@ export function unpack(base64) {
 export const words = (name) => name.replaceAll("-", " ");
 
 /** @type {(number: number) => string} */
-export const figure = (number) => number.toLocaleString("en-US");
+export const withCommas = (number) => number.toLocaleString("en-US");
 
 /** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(at: number[]) => string} */
 export const place = ([x, y]) => `(${x}, ${y})`;

@@ -1,8 +1,9 @@
 // Choosing which planets to show. A group with nothing ticked allows anything.
 
+/** @import { Parts } from "./dom.js" */
 /** @import { LegendRow } from "./legend.js" */
-/** @import { Profile, World } from "./types.js" */
-import { byId, make, onClick, setText, words } from "./dom.js";
+/** @import { Profile, WorldData } from "../generated/types.js" */
+import { make, words } from "./dom.js";
 import { biomeRow, symbol, typeRow } from "./legend.js";
 import { LEVELS } from "./planets.js";
 
@@ -10,18 +11,20 @@ const FILTER_GROUPS = /** @type {const} */ (["type", "biome", "bonus"]);
 
 export class Filters {
   /**
-   * @param {World} world
-   * @param {() => void} changed Called after the user changes one.
+   * @param {Parts} parts
+   * @param {WorldData} world
+   * @param {() => void} changed Called after the user changes a filter.
    */
-  constructor(world, changed) {
+  constructor(parts, world, changed) {
+    this.parts = parts;
     this.names = world.names;
-    this.level = byId("level", HTMLSelectElement);
-    this.form = byId("filters", HTMLFormElement);
+    this.level = this.parts.byId("level", HTMLSelectElement);
+    this.form = this.parts.byId("filters", HTMLFormElement);
     /** @type {(profile: Profile) => boolean} */
     this.passes = () => true;
 
     for (let level = 1; level < LEVELS; level++) this.level.append(new Option(`Level ${level}+`, `${level}`));
-    /** @type {Record<string, ((world: World, index: number) => LegendRow) | undefined>} */
+    /** @type {Record<string, ((world: WorldData, index: number) => LegendRow) | undefined>} */
     const rows = { type: typeRow, biome: biomeRow };
     const groups = FILTER_GROUPS.map((name) => {
       const boxes = world.names[name].map((value, index) => {
@@ -34,12 +37,12 @@ export class Filters {
     this.form.prepend(...groups);
 
     for (const control of [this.level, this.form]) {
-      control.addEventListener("change", () => {
+      this.parts.on(control, "change", () => {
         this.readControls();
         changed();
       });
     }
-    onClick("show-all", () => {
+    this.parts.onClick("show-all", () => {
       this.restore(new URLSearchParams());
       changed();
     });
@@ -60,9 +63,9 @@ export class Filters {
       profile.level >= leastLevel &&
       allows(types, names.type[profile.type]) &&
       allows(biomes, names.biome[profile.biome]) &&
-      bonuses.every((bonus) => profile.bonuses.includes(bonus));
+      bonuses.every((bonus) => profile.bonuses.some((own) => own === bonus));
     const count = types.length + biomes.length + bonuses.length;
-    setText("filter-count", count > 0 ? `${count} on` : "");
+    this.parts.setText("filter-count", count > 0 ? `${count} on` : "");
   }
 
   /** @returns {Record<string, string>} */

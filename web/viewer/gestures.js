@@ -1,8 +1,7 @@
 // Panning, zooming and pointing, by mouse, touch and keyboard.
 
-/** @import { Camera } from "./camera.js" */
-/** @import { Point } from "./types.js" */
-import { onClick } from "./dom.js";
+/** @import { Parts } from "./dom.js" */
+/** @import { Camera, Point } from "./camera.js" */
 
 /** A press that moves farther than this many pixels is a drag, and not a click. */
 const DRAG_PIXELS = 6;
@@ -16,29 +15,33 @@ const DRAG_PIXELS = 6;
  */
 
 /**
- * @param {HTMLCanvasElement} canvas
+ * @param {Parts} parts
  * @param {Camera} camera
  * @param {Listener} listener
  */
-export function watchGestures(canvas, camera, listener) {
+export function watchGestures(parts, camera, listener) {
+  const canvas = parts.byId("map", HTMLCanvasElement);
   /** @type {Map<number, [number, number]>} */
   const pressed = new Map();
   let travelled = 0;
   let isTouched = false;
 
-  /** @type {() => [left: number, top: number, spread: number]} The middle of the pressed pointers, and their gap. */
+  /**
+   * Returns the midpoint of the pressed pointers, and the distance between them.
+   * @type {() => [left: number, top: number, spread: number]}
+   */
   const pressedCentre = () => {
     const [a, b = a] = pressed.values();
     return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, Math.hypot(a[0] - b[0], a[1] - b[1])];
   };
-  canvas.addEventListener("pointerdown", (event) => {
+  parts.on(canvas, "pointerdown", (event) => {
     if (event.button !== 0) return;
     isTouched = event.pointerType === "touch";
     canvas.setPointerCapture(event.pointerId);
     travelled = pressed.size === 0 ? 0 : DRAG_PIXELS;
     pressed.set(event.pointerId, [event.offsetX, event.offsetY]);
   });
-  canvas.addEventListener("pointermove", (event) => {
+  parts.on(canvas, "pointermove", (event) => {
     if (pressed.has(event.pointerId)) {
       const before = pressedCentre();
       pressed.set(event.pointerId, [event.offsetX, event.offsetY]);
@@ -50,13 +53,13 @@ export function watchGestures(canvas, camera, listener) {
     }
     listener.pointed(event.pointerType === "touch" ? null : [event.offsetX, event.offsetY]);
   });
-  canvas.addEventListener("pointerup", (event) => {
+  parts.on(canvas, "pointerup", (event) => {
     const slack = isTouched ? 18 : 7;
     if (pressed.delete(event.pointerId) && travelled < DRAG_PIXELS)
       listener.clicked([event.offsetX, event.offsetY], slack);
   });
-  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-  canvas.addEventListener("pointerleave", () => listener.pointed(null));
+  parts.on(canvas, "pointercancel", (event) => pressed.delete(event.pointerId));
+  parts.on(canvas, "pointerleave", () => listener.pointed(null));
 
   /** @type {(event: MouseEvent, factor: number) => void} */
   const zoomAt = (event, factor) => {
@@ -66,11 +69,9 @@ export function watchGestures(canvas, camera, listener) {
   };
   // A wheel may count in lines, and a touchpad's pinch comes as small steps with Ctrl held.
   const wheelSpeed = (/** @type {WheelEvent} */ event) => (event.deltaMode > 0 ? 0.06 : event.ctrlKey ? 0.01 : 0.002);
-  canvas.addEventListener("wheel", (event) => zoomAt(event, Math.exp(-event.deltaY * wheelSpeed(event))), {
-    passive: false,
-  });
-  // Quick taps on two planets that are near each other also count as a double click.
-  canvas.addEventListener("dblclick", (event) => isTouched || zoomAt(event, 2));
+  parts.on(canvas, "wheel", (event) => zoomAt(event, Math.exp(-event.deltaY * wheelSpeed(event))));
+  // Touch does not zoom on a double click, because quick taps on two nearby planets would count as one.
+  parts.on(canvas, "dblclick", (event) => isTouched || zoomAt(event, 2));
 
   /** @type {Record<string, () => void>} */
   const keys = {
@@ -89,12 +90,12 @@ export function watchGestures(canvas, camera, listener) {
     keys[key]();
     listener.moved();
   };
-  canvas.addEventListener("keydown", (event) => {
+  parts.on(canvas, "keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, event.key)) return;
     event.preventDefault();
     press(event.key);
   });
   for (const [id, key] of Object.entries({ "zoom-in": "+", "zoom-out": "-", "zoom-all": "0" })) {
-    onClick(id, () => press(key));
+    parts.onClick(id, () => press(key));
   }
 }

@@ -1,11 +1,12 @@
-// The key to the map, which lists only what is in view.
+// The map's legend. It lists only what is in view.
 
-/** @import { Camera } from "./camera.js" */
+/** @import { Parts } from "./dom.js" */
+/** @import { Camera, Point } from "./camera.js" */
 /** @import { ShownPlanets } from "./shown.js" */
 /** @import { Terrain } from "./terrain.js" */
-/** @import { Point, Style, World } from "./types.js" */
+/** @import { Style, WorldData } from "../generated/types.js" */
 import { KIND_SHIFT } from "./cells.js";
-import { byId, contextOf, make, words } from "./dom.js";
+import { contextOf, make, words } from "./dom.js";
 import { Pen } from "./pen.js";
 
 export const SYMBOL_SIDE = 18;
@@ -24,12 +25,12 @@ export function symbol(style, draw) {
   return canvas;
 }
 
-/** @type {(world: World, type: number) => LegendRow} */
+/** @type {(world: WorldData, type: number) => LegendRow} */
 export function typeRow({ names }, type) {
   return { name: words(names.type[type]), draw: (pen) => pen.planet(type, SYMBOL_MIDDLE, 5, pen.colours.text) };
 }
 
-/** @type {(world: World, biome: number) => LegendRow} */
+/** @type {(world: WorldData, biome: number) => LegendRow} */
 export function biomeRow({ names, style }, biome) {
   return { name: names.biome[biome], draw: (pen) => pen.planet(0, SYMBOL_MIDDLE, 5, style.biomeColours[biome]) };
 }
@@ -65,7 +66,7 @@ function terrainRows(terrain, camera) {
   return [...kinds, ...used.map(([name, flag]) => swatchRow(terrain, name, flag))];
 }
 
-/** @type {(shown: ShownPlanets, world: World) => LegendRow[]} */
+/** @type {(shown: ShownPlanets, world: WorldData) => LegendRow[]} */
 function planetRows(shown, world) {
   const profiles = [...new Set(shown.planets.map((planet) => planet.profile))];
   const used = (/** @type {"type" | "biome"} */ fact) =>
@@ -84,7 +85,9 @@ function planetRows(shown, world) {
 }
 
 export class Legend {
-  constructor() {
+  /** @param {Parts} parts */
+  constructor(parts) {
+    this.parts = parts;
     /** @type {LegendRow[]} */
     this.rows = [];
     this.listed = "";
@@ -98,6 +101,6 @@ export class Legend {
     if (listed === this.listed) return;
     this.listed = listed;
     const items = this.rows.map(({ name, draw }) => make("li", {}, symbol(world.style, draw), name));
-    byId("legend", HTMLElement).replaceChildren(...items);
+    this.parts.byId("legend", HTMLElement).replaceChildren(...items);
   }
 }

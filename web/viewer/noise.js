@@ -1,21 +1,28 @@
-// Blends a noise's gradients, which come from Rust. It agrees exactly with src/game/hash/perlin.rs.
+// Computes Perlin noise from gradients that Rust supplies. The results agree exactly with src/game/hash/perlin.rs.
 
-/** @import { Coord, World } from "./types.js" */
+/** @import { Coord, WorldData } from "../generated/types.js" */
 
-/** Each octave has twice the scale of the one before. These weights put all three over one denominator. */
+/**
+ * Returns the gradient of a noise at one corner of its lattice, in thousandths, or null if that corner is unknown.
+ * @typedef {(noise: "perlin" | "biomebase", x: number, y: number, scale: number) => Coord | null} GradientSource
+ */
+
+/**
+ * Each octave has twice the scale of the previous octave. These weights give the three octaves a common denominator.
+ */
 const OCTAVE_WEIGHTS = [128, 8, 1];
 const DENOMINATOR_AT_SCALE_ONE = 16_000;
 const MEAN_NOISE = 16;
 const MAX_REMEMBERED_GRADIENTS = 200_000;
-/** The noise where the gradients are not known. */
+/** Stands for the noise at a place whose gradients are not known. */
 export const UNKNOWN = -1;
 
 /** @typedef {{x: number, y: number, gradientX: number, gradientY: number, scale: number, weight: number}} Corner */
 
-/** One noise field. It remembers the gradients that it has asked for, and the lattice cell that it last read. */
+/** One noise field. It remembers the gradients that it has fetched, and the lattice cell that it last read. */
 export class Noise {
   /**
-   * @param {World} world
+   * @param {WorldData} world
    * @param {(x: number, y: number, scale: number) => Coord | null} gradientAt
    */
   constructor({ scale, mirrorX, mirrorY }, gradientAt) {
@@ -25,16 +32,16 @@ export class Noise {
     this.gradientAt = gradientAt;
     /** @type {Map<string, Coord | null>} */
     this.gradients = new Map();
-    /** How many gradients it has asked for. */
-    this.questions = 0;
-    /** The south-west corner of the current cell. */
+    /** How many gradients have been fetched so far. */
+    this.gradientsFetched = 0;
+    /** The south-west corner of the current lattice cell. */
     this.west = Infinity;
     this.south = Infinity;
-    /** @type {Corner[]} Four for each octave, or none if any is unknown. */
+    /** @type {Corner[]} Four corners for each octave. Empty if any corner's gradient is unknown. */
     this.corners = [];
   }
 
-  /** @type {(x: number, y: number) => void} Finds the corners around a point. */
+  /** @type {(x: number, y: number) => void} Finds the lattice corners around a point. */
   enterCell(x, y) {
     this.west = Math.floor(x / this.scale) * this.scale;
     this.south = Math.floor(y / this.scale) * this.scale;
@@ -62,7 +69,7 @@ export class Noise {
     if (gradient === undefined) {
       gradient = this.gradientAt(x, y, scale);
       this.gradients.set(name, gradient);
-      this.questions++;
+      this.gradientsFetched++;
     }
     return gradient;
   }
@@ -82,7 +89,10 @@ export class Noise {
     return Math.abs(value - Math.round(value)) > 1e-9 ? Math.floor(value) : this.exactlyAt(x, y);
   }
 
-  /** @type {(x: number, y: number) => number} The same in whole numbers, for a point of the current cell. */
+  /**
+   * Computes the noise with exact integers, for a point in the current lattice cell.
+   * @type {(x: number, y: number) => number}
+   */
   exactlyAt(x, y) {
     const denominator = BigInt(DENOMINATOR_AT_SCALE_ONE) * BigInt(this.scale) ** 3n;
     let sum = BigInt(MEAN_NOISE) * denominator;

@@ -1,8 +1,10 @@
-// What is drawn with the planets: rims, targets, a planet's range, an opening, the ruler and the scale.
+// Draws everything except terrain, planets and homes: rims, targets, a planet's range, an opening, the ruler and the
+// scale.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Pen } from "./pen.js" */
-/** @import { Coord, Opening, Planet } from "./types.js" */
+/** @import { Coord, OpeningData } from "../generated/types.js" */
+/** @import { Planet } from "./planets.js" */
 import { counted } from "./dom.js";
 
 const TARGET_RADIUS = 17;
@@ -23,7 +25,7 @@ export class Overlay {
     const { camera } = this;
     const { context } = this.pen;
     const [left, top] = camera.pointOf(center);
-    // Only the arc in view is drawn: a whole one may be millions of pixels round.
+    // Only the arc in view is drawn: the whole circle may be millions of pixels long.
     const distanceToView = Math.hypot(camera.width / 2 - left, camera.height / 2 - top);
     const viewRadius = Math.hypot(camera.width, camera.height) / 2;
     if (Math.abs(distanceToView - radius * camera.zoom) > viewRadius) return;
@@ -45,11 +47,14 @@ export class Overlay {
     if (innerRadius > 0) this.ring([0, 0], innerRadius, this.colours.rim, true);
   }
 
-  /** @type {(planet: Planet, radius: number) => void} Where half and a quarter of a full send arrive. */
+  /**
+   * Draws rings at the distances where a half and a quarter of the planet's energy would arrive.
+   * @type {(planet: Planet, radius: number) => void}
+   */
   range({ x, y, profile }, radius) {
     const { pen, camera, colours } = this;
     const [left, top] = camera.pointOf([x, y]);
-    // The filter or the zoom may have hidden it.
+    // The planet is drawn here too, because the filter or the zoom may have hidden it.
     pen.planet(profile.type, [left, top], radius, pen.style.biomeColours[profile.biome]);
     pen.circle([left, top], 1.4 * radius + 3, colours.text, 2);
     for (const { percent, distance } of profile.sendRings) {
@@ -66,11 +71,15 @@ export class Overlay {
     }
   }
 
-  /** @type {(opening: Opening, time: number) => void} The captures so far, ringed while held, and the voyages. */
+  /**
+   * Draws the captures so far and the voyages in flight. A captured planet has a ring for as long as the player owns
+   * it.
+   * @type {(opening: OpeningData, time: number) => void}
+   */
   opening({ moves, isRoute }, time) {
     const { pen, camera } = this;
     const { gold, text, feed } = this.colours;
-    // On a route, every move that has landed leaves a trace, so the busiest ways stand out.
+    // On a route, every move that has landed leaves a trace, so the busiest paths stand out.
     for (const move of isRoute ? moves.filter((move) => move.arrives <= time) : [])
       pen.line(camera.pointOf(move.from), camera.pointOf(move.to), `${feed}30`, 4);
     const abandonings = moves.filter((move) => move.abandons && move.time <= time);
@@ -85,7 +94,7 @@ export class Overlay {
     }
   }
 
-  /** @type {(ends: Coord[], length: string) => void} With one end or two. */
+  /** @type {(ends: Coord[], length: string) => void} Draws the ruler, which may have only one end so far. */
   ruler(ends, length) {
     const { pen, colours } = this;
     const [from, to = from] = ends.map(this.camera.pointOf);
@@ -94,7 +103,7 @@ export class Overlay {
     pen.label(length, [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2 - 14], colours.text, 13);
   }
 
-  /** Marks the middle of the view, at which the keyboard points. */
+  /** Marks the middle of the view, which is where Enter selects. */
   crosshair() {
     const [x, y] = this.camera.middle;
     this.pen.edgedLine([x - 9, y], [x + 9, y], this.colours.text, 1);

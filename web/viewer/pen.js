@@ -1,6 +1,7 @@
 // Lines, labels and the symbols that the map and its legend share. Positions are in CSS pixels.
 
-/** @import { Point, Style } from "./types.js" */
+/** @import { Style } from "../generated/types.js" */
+/** @import { Point } from "./camera.js" */
 
 export const BADGE_RADIUS = 10;
 
@@ -31,7 +32,10 @@ export class Pen {
     this.stroke(colour, width);
   }
 
-  /** @type {(from: number[], to: number[], colour: string, width: number) => void} One that shows on any terrain. */
+  /**
+   * Draws a line with a dark edge, which is visible on any terrain.
+   * @type {(from: number[], to: number[], colour: string, width: number) => void}
+   */
   edgedLine(from, to, colour, width) {
     this.line(from, to, `${this.colours.outline}b0`, width + 2);
     this.line(from, to, colour, width);
@@ -52,7 +56,10 @@ export class Pen {
     this.context.fill();
   }
 
-  /** @type {(text: string, at: number[], colour: string, size?: number) => void} Centred, and with a dark edge. */
+  /**
+   * Draws centred text with a dark edge.
+   * @type {(text: string, at: number[], colour: string, size?: number) => void}
+   */
   label(text, [x, y], colour, size = 12) {
     const { context, colours } = this;
     Object.assign(context, {
@@ -65,7 +72,10 @@ export class Pen {
     context.fillText(text, x, y);
   }
 
-  /** @type {(type: number, at: Point, radius: number, colour: string) => void} Its shape shows its type. */
+  /**
+   * Draws a planet, in the shape for its type.
+   * @type {(type: number, at: Point, radius: number, colour: string) => void}
+   */
   planet(type, [x, y], radius, colour) {
     const { context, style } = this;
     const shape = style.shapes[type];
@@ -76,7 +86,7 @@ export class Pen {
       context.lineTo(x + radius * reach * Math.sin(angle), y - radius * reach * Math.cos(angle));
     });
     context.closePath();
-    // A thinner outline would not show, and the smallest planets are the most numerous.
+    // An outline thinner than a pixel would not show. Skipping it saves time, because most planets are small.
     if (radius * style.sizes.outline >= 1) this.stroke(`${this.colours.outline}b0`, radius * style.sizes.outline);
     context.fillStyle = colour;
     context.fill();

@@ -1,17 +1,22 @@
 // Every planet that the viewer has been given.
 
-/** @import { Coord, Planet, PlanetTable, Profile } from "./types.js" */
+/** @import { Coord, PlanetTable, Profile } from "../generated/types.js" */
 import { unpack } from "./dom.js";
+
+/** @typedef {{x: number, y: number, profile: Profile, ids: Uint8Array, idStart: number}} Planet */
 
 export const LEVELS = 10;
 const ID_BYTES = 32;
 
-/** @type {(planet: Planet) => string} In 64 hex digits. */
+/** @type {(planet: Planet) => string} Returns a planet's id, as 64 hex digits. */
 export function idOf({ ids, idStart }) {
   return Array.from(ids.subarray(idStart, idStart + ID_BYTES), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** @type {(planet: Planet) => number} The last two bytes of its id, which no rule reads. */
+/**
+ * Returns the last two bytes of a planet's id. No rule reads these bytes, so they give a fair sample.
+ * @type {(planet: Planet) => number}
+ */
 export const idEndOf = ({ ids, idStart }) => (ids[idStart + ID_BYTES - 2] << 8) | ids[idStart + ID_BYTES - 1];
 
 export class Planets {
@@ -20,7 +25,7 @@ export class Planets {
     this.profiles = [];
     /** @type {Planet[][]} */
     this.byLevel = Array.from({ length: LEVELS }, () => []);
-    /** @type {Set<number>} The levels that are not in order of x. */
+    /** @type {Set<number>} The levels whose planets still need sorting by x. */
     this.unsorted = new Set();
     this.count = 0;
   }
@@ -66,7 +71,10 @@ export class Planets {
     return null;
   }
 
-  /** @type {(start: string, end: string) => Planet | null} By an id's first hex digits, and four or more of its last. */
+  /**
+   * Finds a planet by the first hex digits of its id, and four or more of the last digits.
+   * @type {(start: string, end: string) => Planet | null}
+   */
   withId(start, end) {
     const idEnd = Number.parseInt(end.slice(-4), 16);
     const matches = (/** @type {Planet} */ planet) =>

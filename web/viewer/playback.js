@@ -1,25 +1,32 @@
 // The clock of the opening that is played on the map.
 
-/** @import { Opening } from "./types.js" */
-import { byId, onClick, setText } from "./dom.js";
+/** @import { Parts } from "./dom.js" */
+/** @import { OpeningData } from "../generated/types.js" */
 
-/** An opening plays in this long. */
+/** A whole opening takes this long to play on the screen. */
 const PLAYING_MILLISECONDS = 20_000;
 
 export class Playback {
-  /** @param {() => void} changed Called after the user moves, stops or starts the clock. */
-  constructor(changed) {
-    this.slider = byId("time", HTMLInputElement);
-    /** @type {Opening | null} */
+  /**
+   * @param {Parts} parts
+   * @param {() => void} changed Called after the user moves, stops or starts the clock.
+   */
+  constructor(parts, changed) {
+    this.parts = parts;
+    this.slider = this.parts.byId("time", HTMLInputElement);
+    /** @type {OpeningData | null} */
     this.opening = null;
-    /** @type {number | null} When the opening would have started, while it is playing. */
+    /**
+     * While the opening plays: the moment at which it would have started, had it never paused.
+     * @type {number | null}
+     */
     this.playingSince = null;
-    onClick("play", () => {
+    this.parts.onClick("play", () => {
       const done = (this.time / Number(this.slider.max)) % 1 || 0;
       this.playingSince = this.isPlaying ? null : performance.now() - done * PLAYING_MILLISECONDS;
       changed();
     });
-    this.slider.addEventListener("input", () => {
+    this.parts.on(this.slider, "input", () => {
       this.playingSince = null;
       changed();
     });
@@ -29,21 +36,21 @@ export class Playback {
     return this.playingSince !== null;
   }
 
-  /** In the game's seconds. */
+  /** The time in the opening, in the game's seconds. */
   get time() {
     return this.slider.valueAsNumber;
   }
 
-  /** @type {(opening: Opening | null) => void} The clock stays as it is. */
+  /** @type {(opening: OpeningData | null) => void} Changes the opening, and leaves the clock where it is. */
   setOpening(opening) {
     this.opening = opening;
-    byId("timeline", HTMLElement).hidden = !opening;
-    setText("outcome", opening?.outcome ?? "");
+    this.parts.byId("timeline", HTMLElement).hidden = !opening;
+    this.parts.setText("outcome", opening?.outcome ?? "");
     if (opening) this.slider.max = `${opening.seconds}`;
     else this.playingSince = null;
   }
 
-  /** @type {(time: number | null) => void} Stops at a time, or else plays from the start. */
+  /** @type {(time: number | null) => void} Pauses at `time`. Without a time, plays from the start. */
   start(time) {
     const isStill = time !== null || matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.slider.valueAsNumber = isStill ? (time ?? Number(this.slider.max)) : 0;
@@ -62,7 +69,7 @@ export class Playback {
     const stillToAbandon = opening.moves.filter((move) => move.abandons && move.time > time).length;
     const twoDigits = (/** @type {number} */ count) => `${Math.floor(count) % 60}`.padStart(2, "0");
     const clock = `${Math.floor(time / 3600)}:${twoDigits(time / 60)}:${twoDigits(time)}`;
-    setText("clock", `${clock}\n${opening.owned - stillToCapture + stillToAbandon} owned`);
-    setText("play", this.isPlaying ? "Pause" : "Play");
+    this.parts.setText("clock", `${clock}\n${opening.owned - stillToCapture + stillToAbandon} owned`);
+    this.parts.setText("play", this.isPlaying ? "Pause" : "Play");
   }
 }

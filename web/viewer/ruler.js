@@ -1,13 +1,16 @@
 // Measuring the distance between two places.
 
-/** @import { Coord } from "./types.js" */
+/** @import { Parts } from "./dom.js" */
+/** @import { Coord } from "../generated/types.js" */
 import { parseCoords } from "./address.js";
-import { byId, counted } from "./dom.js";
+import { counted } from "./dom.js";
 
 export class Ruler {
-  constructor() {
+  /** @param {Parts} parts */
+  constructor(parts) {
+    this.parts = parts;
     this.isOn = false;
-    /** @type {Coord[]} None, one or two. */
+    /** @type {Coord[]} The ends that the user has chosen so far: none, one or two. */
     this.ends = [];
   }
 
@@ -15,10 +18,10 @@ export class Ruler {
   set(isOn, ends = []) {
     this.isOn = isOn;
     this.ends = ends;
-    byId("ruler", HTMLButtonElement).ariaPressed = `${isOn}`;
+    this.parts.byId("ruler", HTMLButtonElement).ariaPressed = `${isOn}`;
   }
 
-  /** @type {(at: Coord) => void} A third place starts again. */
+  /** @type {(at: Coord) => void} Adds an end. Adding a third end starts a new measurement. */
   add(at) {
     this.ends = this.ends.length === 1 ? [this.ends[0], at] : [at];
   }

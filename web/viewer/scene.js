@@ -1,6 +1,9 @@
 // Drawing one frame of the map.
 
-/** @import { Coord, GradientSource, Home, Opening, Planet, Point, Profile, World } from "./types.js" */
+/** @import { Coord, HomeRow, OpeningData, Profile, WorldData } from "../generated/types.js" */
+/** @import { GradientSource } from "./noise.js" */
+/** @import { Planet } from "./planets.js" */
+/** @import { Point } from "./camera.js" */
 import { Badges } from "./badges.js";
 import { Camera } from "./camera.js";
 import { Cells } from "./cells.js";
@@ -15,10 +18,10 @@ import { Terrain } from "./terrain.js";
  * What the user has chosen to see.
  * @typedef {object} Choices
  * @property {(profile: Profile) => boolean} passes
- * @property {Home[]} homes
- * @property {Opening | null} opening
- * @property {number} time In the opening.
- * @property {Planet | null} planet The one whose range is shown.
+ * @property {HomeRow[]} homes
+ * @property {OpeningData | null} opening
+ * @property {number} time The time in the opening, in seconds.
+ * @property {Planet | null} planet The planet whose range is shown.
  * @property {{ends: Coord[], length: string}} ruler
  * @property {boolean} hasCrosshair
  */
@@ -26,7 +29,7 @@ import { Terrain } from "./terrain.js";
 export class Scene {
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {World} world
+   * @param {WorldData} world
    * @param {GradientSource} gradientAt
    */
   constructor(canvas, world, gradientAt) {
@@ -41,7 +44,7 @@ export class Scene {
     this.overlay = new Overlay(this.pen, this.camera);
   }
 
-  /** Follows the canvas's size on the page. */
+  /** Gives the camera the canvas's current size. */
   measure() {
     this.camera.width = this.canvas.clientWidth || 1;
     this.camera.height = this.canvas.clientHeight || 1;
@@ -73,7 +76,10 @@ export class Scene {
     return isComplete;
   }
 
-  /** @type {(point: Point, slack: number) => {planet?: Planet, home?: Home}} The nearest thing, if one is near. */
+  /**
+   * Finds the nearest planet or home, if any is within `slack` pixels.
+   * @type {(point: Point, slack: number) => {planet?: Planet, home?: HomeRow}}
+   */
   pick(point, slack) {
     const planet = this.shown.nearest(point, slack);
     const home = this.badges.nearest(point, slack);

@@ -1,10 +1,13 @@
 // Reading what is typed into the search box.
 
 /** @import { Planets } from "./planets.js" */
-/** @import { Coord } from "./types.js" */
+/** @import { Coord } from "../generated/types.js" */
 import { parseCoords } from "./address.js";
 
-/** @type {(text: string) => {start: string, end: string} | null} A whole id, or one like 0000416de3..a7de. */
+/**
+ * Reads a whole id, or a shortened id such as 0000416de3..a7de.
+ * @type {(text: string) => {start: string, end: string} | null}
+ */
 function parseId(text) {
   const digits = text.toLowerCase().replace(/^0x/, "");
   if (/^[0-9a-f]{64}$/.test(digits)) return { start: "", end: digits };
@@ -12,14 +15,17 @@ function parseId(text) {
   return match && { start: match[1], end: match[2] };
 }
 
-/** @type {(text: string) => Coord | undefined} X,Y, with or without brackets, or a link. */
+/** @type {(text: string) => Coord | undefined} Reads X,Y, with or without brackets, or a spawn link. */
 function parsePlace(text) {
   const plain = text.replaceAll("−", "-");
   const match = plain.match(/^(?:.*searchCenter=)?[([]?\s*(-?\d+)\s*[, ]\s*(-?\d+)\s*[)\]]?$/);
   return parseCoords(match && `${match[1]},${match[2]}`)[0];
 }
 
-/** @type {(text: string, planets: Planets) => Coord | string} The place that the text names, or why it names none. */
+/**
+ * Returns the place that the text names, or else a message for the user.
+ * @type {(text: string, planets: Planets) => Coord | string}
+ */
 export function findPlace(text, planets) {
   const id = parseId(text);
   if (!id) return parsePlace(text) ?? "Enter X,Y, or a planet's id: 64 hex digits, or shortened like 0000416de3..a7de.";

@@ -1,20 +1,24 @@
-// The planets on the screen: the largest that pass the filter, as many as there is space for.
+// Chooses and draws the planets on the screen. Of the planets that pass the filter, as many are shown as there is space
+// for, starting with the largest.
 
-/** @import { Camera } from "./camera.js" */
+/** @import { Camera, Point } from "./camera.js" */
 /** @import { Pen } from "./pen.js" */
-/** @import { Planets } from "./planets.js" */
-/** @import { Planet, Point, Profile, Style } from "./types.js" */
+/** @import { Planet, Planets } from "./planets.js" */
+/** @import { Profile, Style } from "../generated/types.js" */
 import { idEndOf, LEVELS } from "./planets.js";
 
 /** Each planet that is drawn has at least this many square pixels of the screen. */
 const PIXELS_PER_PLANET = 220;
 /** However little is scanned, this many planets may be drawn. */
 const LEAST_PLANET_BUDGET = 200;
-/** Space for planets is counted in squares of the screen with this side, in pixels. */
+/** To count the space for planets, the screen is divided into square blocks that are this many pixels wide. */
 const BLOCK = 32;
 /** Planets this many pixels off the screen may still show in part. */
 const MARGIN = 20;
-/** A screen's pixel is taken for this many thousandths of a PNG, since planets must be large enough to tap. */
+/**
+ * The style gives sizes in thousandths of a PNG. On the screen, each thousandth takes this many pixels, so that planets
+ * are large enough to tap.
+ */
 const SCREEN_UNIT = 1.3;
 /** Labels keep this far apart, in pixels. */
 const LABEL_GAP = 30;
@@ -32,7 +36,7 @@ export class ShownPlanets {
     /** @type {Planet[]} The largest first. */
     this.planets = [];
     this.leastLevel = 0;
-    /** Whether planets that pass were left out for lack of space. */
+    /** Whether some planets that pass the filter were left out for lack of space. */
     this.isCrowded = false;
     this.leastRadius = 2;
   }
@@ -61,7 +65,8 @@ export class ShownPlanets {
       const budget = Math.max(LEAST_PLANET_BUDGET, (blocks.size * BLOCK * BLOCK) / PIXELS_PER_PLANET);
       const budgetLeft = budget - this.planets.length;
       this.isCrowded = found.length > budgetLeft;
-      // A level is shown whole or not at all, unless little else would be left.
+      // A level is shown whole or not at all. The exception is when the higher levels would leave the screen almost
+      // empty: then a sample of this level is shown.
       if (this.isCrowded && 50 * this.planets.length > budgetLeft) this.leastLevel = level + 1;
       else {
         const oneIn = Math.ceil(found.length / budgetLeft);
@@ -76,8 +81,8 @@ export class ShownPlanets {
   }
 
   /**
-   * One level's planets that are in view and pass. If larger ones are shown already, it stops once it has far too
-   * many to add.
+   * Returns one level's planets that are in view and pass the filter. If larger planets are already shown, the search
+   * stops once it has found far more planets than could be added.
    * @type {(level: number, passes: (profile: Profile) => boolean) => Planet[]}
    */
   inView(level, passes) {
@@ -108,7 +113,7 @@ export class ShownPlanets {
     this.drawLabels(pen);
   }
 
-  /** @type {(pen: Pen) => void} Where two would crowd each other, the larger planet has its label. */
+  /** @type {(pen: Pen) => void} Where two labels would crowd each other, only the larger planet gets a label. */
   drawLabels(pen) {
     /** @type {Point[]} */
     const used = [];
@@ -122,7 +127,10 @@ export class ShownPlanets {
     }
   }
 
-  /** @type {(point: Point, slack: number) => {planet: Planet, distance: number} | null} Within `slack` of its edge. */
+  /**
+   * Finds the nearest planet whose edge is within `slack` pixels of a point.
+   * @type {(point: Point, slack: number) => {planet: Planet, distance: number} | null}
+   */
   nearest([left, top], slack) {
     let nearest = null;
     for (const planet of this.planets) {

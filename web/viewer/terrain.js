@@ -1,15 +1,15 @@
-// The terrain, computed in tiles at the screen's own resolution, a little each frame.
+// Draws the terrain. It is computed in tiles at the screen's own resolution, a little in each frame.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Cells } from "./cells.js" */
 /** @import { Look } from "./tile.js" */
-/** @import { Colouring } from "./types.js" */
+/** @import { Colouring } from "../generated/types.js" */
 import { unpack } from "./dom.js";
 import { TILE, Tile } from "./tile.js";
 
 const MAX_TILES = 1000;
 const FRAME_BUDGET_MILLISECONDS = 12;
-/** Tiles this many times coarser than the screen are painted first, to show until the fine ones are ready. */
+/** Tiles this many times coarser than the screen are painted first, as a preview until the fine tiles are ready. */
 const PREVIEW_COARSENESS = 8;
 /** A tile that is coarser than this is not shown even as a preview. */
 const MAX_COARSENESS = 64;
@@ -23,9 +23,9 @@ export class Terrain {
     this.cells = cells;
     this.colouring = colouring;
     this.look = this.newLook();
-    /** @type {Map<string, Tile>} The least recently used first. */
+    /** @type {Map<string, Tile>} The cached tiles, with the least recently used first. */
     this.tiles = new Map();
-    /** @type {Tile[]} Those that were drawn last. */
+    /** @type {Tile[]} The tiles that the last frame drew. */
     this.inView = [];
   }
 
@@ -37,18 +37,20 @@ export class Terrain {
     return { palette: new Int32Array(unpack(palette).buffer), pattern: unpack(pattern), patternSide };
   }
 
-  /** Whether the slow part is done for all that was last in view, so that at most painting is left. */
+  /**
+   * Whether the terrain has been computed for every tile in view. That is the slow part, and only painting may remain.
+   */
   get isRead() {
     return this.inView.length > 0 && this.inView.every((tile) => tile.look);
   }
 
-  /** Has every tile painted again, since what is scanned has changed. */
+  /** Marks every tile to be painted again. Call this when the scanned area changes. */
   repaint() {
     this.look = this.newLook();
   }
 
   /**
-   * Paints for as long as a frame allows, and then draws what is ready, coarse under fine.
+   * Paints for as long as a frame allows, and then draws the tiles that are ready. Coarse tiles go under fine tiles.
    * @param {CanvasRenderingContext2D} context In device pixels.
    * @param {Camera} camera
    * @param {number} budget In milliseconds.
@@ -61,7 +63,7 @@ export class Terrain {
     const coarse = this.tilesInView(camera, PREVIEW_COARSENESS * step);
     const fine = this.tilesInView(camera, step);
     const hasGaps = fine.some((tile) => !tile.look);
-    // A scan may change the look faster than all tiles can follow, so those that have none go first.
+    // A scan may ask for repainting faster than the tiles can be painted, so tiles that were never painted go first.
     const unpainted = [...(hasGaps ? coarse : []), ...fine].filter((tile) => tile.look !== this.look);
     for (const tile of [...unpainted.filter((tile) => !tile.look), ...unpainted.filter((tile) => tile.look)]) {
       if (performance.now() >= deadline) break;
@@ -76,21 +78,30 @@ export class Terrain {
     return fine.every((tile) => tile.look === this.look);
   }
 
-  /** @type {(camera: Camera) => {kinds: number, flags: number}} A bit for each kind of terrain in view, and its flags. */
+  /**
+   * Returns a bit for each kind of terrain in view, and every flag that is set anywhere in view.
+   * @type {(camera: Camera) => {kinds: number, flags: number}}
+   */
   visible(camera) {
     const seen = { kinds: 0, flags: 0 };
     for (const tile of this.inView) tile.addVisible(camera, this.cells.flags, seen);
     return seen;
   }
 
-  /** @type {(step: number) => Tile[]} Tiles of other zooms that can stand in for this one's, coarsest first. */
+  /**
+   * Returns the tiles of other zooms that can serve as a preview at this zoom, coarsest first.
+   * @type {(step: number) => Tile[]}
+   */
   previewsFor(step) {
     const isUseful = (/** @type {Tile} */ tile) =>
       tile.step !== step && tile.step >= step / 2 && tile.step <= MAX_COARSENESS * step;
     return [...this.tiles.values()].filter(isUseful).sort((a, b) => b.step - a.step);
   }
 
-  /** @type {(camera: Camera, step: number) => Tile[]} Nearest to the middle first. */
+  /**
+   * Returns the tiles in view, starting with those nearest to the middle.
+   * @type {(camera: Camera, step: number) => Tile[]}
+   */
   tilesInView(camera, step) {
     const side = TILE * step;
     const tiles = [];

@@ -1,8 +1,8 @@
-// One square of terrain. It is read a little at a time, since fine noise seen from afar is slow to hash.
+// One square of terrain. It is computed a little at a time, because a wide view of fine noise needs many hashes.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Cells } from "./cells.js" */
-/** @import { Colouring, Rect } from "./types.js" */
+/** @import { Colouring, Rect } from "../generated/types.js" */
 import { KIND_SHIFT, NO_TERRAIN } from "./cells.js";
 import { contextOf, make } from "./dom.js";
 
@@ -10,7 +10,7 @@ import { contextOf, make } from "./dom.js";
 export const TILE = 128;
 /** Codes are read for one more pixel on every side, to find the spawn band's edge. */
 const STRIDE = TILE + 2;
-/** A legend is made from every so many pixels. */
+/** To find out what the legend must list, one pixel in this many is sampled along each axis. */
 const LEGEND_STEP = 4;
 
 /** @typedef {{palette: Int32Array, pattern: Uint8Array, patternSide: number}} Look */
@@ -22,20 +22,20 @@ export class Tile {
   /**
    * @param {number} x Its western edge.
    * @param {number} y Its southern edge.
-   * @param {number} step The cells that a pixel spans: a power of two, which may be below one.
+   * @param {number} step How many cells a pixel spans. It is a power of two, and may be less than one.
    */
   constructor(x, y, step) {
     this.x = x;
     this.y = y;
     this.step = step;
-    /** Row by row, from the top. */
+    /** The code of the cell under each pixel, row by row from the top. */
     this.codes = new Uint16Array(STRIDE * STRIDE).fill(NO_TERRAIN);
     this.codesRead = 0;
-    /** @type {HTMLCanvasElement | null} What is not yet read is transparent. */
+    /** @type {HTMLCanvasElement | null} Pixels that are not computed yet are transparent. */
     this.canvas = null;
-    /** @type {Look | null} The look that the canvas has, once all is read. */
+    /** @type {Look | null} The colours that the canvas was painted with. Null until every pixel is computed. */
     this.look = null;
-    /** What was scanned of it when it was last painted. */
+    /** Which parts of the tile were scanned when it was last painted. */
     this.contents = "";
   }
 
@@ -44,16 +44,20 @@ export class Tile {
     while (this.codesRead < this.codes.length) {
       const row = Math.floor(this.codesRead / STRIDE);
       const column = this.codesRead % STRIDE;
-      const questions = cells.questions;
+      const gradientsFetched = cells.gradientsFetched;
       const x = Math.floor(this.x + (column - 0.5) * this.step);
       const y = Math.floor(this.y + (TILE - row + 0.5) * this.step);
       this.codes[this.codesRead++] = cells.codeAt(x, y, colouring);
-      // Reading the clock costs more than most pixels do, but one that hashes can take a millisecond.
-      if ((column === 0 || cells.questions > questions) && performance.now() >= deadline) return;
+      // Reading the clock costs more than most pixels do. So the clock is read once in each row, and after a pixel that
+      // needed a hash, which can take a millisecond.
+      if ((column === 0 || cells.gradientsFetched > gradientsFetched) && performance.now() >= deadline) return;
     }
   }
 
-  /** @type {(scanned: Rect[], unscanned: number) => void} Sets that flag everywhere else. */
+  /**
+   * Sets the flag `unscanned` on every pixel outside the scanned rectangles.
+   * @type {(scanned: Rect[], unscanned: number) => void}
+   */
   markScanned(scanned, unscanned) {
     const { x, y, step, codes } = this;
     for (let index = 0; index < codes.length; index++) codes[index] |= unscanned;
@@ -73,7 +77,7 @@ export class Tile {
   paint(cells, look) {
     const side = TILE * this.step;
     const scanned = cells.scannedIn([this.x, this.y, this.x + side, this.y + side]);
-    // A scan changes few tiles at a time.
+    // A scan changes few tiles at a time, so most tiles need no painting.
     const contents = `${cells.scanned !== null} ${scanned}`;
     if (this.look && contents === this.contents) {
       this.look = look;
@@ -86,7 +90,7 @@ export class Tile {
     const { inBand, onBandEdge } = cells.flags;
     const image = new ImageData(TILE, TILE);
     const pixels = new Int32Array(image.data.buffer);
-    // The pattern goes on from tile to tile.
+    // The hatching must line up from one tile to the next.
     const patternLeft = wrapped(this.x / this.step, patternSide);
     const patternTop = wrapped(-this.y / this.step - TILE, patternSide);
     for (let row = 0; row < TILE; row++) {

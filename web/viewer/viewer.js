@@ -1,9 +1,13 @@
-// The viewer that the offline page and the explorer share: what is chosen, and how the address keeps it.
+// The map viewer, which the offline page and the explorer share. It tracks what the user has chosen, and keeps those
+// choices in the address.
 
-/** @import { Coord, GradientSource, Home, HomeList, PlanetTable, Point, Rect, World } from "./types.js" */
-import { parseCoords, readFields, writeFields } from "./address.js";
+/** @import { Coord, HomeRow, HomeList, PlanetTable, Rect, WorldData } from "../generated/types.js" */
+/** @import { GradientSource } from "./noise.js" */
+/** @import { Point } from "./camera.js" */
+/** @import { Address } from "./address.js" */
+import { parseCoords } from "./address.js";
 import { Card } from "./card.js";
-import { byId, counted, make, onClick, onSubmit, place, setParagraphs, setText } from "./dom.js";
+import { counted, make, partsOf, place, treeOf } from "./dom.js";
 import { Filters } from "./filters.js";
 import { watchGestures } from "./gestures.js";
 import { Homes } from "./homes.js";
@@ -13,43 +17,70 @@ import { Ruler } from "./ruler.js";
 import { Scene } from "./scene.js";
 import { findPlace } from "./search.js";
 import { Terrain } from "./terrain.js";
+import markup from "./viewer.html" with { type: "text" };
 
-/** Browsers limit how often the address may change. */
+/** The address is written this long after the last change, because browsers limit how often it may change. */
 const ADDRESS_DELAY_MILLISECONDS = 120;
+/** The pointer picks a planet from this many pixels beyond its edge. */
 const POINTER_SLACK = 7;
 
 export class Viewer {
   /**
-   * @param {World} world
+   * Adds a viewer to `container`, and fills the container with it. The container's document or shadow root must have
+   * the viewer's styles. To put a viewer into a page that lacks them, use `embedViewer`.
+   * @param {Element | ShadowRoot} container
+   * @param {WorldData} world
    * @param {GradientSource} gradientAt
+   * @param {Address} address
    */
-  constructor(world, gradientAt) {
+  constructor(container, world, gradientAt, address) {
+    this.root = make("div", { id: "viewer-frame", innerHTML: markup });
+    container.append(this.root);
+    /** Aborted when the viewer is destroyed, which removes all of its listeners. */
+    this.lifetime = new AbortController();
+    const parts = partsOf(this.root, this.lifetime.signal);
+    this.parts = parts;
+    this.address = address;
     this.world = world;
-    this.canvas = byId("map", HTMLCanvasElement);
+    this.canvas = this.parts.byId("map", HTMLCanvasElement);
     this.scene = new Scene(this.canvas, world, gradientAt);
     this.camera = this.scene.camera;
-    this.card = new Card(world);
-    this.legend = new Legend();
-    this.ruler = new Ruler();
-    this.filters = new Filters(world, () => this.changed());
-    this.playback = new Playback(() => this.changed());
-    this.homes = new Homes((home) => this.chooseHome(home));
+    this.card = new Card(parts, world);
+    this.legend = new Legend(parts);
+    this.ruler = new Ruler(parts);
+    this.filters = new Filters(parts, world, () => this.changed());
+    this.playback = new Playback(parts, () => this.changed());
+    this.homes = new Homes(parts, (home) => this.chooseHome(home));
     /** @type {Point | null} */
     this.pointer = null;
-    /** @type {Coord | null} The selected planet and the chosen home. Either may be yet to arrive. */
+    /** @type {Coord | null} The selected planet's place. The viewer may not have been given that planet yet. */
     this.selected = null;
     /** @type {Coord | null} */
     this.home = null;
-    /** Whether planets that match no control here were left out. */
+    /** Whether some scanned planets were left out before the viewer was given the rest. */
     this.isPartial = false;
-    this.isFrameAsked = false;
+    this.isFrameRequested = false;
     this.addressTimer = 0;
 
-    document.title = `${world.title} · dfmap`;
-    setText("title", world.title);
+    this.parts.setText("title", world.title);
     this.showFacts();
     this.listen();
     this.restore();
+  }
+
+  /** Removes the viewer and its listeners. It then draws nothing more, and leaves the address alone. */
+  destroy() {
+    this.lifetime.abort();
+    this.root.remove();
+  }
+
+  get isDestroyed() {
+    return this.lifetime.signal.aborted;
+  }
+
+  /** @type {(name: string, controls: Node) => void} Puts more controls where viewer.html has a slot of this name. */
+  fillSlot(name, controls) {
+    this.root.querySelector(`slot[name=${name}]`)?.replaceWith(controls);
   }
 
   /** @type {(table: PlanetTable) => void} */
@@ -58,7 +89,7 @@ export class Viewer {
     this.showFacts();
   }
 
-  /** @type {(coverage: string | null) => void} Without one, nothing is marked as unscanned. */
+  /** @type {(coverage: string | null) => void} If the coverage is null, nothing is marked as unscanned. */
   setCoverage(coverage) {
     this.scene.cells.setCoverage(coverage);
     this.scene.terrain.repaint();
@@ -70,27 +101,31 @@ export class Viewer {
     const wasShown = this.playback.opening !== null;
     this.homes.show(list, this.home);
     if (wasShown) this.playback.setOpening(this.homes.at(this.home)?.opening ?? null);
-    else this.showHome(this.home, readFields().get("time"));
+    else this.showHome(this.home, this.address.read().get("time"));
     this.redraw();
   }
 
   /** @type {(notices: string[]) => void} */
   setNotices(notices) {
-    setParagraphs("notices", notices);
+    this.parts.setParagraphs("notices", notices);
   }
 
   showFacts() {
     const { planets, cells } = this.scene;
     const hasPlanets = cells.scanned !== null || planets.count > 0;
     const facts = [...this.world.facts, hasPlanets ? counted(planets.count, "planet") : "terrain only"];
-    byId("facts", HTMLElement).replaceChildren(...facts.flatMap((fact) => [" · ", make("span", {}, fact)]).slice(1));
-    byId("filters-section", HTMLElement).hidden = !hasPlanets;
+    this.parts
+      .byId("facts", HTMLElement)
+      .replaceChildren(...facts.flatMap((fact) => [" · ", make("span", {}, fact)]).slice(1));
+    this.parts.byId("filters-section", HTMLElement).hidden = !hasPlanets;
     this.filters.level.disabled = !hasPlanets;
     this.redraw();
   }
 
   listen() {
-    watchGestures(this.canvas, this.camera, {
+    const { byId, on, onClick, onSubmit } = this.parts;
+    const { signal } = this.lifetime;
+    watchGestures(this.parts, this.camera, {
       moved: () => this.changed(),
       pointed: (point) => {
         this.pointer = point;
@@ -103,20 +138,23 @@ export class Viewer {
     onClick("ruler", () => this.change(() => this.ruler.set(!this.ruler.isOn)));
     onClick("card-close", () => this.close(() => this.select(null)));
     onClick("stop", () => this.close(() => this.showHome(null, null)));
-    byId("colourings", HTMLFormElement).addEventListener("change", ({ target }) => {
+    on(byId("colourings", HTMLFormElement), "change", ({ target }) => {
       if (target instanceof HTMLInputElement) this.change(() => this.setColouring(target.value));
     });
-    addEventListener("keydown", ({ key, target }) => {
+    on(treeOf(this.root), "keydown", ({ key, target }) => {
       if (key !== "Escape" || target === byId("where", HTMLInputElement)) return;
       if (this.ruler.isOn) this.change(() => this.ruler.set(false));
       else this.change(() => (this.selected ? this.select(null) : this.showHome(null, null)));
     });
-    for (const name of ["focus", "blur"]) this.canvas.addEventListener(name, () => this.redraw());
-    addEventListener("popstate", () => this.restore());
-    new ResizeObserver(() => {
+    on(this.canvas, "focus", () => this.redraw());
+    on(this.canvas, "blur", () => this.redraw());
+    this.address.watch(() => this.restore(), signal);
+    const resizes = new ResizeObserver(() => {
       this.scene.measure();
       this.drawFrame();
-    }).observe(this.canvas);
+    });
+    resizes.observe(this.canvas);
+    signal.onabort = () => resizes.disconnect();
   }
 
   /** @type {(point: Point, slack: number) => void} */
@@ -132,7 +170,7 @@ export class Viewer {
   /** @type {(text: string) => void} */
   goTo(text) {
     const found = findPlace(text, this.scene.planets);
-    setText("message", typeof found === "string" ? found : "");
+    this.parts.setText("message", typeof found === "string" ? found : "");
     if (typeof found === "string") return;
     this.jump(() => {
       this.select(this.scene.planets.at(found) && found);
@@ -145,7 +183,7 @@ export class Viewer {
     this.jump(() => this.camera.fly(...this.camera.fitting(bounds)));
   }
 
-  /** @type {(home: Home) => void} */
+  /** @type {(home: HomeRow) => void} */
   chooseHome({ at, opening }) {
     const places = [at, ...(opening?.moves ?? []).flatMap((move) => [move.from, move.to])];
     const [xs, ys] = [0, 1].map((axis) => places.map((taken) => taken[axis]));
@@ -164,7 +202,10 @@ export class Viewer {
     this.selected = at;
   }
 
-  /** @type {(at: Coord | null, time: string | null) => void} Without a time, its opening plays. */
+  /**
+   * Shows the home's opening at `time`. Without a time, the opening plays from its start.
+   * @type {(at: Coord | null, time: string | null) => void}
+   */
   showHome(at, time) {
     this.home = at;
     this.homes.mark(at);
@@ -180,15 +221,15 @@ export class Viewer {
     const { scene } = this;
     const colouring = name === "space" || name === "biome" ? name : this.world.colouring;
     if (colouring !== scene.terrain.colouring) scene.terrain = new Terrain(scene.cells, colouring);
-    for (const radio of byId("colourings", HTMLFormElement).querySelectorAll("input"))
+    for (const radio of this.parts.byId("colourings", HTMLFormElement).querySelectorAll("input"))
       radio.checked = radio.value === colouring;
   }
 
-  /** Shows what the address says. */
+  /** Restores the view, the selection and the filters from the address. */
   restore() {
     clearTimeout(this.addressTimer);
-    setText("message", "");
-    const fields = readFields();
+    this.parts.setText("message", "");
+    const fields = this.address.read();
     this.select(parseCoords(fields.get("planet"))[0] ?? null);
     this.showHome(parseCoords(fields.get("home"))[0] ?? null, fields.get("time"));
     this.setColouring(fields.get("layer"));
@@ -211,10 +252,10 @@ export class Viewer {
       ...this.ruler.fields(),
       layer: colouring === this.world.colouring ? "" : colouring,
     };
-    writeFields(fields, how);
+    if (!this.isDestroyed) this.address.write(fields, how);
   }
 
-  /** @type {(action: () => void) => void} Does something that Back undoes. */
+  /** @type {(action: () => void) => void} Runs an action as a new entry in the history, so that Back undoes it. */
   jump(action) {
     this.save("replace");
     action();
@@ -228,7 +269,10 @@ export class Viewer {
     this.changed();
   }
 
-  /** @type {(action: () => void) => void} Closes a panel, whose button had the focus. */
+  /**
+   * Closes a panel. Its close button had the focus, so the map takes the focus.
+   * @type {(action: () => void) => void}
+   */
   close(action) {
     this.change(action);
     this.canvas.focus();
@@ -241,15 +285,18 @@ export class Viewer {
   }
 
   redraw() {
-    if (this.isFrameAsked) return;
-    this.isFrameAsked = true;
+    if (this.isFrameRequested) return;
+    this.isFrameRequested = true;
     requestAnimationFrame(() => {
-      this.isFrameAsked = false;
-      this.drawFrame();
+      this.isFrameRequested = false;
+      if (!this.isDestroyed) this.drawFrame();
     });
   }
 
-  /** @type {(budget?: number) => void} The terrain may take that many milliseconds, or else a frame's share. */
+  /**
+   * `budget` is the milliseconds that the terrain may take. The default fits in one frame.
+   * @type {(budget?: number) => void}
+   */
   drawFrame(budget) {
     const { scene, camera, playback, pointer } = this;
     camera.advance();
@@ -274,8 +321,8 @@ export class Viewer {
     this.canvas.ariaBusy = `${!isStill}`;
     this.card.show(planet, planet === selected, !!planet && camera.screenX(planet.x) > 0.6 * camera.width);
     if (isStill) this.legend.show(scene.terrain, scene.shown, camera);
-    setText("cursor", [place(cursor), ...scene.cells.describe(...cursor)].join(" · "));
-    setText("detail", this.ruler.isOn ? `Ruler: ${ruler.length || "choose two places"}` : this.shownText());
+    this.parts.setText("cursor", [place(cursor), ...scene.cells.describe(...cursor)].join(" · "));
+    this.parts.setText("detail", this.ruler.isOn ? `Ruler: ${ruler.length || "choose two places"}` : this.shownText());
     if (!isStill || playback.isPlaying) this.redraw();
   }
 

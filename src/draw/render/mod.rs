@@ -1,6 +1,7 @@
 //! Pictures of a world: a PNG, or a page that works offline.
 //!
-//! A [`Picture`] says what to draw. It is worked out into a `Scene`, which `png` or `page` turns into a file.
+//! A [`Picture`] says what to draw. A `Scene` fills in what the picture leaves open, such as the view and the
+//! homes. Then `png` or `page` turns the scene into a file.
 
 mod framing;
 mod layers;
@@ -14,6 +15,8 @@ mod shown_planets;
 
 pub use crate::draw::view::Colouring;
 use crate::draw::view::{palette, send_rings};
+#[cfg(test)]
+pub(crate) use page::PageData;
 pub use picture::{Drawn, Picture};
 #[doc(hidden)]
 pub use png::is_made_by_explore;

@@ -4,13 +4,15 @@ use super::palette::{self, BACKGROUND, GOLD, Rgb};
 use crate::game::world::{Biome, Space, VariantArray};
 use serde::Serialize;
 
-/// Planets have their biome's colour, so biomes behind them are darkened by this percentage.
+/// Planets are drawn in their biome's colour. To keep them visible, the terrain behind them is darkened by
+/// this percentage.
 const BIOME_DARKENING: u32 = 62;
 
 /// What the terrain's colours stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Colouring {
     /// The kind of space, in the game's colours.
     #[default]
@@ -32,7 +34,8 @@ impl Colouring {
         }
     }
 
-    /// Gold would not show on the biomes' own bright colours.
+    /// The spawn band is usually gold. On the biomes' bright colours, where gold would not show, the band is
+    /// dark.
     pub(crate) fn spawn_band_colour(self, is_behind_planets: bool) -> Rgb {
         if self == Self::Biome && !is_behind_planets { BACKGROUND } else { GOLD }
     }

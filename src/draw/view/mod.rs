@@ -1,8 +1,11 @@
-//! How a map looks, and what the viewer in `web/viewer/` is told. `types.js` there declares the same types.
+//! How a map looks, and the data that the viewer in `web/viewer/` is given. The viewer's TypeScript types are
+//! generated from the types here, comments included.
 //!
 //! The PNG, the offline page and the explorer all take their colours, shapes and sizes from here.
 
 mod colouring;
+#[cfg(test)]
+pub mod home_types;
 mod homes;
 pub mod palette;
 mod planets;
@@ -20,12 +23,12 @@ pub use world::{WorldData, whole_world};
 use crate::geometry::{Coverage, Square};
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-/// Bytes in base 64, which the viewer reads far faster than a JSON list.
+/// Encodes bytes in base 64, which the viewer reads far faster than a JSON list.
 pub fn packed(bytes: impl Iterator<Item = u8>) -> String {
     BASE64_STANDARD.encode(bytes.collect::<Vec<_>>())
 }
 
-/// Three integers for each square: x, y, and its side's log.
+/// Encodes three 32-bit integers for each scanned square: its x, its y, and the base-2 log of its side.
 pub fn packed_coverage(coverage: &Coverage) -> String {
     let numbers = |square: Square| [square.corner.x, square.corner.y, square.side.ilog2() as i32];
     packed(coverage.squares().flat_map(numbers).flat_map(i32::to_le_bytes))

@@ -11,20 +11,26 @@ use std::collections::HashMap;
 /// The most mined planets that the viewer is given. At 42 bytes each, they take 56 MB as text.
 pub const MAX_PLANETS: usize = 1_000_000;
 
-/// Each text is a little-endian array, with an entry for each planet.
+/// Some planets. Each string is a little-endian array in base 64, with an entry for each planet.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PlanetTable {
+    /// Two 32-bit integers for each planet: x and y.
     places: String,
+    /// 32 bytes for each planet.
     ids: String,
+    /// 16 bits for each planet: its position among all the profiles that the viewer has been given.
     profile_numbers: String,
-    /// Those that no earlier table had.
+    /// The profiles that no earlier table had.
     profiles: Vec<Profile>,
 }
 
 /// Everything about a planet but its place and id. A million planets have a few thousand profiles.
+/// `type`, `space` and `biome` are positions in the world's `names`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Profile {
     level: u8,
     r#type: u8,
@@ -33,11 +39,13 @@ struct Profile {
     bonuses: Vec<Bonus>,
     origin: Origin,
     is_taken: bool,
+    /// Energy cap, energy growth, range, speed, defense, silver cap, silver growth and pirates.
+    #[cfg_attr(test, ts(as = "[f64; 8]"))]
     stats: [serde_json::Number; 8],
     send_rings: [SendRing; 2],
 }
 
-/// Numbers the profiles that one viewer has been given.
+/// Remembers the profiles that one viewer has been given, and the number of each profile.
 #[derive(Default)]
 pub struct Profiles(HashMap<(u8, PlanetType, Biome, u8, Origin, bool), u16>);
 

@@ -1,4 +1,4 @@
-//! The rings that show how far a planet's energy carries.
+//! The rings that show how far a planet can send its energy.
 
 use crate::{
     game::world::{Energy, Stats, World},
@@ -9,8 +9,10 @@ use serde::Serialize;
 /// Farther than any two cells are apart.
 const BEYOND_THE_PLANE: u64 = 1 << 33;
 
-/// If a planet sends all that it can hold, at least `percent` of that arrives up to `distance` away.
+/// When a full planet sends all of its energy, at least `percent` of the energy arrives at any target within
+/// `distance`.
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SendRing {
     pub percent: u64,
     pub distance: u64,

@@ -4,7 +4,7 @@ use super::{
     Colouring, packed,
     palette::{BACKGROUND, Rgb},
 };
-use serde_json::{Value, json};
+use serde::Serialize;
 
 pub const UNSCANNED: u8 = 1;
 /// Scanned, but its planets are not in the picture.
@@ -13,7 +13,7 @@ pub const LEFT_OUT: u8 = 2;
 pub const OUTSIDE: u8 = 4;
 pub const IN_BAND: u8 = 8;
 pub const ON_BAND_EDGE: u8 = 16;
-/// These three follow from a pixel's place alone: see [`pattern`].
+/// The next three flags depend only on a pixel's position. See [`pattern`].
 const ON_HATCH: u8 = 32;
 const ON_CROSS_HATCH: u8 = 64;
 const ON_DOT: u8 = 128;
@@ -21,8 +21,8 @@ const ON_DOT: u8 = 128;
 /// With lines one pixel wide, the pattern repeats after this many pixels.
 const PATTERN_SIDE: usize = 90;
 
-/// Whether a pixel is on the diagonal lines of an unscanned area, on those that cross them in an area that is
-/// left out, and on the staggered dots of the spawn band.
+/// Returns the flags for three patterns at a pixel: the diagonal lines of an unscanned area, the opposite
+/// diagonal lines that an area with left-out planets also has, and the staggered dots of the spawn band.
 pub fn pattern(x: usize, y: usize, line_width: usize) -> u8 {
     let period = 9 * line_width;
     let column = x / line_width;
@@ -36,7 +36,8 @@ pub fn flag_if(is_set: bool, flag: u8) -> u8 {
     if is_set { flag } else { 0 }
 }
 
-/// `terrain` under `flags`, where the spawn band is drawn in `band`.
+/// Returns the colour of a pixel that has the colour `terrain` and these `flags`. `band` is the spawn band's
+/// colour.
 pub fn shaded(terrain: Rgb, band: Rgb, flags: u8) -> Rgb {
     let has = |flag: u8| flags & flag != 0;
     let colour = if has(UNSCANNED) {
@@ -57,31 +58,67 @@ pub fn shaded(terrain: Rgb, band: Rgb, flags: u8) -> Rgb {
     }
 }
 
-/// All of this as tables, for the viewer.
-pub(super) fn tables() -> Value {
-    let palette = |colouring: Colouring, is_behind_planets| {
-        let band = colouring.spawn_band_colour(is_behind_planets);
-        let shades = |(_, terrain)| (0..=u8::MAX).map(move |flags| shaded(terrain, band, flags));
-        let colours = colouring.key(is_behind_planets).into_iter().flat_map(shades);
-        packed(colours.flat_map(|colour| colour.channels().into_iter().chain([u8::MAX])))
-    };
-    json!({
-        "flags": {
-            "unscanned": UNSCANNED,
-            "leftOut": LEFT_OUT,
-            "outside": OUTSIDE,
-            "inBand": IN_BAND,
-            "onBandEdge": ON_BAND_EDGE,
-        },
-        "patternSide": PATTERN_SIDE,
-        "pattern": packed((0..PATTERN_SIDE).flat_map(|y| (0..PATTERN_SIDE).map(move |x| pattern(x, y, 1)))),
-        "palettes": {
-            "space": palette(Colouring::Space, false),
-            "biome": palette(Colouring::Biome, false),
-            "spaceBehindPlanets": palette(Colouring::Space, true),
-            "biomeBehindPlanets": palette(Colouring::Biome, true),
-        },
-    })
+/// Tables from which the viewer looks up the colour of each pixel of terrain.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Shades {
+    flags: Flags,
+    pattern_side: usize,
+    /// The flags that a pixel gets from its position alone, as a square of bytes in base 64.
+    pattern: String,
+    palettes: Palettes,
+}
+
+/// The bit that stands for each flag.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Flags {
+    unscanned: u8,
+    left_out: u8,
+    outside: u8,
+    in_band: u8,
+    on_band_edge: u8,
+}
+
+/// Each palette is RGBA pixels in base 64: for each kind of terrain, a pixel for each of the 256 sets of flags.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Palettes {
+    space: String,
+    biome: String,
+    space_behind_planets: String,
+    biome_behind_planets: String,
+}
+
+impl Shades {
+    pub(super) fn new() -> Self {
+        let palette = |colouring: Colouring, is_behind_planets| {
+            let band = colouring.spawn_band_colour(is_behind_planets);
+            let shades = |(_, terrain)| (0..=u8::MAX).map(move |flags| shaded(terrain, band, flags));
+            let colours = colouring.key(is_behind_planets).into_iter().flat_map(shades);
+            packed(colours.flat_map(|colour| colour.channels().into_iter().chain([u8::MAX])))
+        };
+        Self {
+            flags: Flags {
+                unscanned: UNSCANNED,
+                left_out: LEFT_OUT,
+                outside: OUTSIDE,
+                in_band: IN_BAND,
+                on_band_edge: ON_BAND_EDGE,
+            },
+            pattern_side: PATTERN_SIDE,
+            pattern: packed((0..PATTERN_SIDE).flat_map(|y| (0..PATTERN_SIDE).map(move |x| pattern(x, y, 1)))),
+            palettes: Palettes {
+                space: palette(Colouring::Space, false),
+                biome: palette(Colouring::Biome, false),
+                space_behind_planets: palette(Colouring::Space, true),
+                biome_behind_planets: palette(Colouring::Biome, true),
+            },
+        }
+    }
 }
 
 #[cfg(test)]

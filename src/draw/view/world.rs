@@ -3,7 +3,7 @@
 use super::{
     Colouring,
     secrets::{has_public_keys, keys_text},
-    symbols,
+    symbols::Style,
 };
 use crate::{
     game::{
@@ -14,10 +14,9 @@ use crate::{
     text::grouped,
 };
 use serde::Serialize;
-use serde_json::Value;
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
-/// Tables by perlin or by biomebase have an entry for each of these.
+/// Every value that perlin or biomebase can take. The tables below have an entry for each value.
 const NOISE_VALUES: RangeInclusive<u8> = 0..=32;
 
 /// A world's disc, with a margin around its rim.
@@ -25,31 +24,39 @@ pub fn whole_world(world: &World) -> Rect {
     world.region().bounds().grown(world.radius() / 40)
 }
 
+/// Everything that the viewer needs to draw a world's terrain.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct WorldData {
     title: String,
+    /// Short phrases for the line under the title.
     facts: Vec<String>,
+    /// The length scale of the finest octave of noise.
     scale: u32,
     mirror_x: bool,
     mirror_y: bool,
     radius: u32,
     inner_radius: u32,
     rings: Vec<Ring>,
-    /// By kind of space, and then by biomebase.
+    /// The biome for each kind of space, and then for each value of biomebase.
     biomes: Vec<Vec<u8>>,
     names: Names,
-    style: Value,
+    style: Style,
+    /// The area that is shown first.
     pub view: Rect,
+    /// The colouring that is shown first.
     pub colouring: Colouring,
+    /// The targets of a race or of a route.
     pub targets: BTreeSet<Coord>,
-    /// Planets that are not in all of these were left out.
+    /// A planet was left out unless it is inside all of these regions.
     pub regions: Vec<Region>,
 }
 
-/// The rules from one distance outwards, by perlin.
+/// The rules that hold from one distance outwards. Each list has an entry for each value of perlin.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Ring {
     from_distance_squared: u64,
     space: Vec<u8>,
@@ -57,16 +64,18 @@ struct Ring {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Names {
     space: Vec<String>,
     biome: Vec<String>,
     r#type: Vec<String>,
-    /// Only those that this version of the game has.
+    /// Only the bonuses that this version of the game has.
     bonus: Vec<String>,
 }
 
 impl WorldData {
-    /// All of `world`, coloured by its kinds of space. Its facts name its keys only if they are a preset's.
+    /// Describes a view of the whole of `world`, coloured by kind of space. The facts give the world's keys
+    /// only if the world is a preset.
     pub fn new(world: &World, title: &str) -> Self {
         let params = &world.params;
         Self {
@@ -85,7 +94,7 @@ impl WorldData {
                 r#type: PlanetType::names(),
                 bonus: world.rules.bonuses().iter().map(|bonus| bonus.to_string()).collect(),
             },
-            style: symbols::style(),
+            style: Style::new(),
             view: whole_world(world),
             colouring: Colouring::default(),
             targets: world.targets().iter().copied().collect(),

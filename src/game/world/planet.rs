@@ -105,6 +105,7 @@ pub enum Biome {
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Bonus {
     /// Written `energy-cap`.
     EnergyCap,
@@ -125,6 +126,7 @@ pub enum Bonus {
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Origin {
     /// Written `mined`.
     Mined,

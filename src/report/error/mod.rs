@@ -2,8 +2,6 @@
 
 mod config;
 mod exchange;
-#[cfg(all(feature = "explorer", target_family = "wasm"))]
-mod explorer;
 mod kernel;
 mod map;
 mod node;
@@ -16,8 +14,6 @@ mod spawn;
 
 pub use config::{ConfigProblem, ConsoleFile};
 pub use exchange::{ImportError, OutputError};
-#[cfg(all(feature = "explorer", target_family = "wasm"))]
-pub use explorer::ExplorerError;
 pub use kernel::{KernelError, KernelFailure};
 pub use map::MapProblem;
 pub use node::NodeError;
@@ -94,10 +90,6 @@ pub enum Error {
     #[doc(hidden)]
     #[error(transparent)]
     Serve(#[from] ServeError),
-    #[cfg(all(feature = "explorer", target_family = "wasm"))]
-    #[doc(hidden)]
-    #[error(transparent)]
-    Explorer(#[from] ExplorerError),
     /// The work was cancelled before it had a result.
     #[error("interrupted")]
     Interrupted,

@@ -1,4 +1,4 @@
-//! What the page is told about a scene. `web/offline/main.js` declares the same type.
+//! What the page is told about a scene.
 
 use super::lattice::{Lattice, terrain_area};
 use crate::{
@@ -20,21 +20,24 @@ const TERRAIN_ONLY: &str = "This page has only terrain. Planets and homes need a
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PageData {
     world: WorldData,
     lattice: Lattice,
     coverage: Option<String>,
     planets: Option<PlanetTable>,
-    /// Whether planets were left out for what they are, and not for where.
+    /// Whether a filter or the page's limit left out some planets. Planets that a region left out do not
+    /// count.
     is_partial: bool,
     /// What the page lacks, and why.
     notices: Vec<String>,
+    #[cfg_attr(test, ts(as = "crate::draw::view::home_types::HomeList"))]
     homes: HomeList,
     chosen_home: Option<Coord>,
 }
 
 impl PageData {
-    pub fn new(scene: &Scene) -> Result<Self, Error> {
+    pub(super) fn new(scene: &Scene) -> Result<Self, Error> {
         let picture = scene.picture;
         let filter = &picture.filter;
         let mut world = WorldData::new(picture.world, &picture.title);
@@ -108,7 +111,7 @@ fn homes(scene: &Scene) -> Result<HomeList, Error> {
     Ok(list)
 }
 
-/// Those of the filter's regions that leave out some of what is scanned.
+/// Returns the filter's regions that leave out part of the scanned area.
 fn regions_that_cut(filter: &Filter, scanned: &Coverage) -> Vec<Region> {
     let cuts =
         |region: &Region| scanned.squares().any(|square| region.overlap(square.rect()) != Overlap::Whole);

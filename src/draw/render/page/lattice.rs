@@ -1,4 +1,5 @@
-//! The gradients from which a page blends its terrain. It cannot hash, so it is given each corner's.
+//! The gradients from which a page computes its terrain. A page cannot hash, so it is given the gradient at
+//! every corner of the noise's lattice.
 
 use crate::{
     draw::{render::framing::longer_side, view::packed},
@@ -12,17 +13,21 @@ use crate::{
 use rayon::prelude::*;
 use serde::Serialize;
 
-/// A margin around the world is given only if all is then at most this many cells of the lattice across.
+/// The terrain gets a margin around the world only if the whole area is then at most this many lattice cells
+/// wide.
 const MOST_CELLS_WITH_MARGIN: u64 = 160;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lattice {
     gradients: [(i64, i64); 16],
     octaves: Vec<Octave>,
 }
 
-/// The corners of one octave's lattice, by column and then by row. Each byte is a position in the gradients.
+/// The corners of one octave's lattice, by column and then by row. `perlin` and `biomebase` are in base 64,
+/// and each of their bytes is an index into the lattice's `gradients`.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Octave {
     scale: i64,
     corner: (i64, i64),
@@ -32,10 +37,11 @@ struct Octave {
     biomebase: String,
 }
 
-/// Where a page has terrain: all of `wanted` or, if the noise is too fine for that, the middle of the `view`.
+/// Chooses the area in which a page has terrain. This is all of `wanted`, unless the noise is too fine for
+/// that. Then it is an area around the middle of `view`.
 pub fn terrain_area(world: &World, wanted: Rect, view: Rect) -> Rect {
     let scale = u64::from(world.params.perlin_length_scale);
-    // Either takes a few seconds to hash.
+    // With either hash, a lattice of this width takes a few seconds to compute.
     let most_cells = if matches!(world.hash(), KeyedHash::Mimc(_)) { 1024 } else { 256 };
     let with_margin = wanted.grown(u32::try_from(3 * longer_side(wanted)).unwrap_or(u32::MAX));
     if longer_side(with_margin) <= MOST_CELLS_WITH_MARGIN * scale {
@@ -79,7 +85,8 @@ impl Lattice {
     }
 }
 
-/// The first of the corners around the coordinates from `least` to `greatest`, and how many there are.
+/// Finds the lattice corners along one axis that enclose the coordinates from `least` to `greatest`. Returns
+/// the first corner, and the number of corners.
 fn corners_along(least: i64, greatest: i64, is_mirrored: bool, scale: i64) -> (i64, i64) {
     let (least, greatest) = if is_mirrored {
         (0.clamp(least, greatest).abs(), least.abs().max(greatest.abs()))

@@ -1,0 +1,204 @@
+//! Everything that crosses between the core and JavaScript.
+//!
+//! JavaScript sends a [`Request`] as JSON, with some bytes beside it. The core sends back any number of progress
+//! reports and warnings, and then one [`Reply`] or one [`Failure`]. `web/generated/types.d.ts` is generated from
+//! these types by a test.
+
+use super::{
+    hasher::{GpuBatch, GpuInput, GpuShader},
+    memory_map::News,
+    source::Description,
+};
+use crate::{
+    draw::view::HomeList,
+    geometry::{Coord, Rect, Square},
+    kernel::Fault,
+    report::Error,
+};
+use serde::{Deserialize, Serialize};
+use std::iter;
+
+/// Declares each request together with the type of its reply. Both enums get a variant of the same name, and that
+/// is how TypeScript finds the reply's type from the request.
+macro_rules! requests {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } -> $reply:ty;)*) => {
+        /// What JavaScript can ask of the core. Every request after `open` needs an open world.
+        #[derive(Deserialize)]
+        #[serde(tag = "ask", rename_all = "camelCase", rename_all_fields = "camelCase")]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        pub enum Request {
+            $($(#[$doc])* $name { $($field: $type),* },)*
+        }
+
+        /// The reply to the request that has the same `ask`.
+        #[derive(Serialize)]
+        #[serde(tag = "ask", content = "value", rename_all = "camelCase")]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        pub enum Reply {
+            $($name($reply),)*
+        }
+    };
+}
+
+requests! {
+    /// Asks for what the start page shows.
+    Welcome {} -> Welcome;
+    /// Opens a world, and replies with its name. The bytes are a configuration or a preset's name. `file` is the
+    /// name of the file that they came from, and `radius` is today's radius as the player typed it.
+    Open { file: Option<String>, radius: Option<String> } -> String;
+    Describe {} -> Box<Description>;
+    /// Asks for the gradient of a noise at one corner of its lattice, in thousandths.
+    Gradient { noise: Noise, x: i64, y: i64, scale: i64 } -> (i64, i64);
+    /// Adds a link to the game's address. Fails if the game would drop a link from that address.
+    Link { link: String, game_url: String } -> String;
+
+    /// Adds pieces to the map. The bytes are the pieces.
+    Add {} -> ();
+    /// Asks what is scanned, and for some of the planets that the viewer has not been given yet.
+    News {} -> News;
+    /// The reply's bytes are the whole map, as one piece.
+    Snapshot {} -> ();
+    /// The reply's bytes are one or more of the game's map files. The reply gives each file's length.
+    Export {} -> Vec<usize>;
+    /// Checks the game's map file, which is given as the bytes. The reply's bytes are a piece.
+    Import { name: String } -> ();
+    /// Ranks the homes. `also` is a home to list with its opening, even if it is not among the best.
+    Rank { goal: String, also: Option<Coord> } -> Ranked;
+
+    /// Puts the tiles in order, and replies with a view of where the scan starts. The tiles are those of `view`.
+    /// Without a view, the tiles around `leaders` come first, and the rest follow from the spawn band outwards.
+    Aim { view: Option<Rect>, goal: String, leaders: Vec<Coord> } -> Rect;
+    Take { cells: u64 } -> Vec<Tile>;
+    /// Returns tiles that could not be hashed. They are handed out again after the next `aim`.
+    GiveBack { tiles: Vec<Tile> } -> ();
+
+    /// Tests the CPU kernel on cells whose hits are known, and replies with the kernel's name.
+    CpuKnownAnswer {} -> &'static str;
+    /// Hashes tiles on this thread. The reply's bytes are a piece.
+    CpuHash { tiles: Vec<Tile> } -> ();
+    /// Starts a batch for the GPU. Without tiles, the batch is the test on cells whose hits are known.
+    GpuStart { tiles: Option<Vec<Tile>> } -> GpuBatch;
+    GpuShader { batch: u32, workgroup_size: u32 } -> GpuShader;
+    /// The reply's bytes fill the shader's buffers, to hash the batch's cells from `start` up to `end`.
+    GpuInput { batch: u32, start: u32, end: u32 } -> GpuInput;
+    /// Reads the shader's output, which is given as the bytes. Replies false if the buffer of hits overflowed, and
+    /// then those cells must be hashed again in two halves.
+    GpuRead { batch: u32 } -> bool;
+    /// Confirms the batch's hits. The reply's bytes are a piece.
+    GpuFinish { batch: u32 } -> ();
+}
+
+/// What the core sends to JavaScript.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Message {
+    Progress(Progress),
+    Warning(String),
+    Reply(Reply),
+    Failure(Failure),
+}
+
+/// How far a long task has come. For example, the task "Checking" has done 500 of the unit "planet".
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Progress {
+    pub task: &'static str,
+    pub unit: &'static str,
+    pub done: u64,
+}
+
+/// Why a request failed. Code decides what to do from `kind`. The message is only for people to read.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum FailureKind {
+    /// The bytes given to `open` are not meant as a configuration. They may be a map.
+    NotAConfiguration,
+    /// The bytes given to `open` are a configuration, but it has a mistake.
+    BadConfiguration,
+    /// The pieces given to `add` cannot be read.
+    DamagedScan,
+    /// The map holds as many planets as the explorer can show.
+    MapFull,
+    /// A kernel gave a wrong answer, and must not be used again.
+    WrongAnswer,
+    /// The request was understood, but cannot be done with this world, file or setting.
+    Refused,
+    /// The request is malformed or out of order, which is a bug in the JavaScript.
+    BadRequest,
+    /// The core panicked or ran out of memory, and cannot be used again.
+    #[cfg_attr(test, allow(dead_code, reason = "only WebAssembly reports a crash"))]
+    Crashed,
+}
+
+impl FailureKind {
+    pub fn because(self, message: impl ToString) -> Failure {
+        Failure { kind: self, message: message.to_string() }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let causes = iter::successors(Some(&error as &dyn std::error::Error), |&error| error.source());
+        FailureKind::Refused.because(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        FailureKind::WrongAnswer.because(fault)
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Welcome {
+    pub presets: Vec<&'static str>,
+    /// The line that a player runs in the game's console to download the world file.
+    pub console_line: &'static str,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Noise {
+    Perlin,
+    Biomebase,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Ranked {
+    #[cfg_attr(test, ts(as = "crate::draw::view::home_types::HomeList"))]
+    pub list: HomeList,
+    /// The best homes whose scores could change when more is scanned.
+    pub leaders: Vec<Coord>,
+}
+
+/// A square to hash: its south-west corner, and its side.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Tile(Coord, u32);
+
+impl Tile {
+    pub fn of(square: Square) -> Self {
+        Self(square.corner, square.side)
+    }
+
+    pub fn squares(tiles: Vec<Self>) -> Result<Vec<Square>, Failure> {
+        let square = |Self(corner, side)| {
+            let misaligned = || format!("the tile at {corner} with side {side} is not an aligned square");
+            Square::new(corner, side).ok_or_else(|| FailureKind::BadRequest.because(misaligned()))
+        };
+        tiles.into_iter().map(square).collect()
+    }
+}

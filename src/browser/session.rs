@@ -1,0 +1,171 @@
+//! Answering each request, from the world that is open.
+
+use super::{
+    Core, files,
+    hasher::Hasher,
+    memory_map::MemoryMap,
+    piece::Piece,
+    protocol::{Failure, FailureKind, Noise, Ranked, Reply, Request, Tile, Welcome},
+    source::{self, Description},
+    tiles::Tiles,
+};
+use crate::{
+    draw::view::{HomeList, counts_text},
+    game::{
+        config::{CONSOLE_LINE, preset_names},
+        spawn::Link,
+        world::{GameUrl, World},
+    },
+    geometry::Coord,
+    play::{
+        rank::{Query, opening, rank},
+        sim::Goal,
+    },
+    report::{Error, Monitor},
+};
+use std::{fmt::Display, str::FromStr};
+
+/// The scan settles the scores of this many of the best homes before it widens.
+const LEADERS: usize = 5;
+
+pub struct Session {
+    world: &'static World,
+    name: String,
+    map: MemoryMap,
+    tiles: Tiles,
+    hasher: Hasher,
+}
+
+impl Core {
+    /// Returns the reply, and the bytes that go with it.
+    pub(super) fn answer(&mut self, request: Request, bytes: &[u8]) -> Result<(Reply, Vec<u8>), Failure> {
+        let monitor = &self.monitor;
+        let session = self.session.as_mut().ok_or(NoWorld);
+        let reply = match request {
+            Request::Welcome {} => {
+                Reply::Welcome(Welcome { presets: preset_names().collect(), console_line: CONSOLE_LINE })
+            }
+            Request::Open { file, radius } => {
+                let (world, name) = source::read_world(bytes, file.as_deref(), radius.as_deref())?;
+                // The order of tiles borrows the world for as long as the core runs.
+                let world = Box::leak(Box::new(world));
+                self.session = Some(Session {
+                    world,
+                    name: name.clone(),
+                    map: MemoryMap::new(world),
+                    tiles: Tiles::new(world, self.host.clone()),
+                    hasher: Hasher::new(world),
+                });
+                Reply::Open(name)
+            }
+            Request::Describe {} => {
+                let Session { world, name, .. } = session?;
+                Reply::Describe(Box::new(Description::new(world, name)))
+            }
+            Request::Gradient { noise, x, y, scale } => {
+                let [perlin, biomebase] = session?.world.noises();
+                Reply::Gradient(match noise {
+                    Noise::Perlin => perlin.gradient(x, y, scale),
+                    Noise::Biomebase => biomebase.gradient(x, y, scale),
+                })
+            }
+            Request::Link { link, game_url } => {
+                Reply::Link(parse::<Link>(&link)?.in_address(parse::<GameUrl>(&game_url)?.as_str()))
+            }
+
+            Request::Add {} => {
+                let Session { map, tiles, .. } = session?;
+                for piece in Piece::read_all(bytes)? {
+                    piece.hashed.iter().for_each(|tile| tiles.release(tile));
+                    map.add(piece);
+                }
+                Reply::Add(())
+            }
+            Request::News {} => Reply::News(session?.map.news()),
+            Request::Snapshot {} => return Ok((Reply::Snapshot(()), session?.map.to_piece().to_bytes())),
+            Request::Export {} => {
+                let files = files::export(&session?.map)?;
+                return Ok((Reply::Export(files.iter().map(Vec::len).collect()), files.concat()));
+            }
+            Request::Import { name } => {
+                let piece = files::import(session?.world, &name, bytes, monitor)?;
+                return Ok((Reply::Import(()), piece.to_bytes()));
+            }
+            Request::Rank { goal, also } => Reply::Rank(session?.rank(&query(&goal)?, also, monitor)?),
+
+            Request::Aim { view, goal, leaders } => {
+                let Session { world, map, tiles, .. } = session?;
+                world.check_real_hash()?;
+                let play = query(&goal)?.play(world);
+                Reply::Aim(tiles.aim(map.scanned(), view, &play, &leaders, monitor)?)
+            }
+            Request::Take { cells } => {
+                let Session { map, tiles, .. } = session?;
+                map.check_room()?;
+                Reply::Take(tiles.take(cells).into_iter().map(Tile::of).collect())
+            }
+            Request::GiveBack { tiles: returned } => {
+                let Session { tiles, .. } = session?;
+                Tile::squares(returned)?.iter().for_each(|tile| tiles.release(tile));
+                Reply::GiveBack(())
+            }
+
+            Request::CpuKnownAnswer {} => Reply::CpuKnownAnswer(session?.hasher.test_cpu_kernel()?.into()),
+            Request::CpuHash { tiles } => {
+                let piece = session?.hasher.hash_on_cpu(Tile::squares(tiles)?)?;
+                return Ok((Reply::CpuHash(()), piece.to_bytes()));
+            }
+            Request::GpuStart { tiles } => {
+                Reply::GpuStart(session?.hasher.start(tiles.map(Tile::squares).transpose()?))
+            }
+            Request::GpuShader { batch, workgroup_size } => {
+                Reply::GpuShader(session?.hasher.shader(batch, workgroup_size)?)
+            }
+            Request::GpuInput { batch, start, end } => {
+                let (input, buffers) = session?.hasher.input(batch, start..end)?;
+                return Ok((Reply::GpuInput(input), buffers));
+            }
+            Request::GpuRead { batch } => Reply::GpuRead(session?.hasher.read(batch, bytes)?),
+            Request::GpuFinish { batch } => {
+                return Ok((Reply::GpuFinish(()), session?.hasher.finish(batch)?.to_bytes()));
+            }
+        };
+        Ok((reply, Vec::new()))
+    }
+}
+
+impl Session {
+    fn rank(&mut self, query: &Query, also: Option<Coord>, monitor: &Monitor) -> Result<Ranked, Error> {
+        let ranking = rank(&self.map, query, &mut self.hasher, monitor)?;
+        let play = query.play(self.world);
+        let mut list = HomeList::new(self.world, Some(&self.map), &ranking.homes, &play, "", monitor)?;
+        match ranking.shortage {
+            Some(shortage) => list.add_shortage(shortage),
+            None => list.footnotes.push(counts_text(ranking.counts)),
+        }
+        let is_unlisted = |at: &Coord| ranking.homes.iter().all(|home| home.planet.at != *at);
+        // `also` comes from the page's address, so it may have no planet, or may not be scanned in this browser.
+        if let Some(Ok(opening)) = also.filter(is_unlisted).map(|at| opening(&self.map, at, &play, monitor)) {
+            list.add_opening(self.world, &opening);
+        }
+        let provisional = ranking.homes.iter().take(LEADERS).filter(|home| home.still_to_scan.is_some());
+        Ok(Ranked { list, leaders: provisional.map(|home| home.planet.at).collect() })
+    }
+}
+
+/// A request needs a world, and none is open.
+struct NoWorld;
+
+impl From<NoWorld> for Failure {
+    fn from(_: NoWorld) -> Self {
+        FailureKind::BadRequest.because("no world is open")
+    }
+}
+
+fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, Failure> {
+    text.parse().map_err(|problem| FailureKind::Refused.because(problem))
+}
+
+fn query(goal: &str) -> Result<Query, Failure> {
+    Ok(Query::new().goal(parse::<Goal>(goal)?))
+}

@@ -1,0 +1,11 @@
+// esbuild imports these files as text.
+
+declare module "*.html" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
