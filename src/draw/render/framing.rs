@@ -11,8 +11,8 @@ use std::iter;
 /// A picture of an opening shows at least this far around the home.
 const LEAST_AROUND_HOME: u32 = 200;
 
-/// The scanned area, with the nearest stretch of the rim if that is close. Once that is most of
-/// the world, all of the world.
+/// A view of the scanned area, which includes the nearest part of the rim if the rim is close. If that view
+/// would cover most of the world, the whole world is shown instead.
 pub(super) fn scanned_area(world: &World, coverage: &Coverage) -> Rect {
     let Some(scanned) = coverage.bounds() else { return whole_world(world) };
     let with_rim = scanned.hull(Rect::cell(nearest_on_rim(world, scanned.center())));
@@ -21,7 +21,7 @@ pub(super) fn scanned_area(world: &World, coverage: &Coverage) -> Rect {
     if is_most_of_world { whole_world(world) } else { square_around(shown) }
 }
 
-/// A home, and every planet that its opening takes or sends from.
+/// A view of a home, and of every planet that its opening captures or sends from.
 pub(super) fn opening(opening: &Opening) -> Rect {
     let around_home = Rect::cell(opening.home.at).grown(LEAST_AROUND_HOME);
     let used =

@@ -17,13 +17,13 @@ const MAX_LABEL_CHARACTERS: usize = 24;
 #[derive(Clone)]
 pub(super) struct Mark {
     pub at: Coord,
-    /// Whether there is a mined planet at `at`, whose place is then a secret.
+    /// Whether there is a mined planet at `at`, whose exact place must then be kept secret.
     pub is_secret: bool,
-    /// For a secret place, once the mark is described: the box that a PNG shows instead of `at`.
+    /// The box that a PNG shows instead of `at`, if the place is secret. `described_marks` fills this in.
     pub rough_place: Option<Rect>,
-    /// May be empty.
+    /// The label may be empty.
     pub label: String,
-    /// For a home: what its opening comes to, in words that locate no other planet.
+    /// For a home, the result of its opening. The text must not reveal where any other planet is.
     pub facts: Option<String>,
 }
 
@@ -35,17 +35,18 @@ impl Mark {
         Self { at, is_secret, rough_place: None, label, facts: None }
     }
 
-    /// The part of `view` in which a PNG shows the mark to be, if the mark is in view.
+    /// The part of `view` that a PNG marks: the mark's box or its single cell. `None` if the mark is out of
+    /// view.
     pub fn area_in(&self, view: Rect) -> Option<Rect> {
         self.rough_place.unwrap_or(Rect::cell(self.at)).intersection(view)
     }
 
-    /// Whether a PNG must leave out a mined planet at `at`, which could be the marked one.
+    /// Whether a PNG must leave out a mined planet at `at`, because it could be the marked planet.
     pub fn hides(&self, at: Coord) -> bool {
         self.rough_place.is_some_and(|rect| rect.contains(at))
     }
 
-    /// The label, after the coordinates if those are no secret.
+    /// The coordinates and the label. If the place is secret, only the label.
     pub fn name(&self) -> String {
         if self.is_secret {
             self.label.clone()
@@ -63,7 +64,8 @@ impl Picture<'_> {
         Some(format!("{result}{provisional}{explanation}"))
     }
 
-    /// The marks, with boxes for those that are secret, and facts for those that are homes in the map.
+    /// Returns the marks, with a box added to each secret mark, and facts added to each mark that is a home
+    /// in the map.
     pub(super) fn described_marks(&self) -> Result<Vec<Mark>, Error> {
         if self.marks.len() > MAX_MARKS {
             return Err(RequestError::TooManyMarks { count: self.marks.len(), limit: MAX_MARKS }.into());
@@ -78,7 +80,7 @@ impl Picture<'_> {
         for mark in marks.iter_mut().filter(|mark| mark.facts.is_none()) {
             match home_at(map, mark.at, &self.query.play(self.world), &self.monitor) {
                 Ok(home) => mark.facts = self.facts(&home),
-                // Any place may be marked.
+                // A marked place does not have to be a home.
                 Err(Error::Spawn(_)) => {}
                 Err(error) => return Err(error),
             }

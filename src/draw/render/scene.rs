@@ -14,21 +14,21 @@ use crate::{
 };
 use std::collections::BTreeSet;
 
-/// A picture, with all that its settings leave open worked out.
+/// A picture's contents. Everything that the picture's settings leave open has been decided here.
 pub(super) struct Scene<'a> {
     pub picture: &'a Picture<'a>,
     pub view: Rect,
-    /// None for a world, one for a map, or several layers with the lowest first.
+    /// Empty for a picture of terrain only. Several maps are layers, with the lowest layer first.
     pub maps: Vec<&'a Map>,
     /// The area that every map has scanned, if there is a map.
     pub coverage: Option<Coverage>,
     /// The area that any map has scanned.
     pub coverage_of_any: Coverage,
-    /// Best first.
+    /// The best home is first.
     pub homes: Vec<Home>,
     /// Why a ranking has no home, if it has none.
     pub shortage: Option<Shortage>,
-    /// If there are any, there are no homes.
+    /// A scene with marks has no homes.
     pub marks: Vec<Mark>,
     /// The opening that was asked for.
     pub opening: Option<Opening>,
@@ -55,7 +55,8 @@ impl<'a> Scene<'a> {
         Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening })
     }
 
-    /// Where a PNG points to for each home or mark, in the order of their numbers. Those out of view have no place.
+    /// The place that a PNG points to for each home or mark, in the order of their numbers. A home or mark
+    /// that is out of view gives `None`.
     pub fn numbered_places(&self) -> impl Iterator<Item = Option<Coord>> {
         let marks = self.marks.iter().map(|mark| mark.area_in(self.view).map(Rect::center));
         marks.chain(self.homes.iter().map(|home| Some(home.planet.at).filter(|&at| self.view.contains(at))))
@@ -66,7 +67,7 @@ impl<'a> Scene<'a> {
         self.marks.iter().filter_map(|mark| mark.rough_place?.intersection(self.view))
     }
 
-    /// The route that was asked for or, among the homes of a race, the best one's.
+    /// The route that was asked for. In a picture of a race's homes, the route from the best home.
     pub fn route(&self) -> Option<&Opening> {
         match &self.opening {
             Some(opening) => Some(opening).filter(|opening| opening.is_route()),
@@ -74,7 +75,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Those of a race, and that of a route.
+    /// The targets of the world's race, and the target of the picture's route.
     pub fn targets(&self) -> BTreeSet<Coord> {
         let of_route = self.opening.iter().flat_map(|opening| &opening.targets);
         self.picture.world.targets().iter().chain(of_route).copied().collect()

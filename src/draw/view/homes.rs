@@ -3,12 +3,12 @@
 use crate::{
     game::{
         spawn::advice::{TAKEN_FIRST_ADVICE, link_advice, manual_spawn_advice},
-        world::{GameUrl, PlanetSource, Seconds, World, rules::SpawnMethod},
+        world::{GameUrl, PlanetSource, World, rules::SpawnMethod},
     },
     geometry::Coord,
     play::{
         rank::{Home, HomeCounts, Opening},
-        sim::{Move, PlaySettings},
+        sim::PlaySettings,
     },
     report::{Error, Monitor, RequestError, Shortage, SpawnError},
     text::{counted, grouped, hours_and_minutes},
@@ -32,40 +32,60 @@ pub fn counts_text(counts: HomeCounts) -> String {
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct HomeList {
     pub title: &'static str,
-    /// What to read before the list.
+    /// The paragraphs that are shown above the list.
     pub remarks: Vec<String>,
+    /// How to use links that lack the game's address.
     link_advice: Option<String>,
     pub homes: Vec<HomeRow>,
     pub footnotes: Vec<String>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct HomeRow {
     at: Coord,
+    /// The home's rank, or the number of a marked place.
     number: Option<usize>,
+    /// The score with its unit, or the words that stand in place of a score.
     result: String,
     reasons: String,
+    /// More text, which is shown once the home is chosen.
     details: String,
     link: Option<String>,
-    opening: Option<Playback>,
+    opening: Option<OpeningData>,
 }
 
-/// An opening, as far as the map shows it.
+/// The parts of an opening that the viewer plays on the map.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Playback {
-    seconds: Seconds,
-    moves: Vec<Move<Coord>>,
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct OpeningData {
+    seconds: u64,
+    moves: Vec<MoveData>,
+    /// How many planets the player owns at the end.
     owned: usize,
     is_route: bool,
     outcome: String,
 }
 
+/// One move of an opening. Times are in seconds from the opening's start.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct MoveData {
+    time: u64,
+    arrives: u64,
+    from: Coord,
+    to: Coord,
+    captures: bool,
+    abandons: bool,
+}
+
 impl HomeList {
-    /// `homes`, which were ranked under `play`, with an opening for each that has a score. An empty `game_url`
-    /// stands for the address that the world knows, if it knows one.
+    /// Lists `homes`, which were ranked with the settings in `play`, and plays an opening for each home that
+    /// has a score. If `game_url` is empty, the links use the world's own address, if it has one.
     pub fn new(
         world: &World,
         source: Option<&dyn PlanetSource>,
@@ -85,7 +105,7 @@ impl HomeList {
             list.homes.push(HomeRow {
                 number: Some(number),
                 link: home.link().map(|link| link.in_address(&game_url)),
-                opening: opening.map(|opening| Playback::new(world, &opening, home.runs)),
+                opening: opening.map(|opening| OpeningData::new(world, &opening, home.runs)),
                 ..HomeRow::scored(world, home, play)
             });
             task.advance(1)?;
@@ -128,12 +148,13 @@ impl HomeList {
         self.remarks.push(sentence(shortage));
     }
 
-    /// Makes sure that the list has an opening that was asked for, since openings are played from it.
+    /// Adds an opening that the user asked for, unless the list has it. The viewer plays only openings that
+    /// are in the list.
     pub fn add_opening(&mut self, world: &World, opening: &Opening) {
         let at = opening.home.at;
         let is_route = opening.is_route();
         if let Some(row) = self.homes.iter_mut().find(|row| row.at == at) {
-            row.opening.get_or_insert_with(|| Playback::new(world, opening, 1));
+            row.opening.get_or_insert_with(|| OpeningData::new(world, opening, 1));
             return;
         }
         let provisional = if opening.still_to_scan.is_some() { "*" } else { "" };
@@ -151,14 +172,14 @@ impl HomeList {
             self.title = if is_route { "Route" } else { "Opening" };
         }
         self.homes.push(HomeRow {
-            opening: Some(Playback::new(world, opening, 1)),
+            opening: Some(OpeningData::new(world, opening, 1)),
             ..HomeRow::place(at, None, result + provisional, reasons)
         });
     }
 }
 
 impl HomeRow {
-    /// A place with no link and no opening.
+    /// A row for a place that has no link and no opening.
     pub fn place(at: Coord, number: Option<usize>, result: String, reasons: String) -> Self {
         Self { at, number, result, reasons, details: String::new(), link: None, opening: None }
     }
@@ -185,8 +206,8 @@ impl HomeRow {
     }
 }
 
-impl Playback {
-    /// `runs` is the number of openings behind the score that is listed with it.
+impl OpeningData {
+    /// `runs` is how many openings were averaged to get the home's score in the list.
     fn new(world: &World, opening: &Opening, runs: u64) -> Self {
         let is_route = opening.is_route();
         let outcome = if is_route {
@@ -200,12 +221,20 @@ impl Playback {
                 hours_and_minutes(opening.seconds.0)
             )
         };
-        let moves = opening.plan.moves().copied().collect();
-        Self { seconds: opening.seconds, moves, owned: opening.owned.len(), is_route, outcome }
+        let moves = opening.plan.moves().map(|sent| MoveData {
+            time: sent.time.0,
+            arrives: sent.arrives.0,
+            from: sent.from,
+            to: sent.to,
+            captures: sent.captures,
+            abandons: sent.abandons,
+        });
+        let moves = moves.collect();
+        Self { seconds: opening.seconds.0, moves, owned: opening.owned.len(), is_route, outcome }
     }
 }
 
-/// A message, with a capital and a full stop.
+/// Turns a message into a sentence, with a capital letter and a full stop.
 fn sentence(message: impl ToString) -> String {
     let mut text = message.to_string() + ".";
     if let Some(first) = text.get_mut(..1) {

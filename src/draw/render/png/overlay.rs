@@ -24,10 +24,10 @@ use std::f64::consts::TAU;
 
 /// An arc is drawn as twice this many straight lines.
 const HALF_ARC_STEPS: i32 = 360;
-/// A home's badge is tried in this many directions, at each of so many distances.
+/// A home's badge is tried in this many directions, at each of `BADGE_DISTANCES` distances.
 const BADGE_DIRECTIONS: u32 = 12;
 const BADGE_DISTANCES: u32 = 20;
-/// Levels' labels keep this far apart.
+/// The labels that give planets' levels keep this far apart.
 const LABEL_GAP: f32 = 30.0;
 
 pub struct Overlay<'a> {
@@ -73,8 +73,8 @@ impl Overlay<'_> {
         }
     }
 
-    /// A circle in game coordinates. Only the arc in view is followed, since a whole one can be
-    /// too large for a path's precision.
+    /// Draws a circle that is given in game coordinates. Only the arc in view is drawn, because the whole
+    /// circle can be too large for a path's precision.
     fn ring(&mut self, center: Coord, radius: f64, pen: Pen) {
         let bounds = self.viewport.bounds;
         let middle = bounds.center();
@@ -125,7 +125,8 @@ impl Overlay<'_> {
         }
     }
 
-    /// Writes the level beside each large planet. Where two would crowd each other, the larger has its label.
+    /// Writes the level beside each large planet. Where two labels would crowd each other, only the larger
+    /// planet gets a label.
     fn level_labels(&mut self, planets: &ShownPlanets) {
         let gap = LABEL_GAP * self.unit;
         let mut used: Vec<Point> = Vec::new();
@@ -159,7 +160,7 @@ impl Overlay<'_> {
         badges.iter().for_each(|badge| self.mark_label(badge));
     }
 
-    /// Whether the picture may show just where the home or mark with this number is.
+    /// Whether the picture may show exactly where the home or mark with this number is.
     fn is_exact(&self, number: usize) -> bool {
         self.scene.marks.get(number - 1).is_none_or(|mark| !mark.is_secret)
     }
@@ -220,7 +221,7 @@ impl Overlay<'_> {
         badges
     }
 
-    /// The later a capture, the paler its arrow.
+    /// Draws an arrow for each capture. The later the capture, the paler the arrow.
     fn capture_arrows(&mut self, opening: &Opening) {
         for capture in opening.plan.captures() {
             let percent_of_opening = 100 * capture.arrives.0 / opening.seconds.0.max(1);
@@ -231,8 +232,8 @@ impl Overlay<'_> {
         }
     }
 
-    /// Rings the home, and shows where half and a quarter of a full send arrive. Returns the places that
-    /// other labels must avoid.
+    /// Draws a ring around the home, and rings at the distances where a half and a quarter of its energy
+    /// would arrive. Returns the places that other labels must avoid.
     fn home_rings(&mut self, opening: &Opening) -> Vec<Point> {
         let unit = self.unit;
         let home = opening.home;
@@ -280,7 +281,7 @@ impl Overlay<'_> {
     }
 }
 
-/// Places for a badge, nearest first. Each lies nearly opposite the one before.
+/// Places for a badge, nearest first. Each place is nearly opposite the previous place.
 fn places_around((x, y): Point, unit: f32) -> impl Iterator<Item = Point> {
     (0..BADGE_DIRECTIONS * BADGE_DISTANCES).map(move |step| {
         let direction = step % BADGE_DIRECTIONS * (BADGE_DIRECTIONS / 2 + 1);

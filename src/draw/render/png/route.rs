@@ -32,7 +32,8 @@ impl Overlay<'_> {
         }
     }
 
-    /// A line for all that one planet sends to another, which is wider for more energy.
+    /// Draws one line for all the moves from one planet to another. The more energy arrives, the wider the
+    /// line.
     pub(super) fn flows(&mut self, route: &Opening) {
         let mut flows = BTreeMap::<_, f32>::new();
         for made in route.plan.moves() {
@@ -45,7 +46,7 @@ impl Overlay<'_> {
         }
     }
 
-    /// Rings the planets that a route starts from.
+    /// Draws a ring around each of the planets that a route starts from.
     pub(super) fn starts(&mut self, route: &Opening) {
         let mut starts: Vec<_> =
             route.plan.moves().map(|made| made.from).filter(|&at| route.is_start(at)).collect();
