@@ -101,7 +101,9 @@ test("the terrain agrees with the PNG, pixel for pixel", async (t) => {
   ]) {
     const flags = `${world} --set INIT_PERLIN_MAX=0 --rect ${x},${y},${x + 400},${y + 400}`;
     dfmap("render", ...flags.split(" "), "-o", "terrain.png", "--bare", "--size", "400");
-    const page = await rendered(t, flags, `#x=${x + 200}&y=${y + 200}&zoom=1`);
+    // The window is tall enough to keep the scale bar out of the pixels that are compared.
+    const viewport = { width: 920, height: 600 };
+    const page = await rendered(t, flags, `#x=${x + 200}&y=${y + 200}&zoom=1`, { viewport });
     const { height } = await page.$eval("#map", (map) => ({ height: map.height }));
     await lookAt(page, x + 200, y + 200 - (height % 2) / 2, 1);
     assert.equal(await differencesFrom(page, "terrain.png"), 0, world);
