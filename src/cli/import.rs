@@ -6,7 +6,7 @@ use super::{
     hints,
     output::{Out, ReportFormat, shown, warn},
     progress,
-    source::{is_preset, world_for_map},
+    source::is_preset,
 };
 use crate::{
     exchange::{Import, Imported},
@@ -46,8 +46,7 @@ impl Args {
         let path = global.map_path(&self.map)?;
         let mut import = Import::new(&path).files(&self.files).monitor(progress::monitor());
         if let Some(source) = self.world_source(&path) {
-            let world = global.world_to_edit(source)?.world;
-            import = import.world(&world_for_map(&path, &world));
+            import = import.world(&global.world_to_edit(source)?.world);
         }
         progress::stop_cleanly_on_interrupt();
         let imported = import.run().map_err(usage_if_world_is_missing)?;

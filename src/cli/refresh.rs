@@ -4,7 +4,6 @@ use super::{
     args::GlobalArgs,
     output::{Out, ReportFormat, shown},
     progress,
-    source::world_for_map,
 };
 use crate::{
     store::map::Map,
@@ -39,7 +38,7 @@ impl Args {
         drop(Map::open(&path)?);
         let given = global.world_to_edit(self.world.as_ref().unwrap_or(&path))?.world;
         progress::stop_cleanly_on_interrupt();
-        let map = Map::edit(&path, &world_for_map(&path, &given))?;
+        let map = Map::refresh(&path, &given, &progress::monitor())?;
 
         let world = map.world();
         let taken = world.chain.knows_taken.then_some(world.chain.taken.len() as u64);

@@ -2,7 +2,7 @@
 
 use super::{
     args::GlobalArgs,
-    output::{quoted, tell, warn},
+    output::{quoted, warn},
     progress,
 };
 use crate::{
@@ -89,8 +89,8 @@ impl GlobalArgs {
                 self.world_flags() + self.node_flag()
             ),
             None => {
-                let map = Map::open(&usual)?.seen_as(&world)?;
-                tell_what_is_kept(&usual, &world, map.world());
+                let map = Map::open(&usual)?.save_reveals_and_read_as(&world)?;
+                map.note_kept_values(&world, map.world(), &progress::monitor());
                 Ok(map)
             }
         }
@@ -105,36 +105,22 @@ impl GlobalArgs {
     }
 }
 
-/// What `given` becomes when it is saved in the map at `path`. Tells the user which stored values change, and
-/// which are kept although `given` has others.
+/// The world that the map at `path` will have once `given` is saved in it. Tells the user which stored values will
+/// change. Nothing is written yet, so a command can still check its arguments against that world.
 pub fn world_for_map(path: &Path, given: &World) -> World {
-    let Some((stored, refreshed)) = refreshed(path, given) else { return given.clone() };
-    stored.describe_changes(&refreshed, path.display()).into_iter().for_each(tell);
-    tell_what_is_kept(path, given, &refreshed);
-    refreshed
+    // Any error here comes again, and is reported, when the map is opened for writing.
+    let refreshed = Map::open(path).and_then(|map| map.announce_refresh(given, &progress::monitor()));
+    refreshed.unwrap_or_else(|_| given.clone())
 }
 
-/// A world, with the later radius and taken planets that its map in the usual folder may have. Nothing is saved.
+/// A world, updated with any newer radius and taken planets from its map in the usual folder. Nothing is saved.
 pub fn as_its_map_knows_it(loaded: &LoadedWorld) -> World {
-    let path = default_map(Path::new(FOLDER), &loaded.name);
-    let Some((_, refreshed)) = refreshed(&path, &loaded.world) else { return loaded.world.clone() };
-    tell_what_is_kept(&path, &loaded.world, &refreshed);
-    refreshed
-}
-
-/// The map's world before and after. If the map cannot take `given`, opening it to write says why.
-fn refreshed(path: &Path, given: &World) -> Option<(World, World)> {
-    let map = Map::open(path).ok()?;
-    Some((map.world().clone(), map.same_universe(given).ok()?))
-}
-
-fn tell_what_is_kept(path: &Path, given: &World, refreshed: &World) {
-    let kept =
-        given.changes_to(refreshed).into_iter().map(|change| format!("{} is {}", change.name, change.after));
-    let kept: Vec<_> = kept.collect();
-    if !kept.is_empty() {
-        tell(format!("Keeping what {} has stored: {}.", path.display(), kept.join("; ")));
-    }
+    let refreshed = Map::open(default_map(Path::new(FOLDER), &loaded.name)).and_then(|map| {
+        let refreshed = map.refreshed_world(&loaded.world)?;
+        map.note_kept_values(&loaded.world, &refreshed, &progress::monitor());
+        Ok(refreshed)
+    });
+    refreshed.unwrap_or_else(|_| loaded.world.clone())
 }
 
 /// Reads `--url`.

@@ -153,10 +153,11 @@ impl Import {
         // An existing map keeps its own radii and rules of play until the import has succeeded.
         let own = if is_map(&self.map) { Map::open(&self.map)?.world().clone() } else { world.clone() };
         // Shards are merged on network file systems, on which a write-ahead log is unsafe.
-        Map::edit_provisionally(&self.map, &own, Journal::Rollback)
+        Map::edit_provisionally(&self.map, &own, Journal::Rollback, &Monitor::new())
     }
 
     fn merge_all(&self, map: &mut Map, world: &World) -> Result<Imported, Error> {
+        let world = map.announce_refresh(world, &self.monitor)?;
         map.unsaved_findings(&self.monitor)?;
         let cells_before = map.coverage()?.cells();
         let task = self.monitor.task("Importing", "planet", None);

@@ -148,11 +148,8 @@ impl<'a> Merge<'a> {
     }
 
     fn cover(&self, area: &Coverage, source: CoverageSource) -> Result<(), Error> {
-        for square in area.squares() {
-            self.monitor.check()?;
-            self.writer.cover(square, source)?;
-        }
-        Ok(())
+        self.writer.cover(area.squares().take_while(|_| !self.monitor.is_cancelled()), source)?;
+        self.monitor.check()
     }
 
     fn cover_incomplete(&self, area: &Coverage) -> Result<(), Error> {

@@ -297,7 +297,11 @@ impl Verification<'_> {
         }
         self.map.write(|writer| {
             planets.iter().try_for_each(|planet| writer.restore_planet(planet))?;
-            hashed.iter().try_for_each(|&square| writer.cover(square, CoverageSource::Hashed))
+            if hashed.is_empty() {
+                Ok(())
+            } else {
+                writer.cover(hashed.iter().copied(), CoverageSource::Hashed)
+            }
         })
     }
 }

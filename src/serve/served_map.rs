@@ -1,4 +1,5 @@
-//! The map that the server answers from, and adds to. If the map fails later, the server mines without it.
+//! The map that the server answers from and adds to. If the map fails after the server has started, the
+//! server goes on mining without it.
 
 use super::{
     game::Game,
@@ -23,7 +24,7 @@ use std::{
 pub struct ServedMap {
     world: Arc<World>,
     map: Mutex<Map>,
-    /// The part of the map that was hashed. An imported part may lack planets.
+    /// The area that dfmap itself has hashed. Imported areas are not used, because they may lack planets.
     hashed: Mutex<Coverage>,
     is_readable: AtomicBool,
     is_writable: AtomicBool,
@@ -37,23 +38,21 @@ impl ServedMap {
     /// Fails if the map holds other planets than the server would mine, since the user has then named two games.
     pub fn open(path: &Path, game: &Game, monitor: &Monitor) -> Result<Self, Error> {
         let _task = monitor.task("Opening the map", "cell", None);
-        let served = &game.world;
-        let world = if path.exists() {
-            let stored = Map::open(path)?;
-            stored.same_universe(served).unwrap_or_else(|_| stored.world().clone())
-        } else {
-            served.clone()
-        };
-        if let Some(difference) = mismatch(game, &world) {
+        let stored = path.exists().then(|| Map::open(path)).transpose()?.map(|map| map.world().clone());
+        // A server that answers other keys may have a map of one of those keys. Such a map keeps its own world.
+        let other_world = stored.filter(|stored| !stored.differences(&game.world).is_empty());
+        let given = other_world.as_ref().unwrap_or(&game.world);
+        if let Some(difference) = mismatch(game, given) {
             return Err(ServeError::MapOfOtherGame { map: path.into(), difference }.into());
         }
-        let (map, is_writable) = match Map::edit(path, &world) {
-            Ok(map) => (map, true),
+        let (world, map, is_writable) = match Map::refresh(path, given, monitor) {
+            Ok(map) => (map.world().clone(), map, true),
             Err(error) if path.exists() => {
                 monitor.warn(Warning::Server {
                     message: format!("the map is used, but nothing is added to it. {error}"),
                 });
-                (Map::open(path)?, false)
+                let map = Map::open(path)?;
+                (map.refreshed_world(given)?, map, false)
             }
             Err(error) => return Err(error),
         };
@@ -84,7 +83,8 @@ impl ServedMap {
         self.read(square).inspect_err(|error| self.stop_using(error)).ok()
     }
 
-    /// Hashes what it reads, since the game checks nothing, and a map from 0.1.0 has no checksums.
+    /// Reads a square's planets and hashes each of them again. The game does not check answers, and a map may
+    /// have no checksums.
     fn read(&self, square: Square) -> Result<Vec<Location>, Error> {
         let planets: Vec<_> = lock(&self.map).planets(square.rect()).collect::<Result<_, _>>()?;
         if let Some(wrong) = planets.iter().find(|planet| self.world.hash().id(planet.at) != planet.id) {
@@ -101,7 +101,8 @@ impl ServedMap {
         }
     }
 
-    /// Stores `pieces`, which are parts of tiles of `tile_side`, except for the tiles that lie outside the world.
+    /// Stores `pieces`, which are parts of tiles whose side is `tile_side`. Tiles that lie outside the world
+    /// are not stored.
     pub fn save(&self, pieces: &ScannedTiles, tile_side: u32) {
         let is_kept = |at: Coord| touches(&self.world, Square::around(at, tile_side).rect());
         let tiles = ScannedTiles {

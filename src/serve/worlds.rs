@@ -53,8 +53,8 @@ impl Worlds {
         let world = Arc::new(in_universe(&self.served, asked)?);
         if self.game.named_by == NamedBy::Preset {
             self.warnings.warn(format!(
-                "a client asks for {asked}, and the served world has {own}. It is answered by the served world's \
-                 rules ({}), so its planets are wrong if its game has other rules",
+                "a client asks for {asked}, and the served world has {own}. The answer uses the served world's \
+                 rules ({}), so it is wrong if the client's game has other rules",
                 self.served.hash(),
             ));
         }

@@ -1,4 +1,4 @@
-//! From a preset's name, a file, a map or a contract's address to a world.
+//! Reading a world from a preset's name, a file, a map or a contract's address.
 
 use crate::{
     chain::read_contract,
@@ -12,7 +12,7 @@ use crate::{
 use std::{fs::File, io, path::Path, sync::Arc};
 use url::Url;
 
-/// Reads a world from anything that the commands take as one, with changes to its keys.
+/// Reads a world from any source that the commands accept, and can change its keys.
 ///
 /// ```
 /// let loaded = dfmap::WorldReader::new().set("WORLD_RADIUS", "20000").read("round5")?;
@@ -27,12 +27,12 @@ pub struct WorldReader {
     monitor: Monitor,
 }
 
-/// A world, and what else its source gave.
+/// A world, and the other things that its source gave.
 #[non_exhaustive]
 pub struct LoadedWorld {
     /// The world. See its [`warnings`](World::warnings).
     pub world: World,
-    /// A name for its files and titles, which tells it from other universes.
+    /// A name for the world's files and titles. Different universes get different names.
     pub name: String,
     /// The map, open for reading, if the source was one.
     pub map: Option<Map>,
@@ -44,7 +44,8 @@ pub struct LoadedWorld {
 struct Found {
     settings: Settings,
     name: String,
-    /// The preset, whose name needs no fingerprint while it is the same universe.
+    /// The unchanged preset, if the source was a preset. The world's name gets a fingerprint only if the
+    /// world is another universe than this.
     preset: Option<World>,
     map: Option<Map>,
 }
@@ -61,7 +62,7 @@ impl WorldReader {
         Self::default()
     }
 
-    /// Uses this fork's rules, and not those detected: `official`, `arena`, `ares`, `punk` or `aztec`.
+    /// Uses this fork's rules instead of detecting the fork: `official`, `arena`, `ares`, `punk` or `aztec`.
     pub fn rules(self, name: impl Into<String>) -> Self {
         Self { rules: Some(name.into()), ..self }
     }
@@ -85,13 +86,16 @@ impl WorldReader {
 
     /// Reads a preset's name, a configuration file, a map, a contract's address, a lobby's link, or `-` for
     /// standard input.
+    ///
+    /// Changes to a map's keys are not saved in its file. Only planets that the game has newly revealed are saved.
     pub fn read(&self, source: impl AsRef<Path>) -> Result<LoadedWorld, Error> {
         let mut loaded = self.read_keeping_map(source.as_ref())?;
-        loaded.map = loaded.map.map(|map| map.seen_as(&loaded.world)).transpose()?;
+        loaded.map = loaded.map.map(|map| map.save_reveals_and_read_as(&loaded.world)).transpose()?;
         Ok(loaded)
     }
 
-    /// The same, but a map keeps the world that its file has, without this reader's changes.
+    /// Like [`Self::read`], but a returned map has the world that is stored in its file, without this
+    /// reader's changes.
     pub(crate) fn read_keeping_map(&self, source: &Path) -> Result<LoadedWorld, Error> {
         let Found { mut settings, mut name, preset, map } = self.find(source)?;
         settings.rules = self.rules.clone().or(settings.rules);
@@ -134,7 +138,7 @@ impl WorldReader {
             Err(SourceError::NotFound { name: text.to_string(), similar_preset: similar_preset(&text) }
                 .into())
         } else if source.extension().is_some_and(|extension| extension == "dfmap") {
-            // Opening it fails, and says why.
+            // The file is named like a map but is not one. Opening it fails, with an error that says why.
             self.open_map(source)
                 .map(|(map, settings)| Found { map: Some(map), ..Found::new(settings, stem) })
         } else {
@@ -142,7 +146,7 @@ impl WorldReader {
         }
     }
 
-    /// `settings` as their contract has them now, if there is a node.
+    /// If this reader has a node, updates `settings` from their contract.
     fn refreshed(&self, settings: Settings, source: &Path) -> Result<Settings, Error> {
         if self.node_url.is_none() {
             return Ok(settings);
@@ -163,14 +167,16 @@ impl WorldReader {
         let known = self.node_url.as_ref().zip(world.chain.contract());
         let (node_url, address) = known.ok_or_else(|| SourceError::NodeUnused(source.into()))?;
         let live = read_contract(node_url, &address, &self.monitor)?.into_world()?;
-        // The world's own warnings come again when it is built. These are about the reading.
+        // The world's own warnings are given again when it is built. So only the warnings about reading the
+        // contract are given here.
         live.warnings()
             .filter(|new| world.warnings().all(|old| old != *new))
             .for_each(|warning| self.monitor.warn(warning));
         Ok(live)
     }
 
-    /// A map and its settings: as its contract has them now, if there is a node.
+    /// Opens a map, and returns it with its settings. If this reader has a node, both are first updated from
+    /// the map's contract.
     fn open_map(&self, path: &Path) -> Result<(Map, Settings), Error> {
         // This waits if another program has the map locked.
         let opening = self.monitor.task("Opening the map", "map", None);
@@ -180,7 +186,7 @@ impl WorldReader {
             let settings = map.world().settings();
             return Ok((map, settings));
         }
-        let live = map.same_universe(&self.read_contract_of(map.world(), path)?)?;
+        let live = map.refreshed_world(&self.read_contract_of(map.world(), path)?)?;
         if let Some(changes) = map.world().describe_changes(&live, path.display()) {
             self.monitor.note(&changes);
         }
@@ -192,12 +198,14 @@ impl WorldReader {
     }
 }
 
-/// A file's name without the ` (2)` that a browser adds to a repeated download, so that both share one map.
+/// A file's name without the ` (2)` that a browser adds to a repeated download. Every download of a world
+/// then shares one map.
 fn without_copy_number(stem: &str) -> &str {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     match stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
         Some((name, number)) if is_number(number) && !name.trim().is_empty() => name.trim_end(),
-        // Safari adds `-2` and Finder adds ` 2`, which are taken off only this name.
+        // Safari adds `-2` and Finder adds ` 2`. Other names may end like that on purpose, so these endings
+        // are removed only from this name.
         _ if stem
             .strip_prefix("dfmap-world")
             .and_then(|rest| rest.strip_prefix(['-', ' ']))
@@ -223,7 +231,8 @@ impl Settings {
     }
 }
 
-/// What should be a contract's address: all of `text` or, if that is a link, the end of its path or fragment.
+/// The text that is meant as a contract's address: all of `text` or, if `text` is a link, the end of the
+/// link's path or fragment.
 fn address_in<'t>(text: &'t str, link: Option<&'t Url>) -> Option<&'t str> {
     let looks_like_one =
         |text: &&str| (text.starts_with("0x") || text.starts_with("0X")) && !text.contains(['.', '/']);

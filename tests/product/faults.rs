@@ -12,7 +12,6 @@ use dfmap::{
 };
 use std::{
     sync::{Arc, mpsc},
-    thread,
     time::Duration,
 };
 
@@ -91,9 +90,7 @@ impl Kernel for WaitsForFault {
     }
 
     fn submit(&mut self, _: &Batch) -> Result<(), Fault> {
-        while Arc::strong_count(&self.1) > 1 {
-            thread::sleep(Duration::from_millis(1));
-        }
+        wait_until(|| Arc::strong_count(&self.1) == 1);
         Ok(())
     }
 

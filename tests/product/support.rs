@@ -84,11 +84,13 @@ pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 /// Fails if `condition` does not come true within a minute or so.
 #[track_caller]
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
-    let is_met = (0..30_000).any(|_| {
+    for _ in 0..30_000 {
+        if condition() {
+            return;
+        }
         thread::sleep(Duration::from_millis(2));
-        condition()
-    });
-    assert!(is_met, "the condition never came true");
+    }
+    panic!("the condition never came true");
 }
 
 /// The JSON pointer of every value inside `value`, whose own pointer is `here`.

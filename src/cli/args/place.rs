@@ -131,7 +131,7 @@ impl Places {
         let has_map = is_map(&self.map);
         if has_map {
             let map = Map::open(&self.map)?;
-            map.same_universe(&self.world)?;
+            map.check_universe(&self.world)?;
             found.extend(map.places_with_id(id, &progress::monitor())?);
         }
         match Vec::from_iter(found)[..] {

@@ -178,7 +178,7 @@ mod tests {
         let rows = |name: &str, order: Vec<i32>| {
             let mut map = Map::edit(folder.path().join(name), &World::preset("round5").unwrap()).unwrap();
             map.write(|writer| writer.record_import(0)).unwrap();
-            map.write(|writer| order.iter().try_for_each(|&n| writer.cover(square(n), source(n)))).unwrap();
+            map.write(|writer| order.iter().try_for_each(|&n| writer.cover([square(n)], source(n)))).unwrap();
             assert_eq!(map.coverage().unwrap(), (0..60).map(square).collect());
             assert_eq!(
                 map.coverage_from(CoverageSource::Hashed).unwrap(),

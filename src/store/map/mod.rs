@@ -14,6 +14,7 @@ mod lock;
 mod network;
 mod open;
 mod read;
+mod refresh;
 mod sorted;
 mod stored_world;
 mod write;
@@ -30,7 +31,7 @@ pub use write::{ScannedTiles, Writer};
 
 use crate::{
     game::{map_file::Findings, world::World},
-    report::{Error, MapProblem},
+    report::{Error, MapProblem, Monitor},
     store::files::{self, Unfinished},
 };
 use block_check::Checked;
@@ -109,13 +110,18 @@ impl Map {
     }
 
     pub(crate) fn edit_with(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
-        let mut map = Self::edit_provisionally(path, world, journal)?;
+        let mut map = Self::edit_provisionally(path, world, journal, &Monitor::new())?;
         map.keep();
         Ok(map)
     }
 
     /// Like [`Self::edit_with`], but a map that this creates is removed again unless it is kept.
-    pub(crate) fn edit_provisionally(path: &Path, world: &World, journal: Journal) -> Result<Self, Error> {
+    pub(crate) fn edit_provisionally(
+        path: &Path,
+        world: &World,
+        journal: Journal,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
         let lock = WriteLock::take(path)?;
         let is_new = !fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > 0);
         let mut provisional_files = Vec::new();
@@ -126,7 +132,7 @@ impl Map {
         }
         let mut map = Self::open(path)?;
         map.provisional_files = provisional_files;
-        let world = map.same_universe(world)?;
+        let world = map.announce_refresh(world, monitor)?;
         map.start_writing(lock, journal)?;
 
         // Nothing is written unless the world has changed, so merely opening a map leaves its bytes as they
@@ -137,7 +143,7 @@ impl Map {
             && stored_world::notes(&world) == stored_world::notes(&map.world)
             && world.chain == map.world.chain;
         if !is_up_to_date {
-            map.write_as(&world, |_| Ok(()))?;
+            map.write_as(world, |_| Ok(()))?;
         }
         Ok(map)
     }
@@ -172,34 +178,6 @@ impl Map {
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
-    }
-
-    /// Reads this map under other radii or rules of play, which are not saved.
-    ///
-    /// Planets that the game has revealed since are saved, with its taken planets, since they are rows of the map.
-    pub(crate) fn seen_as(mut self, world: &World) -> Result<Self, Error> {
-        let world = self.same_universe(world)?;
-        if world.known_planets() != self.world.known_planets() {
-            let later = self.world.with_live_planets_of(&world)?;
-            let Some(later) = later.filter(|later| later.known_planets() == world.known_planets()) else {
-                return Err(self.error(MapProblem::OtherPlacedPlanets));
-            };
-            let path = self.path.clone();
-            drop(self);
-            Self::edit(&path, &later)?;
-            self = Self::open(path)?;
-        }
-        self.world = world;
-        Ok(self)
-    }
-
-    /// This map's world, refreshed by `world`. Fails if `world` is another universe.
-    pub(crate) fn same_universe(&self, world: &World) -> Result<World, Error> {
-        let differences = self.world.differences(world);
-        if !differences.is_empty() {
-            return Err(self.error(MapProblem::OtherUniverse { differences }));
-        }
-        self.world.refreshed_by(world)
     }
 
     pub(crate) fn error(&self, problem: MapProblem) -> Error {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::world::{Planet, World},
-    geometry::{Coord, Region, Square},
+    geometry::{Coord, Coverage, Region, Square},
     report::{Error, MapProblem},
 };
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
@@ -45,13 +45,12 @@ impl Map {
         Ok(result)
     }
 
-    /// Makes `world` this map's, together with `changes`.
+    /// Stores `world` and runs `changes`, in one transaction. `world` must come from [`Self::refreshed_world`].
     pub(crate) fn write_as(
         &mut self,
-        world: &World,
+        world: World,
         changes: impl FnOnce(&Writer) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let world = self.same_universe(world)?;
         let before = std::mem::replace(&mut self.world, world);
         let outcome = self.write(|writer| writer.set_world(&writer.map.world).and_then(|()| changes(writer)));
         outcome.inspect_err(|_| self.world = before)
@@ -61,7 +60,9 @@ impl Map {
     #[doc(hidden)]
     pub fn store(&mut self, tiles: &ScannedTiles) -> Result<(), Error> {
         self.write(|writer| {
-            tiles.squares.iter().try_for_each(|&square| writer.cover(square, CoverageSource::Hashed))?;
+            // Merging neighbouring squares in memory first saves most of the queries.
+            let area: Coverage = tiles.squares.iter().copied().collect();
+            writer.cover(area.squares(), CoverageSource::Hashed)?;
             tiles.planets.iter().try_for_each(|planet| writer.add_planet(planet).map(drop))
         })
     }
@@ -103,10 +104,14 @@ impl Writer<'_> {
         })
     }
 
-    /// Marks a square as scanned. Where it already is, the more trusted source wins.
-    pub fn cover(&self, square: Square, source: CoverageSource) -> Result<(), Error> {
+    /// Marks `squares` as scanned. Where the map already has a square, the more trusted source wins.
+    pub fn cover(
+        &self,
+        squares: impl IntoIterator<Item = Square>,
+        source: CoverageSource,
+    ) -> Result<(), Error> {
         self.save_findings()?;
-        self.run(|db| coverage::cover(db, square, source))
+        self.run(|db| squares.into_iter().try_for_each(|square| coverage::cover(db, square, source)))
     }
 
     /// Replaces the world, and the planets that are known without mining.
