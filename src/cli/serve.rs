@@ -5,7 +5,7 @@ use super::{
     args::GlobalArgs,
     output::{tell, warn},
     progress,
-    source::{is_preset, world_for_map},
+    source::is_preset,
 };
 use crate::{
     game::world::{RuleSet, World},
@@ -88,10 +88,7 @@ impl Args {
         progress::stop_cleanly_on_interrupt();
         let mut scanner = global.scanner();
         scanner.prepare(&game.world, u64::MAX)?;
-        if let Some(path) = &map_path {
-            game.world = world_for_map(path, &game.world);
-        }
-        let map = map_path.map(|path| ServedMap::open(&path, &game, &scanner.monitor)).transpose()?;
+        let map = map_path.map(|path| ServedMap::open(&path, &mut game, &scanner.monitor)).transpose()?;
         let origins = self.origins(&game, map.as_ref());
         tell(format!(
             "Serving the {} rules ({}). Give the plugin this address: http://{}/mine",

@@ -1,7 +1,7 @@
 //! Which game the server mines for, and whether enough is known about that game.
 //!
-//! A request has only a key and a rarity. The game checks no answer and never mines a chunk twice, so the
-//! server must not guess at anything else that decides which planets exist.
+//! A request has only a key and a rarity. The game does not check answers, and never mines a chunk twice. So
+//! the server must not guess anything else that decides which planets exist.
 
 use crate::{
     game::world::{RuleSet, World},
@@ -13,9 +13,9 @@ use crate::{
 pub enum NamedBy {
     /// Only a fork's rules, which many games share.
     Rules,
-    /// A preset, which also stands for other games under its rules.
+    /// A preset. It also stands for other games that have the same rules.
     Preset,
-    /// A preset with other keys or thresholds, which is one particular game.
+    /// A preset whose keys or thresholds the user changed. It stands for one particular game.
     ChangedPreset,
     /// The game's own configuration or contract.
     Configuration,

@@ -33,10 +33,10 @@ pub struct ServedMap {
 
 impl ServedMap {
     /// Opens the map at `path` for a server of `game`, and creates it if there is none. A map of the served universe
-    /// is refreshed from the served world, as a scan would refresh it.
+    /// is refreshed from the served world, as a scan would refresh it, and `game` then gets the refreshed world.
     ///
     /// Fails if the map holds other planets than the server would mine, since the user has then named two games.
-    pub fn open(path: &Path, game: &Game, monitor: &Monitor) -> Result<Self, Error> {
+    pub fn open(path: &Path, game: &mut Game, monitor: &Monitor) -> Result<Self, Error> {
         let _task = monitor.task("Opening the map", "cell", None);
         let stored = path.exists().then(|| Map::open(path)).transpose()?.map(|map| map.world().clone());
         // A server that answers other keys may have a map of one of those keys. Such a map keeps its own world.
@@ -56,6 +56,9 @@ impl ServedMap {
             }
             Err(error) => return Err(error),
         };
+        if other_world.is_none() {
+            game.world = world.clone();
+        }
         Ok(Self {
             world: Arc::new(world),
             hashed: Mutex::new(map.coverage_from(CoverageSource::Hashed)?),

@@ -1,4 +1,4 @@
-//! The world inside a map.
+//! Saving and loading the world that is stored in a map.
 
 use super::failure;
 use crate::{
@@ -70,7 +70,7 @@ pub fn load(db: &Connection, path: &Path) -> Result<World, Error> {
         overrides: Vec::new(),
     };
     if chain.address.is_none() {
-        // These came from the console, and are among the parameters.
+        // These revealed planets came from a world file, so the parameters already list them.
         chain.revealed.clear();
     }
     settings.chain = Arc::new(chain);
