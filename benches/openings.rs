@@ -18,10 +18,10 @@ use rayon::prelude::*;
 use std::{collections::BTreeMap, env};
 use support::{kept, median, report, timed, wanted};
 
-/// Runs that no ranking has used.
+/// The first number of the fresh runs. No ranking uses these runs.
 const FRESH: u64 = 1000;
 
-/// The first worlds, from key 1, in which at least 3% is spawn area, so that a lobby fits.
+/// The first `count` worlds, counting keys from 1, in which at least 3% is spawn area, so that a lobby fits.
 fn worlds(radius: u32, count: usize) -> Vec<World> {
     let with = |world: World, (key, value): (&str, u64)| world.with(key, &value.to_string()).unwrap();
     let base = [("MIMC_ROUNDS", 5), ("WORLD_RADIUS_MIN", radius.into())]
@@ -67,7 +67,7 @@ fn ranked_homes(map: &Map, graph: &PlanetGraph) -> Vec<PlanetIndex> {
     homes.filter(|(_, home)| home.status == HomeStatus::Ranked).map(|(index, _)| index).collect()
 }
 
-/// Up to `count` of `homes`, taken evenly.
+/// Up to `count` of `homes`, evenly spaced through the list.
 fn some_of(homes: &[PlanetIndex], count: usize) -> Vec<PlanetIndex> {
     homes.iter().copied().step_by(homes.len().div_ceil(count)).collect()
 }
@@ -103,7 +103,7 @@ fn fresh_score(graph: &PlanetGraph, play: &PlaySettings, home: PlanetIndex) -> f
     mean_score(graph, play, home, FRESH..FRESH + 256).unwrap()
 }
 
-/// The fresh score of the best home that playing every home finds.
+/// Plays every home to find the best home, and returns that home's score in fresh runs.
 fn best_of_all(graph: &PlanetGraph, play: &PlaySettings, homes: &[PlanetIndex]) -> f64 {
     let mut field = homes.to_vec();
     for (runs, kept) in [(4, 100), (24, 12), (128, 1)] {
@@ -178,7 +178,8 @@ fn measure_horizons(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) 
     );
 }
 
-/// What playing for each goal gains over playing as long for energy, on that goal's measure, from 40 homes.
+/// For each goal, how much more 40 homes score when they play for that goal than when they play for energy
+/// for the same time.
 fn measure_goals(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let play = PlaySettings::for_goal(Goal::Silver);
     let graph = graph(map, map.world(), &play);
@@ -208,7 +209,8 @@ fn measure_goals(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     }
 }
 
-/// How the top home does under other settings: when ranked under them, and when ranked under the defaults.
+/// How well the top home does under other settings. This compares the home that ranks first under those
+/// settings with the home that ranks first under the defaults.
 fn measure_trust(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     let world = map.world();
     let usual = PlaySettings::default();
@@ -288,7 +290,8 @@ fn measure_large(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
 }
 
 fn main() {
-    // By name: its place in the report, its decimals, and its value in each world.
+    // For each figure's name: its position in the report, its number of decimals, and its value in each
+    // world.
     let mut figures = BTreeMap::<&str, (usize, usize, Vec<f64>)>::new();
     let mut note = |name, decimals, value| {
         let place = figures.len();

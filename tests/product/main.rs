@@ -1,4 +1,5 @@
-//! The real binary and the library, against the game's own answers. One executable, to link once.
+//! Tests of the real binary and of the library, against answers recorded from the game. They form one
+//! executable, so that it is linked only once.
 
 mod advice;
 mod arguments;

@@ -1,4 +1,4 @@
-//! The simulator against the contract, and the commands that stand on it.
+//! The simulator, compared with the contract, and the commands that use the simulator.
 
 use crate::{checker::Replay, support::*};
 use dfmap::{
@@ -16,11 +16,7 @@ use dfmap::{
 };
 use serde_json::Value;
 
-fn whole(value: &Value) -> u64 {
-    value.as_u64().unwrap()
-}
-
-/// From a planet as the contract returns it.
+/// Reads the stats of a planet as the contract returns it.
 fn stats_of(planet: &Value) -> (Stats, PlanetType) {
     let mut stats = Stats::default();
     let names = ["populationCap", "populationGrowth", "range", "speed", "defense"];
@@ -43,7 +39,7 @@ fn grown(planet: &Value, seconds: u64) -> u64 {
 fn growth_matches_the_contract() {
     let moves = vector("moves.json");
     for case in ["a", "b"].into_iter().flat_map(|world| list(&moves[world]["growth"])) {
-        for sample in list(&case["samples"]) {
+        for sample in nonempty(&case["samples"]) {
             assert_eq!(
                 grown(&case["start"], whole(&sample["seconds"])),
                 sample["contract"]["population"],
@@ -149,7 +145,7 @@ fn a_person_can_follow_an_opening_and_the_default_beats_naive() {
     let sandbox = lobby();
     let start = Replay::of_map(&sandbox, "m.dfmap");
     let homes = sandbox.json("spawn m.dfmap --top 3");
-    for home in list(&homes) {
+    for home in nonempty(&homes) {
         let scores =
             [("", 10), ("--strategy naive", 10), ("--pace 45s --horizon 1h", 45)].map(|(flags, pace)| {
                 let opening = sandbox.json(&format!("opening m.dfmap {} {flags}", pair(home)));
@@ -232,7 +228,7 @@ fn a_fair_lobby_holds_up_in_fresh_duels() {
     let places: Vec<_> = list(&lobby["homes"]).iter().map(pair).collect();
     let duel = sandbox.json(&format!("duel m.dfmap {} --horizon 40m --runs 400 --seed 77", places.join(" ")));
     assert!(
-        list(&duel["pairs"]).iter().all(|pair| (0.38..0.62).contains(&number(&pair["win_rate"]))),
+        nonempty(&duel["pairs"]).iter().all(|pair| (0.38..0.62).contains(&number(&pair["win_rate"]))),
         "{duel}"
     );
     sandbox.says("fair m.dfmap --players 20", 1, &["20 homes 1500 apart do not fit"]);

@@ -107,7 +107,7 @@ fn the_mothership_works_at_home() {
 #[test]
 fn a_plan_is_refused_under_any_one_stricter_rule() {
     let (mut start, plan) = scripted_race();
-    // With neither flag, the list is idle.
+    // The list has no effect unless BLOCK_MOVES or BLOCK_CAPTURE is set.
     start.world["ADMIN_PLANETS"][3]["blockedPlanetLocs"] = json!([HOME]);
     start.check_opening(HOME, &plan, 10);
     for (key, value) in [

@@ -4,6 +4,7 @@ use super::simulated::{SimulatedGpu, devices, true_answer, world};
 use crate::support::*;
 use dfmap::{Coord, Map, Monitor, Rect, Region, Scanner, World};
 use std::{
+    iter,
     num::NonZeroUsize,
     sync::{
         Arc, Mutex,
@@ -11,7 +12,7 @@ use std::{
         mpsc,
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 /// A simulated GPU that really hashes its batches. Its rate is low, so that its timed trials have few cells.
@@ -44,16 +45,22 @@ fn a_scan_starts_on_the_cpu_and_a_gpu_joins_it_later() {
 
     thread::scope(|scope| {
         let scan = scope.spawn(|| scanner.scan(&mut map, Region::disc(Coord::ORIGIN, 1 << 30)).unwrap());
-        let mut reports = stored_cells.iter();
-        reports.find(|&cells| cells > 0 && said.lock().unwrap().contains("is compiling and tuning"));
-        assert!(gpu.history().batches.is_empty());
+        // The scan never ends by itself, so nothing may be asserted until it has been stopped.
+        let give_up_at = Instant::now() + Duration::from_secs(300);
+        let next_report =
+            || stored_cells.recv_timeout(give_up_at.checked_duration_since(Instant::now())?).ok();
+        let mut reports = iter::from_fn(next_report);
+        let has_said = |words: &str| said.lock().unwrap().contains(words);
+        let cpu_starts_alone = reports.any(|cells| cells > 0 && has_said("is compiling and tuning"))
+            && gpu.history().batches.is_empty();
 
         drop(compiling);
-        reports.find(|_| said.lock().unwrap().contains("GPU 0 (a late GPU) is ready, with gpu-wide"));
+        let gpu_is_announced = reports.any(|_| has_said("GPU 0 (a late GPU) is ready, with gpu-wide"));
         let trial_batches = gpu.history().batches.len();
-        reports.find(|_| gpu.history().batches.len() > trial_batches + 10);
+        let gpu_gets_work = reports.any(|_| gpu.history().batches.len() > trial_batches + 10);
         stop.store(true, Ordering::Relaxed);
         assert!(scan.join().unwrap().stopped_early);
+        assert_eq!([cpu_starts_alone, gpu_is_announced, gpu_gets_work], [true; 3], "{said:?}");
     });
     drop(map);
     assert_eq!(sandbox.json("verify map --rescan --kernel cpu")["missing"], 0);
