@@ -1,4 +1,5 @@
-// With no GPU: the time from opening a world to a ranked link, the download, and one worker against the reference.
+// Measures three things with no GPU: the site's download size, the time from opening a world to a ranked link, and one
+// worker's speed compared with the reference hash.
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,7 +13,7 @@ const [WARMING_MILLISECONDS, SCAN_MILLISECONDS] = [3000, 8000];
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The CPU seconds of each thread of each page, which only Linux tells. */
+/** Returns the CPU seconds that each thread of each page has used. This works only on Linux. */
 async function threadSeconds() {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const pages = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}/task`);

@@ -1,4 +1,5 @@
-// Both pages in Firefox. Playwright needs a build of its own, so Puppeteer drives the system's. FIREFOX says where it is.
+// Both pages in Firefox. Playwright needs its own build of Firefox, so Puppeteer drives the installed Firefox instead.
+// The variable FIREFOX gives its path.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -29,7 +30,7 @@ async function open(t, url) {
   return page;
 }
 
-/** The homes are the command's, and choosing one plays its opening. */
+/** Checks that the page lists the same homes as the command, and that choosing a home plays its opening. */
 async function checkHomes(page) {
   assert.deepEqual(await listedHomes(page), homes);
   await page.locator(".choose").click();

@@ -24,7 +24,7 @@ const firefox = await puppeteer.launch({
 
 export const stopGame = () => Promise.all([firefox.close(), server.close()]);
 
-/** Runs in the page. What every client has, from `state`, whose `planets` are revealed. */
+/** Runs in the page. Installs the calls that every client has. The argument's `planets` become revealed planets. */
 function installClient({ constants, radius, originId, planets = [], touched }) {
   const location = ({ x, y }) => ({ coords: { x, y }, hash: `${x},${y}`, perlin: 13, biomebase: 15 });
   const known = planets.map((planet) => ({ owner: `0x${"0".repeat(40)}`, ...planet, location: location(planet) }));
@@ -40,7 +40,10 @@ function installClient({ constants, radius, originId, planets = [], touched }) {
   };
 }
 
-/** Opens the game with a link in its address. `adapt` runs in the page, and makes `df` one fork's. */
+/**
+ * Opens the game with a link in its address. `adapt` runs in the page, and changes `df` to behave like one fork's
+ * client.
+ */
 async function load(page, state, adapt) {
   await page.goto(`${gameUrl}?searchCenter=8,8`);
   await page.evaluate(installClient, state);

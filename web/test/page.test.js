@@ -1,4 +1,4 @@
-// The page that `dfmap render` writes. viewer.test.js has what it shares with the explorer.
+// The page that `dfmap render` writes. The behaviour that it shares with the explorer is tested in viewer.test.js.
 
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
@@ -221,7 +221,7 @@ test("terrain that is too fine for a page is left out, and a frame paints only w
 
   const slow = await browser.newPage();
   t.after(() => slow.close());
-  // Each reading of this clock finds 5 milliseconds gone.
+  // This clock advances by 5 milliseconds each time that it is read.
   await slow.addInitScript(() => {
     let now = 0;
     performance.now = () => {
@@ -266,7 +266,7 @@ test("a route's page shows the whole target on a phone, its footnote, and the se
   assert.match(await page.textContent("#homes-footnotes"), /^\* Planets that are not yet scanned/);
   assert.equal((await page.textContent("#clock")).split("\n")[0], time);
 
-  // This has the page write its first view into the address.
+  // Any change makes the page write its current view into the address.
   await page.tap("#ruler");
   const { y, zoom } = await viewOf(page);
   const { height } = await page.locator("#map").boundingBox();

@@ -32,7 +32,7 @@ export async function openSite(t, fragment = "", options = {}) {
   return page;
 }
 
-/** Opens a configuration from the folder by pasting it, and hashes on `engine` if one is given. */
+/** Opens a configuration from the tests' folder by pasting it, and hashes on `engine` if one is given. */
 export async function pasteWorld(t, file, { engine, ...options } = {}) {
   const page = await openSite(t, "", options);
   await page.fill("#pasted", readFileSync(join(folder, file), "utf8"));
@@ -47,7 +47,7 @@ export async function pasteWorld(t, file, { engine, ...options } = {}) {
   return page;
 }
 
-/** Drops a file from the folder on the page. */
+/** Drops a file from the tests' folder on the page. */
 export async function drop(page, name) {
   const dataTransfer = await page.evaluateHandle(
     ([name, bytes]) => {
@@ -60,7 +60,7 @@ export async function drop(page, name) {
   await page.dispatchEvent("body", "drop", { dataTransfer });
 }
 
-/** Presses a button, and puts what it saves into the folder. */
+/** Presses a button, and puts the file that it downloads into the tests' folder. */
 export async function save(page, button, name) {
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
   await download.saveAs(join(folder, name));
@@ -77,7 +77,7 @@ export async function copiedBy(page, button) {
   }
 }
 
-/** Each home's place, score and link. */
+/** Returns the place, score and link of each home that the page lists. */
 export const listedHomes = (page) =>
   page.$$eval("#homes li", (rows) =>
     rows.map((row) => [
@@ -87,6 +87,6 @@ export const listedHomes = (page) =>
     ]),
   );
 
-/** The same, from the command. */
+/** Returns the place, score and link of each home that `dfmap spawn` lists. */
 export const commandsHomes = (flags) =>
   dfmapJson(`spawn ${flags}`).map(({ x, y, score, link }) => [`(${x}, ${y})`, score, link]);

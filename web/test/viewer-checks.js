@@ -14,7 +14,7 @@ const overlap = (a, b) =>
  * @param {string} name
  * @param {string} map The command's map of the same planets.
  * @param {(t: object, options?: object) => Promise<object>} open Opens a page that lists its best homes.
- * @param {(page: object) => Promise<void>} ready Waits for those after a reload.
+ * @param {(page: object) => Promise<void>} ready Waits until the homes are listed again after a reload.
  */
 export function checkViewer(name, map, open, ready) {
   const planets = dfmapJson(`planets ${map}`);
@@ -103,7 +103,7 @@ export function checkViewer(name, map, open, ready) {
     const [home] = homes;
     await page.locator(".choose").first().tap();
     const pointOf = await lookAt(page, home.x, home.y, 2);
-    // These lie all around the first home's badge.
+    // These planets lie all around the first home's badge.
     const near = planets.filter(({ x, y }) => Math.hypot(x - home.x, y - home.y) < 30);
     assert.ok(near.length >= 4);
     for (const planet of near) {

@@ -36,7 +36,7 @@ export function biomeRow({ names, style }, biome) {
 }
 
 /** @type {(terrain: Terrain, name: string, code: number) => LegendRow} */
-function swatchRow({ look }, name, code) {
+function swatchRow({ look, cells }, name, code) {
   const draw = (/** @type {Pen} */ pen) => {
     const image = new ImageData(SWATCH_SIDE, SWATCH_SIDE);
     const pixels = new Int32Array(image.data.buffer);
@@ -49,7 +49,7 @@ function swatchRow({ look }, name, code) {
     pen.context.drawImage(swatch, 2, 2);
     pen.context.beginPath();
     pen.context.rect(2, 2, SWATCH_SIDE, SWATCH_SIDE);
-    pen.stroke(name === "spawn band" ? pen.colours.gold : pen.colours.border, 1);
+    pen.stroke(code & cells.flags.inBand ? pen.colours.gold : pen.colours.border, 1);
   };
   return { name, draw };
 }

@@ -132,8 +132,9 @@ impl HomeList {
         }
         if homes.iter().any(|home| home.link_expiry.is_some()) {
             let radius = grouped(world.radius());
-            self.footnotes
-                .push(format!("The radius is taken to be {radius}. Check today's before you join."));
+            self.footnotes.push(format!(
+                "These links assume a world radius of {radius}. Check today's radius before you join."
+            ));
         }
     }
 
@@ -161,9 +162,10 @@ impl HomeList {
         let (result, reasons) = match opening.cannot_join {
             _ if is_route => (opening.arrival(), sentence(opening.route_summary())),
             Some(why) => (opening.goal.amount(world, opening.score), format!("No one can join here: {why}.")),
-            None => {
-                (opening.goal.amount(world, opening.score), "Not ranked: this is one opening's score.".into())
-            }
+            None => (
+                opening.goal.amount(world, opening.score),
+                "Not ranked. This score comes from a single opening.".into(),
+            ),
         };
         if opening.still_to_scan.is_some() {
             self.explain_asterisk();
@@ -189,17 +191,27 @@ impl HomeRow {
         let reasons = home.explanation().or_else(|| home.why_unranked());
 
         let mut details = Vec::new();
-        details
-            .extend(home.spawn_number().map(|number| format!("It is number {number} in the game's menu.")));
-        details.extend(home.percentile.map(|percentile| format!("Percentile {percentile:.1}.")));
+        details.extend(
+            home.spawn_number()
+                .map(|number| format!("It is number {number} in the game's menu of spawn planets.")),
+        );
+        details.extend(
+            home.percentile
+                .map(|percentile| format!("It scores better than {percentile:.1}% of the ranked homes.")),
+        );
         if home.is_steady == Some(true) {
-            details.push("It stays in the top tenth at a very different pace.".into());
+            details
+                .push("It stays among the best tenth of homes when played at a very different pace.".into());
         }
         if home.link().is_some() {
-            let next =
-                home.if_taken.map_or("There is no next home.".into(), |at| format!("The next home is {at}."));
-            let limit = home.link_expiry.map_or("however the world grows".into(), |end| format!("to {end}"));
-            details.push(format!("The link holds {limit}. {next}"));
+            let next = home
+                .if_taken
+                .map_or("If this home is taken, the link leads to no other home.".into(), |at| {
+                    format!("If this home is taken, the link leads to {at} after a reload.")
+                });
+            let limit =
+                home.link_expiry.map_or("however the world grows".into(), |end| format!("as far as {end}"));
+            details.push(format!("The link leads here {limit}. {next}"));
         }
         let row = Self::place(home.planet.at, None, result, reasons.map(sentence).unwrap_or_default());
         Self { details: details.join(" "), ..row }
@@ -213,8 +225,11 @@ impl OpeningData {
         let outcome = if is_route {
             format!("{}.", opening.arrival())
         } else {
-            let listed =
-                if runs > 1 { format!(" The list has the mean of {runs} like it.") } else { String::new() };
+            let listed = if runs > 1 {
+                format!(" The score in the list is the average of {runs} openings.")
+            } else {
+                String::new()
+            };
             format!(
                 "This opening scores {} after {}.{listed}",
                 opening.goal.amount(world, opening.score),

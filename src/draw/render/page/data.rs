@@ -69,8 +69,8 @@ impl PageData {
         let area = terrain_area(picture.world, wanted, scene.view);
         if area.intersection(wanted) != Some(wanted) {
             notices.push(format!(
-                "A page cannot hold so much of this terrain, so it is left out beyond {}. Render another view to \
-                 see more.",
+                "A page cannot hold so much of this terrain, so the terrain outside {} is left out. To see \
+                 more, render another view.",
                 corners(area)
             ));
         }
@@ -152,8 +152,8 @@ fn filter_notice(filter: &Filter) -> String {
 fn limit_notice(shown: &ShownPlanets) -> String {
     let ShownPlanets { least_level, one_in, .. } = shown;
     let left_out = match one_in {
-        ..=1 => format!("those below level {least_level}"),
-        _ => format!("all but 1 in {one_in} of level {least_level}"),
+        ..=1 => format!("the planets below level {least_level}"),
+        _ => format!("all but 1 in {one_in} planets of level {least_level}"),
     };
-    format!("A page holds {} planets, so {left_out} are left out.", grouped(MAX_PLANETS as u64))
+    format!("A page can hold {} planets, so {left_out} are left out.", grouped(MAX_PLANETS as u64))
 }

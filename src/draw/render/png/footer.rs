@@ -74,8 +74,11 @@ impl Frame<'_> {
         }
 
         self.key_to_captures(canvas);
-        let (start, end) =
-            self.key_row(canvas, TOP + 57.0, "where 50% and 25% of a full send from the home arrives");
+        let (start, end) = self.key_row(
+            canvas,
+            TOP + 57.0,
+            "how far the home can send with 50% or 25% of its energy arriving",
+        );
         canvas.line(start, end, Pen::new(1.1 * self.unit, TEXT).dashed());
     }
 
