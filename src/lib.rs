@@ -28,6 +28,7 @@ mod geometry;
 mod kernel;
 mod play;
 mod report;
+mod scan;
 mod text;
 
 pub use game::{
@@ -43,6 +44,7 @@ pub use play::{
 pub use report::{
     ConfigProblem, ConsoleFile, Error, ImportError, KernelError, KernelFailure, MapProblem, Monitor,
     NodeError, Obstacle, OutputError, Progress, RequestError, RouteError, Shortage, SourceError, SpawnError,
+    Warning,
 };
 
 #[cfg(any(test, all(feature = "explorer", target_family = "wasm")))]
@@ -56,8 +58,6 @@ mod chain;
 pub mod cli;
 #[cfg(not(target_family = "wasm"))]
 mod exchange;
-#[cfg(not(target_family = "wasm"))]
-mod scan;
 #[cfg(all(feature = "serve", not(target_family = "wasm")))]
 mod serve;
 #[cfg(not(target_family = "wasm"))]
@@ -87,9 +87,9 @@ pub mod internal {
             }
         )*};
     }
-    expose!(geometry, kernel, report, text);
+    expose!(geometry, kernel, report, scan, text);
     #[cfg(not(target_family = "wasm"))]
-    expose!(chain, exchange, scan);
+    expose!(chain, exchange);
     #[cfg(not(target_family = "wasm"))]
     pub use crate::store::*;
 }

@@ -13,7 +13,7 @@ use crate::{
     },
     geometry::{Coverage, Square},
     kernel::Hit,
-    report::{Error, Monitor},
+    report::{Error, Monitor, Warning},
 };
 use std::{mem, path::Path};
 
@@ -53,7 +53,7 @@ pub fn import(world: &World, name: &str, bytes: &[u8], monitor: &Monitor) -> Res
     read?;
     planets.extend(check.flush()?);
     if area.cells() == 0 {
-        monitor.warn(format!("{name} holds no chunks"));
+        monitor.warn(Warning::EmptyFile { file: path.into() });
     }
     let findings = check.findings(&area)?;
     check.warn_if_incomplete(&findings.incomplete);

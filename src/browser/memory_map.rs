@@ -3,16 +3,18 @@
 use super::{
     piece::Piece,
     protocol::{Failure, FailureKind},
+    warnings,
 };
 use crate::{
     draw::view::{MAX_PLANETS, PlanetTable, Profiles, packed_coverage},
     game::{
-        map_file::Census,
+        map_file::{Census, grown_radius},
         world::{Planet, PlanetSource, Terrain, World},
     },
     geometry::{Coord, Coverage, Rect},
     kernel::Hit,
-    report::{Error, Monitor},
+    report::{Error, Monitor, Warning},
+    scan::ranking_times::MapSize,
     text::{grouped, percent},
 };
 use serde::Serialize;
@@ -31,12 +33,21 @@ pub struct News {
     has_more: bool,
     /// All the scanned squares, packed, or null if nothing is scanned.
     coverage: Option<String>,
-    /// How many cells are scanned.
-    cells: u64,
+    size: MapSize,
     /// The share of the world that is scanned, from 0 to 1.
     share: f64,
     /// The same share as text, such as "12%".
     percent: String,
+    /// Set if an imported map shows that the world has grown beyond the radius that it was opened with.
+    outgrown: Option<Outgrown>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Outgrown {
+    warning: String,
+    /// The smallest radius at which the game would have mined the map's planets.
+    radius: u32,
 }
 
 pub struct MemoryMap {
@@ -47,6 +58,8 @@ pub struct MemoryMap {
     /// The places of the planets that the viewer has not been given yet.
     unreported: Vec<Coord>,
     profiles: Profiles,
+    /// The smallest world in which the game would have mined the imported planets.
+    least_radius: u32,
 }
 
 impl MemoryMap {
@@ -60,6 +73,7 @@ impl MemoryMap {
             unreported: planets.keys().copied().collect(),
             planets,
             profiles: Profiles::default(),
+            least_radius: 0,
         }
     }
 
@@ -87,6 +101,7 @@ impl MemoryMap {
         let imported = Coverage::from_iter(imported).without(&self.hashed);
         let findings =
             census.findings(world, &imported, &Monitor::new()).expect("this monitor never cancels");
+        self.least_radius = self.least_radius.max(findings.least_radius);
         self.scanned.extend(imported.without(&findings.incomplete).squares());
     }
 
@@ -107,9 +122,13 @@ impl MemoryMap {
             planets: self.profiles.table(world, places.iter().map(|at| &self.planets[at])),
             has_more: !self.unreported.is_empty(),
             coverage: (cells > 0).then(|| packed_coverage(&self.scanned)),
-            cells,
+            size: MapSize { cells, planets: self.planets.len() as u64 },
             share,
             percent: percent(share),
+            outgrown: grown_radius(world, self.least_radius).map(|needed| Outgrown {
+                warning: warnings::text(&Warning::PlanetsBeyondRim { radius: world.radius(), needed }),
+                radius: needed,
+            }),
         }
     }
 }

@@ -7,11 +7,12 @@ mod hasher;
 mod memory_map;
 mod piece;
 mod protocol;
+mod scan;
 mod session;
 mod source;
 #[cfg(test)]
 mod tests;
-mod tiles;
+mod warnings;
 #[cfg(target_family = "wasm")]
 mod wasm;
 
@@ -51,7 +52,7 @@ impl Core {
             }
         };
         let monitor = Monitor::new()
-            .on_warning(move |warning| warned.send(&Message::Warning(warning.to_string()), &[]))
+            .on_typed_warning(move |warning| warned.send(&Message::Warning(warnings::text(warning)), &[]))
             .on_progress(report_progress);
         Self { host, monitor, session: None }
     }

@@ -7,13 +7,15 @@
 use super::{
     hasher::{GpuBatch, GpuInput, GpuShader},
     memory_map::News,
+    scan::{ScanEvent, ScanUpdate},
     source::Description,
 };
 use crate::{
     draw::view::HomeList,
-    geometry::{Coord, Rect, Square},
+    geometry::{Coord, Square},
     kernel::Fault,
     report::Error,
+    scan::ranking_times::MapSize,
 };
 use serde::{Deserialize, Serialize};
 use std::iter;
@@ -64,13 +66,16 @@ requests! {
     Import { name: String } -> ();
     /// Ranks the homes. `also` is a home to list with its opening, even if it is not among the best.
     Rank { goal: String, also: Option<Coord> } -> Ranked;
+    /// Asks whether to start a ranking now. `ranked_map` is the map's size when the latest ranking for this goal began.
+    IsRankingDue {
+        goal: String, map: MapSize, ranked_map: MapSize, is_scanning: bool, is_ranking: bool, has_homes: bool
+    } -> bool;
 
-    /// Puts the tiles in order, and replies with a view of where the scan starts. The tiles are those of `view`.
-    /// Without a view, the tiles around `leaders` come first, and the rest follow from the spawn band outwards.
-    Aim { view: Option<Rect>, goal: String, leaders: Vec<Coord> } -> Rect;
-    Take { cells: u64 } -> Vec<Tile>;
-    /// Returns tiles that could not be hashed. They are handed out again after the next `aim`.
-    GiveBack { tiles: Vec<Tile> } -> ();
+    /// Gives the scheduler a worker whose kernel has passed its test, and replies with the worker's number. `gpu` is
+    /// the name of the worker's GPU, or null for a worker on the CPU.
+    AddWorker { kernel: String, gpu: Option<String> } -> u32;
+    /// Tells the scheduler what has happened, and asks what each worker should do next.
+    Scan { event: ScanEvent } -> ScanUpdate;
 
     /// Tests the CPU kernel on cells whose hits are known, and replies with the kernel's name.
     CpuKnownAnswer {} -> &'static str;
@@ -154,7 +159,11 @@ impl From<Error> for Failure {
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
-        FailureKind::WrongAnswer.because(fault)
+        // The page passes the kind and the cause on to the scheduler, which words the warning.
+        match fault {
+            Fault::Wrong(cause) => FailureKind::WrongAnswer.because(cause),
+            Fault::Device(cause) => FailureKind::Refused.because(cause),
+        }
     }
 }
 

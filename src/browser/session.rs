@@ -6,8 +6,8 @@ use super::{
     memory_map::MemoryMap,
     piece::Piece,
     protocol::{Failure, FailureKind, Noise, Ranked, Reply, Request, Tile, Welcome},
+    scan::Scan,
     source::{self, Description},
-    tiles::Tiles,
 };
 use crate::{
     draw::view::{HomeList, counts_text},
@@ -22,17 +22,15 @@ use crate::{
         sim::Goal,
     },
     report::{Error, Monitor},
+    scan::ranking_times::{OpenEndedScan, leaders},
 };
 use std::{fmt::Display, str::FromStr};
-
-/// The scan settles the scores of this many of the best homes before it widens.
-const LEADERS: usize = 5;
 
 pub struct Session {
     world: &'static World,
     name: String,
     map: MemoryMap,
-    tiles: Tiles,
+    scan: Scan,
     hasher: Hasher,
 }
 
@@ -47,13 +45,13 @@ impl Core {
             }
             Request::Open { file, radius } => {
                 let (world, name) = source::read_world(bytes, file.as_deref(), radius.as_deref())?;
-                // The order of tiles borrows the world for as long as the core runs.
+                // The scan's plan borrows the world for as long as the core runs.
                 let world = Box::leak(Box::new(world));
                 self.session = Some(Session {
                     world,
                     name: name.clone(),
                     map: MemoryMap::new(world),
-                    tiles: Tiles::new(world, self.host.clone()),
+                    scan: Scan::new(world, self.host.clone()),
                     hasher: Hasher::new(world),
                 });
                 Reply::Open(name)
@@ -74,11 +72,8 @@ impl Core {
             }
 
             Request::Add {} => {
-                let Session { map, tiles, .. } = session?;
-                for piece in Piece::read_all(bytes)? {
-                    piece.hashed.iter().for_each(|tile| tiles.release(tile));
-                    map.add(piece);
-                }
+                let map = &mut session?.map;
+                Piece::read_all(bytes)?.into_iter().for_each(|piece| map.add(piece));
                 Reply::Add(())
             }
             Request::News {} => Reply::News(session?.map.news()),
@@ -92,22 +87,20 @@ impl Core {
                 return Ok((Reply::Import(()), piece.to_bytes()));
             }
             Request::Rank { goal, also } => Reply::Rank(session?.rank(&query(&goal)?, also, monitor)?),
+            Request::IsRankingDue { goal, map, ranked_map, is_scanning, is_ranking, has_homes } => {
+                let region = parse::<Goal>(&goal)?.required_region(session?.world);
+                let needs_whole_area = !matches!(region, Ok(None));
+                let scan =
+                    OpenEndedScan { map, ranked_map, is_scanning, is_ranking, has_homes, needs_whole_area };
+                Reply::IsRankingDue(scan.is_ranking_due())
+            }
 
-            Request::Aim { view, goal, leaders } => {
-                let Session { world, map, tiles, .. } = session?;
-                world.check_real_hash()?;
-                let play = query(&goal)?.play(world);
-                Reply::Aim(tiles.aim(map.scanned(), view, &play, &leaders, monitor)?)
+            Request::AddWorker { kernel, gpu } => {
+                Reply::AddWorker(session?.scan.add_worker(parse(&kernel)?, gpu)?)
             }
-            Request::Take { cells } => {
-                let Session { map, tiles, .. } = session?;
-                map.check_room()?;
-                Reply::Take(tiles.take(cells).into_iter().map(Tile::of).collect())
-            }
-            Request::GiveBack { tiles: returned } => {
-                let Session { tiles, .. } = session?;
-                Tile::squares(returned)?.iter().for_each(|tile| tiles.release(tile));
-                Reply::GiveBack(())
+            Request::Scan { event } => {
+                let Session { scan, map, .. } = session?;
+                Reply::Scan(scan.handle(event, map, monitor)?)
             }
 
             Request::CpuKnownAnswer {} => Reply::CpuKnownAnswer(session?.hasher.test_cpu_kernel()?.into()),
@@ -137,6 +130,7 @@ impl Core {
 impl Session {
     fn rank(&mut self, query: &Query, also: Option<Coord>, monitor: &Monitor) -> Result<Ranked, Error> {
         let ranking = rank(&self.map, query, &mut self.hasher, monitor)?;
+        ranking.warning().into_iter().for_each(|warning| monitor.warn(warning));
         let play = query.play(self.world);
         let mut list = HomeList::new(self.world, Some(&self.map), &ranking.homes, &play, "", monitor)?;
         match ranking.shortage {
@@ -148,8 +142,7 @@ impl Session {
         if let Some(Ok(opening)) = also.filter(is_unlisted).map(|at| opening(&self.map, at, &play, monitor)) {
             list.add_opening(self.world, &opening);
         }
-        let provisional = ranking.homes.iter().take(LEADERS).filter(|home| home.still_to_scan.is_some());
-        Ok(Ranked { list, leaders: provisional.map(|home| home.planet.at).collect() })
+        Ok(Ranked { list, leaders: leaders(&ranking.homes) })
     }
 }
 
@@ -166,6 +159,6 @@ fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, Failure> {
     text.parse().map_err(|problem| FailureKind::Refused.because(problem))
 }
 
-fn query(goal: &str) -> Result<Query, Failure> {
+pub(super) fn query(goal: &str) -> Result<Query, Failure> {
     Ok(Query::new().goal(parse::<Goal>(goal)?))
 }

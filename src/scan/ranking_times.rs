@@ -5,6 +5,7 @@
 //! until the player stops it ranks whenever the map has grown enough: see [`OpenEndedScan`].
 
 use crate::{geometry::Coord, play::rank::Home};
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// The leaders are among this many of the best homes.
@@ -86,7 +87,8 @@ impl TimedStages {
 }
 
 /// How much a map holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MapSize {
     pub cells: u64,
     pub planets: u64,

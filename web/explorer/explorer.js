@@ -138,6 +138,7 @@ export class Explorer {
     engine.value = this.scan.setup.engine;
     if (engine.selectedIndex < 0) engine.value = "";
     onSubmit("settings", () => this.applySettings(radius.value.trim(), engine.value));
+    onClick("use-radius", () => this.applySettings(`${this.map.outgrown?.radius}`, this.scan.setup.engine));
   }
 
   /** @type {(radius: string, engine: string) => Promise<void>} */
@@ -154,22 +155,26 @@ export class Explorer {
     trial.stop();
   }
 
-  /** What hashes, such as "2 Web Workers". */
-  device() {
-    const kernels = this.scan.metered;
-    if (kernels.length === 0) return "";
-    return kernels[0].gpu ? `WebGPU (${kernels[0].gpu})` : counted(kernels.length, "Web Worker");
+  /** The kernels that hash, each with its device, such as "2 Web Workers". */
+  kernels() {
+    const onCpu = this.scan.metered.filter(({ gpu }) => !gpu);
+    const onGpu = this.scan.metered.filter(({ gpu }) => gpu);
+    return [
+      ...onGpu.map(({ kernel, gpu }) => ({ kernel, device: `WebGPU (${gpu})` })),
+      ...onCpu.slice(0, 1).map(({ kernel }) => ({ kernel, device: counted(onCpu.length, "Web Worker") })),
+    ];
   }
 
   speedReport() {
-    const { metered, meter, gpuProblem } = this.scan;
+    const { meter, gpuProblem, warnings } = this.scan;
     const { rate = 0, seconds = 0 } = meter.reading ?? {};
     return [
       `dfmap ${this.description.version}, in a browser`,
       `Hash: ${this.description.hash}`,
-      `Kernel: ${metered[0]?.name} on ${this.device()}, which gave the known answer`,
+      ...this.kernels().map(({ kernel, device }) => `Kernel: ${kernel} on ${device}, which gave the known answer`),
       `Rate: ${withCommas(Math.round(rate))} hashes a second over ${seconds.toFixed(1)} s, with every hit confirmed`,
       ...(gpuProblem ? [`No GPU: ${gpuProblem}`] : []),
+      ...warnings.map((warning) => `Warning: ${warning}`),
       `Cores: ${navigator.hardwareConcurrency}`,
       `Browser: ${navigator.userAgent}`,
     ].join("\n");
@@ -191,7 +196,9 @@ export class Explorer {
     const extent = `${map.extent.percent} of the world is scanned.${ending}`;
     setText("extent", map.extent.cells > 0 ? extent : `Planets are found by hashing, here in your browser.${ending}`);
     const { reading } = scan.meter;
-    const device = this.device();
+    const device = this.kernels()
+      .map((kernel) => kernel.device)
+      .join(" and ");
     const doing = !isRunning ? "Hashed" : reading ? rateText(reading.rate) : "Hashing";
     const waiting = isRunning ? "Starting…" : "";
     setText("rate", device ? `${doing} on ${device}` : waiting);
@@ -199,7 +206,10 @@ export class Explorer {
     byId("report", HTMLButtonElement).hidden = !reading || !device;
     byId("save-map", HTMLButtonElement).disabled = map.extent.cells === 0;
 
-    const problems = [scan.problem && `The scan stopped: ${scan.problem}.`, map.problem].filter(Boolean);
+    byId("use-radius", HTMLButtonElement).hidden = !map.outgrown;
+    if (map.outgrown) setText("use-radius", `Use a radius of ${withCommas(map.outgrown.radius)}`);
+    const stopped = scan.problem && `The scan stopped: ${scan.problem}.`;
+    const problems = [...scan.warnings, stopped, map.problem, map.outgrown?.warning ?? ""].filter(Boolean);
     if (`${problems}` !== this.shownProblems) setParagraphs("scan-problems", problems);
     this.shownProblems = `${problems}`;
   }

@@ -1,13 +1,13 @@
-// Runs the scan's shader on WebGPU. The core fills its buffers, reads its output and confirms its hits.
+// Runs the scan's shader on WebGPU. The core fills the shader's buffers, reads its output and confirms its hits.
 
 /** @import { GpuBatch as Batch, Tile } from "../generated/types.js" */
 /** @import { Answer, Bytes, Core } from "./core.js" */
-import { kindOf, split } from "./core.js";
+import { CoreError, kindOf, messageOf, split } from "./core.js";
 
 const WORKGROUP_SIZE = 64;
 /** The most workgroups along one axis of a dispatch; every adapter allows this many. */
 const GRID_WIDTH = 32768;
-/** A device that says nothing for this long counts as lost. */
+/** A device that gives no answer for this long counts as lost. */
 const TIMEOUT_MILLISECONDS = 60_000;
 /** @type {GPUBufferBindingType[]} The buffers of shaders/scan.wgsl. */
 const BINDINGS = ["uniform", "read-only-storage", "read-only-storage", "storage", "storage"];
@@ -16,14 +16,16 @@ const BINDINGS = ["uniform", "read-only-storage", "read-only-storage", "storage"
 /** @typedef {{kernel: string, device: string, isSoftware: boolean}} GpuDescription */
 
 export class Gpu {
-  /** @type {(core: Core, allowsSoftware: boolean) => Promise<Gpu>} It has then given the known answer. */
+  /** @type {(core: Core, allowsSoftware: boolean) => Promise<Gpu>} Fails unless the GPU gives the known answer. */
   static async open(core, allowsSoftware) {
     const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
     if (!adapter) throw new Error("this browser offers no GPU through WebGPU");
     if (adapter.info.isFallbackAdapter && !allowsSoftware) throw new Error("WebGPU has only a software adapter here");
     const { value: knownAnswer } = core.ask({ ask: "gpuStart", tiles: null });
     const gpu = new Gpu(core, adapter.info, await adapter.requestDevice(), knownAnswer);
-    await gpu.run(knownAnswer);
+    await gpu.run(knownAnswer).catch((error) => {
+      throw kindOf(error) === "crashed" ? error : new Error(`the GPU failed its first test (${messageOf(error)})`);
+    });
     return gpu;
   }
 
@@ -31,7 +33,7 @@ export class Gpu {
    * @param {Core} core
    * @param {GPUAdapterInfo} info
    * @param {GPUDevice} device
-   * @param {Batch} first A batch of the hash that it is to run.
+   * @param {Batch} first Any batch of the world's hash. The shader is made for that hash.
    */
   constructor(core, info, device, { batch }) {
     this.core = core;
@@ -62,7 +64,7 @@ export class Gpu {
       ),
     );
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    /** Every dispatch writes here, and then copies its output to a buffer of its own. */
+    /** Every dispatch writes here. Its output is then copied to a buffer that no other batch in flight uses. */
     this.output = device.createBuffer({ size: shader.outputBytes, usage });
     /** @type {GPUBuffer[]} */
     this.idleReadbacks = [];
@@ -79,7 +81,7 @@ export class Gpu {
       await this.runCells(batch, 0, batch.cells);
       return this.core.ask({ ask: "gpuFinish", batch: batch.batch });
     } catch (error) {
-      throw this.failure && kindOf(error) !== "crashed" ? new Error(`the device failed: ${this.failure}`) : error;
+      throw this.failure && kindOf(error) !== "crashed" ? new Error(this.failure) : error;
     }
   }
 
@@ -97,7 +99,9 @@ export class Gpu {
     this.idleReadbacks.push(readback);
 
     if (isWhole) return;
-    if (end - start <= batch.hitCapacity) throw new Error("wrong answer: it nominated more cells than it was given");
+    // The buffer of hits overflowed, so each half of the cells is hashed again.
+    if (end - start <= batch.hitCapacity)
+      throw new CoreError({ kind: "wrongAnswer", message: "it nominated more cells than it was given" });
     const middle = Math.floor((start + end) / 2);
     await this.runCells(batch, start, middle);
     await this.runCells(batch, middle, end);
@@ -130,7 +134,7 @@ export class Gpu {
     const readback = this.idleReadbacks.pop() ?? device.createBuffer({ size: output.size, usage });
     encoder.copyBufferToBuffer(output, 0, readback, 0, output.size);
     device.queue.submit([encoder.finish()]);
-    // The work that is submitted keeps them for as long as it needs them.
+    // WebGPU keeps a destroyed buffer until the submitted work that uses it is done.
     for (const buffer of buffers) buffer.destroy();
     return readback;
   }

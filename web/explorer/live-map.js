@@ -1,5 +1,6 @@
 // The map that a scan adds to. A worker holds it, the viewer shows it, and the browser saves it.
 
+/** @import { News } from "../generated/types.js" */
 /** @import { Bytes } from "./core.js" */
 /** @import { Remote } from "./remote.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
@@ -22,7 +23,9 @@ export class LiveMap {
     this.viewer = viewer;
     this.changed = changed;
     /** How much the viewer shows as scanned. */
-    this.extent = { cells: 0, share: 0, percent: "" };
+    this.extent = { cells: 0, planets: 0, share: 0, percent: "" };
+    /** @type {News["outgrown"]} The warning that the map reaches beyond the world's radius, if it does. */
+    this.outgrown = null;
     /** @type {Bytes[]} */
     this.unsaved = [];
     /** Why the scan cannot be saved or restored, if it cannot. */
@@ -85,8 +88,9 @@ export class LiveMap {
       // Save before showing, so that every planet that the player has seen is still there after a reload.
       await this.save();
       this.viewer.addPlanets(news.planets);
-      if (news.cells !== this.extent.cells) this.viewer.setCoverage(news.coverage);
-      this.extent = { cells: news.cells, share: news.share, percent: news.percent };
+      if (news.size.cells !== this.extent.cells) this.viewer.setCoverage(news.coverage);
+      this.extent = { ...news.size, share: news.share, percent: news.percent };
+      this.outgrown = news.outgrown;
       hasMore = news.hasMore;
     }
   }

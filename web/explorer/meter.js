@@ -1,8 +1,8 @@
-// The rate of a scan, from the batches that it finishes.
+// Measures the rate of a scan from the batches that it finishes.
 
-/** The rate is that of about this long. */
+/** The rate is averaged over about this long. */
 const WINDOW_MILLISECONDS = 8000;
-/** Kernels finish their batches together, so a shorter time would mislead. */
+/** Workers tend to finish their batches together, so a rate over less time than this would mislead. */
 const LEAST_MILLISECONDS = 500;
 
 /** @type {(rate: number) => string} */
@@ -15,11 +15,11 @@ export class Meter {
   constructor() {
     /** @type {{time: number, cells: number}[]} When each batch ended, and the cells hashed by then. */
     this.marks = [];
-    /** @type {{rate: number, seconds: number} | null} The latest, which outlasts a pause. */
+    /** @type {{rate: number, seconds: number} | null} The latest rate. It is kept during a pause. */
     this.reading = null;
   }
 
-  /** Forgets the time so far, as after a pause. */
+  /** Starts measuring afresh, as is needed after a pause or when the workers change. */
   restart() {
     this.marks = [{ time: performance.now(), cells: 0 }];
   }

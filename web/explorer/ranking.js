@@ -7,14 +7,7 @@
 /** @import { Viewer } from "../viewer/viewer.js" */
 import { counted } from "../viewer/dom.js";
 import { messageOf } from "./core.js";
-import { setText } from "./page.js";
-
-/**
- * During a scan, the map must grow by this factor before the next ranking. A ranking that finds no home is quick, so it
- * is repeated sooner.
- */
-const GROWTH_WITH_HOMES = 2;
-const GROWTH_WITHOUT_HOMES = 1.2;
+import { setParagraphs, setText } from "./page.js";
 
 /** @type {(remark: string) => HomeList} */
 const emptyList = (remark) => ({ title: "Best homes", remarks: [remark], linkAdvice: null, homes: [], footnotes: [] });
@@ -35,8 +28,8 @@ export class Ranking {
     this.goal = "";
     this.gameUrl = "";
     this.list = emptyList("");
-    /** How many cells were scanned when the latest ranking started. */
-    this.cells = 0;
+    /** The map's size when the latest ranking started. */
+    this.rankedMap = { cells: 0, planets: 0 };
     /** @type {Remote | null} */
     this.worker = null;
   }
@@ -47,7 +40,8 @@ export class Ranking {
     this.worker = null;
     setText("ranking", "");
     this.goal = goal;
-    this.cells = 0;
+    this.rankedMap = { cells: 0, planets: 0 };
+    setParagraphs("ranking-warnings", []);
     const { viewer } = this.setup;
     // The chosen home stays in the address, and comes back with its opening for the new goal.
     viewer.homes.clear();
@@ -84,13 +78,10 @@ export class Ranking {
 
   /** @type {(isScanning: boolean) => void} Starts a ranking, if one is due. */
   consider(isScanning) {
-    const { cells } = this.setup.map.extent;
-    const growth = this.list.homes.length > 0 ? GROWTH_WITH_HOMES : GROWTH_WITHOUT_HOMES;
-    // A race is ranked only after the scan, because it is slow to plan and needs its whole area.
-    const isDue = isScanning ? this.goal !== "target" && cells > growth * this.cells : cells > this.cells;
-    // When the scan ends, a ranking that is still running is out of date. It is restarted at once, unless the list is
-    // still empty: then its result is worth showing first.
-    if (isDue && (!this.worker || (!isScanning && this.list.homes.length > 0))) this.rank();
+    const { core, map } = this.setup;
+    const { goal, rankedMap } = this;
+    const state = { isScanning, isRanking: this.worker !== null, hasHomes: this.list.homes.length > 0 };
+    if (core.ask({ ask: "isRankingDue", goal, map: map.extent, rankedMap, ...state }).value) this.rank();
   }
 
   async rank() {
@@ -98,14 +89,16 @@ export class Ranking {
     this.worker?.stop();
     const worker = startWorker();
     this.worker = worker;
-    this.cells = map.extent.cells;
+    this.rankedMap = map.extent;
     setText("ranking", "Ranking homes…");
     worker.onProgress = ({ task, done, unit }) => setText("ranking", `${task}: ${counted(done, unit)}…`);
     /** @type {Ranked} */
     let result;
+    /** @type {string[]} */
+    let warnings = [];
     try {
       await worker.ask({ ask: "add" }, (await map.remote.ask({ ask: "snapshot" })).bytes);
-      result = (await worker.ask({ ask: "rank", goal: this.goal, also: viewer.home })).value;
+      ({ value: result, warnings } = await worker.ask({ ask: "rank", goal: this.goal, also: viewer.home }));
     } catch (error) {
       result = { list: emptyList(`No home could be ranked: ${messageOf(error)}`), leaders: [] };
     }
@@ -113,6 +106,7 @@ export class Ranking {
     if (this.worker !== worker) return;
     this.worker = null;
     setText("ranking", "");
+    setParagraphs("ranking-warnings", warnings);
     this.show(result.list);
     ranked(result.leaders);
   }

@@ -1,4 +1,4 @@
-// A core that runs in a worker, with a world open in it.
+// The page's handle on a Web Worker that runs a core, with a world open in it.
 
 /** @import { Progress } from "../generated/types.js" */
 /** @import { Bytes } from "./core.js" */
@@ -6,7 +6,8 @@
 import { CoreError } from "./core.js";
 
 /**
- * What a core needs to open a world: a preset's name or a configuration, and the name of the file that held that.
+ * What a core needs to open a world. `bytes` are a preset's name or a configuration, and `file` is the name of the file
+ * that they came from.
  * @typedef {{bytes: Bytes, file: string | null, radius?: string | null}} Source
  */
 
@@ -20,10 +21,10 @@ export class Remote {
     this.module = module;
     this.onCrash = onCrash;
     this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    /** @type {Map<number, {resolve: (answer: unknown) => void, reject: (error: Error) => void}>} By request. */
+    /** @type {Map<number, {resolve: (answer: unknown) => void, reject: (error: Error) => void}>} By the request's number. */
     this.waiting = new Map();
     this.requests = 0;
-    /** @type {Error | null} Why it answers no more. */
+    /** @type {Error | null} Why the worker answers no more, once it has ended. */
     this.end = null;
     /** @type {(progress: Progress) => void} */
     this.onProgress = () => {};
@@ -41,7 +42,7 @@ export class Remote {
    * @template {WorkerRequest} R
    * @param {R} request
    * @param {Bytes} [bytes]
-   * @param {WebAssembly.Module} [module] Only the first request has it.
+   * @param {WebAssembly.Module} [module] Only the first request carries the module.
    * @returns {Promise<WorkerAnswer<R>>}
    */
   ask(request, bytes, module) {

@@ -1,23 +1,33 @@
-// Keeps the kernels fed with tiles: the GPU if there is one that works, and otherwise workers on the CPU.
+// Drives the core's scheduler. The scheduler runs in the map's worker, and decides what each hashing worker does next.
+// This file starts the hashing workers, carries each job to its worker, and reports each result back.
 
+/** @import { Aim, Job, Rect, ScanEvent, Tile } from "../generated/types.js" */
 /** @import { Bytes } from "./core.js" */
 /** @import { Remote } from "./remote.js" */
-/** @import { Coord, Rect, Tile } from "../generated/types.js" */
-import { messageOf } from "./core.js";
-import { BATCHES_IN_FLIGHT, cellsIn, Kernel } from "./kernel.js";
+import { kindOf, messageOf } from "./core.js";
 import { Meter } from "./meter.js";
-
-/** @typedef {{view: Rect | null, goal: string, leaders: Coord[]}} Aim */
 
 /**
  * @typedef {object} ScanSetup
- * @property {Remote} map The worker that holds the map, and hands out its tiles.
+ * @property {Remote} map The worker that holds the map and runs the scheduler.
  * @property {() => Remote} startWorker
- * @property {string} engine "webgpu" takes even a software adapter, and "workers" takes none.
- * @property {number} workers How many hash on the CPU.
- * @property {(piece: Bytes) => Promise<void>} found
+ * @property {string} engine "webgpu" uses only the GPU, even if it is a software adapter, and "workers" uses only the
+ *   CPU. Anything else uses the CPU and a real GPU together.
+ * @property {number} workers How many workers hash on the CPU.
+ * @property {(piece: Bytes) => Promise<void>} found Adds a confirmed piece to the map.
  * @property {() => void} changed
  */
+
+/**
+ * A worker whose kernel has given the known answer.
+ * @typedef {object} HashingWorker
+ * @property {Remote} remote
+ * @property {string} kernel
+ * @property {string | null} gpu The GPU's name, or null for a worker on the CPU.
+ */
+
+/** @type {Tile[]} The smallest batch. Almost all of its time is latency. */
+const ONE_CHUNK = [[[0, 0], 16]];
 
 export class Scan {
   /** @param {ScanSetup} setup */
@@ -27,170 +37,193 @@ export class Scan {
     this.state = "idle";
     /** @type {Aim} */
     this.aim = { view: null, goal: "", leaders: [] };
-    /** @type {Kernel[]} */
-    this.kernels = [];
+    /** @type {Map<number, HashingWorker>} By the scheduler's number for the worker. */
+    this.workers = new Map();
     this.meter = new Meter();
-    /** @type {Kernel[]} The kernels whose batches the meter has counted. */
+    /** @type {HashingWorker[]} The workers whose rate the meter shows. */
     this.metered = [];
-    /** The requests under way that could bring more tiles or more kernels. */
-    this.pending = 0;
-    this.batchesInFlight = 0;
-    this.areTilesLeft = false;
-    this.isGpuStarting = false;
-    this.hasWorkers = false;
-    /** Why the GPU is not in use, and why the scan stopped, if there is a cause. */
+    /** How many jobs are running, and how many events the scheduler has not answered yet. */
+    this.jobs = 0;
+    this.unansweredEvents = 0;
+    /** @type {"unused" | "starting" | "started"} A GPU that has failed is not started again. */
+    this.gpuState = "unused";
+    /** @type {"unused" | "starting" | "started"} */
+    this.cpuState = "unused";
+    /** Why the GPU could not be started, if it could not. */
     this.gpuProblem = "";
+    /** @type {string[]} The scheduler's warnings, such as that it has dropped a kernel. */
+    this.warnings = [];
+    /** Why the scan stopped, if it failed. */
     this.problem = "";
   }
 
   get isBusy() {
-    return this.state === "running" || this.batchesInFlight > 0;
+    return this.state === "running" || this.jobs > 0 || this.unansweredEvents > 0;
   }
 
-  /** @type {(aim: Aim) => Promise<Rect | undefined>} Returns a view of where it starts, unless it cannot. */
+  /** @type {(aim: Aim) => Promise<Rect | null>} Returns a view of where the scan starts, or null if it failed. */
   start(aim) {
     this.state = "running";
     this.problem = "";
     this.meter.restart();
     const aimed = this.setAim(aim);
-    if (this.kernels.length === 0 && !this.isGpuStarting) {
-      const usesGpu = this.setup.engine !== "workers" && !this.gpuProblem;
-      if (usesGpu) this.guarded(() => this.startGpu());
-      // A shader can take long to compile, and the workers scan meanwhile.
-      if (!usesGpu || this.setup.engine !== "webgpu") this.startWorkers();
-    }
+    const { engine } = this.setup;
+    if (engine !== "workers") this.startGpu();
+    // A shader can take a long time to compile, so the CPU workers do not wait for it.
+    if (engine !== "webgpu") this.startCpuWorkers();
     this.setup.changed();
     return aimed;
   }
 
+  /** The batches in flight still finish. */
   pause() {
-    if (this.state === "running") this.state = "idle";
+    if (this.state !== "running") return;
+    this.state = "idle";
+    this.report({ is: "pause" });
     this.setup.changed();
   }
 
-  /** @type {(aim: Aim) => Promise<Rect | undefined>} */
+  /** @type {(aim: Aim) => Promise<Rect | null>} Turns a running scan to another part of the world. */
   setAim(aim) {
     this.aim = aim;
-    return this.guarded(async () => {
-      const { value: view } = await this.setup.map.ask({ ask: "aim", ...aim });
-      this.areTilesLeft = true;
-      return view;
-    });
+    return this.report({ is: "aim", aim });
+  }
+
+  /** @type {(error: unknown) => void} */
+  stopWith(error) {
+    this.problem = messageOf(error);
+    this.pause();
+    this.setup.changed();
   }
 
   /**
-   * Does something that the scan waits for. If it fails, the scan stops and says why.
-   * @template T
-   * @param {() => Promise<T>} work
-   * @returns {Promise<T | undefined>}
+   * Tells the scheduler what has happened, and does what it answers.
+   * @type {(event: ScanEvent) => Promise<Rect | null>} After an aim, returns a view of where the scan starts.
    */
-  async guarded(work) {
-    this.pending++;
+  async report(event) {
+    this.unansweredEvents++;
     try {
-      return await work();
+      const { value: update, warnings } = await this.setup.map.ask({ ask: "scan", event });
+      this.warnings.push(...warnings);
+      for (const id of update.dismissed) this.dismiss(id);
+      for (const job of update.jobs) this.run(job);
+      // If later events are on their way to the scheduler, this status may already be out of date.
+      if (this.state === "running" && this.unansweredEvents === 1) {
+        if (update.status === "complete") this.state = "finished";
+        if (update.status === "needsWorkers") this.findWorkers();
+      }
+      return update.start;
     } catch (error) {
-      this.problem = messageOf(error);
-      this.state = "idle";
+      this.stopWith(error);
+      return null;
     } finally {
-      this.pending--;
-      this.feed();
+      this.unansweredEvents--;
+      this.setup.changed();
     }
+  }
+
+  /** When no worker is left, the CPU takes over from the GPU. If the CPU has failed too, the scan stops. */
+  findWorkers() {
+    if (this.gpuState === "starting" || this.cpuState === "starting") return;
+    if (this.cpuState === "unused") return void this.startCpuWorkers();
+    // Pressing Scan again then starts new workers.
+    this.cpuState = "unused";
+    this.stopWith("every worker failed");
   }
 
   async startGpu() {
+    if (this.gpuState !== "unused") return;
+    this.gpuState = "starting";
     const remote = this.setup.startWorker();
-    this.isGpuStarting = true;
     try {
       const { value } = await remote.ask({ ask: "gpuKnownAnswer", allowsSoftware: this.setup.engine === "webgpu" });
-      const device = value.isSoftware ? `${value.device}, a software adapter` : value.device;
-      for (const idle of this.kernels.filter((kernel) => kernel.inFlight === 0)) idle.remote.stop();
-      this.useKernels([new Kernel(remote, value.kernel, device)]);
-      this.hasWorkers = false;
+      const gpu = value.isSoftware ? `${value.device}, a software adapter` : value.device;
+      await this.add({ remote, kernel: value.kernel, gpu });
     } catch (error) {
       remote.stop();
       this.gpuProblem = messageOf(error);
-      this.startWorkers();
-    } finally {
-      this.isGpuStarting = false;
     }
+    this.gpuState = "started";
+    this.report({ is: "ready" });
   }
 
-  startWorkers() {
-    if (this.hasWorkers) return;
-    this.hasWorkers = true;
-    this.guarded(async () => {
-      const remotes = Array.from({ length: this.setup.workers }, this.setup.startWorker);
+  async startCpuWorkers() {
+    if (this.cpuState !== "unused") return;
+    this.cpuState = "starting";
+    const startOne = async () => {
+      const remote = this.setup.startWorker();
       try {
-        const names = await Promise.all(remotes.map((remote) => remote.ask({ ask: "cpuKnownAnswer" })));
-        if (this.hasWorkers)
-          this.useKernels(remotes.splice(0).map((remote) => new Kernel(remote, names[0].value, null)));
+        await this.add({ remote, kernel: (await remote.ask({ ask: "cpuKnownAnswer" })).value, gpu: null });
       } catch (error) {
-        this.hasWorkers = false;
-        throw error;
-      } finally {
-        for (const unused of remotes) unused.stop();
+        remote.stop();
+        const warning = `A Web Worker could not start: ${messageOf(error)}`;
+        if (!this.warnings.includes(warning)) this.warnings.push(warning);
       }
-    });
+    };
+    await Promise.all(Array.from({ length: this.setup.workers }, startOne));
+    this.cpuState = "started";
+    this.report({ is: "ready" });
   }
 
-  /** @type {(kernels: Kernel[]) => void} Those that it had finish their batches, and then stop. */
-  useKernels(kernels) {
-    this.kernels = kernels;
+  /** @type {(worker: HashingWorker) => Promise<void>} */
+  async add(worker) {
+    const { value: id } = await this.setup.map.ask({ ask: "addWorker", kernel: worker.kernel, gpu: worker.gpu });
+    this.workers.set(id, worker);
     this.meter.restart();
   }
 
-  feed() {
-    if (this.state === "running" && this.areTilesLeft) {
-      for (const kernel of this.kernels) while (kernel.inFlight < BATCHES_IN_FLIGHT) this.runBatch(kernel);
-    }
-    const isAwaited = this.pending > (this.isGpuStarting && this.kernels.length > 0 ? 1 : 0);
-    if (this.state === "running" && !this.areTilesLeft && !isAwaited) this.state = "finished";
-    this.setup.changed();
+  /** @type {(id: number) => void} */
+  dismiss(id) {
+    this.workers.get(id)?.remote.stop();
+    if (this.workers.delete(id)) this.meter.restart();
   }
 
-  /** @type {(kernel: Kernel) => void} */
-  runBatch(kernel) {
-    kernel.inFlight++;
-    this.batchesInFlight++;
-    this.guarded(async () => {
-      try {
-        const { value: tiles } = await this.setup.map.ask({ ask: "take", cells: kernel.cells });
-        if (tiles.length === 0) this.areTilesLeft = false;
-        else await this.hash(kernel, tiles);
-      } finally {
-        kernel.inFlight--;
-        this.batchesInFlight--;
-        if (kernel.inFlight === 0 && !this.kernels.includes(kernel)) kernel.remote.stop();
-      }
-    });
+  /** @type {(job: Job) => Promise<void>} */
+  async run(job) {
+    const worker = this.workers.get(job.worker);
+    if (!worker) return;
+    this.jobs++;
+    /** @type {ScanEvent} */
+    let event;
+    try {
+      event = job.job === "hash" ? await this.hash(worker, job) : await measureLatency(worker, job);
+    } catch (error) {
+      event = {
+        is: "failed",
+        worker: job.worker,
+        isWrongAnswer: kindOf(error) === "wrongAnswer",
+        cause: messageOf(error),
+      };
+    }
+    this.jobs--;
+    this.report(event);
   }
 
-  /** @type {(kernel: Kernel, tiles: Tile[]) => Promise<void>} */
-  async hash(kernel, tiles) {
-    const piece = await kernel.hash(tiles).catch((error) => this.drop(kernel, tiles, messageOf(error)));
-    if (!piece) return;
-    if (this.kernels.includes(kernel)) {
-      if (!this.metered.includes(kernel)) this.meter.reading = null;
-      this.metered = this.kernels;
-      this.meter.add(cellsIn(tiles));
-    }
-    await this.setup.found(piece);
+  /** @type {(worker: HashingWorker, job: Extract<Job, {job: "hash"}>) => Promise<ScanEvent>} */
+  async hash(worker, { worker: id, batch, tiles }) {
+    const piece = await hashOn(worker, tiles);
+    const workers = [...this.workers.values()];
+    if (workers.length !== this.metered.length || !this.metered.includes(worker)) this.meter.reading = null;
+    this.metered = workers;
+    this.meter.add(tiles.reduce((cells, [, side]) => cells + side * side, 0));
+    // The map's worker answers in order, so it has the piece before it hears that the batch is finished.
+    this.setup.found(piece).catch((error) => this.stopWith(error));
+    return { is: "finished", worker: id, batch };
   }
+}
 
-  /** @type {(kernel: Kernel, tiles: Tile[], reason: string) => Promise<void>} Its tiles go to the others. */
-  async drop(kernel, tiles, reason) {
-    const wasInUse = this.kernels.includes(kernel);
-    this.kernels = this.kernels.filter((other) => other !== kernel);
-    kernel.remote.stop(reason);
-    await this.setup.map.ask({ ask: "giveBack", tiles });
-    await this.setAim(this.aim);
-    if (!wasInUse || this.kernels.length > 0) return;
-    if (kernel.gpu) {
-      this.gpuProblem = `${kernel.gpu} was dropped: ${reason}`;
-      this.startWorkers();
-    } else {
-      this.hasWorkers = false;
-      throw new Error(`every worker failed: ${reason}`);
-    }
-  }
+/** @type {(worker: HashingWorker, tiles: Tile[]) => Promise<Bytes>} Returns the tiles' piece of the map. */
+async function hashOn({ remote, gpu }, tiles) {
+  return (await remote.ask(gpu ? { ask: "gpuHash", tiles } : { ask: "cpuHash", tiles })).bytes;
+}
+
+/**
+ * Times several tiny batches that are in flight together, as a scan's batches are. Firefox looks for a GPU's results
+ * only every 100 ms, but batches that are in flight together share that wait.
+ * @type {(worker: HashingWorker, job: Extract<Job, {job: "measureLatency"}>) => Promise<ScanEvent>}
+ */
+async function measureLatency(worker, { worker: id, batches }) {
+  const start = performance.now();
+  await Promise.all(Array.from({ length: batches }, () => hashOn(worker, ONE_CHUNK)));
+  return { is: "latencyMeasured", worker: id, milliseconds: (performance.now() - start) / batches };
 }

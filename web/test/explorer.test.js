@@ -18,7 +18,18 @@ import {
   smallWorld,
   stopSite,
 } from "./site.js";
-import { cleanUp, dfmap, dfmapJson, fieldsOf, folder, launch, lookAt, settled, testData } from "./support.js";
+import {
+  cleanUp,
+  dfmap,
+  dfmapJson,
+  fieldsOf,
+  folder,
+  launch,
+  lookAt,
+  settled,
+  testData,
+  warningsOf,
+} from "./support.js";
 
 const withGpu = await launch("--enable-unsafe-webgpu");
 after(() => Promise.all([withGpu.close(), stopSite(), cleanUp()]));
@@ -67,16 +78,17 @@ async function inEachWorker(page, sabotage) {
   });
 }
 
-function loseDeviceInFourthBatch() {
+// The first batch is the known answer, and the next four measure the latency.
+function loseDeviceInSeventhBatch() {
   const { createCommandEncoder } = GPUDevice.prototype;
   let batches = 0;
   GPUDevice.prototype.createCommandEncoder = function () {
-    if (++batches === 4) this.destroy();
+    if (++batches === 7) this.destroy();
     return createCommandEncoder.call(this);
   };
 }
 
-function skipFourthBatch() {
+function skipSeventhBatch() {
   const { clearBuffer } = GPUCommandEncoder.prototype;
   const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
   let batches = 0;
@@ -85,20 +97,20 @@ function skipFourthBatch() {
     clearBuffer.call(this, buffer);
   };
   GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...grid) {
-    if (batches !== 4) dispatchWorkgroups.apply(this, grid);
+    if (batches !== 7) dispatchWorkgroups.apply(this, grid);
   };
 }
 
 for (const [name, sabotage, reason] of [
-  ["a lost device", loseDeviceInFourthBatch, /was dropped/],
-  ["a batch that did not run", skipFourthBatch, /was dropped: wrong answer: it hashed 0 cells/],
+  ["a lost device", loseDeviceInSeventhBatch, /gpu-narrow on .* is dropped.*the device failed/],
+  ["a batch that did not run", skipSeventhBatch, /is dropped.*\(wrong answer: it hashed 0 cells/],
 ]) {
   test(`after ${name}, workers finish the scan, and the page says so`, async (t) => {
     const page = await pasteWorld(t, "mimc.json", { using: withGpu, engine: "webgpu" });
     await inEachWorker(page, sabotage);
     await page.click("#scan");
     await page.waitForSelector("#scan-section[aria-busy=false]");
-    assert.match(await page.textContent("#fallback"), reason);
+    assert.match(await page.textContent("#scan-problems"), reason);
     assert.match(await page.textContent("#rate"), /Web Worker/);
     assert.equal(await savedFile(page), commandsFile("mimc"));
   });
@@ -134,6 +146,42 @@ test("the page says when its own core or a worker's core has crashed, and offers
     assert.match(await page.textContent("#game-url-message"), /panicked at.*mid > len/s);
     assert.ok(await page.isVisible("#crash"));
   }
+});
+
+function passForRealGpu() {
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+}
+
+test("the GPU and the CPU's workers scan together", async (t) => {
+  const page = await openSite(t, "#world=arena&workers=1", { using: withGpu });
+  await inEachWorker(page, passForRealGpu);
+  await page.click("#scan");
+  await page.locator("#rate", { hasText: /hashes a second on WebGPU \(.*\) and 1 Web Worker/ }).waitFor();
+  await page.click("#scan");
+  await page.waitForSelector("#scan-section[aria-busy=false]");
+  assert.equal(await page.textContent("#scan-problems"), "");
+  await save(page, "#save-map", "together.json");
+  assert.ok(dfmapJson("import together.dfmap together.json --world arena").planets > 0);
+  assert.deepEqual(dfmapJson("verify together.dfmap").problems, []);
+});
+
+function failInThirdBatch() {
+  let batches = 0;
+  addEventListener("message", (event) => {
+    if (event.data.request.ask !== "cpuHash" || ++batches < 3) return;
+    event.stopImmediatePropagation();
+    throw new Error("it ran out of luck");
+  });
+}
+
+test("when every worker fails, the scan stops and says why, and Scan starts new workers", async (t) => {
+  const page = await pasteWorld(t, "mimc.json", { engine: "workers" });
+  await inEachWorker(page, failInThirdBatch);
+  await page.click("#scan");
+  await page.locator("#scan-problems", { hasText: /is dropped.*ran out of luck.*every worker failed/ }).waitFor();
+  await page.context().unroute("**/worker.js");
+  await scanAll(page);
+  assert.equal(await savedFile(page), commandsFile("mimc"));
 });
 
 test("with no GPU, a preset leads to a ranked link; the scan pauses, and survives a reload", async (t) => {
@@ -207,6 +255,61 @@ test("a dropped map is checked and merged, ranked for any goal, pictured, and fo
   await Promise.all([page.waitForEvent("load"), page.click("#forget")]);
   await ranked(page);
   assert.match(await page.textContent("#facts"), /terrain only/);
+});
+
+/** The first sentence of the warning that the command gives. */
+const commandsWarning = (line) => warningsOf(line).match(/^warning: (.*?)(\. |: try|$)/m)[1];
+
+test("a map that reaches beyond the radius gets the command's warning, and one click applies the radius", async (t) => {
+  const world = JSON.parse(readFileSync(join(folder, "mimc.json"), "utf8"));
+  writeFileSync(join(folder, "growing.json"), JSON.stringify({ ...world, WORLD_RADIUS_LOCKED: false }));
+  dfmap("scan", "growing.json", "--rect", "512,0,576,64", "--world-radius", "1000", "-o", "far.dfmap");
+  writeFileSync(join(folder, "far.json"), commandsFile("far"));
+  dfmap("import", "grown.dfmap", "far.json", "--world", "growing.json");
+  const warning = commandsWarning("spawn grown.dfmap");
+  assert.match(warning, /beyond the world's radius of 96/);
+
+  const page = await pasteWorld(t, "growing.json");
+  assert.ok(await page.isHidden("#use-radius"));
+  await drop(page, "far.json");
+  await page.locator("#scan-problems", { hasText: warning }).waitFor();
+  await page.reload();
+  await page.locator("#scan-problems", { hasText: warning }).waitFor();
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Use a radius of 513" }).click()]);
+  await ranked(page);
+  assert.match(await page.textContent("#facts"), /radius 513/);
+  assert.equal(await page.textContent("#scan-problems"), "");
+});
+
+test("a file that adds planets but no area is ranked again", async (t) => {
+  const page = await pasteWorld(t, "mimc.json");
+  const [best] = dfmapJson("spawn mimc.dfmap --top 1");
+  const chunks = JSON.parse(commandsFile("mimc"));
+  for (const chunk of chunks)
+    chunk.planetLocations = chunk.planetLocations.filter(({ coords }) => coords.x !== best.x || coords.y !== best.y);
+  for (const [name, text] of [
+    ["all-but-one.json", JSON.stringify(chunks)],
+    ["all.json", commandsFile("mimc")],
+  ]) {
+    writeFileSync(join(folder, name), text);
+    await drop(page, name);
+    await page.locator("#files-message", { hasText: `Checked ${name}` }).waitFor();
+    await ranked(page);
+  }
+  assert.deepEqual(await listedHomes(page), commandsHomes("mimc.dfmap"));
+  assert.equal(await page.textContent("#ranking-warnings"), "");
+});
+
+test("a goal for which no home scores gets the command's warning", async (t) => {
+  // With only planets of level 0, there is no foundry.
+  const world = JSON.parse(readFileSync(join(folder, "mimc.json"), "utf8"));
+  writeFileSync(join(folder, "barren.json"), JSON.stringify({ ...world, MAX_NATURAL_PLANET_LEVEL: 0 }));
+  dfmap("scan", "barren.json", "-o", "barren.dfmap");
+  const page = await pasteWorld(t, "barren.json");
+  await page.selectOption("#goal", "artifacts");
+  await scanAll(page);
+  const warning = commandsWarning("spawn barren.dfmap --for artifacts");
+  assert.equal(await page.textContent("#ranking-warnings"), `${warning}. Choose another goal under "Play for".`);
 });
 
 test("a configuration is read in the command's forms, with its warnings and errors", async (t) => {

@@ -1,7 +1,7 @@
 // Runs the binary and headless Chromium. DFMAP and CHROMIUM say where they are.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -21,6 +21,9 @@ export const dfmap = (...args) =>
 
 /** @type {(words: string) => any} */
 export const dfmapJson = (words) => JSON.parse(dfmap(...words.split(" "), "--format", "json"));
+
+/** @type {(words: string) => string} What a command writes on standard error. */
+export const warningsOf = (words) => spawnSync(binary, words.split(" "), { cwd: folder, encoding: "utf8" }).stderr;
 
 /** @type {(name: string) => string | undefined} */
 export const onPath = (name) =>

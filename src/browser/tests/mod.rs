@@ -1,5 +1,6 @@
 //! Talks to the core in JSON and bytes, as JavaScript does.
 
+mod scan;
 mod typescript;
 
 use super::{Core, Host, piece::Piece, protocol::Message};
@@ -152,7 +153,7 @@ fn a_bad_request_fails_and_leaves_the_core_usable() {
     ] {
         assert_eq!(page.fail(request.clone(), &[])[0], "badRequest", "{request}");
     }
-    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["cells"], 0);
+    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["size"]["cells"], 0);
 }
 
 #[test]
@@ -166,7 +167,7 @@ fn hashing_finds_a_known_planet_and_the_viewer_is_told_of_it_once() {
     for expected_profiles in [1, 0] {
         page.ask(json!({"ask": "add"}), &piece);
         let news = page.ask(json!({"ask": "news"}), &[]).value;
-        assert_eq!(news["cells"], 256);
+        assert_eq!(news["size"]["cells"], 256);
         assert_eq!(news["planets"]["profiles"].as_array().unwrap().len(), expected_profiles);
         assert_eq!(news["planets"]["places"] == "", expected_profiles == 0);
     }
@@ -180,9 +181,9 @@ fn a_saved_scan_opens_whole_and_a_damaged_scan_adds_nothing() {
     let mut page = Page::open(DENSE);
     let damaged = [&saved[..], &saved[..10]].concat();
     assert_eq!(page.fail(json!({"ask": "add"}), &damaged)[0], "damagedScan");
-    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["cells"], 0);
+    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["size"]["cells"], 0);
     page.ask(json!({"ask": "add"}), &saved);
-    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["cells"], 256);
+    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["size"]["cells"], 256);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::{
     game::world::{Filter, World},
     geometry::{Coord, Rect, Region},
     play::rank::{Home, Opening, Query, Ranking, RoutePlan},
-    report::{Error, Monitor, RequestError},
+    report::{Error, Monitor, RequestError, Warning},
     scan::Scanner,
     store::{map::Map, output_file},
 };
@@ -250,9 +250,7 @@ impl<'a> Picture<'a> {
             return Err(RequestError::LayersInPage.into());
         }
         if self.marks.iter().any(|mark| mark.is_secret) {
-            self.monitor.warn(
-                "a page shows exactly where each marked planet is. For a picture to hand out, write a PNG",
-            );
+            self.monitor.warn(Warning::PageShowsSecretPlaces);
         }
         self.write(Format::Page, path.as_ref())
     }

@@ -1,0 +1,87 @@
+//! Drives a scan through the boundary, as `web/explorer/scan.js` does.
+
+use super::{DENSE, Page};
+use serde_json::{Value, json};
+
+/// 400 chunks.
+fn view() -> Value {
+    json!([-160, -160, 160, 160])
+}
+
+impl Page {
+    fn report(&mut self, event: Value) -> Value {
+        self.ask(json!({"ask": "scan", "event": event}), &[]).value
+    }
+
+    fn aim_at_view(&mut self) -> Value {
+        self.report(json!({"is": "aim", "aim": {"view": view(), "goal": "energy", "leaders": []}}))
+    }
+
+    fn add_cpu_worker(&mut self) -> Value {
+        self.ask(json!({"ask": "addWorker", "kernel": "portable", "gpu": null}), &[]).value
+    }
+
+    /// Hashes a job's tiles, adds them to the map, and reports the job as finished.
+    fn finish(&mut self, job: &Value) -> Value {
+        let piece = self.ask(json!({"ask": "cpuHash", "tiles": job["tiles"]}), &[]).bytes;
+        self.ask(json!({"ask": "add"}), &piece);
+        self.report(json!({"is": "finished", "worker": job["worker"], "batch": job["batch"]}))
+    }
+}
+
+fn jobs(update: &Value) -> Vec<Value> {
+    update["jobs"].as_array().unwrap().clone()
+}
+
+#[test]
+fn a_scan_hashes_each_cell_once_through_a_pause_a_new_aim_and_a_crash() {
+    let mut page = Page::open(DENSE);
+    assert_eq!(page.aim_at_view()["status"], "needsWorkers");
+    let [crashing, _] = [(); 2].map(|()| page.add_cpu_worker());
+    let mut waiting = jobs(&page.report(json!({"is": "ready"})));
+    assert_eq!(waiting.len(), 4);
+
+    assert_eq!(page.report(json!({"is": "pause"}))["status"], "paused");
+    let mut hashed = vec![waiting.pop().unwrap()];
+    assert!(jobs(&page.finish(&hashed[0])).is_empty());
+    waiting.extend(jobs(&page.aim_at_view()));
+
+    let crash = json!({"is": "failed", "worker": crashing, "isWrongAnswer": false, "cause": "it vanished"});
+    let answer = page.ask(json!({"ask": "scan", "event": crash}), &[]);
+    assert!(answer.earlier[0]["warning"].as_str().unwrap().contains("it vanished"));
+    assert_eq!(answer.value["dismissed"], json!([crashing]));
+    waiting.retain(|job| job["worker"] != crashing);
+
+    let mut update = answer.value;
+    while let Some(job) = waiting.pop() {
+        update = page.finish(&job);
+        waiting.extend(jobs(&update));
+        hashed.push(job);
+    }
+    assert_eq!(update["status"], "complete");
+    let tiles = hashed.iter().flat_map(|job| job["tiles"].as_array().unwrap());
+    assert_eq!(tiles.map(|tile| tile[1].as_u64().unwrap().pow(2)).sum::<u64>(), 320 * 320);
+    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["size"]["cells"], 320 * 320);
+}
+
+#[test]
+fn a_wrong_answer_dismisses_every_cpu_worker_and_the_gpu_goes_on() {
+    let mut page = Page::open(DENSE);
+    let cpus = [(); 2].map(|()| page.add_cpu_worker());
+    let gpu = page.ask(json!({"ask": "addWorker", "kernel": "gpu-narrow", "gpu": "a card"}), &[]).value;
+    assert_eq!(jobs(&page.aim_at_view()).last().unwrap()["job"], "measureLatency");
+
+    let update =
+        page.report(json!({"is": "failed", "worker": cpus[0], "isWrongAnswer": true, "cause": "no"}));
+    assert_eq!((&update["dismissed"], &update["status"]), (&json!(cpus), &json!("running")));
+    let batches = jobs(&page.report(json!({"is": "latencyMeasured", "worker": gpu, "milliseconds": 2})));
+    assert!(batches.len() == 4 && batches.iter().all(|job| job["worker"] == gpu && job["job"] == "hash"));
+}
+
+#[test]
+fn a_world_with_a_mock_hash_is_not_scanned() {
+    let mut page = Page::open(&[DENSE, b"\nDISABLE_ZK_CHECKS = true"].concat());
+    let aim = json!({"is": "aim", "aim": {"view": view(), "goal": "energy", "leaders": []}});
+    assert!(page.fail(json!({"ask": "scan", "event": aim}), &[])[1].contains("mock hash"));
+    assert_eq!(page.report(json!({"is": "pause"}))["status"], "paused");
+}
