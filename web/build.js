@@ -28,7 +28,8 @@ function buildCore() {
 const core = buildCore();
 rmSync(inWeb("dist"), { recursive: true, force: true });
 const bundler = await context({
-  entryPoints: ["main.js", "worker.js", "style.css"].map((name) => inWeb("explorer", name)),
+  entryPoints: ["explorer/main.js", "explorer/style.css", "runtime/worker.js"].map((name) => inWeb(name)),
+  entryNames: "[name]",
   outdir: inWeb("dist"),
   bundle: true,
   format: "esm",

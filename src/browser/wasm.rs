@@ -1,4 +1,4 @@
-//! The functions that the WebAssembly module exports and imports. `web/explorer/core.js` is the other side.
+//! The functions that the WebAssembly module exports and imports. `web/runtime/core.js` is the other side.
 
 use super::{
     Core, Host,

@@ -1,20 +1,20 @@
 // One world, open in the explorer: the viewer, with the controls that scan and rank.
 
-/** @import { Core } from "./core.js" */
-/** @import { Source } from "./remote.js" */
+import { messageOf } from "../runtime/core.js";
+import { rateText } from "../runtime/meter.js";
+import { Remote } from "../runtime/remote.js";
+import { Scan } from "../runtime/scan.js";
+/** @import { Core } from "../runtime/core.js" */
+/** @import { Source } from "../runtime/remote.js" */
 /** @import { Coord, Rect } from "../generated/types.js" */
 import { pageAddress, readFields, writeFields } from "../viewer/address.js";
 import { copy, counted, withCommas } from "../viewer/dom.js";
 import { Viewer } from "../viewer/viewer.js";
-import { messageOf } from "./core.js";
 import { showCrash } from "./crash.js";
 import { watchFileButtons } from "./files.js";
 import { LiveMap } from "./live-map.js";
-import { rateText } from "./meter.js";
 import { byId, onClick, onSubmit, setParagraphs, setText } from "./page.js";
 import { Ranking } from "./ranking.js";
-import { Remote } from "./remote.js";
-import { Scan } from "./scan.js";
 
 const MAX_WORKERS = 32;
 

@@ -1,8 +1,8 @@
 // Saving the map and its picture as files, and adding map files to the map.
 
+import { messageOf, split } from "../runtime/core.js";
 /** @import { Explorer } from "./explorer.js" */
 import { counted, make } from "../viewer/dom.js";
-import { messageOf, split } from "./core.js";
 import { byId, onClick, setParagraphs } from "./page.js";
 import { picture } from "./picture.js";
 import { forgetPieces } from "./saved.js";

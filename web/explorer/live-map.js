@@ -1,10 +1,10 @@
 // The map that a scan adds to. A worker holds it, the viewer shows it, and the browser saves it.
 
 /** @import { News } from "../generated/types.js" */
-/** @import { Bytes } from "./core.js" */
-/** @import { Remote } from "./remote.js" */
+/** @import { Bytes } from "../runtime/core.js" */
+/** @import { Remote } from "../runtime/remote.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
-import { messageOf } from "./core.js";
+import { messageOf } from "../runtime/core.js";
 import { loadPieces, savePieces } from "./saved.js";
 
 /** New planets are shown and saved this long after they are found. */

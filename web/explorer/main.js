@@ -1,14 +1,14 @@
 // Choosing a world: from the address, a preset, pasted text or a file.
 
-/** @import { Source } from "./remote.js" */
+import { kindOf, messageOf, startCore } from "../runtime/core.js";
+import { Remote } from "../runtime/remote.js";
+/** @import { Source } from "../runtime/remote.js" */
 import { readFields } from "../viewer/address.js";
 import { copy, make, place } from "../viewer/dom.js";
-import { kindOf, messageOf, startCore } from "./core.js";
 import { showCrash } from "./crash.js";
 import { Explorer } from "./explorer.js";
 import { addFiles } from "./files.js";
 import { byId, onClick, onSubmit, setParagraphs, setText } from "./page.js";
-import { Remote } from "./remote.js";
 import { loadWorld, savedWorlds, saveWorld } from "./saved.js";
 
 /**

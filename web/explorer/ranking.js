@@ -1,12 +1,12 @@
 // Ranks the homes in a worker of its own, again and again as the map grows.
 
-/** @import { Core } from "./core.js" */
+import { messageOf } from "../runtime/core.js";
+/** @import { Core } from "../runtime/core.js" */
 /** @import { LiveMap } from "./live-map.js" */
-/** @import { Remote } from "./remote.js" */
+/** @import { Remote } from "../runtime/remote.js" */
 /** @import { Coord, HomeList, Ranked } from "../generated/types.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
 import { counted } from "../viewer/dom.js";
-import { messageOf } from "./core.js";
 import { setParagraphs, setText } from "./page.js";
 
 /** @type {(remark: string) => HomeList} */

@@ -1,9 +1,9 @@
 // What the browser keeps between visits: the worlds that were pasted or dropped, and each universe's scan.
 
-/** @import { Bytes } from "./core.js" */
-/** @import { Source } from "./remote.js" */
+/** @import { Bytes } from "../runtime/core.js" */
+/** @import { Source } from "../runtime/remote.js" */
 import { createStore, delMany, get, getMany, keys, set } from "idb-keyval";
-import { joined } from "./core.js";
+import { joined } from "../runtime/core.js";
 
 /** dfmap has its own store, because another page on the same site may be using idb-keyval's default store. */
 const store = createStore("dfmap", "saved");

@@ -1,4 +1,4 @@
-//! Drives a scan through the boundary, as `web/explorer/scan.js` does.
+//! Drives a scan through the boundary, as `web/runtime/scan.js` does.
 
 use super::{DENSE, Page};
 use serde_json::{Value, json};

@@ -1,4 +1,6 @@
 // The Rust core, built for WebAssembly. src/browser/protocol.rs lists the requests that it answers.
+//
+// The files in this folder run cores, workers and WebGPU. They use no DOM, so any front end can use them.
 
 /** @import { Failure, FailureKind, Message, Progress, Reply, Request } from "../generated/types.js" */
 
