@@ -1,26 +1,27 @@
-//! Which web pages may call the server, and under which names.
+//! Which web pages may call the server, and which host names the server answers to.
 //!
-//! Any page that the player opens can send requests to loopback. Such a page could use the CPU, grow the map,
-//! and learn from the reply times where the player has explored.
+//! Any page that the player opens can send requests to this computer. Such a page could use the CPU, grow the
+//! map, and learn from the reply times where the player has explored.
 
 use super::{reply::Refusal, warn_once::WarnOnce};
 use crate::{report::Monitor, text::excerpt};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority};
+use hyper::http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority};
 use std::{net::IpAddr, sync::OnceLock};
 use url::Host;
 
-/// What browsers send for local files and sandboxed frames. Any site can send it, so it identifies no page.
+/// The origin that browsers send for local files and sandboxed frames. Any site can send it, so it identifies
+/// no page.
 const NO_ORIGIN: &str = "null";
 
-/// The pages that may call.
+/// The origins whose pages may call the server.
 pub enum Origins {
     Any,
     Listed(Vec<String>),
-    /// The first page that asks, and then no other.
+    /// Only the first origin that sends a request.
     First(OnceLock<String>),
 }
 
-/// The names, besides this computer's own, that a request's `Host` header may have.
+/// The names that a request's `Host` header may have, besides this computer's own names.
 pub struct Hosts {
     /// The address that the server listens on.
     pub listening: IpAddr,
@@ -28,8 +29,9 @@ pub struct Hosts {
 }
 
 impl Hosts {
-    /// A site can point its own name at loopback, and the browser then takes this server for part of that site.
-    /// The port is not compared, because a tunnel may change it.
+    /// The header must be checked because of DNS rebinding: a site can point its own name at this computer,
+    /// and the browser then treats this server as part of that site. The port is not compared, because a
+    /// tunnel may change it.
     fn allow(&self, header: &str) -> bool {
         let host = header.parse::<Authority>().ok().and_then(|authority| Host::parse(authority.host()).ok());
         let is_own = |ip: IpAddr| ip.is_loopback() || ip.is_unspecified() || !self.listening.is_loopback();
@@ -57,7 +59,8 @@ impl Access {
         Self { origins, hosts, refusals: WarnOnce::new(monitor.clone()), monitor }
     }
 
-    /// A request with no `Origin` is from a program such as curl, since browsers send one with every POST.
+    /// Checks the `Host` and `Origin` headers. A request with no `Origin` is allowed: browsers send that
+    /// header with every POST, so the request is from a program such as curl.
     pub fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         if let Some(host) = headers.get(header::HOST).map(text_of)
             && !self.hosts.allow(&host)

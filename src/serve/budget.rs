@@ -1,25 +1,26 @@
-//! The bound on the memory of requests that wait, and of replies that have not been sent.
+//! Limits the memory that waiting requests and unsent replies may take.
 
 use super::{reply::Refusal, request::Request};
-use axum::http::StatusCode;
+use hyper::StatusCode;
 use std::sync::Arc;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const TOTAL_BYTES: usize = 128 << 20;
-/// A request may take the last of these only if it leaves as much as it takes. So the largest
-/// requests cannot shut out those of middling size.
+/// A request must leave this much of the budget free, or its own cost if that is less. This stops the largest
+/// requests from shutting out medium ones.
 const RESERVE_BYTES: usize = 16 << 20;
-/// Up to this cost a request is always accepted. The limit on connections bounds their sum.
+/// A request that costs at most this much is always accepted. The limit on connections bounds the total of
+/// such requests.
 const SMALL_BYTES: usize = 128 << 10;
 
-/// What a queued tile is counted as.
+/// The cost of one queued tile.
 const TILE_BYTES: usize = 1024;
-/// A planet in its tile, in the chunk and in the JSON.
+/// The cost of one planet, which is held in its tile, in the chunk and in the JSON.
 const PLANET_BYTES: usize = 200;
 
 pub struct Budget(Arc<Semaphore>);
 
-/// One request's part of the budget, which returns to it when this is dropped.
+/// One request's share of the budget. Dropping it gives the share back.
 pub struct Reservation {
     _permit: Option<OwnedSemaphorePermit>,
 }

@@ -1,21 +1,18 @@
 //! Accepting connections, within limits on their number and on how long a client may be silent.
 
-use super::socket::{Socket, WeakSocket};
-use axum::Router;
-use hyper::{
-    server::conn::http1,
-    service::{Service, service_fn},
+use super::{
+    reply::Response,
+    socket::{Socket, WeakSocket},
 };
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    service::TowerToHyperService,
-};
+use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use std::time::Duration;
 use tokio::{net::TcpListener, task::JoinHandle, time::sleep};
+use tokio_io_timeout::TimeoutWriter;
 
-/// The most that a request's line and headers may take.
+/// The largest size of a request's first line and headers together.
 const MAX_HEAD_BYTES: usize = 64 << 10;
-/// How long a full server waits before it looks for room again.
+/// How long a server at its limit of connections waits before it looks for room again.
 const FULL_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
@@ -34,11 +31,25 @@ impl Limits {
 
 struct Connection {
     socket: WeakSocket,
-    task: JoinHandle<()>,
+    /// Its error is ignored, because a failed connection concerns only its own client.
+    task: JoinHandle<hyper::Result<()>>,
 }
 
-/// Serves `router` until this future is dropped.
-pub async fn serve(listener: TcpListener, router: Router, limits: Limits) {
+/// Answers every request with `respond`, until this future is dropped.
+pub async fn serve<F>(
+    listener: TcpListener,
+    limits: Limits,
+    respond: impl Fn(Request<Incoming>) -> F + Clone + Send + 'static,
+) where
+    F: Future<Output = Response> + Send + 'static,
+{
+    let mut http = http1::Builder::new();
+    // This timeout also runs between requests, so it closes idle connections too.
+    http.timer(TokioTimer::new()).header_read_timeout(limits.timeout);
+    http.half_close(true).max_buf_size(MAX_HEAD_BYTES);
+    // Otherwise hyper copies each reply and drops the original, which frees its share of the budget too early.
+    http.writev(true);
+
     let mut open = Vec::new();
     loop {
         let Ok((stream, _)) = listener.accept().await else {
@@ -50,11 +61,14 @@ pub async fn serve(listener: TcpListener, router: Router, limits: Limits) {
         while count_open(&mut open) >= limits.connections && !close_longest_idle(&mut open, limits) {
             sleep(FULL_INTERVAL).await;
         }
-        let socket = Socket::new(stream, limits.timeout);
-        open.push(Connection {
-            socket: socket.downgrade(),
-            task: tokio::spawn(serve_client(socket, router.clone(), limits)),
-        });
+        let socket = Socket::new(stream);
+        let watched = socket.downgrade();
+        let mut io = TimeoutWriter::new(socket.clone());
+        io.set_timeout(Some(limits.timeout));
+        let respond = respond.clone();
+        let service = service_fn(move |request| socket.clone().while_connected(respond(request)));
+        let task = tokio::spawn(http.serve_connection(TokioIo::new(Box::pin(io)), service));
+        open.push(Connection { socket: watched, task });
     }
 }
 
@@ -63,7 +77,8 @@ fn count_open(open: &mut Vec<Connection>) -> usize {
     open.len()
 }
 
-/// Returns whether any connection had been idle for long enough.
+/// Closes the connection that has been idle longest, if it has been idle for long enough. Returns whether it
+/// did.
 fn close_longest_idle(open: &mut Vec<Connection>, limits: Limits) -> bool {
     let idle_times = open.iter().map(|connection| connection.socket.idle_time());
     match idle_times.zip(0..).max() {
@@ -75,29 +90,11 @@ fn close_longest_idle(open: &mut Vec<Connection>, limits: Limits) -> bool {
     }
 }
 
-async fn serve_client(socket: Socket, router: Router, limits: Limits) {
-    let router = TowerToHyperService::new(router);
-    let io = TokioIo::new(socket.clone());
-    let service = service_fn(move |request| {
-        let socket = socket.clone();
-        let reply = router.call(request);
-        async move { socket.while_connected(reply).await.map(|Ok(reply)| reply) }
-    });
-    let mut http = http1::Builder::new();
-    // This time also runs between requests, so it closes idle connections too.
-    http.timer(TokioTimer::new()).header_read_timeout(limits.timeout);
-    http.half_close(true).max_buf_size(MAX_HEAD_BYTES);
-    // Otherwise a reply is copied, and its reservation ends before it has been sent.
-    http.writev(true);
-    // A connection that fails concerns only its client.
-    _ = http.serve_connection(io, service).await;
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::serve::start_runtime;
-    use axum::{body::Bytes, routing::get};
+    use hyper::body::Bytes;
     use std::{
         future::pending,
         io::{Read, Write},
@@ -113,10 +110,10 @@ mod tests {
     const NEVER: Duration = Duration::from_secs(3600);
     const SHORT_TIMEOUT: Limits = Limits { timeout: Duration::from_millis(50), ..Limits::DEFAULT };
     const NO_TIMEOUT: Limits = Limits { timeout: NEVER, ..Limits::DEFAULT };
-    /// Only a test that fails waits this long.
+    /// A test waits this long only if it is about to fail.
     const TEST_TIMEOUT: Duration = Duration::from_secs(60);
 
-    /// Says when it is dropped.
+    /// Bytes that send a message on a channel when they are dropped.
     struct Tracked(Vec<u8>, Sender<()>);
 
     impl AsRef<[u8]> for Tracked {
@@ -131,12 +128,24 @@ mod tests {
         }
     }
 
-    fn start(router: Router, limits: Limits) -> SocketAddr {
+    /// Starts a server that answers every request with the result of `body`.
+    fn start<F>(limits: Limits, body: impl FnOnce() -> F + Clone + Send + 'static) -> SocketAddr
+    where
+        F: Future<Output = Bytes> + Send + 'static,
+    {
+        let respond = move |_| {
+            let body = body.clone()();
+            async { Response::new(body.await.into()) }
+        };
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
         let (runtime, listener) = start_runtime(listener).unwrap();
-        thread::spawn(move || runtime.block_on(serve(listener, router, limits)));
+        thread::spawn(move || runtime.block_on(serve(listener, limits, respond)));
         address
+    }
+
+    async fn hello() -> Bytes {
+        "hello".into()
     }
 
     fn send(address: SocketAddr, text: &str) -> TcpStream {
@@ -155,18 +164,32 @@ mod tests {
 
     #[test]
     fn silent_clients_are_closed() {
-        let address = start(Router::new().route("/", get("hello")), SHORT_TIMEOUT);
+        let address = start(SHORT_TIMEOUT, hello);
         for request in ["", "GET / HTTP/1.1\r\nhost: half"] {
             assert!(!read_all(send(address, request)).contains("hello"));
         }
     }
 
     #[test]
+    fn headers_past_the_limit_are_refused() {
+        let address = start(NO_TIMEOUT, hello);
+        let status_line = |padding: usize| {
+            let head = format!("GET / HTTP/1.1\r\nconnection: close\r\npadding: {}", "x".repeat(padding));
+            // The longer request is cut off at the limit, so that the server reads all that was sent.
+            let request = format!("{head}\r\n\r\n");
+            let reply = read_all(send(address, &request[..request.len().min(64 << 10)]));
+            reply.lines().next().unwrap().to_owned()
+        };
+        assert_eq!(status_line(63 << 10), "HTTP/1.1 200 OK");
+        assert_eq!(status_line(64 << 10), "HTTP/1.1 431 Request Header Fields Too Large");
+    }
+
+    #[test]
     fn a_reply_that_is_never_read_is_dropped() {
         let (sender, dropped) = mpsc::channel();
-        let huge = async move || Bytes::from_owner(Tracked(vec![0; 64 << 20], sender));
+        let huge = move || async move { Bytes::from_owner(Tracked(vec![0; 64 << 20], sender)) };
         let limits = Limits { timeout: Duration::from_millis(500), ..Limits::DEFAULT };
-        let mut stream = send(start(Router::new().route("/", get(huge)), limits), "GET / HTTP/1.1\r\n\r\n");
+        let mut stream = send(start(limits, huge), "GET / HTTP/1.1\r\n\r\n");
         dropped.recv_timeout(TEST_TIMEOUT).unwrap();
         let received = std::io::copy(&mut stream, &mut std::io::sink()).unwrap();
         assert!((1..64 << 20).contains(&received), "{received}");
@@ -175,7 +198,7 @@ mod tests {
     #[test]
     fn a_full_server_closes_an_idle_connection_for_a_new_one() {
         let limits = Limits { connections: 2, min_idle_time: Duration::ZERO, ..NO_TIMEOUT };
-        let address = start(Router::new().route("/", get("hello")), limits);
+        let address = start(limits, hello);
         let oldest = send(address, "");
         let _newer = send(address, "");
         assert!(read_all(send(address, "GET / HTTP/1.1\r\nconnection: close\r\n\r\n")).ends_with("hello"));
@@ -186,11 +209,11 @@ mod tests {
     fn a_half_closed_client_gets_its_whole_reply() {
         let release = Arc::new(Notify::new());
         let released = release.clone();
-        let slow = async move || {
+        let slow = move || async move {
             released.notified().await;
-            "hello"
+            hello().await
         };
-        let stream = send(start(Router::new().route("/", get(slow)), NO_TIMEOUT), "GET / HTTP/1.1\r\n\r\n");
+        let stream = send(start(NO_TIMEOUT, slow), "GET / HTTP/1.1\r\n\r\n");
         stream.shutdown(Shutdown::Write).unwrap();
         // The first probe arrives before there is a reply.
         assert_eq!(stream.peek(&mut [0]).unwrap(), 1);
@@ -202,11 +225,11 @@ mod tests {
     #[test]
     fn work_is_dropped_when_its_client_leaves() {
         let (sender, dropped) = mpsc::channel();
-        let endless = async move || {
+        let endless = move || async move {
             let _work = Tracked(Vec::new(), sender);
-            pending::<()>().await;
+            pending().await
         };
-        drop(send(start(Router::new().route("/", get(endless)), NO_TIMEOUT), "GET / HTTP/1.1\r\n\r\n"));
+        drop(send(start(NO_TIMEOUT, endless), "GET / HTTP/1.1\r\n\r\n"));
         assert_eq!(dropped.recv_timeout(TEST_TIMEOUT), Ok(()));
     }
 }

@@ -1,25 +1,21 @@
-//! Answering one request: from the map where it can, and otherwise by waiting for the miner.
+//! Answering one request: from the map where the map has the area, and otherwise by waiting for the miner.
 
 use super::{
     budget::{Budget, Reservation},
     game::Game,
-    reply::{Chunk, Refusal},
+    reply::{self, Chunk, Refusal, Response},
     request::{Request, Universe},
     served_map::ServedMap,
     tile_queue::{Location, Tile, TileQueue},
     worlds::{Worlds, touches},
 };
 use crate::{game::world::World, geometry::Square, report::Monitor, text::grouped};
-use axum::{
-    body::Bytes,
-    http::{StatusCode, header},
-    response::{IntoResponse, Response},
-};
+use hyper::{StatusCode, body::Bytes};
 use serde::Serialize;
 use std::sync::{Arc, Once};
 use tokio::task::spawn_blocking;
 
-/// What the routes and the miner share.
+/// The state that the HTTP routes and the miner share.
 pub struct Explorer {
     pub queue: TileQueue,
     worlds: Worlds,
@@ -31,9 +27,9 @@ pub struct Explorer {
 
 /// A request that has been accepted.
 struct Job {
-    /// Those known so far.
+    /// The planets that the map already had.
     planets: Vec<Location>,
-    /// The tiles that hold the rest.
+    /// The queued tiles that hold the other planets.
     tiles: Vec<Arc<Tile>>,
     reservation: Reservation,
 }
@@ -63,14 +59,14 @@ impl Explorer {
         }
     }
 
-    /// The map, if it is of this universe.
+    /// The served map, if it has this key and rarity.
     pub fn map_for(&self, universe: Universe) -> Option<&ServedMap> {
         self.map.as_ref().filter(|map| Universe::of(map.world()) == universe)
     }
 
-    /// The reply to `request`, with the chunk in whatever `wrap` puts around it.
+    /// Answers `request`. `wrap` turns the chunk into the value to send, such as a JSON-RPC result.
     ///
-    /// If the client hangs up this future is dropped, and its tiles with it.
+    /// If the client hangs up, this future is dropped. That also takes its tiles out of the queue.
     pub async fn answer<T: Serialize>(
         self: Arc<Self>,
         request: Request,
@@ -82,16 +78,16 @@ impl Explorer {
         for tile in tiles {
             planets.extend(tile.planets.wait().await);
         }
-        let reply = in_background(move || {
+        let unsent = in_background(move || {
             let mut json = serde_json::to_vec(&wrap(Chunk::new(request.rect, planets)))
                 .map_err(Refusal::server_error)?;
             json.shrink_to_fit();
             Ok(UnsentReply { json, _reservation: reservation })
         });
-        Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(reply.await?)).into_response())
+        Ok(reply::json(StatusCode::OK, Bytes::from_owner(unsent.await?)))
     }
 
-    /// Reads what the map has of a request, and queues the rest.
+    /// Reads the tiles that the map has, and queues the other tiles.
     fn start(&self, request: &Request, reservation: Reservation) -> Result<Job, Refusal> {
         let world = self.world_for(request.universe)?;
         let map = self.map_for(request.universe);
@@ -115,7 +111,8 @@ impl Explorer {
         Ok(Job { planets, tiles, reservation })
     }
 
-    /// What goes into the map is mined in the map's own world, which gives planets their terrain.
+    /// The world in which to mine a request. Planets that will be stored must be mined in the map's own
+    /// world, because that world's terrain keys decide their facts.
     fn world_for(&self, universe: Universe) -> Result<Arc<World>, Refusal> {
         let served = self.worlds.get(universe);
         let served = served.map_err(|error| Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, error))?;
@@ -136,7 +133,7 @@ fn beyond_rim_note(world: &World) -> String {
     )
 }
 
-/// Keeps slow work off the one thread that serves every connection.
+/// Runs slow work on another thread, because one thread serves every connection.
 async fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
@@ -149,7 +146,8 @@ mod tests {
     use crate::{geometry::Coord, serve::NamedBy};
     use std::{iter, time::Duration};
 
-    /// The squares that are queued besides the chunk that a new client asks for, in a world of radius 100.
+    /// The corners of the squares that are mined ahead after a new client's first request, in a world of
+    /// radius 100.
     fn mined_ahead_of(corner: Coord) -> Vec<Coord> {
         let world = World::preset("round5").unwrap().with("WORLD_RADIUS", "100").unwrap();
         let request = Request { universe: Universe::of(&world), rect: Square::around(corner, 64).rect() };

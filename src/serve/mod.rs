@@ -1,8 +1,9 @@
 //! The remote explorer: a server that the game's plugin can mine with.
 //!
-//! `connections` accepts clients, `access` turns other sites away, `http` reads a `request`, and `explorer`
-//! answers it. What `served_map` lacks goes into `tile_queue`, with what `prefetch` expects the client to ask
-//! for next, and `miner` hashes it.
+//! A request passes through these modules in order. `connections` accepts the client, and `access` refuses
+//! pages from other sites. `http` routes the request, `request` checks its fields, and `explorer` answers it.
+//! The answer comes from `served_map` where the map has the area. The other tiles go into `tile_queue`,
+//! together with the tiles that `prefetch` expects the client to ask for next, and `miner` hashes them.
 
 mod access;
 mod budget;
@@ -43,9 +44,9 @@ use std::{
 use tokio::sync::oneshot;
 
 pub struct Server {
-    /// Supplies the hash and the test of which ids are planets.
+    /// The game, which decides the hash and which ids are planets.
     pub game: Game,
-    /// Answers the requests that have its key and rarity, and stores what is mined for them.
+    /// A map to answer from and to add to. It is used only for requests that have its key and rarity.
     pub map: Option<ServedMap>,
     pub origins: Origins,
     pub hosts: Hosts,
@@ -55,19 +56,20 @@ impl Server {
     /// Serves until the scanner's monitor cancels, or no kernel is left.
     pub fn run(self, listener: TcpListener, mut scanner: Scanner) -> Result<(), Error> {
         let monitor = scanner.monitor.clone();
-        let access = Access::new(self.origins, self.hosts, monitor.clone());
+        let access = Arc::new(Access::new(self.origins, self.hosts, monitor.clone()));
         let explorer = Arc::new(Explorer::new(self.game, self.map, monitor));
-        let router = cors::allow_pages(http::router(explorer.clone()), access);
+        let shared = explorer.clone();
+        let respond = move |request| http::respond(access.clone(), shared.clone(), request);
         let (runtime, listener) = start_runtime(listener).map_err(ServeError::CannotStart)?;
 
         thread::scope(|scope| {
-            // The channel closes when the miner ends, however it ends.
+            // This channel closes when the miner's thread ends, even if the thread panics.
             let (miner_alive, miner_ended) = oneshot::channel::<()>();
             let miner = scope.spawn(|| {
                 let _alive = miner_alive;
                 miner::mine(&explorer, &mut scanner)
             });
-            runtime.spawn(connections::serve(listener, router, Limits::DEFAULT));
+            runtime.spawn(connections::serve(listener, Limits::DEFAULT, respond));
             _ = runtime.block_on(miner_ended);
             miner.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
         })
@@ -81,7 +83,8 @@ fn start_runtime(listener: TcpListener) -> io::Result<(tokio::runtime::Runtime, 
     Ok((runtime, listener))
 }
 
-/// A panic in one request leaves the server's state usable for the others.
+/// Locks `mutex` even if it is poisoned, so that a panic in one request does not break all the later
+/// requests.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,15 +1,33 @@
-//! The JSON that the server sends.
+//! The replies that the server sends, and the JSON in them.
 
 use super::tile_queue::Location;
 use crate::geometry::Rect;
-use axum::{
-    Json,
-    http::StatusCode,
-    response::{IntoResponse, Response},
+use http_body_util::Full;
+use hyper::{
+    StatusCode,
+    body::Bytes,
+    header::{CONTENT_TYPE, HeaderValue},
 };
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
+
+pub type Response = hyper::Response<Full<Bytes>>;
+
+pub fn json(status: StatusCode, body: impl Into<Bytes>) -> Response {
+    response(status, "application/json", body.into())
+}
+
+pub fn text(status: StatusCode, body: &'static str) -> Response {
+    response(status, "text/plain; charset=utf-8", body.into())
+}
+
+fn response(status: StatusCode, content_type: &'static str, body: Bytes) -> Response {
+    let mut response = Response::new(body.into());
+    *response.status_mut() = status;
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
+}
 
 /// A mined chunk, in the form that the game's plugin reads.
 #[derive(Serialize)]
@@ -41,7 +59,8 @@ struct PlanetLocation {
 }
 
 impl Chunk {
-    /// The chunk `rect`, with those of `planets` that lie in it, by x and then by y.
+    /// The chunk that covers `rect`. Planets outside `rect` are left out, and the rest are sorted by x and
+    /// then by y.
     pub fn new(rect: Rect, mut planets: Vec<Location>) -> Self {
         planets.retain(|planet| rect.contains(planet.at));
         planets.sort_unstable_by_key(|planet| planet.at);
@@ -82,7 +101,7 @@ pub enum RpcCode {
     ServerError = -32000,
 }
 
-/// Why a request is not answered.
+/// Why a request was refused, with the HTTP status to send.
 #[derive(Debug)]
 pub struct Refusal {
     status: StatusCode,
@@ -104,12 +123,10 @@ impl Refusal {
 
     pub fn into_rpc_response(self, id: &Value, code: RpcCode) -> Response {
         let error = json!({"code": code as i32, "message": self.reason});
-        (self.status, Json(json!({"jsonrpc": "2.0", "id": id, "error": error}))).into_response()
+        json(self.status, json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string())
     }
-}
 
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.status, Json(json!({"error": self.reason}))).into_response()
+    pub fn into_response(self) -> Response {
+        json(self.status, json!({"error": self.reason}).to_string())
     }
 }

@@ -1,23 +1,23 @@
-//! What a client asks for, checked before it costs anything.
+//! A client's request for one chunk. Its fields are checked before any work starts.
 
 use super::reply::Refusal;
 use crate::{
     game::{config::excerpt, world::World},
     geometry::{CHUNK, Coord, Rect, Square},
 };
-use axum::http::StatusCode;
+use hyper::StatusCode;
 use serde_json::Value;
 use std::fmt;
 
 const MAX_SIDE: i64 = 16384;
 /// The largest whole number that the game's JavaScript holds exactly.
 const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
-/// About 30 MB of reply.
+/// The most planets in one reply, which is then about 30 MB long.
 const MAX_PLANETS: u64 = 250_000;
 /// A chunk is hashed and cached in tiles of at most this side.
 const MAX_TILE_SIDE: u32 = 256;
 
-/// Which planets exist, given the server's rules.
+/// The key and rarity in a request. Together with the server's rules, they decide which planets exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Universe {
     pub key: u64,
@@ -43,12 +43,12 @@ pub struct Request {
 }
 
 impl Request {
-    /// Whether `body` is meant as the plugin's, even if it has mistakes.
+    /// Whether `body` is meant as a request from the game's plugin, even if it has mistakes.
     pub fn is_from_plugin(body: &Value) -> bool {
         body.get("chunkFootprint").is_some()
     }
 
-    /// From the plugin's body.
+    /// Reads the JSON that the game's plugin posts.
     pub fn from_plugin(body: &Value) -> Result<Self, Refusal> {
         let footprint = &body["chunkFootprint"];
         let corner = &footprint["bottomLeft"];
@@ -61,7 +61,7 @@ impl Request {
         ])
     }
 
-    /// From x, y, side, rarity and key.
+    /// Checks x, y, side, rarity and key, which are given in that order.
     pub fn new([x, y, side, rarity, key]: [&Value; 5]) -> Result<Self, Refusal> {
         let x = whole_number("chunkFootprint.bottomLeft.x", x, i32::MIN.into(), i32::MAX.into())?;
         let y = whole_number("chunkFootprint.bottomLeft.y", y, i32::MIN.into(), i32::MAX.into())?;
@@ -86,7 +86,7 @@ impl Request {
         self.rect.cells() / self.universe.rarity
     }
 
-    /// The chunk, if it is an aligned one, as a client's are.
+    /// The chunk as an aligned square, or `None` if it is not aligned. The game's own chunks always are.
     pub fn square(&self) -> Option<Square> {
         Square::new(Coord::checked(self.rect.x0, self.rect.y0)?, self.rect.width() as u32)
     }
@@ -107,7 +107,7 @@ fn whole_number(name: &str, value: &Value, min: i64, max: i64) -> Result<i64, Re
     })
 }
 
-/// Aligned squares that cover a square of any size and place, with little to spare.
+/// Aligned tiles that cover `rect`, which is a square of any size at any position. They cover little else.
 pub fn tiles_of(rect: Rect) -> impl Iterator<Item = Square> {
     let side = 1 << rect.width().ilog2();
     let is_aligned = (rect.x0 | rect.y0 | rect.x1) % i64::from(side) == 0;

@@ -1,23 +1,23 @@
-//! A client's socket. It gives up on a client that does not read, and notices one that has left.
+//! A client's socket, which notices when the client has left, and records how long the client has been idle.
 
 use super::lock;
 use std::{
     future::poll_fn,
-    io::{self, ErrorKind},
-    pin::Pin,
+    io,
+    pin::{Pin, pin},
     sync::{Arc, Mutex, Weak},
-    task::{Context, Poll, ready},
+    task::{Context, Poll},
     time::{Duration, Instant},
 };
 use tokio::{
     io::{AsyncRead, AsyncWrite, ReadBuf},
     net::TcpStream,
-    time::{Sleep, sleep},
+    time::timeout,
 };
 
-/// How every reply starts, whatever its status.
+/// Every reply starts with these bytes, whatever its status.
 const REPLY_PREFIX: &[u8] = b"HTTP/1.";
-/// How often a client that waits for a reply is checked.
+/// How often the server checks that a client is still waiting for its reply.
 const PROBE_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Clones share one socket.
@@ -28,7 +28,7 @@ pub struct Socket(Arc<Mutex<State>>);
 pub struct WeakSocket(Weak<Mutex<State>>);
 
 impl WeakSocket {
-    /// How long the server has been waiting for the client, if it is.
+    /// How long the server has been waiting for the client. `None` while the server works on a request.
     pub fn idle_time(&self) -> Option<Duration> {
         let state = self.0.upgrade()?;
         lock(&state).idle_since.map(|since| since.elapsed())
@@ -37,49 +37,35 @@ impl WeakSocket {
 
 struct State {
     stream: TcpStream,
-    write_timeout: Duration,
-    /// Runs while the client takes none of what there is to send.
-    stall_timer: Option<Pin<Box<Sleep>>>,
-    /// How many bytes of the next reply have already been sent, as probes.
+    /// Whether part of an earlier reply is still waiting for the client to read.
+    has_unsent_bytes: bool,
+    /// How many bytes of the next reply [`State::probe`] has already sent.
     probes_sent: usize,
-    /// Since when the server has been waiting for the client. `None` while it works on a request.
     idle_since: Option<Instant>,
 }
 
 impl Socket {
-    pub fn new(stream: TcpStream, write_timeout: Duration) -> Self {
+    pub fn new(stream: TcpStream) -> Self {
         _ = stream.set_nodelay(true);
-        let idle_since = Some(Instant::now());
-        Self(Arc::new(Mutex::new(State {
-            stream,
-            write_timeout,
-            stall_timer: None,
-            probes_sent: 0,
-            idle_since,
-        })))
+        let state =
+            State { stream, has_unsent_bytes: false, probes_sent: 0, idle_since: Some(Instant::now()) };
+        Self(Arc::new(Mutex::new(state)))
     }
 
     pub fn downgrade(&self) -> WeakSocket {
         WeakSocket(Arc::downgrade(&self.0))
     }
 
-    /// Runs `work` on a reply, and drops it if the client leaves first.
-    pub async fn while_connected<T>(&self, work: impl Future<Output = T>) -> io::Result<T> {
+    /// Runs the `work` of making a reply. If the client leaves first, this drops `work` and fails.
+    pub async fn while_connected<T>(self, work: impl Future<Output = T>) -> io::Result<T> {
         lock(&self.0).idle_since = None;
-        let outcome = tokio::select! {
-            reply = work => Ok(reply),
-            error = self.disconnection() => Err(error),
-        };
-        lock(&self.0).idle_since = Some(Instant::now());
-        outcome
-    }
-
-    async fn disconnection(&self) -> io::Error {
+        let mut work = pin!(work);
         loop {
-            sleep(PROBE_INTERVAL).await;
-            if let Err(error) = poll_fn(|context| Poll::Ready(lock(&self.0).probe(context))).await {
-                return error;
+            if let Ok(reply) = timeout(PROBE_INTERVAL, &mut work).await {
+                lock(&self.0).idle_since = Some(Instant::now());
+                return Ok(reply);
             }
+            poll_fn(|context| Poll::Ready(lock(&self.0).probe(context))).await?;
         }
     }
 }
@@ -87,40 +73,23 @@ impl Socket {
 impl State {
     /// Fails if the client has left.
     ///
-    /// A client that has left looks just like one that has closed only its sending half and still
-    /// wants its reply. So both are sent the reply's next byte early, and only the first answers
-    /// with a reset, which a later probe sees.
+    /// A client that has left looks just like a client that has closed only its sending half, and still wants its
+    /// reply. To tell them apart, this sends the reply's next byte early. Only a client that has left answers with a
+    /// TCP reset, which the next probe sees.
     fn probe(&mut self, context: &mut Context) -> io::Result<()> {
         if let Some(error) = self.stream.take_error()? {
             return Err(error);
         }
         let has_stopped_sending =
             self.stream.poll_peek(context, &mut ReadBuf::new(&mut [0]))? == Poll::Ready(0);
-        let is_earlier_reply_unsent = self.stall_timer.is_some();
         if has_stopped_sending
-            && !is_earlier_reply_unsent
+            && !self.has_unsent_bytes
             && let Some(&byte) = REPLY_PREFIX.get(self.probes_sent)
             && let Poll::Ready(sent) = Pin::new(&mut self.stream).poll_write(context, &[byte])?
         {
             self.probes_sent += sent;
         }
         Ok(())
-    }
-
-    fn poll_write(&mut self, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        if self.probes_sent > 0 {
-            let skipped = self.probes_sent.min(bytes.len());
-            self.probes_sent -= skipped;
-            return Poll::Ready(Ok(skipped));
-        }
-        if let Poll::Ready(written) = Pin::new(&mut self.stream).poll_write(context, bytes) {
-            self.stall_timer = None;
-            self.idle_since = self.idle_since.map(|_| Instant::now());
-            return Poll::Ready(written);
-        }
-        let timer = self.stall_timer.get_or_insert_with(|| Box::pin(sleep(self.write_timeout)));
-        ready!(timer.as_mut().poll(context));
-        Poll::Ready(Err(ErrorKind::TimedOut.into()))
     }
 }
 
@@ -131,8 +100,20 @@ impl AsyncRead for Socket {
 }
 
 impl AsyncWrite for Socket {
+    /// Skips the bytes that probes have already sent.
     fn poll_write(self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        lock(&self.0).poll_write(context, bytes)
+        let mut state = lock(&self.0);
+        if state.probes_sent > 0 {
+            let skipped = state.probes_sent.min(bytes.len());
+            state.probes_sent -= skipped;
+            return Poll::Ready(Ok(skipped));
+        }
+        let written = Pin::new(&mut state.stream).poll_write(context, bytes);
+        state.has_unsent_bytes = written.is_pending();
+        if written.is_ready() {
+            state.idle_since = state.idle_since.map(|_| Instant::now());
+        }
+        written
     }
 
     fn poll_flush(self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
