@@ -151,7 +151,7 @@ struct GoalChoice {
 impl Description {
     pub fn new(world: &World, name: &str) -> Self {
         let scored = Goal::scored_in(world);
-        let goals = Goal::ALL.into_iter().filter(|&goal| goal != Goal::Target || world.is_race());
+        let goals = Goal::playable_in(world);
         let choice = |goal: Goal| GoalChoice { name: goal.to_string(), is_scored: scored.contains(&goal) };
         Self {
             world: WorldData::new(world, name),
