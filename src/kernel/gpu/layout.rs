@@ -1,4 +1,4 @@
-//! The contents of the buffers that `shaders/scan.wgsl` reads and writes.
+//! The contents of the buffers that `shaders/scan.wgsl` reads and writes. The CUDA kernels use the same buffers.
 
 use crate::{
     game::hash::{Fr, KeyedHash, LocationId, modulus},
@@ -61,11 +61,13 @@ pub struct Input {
 /// Translates between batches and buffers.
 pub struct Layout {
     radix: Radix,
+    /// How many limbs a candidate's hash has.
+    hash_limbs: usize,
     latest: Option<PreparedHash>,
     /// The limbs of 0, 1, 2 and so on. The shader adds these numbers to a tile's corner. The host therefore
     /// converts only two numbers for each tile, whatever the tile's size.
     offsets: Vec<u32>,
-    /// To convert a product to an id, its limbs are packed into groups that each fit a `u128`. The id is the
+    /// To convert a hash to an id, its limbs are packed into groups that each fit a `u128`. The id is the
     /// sum of each group's value times the group's weight here.
     weights: Vec<Fr>,
 }
@@ -73,35 +75,47 @@ pub struct Layout {
 struct PreparedHash {
     hash: KeyedHash,
     rounds: ShaderRounds,
-    constant_limbs: Vec<u32>,
+    constant_words: Vec<u32>,
 }
 
 impl Layout {
+    /// For a shader, which reports each candidate's hash as a product that has not been reduced.
     pub fn new(radix: Radix) -> Self {
+        Self::with_hashes(radix, 2 * radix.limbs, radix.factor() * radix.factor())
+    }
+
+    /// For a CUDA kernel, which reports each candidate's hash as a number in Montgomery form.
+    pub fn for_cuda(radix: Radix) -> Self {
+        Self::with_hashes(radix, radix.limbs, radix.factor())
+    }
+
+    /// Each reported hash has `hash_limbs` limbs, and equals the id times `hash_factor`, modulo p.
+    fn with_hashes(radix: Radix, hash_limbs: usize, hash_factor: Fr) -> Self {
         let group_factor = Fr::from(1_u128 << (limbs_in_a_group(radix) as u32 * radix.bits));
-        let lowest = Fr::from(1) / (radix.factor() * radix.factor());
+        let lowest = Fr::from(1) / hash_factor;
         let weights = iter::successors(Some(lowest), |weight| Some(*weight * group_factor));
-        let groups = (2 * radix.limbs).div_ceil(limbs_in_a_group(radix));
-        Self { radix, latest: None, offsets: Vec::new(), weights: weights.take(groups).collect() }
+        let groups = hash_limbs.div_ceil(limbs_in_a_group(radix));
+        Self { radix, hash_limbs, latest: None, offsets: Vec::new(), weights: weights.take(groups).collect() }
     }
 
     pub fn input(&mut self, batch: &Batch, cells: Range<u32>) -> Input {
         let radix = self.radix;
+        let number_words = radix.limbs * words_in_a_limb(radix);
         self.latest.take_if(|prepared| prepared.hash != batch.hash);
-        let PreparedHash { rounds, constant_limbs, .. } = self.latest.get_or_insert_with(|| {
+        let PreparedHash { rounds, constant_words, .. } = self.latest.get_or_insert_with(|| {
             let rounds = rounds::for_shader(batch.hash, radix);
-            let constant_limbs = limbs(radix, radix.scale(rounds.constants.iter().copied())).collect();
-            PreparedHash { hash: batch.hash, rounds, constant_limbs }
+            let constant_words = words(radix, radix.scale(rounds.constants.iter().copied())).collect();
+            PreparedHash { hash: batch.hash, rounds, constant_words }
         });
 
         let longest_side = batch.tiles().map(|(tile, _)| tile.width().max(tile.height())).max().unwrap_or(0);
-        let offset_limbs = longest_side as usize * radix.limbs;
-        if self.offsets.len() < offset_limbs {
-            self.offsets = limbs(radix, radix.scale_run(0.into(), longest_side)).collect();
+        let offset_words = longest_side as usize * number_words;
+        if self.offsets.len() < offset_words {
+            self.offsets = words(radix, radix.scale_run(0.into(), longest_side)).collect();
         }
-        let mut numbers = [constant_limbs.as_slice(), &self.offsets[..offset_limbs]].concat();
+        let mut numbers = [constant_words.as_slice(), &self.offsets[..offset_words]].concat();
 
-        let mut corner = (numbers.len() / radix.limbs) as u32;
+        let mut corner = (numbers.len() / number_words) as u32;
         let mut tiles = Vec::new();
         let mut columns = 0;
         for (tile, first_cell) in batch.tiles() {
@@ -110,7 +124,7 @@ impl Layout {
             corner += 2;
         }
         let corners = batch.tiles().flat_map(|(tile, _)| [tile.x0.into(), tile.y0.into()]);
-        numbers.extend(limbs(radix, radix.scale(corners)));
+        numbers.extend(words(radix, radix.scale(corners)));
 
         let job = Job {
             first_cell: cells.start,
@@ -122,14 +136,19 @@ impl Layout {
             bound: fraction(batch.bound).saturating_add(FRACTION_MARGIN),
             capacity: HIT_CAPACITY,
         };
-        let column_bytes = u64::from(columns) * (rounds.numbers_per_column * radix.limbs) as u64 * WORD_BYTES;
+        let column_bytes =
+            u64::from(columns) * (rounds.numbers_per_column * number_words) as u64 * WORD_BYTES;
         Input { hash_source: rounds.source, job, tiles, numbers, column_bytes }
     }
 
     /// The size of the shader's `Output` struct: two counts, the probe's fraction, and each candidate's cell
     /// and hash.
     pub fn output_bytes(&self) -> u64 {
-        WORD_BYTES * (3 + u64::from(HIT_CAPACITY) * (1 + 2 * self.radix.limbs as u64))
+        WORD_BYTES * (3 + u64::from(HIT_CAPACITY) * self.candidate_words() as u64)
+    }
+
+    fn candidate_words(&self) -> usize {
+        1 + self.hash_limbs * words_in_a_limb(self.radix)
     }
 
     /// Adds one dispatch's output to `result`. If there were more candidates than the buffer holds, adds
@@ -145,7 +164,7 @@ impl Layout {
             return Ok(false);
         }
         result.cells = result.cells.saturating_add(cells);
-        for candidate in output[3..].chunks(1 + 2 * self.radix.limbs).take(count as usize) {
+        for candidate in output[3..].chunks(self.candidate_words()).take(count as usize) {
             let cell = candidate[0];
             if cell >= batch.cells() {
                 return Err(Fault::Wrong("a cell is out of range".into()));
@@ -160,11 +179,14 @@ impl Layout {
         Ok(true)
     }
 
-    /// Converts the shader's `Product` to an id: the product's value divided by R^2, modulo p.
-    pub fn id(&self, product: &[u32]) -> LocationId {
-        let value =
-            |group: &[u32]| group.iter().rfold(0, |sum, &limb| sum << self.radix.bits | u128::from(limb));
-        let groups = product.chunks(limbs_in_a_group(self.radix));
+    /// Converts a candidate's hash, as the GPU reports it, to an id.
+    pub fn id(&self, hash: &[u32]) -> LocationId {
+        let limb_words = words_in_a_limb(self.radix);
+        let limb = |words: &[u32]| words.iter().rfold(0, |sum, &word| sum << 32 | u128::from(word));
+        let value = |group: &[u32]| {
+            group.chunks(limb_words).rfold(0, |sum, words| sum << self.radix.bits | limb(words))
+        };
+        let groups = hash.chunks(limbs_in_a_group(self.radix) * limb_words);
         groups.zip(&self.weights).map(|(group, weight)| Fr::from(value(group)) * weight).sum::<Fr>().into()
     }
 }
@@ -178,8 +200,15 @@ pub fn fraction(id: LocationId) -> u32 {
     u32::try_from((BigUint::from_bytes_be(id.bytes()) << FRACTION_BITS) / modulus()).unwrap_or(u32::MAX)
 }
 
-fn limbs(radix: Radix, numbers: impl Iterator<Item = Words>) -> impl Iterator<Item = u32> {
-    numbers.flat_map(move |words| (0..radix.limbs).map(move |limb| radix.limb(&words, limb) as u32))
+/// A limb of more than 32 bits takes two words in a buffer, with the low word first.
+fn words_in_a_limb(radix: Radix) -> usize {
+    radix.bits.div_ceil(32) as usize
+}
+
+/// The numbers as a buffer holds them.
+fn words(radix: Radix, numbers: impl Iterator<Item = Words>) -> impl Iterator<Item = u32> {
+    let limbs = numbers.flat_map(move |number| (0..radix.limbs).map(move |limb| radix.limb(&number, limb)));
+    limbs.flat_map(move |limb| [limb as u32, (limb >> 32) as u32].into_iter().take(words_in_a_limb(radix)))
 }
 
 #[cfg(test)]
