@@ -3,7 +3,9 @@
 #
 #   benches/gpu.sh [--device N[,N]]
 #
-# It takes under eight minutes, and needs curl. On Windows, run it in Git Bash. It uses the program that
+# It tries the CUDA kernels and the shaders, whichever of them the machine's drivers can run.
+#
+# It takes about eight minutes, and needs curl. On Windows, run it in Git Bash. It uses the program that
 # $DFMAP names, or else target/release/dfmap, which it builds first if cargo is installed, or else the dfmap
 # on the PATH. Its files are in a temporary folder, and its server listens on loopback only.
 
@@ -54,7 +56,7 @@ run() {
     "$program" "$@" >"$report" 2>log || fail "dfmap $*: $(<log)"
     require_no_fault log
 }
-require_no_fault() { ! grep -E 'failed its trial|is dropped|crashed' "$1" >&2 || fail "a kernel went wrong"; }
+require_no_fault() { ! grep -E 'failed its trial|is dropped|crashed|CUDA kernels are not used' "$1" >&2 || fail "a kernel went wrong"; }
 
 # The first number with the name $1 in the JSON file $2.
 field() { grep -oE "\"$1\": ?[0-9.e+-]+" "$2" | sed -n '1s/.*: *//p'; }
@@ -70,7 +72,7 @@ time_variants() {
     awk '
         function end_row() { if (row) print row "\t" variants; row = variants = "" }
         /^(MiMC|Poseidon2)/ { end_row(); hash = $1 }
-        /^gpu-/ {
+        /^(cuda|gpu)-/ {
             end_row()
             name = $0
             sub(/^[^:]*: /, "", name)
@@ -115,8 +117,10 @@ time_scans() {
         local rate
         rate=$(calculate "$(field cells report) / $(field seconds report)")
         [[ $world != round5 ]] || mimc_rate=$rate
+        local used
+        used=$(grep -oE '"(cuda|gpu)-[a-z0-9]+"' report | tr -d '"' | sort -u | xargs)
         row "A scan of \`$world\`" "$(grouped "$rate") cells a second" \
-            "$scan_seconds s with no CPU kernel; $(grouped "$(field planets report)") planets confirmed and stored"
+            "$scan_seconds s with $used, and no CPU kernel; $(grouped "$(field planets report)") planets confirmed and stored"
         rm -f "$world.dfmap"*
     done
 }

@@ -27,9 +27,14 @@ scan() {
     # Slurm lists this task's GPUs in one of these variables. Vulkan ignores them, so pass the list to --device.
     local gpus=${CUDA_VISIBLE_DEVICES:-${ROCR_VISIBLE_DEVICES:-${GPU_DEVICE_ORDINAL:-}}}
     if [[ -n $gpus && $gpus != NoDevFiles && " $*" != *" --device"* ]]; then
-        [[ $gpus =~ ^[0-9]+(,[0-9]+)*$ ]] ||
-            fail "Slurm names this task's GPUs $gpus, and not by their numbers. Choose them with --device"
-        set -- "$@" --device "$gpus"
+        if [[ $gpus =~ ^[0-9]+(,[0-9]+)*$ ]]; then
+            set -- "$@" --device "$gpus"
+            # CUDA would hide the other cards, and the numbers would then no longer match dfmap's numbers.
+            unset CUDA_VISIBLE_DEVICES
+        # CUDA itself understands a list of UUIDs, which is how Slurm names MIG instances.
+        elif [[ ! " $*" =~ \ --kernel[\ =]cuda ]]; then
+            fail "Slurm names this task's GPUs $gpus, and not by their numbers. Add --kernel cuda, or choose them with --device"
+        fi
     fi
     mkdir -p "$map.shards"
     (flock 9 && queue_merge "$map") 9>>"$map.shards/lock"

@@ -149,7 +149,7 @@ impl Benchmark<'_> {
         let names = self.kernels_of(gpu);
         let row = |&name| Measured {
             kernel: Some(name),
-            device: back_end.device(),
+            device: back_end.identity(name).device,
             gpu: Some(gpu.number),
             threads: 1,
             rates: Vec::new(),

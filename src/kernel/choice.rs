@@ -3,7 +3,7 @@
 use super::KernelName;
 use std::str::FromStr;
 
-/// Which kernels to use. Parsed from `auto`, `gpu`, `cpu`, or a comma-separated list of kernel names.
+/// Which kernels to use. Parsed from `auto`, `gpu`, `cuda`, `cpu`, or a comma-separated list of kernel names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct KernelChoice(pub(super) Choice);
 
@@ -13,6 +13,8 @@ pub(super) enum Choice {
     #[default]
     Auto,
     Gpu,
+    /// The faster CUDA kernel on every NVIDIA card.
+    Cuda,
     Cpu,
     /// All of these kernels, running at the same time.
     Named(Vec<KernelName>),
@@ -25,8 +27,21 @@ impl FromStr for KernelChoice {
         Ok(Self(match text.trim().to_ascii_lowercase().as_str() {
             "auto" => Choice::Auto,
             "gpu" => Choice::Gpu,
+            "cuda" => Choice::Cuda,
             "cpu" => Choice::Cpu,
-            names => Choice::Named(names.split(',').map(str::parse).collect::<Result<_, _>>()?),
+            names => Choice::Named(parse_names(names)?),
         }))
+    }
+}
+
+fn parse_names(text: &str) -> Result<Vec<KernelName>, String> {
+    let names: Vec<KernelName> = text.split(',').map(str::parse).collect::<Result<_, _>>()?;
+    let first_of = |group: [KernelName; 2]| group.into_iter().find(|name| names.contains(name));
+    match (first_of(KernelName::CUDA), first_of(KernelName::SHADERS)) {
+        (Some(cuda), Some(shader)) => Err(format!(
+            "{cuda} and {shader} would use the same card through two back ends at once. Choose one of them, or \
+             choose gpu, which runs the fastest kernel on each card"
+        )),
+        _ => Ok(names),
     }
 }

@@ -30,6 +30,9 @@ impl Devices {
 
 fn machines_gpus(monitor: &Monitor) -> Vec<Gpu> {
     let gpus = gpu::hardware_or_software();
+    if let Some(reason) = gpu::cuda::cards().err().filter(|reason| reason.deserves_warning()) {
+        monitor.warn(Warning::CudaUnusable { reason: reason.to_string() });
+    }
     // A user who has restricted the back ends needs no warning about a missing GPU.
     if env::var_os("WGPU_BACKEND").is_none() {
         let real = gpus.iter().map(Gpu::back_end).filter(|back_end| !back_end.is_software());

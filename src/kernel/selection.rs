@@ -1,8 +1,11 @@
 //! Finding the kernels that work on this machine, and choosing among them.
 
 use super::{
-    Devices, Fault, Identity, Kernel, KernelChoice, KernelName, KernelSet, Trial, choice::Choice, cpu,
-    gpu::Gpu, pass_known_answer,
+    Devices, Fault, Identity, Kernel, KernelChoice, KernelName, KernelSet, Trial,
+    choice::Choice,
+    cpu,
+    gpu::{Gpu, cuda},
+    pass_known_answer,
 };
 use crate::{
     game::hash::KeyedHash,
@@ -37,6 +40,7 @@ impl KernelChoice {
         match &self.0 {
             Choice::Auto => true,
             Choice::Gpu => name.is_gpu(),
+            Choice::Cuda => name.is_cuda(),
             Choice::Cpu => !name.is_gpu(),
             Choice::Named(names) => names.contains(&name),
         }
@@ -70,6 +74,9 @@ impl KernelChoice {
             return Ok(Vec::new());
         }
         let gpus = devices.find(monitor)?;
+        if self.gpu_kernels().into_iter().all(KernelName::is_cuda) {
+            return cuda_gpus(gpus);
+        }
         if gpus.is_empty() && self.0 != Choice::Auto {
             return Err(KernelError::NoGpu.into());
         }
@@ -79,6 +86,17 @@ impl KernelChoice {
     fn gpu_kernels(&self) -> Vec<KernelName> {
         KernelName::GPU.into_iter().filter(|&name| self.allows(name)).collect()
     }
+}
+
+/// Keeps the GPUs that CUDA can use. Fails, with the reason, if CUDA can use none of them.
+fn cuda_gpus(mut gpus: Vec<Gpu>) -> Result<Vec<Gpu>, Error> {
+    gpus.retain(|gpu| gpu.kernels().any(KernelName::is_cuda));
+    if gpus.is_empty() {
+        let reason =
+            cuda::cards().err().map_or("none of the chosen GPUs supports it".into(), ToString::to_string);
+        return Err(KernelError::NoCuda { reason }.into());
+    }
+    Ok(gpus)
 }
 
 /// Chooses the kernels for one job.

@@ -136,14 +136,20 @@ pub struct Starter {
 pub struct Fallback {
     starter: Starter,
     gpu: Gpu,
+    /// The kernel that is running.
+    running: KernelName,
+    /// The kernels that may replace it.
     names: Vec<KernelName>,
 }
 
 impl Fallback {
     /// Starts the same card on its next back end, if the card has another back end.
     pub fn start(self) {
-        let Self { starter, gpu, names } = self;
-        starter.spawn(move |starter| starter.try_next_back_end(&gpu, names));
+        let Self { starter, gpu, running, names } = self;
+        starter.spawn(move |starter| match gpu.without_back_end_of(running) {
+            Some(remainder) => starter.try_back_end(remainder, names),
+            None => starter.try_next_back_end(&gpu, names),
+        });
     }
 }
 
@@ -207,7 +213,7 @@ impl Starter {
             return self.try_next_back_end(&gpu, names);
         };
         self.monitor.note(&format!("{gpu} is ready, with {}.", tuned.variant.name));
-        let fallback = Some(Fallback { starter: self.clone(), gpu, names });
+        let fallback = Some(Fallback { starter: self.clone(), gpu, running: tuned.variant.name, names });
         self.hand_over(PacedKernel { kernel: tuned.kernel, pace: tuned.pace, fallback });
     }
 

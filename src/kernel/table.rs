@@ -21,13 +21,18 @@ macro_rules! cpu_kernels {
         #[serde(rename_all = "kebab-case")]
         #[strum(serialize_all = "kebab-case")]
         pub enum KernelName {
+            CudaInt,
+            CudaFp64,
             GpuWide,
             GpuNarrow,
             $($name,)*
         }
 
         impl KernelName {
-            pub const GPU: [Self; 2] = [Self::GpuWide, Self::GpuNarrow];
+            pub const CUDA: [Self; 2] = [Self::CudaInt, Self::CudaFp64];
+            /// The kernels that run through wgpu.
+            pub const SHADERS: [Self; 2] = [Self::GpuWide, Self::GpuNarrow];
+            pub const GPU: [Self; 4] = [Self::CudaInt, Self::CudaFp64, Self::GpuWide, Self::GpuNarrow];
             pub const CPU: [Self; [$(Self::$name),*].len()] = [$(Self::$name),*];
         }
 
@@ -71,6 +76,10 @@ impl KernelName {
     pub fn is_gpu(self) -> bool {
         Self::GPU.contains(&self)
     }
+
+    pub fn is_cuda(self) -> bool {
+        Self::CUDA.contains(&self)
+    }
 }
 
 impl fmt::Display for KernelName {
@@ -85,7 +94,7 @@ impl FromStr for KernelName {
     fn from_str(text: &str) -> Result<Self, String> {
         Self::all().find(|name| name.as_str().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
             let known: Vec<_> = Self::all().map(Self::as_str).collect();
-            format!("no kernel is called {text:?}: use auto, gpu, cpu, or any of {}", known.join(", "))
+            format!("no kernel is called {text:?}: use auto, gpu, cuda, cpu, or any of {}", known.join(", "))
         })
     }
 }

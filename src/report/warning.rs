@@ -132,6 +132,8 @@ pub enum Warning {
     GpuDriverCrashed,
     #[error("a GPU could not be started: {cause}")]
     GpuNotStarted { cause: String },
+    #[error("the CUDA kernels are not used, because {reason}")]
+    CudaUnusable { reason: String },
     /// The machine has a GPU that no installed driver can use. `advice` depends on the GPU and the operating system.
     #[error("{advice}")]
     GpuDriverMissing { advice: String },

@@ -2,6 +2,9 @@
 
 mod checking;
 mod choosing;
+mod combined;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod cuda;
 mod simulated;
 mod starting;
 mod translating;
@@ -91,7 +94,7 @@ fn no_one_stall_misleads_the_choice_among_kernels() {
 fn a_slow_compiler_is_not_asked_for_other_workgroup_sizes() {
     let gpu = SimulatedGpu { compilation: milliseconds(14_000), ..SimulatedGpu::new(25e6, milliseconds(1)) };
     assert_eq!(gpu.tune(&NO_CACHE).variant, Variant::untuned(FASTEST.name));
-    assert_eq!(gpu.history().opened, KernelName::GPU.map(Variant::untuned));
+    assert_eq!(gpu.history().opened, KernelName::SHADERS.map(Variant::untuned));
 }
 
 #[test]

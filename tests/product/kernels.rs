@@ -208,15 +208,17 @@ fn every_choice_of_kernel_makes_the_same_map() {
         assert_eq!(names, r#"["portable"]"#);
         assert_eq!(scan("cpu").1, expected);
         if has_adapter() {
+            // This is gpu-narrow, unless the machine has CUDA and no other back end.
+            let name = gpu::hardware_or_software()[0].kernels().last().unwrap();
             assert_eq!(
-                scan("gpu-narrow,portable"),
-                (r#"["gpu-narrow","portable"]"#.into(), expected.clone())
+                scan(&format!("{name},portable")),
+                (format!(r#"["{name}","portable"]"#), expected.clone())
             );
             let (names, rows) = scan("gpu");
-            assert!(names.starts_with(r#"["gpu-"#) && rows == expected);
+            assert!((names.starts_with(r#"["gpu-"#) || names.starts_with(r#"["cuda-"#)) && rows == expected);
         }
     }
-    Sandbox::new().says("scan round5 --kernel cuda", 2, &["cuda", "gpu-wide"]);
+    Sandbox::new().says("scan round5 --kernel opencl", 2, &["opencl", "cuda", "gpu-wide"]);
 }
 
 #[test]

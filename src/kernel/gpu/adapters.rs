@@ -1,6 +1,10 @@
-//! Finding GPUs through wgpu, and counting each card once even if several back ends list it.
+//! Finding GPUs through wgpu and CUDA, and counting each card once even if several back ends list it.
 
-use super::{BackEnd, Gpu, Shader, Variant, device::GpuKernel};
+use super::{
+    BackEnd, Combined, Gpu, Shader, Variant, cuda,
+    device::GpuKernel,
+    pairing::{Routes, pair},
+};
 use crate::kernel::{Fault, Kernel, KernelName};
 use std::{panic, sync::Arc};
 use wgpu::{AdapterInfo, Backend, Backends, DeviceType, Features};
@@ -31,7 +35,7 @@ impl BackEnd for Adapter {
 
     fn kernels(&self) -> Vec<KernelName> {
         let features = self.adapter.features();
-        KernelName::GPU.into_iter().filter(|&name| features.contains(required_features(name))).collect()
+        KernelName::SHADERS.into_iter().filter(|&name| features.contains(required_features(name))).collect()
     }
 
     fn kernel(&self, variant: Variant) -> Result<Box<dyn Kernel>, Fault> {
@@ -51,18 +55,32 @@ pub fn hardware_or_software() -> Vec<Gpu> {
     if has_tried_opengl {
         adapters.extend(enumerate(Backends::GL));
     }
-    let cards = if !adapters.is_empty() && adapters.iter().all(Adapter::is_software) {
-        vec![adapters]
-    } else {
-        adapters.retain(|adapter| !adapter.is_software());
-        group_by_card(adapters, |adapter| &adapter.info)
-    };
+    let cuda_cards = cuda::cards().unwrap_or_default();
+    let wgpu_cards =
+        if cuda_cards.is_empty() && !adapters.is_empty() && adapters.iter().all(Adapter::is_software) {
+            vec![adapters]
+        } else {
+            adapters.retain(|adapter| !adapter.is_software());
+            group_by_card(adapters, |adapter| &adapter.info)
+        };
+    let cards = pair(wgpu_cards, cuda_cards, |adapter| &adapter.info);
     let may_try_opengl = cards.len() == 1 && !has_tried_opengl;
-    let gpu = |(number, card): (usize, Vec<Adapter>)| {
-        let gpu = Gpu::new(number, card.into_iter().map(shared).collect());
+    let gpu = |(number, card): (usize, Routes<Adapter>)| {
+        let gpu = Gpu::new(number, back_ends(card));
         if may_try_opengl { gpu.with_last_resort(opengl) } else { gpu }
     };
     cards.into_iter().enumerate().map(gpu).collect()
+}
+
+/// A card's back ends, in order of preference. CUDA's kernels compete with those of wgpu's first adapter.
+fn back_ends(Routes { cuda, adapters }: Routes<Adapter>) -> Vec<Arc<dyn BackEnd>> {
+    let mut adapters = adapters.into_iter();
+    let first = cuda.map(|cuda| -> Arc<dyn BackEnd> {
+        let Some(adapter) = adapters.next() else { return Arc::new(cuda) };
+        let device = format!("{} [CUDA or {:?}]", cuda.name, adapter.info.backend);
+        Arc::new(Combined { device, back_ends: [Arc::new(cuda), shared(adapter)] })
+    });
+    first.into_iter().chain(adapters.map(shared)).collect()
 }
 
 fn shared(adapter: Adapter) -> Arc<dyn BackEnd> {
@@ -93,8 +111,7 @@ pub(super) fn enumerate(backends: Backends) -> Vec<Adapter> {
     adapters
 }
 
-/// Groups the adapters by card, keeping their order within each card. Cards are sorted by PCI address, which
-/// is how `nvidia-smi` and Slurm number them. Built-in GPUs come last.
+/// Groups the adapters by card, keeping their order within each card.
 fn group_by_card<A>(adapters: Vec<A>, info: impl Fn(&A) -> &AdapterInfo) -> Vec<Vec<A>> {
     let mut cards: Vec<Vec<A>> = Vec::new();
     for adapter in adapters {
@@ -104,10 +121,6 @@ fn group_by_card<A>(adapters: Vec<A>, info: impl Fn(&A) -> &AdapterInfo) -> Vec<
             None => cards.push(vec![adapter]),
         }
     }
-    cards.sort_by_key(|card| {
-        let first = info(&card[0]);
-        (first.device_type == DeviceType::IntegratedGpu, first.device_pci_bus_id.clone())
-    });
     cards
 }
 
@@ -158,8 +171,10 @@ mod tests {
             card(1, Backend::Dx12, "", ""),
             card(1, Backend::Dx12, "", ""),
         ];
-        let cards = group_by_card(adapters, |info| info);
-        let summary = |card: &Vec<AdapterInfo>| (card[0].device_pci_bus_id[5..7].to_owned(), card.len());
+        let cards = pair(group_by_card(adapters, |info| info), &[], |info| info);
+        let summary = |card: &Routes<AdapterInfo>| {
+            (card.adapters[0].device_pci_bus_id[5..7].to_owned(), card.adapters.len())
+        };
         let summaries: Vec<_> = cards.iter().map(summary).collect();
         assert_eq!(summaries, [("01".into(), 2), ("81".into(), 2), ("00".into(), 1)]);
     }

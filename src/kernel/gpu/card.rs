@@ -26,6 +26,11 @@ pub trait BackEnd: Send + Sync {
     fn identity(&self, name: KernelName) -> Identity {
         Identity { name, device: self.device() }
     }
+
+    /// If this back end combines two others, the one that does not run the kernel `name`.
+    fn remainder_without(&self, _name: KernelName) -> Option<Arc<dyn BackEnd>> {
+        None
+    }
 }
 
 /// Looks for a back end that is slow to find, and so is looked for only after the others have failed.
@@ -61,6 +66,13 @@ impl Gpu {
             [] => Some(Self::new(self.number, vec![self.last_resort?()?])),
             others => Some(Self { back_ends: others.to_vec(), ..*self }),
         }
+    }
+
+    /// If the back end in use combines two others, the same card without the one that runs the kernel `name`.
+    pub fn without_back_end_of(&self, name: KernelName) -> Option<Self> {
+        let mut gpu = self.clone();
+        gpu.back_ends[0] = self.back_end().remainder_without(name)?;
+        Some(gpu)
     }
 
     pub fn kernels(&self) -> impl Iterator<Item = KernelName> + use<> {

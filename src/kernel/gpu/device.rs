@@ -3,7 +3,7 @@
 use super::{
     BackEnd, Shader, Variant,
     adapters::{Adapter, required_features},
-    layout::{HIT_CAPACITY, Layout},
+    layout::Layout,
     pipelines::Pipelines,
 };
 use crate::kernel::{Batch, BatchResult, Fault, Identity, Kernel};
@@ -24,7 +24,7 @@ const GRID_WIDTH: u32 = 32768;
 pub const BATCH_TIME: Duration = Duration::from_millis(30);
 pub const BATCHES_IN_FLIGHT: usize = 3;
 /// A device that does not answer for this long counts as lost.
-const TIMEOUT: Duration = Duration::from_secs(60);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct GpuKernel {
     identity: Identity,
@@ -115,8 +115,7 @@ impl GpuKernel {
         ]);
 
         let mut encoder = device.create_command_encoder(&Default::default());
-        // Only the two counts at the start need clearing.
-        encoder.clear_buffer(&self.output, 0, Some(8));
+        encoder.clear_buffer(&self.output, 0, Some(Layout::COUNT_BYTES));
         for (pipeline, invocations) in
             [(&passes.hash_columns, input.job.columns), (&passes.hash_cells, cells.end - cells.start)]
         {
@@ -153,11 +152,7 @@ impl GpuKernel {
         if is_whole {
             return Ok(());
         }
-        if cells.end - cells.start <= HIT_CAPACITY {
-            return Err(Fault::Wrong("it reported more cells than it was given".into()));
-        }
-        let middle = cells.start.midpoint(cells.end);
-        for half in [cells.start..middle, middle..cells.end] {
+        for half in Layout::halves(cells)? {
             let again = self.dispatch(batch, half);
             self.finish(batch, again, result)?;
         }

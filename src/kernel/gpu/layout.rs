@@ -79,6 +79,9 @@ struct PreparedHash {
 }
 
 impl Layout {
+    /// The size of the two counts at the start of the output. Only they need clearing before a dispatch.
+    pub const COUNT_BYTES: u64 = 2 * WORD_BYTES;
+
     /// For a shader, which reports each candidate's hash as a product that has not been reduced.
     pub fn new(radix: Radix) -> Self {
         Self::with_hashes(radix, 2 * radix.limbs, radix.factor() * radix.factor())
@@ -177,6 +180,15 @@ impl Layout {
             batch.add_candidate(result, cell, id);
         }
         Ok(true)
+    }
+
+    /// The two ranges in which to hash these cells again, after their candidates did not fit the output.
+    pub fn halves(cells: Range<u32>) -> Result<[Range<u32>; 2], Fault> {
+        if cells.end - cells.start <= HIT_CAPACITY {
+            return Err(Fault::Wrong("it reported more cells than it was given".into()));
+        }
+        let middle = cells.start.midpoint(cells.end);
+        Ok([cells.start..middle, middle..cells.end])
     }
 
     /// Converts a candidate's hash, as the GPU reports it, to an id.

@@ -1,4 +1,4 @@
-//! GPU kernels: WGSL compute shaders, through wgpu.
+//! GPU kernels: WGSL compute shaders, through wgpu, and the kernels in `cuda` for NVIDIA's cards.
 //!
 //! The code that builds the shaders' text and fills their buffers needs no device, so it also builds for
 //! WebAssembly.
@@ -8,8 +8,14 @@ mod adapters;
 #[cfg(not(target_family = "wasm"))]
 mod card;
 #[cfg(not(target_family = "wasm"))]
+mod combined;
+#[cfg(not(target_family = "wasm"))]
+pub mod cuda;
+#[cfg(not(target_family = "wasm"))]
 mod device;
 mod layout;
+#[cfg(not(target_family = "wasm"))]
+mod pairing;
 #[cfg(not(target_family = "wasm"))]
 mod pipelines;
 #[cfg(not(target_family = "wasm"))]
@@ -24,6 +30,7 @@ pub use layout::{FRACTION_BITS, FRACTION_MARGIN, HIT_CAPACITY, Input, Layout, fr
 pub use {
     adapters::hardware_or_software,
     card::{BackEnd, Gpu},
+    combined::Combined,
     device::{BATCH_TIME, BATCHES_IN_FLIGHT},
     tuning::{Tuned, Tuner, Variant},
     tuning_cache::TuningCache,
@@ -62,7 +69,7 @@ impl Shader {
         needs_64_bit_integers: false,
     };
 
-    /// The shader for a kernel in [`KernelName::GPU`].
+    /// The shader for a kernel in [`KernelName::SHADERS`].
     pub fn named(name: KernelName) -> Self {
         if name == KernelName::GpuWide { Self::WIDE } else { Self::NARROW }
     }

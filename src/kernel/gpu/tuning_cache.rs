@@ -1,6 +1,6 @@
 //! Remembering which variant was fastest on a GPU.
 
-use super::{BackEnd, Shader, Variant};
+use super::{BackEnd, Shader, Variant, cuda::Ptx};
 use crate::{
     game::hash::KeyedHash,
     kernel::{KernelName, rounds},
@@ -50,18 +50,26 @@ impl TuningCache {
 
     fn file(&self, back_end: &dyn BackEnd, hash: KeyedHash, names: &[KernelName]) -> Option<PathBuf> {
         let device = format!("{} {}", back_end.device(), back_end.driver());
-        let shaders: Vec<_> = names.iter().map(|&name| Shader::named(name)).collect();
-        Some(self.folder.as_ref()?.join(file_name(&device, hash, &shaders)))
+        let sources: Vec<_> = names.iter().map(|&name| source(name, hash)).collect();
+        Some(self.folder.as_ref()?.join(file_name(&device, hash, &sources)))
     }
 }
 
+/// The text that a GPU compiles for this kernel and this hash.
+fn source(name: KernelName, hash: KeyedHash) -> String {
+    if let Some(ptx) = Ptx::named(name) {
+        return ptx.source(hash).into();
+    }
+    let shader = Shader::named(name);
+    shader.source(rounds::for_shader(hash, shader.radix).source, Variant::untuned(name).workgroup_size)
+}
+
 /// Names the file after a digest of everything that could change which variant is fastest.
-fn file_name(device: &str, hash: KeyedHash, shaders: &[Shader]) -> String {
+fn file_name(device: &str, hash: KeyedHash, sources: &[String]) -> String {
     let mut digest = Keccak256::new();
     digest.update(format!("{device} {hash} {}", env!("CARGO_PKG_VERSION")));
-    for shader in shaders {
-        let hash_source = rounds::for_shader(hash, shader.radix).source;
-        digest.update(shader.source(hash_source, Variant::untuned(shader.name).workgroup_size));
+    for source in sources {
+        digest.update(source);
     }
     format!("gpu-{}.json", hex::encode(&digest.finalize()[..8]))
 }
@@ -73,10 +81,13 @@ mod tests {
     #[test]
     fn a_choice_belongs_to_a_device_a_hash_and_the_shaders_text_but_to_no_key() {
         let [first, second, ..] = KeyedHash::every_function(1);
-        let name = file_name("card", first, &[Shader::WIDE]);
-        assert_eq!(name, file_name("card", first.with_key(2), &[Shader::WIDE]));
-        assert_ne!(name, file_name("card", second, &[Shader::WIDE]));
-        assert_ne!(name, file_name("another card", first, &[Shader::WIDE]));
-        assert_ne!(name, file_name("card", first, &[Shader { arithmetic: "edited", ..Shader::WIDE }]));
+        for kernel in KernelName::GPU {
+            let name = |device, hash| file_name(device, hash, &[source(kernel, hash)]);
+            let usual = name("card", first);
+            assert_eq!(usual, name("card", first.with_key(2)));
+            assert_ne!(usual, name("card", second));
+            assert_ne!(usual, name("another card", first));
+            assert_ne!(usual, file_name("card", first, &[source(kernel, first) + "edited"]));
+        }
     }
 }

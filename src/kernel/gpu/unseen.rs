@@ -1,8 +1,8 @@
 //! Warning about a GPU that Linux lists but that no back end can use. This is common in containers.
 
+use super::cuda::NVIDIA;
 use std::{fs, path::Path};
 
-const NVIDIA: u32 = 0x10de;
 const AMD: u32 = 0x1002;
 const INTEL: u32 = 0x8086;
 /// The top byte of the PCI class of a display controller.

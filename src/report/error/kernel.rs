@@ -9,6 +9,13 @@ pub enum KernelError {
     /// A GPU was asked for, and there is none.
     #[error("no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver, or use the CPU")]
     NoGpu,
+    /// Only CUDA kernels were asked for, and CUDA has no card to run them on.
+    #[error("CUDA cannot be used, because {reason}")]
+    #[non_exhaustive]
+    NoCuda {
+        /// What is missing, or what the driver said.
+        reason: String,
+    },
     /// A kernel that was asked for by name needs other hardware, or failed its trial.
     #[error("{kernel} cannot run on this machine{}", listed(failures))]
     #[non_exhaustive]

@@ -80,4 +80,6 @@ fn the_slurm_script_gives_a_task_the_gpus_that_slurm_gave_it() {
     assert_eq!(run_task(&[("CUDA_VISIBLE_DEVICES", "2")], &["--device=0"]), command("--device=0 "));
     assert_eq!(run_task(&[("CUDA_VISIBLE_DEVICES", "NoDevFiles")], &[]), command(""));
     assert!(run_task(&[("CUDA_VISIBLE_DEVICES", "MIG-5c89")], &[]).starts_with("error: "));
+    let with_cuda = run_task(&[("CUDA_VISIBLE_DEVICES", "MIG-5c89")], &["--kernel", "cuda"]);
+    assert_eq!(with_cuda, command("--kernel cuda "));
 }

@@ -132,7 +132,8 @@ impl SimulatedGpu {
     /// What the tuner chooses.
     pub fn tune(&self, cache: &TuningCache) -> Tuned {
         let [hash, ..] = KeyedHash::every_function(1);
-        let tuner = Tuner { back_end: self, hash, names: &KernelName::GPU, cache, monitor: &Monitor::new() };
+        let tuner =
+            Tuner { back_end: self, hash, names: &KernelName::SHADERS, cache, monitor: &Monitor::new() };
         tuner.best(&mut Rejected::new()).unwrap()
     }
 
@@ -177,7 +178,7 @@ impl BackEnd for SimulatedGpu {
     }
 
     fn kernels(&self) -> Vec<KernelName> {
-        KernelName::GPU.into()
+        KernelName::SHADERS.into()
     }
 
     fn kernel(&self, variant: Variant) -> Result<Box<dyn Kernel>, Fault> {
