@@ -1,6 +1,7 @@
 //! What a world is: its hashes, rules and configuration, the game's map file, and where a player can spawn.
 
 pub mod config;
+pub mod forks;
 pub mod hash;
 pub mod map_file;
 pub mod pasted;

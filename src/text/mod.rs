@@ -2,7 +2,10 @@
 
 mod typed;
 
-pub use typed::{whole_number, with_ascii_punctuation};
+pub use typed::{
+    is_ambiguous_number, replace_look_alikes, whole_number, with_ascii_punctuation,
+    without_thousands_separators,
+};
 
 use serde_json::Value;
 
@@ -12,14 +15,6 @@ pub fn grouped(number: impl Into<i128>) -> String {
     let digits = number.unsigned_abs().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{}{}", if number < 0 { "-" } else { "" }, groups.join(","))
-}
-
-/// Whether `text` is a number like `12.000`: twelve in English, and twelve thousand in much of the world.
-pub fn is_ambiguous_number(text: &str) -> bool {
-    let Some((whole, fraction)) = text.trim_start_matches(['+', '-']).split_once('.') else { return false };
-    let is_digits =
-        |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
-    is_digits(whole) && is_digits(fraction) && fraction.len() == 3
 }
 
 /// "1 planet", or "2,000 planets".

@@ -1,5 +1,6 @@
 //! Rules for the source code that the compiler does not check.
 
+use dfmap::internal::forks::FORKS;
 use std::{fs, path::Path};
 
 fn root() -> &'static Path {
@@ -102,5 +103,31 @@ fn the_librarys_messages_name_no_flags() {
         let names_a_flag =
             |line: &&str| line.split("--").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
         assert_eq!(before_tests.find(names_a_flag), None, "{name}");
+    }
+}
+
+/// The forks' own modules are private, so other code could single out a fork only by one of these names.
+#[test]
+fn only_the_descriptors_name_a_fork_a_version_or_a_preset() {
+    let mut names = Vec::new();
+    for fork in FORKS {
+        names.extend([fork.name, fork.title].iter().chain(fork.aliases));
+        names.extend(fork.versions.iter().map(|version| version.name));
+        names.extend(fork.presets.iter().map(|preset| preset.name));
+    }
+    for (file, code) in sources(&root().join("src")) {
+        if file == "game/forks/mod.rs" {
+            assert!(!code.contains("pub mod") && !code.contains(") mod"), "a fork's module is not private");
+        }
+        if file.starts_with("game/forks/") || file.ends_with("tests.rs") || file.ends_with("test_support.rs")
+        {
+            continue;
+        }
+        let before_tests = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        // A command may use a preset as the default of an argument.
+        for line in before_tests.lines().filter(|line| !line.contains("default_value")) {
+            let name = names.iter().find(|name: &&&str| line.contains(&format!("\"{name}\"")));
+            assert_eq!(name, None, "{file} should ask the fork's descriptor instead: {line}");
+        }
     }
 }

@@ -1,15 +1,16 @@
 //! The keys of each fork: what their values may be, and what it means when one is missing.
 
 use super::form::Form;
-use crate::game::world::RuleSet;
 
 pub const HASH_KEYS: [&str; 3] = ["PLANETHASH_KEY", "SPACETYPE_KEY", "BIOMEBASE_KEY"];
 /// The keys from which the radius follows, where it is not stated.
 pub const RADIUS_INPUTS: [&str; 5] =
     ["WORLD_RADIUS_MIN", "WORLD_RADIUS_LOCKED", "TARGET4_RADIUS", "INITIAL_WORLD_RADIUS", "PLAYERS_JOINED"];
-/// dfmap's own key for a [`Version`](crate::game::world::Version).
+/// dfmap's own key for a [`Version`](crate::game::forks::Version).
 pub const RULES_VERSION: &str = "RULES_VERSION";
 pub const ORIGIN_ID: &str = "originId";
+/// Stands for `PERLIN_THRESHOLD_1`, `_2` and `_3` in a fork's table that gives them as one list.
+pub const PERLIN_THRESHOLDS: &str = "PERLIN_THRESHOLDS";
 
 /// One key of a configuration.
 #[derive(Clone, Copy, Debug)]
@@ -35,42 +36,42 @@ pub enum WhenMissing {
 }
 
 impl Key {
-    const fn required(name: &'static str, form: Form) -> Self {
+    pub const fn required(name: &'static str, form: Form) -> Self {
         Self { name, form, when_missing: WhenMissing::Refuse, is_of_universe: false, is_suggested: true }
     }
 
-    const fn optional(name: &'static str, form: Form) -> Self {
+    pub const fn optional(name: &'static str, form: Form) -> Self {
         Self { when_missing: WhenMissing::LeaveUnset, ..Self::required(name, form) }
     }
 
-    const fn default(name: &'static str, form: Form, json: &'static str) -> Self {
+    pub const fn default(name: &'static str, form: Form, json: &'static str) -> Self {
         Self { when_missing: WhenMissing::Default(json), ..Self::required(name, form) }
     }
 
-    const fn implied(name: &'static str, form: Form, json: &'static str) -> Self {
+    pub const fn implied(name: &'static str, form: Form, json: &'static str) -> Self {
         Self { when_missing: WhenMissing::Implied(json), ..Self::required(name, form) }
     }
 
-    const fn of_universe(self) -> Self {
+    pub const fn of_universe(self) -> Self {
         Self { is_of_universe: true, ..self }
     }
 
-    const fn never_suggested(self) -> Self {
+    pub const fn never_suggested(self) -> Self {
         Self { is_suggested: false, ..self }
     }
 }
 
 /// The game's keys are JavaScript numbers.
-const SAFE_INTEGER: i64 = (1 << 53) - 1;
+pub const SAFE_INTEGER: i64 = (1 << 53) - 1;
 const HASH_KEY: Form = Form::Int(0, SAFE_INTEGER);
-const RADIUS: Form = Form::Int(1, i32::MAX as i64);
-const DISTANCE: Form = Form::Int(0, i32::MAX as i64);
+pub const RADIUS: Form = Form::Int(1, i32::MAX as i64);
+pub const DISTANCE: Form = Form::Int(0, i32::MAX as i64);
 const PERCENT: Form = Form::Int(0, 100);
-const FACTOR_PERCENT: Form = Form::Int(0, 100_000);
+pub const FACTOR_PERCENT: Form = Form::Int(0, 100_000);
 const POINTS: Form = Form::Int(0, SAFE_INTEGER);
-const LEVEL: Form = Form::Int(0, 9);
-const LEVEL_BONUS: Form = Form::Int(-9, 9);
-const LEVEL_ROLL: Form = Form::Int(0, 1 << 24);
+pub const LEVEL: Form = Form::Int(0, 9);
+pub const LEVEL_BONUS: Form = Form::Int(-9, 9);
+pub const LEVEL_ROLL: Form = Form::Int(0, 1 << 24);
 const NOISE: Form = Form::Int(0, 255);
 const STAT: Form = Form::List(&Form::Int(0, 1_000_000_000), 10);
 const THOUSANDTHS: Form = Form::List(&Form::Decimal(1_000_000_000), 10);
@@ -161,107 +162,20 @@ const ROUND_5: &[Key] = &[
 /// How a fork's keys differ from round 5's.
 pub struct ForkKeys {
     /// Keys that round 5 lacks, or has in another form.
-    own: &'static [Key],
+    pub own: &'static [Key],
     /// Round 5's keys that mean nothing here.
-    dropped: &'static [&'static str],
+    pub dropped: &'static [&'static str],
     /// Whether its deployment script fills in missing keys.
     pub has_defaults: bool,
+    /// How the names start of this fork's keys that change nothing in a map or a simulated opening, at least under
+    /// other forks' rules. A file may have such a key, and a user who sets one gets a warning.
+    pub unused_prefixes: &'static [&'static str],
+    /// How the names start of other values that dfmap has no use for. A running game reports most of them. A file
+    /// may have such a value, but a user cannot set one.
+    pub reported_prefixes: &'static [&'static str],
 }
 
-const OFFICIAL: ForkKeys = ForkKeys { own: &[], dropped: &["INNER_RADIUS"], has_defaults: true };
-
-const ARENA: ForkKeys = ForkKeys {
-    own: &[
-        Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "5").of_universe(),
-        Key::implied("MODIFIERS", Form::List(&FACTOR_PERCENT, 8), "[100, 100, 100, 100, 100, 100, 100, 100]"),
-        Key::implied("MANUAL_SPAWN", Form::Flag, "false"),
-        Key::implied("TARGET_PLANETS", Form::Flag, "false"),
-        Key::implied("TARGETS_REQUIRED_FOR_VICTORY", Form::Int(0, 1_000_000), "1"),
-        Key::implied("CLAIM_VICTORY_ENERGY_PERCENT", FACTOR_PERCENT, "50"),
-        // Only some older builds have these two.
-        Key::optional("TARGET_PLANET_HOLD_BLOCKS_REQUIRED", Form::Int(0, SAFE_INTEGER)),
-        Key::optional("RANGE_DOUBLING_SECS", Form::Int(0, SAFE_INTEGER)),
-        Key::implied("BLOCK_MOVES", Form::Flag, "false"),
-        Key::implied("BLOCK_CAPTURE", Form::Flag, "false"),
-        Key::implied("TEAMS_ENABLED", Form::Flag, "false"),
-        Key::implied("NUM_TEAMS", Form::Int(0, 1_000_000), "0").never_suggested(),
-        Key::implied("CONFIRM_START", Form::Flag, "false"),
-        Key::implied("SPACESHIPS", Form::List(&Form::Flag, 5), "[true, true, true, true, true]"),
-        // dfmap's own key, which a contract's build decides.
-        Key::optional("SHIPS_WORK_AT_HOME", Form::Flag),
-        Key::optional("INIT_PLANETS", Form::PlannedPlanets),
-        Key::optional("ADMIN_PLANETS", Form::PlannedPlanets),
-    ],
-    ..OFFICIAL
-};
-
-const ARES: ForkKeys = ForkKeys {
-    own: &[
-        // The first version has no zones.
-        Key::optional("MAX_LEVEL_DIST", Form::List(&DISTANCE, 5)).of_universe(),
-        Key::optional("MAX_LEVEL_LIMIT", Form::List(&LEVEL, 6)).of_universe(),
-        Key::optional("MIN_LEVEL_BIAS", Form::List(&LEVEL, 6)).of_universe(),
-        Key::implied("MAX_RECEIVING_PLANET", Form::Int(0, 255), "8").never_suggested(),
-    ],
-    dropped: &[],
-    has_defaults: false,
-};
-
-const PUNK: ForkKeys = ForkKeys {
-    own: &[
-        Key::required("PLANET_LEVEL_THRESHOLDS", Form::List(&LEVEL_ROLL, 9)).of_universe(),
-        Key::required("SPACE_TYPE_PLANET_LEVEL_LIMITS", Form::List(&LEVEL, 4)).of_universe(),
-        Key::required("SPACE_TYPE_PLANET_LEVEL_BONUS", Form::List(&LEVEL_BONUS, 4)).of_universe(),
-        Key::required("MAX_LEVEL_DIST", Form::List(&DISTANCE, 5)).of_universe(),
-        Key::required("MAX_LEVEL_LIMIT", Form::List(&LEVEL, 6)).of_universe(),
-        Key::required("MIN_LEVEL_BIAS", Form::List(&LEVEL_BONUS, 6)).of_universe(),
-        Key::required("WORLD_RADIUS_MIN", RADIUS),
-        Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "false"),
-    ],
-    dropped: &[
-        "MAX_NATURAL_PLANET_LEVEL",
-        "TIME_FACTOR_HUNDREDTHS",
-        "SPAWN_RIM_AREA",
-        "WORLD_RADIUS_LOCKED",
-        "TARGET4_RADIUS",
-        "INITIAL_WORLD_RADIUS",
-        "SHRINK",
-        "DISC_LOWER_BOUND",
-        "DISC_UPPER_BOUND",
-        "PLAYERS_JOINED",
-        "ADMIN_CAN_ADD_PLANETS",
-        "PLACED_PLANETS",
-    ],
-    has_defaults: false,
-};
-
-const AZTEC: ForkKeys = ForkKeys {
-    own: &[Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "false")],
-    dropped: &[
-        "MIMC_ROUNDS",
-        "DEPTH",
-        "LAYER",
-        "INNER_RADIUS",
-        "TARGET4_RADIUS",
-        "INITIAL_WORLD_RADIUS",
-        "SHRINK",
-        "DISC_LOWER_BOUND",
-        "DISC_UPPER_BOUND",
-    ],
-    has_defaults: false,
-};
-
 impl ForkKeys {
-    pub fn of(rule_set: &RuleSet) -> &'static Self {
-        match rule_set.name {
-            "arena" => &ARENA,
-            "ares" => &ARES,
-            "punk" => &PUNK,
-            "aztec" => &AZTEC,
-            _ => &OFFICIAL,
-        }
-    }
-
     /// Round 5's keys in their order, and then the fork's new ones.
     pub fn all(&self) -> impl Iterator<Item = &Key> {
         let kept = ROUND_5.iter().filter(|key| !self.dropped.contains(&key.name));

@@ -7,7 +7,7 @@
 mod console;
 mod detect;
 mod form;
-mod keys;
+pub mod keys;
 mod live;
 mod my_planets;
 mod number;
@@ -23,6 +23,9 @@ mod unknown_keys;
 
 pub use crate::text::excerpt;
 pub use console::{CONSOLE_LINE, EMPIRE_LINE};
+pub use detect::predates_junk;
+pub use form::Form;
+pub use keys::{ForkKeys, HASH_KEYS, Key};
 pub use live::{GAME_URL, TODAYS_SIZE_KEYS};
 pub use my_planets::MyPlanets;
 pub use number::unambiguous_decimal;
@@ -63,7 +66,7 @@ impl World {
     /// Settings from which this world can be built again.
     pub(crate) fn settings(&self) -> Settings {
         let mut settings = Settings::new(&self.config.source);
-        settings.rules = Some(self.rule_set.name.into());
+        settings.rules = Some(self.fork.name.into());
         settings.chain = self.chain.clone();
         settings.provenance = self.config.provenance.clone();
         settings.assumed = self.config.assumed.clone();
@@ -83,10 +86,10 @@ impl Settings {
 
     fn build(mut self) -> Result<World, ConfigProblem> {
         live::take_game_url(&mut self)?;
-        let version = detect::version_and_hash(&mut self)?;
-        unknown_keys::check(&mut self, version.rule_set())?;
-        let record = resolve::record(&self, version)?;
+        let (fork, version) = detect::fork_version_and_hash(&mut self)?;
+        unknown_keys::check(&mut self, fork)?;
+        let record = resolve::record(&self, fork)?;
         let params = Params::deserialize(&record.values).map_err(|error| error.to_string())?;
-        World::new(version, params, record, self.chain, self.warnings)
+        World::new(fork, version, params, record, self.chain, self.warnings)
     }
 }

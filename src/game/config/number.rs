@@ -2,7 +2,7 @@
 
 use crate::{
     game::hash::{LocationId, modulus},
-    text::is_ambiguous_number,
+    text::{is_ambiguous_number, without_thousands_separators},
 };
 use num_bigint::{BigInt, BigUint};
 use serde_json::Value;
@@ -38,11 +38,7 @@ pub fn integer(value: &Value) -> Option<BigInt> {
     if let Some(digits) = text.strip_prefix("0x") {
         return BigInt::parse_bytes(digits.as_bytes(), 16);
     }
-    // "1,5" is no thousand and five.
-    let groups: Vec<&str> = text.split([',', ' ', '\'']).collect();
-    let grouped = groups[1..].iter().all(|group| group.len() == 3);
-    let ambiguous = is_ambiguous_number(groups[0]);
-    let digits = (grouped && !ambiguous).then(|| groups.concat())?;
+    let digits = without_thousands_separators(text)?;
     digits.parse().ok().or_else(|| whole(digits.parse().ok()?))
 }
 

@@ -5,10 +5,13 @@ use super::{
     detect::predates_junk,
     fold,
     form::Form,
-    keys::{ForkKeys, Key, WhenMissing},
+    keys::{Key, WhenMissing},
 };
 use crate::{
-    game::world::{ConfigRecord, Version},
+    game::{
+        forks::{FORKS, Fork},
+        world::ConfigRecord,
+    },
     report::{ConfigProblem, ConsoleFile},
 };
 use serde_json::Map;
@@ -16,24 +19,20 @@ use serde_json::Map;
 /// The keys that decide a map's radius and spawn band, and that may take a default.
 const SPAWN_KEYS: [&str; 4] = ["INIT_PERLIN_MIN", "INIT_PERLIN_MAX", "DISC_LOWER_BOUND", "DISC_UPPER_BOUND"];
 const RADIUS_KEYS: [&str; 3] = ["WORLD_RADIUS_MIN", "TARGET4_RADIUS", "INITIAL_WORLD_RADIUS"];
-const ROUND_2_KEYS: [u64; 3] = [430, 431, 432];
-const ROUND_5_KEYS: [u64; 3] = [115, 116, 117];
-const ARENA_KEYS: [u64; 3] = [115, 69, 117];
 
-pub fn record(settings: &Settings, version: Version) -> Result<ConfigRecord, ConfigProblem> {
-    let fork = ForkKeys::of(version.rule_set());
+pub fn record(settings: &Settings, fork: &Fork) -> Result<ConfigRecord, ConfigProblem> {
     let mut values = Map::new();
     let mut assumed = settings.assumed.clone();
-    for key in fork.all() {
+    for key in fork.keys.all() {
         if let Some(value) = settings.value(key.name, key.form)? {
             values.insert(key.name.into(), value);
-        } else if let Some(json) = assumption(settings, key, version)? {
+        } else if let Some(json) = assumption(settings, key, fork)? {
             values.insert(key.name.into(), serde_json::from_str(json).expect("defaults are JSON"));
             assumed.push(key.name.into());
         }
     }
     let is_assumed = |key: &&Key| assumed.iter().any(|name| name == key.name);
-    let doubtful = fork.all().filter(is_assumed).filter(|key| shapes_the_map(settings, key));
+    let doubtful = fork.keys.all().filter(is_assumed).filter(|key| shapes_the_map(settings, key));
     let mut provenance = settings.provenance.clone();
     let overridden: Vec<_> = provenance.overrides.iter().map(|(key, _)| fold(key)).collect();
     provenance.user_keys.extend(values.keys().filter(|key| overridden.contains(&fold(key))).cloned());
@@ -42,7 +41,7 @@ pub fn record(settings: &Settings, version: Version) -> Result<ConfigRecord, Con
         provenance,
         source: settings.source.clone(),
         assumed_map_keys: doubtful.map(|key| key.name).collect(),
-        universe_keys: fork.all().filter(|key| key.is_of_universe).map(|key| key.name).collect(),
+        universe_keys: fork.keys.all().filter(|key| key.is_of_universe).map(|key| key.name).collect(),
         values,
         assumed,
     })
@@ -56,23 +55,18 @@ fn shapes_the_map(settings: &Settings, key: &Key) -> bool {
 }
 
 /// The JSON of the value that a missing key takes, if it takes one.
-fn assumption(
-    settings: &Settings,
-    key: &Key,
-    version: Version,
-) -> Result<Option<&'static str>, ConfigProblem> {
+fn assumption(settings: &Settings, key: &Key, fork: &Fork) -> Result<Option<&'static str>, ConfigProblem> {
     if let Some(json) = default_from_other_keys(settings, key).or_else(|| points_of_round(settings, key)) {
         return Ok(Some(json));
     }
-    let rule_set = version.rule_set();
     let missing = format!("{} is missing: it must be {}", key.name, key.form.describe());
     match key.when_missing {
         WhenMissing::LeaveUnset => Ok(None),
         WhenMissing::Implied(json) => Ok(Some(json)),
         _ if settings.is_dump => Err(ConfigProblem::needs(ConsoleFile::World, missing)),
-        WhenMissing::Default(json) if ForkKeys::of(rule_set).has_defaults => Ok(Some(json)),
+        WhenMissing::Default(json) if fork.keys.has_defaults => Ok(Some(json)),
         WhenMissing::Default(_) => {
-            Err(format!("{missing}, since the {} rules have no defaults", rule_set.name).into())
+            Err(format!("{missing}, since the {} rules have no defaults", fork.name).into())
         }
         WhenMissing::Refuse => Err(missing.into()),
     }
@@ -80,14 +74,10 @@ fn assumption(
 
 /// What a played round scored, where that is not the default. Its older maps do not store these keys.
 fn points_of_round(settings: &Settings, key: &Key) -> Option<&'static str> {
-    match (settings.hash_keys()?, key.name) {
-        (ROUND_2_KEYS, "ARTIFACT_POINT_VALUES") => Some("[0, 5000, 20000, 240000, 3000000, 20000000]"),
-        (ROUND_5_KEYS | ARENA_KEYS, "SILVER_SCORE_VALUE") => Some("10"),
-        (ROUND_5_KEYS | ARENA_KEYS, "ARTIFACT_POINT_VALUES") => {
-            Some("[0, 100000, 200000, 500000, 20000000, 50000000]")
-        }
-        _ => None,
-    }
+    let hash_keys = settings.hash_keys()?;
+    let round =
+        FORKS.iter().flat_map(|fork| fork.played_points).find(|round| round.hash_keys == hash_keys)?;
+    round.values.iter().find(|(name, _)| *name == key.name).map(|&(_, json)| json)
 }
 
 /// The defaults that depend on which other keys there are.

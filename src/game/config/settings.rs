@@ -13,7 +13,11 @@ use crate::{
 };
 use serde_json::Value;
 use sha3::{Digest, Keccak256};
-use std::{io::Read, sync::Arc};
+use std::{
+    fmt::{self, Write},
+    io::Read,
+    sync::Arc,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -35,7 +39,7 @@ pub struct Settings {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub spelling: String,
     pub folded: String,
     pub value: Value,
@@ -52,7 +56,7 @@ impl Settings {
     pub fn read(reader: impl Read, source: &str) -> Result<Self, Error> {
         let mut settings = Self::new(source);
         let document = text::read(reader, source, ConsoleFile::World)?;
-        settings.provenance.file_digest = Some(hex::encode(Keccak256::digest(document.to_string())));
+        settings.provenance.file_digest = Some(digest(&document));
         shapes::collect(document, &mut settings).map_err(|problem| Error::config(source, problem))?;
         live::take_touched_ids(&mut settings).map_err(|problem| Error::config(source, problem))?;
         detect::drop_mock_origin_id(&mut settings);
@@ -70,7 +74,7 @@ impl Settings {
     }
 
     /// Gives a key a value that the configuration did not state.
-    pub(super) fn assume(&mut self, key: &str, value: Value) {
+    pub(crate) fn assume(&mut self, key: &str, value: Value) {
         self.replace(key, value);
         self.assumed.push(key.into());
     }
@@ -107,7 +111,7 @@ impl Settings {
         self.entries.extract_if(.., |entry| entry.folded == folded).collect()
     }
 
-    pub(super) fn entries(&self, key: &str) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn entries(&self, key: &str) -> impl Iterator<Item = &Entry> {
         let folded = fold(key);
         self.entries.iter().filter(move |entry| entry.folded == folded)
     }
@@ -121,7 +125,7 @@ impl Settings {
     }
 
     /// A key's value in its plain form, if it is given.
-    pub(super) fn value(&self, key: &str, form: Form) -> Result<Option<Value>, String> {
+    pub(crate) fn value(&self, key: &str, form: Form) -> Result<Option<Value>, String> {
         let mut found: Option<(&str, Value)> = None;
         for entry in self.entries(key) {
             let value = form.read(&entry.spelling, &entry.value)?;
@@ -139,13 +143,42 @@ impl Settings {
     }
 
     /// A key's value, if it is given and is a whole number from zero up.
-    pub(super) fn number(&self, key: &str) -> Option<u64> {
+    pub(crate) fn number(&self, key: &str) -> Option<u64> {
         self.value(key, Form::Int(0, i64::MAX)).ok()??.as_u64()
     }
 
     /// The planet, space and biome keys, if all are there and well formed.
-    pub(super) fn hash_keys(&self) -> Option<[u64; 3]> {
+    pub(crate) fn hash_keys(&self) -> Option<[u64; 3]> {
         let [planet, space, biome] = HASH_KEYS.map(|key| self.number(key));
         Some([planet?, space?, biome?])
+    }
+}
+
+/// The Keccak hash of the document's compact JSON, in hex. Maps store this digest, so it must never change. The JSON
+/// is hashed as it is written, because a world file can be 100 MB long.
+fn digest(document: &Value) -> String {
+    struct Hasher(Keccak256);
+
+    impl Write for Hasher {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.update(text);
+            Ok(())
+        }
+    }
+
+    let mut hasher = Hasher(Keccak256::new());
+    write!(hasher, "{document}").expect("hashing cannot fail");
+    hex::encode(hasher.0.finalize())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_digest_of_a_file_is_that_of_its_compact_json() {
+        let settings = Settings::read("b = 'é'\na = [1, 2.5]".as_bytes(), "a file").unwrap();
+        let expected = hex::encode(Keccak256::digest(r#"{"a":[1,2.5],"b":"é"}"#));
+        assert_eq!(settings.provenance.file_digest, Some(expected));
     }
 }

@@ -1,67 +1,21 @@
 //! Finds the keys in each shape of document, and gives them round 5's names.
 
-use super::{Settings, fold, form::Form, keys::RULES_VERSION, number};
-use crate::report::{ConfigProblem, ConsoleFile};
+use super::{
+    Settings, fold,
+    form::Form,
+    keys::{PERLIN_THRESHOLDS, RULES_VERSION},
+    number,
+};
+use crate::{
+    game::forks::{FORKS, Fork},
+    report::{ConfigProblem, ConsoleFile},
+};
 use serde_json::{Map, Value};
 
 /// The forks with the most keys have about a hundred.
 const MAX_KEYS: usize = 2000;
 const ABANDON_SPEED: &str = "ABANDON_SPEED_CHANGE_PERCENT";
 const ABANDON_RANGE: &str = "ABANDON_RANGE_CHANGE_PERCENT";
-
-/// Each table of a MUD or Punk `df.config.toml`, and the names of its keys elsewhere.
-const MUD_TABLES: &[(&str, &[(&str, &str)])] = &[
-    ("universe", &[("sparsity", "PLANET_RARITY"), ("radius", "WORLD_RADIUS_MIN")]),
-    (
-        "snark",
-        &[
-            ("planet_hash_key", "PLANETHASH_KEY"),
-            ("biome_base_key", "BIOMEBASE_KEY"),
-            ("space_type_key", "SPACETYPE_KEY"),
-            ("perlin_length_scale", "PERLIN_LENGTH_SCALE"),
-            ("perlin_mirror_x", "PERLIN_MIRROR_X"),
-            ("perlin_mirror_y", "PERLIN_MIRROR_Y"),
-        ],
-    ),
-    (
-        "temp",
-        &[
-            ("skip_proof_check", "DISABLE_ZK_CHECKS"),
-            ("spawn_perlin_min", "INIT_PERLIN_MIN"),
-            ("spawn_perlin_max", "INIT_PERLIN_MAX"),
-        ],
-    ),
-    (
-        "space_type",
-        &[
-            ("perlin_thresholds", "PERLIN_THRESHOLDS"),
-            ("planet_level_limits", "SPACE_TYPE_PLANET_LEVEL_LIMITS"),
-            ("planet_level_bonus", "SPACE_TYPE_PLANET_LEVEL_BONUS"),
-        ],
-    ),
-    (
-        "universe_zone",
-        &[
-            ("borders", "MAX_LEVEL_DIST"),
-            ("planet_level_limits", "MAX_LEVEL_LIMIT"),
-            ("planet_level_bonus", "MIN_LEVEL_BIAS"),
-        ],
-    ),
-    ("planet_level", &[("thresholds", "PLANET_LEVEL_THRESHOLDS")]),
-    ("planet_biome", &[("threshold1", "BIOME_THRESHOLD_1"), ("threshold2", "BIOME_THRESHOLD_2")]),
-    ("planet_type", &[("thresholds", "PLANET_TYPE_WEIGHTS")]),
-    ("inner_circle", &[("radius", "INNER_RADIUS")]),
-    (
-        "junk_config",
-        &[
-            ("SPACE_JUNK_ENABLED", "SPACE_JUNK_ENABLED"),
-            ("SPACE_JUNK_LIMIT", "SPACE_JUNK_LIMIT"),
-            ("PLANET_LEVEL_JUNK", "PLANET_LEVEL_JUNK"),
-            (ABANDON_SPEED, ABANDON_SPEED),
-            (ABANDON_RANGE, ABANDON_RANGE),
-        ],
-    ),
-];
 
 pub fn collect(document: Value, settings: &mut Settings) -> Result<(), ConfigProblem> {
     let top = match document {
@@ -71,8 +25,11 @@ pub fn collect(document: Value, settings: &mut Settings) -> Result<(), ConfigPro
         }
         _ => return Err(ConfigProblem::NoKeys),
     };
-    if top.keys().any(|key| fold(key) == "SNARK") {
-        return Ok(collect_mud(top, settings)?);
+    let has_table = |name: &str| top.keys().any(|key| fold(key) == fold(name));
+    let uses_own_tables =
+        |fork: &&Fork| fork.config_file.tables.first().is_some_and(|table| has_table(table.name));
+    if let Some(fork) = FORKS.iter().copied().find(uses_own_tables) {
+        return Ok(collect_tables(fork, top, settings)?);
     }
     // `df.getHashConfig()` has the keys in camel case, and nothing about thresholds.
     let is_hash_config =
@@ -107,8 +64,11 @@ pub fn collect(document: Value, settings: &mut Settings) -> Result<(), ConfigPro
     let only_in_dumps =
         ["defaultPopulationCap", "planetCumulativeRarities", "adminAddress", "TOKEN_MINT_END_SECONDS"];
     settings.is_dump = only_in_dumps.iter().any(|key| settings.has(key));
-    // dfmap's own JSON looks like a dump, but has its version. Punk's client is not built on round 5's.
-    if settings.is_dump && !settings.has(RULES_VERSION) && !settings.has("SPACE_TYPE_PLANET_LEVEL_LIMITS") {
+    let reports_true_names = |fork: &&Fork| {
+        !fork.config_file.client_swaps_abandon_keys && fork.recognition.finds_own_key(settings)
+    };
+    // dfmap's own JSON looks like a console dump, but it states its version and has the right names.
+    if settings.is_dump && !settings.has(RULES_VERSION) && !FORKS.iter().any(reports_true_names) {
         swap_abandon_keys(settings);
     }
     Ok(())
@@ -146,12 +106,12 @@ fn collect_flat(table: Map<String, Value>, settings: &mut Settings) {
     }
 }
 
-fn collect_mud(top: Map<String, Value>, settings: &mut Settings) -> Result<(), String> {
-    settings.rules = Some("punk".into());
+/// Reads a file that groups its keys in a fork's own tables.
+fn collect_tables(fork: &Fork, top: Map<String, Value>, settings: &mut Settings) -> Result<(), String> {
+    settings.rules = Some(fork.name.into());
     for (table, entries) in top {
-        let Some((_, names)) = MUD_TABLES.iter().find(|(name, _)| fold(name) == fold(&table)) else {
-            continue;
-        };
+        let known = fork.config_file.tables.iter().find(|known| fold(known.name) == fold(&table));
+        let Some(names) = known.map(|known| known.keys) else { continue };
         let Value::Object(entries) = entries else { continue };
         for (key, value) in entries {
             // Keys start with a letter that orders them, and that differs between versions.
@@ -160,7 +120,7 @@ fn collect_mud(top: Map<String, Value>, settings: &mut Settings) -> Result<(), S
             let bare = fold(after_letter.unwrap_or(&key));
             let near = |name: &str| strsim::damerau_levenshtein(&fold(name), &bare) == 1;
             match names.iter().find(|(name, _)| fold(name) == bare) {
-                Some((_, "PERLIN_THRESHOLDS")) => {
+                Some(&(_, PERLIN_THRESHOLDS)) => {
                     let list = Form::List(&Form::Int(0, 255), 3).read(&format!("{table}.{key}"), &value)?;
                     (0..3).for_each(|index| {
                         settings.add(&format!("PERLIN_THRESHOLD_{}", index + 1), list[index].clone())

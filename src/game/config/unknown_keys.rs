@@ -4,48 +4,44 @@
 //! known to change the planets, if it looks like a misspelling of a missing key, or if the user set it and the
 //! game has no such key. A key that no known fork has gets a warning, since that fork may have rules of its own.
 
-use super::{Settings, detect::FORK_KEYS, fold, keys::ForkKeys, settings::Entry};
+use super::{Settings, fold, settings::Entry};
 use crate::{
-    game::world::{RuleSet, VariantArray, Version},
+    game::forks::{FORKS, Fork},
     report::ConfigProblem,
 };
+use std::{collections::HashSet, sync::LazyLock};
 
-/// The game's keys that change nothing in a map or a simulated opening start with one of these. So do those
-/// that matter only under Arena's rules.
-#[rustfmt::skip]
-const UNUSED_PREFIXES: &[&str] = &[
-    "ACTIVATE_ARTIFACT_", "BLOCK_CAPTURE", "BLOCK_MOVES", "BLUE_", "BURN_", "BUY_", "CAPTURE_ZONE", "CLAIM_",
-    "CONFIRM_START", "ENTRY_FEE", "KARDASHEV_", "LOCATION_REVEAL_COOLDOWN",
-    "MAX_ARTIFACT_PER_PLANET", "MAX_SENDING_PLANET", "MIN_RADIUS", "NO_ADMIN", "NUM_TEAMS",
-    "PHOTOID_ACTIVATION_DELAY", "PINK_", "PLANET_TRANSFER_ENABLED", "RANDOM_ARTIFACTS", "RANKED", "ROUND_END",
-    "ROUND_NAME", "SHRINK_FACTOR", "SHRINK_START", "SPACESHIPS", "START_PAUSED",
-    "STELLAR_ACTIVATION_DELAY", "TARGET_PLANET", "TARGETS_REQUIRED_FOR_VICTORY", "TEAMS_ENABLED",
-    "TOKEN_MINT_END_", "WHITELIST",
-];
+/// The names that any fork knows, folded for comparison.
+struct KnownNames {
+    keys: HashSet<String>,
+    unused_prefixes: Vec<String>,
+    reported_prefixes: Vec<String>,
+}
 
-/// More keys of known forks that dfmap has no use for. A running game reports most of them.
-#[rustfmt::skip]
-const REPORTED_PREFIXES: &[&str] = &[
-    "adminAddress", "ARTIFACTS", "CONFIG_HASH", "DESTROY_THRESHOLD", "ENABLED_ARTIFACT_TYPE_COUNTS", "GAME_START_BLOCK",
-    "INIT_PLANET_HASHES", "planetCumulativeRarities", "PLAYER_AMOUNT_LIMIT", "SPACE_JUNK_FREE_ALLOCATION",
-    "SPACE_JUNK_LINEAR_", "SPACE_JUNK_QUADRATIC_", "upgrades",
-];
+static KNOWN: LazyLock<KnownNames> = LazyLock::new(|| {
+    let all = || FORKS.iter().map(|fork| &fork.keys);
+    KnownNames {
+        keys: all().flat_map(|keys| keys.all()).map(|key| fold(key.name)).collect(),
+        unused_prefixes: all().flat_map(|keys| keys.unused_prefixes).copied().map(fold).collect(),
+        reported_prefixes: all().flat_map(|keys| keys.reported_prefixes).copied().map(fold).collect(),
+    }
+});
 
 /// A warning names this many unknown keys at most, and this many characters of each.
 const MOST_NAMED: usize = 12;
 const LONGEST_NAME: usize = 60;
 
-pub fn check(settings: &mut Settings, rule_set: &RuleSet) -> Result<(), ConfigProblem> {
+pub fn check(settings: &mut Settings, fork: &Fork) -> Result<(), ConfigProblem> {
     if settings.has("RARITIES_DIST") {
         return Err("it has RARITIES_DIST, which gives each zone its own rarity. dfmap does not know that rule, and would \
                     list planets that this game does not have"
             .into());
     }
-    let keys = || ForkKeys::of(rule_set).all();
+    let keys = || fork.keys.all();
     let known: Vec<_> = keys().map(|key| (key.name, fold(key.name))).collect();
     // A misspelt fork key would lead to the wrong rules, so those count too.
-    let suggested =
-        keys().filter(|key| key.is_suggested).map(|key| key.name).chain(FORK_KEYS.map(|(name, _)| name));
+    let own_keys = FORKS.iter().flat_map(|fork| fork.recognition.own_keys).copied();
+    let suggested = keys().filter(|key| key.is_suggested).map(|key| key.name).chain(own_keys);
     let missing: Vec<_> =
         suggested.filter(|name| !settings.has(name)).map(|name| (name, fold(name))).collect();
 
@@ -55,7 +51,7 @@ pub fn check(settings: &mut Settings, rule_set: &RuleSet) -> Result<(), ConfigPr
         if known.iter().any(|(_, folded)| *folded == entry.folded) {
             continue;
         }
-        if entry.is_override && UNUSED_PREFIXES.iter().any(|prefix| entry.folded.starts_with(&fold(prefix))) {
+        if entry.is_override && has_prefix(entry, &KNOWN.unused_prefixes) {
             settings.warnings.push(format!("{name} changes nothing that dfmap works out, and is ignored"));
             continue;
         }
@@ -68,7 +64,7 @@ pub fn check(settings: &mut Settings, rule_set: &RuleSet) -> Result<(), ConfigPr
             return Err(format!("{name} is not a key. Did you mean {suggestion}?").into());
         }
         if entry.is_override {
-            return Err(ConfigProblem::UnknownKey { key: name.clone(), rules: rule_set.name });
+            return Err(ConfigProblem::UnknownKey { key: name.clone(), rules: fork.name });
         }
         if !is_known_to_a_fork(entry) && !is_other_content(entry, settings) {
             unknown.push(name.as_str());
@@ -80,10 +76,13 @@ pub fn check(settings: &mut Settings, rule_set: &RuleSet) -> Result<(), ConfigPr
 }
 
 fn is_known_to_a_fork(entry: &Entry) -> bool {
-    let mut prefixes = UNUSED_PREFIXES.iter().chain(REPORTED_PREFIXES);
-    let mut keys = Version::VARIANTS.iter().flat_map(|version| ForkKeys::of(version.rule_set()).all());
-    prefixes.any(|prefix| entry.folded.starts_with(&fold(prefix)))
-        || keys.any(|key| fold(key.name) == entry.folded)
+    KNOWN.keys.contains(&entry.folded)
+        || has_prefix(entry, &KNOWN.unused_prefixes)
+        || has_prefix(entry, &KNOWN.reported_prefixes)
+}
+
+fn has_prefix(entry: &Entry, prefixes: &[String]) -> bool {
+    prefixes.iter().any(|prefix| entry.folded.starts_with(prefix))
 }
 
 /// Whether `entry` is no key of a game: a table for a deployment's other tools, or a figure that `dfmap info` added.

@@ -33,8 +33,6 @@ pub struct State {
 impl Mimc {
     /// The rounds of the official game's location hash.
     pub const FULL_ROUNDS: usize = 220;
-    /// The rounds of Arena's location hash, since April 2022.
-    pub const ARENA_ROUNDS: usize = 5;
     /// The rounds of the hash that chooses Perlin's gradients.
     pub const NOISE_ROUNDS: usize = 4;
 

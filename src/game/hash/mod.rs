@@ -29,20 +29,6 @@ impl KeyedHash {
         [Mimc::new(key, Mimc::FULL_ROUNDS).into(), Poseidon2::new(key).into()]
     }
 
-    /// The location hash of every known game, cheapest first.
-    pub fn known(key: u64) -> [Self; 3] {
-        let mimc = |rounds| Mimc::new(key, rounds).into();
-        [mimc(Mimc::ARENA_ROUNDS), Poseidon2::new(key).into(), mimc(Mimc::FULL_ROUNDS)]
-    }
-
-    /// The rounds of the known MiMC hash that gives `at` this id, if one does.
-    pub fn known_rounds(key: u64, at: Coord, id: LocationId) -> Option<usize> {
-        match Self::known(key).into_iter().find(|hash| hash.id(at) == id)? {
-            Self::Mimc(mimc) => Some(mimc.rounds),
-            Self::Poseidon2(_) => None,
-        }
-    }
-
     /// Whether the two differ at most in their keys, rounds and layers.
     pub fn is_same_function(self, other: Self) -> bool {
         mem::discriminant(&self) == mem::discriminant(&other)

@@ -4,6 +4,7 @@ use super::claim::{Claim, Flaw, contradicts};
 use crate::{
     game::{
         config::matching_preset,
+        forks::{FORKS, Fork, known_hashes},
         hash::{KeyedHash, LocationId, Mimc, modulus},
         world::World,
     },
@@ -96,7 +97,10 @@ impl Diagnosis<'_> {
         match flaw {
             Flaw::Id => format!("that place hashes to {}, and not to its id", self.world.hash().id(claim.at)),
             Flaw::Rarity => format!("no planet can be mined there with PLANET_RARITY {}", self.rarity()),
-            Flaw::Existence => "Arena has no planet there, with this world's PLANET_LEVEL_THRESHOLDS".into(),
+            Flaw::Existence => format!(
+                "{} has no planet there, with this world's PLANET_LEVEL_THRESHOLDS",
+                self.world.fork.title
+            ),
             Flaw::Perlin => {
                 noise("perlin", "SPACETYPE_KEY", claim.perlin, terrain.perlin.at(claim.at).floor())
             }
@@ -121,7 +125,8 @@ impl Diagnosis<'_> {
             let or_layer = if self.world.params.depth.is_some() { " or its LAYER" } else { "" };
             let words = format!(
                 "no preset fits it, and its ids are not those of {own} under PLANETHASH_KEY {own_key}. Its \
-                 key{or_layer} differs, or its hash does: Aztec uses Poseidon2, and every other game MiMC"
+                 key{or_layer} differs, or its hash does: {}",
+                who_uses_which_hash()
             );
             return (2 * wrong_ids > self.claims.len().max(2)).then(|| words.into());
         };
@@ -144,11 +149,11 @@ impl Diagnosis<'_> {
         let fits = |hash: &KeyedHash| claim.id.is(hash.id(claim.at));
         let own_key = self.world.params.planethash_key;
         let any_rounds = (2..=Mimc::FULL_ROUNDS).map(|rounds| Mimc::new(own_key, rounds).into());
-        if let Some(hash) = any_rounds.chain(KeyedHash::known(own_key)).find(fits) {
+        if let Some(hash) = any_rounds.chain(known_hashes(own_key)).find(fits) {
             return Some((hash, own_key));
         }
         let keys = (0..SEARCHED_KEYS).into_par_iter().filter(|_| !self.monitor.is_cancelled());
-        keys.find_map_any(|key| Some((KeyedHash::known(key).into_iter().find(fits)?, key)))
+        keys.find_map_any(|key| Some((known_hashes(key).into_iter().find(fits)?, key)))
     }
 
     fn other_rarity(&self) -> Option<Difference> {
@@ -166,9 +171,12 @@ impl Diagnosis<'_> {
     }
 
     fn other_existence_test(&self) -> Option<Difference> {
-        let words = "its ids are right, but some fail Arena's existence test, which needs a level roll below the \
-                     first of PLANET_LEVEL_THRESHOLDS. That threshold differs, or the game is not Arena";
-        Some(words.to_owned().into())
+        let fork = self.world.fork.title;
+        let words = format!(
+            "its ids are right, but some fail {fork}'s existence test, which needs a level roll below the \
+                     first of PLANET_LEVEL_THRESHOLDS. That threshold differs, or the game is not {fork}"
+        );
+        Some(words.into())
     }
 
     fn other_noise(&self) -> Option<Difference> {
@@ -225,22 +233,30 @@ pub fn greatest_rarity(id: LocationId) -> u64 {
     rarity.try_into().unwrap_or(u64::MAX)
 }
 
+/// The first fork that uses the function of `hash`, unless that function is MiMC, which most forks use.
+fn fork_with_unusual_hash(hash: KeyedHash) -> Option<&'static Fork> {
+    Fork::using(hash).next().filter(|_| !matches!(hash, KeyedHash::Mimc(_)))
+}
+
+fn who_uses_which_hash() -> String {
+    let unusual = FORKS.iter().filter(|fork| fork_with_unusual_hash((fork.hash)(0)).is_some());
+    let list: Vec<_> = unusual.map(|fork| format!("{} uses {}", fork.title, (fork.hash)(0))).collect();
+    format!("{}, and every other game uses MiMC", list.join(", "))
+}
+
 fn hash_name(hash: KeyedHash) -> String {
-    match hash {
-        KeyedHash::Mimc(Mimc { layer: Some(layer), .. }) => format!("{hash} in LAYER {layer}"),
-        KeyedHash::Mimc(_) => hash.to_string(),
-        KeyedHash::Poseidon2(_) => format!("Aztec's {hash}"),
+    match (hash, fork_with_unusual_hash(hash)) {
+        (_, Some(fork)) => format!("{}'s {hash}", fork.title),
+        (KeyedHash::Mimc(Mimc { layer: Some(layer), .. }), None) => format!("{hash} in LAYER {layer}"),
+        _ => hash.to_string(),
     }
 }
 
-/// The setting that gives a world `hash` in place of `own`, where one does.
+/// The setting that would make a world hash with `hash` instead of `own`, if there is such a setting.
 fn setting_for(hash: KeyedHash, own: KeyedHash) -> Option<Setting> {
     match (hash, own) {
-        (KeyedHash::Poseidon2(_), _) => Some(("rules", "aztec".into())),
-        (KeyedHash::Mimc(mimc), KeyedHash::Mimc(own)) if mimc.rounds != own.rounds => {
-            Some(("MIMC_ROUNDS", mimc.rounds.to_string()))
-        }
-        (KeyedHash::Mimc(mimc), KeyedHash::Poseidon2(_)) => Some(("MIMC_ROUNDS", mimc.rounds.to_string())),
-        _ => None,
+        (KeyedHash::Mimc(mimc), KeyedHash::Mimc(own)) if mimc.rounds == own.rounds => None,
+        (KeyedHash::Mimc(mimc), _) => Some(("MIMC_ROUNDS", mimc.rounds.to_string())),
+        _ => Some(("rules", fork_with_unusual_hash(hash)?.name.into())),
     }
 }

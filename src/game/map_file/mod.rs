@@ -4,7 +4,6 @@ mod census;
 mod check;
 mod claim;
 mod diagnosis;
-mod fields;
 mod rarity;
 mod read;
 mod rim;
@@ -18,7 +17,7 @@ pub use read::{Item, read};
 pub use rim::{grown_radius, is_beyond_rim};
 pub use write::{ChunkArray, EMPTY_ARRAY, for_each_chunk};
 
-use crate::game::world::{Version, World};
+use crate::game::world::World;
 
 /// The largest chunk that any client accepts.
 pub const MAX_SIDE: u32 = 16384;
@@ -27,5 +26,5 @@ pub const USUAL_MAX_BYTES: u64 = 10_000_000;
 
 /// The largest chunk that `world`'s own client accepts.
 pub fn max_side_in(world: &World) -> u32 {
-    if world.version == Version::Round1 { 256 } else { MAX_SIDE }
+    world.version.max_chunk_side
 }

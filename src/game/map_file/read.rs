@@ -3,10 +3,9 @@
 use super::{
     MAX_SIDE,
     claim::{Claim, StatedId},
-    fields::{KnownFields, WellFormed},
 };
 use crate::{
-    game::pasted,
+    game::pasted::{self, ValueReader, WellFormed},
     geometry::{Coord, Rect, Square},
     report::{Error, ImportError, Monitor},
 };
@@ -24,6 +23,12 @@ use std::{
 const MAX_HELD_BYTES: u64 = 16_000_000;
 /// How many `{"chunks": ...}` wrappers and strings may lie around the list.
 const MAX_WRAPPERS: usize = 4;
+/// Reads the few fields that a chunk or a planet has, and skips everything else without storing it.
+#[rustfmt::skip]
+const KNOWN_FIELDS: ValueReader = ValueReader::of_fields(
+    &["chunkFootprint", "bottomLeft", "sideLength", "s", "coords", "x", "y", "hash", "h", "perlin", "p", "biomebase", "b"],
+    3,
+);
 
 /// A chunk's planets come before the chunk itself.
 pub enum Item {
@@ -60,7 +65,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read_file(&mut self, input: impl Read) -> Result<(), Error> {
-        let mut text = pasted::unwrap(input).map_err(Error::file(self.path))?;
+        let mut text = pasted::unwrap(input);
         let mut start = Vec::new();
         text.by_ref().take(MAX_HELD_BYTES).read_to_end(&mut start).map_err(Error::file(self.path))?;
         if start.len() as u64 == MAX_HELD_BYTES {
@@ -206,7 +211,7 @@ impl<'de> Visitor<'de> for Chunks<'_, '_> {
                         extremes: planets.get_or_insert_default(),
                     })?;
                 }
-                _ => KnownFields::default().read_field(key, &mut entries, &mut others)?,
+                _ => KNOWN_FIELDS.read_field(key, &mut entries, &mut others)?,
             }
         }
         if is_wrapper && planets.is_none() {
@@ -267,7 +272,7 @@ impl<'de> Visitor<'de> for Planets<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while let Some(planet) = items.next_element_seed(KnownFields::default())? {
+        while let Some(planet) = items.next_element_seed(KNOWN_FIELDS)? {
             let claim = claim(&planet).inspect(|claim| self.extremes.add(claim.at));
             self.reader.emit(claim.map(Item::Planet))?;
         }
@@ -286,7 +291,7 @@ fn field<'v>(value: &'v Value, long: &str, short: &str) -> &'v Value {
 }
 
 fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
 }
 
 fn whole(value: &Value) -> Option<i64> {

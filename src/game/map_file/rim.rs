@@ -5,8 +5,8 @@
 
 use super::MAX_SIDE;
 use crate::{
-    game::world::{RuleSet, World},
-    geometry::{Coord, Square},
+    game::world::{World, rules::RadiusGrowth},
+    geometry::{Coord, Square, squared},
 };
 
 /// The Remote Explorer plugin's usual side. A smaller square in a file may have been cut from one of these.
@@ -18,20 +18,19 @@ pub(super) fn least_radius(square: Square) -> u32 {
     // A square that is larger than any chunk was mined in parts, and the farthest part decides.
     let side = i64::from(square.side.clamp(USUAL_MINED_SIDE, MAX_SIDE));
     let near_edge = |low: i64, high: i64| (low.abs().max(high.abs()) - side).unsigned_abs();
-    let distance_squared =
-        u128::from(near_edge(mined.x0, mined.x1)).pow(2) + u128::from(near_edge(mined.y0, mined.y1)).pow(2);
+    let distance_squared = squared(near_edge(mined.x0, mined.x1)) + squared(near_edge(mined.y0, mined.y1));
     u32::try_from(distance_squared.isqrt() + 1).unwrap_or(u32::MAX).min(i32::MAX.unsigned_abs())
 }
 
 /// `least_radius`, if it shows that `world` has grown beyond its present radius.
 pub fn grown_radius(world: &World, least_radius: u32) -> Option<u32> {
     let has_fixed_radius =
-        world.params.world_radius_locked || [RuleSet::AZTEC, RuleSet::PUNK].contains(world.rule_set);
+        world.params.world_radius_locked || world.version.radius_growth == RadiusGrowth::Fixed;
     let can_grow = !has_fixed_radius && world.params.shrink == 0;
     (can_grow && least_radius > world.radius()).then_some(least_radius)
 }
 
 /// Whether rankings and pictures of `world` leave out a planet at `at`.
 pub fn is_beyond_rim(world: &World, at: Coord) -> bool {
-    at.distance_squared(Coord::ORIGIN) >= u128::from(world.radius()).pow(2)
+    at.distance_squared(Coord::ORIGIN) >= squared(world.radius())
 }

@@ -1,96 +1,106 @@
-//! Finds a document in text as people save, copy and paste it.
+//! Finds the document in text that a person has saved, copied or pasted.
 //!
-//! Configurations and game files both come through [`unwrap`]. It is a chain of filters that each see
-//! one byte at a time, so a file of any size streams:
-//!
-//! 1. UTF-16 with a byte-order mark becomes UTF-8.
-//! 2. `Typography` undoes what word processors do.
-//! 3. `Fences` drops a chat program's code fences.
-//! 4. `Escapes` or `DoubledQuotes` takes off each layer of quotes that a console or a spreadsheet added.
-//! 5. `Tail` drops what follows the document.
+//! Configurations, empire files and map files all come through [`unwrap`]. It decodes the bytes, replaces the
+//! characters that word processors put in, and removes code fences, layers of quotes, and any semicolon at the end.
+//! It works on one block of text at a time, so a file of any size needs little memory.
 
-mod filters;
+mod quoting;
 mod value;
 
-pub use value::{CUT_SHORT, Nested, check_depth, parse_json5};
+pub use value::{CUT_SHORT, ValueReader, WellFormed, check_depth, parse_json5};
 
+use crate::text::replace_look_alikes;
 use encoding_rs_io::DecodeReaderBytes;
-use filters::{DoubledQuotes, Escapes, Fences, Tail, Typography, filtered};
-use std::io::{self, Cursor, Read};
+use quoting::{QUOTES, Quoting};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-/// How much text is read ahead to find a layer of quotes.
-const LOOKAHEAD: u64 = 4096;
-/// A console shows a string in quotes, and one that is stringified again gains more.
+/// The usual size of a block. A block then runs on to the next comma, because a comma is never in the middle of a
+/// character, an escape or a code fence.
+const BLOCK_BYTES: u64 = 1 << 16;
+/// How far a block may run on in search of a comma.
+const MAX_EXTRA_BYTES: u64 = 1 << 20;
+/// A console shows a string in quotes, and each `JSON.stringify` of that string adds another layer.
 const MAX_LAYERS: usize = 4;
-const QUOTES: [u8; 3] = *b"\"'`";
+const FENCE: &str = "```";
 
-/// The document inside whatever `reader` gives, as UTF-8.
-pub fn unwrap<'r>(reader: impl Read + 'r) -> io::Result<Box<dyn Read + 'r>> {
-    let plain = filtered(DecodeReaderBytes::new(reader), Typography::default());
-    let mut text = filtered(plain, Fences::default());
-    let mut is_quoted = false;
-    for _ in 0..MAX_LAYERS {
-        let mut start = Vec::new();
-        text.by_ref().take(LOOKAHEAD).read_to_end(&mut start)?;
-        let Some((inner, layer)) = outer_layer(&start) else {
-            text = Box::new(Cursor::new(start).chain(text));
-            break;
-        };
-        is_quoted = true;
-        let inner = Cursor::new(inner.to_vec()).chain(text);
-        text = match layer {
-            Layer::Verbatim => Box::new(inner),
-            Layer::Escaped => filtered(inner, Escapes::default()),
-            Layer::Doubled => filtered(inner, DoubledQuotes::default()),
-        };
+/// Streams the document inside `reader`, as UTF-8. The input is UTF-8, or UTF-16 with a byte-order mark.
+pub fn unwrap(reader: impl Read) -> impl Read {
+    Unwrapped {
+        input: BufReader::new(DecodeReaderBytes::new(reader)),
+        layers: None,
+        block: Cursor::default(),
     }
-    Ok(filtered(text, Tail::new(is_quoted)))
 }
 
 /// The document inside `bytes`.
 pub fn text(bytes: &[u8]) -> String {
-    let mut text = Vec::new();
-    unwrap(bytes).and_then(|mut document| document.read_to_end(&mut text)).expect("memory can be read");
-    String::from_utf8_lossy(&text).into_owned()
+    io::read_to_string(unwrap(bytes)).expect("bytes in memory always unwrap to UTF-8")
 }
 
-/// How the quotes inside a layer are written.
-enum Layer {
-    /// `'{"key": 1}'`
-    Verbatim,
-    /// `"{\"key\": 1}"`, with or without the outer quotes.
-    Escaped,
-    /// `"{""key"": 1}"`, as in a spreadsheet's cell.
-    Doubled,
+struct Unwrapped<R> {
+    input: R,
+    /// The layers of quotes around the document, outermost first. They are found in the first block.
+    layers: Option<Vec<Quoting>>,
+    /// The unwrapped text that is waiting to be read.
+    block: Cursor<String>,
 }
 
-/// If `start` begins JSON inside a layer of quotes: the text after the opening quote, and the layer's kind.
-fn outer_layer(start: &[u8]) -> Option<(&[u8], Layer)> {
-    let start = start.trim_ascii_start();
-    let quote = start.first().filter(|first| QUOTES.contains(first));
-    let inner = if quote.is_some() { &start[1..] } else { start };
-    if !starts_like_json(inner) {
-        return None;
+impl<R: BufRead> Read for Unwrapped<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.block.fill_buf()?.is_empty() && !self.input.fill_buf()?.is_empty() {
+            self.block = Cursor::new(self.next_block()?);
+        }
+        self.block.read(buffer)
     }
-    // A slash starts a comment, in which a backslash means nothing.
-    let first_mark = inner.iter().position(|byte| b"\\\"/".contains(byte));
-    let layer = match first_mark.map_or(&[][..], |index| &inner[index..]) {
-        [b'\\', ..] => Layer::Escaped,
-        [b'"', b'"', ..] if quote == Some(&b'"') => Layer::Doubled,
-        _ if quote.is_some() => Layer::Verbatim,
-        _ => return None,
-    };
-    Some((inner, layer))
 }
 
-/// Whether `text` opens an object or a list of objects, after any further quotes and escapes.
-fn starts_like_json(text: &[u8]) -> bool {
-    let is_padding = |index: usize| match text[index] {
-        b'n' | b'r' | b't' => text[..index].ends_with(b"\\"),
-        byte => byte == b'\\' || byte.is_ascii_whitespace() || QUOTES.contains(&byte),
-    };
-    let mut marks = (0..text.len()).filter(|&index| !is_padding(index)).map(|index| text[index]);
-    matches!((marks.next(), marks.next()), (Some(b'{'), _) | (Some(b'['), Some(b'{' | b']')))
+impl<R: BufRead> Unwrapped<R> {
+    fn next_block(&mut self) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        self.input.by_ref().take(BLOCK_BYTES).read_to_end(&mut bytes)?;
+        self.input.by_ref().take(MAX_EXTRA_BYTES).read_until(b',', &mut bytes)?;
+        let plain =
+            replace_look_alikes(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n").replace('\r', "\n");
+        let mut text = without_fences(&plain);
+
+        match &self.layers {
+            Some(layers) => text = layers.iter().fold(text, |text, layer| layer.undo(&text)),
+            None => {
+                let layers = self.layers.insert(Vec::new());
+                while let Some((layer, inner)) = Quoting::around(&text).filter(|_| layers.len() < MAX_LAYERS)
+                {
+                    text = layer.undo(inner);
+                    layers.push(layer);
+                }
+            }
+        }
+        if self.input.fill_buf()?.is_empty() {
+            let is_quoted = self.layers.as_ref().is_some_and(|layers| !layers.is_empty());
+            // Some Windows programs end a file with NUL or with Ctrl-Z.
+            let follows_document =
+                |c: char| c.is_whitespace() || ";\0\x1a".contains(c) || (is_quoted && QUOTES.contains(&c));
+            text.truncate(text.trim_end_matches(follows_document).len());
+        }
+        Ok(text)
+    }
+}
+
+/// Removes a chat program's code fences, each with the name of the language that follows it.
+fn without_fences(text: &str) -> String {
+    let mut parts = text.split(FENCE);
+    let before_first = parts.next().unwrap_or_default();
+    [before_first]
+        .into_iter()
+        .chain(parts.map(|part| without_language(part.trim_start_matches('`'))))
+        .collect()
+}
+
+fn without_language(text: &str) -> &str {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let word = text[..text.len() - rest.len()].to_ascii_lowercase();
+    let is_language =
+        rest.starts_with('\n') || ["json", "json5", "js", "toml", "text"].contains(&word.as_str());
+    if is_language { rest } else { text }
 }
 
 #[cfg(test)]
@@ -98,18 +108,10 @@ mod tests {
     use super::*;
     use serde_json::json;
 
-    /// Gives one byte at a time, so that every filter meets the end of a block everywhere.
-    struct Trickle<'a>(&'a [u8]);
-
-    impl Read for Trickle<'_> {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            self.0.by_ref().take(1).read(buffer)
-        }
-    }
-
     #[test]
-    fn every_wrapping_comes_off_wherever_the_blocks_end() {
-        let document = format!("[\n\t{{\"x\": -1, \"name\": \"é\", \"long\": \"{}\"}}\n]", "0".repeat(9000));
+    fn every_wrapping_comes_off_a_document_of_many_blocks() {
+        let document = format!("[\n{}]", "\t{\"x\": -1, \"name\": \"é\"},\n".repeat(20_000));
+        assert!(document.len() as u64 > 5 * BLOCK_BYTES);
         let quoted = json!(document).to_string();
         let wrappings = [
             format!("\u{feff}{document};\r\n\u{1a}"),
@@ -127,10 +129,7 @@ mod tests {
             quoted,
         ];
         for wrapped in wrappings {
-            let mut trickled = String::new();
-            unwrap(Trickle(wrapped.as_bytes())).unwrap().read_to_string(&mut trickled).unwrap();
-            assert!(trickled.trim_start() == document, "{wrapped:.60}");
-            assert!(text(wrapped.as_bytes()) == trickled, "{wrapped:.60}");
+            assert!(text(wrapped.as_bytes()).trim_start() == document, "{wrapped:.60}");
         }
     }
 

@@ -47,7 +47,7 @@ impl Expiry {
                 failing = middle;
             }
         }
-        let players_at = |radius| players_at_radius(world.version, &world.params, radius);
+        let players_at = |radius| players_at_radius(world.version.radius_growth, &world.params, radius);
         let players = players_at(holding);
         let joined = match world.params.world_radius {
             Some(today) => players_at(today).unwrap_or(0),

@@ -16,7 +16,6 @@ mod space_area;
 mod stats;
 mod terrain;
 mod units;
-mod version;
 
 pub use chain::{Address, Chain, Revealed};
 pub use filter::{Filter, Levels, allows};
@@ -32,10 +31,12 @@ pub use stats::Stats;
 pub use strum::VariantArray;
 pub use terrain::Terrain;
 pub use units::{Energy, Level, Seconds, Silver};
-pub use version::{RuleSet, Version};
 
 use crate::{
-    game::hash::{KeyedHash, LocationId, Mimc, Poseidon2},
+    game::{
+        forks::{Fork, Version},
+        hash::{KeyedHash, LocationId, Mimc},
+    },
     geometry::{CHUNK, Coord, Region},
     report::{ConfigProblem, Error},
 };
@@ -47,8 +48,8 @@ use std::{collections::BTreeMap, f64::consts::PI, fmt, sync::Arc};
 /// A validated Dark Forest deployment. Cheap to clone.
 #[derive(Clone)]
 pub struct World {
-    pub(crate) version: Version,
-    pub(crate) rule_set: &'static RuleSet,
+    pub(crate) fork: &'static Fork,
+    pub(crate) version: &'static Version,
     pub(crate) rules: Arc<dyn Rules>,
     pub(crate) params: Arc<Params>,
     pub(crate) config: Arc<ConfigRecord>,
@@ -62,7 +63,8 @@ pub struct World {
 impl World {
     /// `params` are the typed form of `config`. `warnings` are those that reading it gave.
     pub(crate) fn new(
-        version: Version,
+        fork: &'static Fork,
+        version: &'static Version,
         params: Params,
         config: ConfigRecord,
         chain: Arc<Chain>,
@@ -83,8 +85,8 @@ impl World {
         }
         let params = Arc::new(params);
         let mut world = Self {
+            fork,
             version,
-            rule_set: version.rule_set(),
             rules: rules::build(version, params.clone(), &mut warnings)?,
             bound: LocationId::rarity_bound(params.planet_rarity),
             params,
@@ -150,11 +152,13 @@ impl World {
     /// The hash that gives each location its id.
     pub(crate) fn hash(&self) -> KeyedHash {
         let key = self.params.planethash_key;
-        if *self.rule_set == RuleSet::AZTEC {
-            return KeyedHash::Poseidon2(Poseidon2::new(key));
+        match (self.fork.hash)(key) {
+            KeyedHash::Mimc(_) => {
+                let mimc = Mimc::new(key, self.params.mimc_rounds);
+                self.params.layer.map_or(mimc, |layer| mimc.in_layer(layer)).into()
+            }
+            other => other,
         }
-        let mimc = Mimc::new(key, self.params.mimc_rounds);
-        self.params.layer.map_or(mimc, |layer| mimc.in_layer(layer)).into()
     }
 
     /// Ids below this pass the rarity test.
@@ -213,6 +217,9 @@ impl World {
 
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("World").field("version", &self.version).field("values", &self.config.values).finish()
+        f.debug_struct("World")
+            .field("version", &self.version.name)
+            .field("values", &self.config.values)
+            .finish()
     }
 }

@@ -1,7 +1,12 @@
 //! Planets that are known without mining: planned by the admin, or revealed in a running game.
 
-use super::{ListedPlanet, Named, Origin, Planet, PlanetType, RuleSet, World};
-use crate::{game::hash::KeyedHash, geometry::Coord, report::ConfigProblem, text::counted};
+use super::{ListedPlanet, Named, Origin, Planet, PlanetType, World};
+use crate::{
+    game::forks::{PlacedPlanets, mimc_rounds_giving},
+    geometry::Coord,
+    report::ConfigProblem,
+    text::counted,
+};
 use std::{collections::BTreeMap, sync::Arc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +70,7 @@ impl World {
 
     /// Placing a planet touches it, but in Arena a placed planet is free until someone owns it.
     pub(super) fn free_unowned_placed_planets(&mut self) {
-        if *self.rule_set != RuleSet::ARENA {
+        if self.fork.placed_planets != PlacedPlanets::FreeUntilOwned {
             return;
         }
         let hash = self.hash();
@@ -110,7 +115,7 @@ fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
         let at = listed.at();
         let id = world.hash().id(at);
         if let Some(stated) = listed.location.filter(|&stated| stated != id && world.params.layer.is_none()) {
-            if let Some(rounds) = KeyedHash::known_rounds(world.params.planethash_key, at, stated) {
+            if let Some(rounds) = mimc_rounds_giving(stated, world.params.planethash_key, at) {
                 return Err(ConfigProblem::OtherHashRounds { at, rounds });
             }
             warnings.push(format!(
@@ -136,8 +141,8 @@ fn revealed_in_console(world: &World, warnings: &mut Vec<String>) -> BTreeMap<Co
     let mut revealed = BTreeMap::new();
     for listed in &world.params.revealed_planets {
         let at = listed.at();
-        // Punk's admin cannot place planets, so the hash alone says what each one is.
-        let stated = Placed::new(listed, Origin::Revealed).filter(|_| *world.rule_set != RuleSet::PUNK);
+        let may_be_placed = world.fork.placed_planets != PlacedPlanets::Impossible;
+        let stated = Placed::new(listed, Origin::Revealed).filter(|_| may_be_placed);
         let natural = || {
             let planet = world.planet_at(at)?;
             Some(Placed {

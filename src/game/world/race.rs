@@ -1,17 +1,11 @@
 //! Arena's race: the spawn planets, the targets, and the homes that each planet blocks.
 
 use super::{ListedPlanet, Planet, World};
-use crate::{
-    game::hash::{LocationId, Mimc},
-    geometry::Coord,
-};
+use crate::{game::hash::LocationId, geometry::Coord};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How many of a lobby's planets go into one transaction.
 const PLACED_AT_A_TIME: usize = 24;
-/// Where the mothership and the whale are in SPACESHIPS.
-const MOTHERSHIP: usize = 0;
-const WHALE: usize = 1;
 
 /// What a lobby's author has made of its placed planets.
 #[derive(Debug, Default)]
@@ -117,21 +111,11 @@ impl World {
 
     /// Whether a mothership doubles a home's energy growth from the start.
     pub fn has_mothership_at_home(&self) -> bool {
-        self.ships_work_at_home() && self.params.spaceships[MOTHERSHIP]
+        self.rules.ships_at_home().mothership
     }
 
     /// Whether a whale doubles a home's silver growth from the start.
     pub fn has_whale_at_home(&self) -> bool {
-        self.ships_work_at_home() && self.params.spaceships[WHALE]
-    }
-
-    /// They do in Arena's builds from December 2023. A file does not name its build, so a lobby is taken for the
-    /// latest build unless it hashes with all the rounds, or has a rule that only older builds have.
-    fn ships_work_at_home(&self) -> bool {
-        let params = &self.params;
-        let has_latest_hash = params.mimc_rounds != Mimc::FULL_ROUNDS || params.layer.is_some();
-        let has_older_rule =
-            params.target_planet_hold_blocks_required.is_some() || params.range_doubling_secs > 0;
-        params.ships_work_at_home.unwrap_or(has_latest_hash && !has_older_rule)
+        self.rules.ships_at_home().whale
     }
 }

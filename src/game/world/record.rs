@@ -62,7 +62,7 @@ impl World {
     fn universe(&self) -> BTreeMap<&str, Value> {
         let with_value = |&key: &&'static str| Some((key, self.config.values.get(key)?.clone()));
         let mut universe: BTreeMap<_, _> = self.config.universe_keys.iter().filter_map(with_value).collect();
-        universe.insert("rules", self.rule_set.name.into());
+        universe.insert("rules", self.fork.name.into());
         // Old files write "no cap" as 256.
         universe.entry("MAX_NATURAL_PLANET_LEVEL").and_modify(|cap| *cap = cap.as_u64().min(Some(9)).into());
         universe

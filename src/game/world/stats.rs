@@ -121,7 +121,7 @@ impl Stats {
         ]
     }
 
-    pub(super) fn apply_bonuses(&mut self, planet: &Planet) {
+    pub fn apply_bonuses(&mut self, planet: &Planet) {
         for (bonus, stat, factor) in [
             (Bonus::EnergyCap, &mut self.energy_cap, Ratio::DOUBLE),
             (Bonus::EnergyGrowth, &mut self.energy_growth, Ratio::DOUBLE),
@@ -136,7 +136,7 @@ impl Stats {
         }
     }
 
-    pub(super) fn apply_space(&mut self, space: Space) {
+    pub fn apply_space(&mut self, space: Space) {
         let (boost, defense) = match space {
             Space::Nebula => return,
             Space::Space => (Ratio(5, 4), Ratio(1, 2)),
@@ -150,7 +150,7 @@ impl Stats {
         defense.scale(&mut self.defense);
     }
 
-    pub(super) fn apply_type(&mut self, kind: PlanetType, quasar_speed: Ratio) {
+    pub fn apply_type(&mut self, kind: PlanetType, quasar_speed: Ratio) {
         match kind {
             PlanetType::Planet | PlanetType::Foundry => {}
             PlanetType::AsteroidField | PlanetType::SpacetimeRip => {
@@ -171,7 +171,7 @@ impl Stats {
         }
     }
 
-    pub(super) fn apply_time_factor(&mut self, factor: Ratio) {
+    pub fn apply_time_factor(&mut self, factor: Ratio) {
         for stat in [&mut self.speed, &mut self.energy_growth, &mut self.silver_growth] {
             factor.scale(stat);
         }

@@ -1,6 +1,6 @@
 //! Reading a world's terrain, and deriving its planets.
 
-use super::{Biome, Origin, Planet, RuleSet, Space, World, rules::Site};
+use super::{Biome, Origin, Planet, Space, World, rules::Site};
 use crate::{
     game::{
         hash::{LocationId, Perlin, Sampler},
@@ -66,7 +66,7 @@ impl World {
 
     /// Whether a proof for `planet` passes. Aztec's contract swaps the two mirrors, so it may compute another perlin.
     pub(crate) fn contract_sees_same_terrain(&self, planet: &Planet) -> bool {
-        if *self.rule_set != RuleSet::AZTEC || self.params.perlin_mirror_x == self.params.perlin_mirror_y {
+        if !self.fork.contract_swaps_mirrors || self.params.perlin_mirror_x == self.params.perlin_mirror_y {
             return true;
         }
         let [noise, _] = self.noises();

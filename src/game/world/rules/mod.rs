@@ -1,37 +1,33 @@
-//! What each fork decides. A fork's file has the methods of [`Rules`] in which it differs from round 5.
+//! The rules of play. [`BaseRules`] has round 5's rules, and each fork overrides the methods of [`Rules`] in which it
+//! differs.
 
-mod arena;
-mod ares;
-mod aztec;
+mod base;
 mod moves;
-mod official;
-mod punk;
 mod radius;
 mod zones;
 
+pub use super::stats::{BaseStats, Ratio};
+pub use base::BaseRules;
 pub use moves::{ArrivalLimit, EnergyRules, JunkRule, MoveRules, Travel};
-pub use official::Official;
-pub use radius::players_at_radius;
+pub use radius::{RadiusGrowth, players_at_radius};
+pub use zones::Zones;
 
-use super::{Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats, Version};
-use crate::{game::hash::LocationId, geometry::Coord, report::ConfigProblem};
+use super::{Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats};
+use crate::{
+    game::{forks::Version, hash::LocationId},
+    geometry::Coord,
+    report::ConfigProblem,
+};
 use std::{cmp::Ordering, sync::Arc};
 
-/// The rules of one version, under these parameters.
+/// Builds the rules of `version` for a world with these parameters.
 pub(super) fn build(
-    version: Version,
+    version: &Version,
     params: Arc<Params>,
     warnings: &mut Vec<String>,
 ) -> Result<Arc<dyn Rules>, ConfigProblem> {
-    use Version::*;
-    let base = Official::new(version, params, warnings)?;
-    match version {
-        Round1 | Round2 | Round3 | Round4 | BeforeRound5 | Round5 => Ok(Arc::new(base)),
-        Arena => Ok(arena::build(base)),
-        Ares1 | Ares2 | Ares3 | Ares4 => Ok(ares::build(version, base)?),
-        Mud1 | Mud4 | Punk => Ok(punk::build(version, base, warnings)?),
-        OlderAztec | Aztec => Ok(aztec::build(version, base, warnings)),
-    }
+    let base = BaseRules::new(version.radius_growth, params, warnings)?;
+    Ok((version.rules)(base, warnings)?)
 }
 
 /// All that the rules need to know about a place.
@@ -97,10 +93,19 @@ impl SpawnMethod {
     }
 }
 
+/// The ships that speed up growth on a player's home from the start of the game.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ShipsAtHome {
+    /// A mothership doubles the home's energy growth.
+    pub mothership: bool,
+    /// A whale doubles the home's silver growth.
+    pub whale: bool,
+}
+
 /// What a fork decides. The defaults are round 5's.
 pub trait Rules: Send + Sync {
     /// Round 5's rules, with this fork's numbers.
-    fn base(&self) -> &Official;
+    fn base(&self) -> &BaseRules;
 
     fn radii(&self) -> Radii {
         self.base().radii
@@ -169,6 +174,10 @@ pub trait Rules: Send + Sync {
     /// The level and type that the client sees, which on a border may not be the contract's.
     fn client_view(&self, planet: &Planet) -> (Level, PlanetType) {
         (Level(planet.level), planet.kind)
+    }
+
+    fn ships_at_home(&self) -> ShipsAtHome {
+        ShipsAtHome::default()
     }
 
     fn moves(&self) -> MoveRules {

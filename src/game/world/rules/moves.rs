@@ -55,7 +55,7 @@ pub struct Travel {
 }
 
 impl Travel {
-    pub(super) fn new(distance: u64, seconds: u64) -> Self {
+    pub fn new(distance: u64, seconds: u64) -> Self {
         Self { distance, time: Seconds(seconds) }
     }
 }

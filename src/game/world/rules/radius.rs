@@ -1,22 +1,34 @@
 //! The radius that a world's contract would set.
 
-use crate::{
-    game::world::{Params, Version},
-    report::ConfigProblem,
-};
+use crate::{game::world::Params, report::ConfigProblem};
+
+/// How a version's contract grows the world as players join.
+///
+/// The contract sizes the world to hold a number of level 4 planets. A world that has `WORLD_RADIUS_MIN` and no
+/// `TARGET4_RADIUS` wants 20 for each player. Otherwise the number depends on `TARGET4_RADIUS`, called the target here.
+/// The console dumps of rounds 1 to 4 lack that key, so `deployed_target` gives the value that each round had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RadiusGrowth {
+    /// Players do not change the radius.
+    Fixed,
+    /// 20 planets for each player, but no fewer than the target.
+    AtLeastTarget { deployed_target: Option<u32> },
+    /// The target, plus 40 planets for each player.
+    AddedToTarget { deployed_target: Option<u32> },
+}
 
 /// Level 4 planets that players have touched add to a growing radius. They are not known, and are left out.
-pub fn world_radius(version: Version, params: &Params) -> Result<u32, ConfigProblem> {
+pub fn world_radius(growth: RadiusGrowth, params: &Params) -> Result<u32, ConfigProblem> {
     let least = params.world_radius_min;
     let initial = params.initial_world_radius;
-    let is_fixed = params.world_radius_locked || matches!(version, Version::Aztec | Version::OlderAztec);
+    let is_fixed = params.world_radius_locked || growth == RadiusGrowth::Fixed;
     let shrinking = initial.filter(|_| params.shrink > 0);
     let fixed = least.or(initial).filter(|_| is_fixed);
     if let Some(radius) = params.world_radius.or(shrinking).or(fixed) {
         return Ok(radius);
     }
 
-    let planets = wanted_level_4_planets(version, params).ok_or(ConfigProblem::NoRadius)?;
+    let planets = wanted_level_4_planets(growth, params).ok_or(ConfigProblem::NoRadius)?;
     let planets_per_level_4 = (1 << 24) / params.planet_level_thresholds[4].max(1);
     let cells_each = u128::from(planets_per_level_4) * u128::from(params.planet_rarity);
     let grown = (planets.saturating_mul(cells_each).saturating_mul(100) / 314).isqrt();
@@ -26,11 +38,11 @@ pub fn world_radius(version: Version, params: &Params) -> Result<u32, ConfigProb
 
 /// The most players with whom the contract keeps the world within `radius`. There is no such number if the
 /// radius does not grow with them, or is larger from the start.
-pub fn players_at_radius(version: Version, params: &Params, radius: u32) -> Option<u32> {
+pub fn players_at_radius(growth: RadiusGrowth, params: &Params, radius: u32) -> Option<u32> {
     let mut params = Params { world_radius: None, ..params.clone() };
     let mut fits = |players| {
         params.players_joined = players;
-        world_radius(version, &params).is_ok_and(|grown| grown <= radius)
+        world_radius(growth, &params).is_ok_and(|grown| grown <= radius)
     };
     let mut fitting = 0;
     let mut too_many = u32::MAX;
@@ -49,18 +61,19 @@ pub fn players_at_radius(version: Version, params: &Params, radius: u32) -> Opti
 }
 
 /// The contract makes the world large enough to hold this many planets of level 4.
-fn wanted_level_4_planets(version: Version, params: &Params) -> Option<u128> {
-    // The console dumps of rounds 1 to 4 lack TARGET4_RADIUS.
-    let deployed_target = match version {
-        _ if params.world_radius_min.is_some() => None,
-        Version::Round1 | Version::Round2 | Version::Round4 => Some(1600),
-        Version::Round3 => Some(69420),
-        _ => None,
-    };
+fn wanted_level_4_planets(growth: RadiusGrowth, params: &Params) -> Option<u128> {
     let players = u128::from(params.players_joined);
-    match (params.target4_radius.or(deployed_target).map(u128::from), version) {
-        (Some(target), Version::Round1 | Version::Round2) => Some(target.max(20 * players)),
-        (Some(target), _) => Some(target + 40 * players),
-        (None, _) => params.world_radius_min.map(|_| 20 * players),
-    }
+    let target = |deployed: Option<u32>| {
+        params.target4_radius.or(deployed.filter(|_| params.world_radius_min.is_none())).map(u128::from)
+    };
+    let with_target = match growth {
+        RadiusGrowth::Fixed => None,
+        RadiusGrowth::AtLeastTarget { deployed_target } => {
+            target(deployed_target).map(|target| target.max(20 * players))
+        }
+        RadiusGrowth::AddedToTarget { deployed_target } => {
+            target(deployed_target).map(|target| target + 40 * players)
+        }
+    };
+    with_target.or(params.world_radius_min.map(|_| 20 * players))
 }

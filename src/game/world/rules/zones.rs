@@ -1,6 +1,6 @@
 //! The rings around the origin that Ares and Punk share.
 
-use super::{Official, Site};
+use super::{BaseRules, Site};
 use crate::game::world::{Level, Params, Space};
 
 pub struct Zones {
@@ -30,7 +30,7 @@ impl Zones {
     }
 
     /// Where both forks' clients stop. They judge the space type by the distance rounded down.
-    pub fn client_allows(&self, base: &Official, site: Site, client_space: impl Fn(Site) -> Space) -> bool {
+    pub fn client_allows(&self, base: &BaseRules, site: Site, client_space: impl Fn(Site) -> Space) -> bool {
         let rounded = Site { distance_squared: site.distance_squared.isqrt().pow(2), ..site };
         base.params.in_spawn_band(site.perlin)
             && client_space(rounded) == Space::Nebula

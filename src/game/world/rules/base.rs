@@ -1,44 +1,47 @@
-//! Dark Forest v0.6: rounds 1 to 5, lobbies and community rounds.
+//! Round 5's rules, from which every version's rules start.
 
-use super::{ArrivalLimit, EnergyRules, JunkRule, MoveRules, Radii, Rules, Site, radius::world_radius};
-use crate::game::world::{
-    Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats, VariantArray, Version,
-    stats::{BaseStats, Ratio},
+use super::{
+    ArrivalLimit, EnergyRules, JunkRule, MoveRules, Radii, RadiusGrowth, Rules, Site, radius::world_radius,
 };
-use crate::report::ConfigProblem;
+use crate::{
+    game::world::{
+        Bonuses, Level, Params, Planet, PlanetType, Space, Stats, VariantArray,
+        stats::{BaseStats, Ratio},
+    },
+    report::ConfigProblem,
+};
 use std::{f64::consts::PI, sync::Arc};
 
 /// The highest level in each type of space.
 const LEVEL_CAPS: [Level; 4] = [Level(4), Level(5), Level::MAX, Level::MAX];
 
 /// Round 5's rules, with the numbers that other versions change.
-pub struct Official {
-    pub(super) params: Arc<Params>,
-    pub(super) radii: Radii,
+pub struct BaseRules {
+    pub params: Arc<Params>,
+    pub radii: Radii,
     /// In a shrinking world, the least and the greatest radius at which players may spawn.
-    pub(super) spawn_ring: Option<[u32; 2]>,
-    pub(super) bonuses: Bonuses,
-    pub(super) table: [BaseStats; 10],
-    pub(super) has_junk: bool,
-    pub(super) quasar_speed: Ratio,
-    quasar_pirates: Ratio,
-    pub(super) time_factor: Ratio,
-    pub(super) moves: MoveRules,
+    pub spawn_ring: Option<[u32; 2]>,
+    pub bonuses: Bonuses,
+    pub table: [BaseStats; 10],
+    pub has_junk: bool,
+    pub quasar_speed: Ratio,
+    pub quasar_pirates: Ratio,
+    pub time_factor: Ratio,
+    pub moves: MoveRules,
 }
 
-impl Rules for Official {
-    fn base(&self) -> &Official {
+impl Rules for BaseRules {
+    fn base(&self) -> &BaseRules {
         self
     }
 }
 
-impl Official {
-    pub(super) fn new(
-        version: Version,
+impl BaseRules {
+    pub fn new(
+        growth: RadiusGrowth,
         params: Arc<Params>,
         warnings: &mut Vec<String>,
     ) -> Result<Self, ConfigProblem> {
-        use Version::*;
         if params.world_radius.is_none() && params.shrink > 0 {
             warnings.push(
                 "this world shrinks over time, and so does the ring in which players spawn. Its starting \
@@ -46,21 +49,17 @@ impl Official {
                     .into(),
             );
         }
-        let radius = world_radius(version, &params)?;
+        let radius = world_radius(growth, &params)?;
         let share_of_radius = |percent: u32| (u64::from(radius) * u64::from(percent) / 100) as u32;
         let ring = [params.disc_lower_bound, params.disc_upper_bound].map(share_of_radius);
-        let mut bonuses = Bonuses::all();
-        if matches!(version, Round1 | Round2 | Round3 | Round4 | BeforeRound5) {
-            bonuses.remove(Bonus::SpaceJunk);
-        }
         Ok(Self {
             radii: Radii { inner: 0, outer: radius },
             spawn_ring: (params.shrink > 0).then_some(ring),
-            bonuses,
+            bonuses: Bonuses::all(),
             table: BaseStats::table(&params, 75),
             has_junk: params.space_junk_enabled,
-            quasar_speed: if matches!(version, Round3 | Round4) { Ratio::ONE } else { Ratio::HALF },
-            quasar_pirates: if matches!(version, Round1 | Round2) { Ratio::ONE } else { Ratio::HALF },
+            quasar_speed: Ratio::HALF,
+            quasar_pirates: Ratio::HALF,
             // The contract divides first, so 150 is no faster than 100.
             time_factor: Ratio(params.time_factor_hundredths / 100, 1),
             moves: MoveRules {
@@ -76,20 +75,20 @@ impl Official {
         })
     }
 
-    pub(super) fn space_of(&self, perlin: u8) -> Space {
+    pub fn space_of(&self, perlin: u8) -> Space {
         let Params { perlin_threshold_1, perlin_threshold_2, perlin_threshold_3, .. } = *self.params;
         let thresholds = [perlin_threshold_1, perlin_threshold_2, perlin_threshold_3];
         Space::VARIANTS[thresholds.iter().position(|&threshold| perlin < threshold).unwrap_or(3)]
     }
 
-    pub(super) fn level_in(&self, space: Space, roll: u32) -> Level {
+    pub fn level_in(&self, space: Space, roll: u32) -> Level {
         let thresholds = &self.params.planet_level_thresholds;
         let rolled = thresholds.iter().rposition(|&threshold| roll < threshold).unwrap_or(0);
         let natural = rolled.min(self.params.max_natural_planet_level.into());
         Level(natural as u8).min(LEVEL_CAPS[space as usize])
     }
 
-    pub(super) fn kind_of(&self, space: Space, level: Level, roll: u8) -> PlanetType {
+    pub fn kind_of(&self, space: Space, level: Level, roll: u8) -> PlanetType {
         let weights = self.params.planet_type_weights[space as usize][level.index()];
         let total: u32 = weights.iter().sum();
         let mut rest = total;
@@ -101,14 +100,14 @@ impl Official {
     }
 
     /// The table's row for a planet's level, with that level's junk.
-    pub(super) fn base_stats(&self, planet: &Planet) -> BaseStats {
+    pub fn base_stats(&self, planet: &Planet) -> BaseStats {
         let level = usize::from(planet.level);
         let mut row = self.table[level];
         row.stats.junk = if self.has_junk { self.params.planet_level_junk[level] } else { 0 };
         row
     }
 
-    pub(super) fn stats_of(&self, planet: &Planet) -> Stats {
+    pub fn stats_of(&self, planet: &Planet) -> Stats {
         let row = self.base_stats(planet);
         let mut stats = row.stats;
         stats.apply_bonuses(planet);
@@ -131,7 +130,7 @@ impl Official {
     }
 
     /// The client's test. The contract's is slightly looser, so this one decides.
-    pub(super) fn allows_spawn(&self, site: Site) -> bool {
+    pub fn allows_spawn(&self, site: Site) -> bool {
         let in_ring =
             |[least, most]: [u32; 2]| site.cmp_distance(least).is_ge() && site.cmp_distance(most).is_lt();
         self.params.in_spawn_band(site.perlin)
@@ -141,7 +140,7 @@ impl Official {
     }
 
     /// The contract's test of the rim and of the world's radius.
-    pub(super) fn within_contracts_rim(&self, site: Site) -> bool {
+    pub fn within_contracts_rim(&self, site: Site) -> bool {
         let area = |radius: u64| u128::from(radius).pow(2) * 314 / 100;
         let claimed = site.claimed_radius();
         let outer = self.radii.outer.into();
