@@ -1,4 +1,5 @@
-//! What a world is: its hashes, rules and configuration, the game's map file, and where a player can spawn.
+//! What a world is: its hashes, forks, rules and configuration, the game's map file, and where a player can
+//! spawn.
 
 pub mod config;
 pub mod forks;

@@ -3,10 +3,11 @@
 use crate::geometry::{CHUNK, Coord, Overlap, Rect, Region, Square, squared};
 use std::collections::BTreeMap;
 
-/// An area, as the fewest aligned squares. Their number grows with its outline, and not with its size.
+/// An area, stored as the fewest aligned squares that make it up. The number of squares grows with the length
+/// of the area's outline, and not with the area's size.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
-    /// By the start of their Z range.
+    /// Each square's key is the start of its [`Square::z_range`].
     squares: BTreeMap<i64, Square>,
 }
 
@@ -51,7 +52,8 @@ impl Coverage {
         self.squares.insert(square.z_range().start, square);
     }
 
-    /// The parts of `within` that `region` touches and this set lacks, in whole chunks, lazily.
+    /// The parts of `within` that `region` touches and that this area lacks. They are made of whole chunks,
+    /// and are found lazily.
     pub fn gaps(
         &self,
         region: Region,
@@ -79,7 +81,7 @@ impl Coverage {
         other.gaps(Rect::PLANE.into(), self.squares()).collect()
     }
 
-    /// The part of this area that `other` has too.
+    /// The part of this area that is also in `other`.
     pub fn shared_with(&self, other: &Self) -> Self {
         self.without(&self.without(other))
     }
@@ -88,7 +90,7 @@ impl Coverage {
         self.gaps(region, Square::enclosing(region.bounds())).next().is_none()
     }
 
-    /// Whether `region` is covered, as far as it lies strictly inside a world of this radius.
+    /// Whether this area covers all of `region` that lies strictly inside a world of this radius.
     pub fn covers_inside(&self, region: Region, radius: u32) -> bool {
         let mut waiting: Vec<_> = Square::enclosing(region.bounds()).collect();
         while let Some(square) = waiting.pop() {
@@ -104,8 +106,9 @@ impl Coverage {
         true
     }
 
-    /// The covered share of `region`, as far as that lies inside a world of this radius, if any of it does.
-    /// The edges are followed to a thousandth of the width.
+    /// Takes the part of `region` that lies inside a world of this radius, and returns the share of that part
+    /// which this area covers. Returns `None` if there is no such part. Edges are measured to within a
+    /// thousandth of the part's width.
     pub fn share_inside(&self, region: Region, radius: u32) -> Option<f64> {
         let world = Region::disc(Coord::ORIGIN, radius);
         let bounds = region.bounds().intersection(world.bounds())?;
@@ -131,7 +134,7 @@ impl Coverage {
         (cells > 0.0).then(|| covered / cells)
     }
 
-    /// The cells in chunks that `region` touches and this set holds.
+    /// Counts the cells of this area that lie in chunks which `region` touches.
     pub fn cells_in(&self, region: Region) -> u64 {
         self.squares().map(|square| region.cells_in(square)).fold(0, u64::saturating_add)
     }

@@ -53,7 +53,7 @@ impl Coord {
     }
 }
 
-/// A length squared, in a type that holds the sum of two such squares.
+/// The square of a length, in a type that is wide enough for the sum of two such squares.
 pub fn squared(length: impl Into<u128>) -> u128 {
     length.into().pow(2)
 }

@@ -30,7 +30,8 @@ fn labelled_pair(text: &str) -> Option<[i64; 2]> {
     (x.fract() == 0.0 && y.fract() == 0.0).then_some([x as i64, y as i64])
 }
 
-/// Reads `N` whole numbers between commas, with or without brackets. `form` names the numbers in an error.
+/// Reads `N` whole numbers that are separated by commas, with or without brackets. `form` shows the expected
+/// input in an error message, for example `X,Y`.
 pub fn parse_numbers<const N: usize>(text: &str, form: &str) -> Result<[i64; N], String> {
     let malformed = || format!("expected {form}, in whole numbers");
     let bare = with_ascii_punctuation(text).replace(" to ", ", ").replace(['(', ')', '[', ']'], " ");
@@ -39,7 +40,8 @@ pub fn parse_numbers<const N: usize>(text: &str, form: &str) -> Result<[i64; N],
         // In "1,200, -3,400", only a comma with a space after it ends a number.
         parts = bare.split(", ").map(str::trim).collect();
     }
-    // In "1,000", the comma more likely separates thousands than two numbers.
+    // Refuse text such as "1,000", where the comma is more likely a thousands separator than the end of a
+    // number.
     if parts.iter().skip(1).any(|part| part.len() == 3 && part.starts_with('0')) {
         return Err(format!("{}, with no commas between thousands", malformed()));
     }

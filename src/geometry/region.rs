@@ -4,7 +4,7 @@ use super::{CHUNK, Coord, OUT_OF_PLANE, Square, parse_numbers, squared};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
-/// How much of one shape another one covers.
+/// How much of a shape is covered by another shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overlap {
     None,
@@ -24,23 +24,23 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// Every coordinate there is.
+    /// The whole 32-bit plane.
     pub(crate) const PLANE: Self = Self { x0: -(1 << 31), y0: -(1 << 31), x1: 1 << 31, y1: 1 << 31 };
 
-    /// The cells with `x0 <= x < x1` and `y0 <= y < y1`, or `None` if there are none, or if
-    /// some lie beyond 32 bits.
+    /// The cells with `x0 <= x < x1` and `y0 <= y < y1`. Returns `None` if there are no such cells, or if
+    /// some of their coordinates do not fit 32 bits.
     pub fn new(x0: i64, y0: i64, x1: i64, y1: i64) -> Option<Self> {
         let rect = Self { x0, y0, x1, y1 };
         (rect.intersection(Self::PLANE) == Some(rect)).then_some(rect)
     }
 
-    /// The cell `at` alone.
+    /// The rectangle that holds only the cell `at`.
     pub(crate) fn cell(at: Coord) -> Self {
         let (x0, y0) = (at.x.into(), at.y.into());
         Self { x0, y0, x1: x0 + 1, y1: y0 + 1 }
     }
 
-    /// This rectangle with a margin on every side, as far as the plane goes.
+    /// This rectangle with a margin added on every side, cut off at the edge of the plane.
     pub(crate) fn grown(self, margin: u32) -> Self {
         let margin = i64::from(margin);
         let plane = Self::PLANE;
@@ -58,7 +58,7 @@ impl Rect {
         (x0 < x1 && y0 < y1).then_some(Self { x0, y0, x1, y1 })
     }
 
-    /// The smallest rectangle that holds both.
+    /// The smallest rectangle that holds both rectangles.
     pub(crate) fn hull(self, other: Self) -> Self {
         let (x0, y0) = (self.x0.min(other.x0), self.y0.min(other.y0));
         Self { x0, y0, x1: self.x1.max(other.x1), y1: self.y1.max(other.y1) }
@@ -72,7 +72,7 @@ impl Rect {
         self.y1.abs_diff(self.y0)
     }
 
-    /// The number of cells. The whole plane, alone, is one short.
+    /// The number of cells. For the whole plane, whose count does not fit 64 bits, the result is one too low.
     pub(crate) fn cells(self) -> u64 {
         self.width().saturating_mul(self.height())
     }
@@ -91,7 +91,7 @@ impl Rect {
         Coord::new(clamp(to.x, self.x0, self.x1), clamp(to.y, self.y0, self.y1))
     }
 
-    /// The least and the greatest squared distance from `to` to a cell.
+    /// The squared distances from `to` to the nearest cell and to the farthest cell of this rectangle.
     pub(crate) fn distances_squared(self, to: Coord) -> (u128, u128) {
         let far =
             |v: i32, low: i64, high: i64| squared(low.abs_diff(v.into()).max((high - 1).abs_diff(v.into())));
@@ -99,7 +99,7 @@ impl Rect {
         (self.nearest(to).distance_squared(to), farthest)
     }
 
-    /// Every cell, by x and then by y.
+    /// Every cell, ordered by x and then by y.
     pub fn coords(self) -> impl Iterator<Item = Coord> {
         (self.x0..self.x1).flat_map(move |x| (self.y0..self.y1).map(move |y| Coord::new(x as i32, y as i32)))
     }
@@ -191,8 +191,9 @@ impl Region {
         }
     }
 
-    /// The cells of `square` in chunks that this region touches. Beyond a million units across,
-    /// a region's edge is followed more coarsely, and the count is up to 0.01% high.
+    /// Counts the cells of `square` that lie in chunks which this region touches. The edge of a region that
+    /// is more than a million units across is measured more coarsely, so its count can be up to 0.01% too
+    /// high.
     pub(crate) fn cells_in(self, square: Square) -> u64 {
         let bounds = self.bounds();
         let grain = u64::from(CHUNK).max(bounds.width().max(bounds.height()) >> 16);
@@ -205,7 +206,7 @@ impl Region {
         }
     }
 
-    /// The cells in chunks that this region touches; see [`Self::cells_in`].
+    /// Counts the cells in the chunks that this region touches. [`Self::cells_in`] describes the accuracy.
     #[doc(hidden)]
     pub fn cells(self) -> u64 {
         Square::QUADRANTS.into_iter().fold(0, |sum, root| self.cells_in(root).saturating_add(sum))

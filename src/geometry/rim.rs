@@ -1,4 +1,4 @@
-//! Cutting a region off at the world's rim, so that a suggested scan does not hash ground where no one can play.
+//! Cuts a region off at the world's rim, so that a suggested scan does not hash cells where nobody can play.
 
 use super::{CHUNK, Coord, Rect, Region};
 use std::f64::consts::PI;
@@ -35,7 +35,8 @@ fn around_overlap(center: Coord, radius: u32, world_radius: u32) -> Option<Rect>
         [radius, world_radius].map(|radius| f64::from(radius) + 1.5 * f64::from(CHUNK));
     let [x, y] = [center.x, center.y].map(f64::from);
 
-    // The overlap ends, in each direction, at the outermost point of one circle or where the circles cross.
+    // In each direction, the overlap ends either at the outermost point of one circle or where the circles
+    // cross.
     let mut points = Vec::new();
     for [dx, dy] in [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]] {
         let of_disc = [x + dx * radius, y + dy * radius];

@@ -2,16 +2,16 @@
 
 use super::{Coord, Square};
 
-/// A square spiral of equal squares: one step north, then clockwise.
+/// A spiral of equal squares. It goes one step north from the start, and then winds clockwise.
 #[derive(Clone, Copy, Debug)]
 pub struct Spiral {
     pub start: Square,
 }
 
 impl Spiral {
-    /// The square visited at `step`, unless it lies off the plane.
+    /// The square that the spiral visits at `step`, or `None` if that square lies outside the plane.
     pub fn square(self, step: u64) -> Option<Square> {
-        // Ring r takes 8r steps, the first of them being number (2r - 1)^2.
+        // Ring r has 8r steps, and its first step has the number (2r - 1)^2.
         let ring = step.isqrt().div_ceil(2) as i64;
         let (dx, dy) = if ring == 0 {
             (0, 0)
@@ -31,7 +31,8 @@ impl Spiral {
         Some(Square { corner, side })
     }
 
-    /// The step that visits `square`. For a larger square, a step no later than any inside it.
+    /// The step that visits `square`. If `square` is larger than the spiral's squares, the result is no later
+    /// than the step of any square inside it.
     pub fn step(self, square: Square) -> u64 {
         let nearest = Square::around(square.rect().nearest(self.start.corner), self.start.side).rect();
         let start = self.start.rect();

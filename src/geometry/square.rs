@@ -6,7 +6,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, iter, ops::Range};
 /// The side of the game's smallest unit of mining.
 pub const CHUNK: u32 = 16;
 
-/// A square whose side is a power of two, from [`CHUNK`] up, and whose corner is a multiple of it.
+/// A square whose side is a power of two and at least [`CHUNK`], and whose corner is a multiple of its side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Square {
     pub corner: Coord,
@@ -27,7 +27,8 @@ impl Square {
         ]
     };
 
-    /// The square with this corner and side, if that is an aligned one.
+    /// The square with this corner and side, or `None` if the side is not allowed or the corner is not a
+    /// multiple of it.
     pub fn new(corner: Coord, side: u32) -> Option<Self> {
         let valid = side >= CHUNK && side.is_power_of_two();
         valid.then(|| Self::around(corner, side)).filter(|square| square.corner == corner)
@@ -45,7 +46,7 @@ impl Square {
         Self::around(at, CHUNK)
     }
 
-    /// The squares of this side that touch `rect`, by x and then by y.
+    /// The squares of this side that touch `rect`, ordered by x and then by y.
     pub fn tiling(rect: Rect, side: u32) -> impl Iterator<Item = Self> {
         let steps = move |low: i64, high: i64| (low & -i64::from(side)..high).step_by(side as usize);
         let square = move |x, y| Self { corner: Coord::new(x as i32, y as i32), side };
@@ -87,15 +88,16 @@ impl Square {
             .map(|(x, y)| Self { corner: Coord::new(x, y), side })
     }
 
-    /// The places of this square's chunks along the Z-order curve, all below 2^56. They are
-    /// consecutive, so a set of disjoint squares can be searched as a sorted list.
+    /// The positions of this square's chunks along the Z-order curve, which are all below 2^56. A square's
+    /// positions are consecutive, so a set of disjoint squares can be searched like a sorted list.
     pub fn z_range(self) -> Range<i64> {
         let start = spread(self.corner.x) | spread(self.corner.y) << 1;
         start..start + i64::from(self.side / CHUNK).pow(2)
     }
 }
 
-/// A coordinate's chunk number, counted from the edge of the plane, with a zero after each bit.
+/// Numbers a coordinate's chunk from the edge of the plane, and moves the number's bits apart to every other
+/// position.
 fn spread(coordinate: i32) -> i64 {
     let mut bits = (i64::from(coordinate) + (1 << 31)) / i64::from(CHUNK);
     bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;
@@ -105,10 +107,10 @@ fn spread(coordinate: i32) -> i64 {
     (bits | bits << 1) & 0x5555_5555_5555_5555
 }
 
-/// The squares of one side, lazily, in order of `key`.
+/// Lazily lists the squares of one side, lowest `key` first.
 ///
-/// `key` is also asked about larger squares. It must then give at most the key of any square
-/// inside, or `None` to rule them all out.
+/// `key` is also called on larger squares. For a larger square it must return no more than the key of any
+/// square inside, or `None` to skip everything inside.
 pub fn best_first<K: Ord>(
     side: u32,
     mut key: impl FnMut(Square) -> Option<K>,

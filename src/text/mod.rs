@@ -1,4 +1,4 @@
-//! Numbers, times and values, written for people.
+//! Formats numbers, times and values for people to read, and reads the numbers that people type.
 
 mod typed;
 
@@ -22,7 +22,7 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// A share as a percentage. It reads 0% or 100% only if it is exactly that.
+/// Formats a share from 0 to 1 as a percentage. The result is 0% or 100% only if the share is exactly 0 or 1.
 pub fn percent(share: f64) -> String {
     match 100.0 * share {
         percent if percent > 0.0 && percent < 0.01 => "<0.01%".into(),
@@ -52,7 +52,7 @@ pub fn span(seconds: f64) -> String {
     }
 }
 
-/// A time in the game, in the form that flags take: `45s`, `12m`, `2h` or `1h05m`. Minutes are rounded up.
+/// Formats a time in the game as a user would type it: `45s`, `12m`, `2h` or `1h05m`. Minutes are rounded up.
 pub fn hours_and_minutes(seconds: u64) -> String {
     match seconds.div_ceil(60) {
         _ if seconds < 60 => format!("{seconds}s"),
@@ -62,7 +62,7 @@ pub fn hours_and_minutes(seconds: u64) -> String {
     }
 }
 
-/// A value for a message, cut short if it is long.
+/// A value's JSON for use in a message, cut after 60 characters.
 pub fn excerpt(value: &Value) -> String {
     let text = value.to_string();
     match (text.char_indices().nth(60), value) {

@@ -2,7 +2,8 @@
 
 use crate::report::ConsoleFile;
 
-/// Downloads the world file. It is asynchronous because Aztec's hash is.
+/// Downloads the world file. The line is asynchronous because Aztec's client computes its hash
+/// asynchronously.
 pub const CONSOLE_LINE: &str = include_str!("console_line.txt").trim_ascii_end();
 /// Downloads the player's planets as they are now.
 pub const EMPIRE_LINE: &str = include_str!("empire_line.txt").trim_ascii_end();
@@ -33,7 +34,7 @@ impl ConsoleFile {
     }
 }
 
-/// What `text` is, if it is something that people save by mistake while they use the console.
+/// If `text` is something that people often save by mistake from the console, this describes the mistake.
 pub fn saved_by_mistake(text: &str) -> Option<&'static str> {
     let text = text.trim();
     let is_reply = |line: &str| {

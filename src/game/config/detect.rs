@@ -1,6 +1,7 @@
-//! Decides which version of the game a configuration describes, and which hash it uses.
+//! Decides which fork and version of the game a configuration describes, and which hash it uses.
 //!
-//! This happens once. The answers join the world's values, so a changed key or a saved map keeps them.
+//! Detection runs once. Its results are stored with the world's values, so they still hold after the user
+//! changes a key, and in a saved map.
 
 use super::{
     Settings,
@@ -49,14 +50,14 @@ pub fn fork_version_and_hash(
     Ok((fork, version))
 }
 
-/// Every hash that a deployment is known to use, and the one that MIMC_ROUNDS names.
+/// Every hash that a fork is known to use, and MiMC with the number of rounds that `MIMC_ROUNDS` states.
 fn known_hashes(settings: &Settings, key: u64) -> impl Iterator<Item = KeyedHash> + use<> {
     let stated = settings.number("MIMC_ROUNDS").map(|rounds| rounds as usize);
     let stated = stated.filter(|rounds| (2..=Mimc::FULL_ROUNDS).contains(rounds));
     forks::known_hashes(key).into_iter().chain(stated.map(|rounds| Mimc::new(key, rounds).into()))
 }
 
-/// The hash that gives (0, 0) the id that the game reported, if it reported one.
+/// If the game reported the id of (0, 0), finds the hash that gives this id.
 fn proved_hash(settings: &mut Settings) -> Result<Option<KeyedHash>, String> {
     let stated = settings.value(ORIGIN_ID, Form::Id)?;
     let id = stated.as_ref().and_then(Value::as_str).and_then(|id| id.parse::<LocationId>().ok());
@@ -67,7 +68,8 @@ fn proved_hash(settings: &mut Settings) -> Result<Option<KeyedHash>, String> {
         return Ok(Some(hash));
     }
     if let Some(hash) = settings.original_hash_keys.and_then(|[original_key, ..]| fitting(original_key)) {
-        // The user has changed the key. The function stays, but the id says nothing about this world.
+        // The user has changed the key. The id still proves the hash function, but it is not an id in the new
+        // world.
         settings.remove(ORIGIN_ID);
         return Ok(Some(hash));
     }
@@ -147,11 +149,11 @@ fn hash_keys_to_recognise(settings: &Settings) -> impl Iterator<Item = [u64; 3]>
     [settings.original_hash_keys, settings.hash_keys()].into_iter().flatten()
 }
 
-/// Whether the configuration is of contracts that have no space junk at all.
+/// Whether the configuration is for contracts from before space junk existed.
 pub fn predates_junk(settings: &Settings) -> bool {
     const KEY: &str = "SPACE_JUNK_ENABLED";
     match settings.entries(KEY).next() {
-        // A saved map has every key, and remembers which ones its configuration lacked.
+        // A saved map has every key, but it records which keys its configuration lacked.
         Some(entry) => entry.value == false && settings.assumed.iter().any(|key| key == KEY),
         None => settings.is_dump || settings.has("TARGET4_RADIUS"),
     }
@@ -166,7 +168,8 @@ fn use_proved_rounds(settings: &mut Settings, rounds: usize) {
     settings.replace("MIMC_ROUNDS", rounds.into());
 }
 
-/// A layer's ids are the full MiMC sponge of (z, x, y), whatever the flat world's are.
+/// In a world with layers, an id is always the 220-round MiMC hash of (z, x, y), whatever the fork's usual
+/// number of rounds.
 fn use_layered_hash(settings: &mut Settings, fork: &Fork) -> Result<(), String> {
     let has_other_rounds = settings.number("MIMC_ROUNDS") != Some(Mimc::FULL_ROUNDS as u64);
     let hash = (fork.hash)(0);

@@ -1,4 +1,4 @@
-//! What a key's value may be.
+//! The forms that a key's value may have, such as a flag or a list of numbers.
 
 use super::{number, planet_list, text};
 use crate::text::excerpt;
@@ -7,28 +7,28 @@ use serde_json::Value;
 #[derive(Clone, Copy, Debug)]
 pub enum Form {
     Flag,
-    /// A whole number from the first to the second.
+    /// A whole number between these two limits, inclusive.
     Int(i64, i64),
     /// A whole number from zero up, which some builds write as a flag.
     IntOrFlag,
-    /// A power of two up to this.
+    /// A power of two, up to this limit.
     PowerOfTwo(i64),
-    /// A number from zero to this, kept to a thousandth.
+    /// A number from zero to this limit, rounded to thousandths.
     Decimal(i64),
-    /// A number from zero to this, rounded up to a whole number.
+    /// A number from zero to this limit, rounded up to a whole number.
     RoundedUp(i64),
     /// Text, kept in lower case.
     Name,
     /// A location's id, kept as 64 hex digits.
     Id,
-    /// Exactly this many items.
+    /// A list of exactly this many items, each of the given form.
     List(&'static Form, usize),
     PlannedPlanets,
     RevealedPlanets,
 }
 
 impl Form {
-    /// The value in its one plain form, or what is wrong with it. `name` is for messages.
+    /// Checks `value`, and converts it to its standard form. `name` is the key's name in error messages.
     pub fn read(self, name: &str, value: &Value) -> Result<Value, String> {
         let integer = || number::small_integer(value);
         let plain = match self {
@@ -86,7 +86,8 @@ impl Form {
     }
 }
 
-/// A list, an object whose keys count from 0 or 1, or a list written as text.
+/// The items of a list. The list may also be written as text, or as an object whose keys count up from 0 or
+/// 1.
 pub fn items(value: &Value) -> Option<Vec<Value>> {
     match value {
         Value::Array(items) => Some(items.clone()),

@@ -1,9 +1,10 @@
-//! The keys of each fork: what their values may be, and what it means when one is missing.
+//! The keys of a configuration: what their values may be, and what happens when a key is missing. This file
+//! has round 5's keys. Each fork lists its differences in a [`ForkKeys`].
 
 use super::form::Form;
 
 pub const HASH_KEYS: [&str; 3] = ["PLANETHASH_KEY", "SPACETYPE_KEY", "BIOMEBASE_KEY"];
-/// The keys from which the radius follows, where it is not stated.
+/// The keys from which the radius is computed, unless `WORLD_RADIUS` states it.
 pub const RADIUS_INPUTS: [&str; 5] =
     ["WORLD_RADIUS_MIN", "WORLD_RADIUS_LOCKED", "TARGET4_RADIUS", "INITIAL_WORLD_RADIUS", "PLAYERS_JOINED"];
 /// dfmap's own key for a [`Version`](crate::game::forks::Version).
@@ -18,20 +19,21 @@ pub struct Key {
     pub name: &'static str,
     pub form: Form,
     pub when_missing: WhenMissing,
-    /// Whether it decides where planets are or what they are, so that a map cannot change it.
+    /// Whether the key decides where planets are or what they are. An existing map cannot change such a key.
     pub is_of_universe: bool,
-    /// Whether a similar name in a file is taken for a misspelling of this one.
+    /// Whether dfmap treats a similar name in a file as a misspelling of this key.
     pub is_suggested: bool,
 }
 
-/// Values are JSON.
+/// What to do when a configuration lacks a key. The values are written as JSON.
 #[derive(Clone, Copy, Debug)]
 pub enum WhenMissing {
     Refuse,
     LeaveUnset,
-    /// The default of the game's deployment script. A running game always states its own value.
+    /// Use the default of the game's deployment script. A running game always states its own value, so this
+    /// does not apply to a console dump.
     Default(&'static str),
-    /// What holds in the versions that have no such key.
+    /// Use the value that describes how the game behaves in versions that do not have this key.
     Implied(&'static str),
 }
 
@@ -61,7 +63,7 @@ impl Key {
     }
 }
 
-/// The game's keys are JavaScript numbers.
+/// The game's keys are JavaScript numbers, which are exact only up to this value.
 pub const SAFE_INTEGER: i64 = (1 << 53) - 1;
 const HASH_KEY: Form = Form::Int(0, SAFE_INTEGER);
 pub const RADIUS: Form = Form::Int(1, i32::MAX as i64);
@@ -128,7 +130,7 @@ const ROUND_5: &[Key] = &[
     Key::optional("SHRINK", Form::IntOrFlag),
     Key::optional("DISC_LOWER_BOUND", PERCENT),
     Key::optional("DISC_UPPER_BOUND", PERCENT),
-    // The live radii and the number of players, which no file of the game's holds.
+    // The current radii and number of players. The game's own configuration files do not have these keys.
     Key::optional("WORLD_RADIUS", RADIUS),
     Key::optional("INNER_RADIUS", Form::RoundedUp(i32::MAX as i64)),
     Key::optional("PLAYERS_JOINED", DISTANCE),
@@ -163,9 +165,9 @@ const ROUND_5: &[Key] = &[
 pub struct ForkKeys {
     /// Keys that round 5 lacks, or has in another form.
     pub own: &'static [Key],
-    /// Round 5's keys that mean nothing here.
+    /// Round 5's keys that have no meaning in this fork.
     pub dropped: &'static [&'static str],
-    /// Whether its deployment script fills in missing keys.
+    /// Whether the fork's deployment script fills in missing keys.
     pub has_defaults: bool,
     /// How the names start of this fork's keys that change nothing in a map or a simulated opening, at least under
     /// other forks' rules. A file may have such a key, and a user who sets one gets a warning.
@@ -176,7 +178,8 @@ pub struct ForkKeys {
 }
 
 impl ForkKeys {
-    /// Round 5's keys in their order, and then the fork's new ones.
+    /// All of the fork's keys: first the keys that it shares with round 5, in round 5's order, and then its
+    /// new keys.
     pub fn all(&self) -> impl Iterator<Item = &Key> {
         let kept = ROUND_5.iter().filter(|key| !self.dropped.contains(&key.name));
         let in_own_form = kept.map(|key| self.own.iter().find(|own| own.name == key.name).unwrap_or(key));

@@ -29,7 +29,8 @@ pub fn take_touched_ids(settings: &mut Settings) -> Result<(), String> {
     Ok(())
 }
 
-/// Moves `gameUrl` from the keys to the chain's state. A file with an unusable address still describes a world.
+/// Moves `gameUrl` from the keys to the chain's state. An unusable address in a file causes only a warning,
+/// because the file still describes a world.
 pub fn take_game_url(settings: &mut Settings) -> Result<(), String> {
     for entry in settings.take(GAME_URL).into_iter().filter(|entry| !entry.value.is_null()) {
         let text = entry.value.as_str().unwrap_or_default();

@@ -1,8 +1,16 @@
 //! Reads a world from any text that a player may hold.
 //!
-//! `text` finds the document in the bytes, and `shapes` finds the keys in the document, which gives
-//! [`Settings`]. `detect` decides the version and the hash. `resolve` checks each of the `keys` against
-//! its `form`, and fills in those that are missing. `refresh` combines the result with a map's stored world.
+//! The work has these steps:
+//!
+//! 1. `text` parses the bytes into a document.
+//!
+//! 2. `shapes` finds the keys in the document, and collects them in [`Settings`].
+//!
+//! 3. `detect` decides the fork, its version and the hash.
+//!
+//! 4. `resolve` checks each of the fork's `keys` against its `form`, and fills in the missing keys.
+//!
+//! 5. `refresh` combines the result with the world that a map has stored.
 
 mod console;
 mod detect;

@@ -25,7 +25,7 @@ const RANKS: Form = Form::List(&Form::Int(0, 4), 3);
 #[derive(Clone, Debug)]
 pub struct MyPlanets {
     pub home: Option<Planet>,
-    /// The player's space junk, if the client said.
+    /// The player's space junk, if the client reported it.
     pub junk: Option<u64>,
     pub planets: BTreeMap<Coord, MyPlanet>,
 }
@@ -35,14 +35,15 @@ pub struct MyPlanet {
     pub planet: Planet,
     pub energy: Energy,
     pub silver: Silver,
-    /// Of defense, range and speed.
+    /// The planet's upgrade ranks in defense, range and speed.
     pub ranks: [u8; 3],
-    /// With its upgrades, ships and artifacts.
+    /// The planet's stats, including the effects of its upgrades, ships and artifacts.
     pub stats: Stats,
 }
 
 impl MyPlanets {
-    /// Reads what the console line downloads, or the bare list of `df.getMyPlanets()`. `source` is for messages.
+    /// Reads the file that the console line downloads, or the bare list from `df.getMyPlanets()`. `source`
+    /// names the input in messages.
     pub fn read(reader: impl Read, source: &str, world: &World, monitor: &Monitor) -> Result<Self, Error> {
         let document = text::read(reader, source, ConsoleFile::Empire)?;
         Self::from_document(&document, world, monitor).map_err(|problem| Error::config(source, problem))
@@ -109,7 +110,7 @@ impl MyPlanets {
 /// One entry of the list.
 enum Entry {
     Usable(Box<MyPlanet>),
-    /// Why no plan can use it.
+    /// A planet that no plan can use, with the reason.
     LeftOut(&'static str),
 }
 
@@ -137,7 +138,7 @@ fn my_planet(fields: &Fields, world: &World) -> Result<Entry, ConfigProblem> {
     }
     let Some(planet) = world.planet_at(at) else { return Ok(Entry::LeftOut("not in this world")) };
 
-    // The client has units where the contract has thousandths.
+    // The client reports whole units, but the contract and dfmap count in thousandths.
     let given = |key: &str| {
         let plain = fields.get(key).map(|value| AMOUNT.read(&format!("{name}.{key}"), value)).transpose()?;
         Ok::<_, String>(plain.and_then(|value| value.as_f64()))

@@ -21,8 +21,8 @@ pub fn small_integer(value: &Value) -> Option<i64> {
     integer(value)?.try_into().ok()
 }
 
-/// A whole number: plain, as `16384.0`, as text with thousands separators, in hex, as a
-/// JavaScript `16384n`, or as the object that ethers makes of a big number.
+/// Reads a whole number. It may be written plainly, as `16384.0`, as text with thousands separators, in hex,
+/// as JavaScript's `16384n`, or as the object that the ethers library uses for a big number.
 pub fn integer(value: &Value) -> Option<BigInt> {
     let whole = |number: f64| {
         (number.fract() == 0.0 && number.abs() < 2_f64.powi(53)).then(|| BigInt::from(number as i64))
@@ -47,7 +47,8 @@ pub fn decimal(value: &Value) -> Option<f64> {
     value.as_f64().or_else(from_text).or_else(|| Some(small_integer(value)? as f64))
 }
 
-/// A number with a fraction, but not text such as `74.321`, whose point could separate thousands.
+/// Reads a number that may have a fraction. Text such as `74.321` is refused, because its point could be a
+/// thousands separator.
 pub fn unambiguous_decimal(value: &Value) -> Option<f64> {
     let number = decimal(value).filter(|number| number.is_finite())?;
     let could_be_thousands =
@@ -61,7 +62,8 @@ pub fn location_id(value: &Value) -> Option<LocationId> {
     from_hex.or_else(|| LocationId::from_number(&BigUint::try_from(integer(value)?).ok()?))
 }
 
-/// The negative coordinate that `value` stands for, if it is one's residue modulo p, as Arena writes them.
+/// Arena writes a negative coordinate as its residue modulo p. If `value` is such a residue, this returns the
+/// coordinate.
 pub fn negative_residue(value: &Value) -> Option<i32> {
     let difference = integer(value)? - BigInt::from(modulus());
     i32::try_from(difference).ok().filter(|&coordinate| coordinate < 0)

@@ -15,7 +15,7 @@ use crate::{
 };
 use serde_json::{Value, json};
 
-/// The planets that the admin is to make. `name` is the list's, for messages.
+/// Reads the planets that the admin will place. `name` is the list's name in messages.
 pub fn planned(name: &str, items: &[Value]) -> Result<Value, String> {
     let planet = |fields: Fields| {
         let level = Level(fields.number("level", Form::Int(0, 9))? as u8);
@@ -25,7 +25,7 @@ pub fn planned(name: &str, items: &[Value]) -> Result<Value, String> {
     entries(name, items).map(planet).collect()
 }
 
-/// The planets that a running game has made public. The client may not know what one is.
+/// Reads the planets that a running game has made public. The client may not know a planet's level and type.
 pub fn revealed(name: &str, items: &[Value]) -> Result<Value, String> {
     let planet = |fields: Fields| {
         let optional = |key, form| fields.get(key).map(|_| fields.number(key, form)).transpose();
@@ -36,7 +36,8 @@ pub fn revealed(name: &str, items: &[Value]) -> Result<Value, String> {
     entries(name, items).map(planet).collect()
 }
 
-/// Passes over empty entries, which a `[[planets]]` header leaves when its lines are commented out.
+/// Skips empty entries. A `[[planets]]` header leaves an empty entry when the lines under it are commented
+/// out.
 fn entries<'a>(name: &'a str, items: &'a [Value]) -> impl Iterator<Item = Fields<'a>> {
     let filled = items.iter().enumerate().filter(|(_, item)| **item != json!({}));
     filled.map(move |(index, entry)| Fields { name: format!("{name}[{index}]"), entry })
@@ -91,7 +92,7 @@ impl Fields<'_> {
         self.list(key)?.iter().enumerate().map(id).collect()
     }
 
-    /// Each is an object with x and y or, in its plain form, a pair.
+    /// Reads a list of places. Each place is an object with x and y, or a pair, which is the standard form.
     fn places(&self, key: &str) -> Result<Vec<Coord>, String> {
         let place = |(index, item): (usize, Value)| {
             let entry = match item.as_array().map(Vec::as_slice) {

@@ -1,4 +1,4 @@
-//! The played rounds, compiled in from `maps/worlds/`.
+//! Finds and loads presets. Each fork lists its own presets, whose files are compiled in from `maps/worlds/`.
 
 use super::Settings;
 use crate::game::{
@@ -11,10 +11,10 @@ pub fn preset_names() -> impl Iterator<Item = &'static str> {
     presets().map(|(_, preset)| preset.name)
 }
 
-/// The preset that `text` is a misspelling or the start of.
+/// The preset whose name starts with `text`, or of whose name `text` is a misspelling.
 pub fn similar_preset(text: &str) -> Option<&'static str> {
     let edits = |name: &str| if name.starts_with(text) { 0 } else { strsim::damerau_levenshtein(name, text) };
-    // Of equals, this takes the last, which is the newest.
+    // If several names are equally close, this takes the last, which is the newest round.
     preset_names().filter(|name| edits(name) <= 2).max_by_key(|name| Reverse(edits(name)))
 }
 

@@ -1,6 +1,6 @@
-//! What a map's stored world becomes when the same universe is given again, from any source.
+//! Updates a map's stored world when the user gives the same universe again, from any source.
 //!
-//! A stored value stays until the user gives another value, a newer file or a node.
+//! A stored value stays until the user sets another value, gives a newer file, or reads the contract again.
 
 use super::{
     Settings, TODAYS_SIZE_KEYS,
@@ -16,12 +16,9 @@ use std::{collections::BTreeSet, fmt, sync::Arc};
 
 const WORLD_RADIUS: &str = "WORLD_RADIUS";
 const REVEALED_PLANETS: &str = "revealedPlanets";
-
-/// Whether only a running game or the user can give `key`. A source that lacks such a key leaves the stored value
-/// alone.
-fn is_live_key(key: &str) -> bool {
-    TODAYS_SIZE_KEYS.contains(&key) || [REVEALED_PLANETS, ORIGIN_ID].contains(&key)
-}
+/// The keys that only a running game or the user can give. If a source lacks one of these keys, the stored
+/// value stays.
+const LIVE_KEYS: [&str; 5] = [WORLD_RADIUS, "INNER_RADIUS", "PLAYERS_JOINED", REVEALED_PLANETS, ORIGIN_ID];
 
 /// One thing that differs between two states of a world.
 #[derive(Clone, Debug)]
@@ -68,14 +65,16 @@ impl World {
         settings.into_world().map(Some)
     }
 
-    /// Lobbies that were made from one configuration are one universe, and share nothing else.
+    /// Whether `given` was read from a different contract. Lobbies that were made from one configuration are
+    /// the same universe, but they share no players, radius or taken planets.
     fn is_other_game_than(&self, given: &Self) -> bool {
         let is_read_from_game = given.chain.knows_taken;
         is_read_from_game
             && self.chain.contract().zip(given.chain.contract()).is_some_and(|(ours, theirs)| ours != theirs)
     }
 
-    /// Whether the source of `given` has nothing to add: it is a preset, a file that was read before, or an older state.
+    /// Whether the source of `given` has nothing to add to this world. That is true of a preset, of a file
+    /// that was read before, and of an older state of the game.
     fn is_as_new_as(&self, given: &Self) -> bool {
         let digest = &given.config.provenance.file_digest;
         match given.config.provenance.kind {
@@ -86,7 +85,9 @@ impl World {
         }
     }
 
-    /// A game only gains touched and revealed planets, and most worlds only grow. So a state with less is older.
+    /// Whether this world is a later state of the same game than `given`. A game only ever gains touched and
+    /// revealed planets, and most worlds only grow. So the state that has fewer planets or a smaller radius
+    /// is the older state.
     fn is_later_state_of(&self, given: &Self) -> bool {
         let (ours, theirs) = (&self.chain.taken, &given.chain.taken);
         if !theirs.is_subset(ours) {
@@ -95,7 +96,8 @@ impl World {
         if given.chain.knows_taken && theirs.len() < ours.len() {
             return true;
         }
-        // A file may name no game. One with other rules is of another lobby, whatever its state.
+        // A file may not say which game it is from. If its rules differ, it is from another lobby, and its
+        // state cannot be compared.
         let is_same = |(key, value): (&String, &Value)| {
             is_live_key(key)
                 || [self, given].iter().any(|world| world.config.provenance.user_keys.contains(key))
@@ -114,7 +116,7 @@ impl World {
             && (has_fewer_reveals || (is_smaller && self.params.shrink == 0))
     }
 
-    /// The radius, if the game reported it, and the user did not set it.
+    /// The radius that the game reported. A radius that the user set does not count.
     fn reported_radius(&self) -> Option<u32> {
         self.params.world_radius.filter(|_| !self.config.provenance.user_keys.contains(WORLD_RADIUS))
     }
@@ -143,7 +145,7 @@ impl World {
         settings
     }
 
-    /// Whether this world's value of `key` outlasts a refresh by `newer`.
+    /// Whether this world's value of `key` is kept when the world is refreshed by `newer`.
     fn keeps(&self, key: &str, newer: &Self) -> bool {
         let is_stated = newer.config.values.contains_key(key)
             && !newer.config.assumed.iter().any(|assumed| assumed == key)
@@ -156,7 +158,8 @@ impl World {
                     .zip(newer.config.values.get(*input))
                     .is_some_and(|(old, new)| old != new)
             };
-            // A stored radius would hide a change to the keys from which the radius follows.
+            // If a key from which the radius is computed has changed, keeping the stored radius would hide
+            // that change.
             let is_outdated = key == WORLD_RADIUS && RADIUS_INPUTS.iter().any(differs);
             return !is_stated && !is_outdated;
         }
@@ -169,7 +172,8 @@ impl World {
     pub(crate) fn changes_to(&self, after: &Self) -> Vec<Change> {
         let (old, new) = (&self.config.values, &after.config.values);
         let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
-        // Only some sources list the stat table and the hash's proof. That is no change to the game.
+        // Only some sources list the stat table and `originId`. So the game has not changed when these keys
+        // appear or disappear.
         let is_restated = |key: &str| {
             (key.starts_with("default") || key == ORIGIN_ID) && old.contains_key(key) != new.contains_key(key)
         };

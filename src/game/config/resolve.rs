@@ -1,4 +1,4 @@
-//! Checks settings against a fork's keys, and fills in what the game would.
+//! Checks settings against a fork's keys, and fills in missing keys as the game would.
 
 use super::{
     Settings,
@@ -47,14 +47,15 @@ pub fn record(settings: &Settings, fork: &Fork) -> Result<ConfigRecord, ConfigPr
     })
 }
 
-/// Whether a wrong guess at this key would give a wrong map. An implied value is no guess.
+/// Whether a wrong default for this key would give a wrong map. An implied value cannot be wrong in that way,
+/// because it is not a guess.
 fn shapes_the_map(settings: &Settings, key: &Key) -> bool {
     let decides_radius = RADIUS_KEYS.contains(&key.name) && !settings.has("WORLD_RADIUS");
     let is_guess = !matches!(key.when_missing, WhenMissing::Implied(_));
     is_guess && (key.is_of_universe || SPAWN_KEYS.contains(&key.name) || decides_radius)
 }
 
-/// The JSON of the value that a missing key takes, if it takes one.
+/// The value to assume for a missing key, as JSON. Returns `None` if the key may stay unset.
 fn assumption(settings: &Settings, key: &Key, fork: &Fork) -> Result<Option<&'static str>, ConfigProblem> {
     if let Some(json) = default_from_other_keys(settings, key).or_else(|| points_of_round(settings, key)) {
         return Ok(Some(json));
@@ -72,7 +73,7 @@ fn assumption(settings: &Settings, key: &Key, fork: &Fork) -> Result<Option<&'st
     }
 }
 
-/// What a played round scored, where that is not the default. Its older maps do not store these keys.
+/// The value of a key for points in a played round, if that round did not use the default.
 fn points_of_round(settings: &Settings, key: &Key) -> Option<&'static str> {
     let hash_keys = settings.hash_keys()?;
     let round =

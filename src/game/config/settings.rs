@@ -21,15 +21,16 @@ use std::{
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// Where they came from, for messages.
+    /// Where the settings came from. Messages use this name.
     pub source: String,
-    /// The rule set, unless it is to be detected.
+    /// The name of the fork. If this is `None`, the fork is detected.
     pub rules: Option<String>,
     pub chain: Arc<Chain>,
     pub provenance: Provenance,
     /// Keys whose values were assumed when these settings were first read.
     pub assumed: Vec<String>,
-    /// Whether a running game gave these. It states every key that it has, so no default applies.
+    /// Whether the settings are a console dump from a running game. A running game states every key that it
+    /// has, so no defaults apply.
     pub is_dump: bool,
     pub(crate) warnings: Vec<String>,
     /// The three hash keys as they were before the user changed any key.
@@ -43,7 +44,7 @@ pub(crate) struct Entry {
     pub spelling: String,
     pub folded: String,
     pub value: Value,
-    /// Whether the user set this key on its own, and so expects it to have an effect.
+    /// Whether the user set this key explicitly, and so expects it to have an effect.
     pub is_override: bool,
 }
 
@@ -52,7 +53,7 @@ impl Settings {
         Self { source: source.into(), ..Self::default() }
     }
 
-    /// Reads a configuration in any form, which its content decides.
+    /// Reads a configuration in any supported format. The format is recognised from the content.
     pub fn read(reader: impl Read, source: &str) -> Result<Self, Error> {
         let mut settings = Self::new(source);
         let document = text::read(reader, source, ConsoleFile::World)?;
@@ -63,7 +64,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Adds a value beside any that the key has. They must then agree.
+    /// Adds a value without removing any value that the key already has. All of a key's values must agree.
     pub fn add(&mut self, key: &str, value: Value) {
         self.entries.push(Entry { spelling: key.into(), folded: fold(key), value, is_override: false });
     }
@@ -86,7 +87,8 @@ impl Settings {
         }
         let folded = fold(key);
         if RADIUS_INPUTS.iter().any(|name| fold(name) == folded) && !self.is_override("WORLD_RADIUS") {
-            // A radius that was stated earlier would hide the change.
+            // The radius is computed from this key, so a radius that was stated earlier would hide the
+            // change.
             self.remove("WORLD_RADIUS");
         }
         self.remove(key);
@@ -105,7 +107,7 @@ impl Settings {
         self.assumed.retain(|name| fold(name) != folded);
     }
 
-    /// Removes a key, and returns it under each spelling that it was given.
+    /// Removes a key, and returns its entry for each spelling under which it was given.
     pub(super) fn take(&mut self, key: &str) -> Vec<Entry> {
         let folded = fold(key);
         self.entries.extract_if(.., |entry| entry.folded == folded).collect()
@@ -124,7 +126,7 @@ impl Settings {
         self.entries(key).any(|entry| entry.is_override)
     }
 
-    /// A key's value in its plain form, if it is given.
+    /// A key's value in its standard form, if the key is given.
     pub(crate) fn value(&self, key: &str, form: Form) -> Result<Option<Value>, String> {
         let mut found: Option<(&str, Value)> = None;
         for entry in self.entries(key) {

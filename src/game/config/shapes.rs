@@ -1,4 +1,4 @@
-//! Finds the keys in each shape of document, and gives them round 5's names.
+//! Finds the keys in each kind of configuration document, and gives them the names that round 5 uses.
 
 use super::{
     Settings, fold,
@@ -12,7 +12,7 @@ use crate::{
 };
 use serde_json::{Map, Value};
 
-/// The forks with the most keys have about a hundred.
+/// The limit on the number of keys. The largest real configurations have about a hundred.
 const MAX_KEYS: usize = 2000;
 const ABANDON_SPEED: &str = "ABANDON_SPEED_CHANGE_PERCENT";
 const ABANDON_RANGE: &str = "ABANDON_RANGE_CHANGE_PERCENT";
@@ -74,7 +74,7 @@ pub fn collect(document: Value, settings: &mut Settings) -> Result<(), ConfigPro
     Ok(())
 }
 
-/// The client reports each of the two under the other's name.
+/// Round 5's client reports each of the two abandon keys under the other's name. This swaps them back.
 fn swap_abandon_keys(settings: &mut Settings) {
     let speed = fold(ABANDON_SPEED);
     let range = fold(ABANDON_RANGE);
@@ -91,13 +91,15 @@ fn collect_flat(table: Map<String, Value>, settings: &mut Settings) {
     for (key, value) in table {
         match (fold(&key).as_str(), value) {
             ("INITIALIZERS", Value::Object(inner)) => collect_flat(inner, settings),
-            // A misspelt header still holds the keys.
+            // A table that holds the planet key is the `[initializers]` table, even if its header is
+            // misspelt.
             (_, Value::Object(inner)) if inner.keys().any(|key| fold(key) == "PLANETHASHKEY") => {
                 collect_flat(inner, settings)
             }
             ("PLANETS", planets @ Value::Array(_)) => settings.add("PLACED_PLANETS", planets),
             ("RULES", Value::String(name)) => settings.rules = Some(name),
-            // The console line spells it so, and Punk's client reports a fraction. Its point is always a decimal point.
+            // This spelling comes only from the console line, and Punk's client reports a fraction there. So
+            // a point in this value is always a decimal point, and never a thousands separator.
             (_, value) if key == "innerRadius" => {
                 settings.add(&key, number::decimal(&value).map_or(value, Value::from))
             }
@@ -114,7 +116,8 @@ fn collect_tables(fork: &Fork, top: Map<String, Value>, settings: &mut Settings)
         let Some(names) = known.map(|known| known.keys) else { continue };
         let Value::Object(entries) = entries else { continue };
         for (key, value) in entries {
-            // Keys start with a letter that orders them, and that differs between versions.
+            // A key may start with a letter that sorts it, as in `a_radius`. That letter differs between
+            // versions, so it is ignored.
             let after_letter =
                 key.split_once('_').filter(|(letter, _)| letter.len() == 1).map(|(_, rest)| rest);
             let bare = fold(after_letter.unwrap_or(&key));

@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 100_000_000;
 /// The TOML parser takes many times a file's size in memory. Only JSON holds a game's long lists.
 const MAX_TOML_BYTES: usize = 2_000_000;
 
-/// The document that `reader` gives. Messages call it `source`.
+/// Parses everything that `reader` gives into a document. `source` names the input in messages.
 pub fn read(reader: impl Read, source: &str, expected: ConsoleFile) -> Result<Value, Error> {
     let refuse = |problem: String| Error::config(source, problem);
     let ask_for_file = |reason: &str| Error::config(source, ConfigProblem::needs(expected, reason));
@@ -55,15 +55,16 @@ fn document(text: &str, expected: ConsoleFile) -> Result<Value, String> {
             expected.description()
         ));
     }
-    // JSON that is neither an object nor a list of objects has the wrong shape, which its reader explains.
+    // The last attempt accepts JSON such as a bare number. The caller then explains that the document has the
+    // wrong shape.
     toml(text).or_else(|error| toml(&with_values_quoted(text)).or_else(|_| json(text)).map_err(|_| error))
 }
 
-/// A parsed value takes about a hundred bytes, however short its text is, and an object takes several times that.
-/// Limiting their number keeps memory within a small multiple of the file's size.
+/// A parsed value takes about a hundred bytes of memory, however short its text is, and an object takes
+/// several times that. Limiting the number of values keeps memory within a small multiple of the file's size.
 fn has_too_many_values(text: &str) -> bool {
     const ALWAYS_ALLOWED: usize = 100_000;
-    /// The game's densest file, a list of revealed planets, has about 11 bytes for each.
+    /// The game's densest file, which is a list of revealed planets, has about 11 bytes for each value.
     const BYTES_FOR_EACH: usize = 10;
     let weight = |byte| match byte {
         b'{' => 3,
@@ -73,7 +74,8 @@ fn has_too_many_values(text: &str) -> bool {
     text.bytes().map(weight).sum::<usize>() > ALWAYS_ALLOWED + text.len() / BYTES_FOR_EACH
 }
 
-/// One value, as typed on a command line. What is not a list stays text, for its form to read.
+/// Reads one value as it is typed on a command line. Anything but a list stays text, which the key's form
+/// reads later.
 pub fn value(text: &str) -> Value {
     let text = text.trim();
     let is_list = text.starts_with('[') && check_depth(text).is_ok();
@@ -105,7 +107,8 @@ fn toml(text: &str) -> Result<Value, String> {
     })
 }
 
-/// Quotes each number like `12.000`, which a parser would make 12 before the key's form could refuse it.
+/// Puts quotes around each number like `12.000`. Otherwise the parser would read it as 12, and the key's form
+/// could not refuse it as ambiguous.
 fn with_ambiguous_numbers_quoted(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len());
     let mut rest = text;
@@ -136,7 +139,8 @@ fn token_length(text: &str) -> usize {
     }
 }
 
-/// A string ends at its closing quote, or else with its line.
+/// The length of the string that starts `text`. A string ends at its closing quote, or else at the end of its
+/// line.
 fn string_length(text: &[u8], quote: u8) -> usize {
     let mut is_escaped = false;
     for (index, &byte) in text.iter().enumerate().skip(1) {

@@ -1,8 +1,9 @@
 //! Keys that dfmap does not read.
 //!
-//! Files are full of keys that do not concern a map. So a key that dfmap does not read is refused only if it is
-//! known to change the planets, if it looks like a misspelling of a missing key, or if the user set it and the
-//! game has no such key. A key that no known fork has gets a warning, since that fork may have rules of its own.
+//! Files have many keys that do not affect a map. So a key that dfmap does not read is refused in only three
+//! cases: it is known to change the planets, it looks like a misspelling of a missing key, or the user set it
+//! and the game has no such key. A key that no known fork has gets a warning, because the file may be from an
+//! unknown fork with rules of its own.
 
 use super::{Settings, fold, settings::Entry};
 use crate::{
@@ -27,7 +28,7 @@ static KNOWN: LazyLock<KnownNames> = LazyLock::new(|| {
     }
 });
 
-/// A warning names this many unknown keys at most, and this many characters of each.
+/// A warning lists at most this many unknown keys, and at most this many characters of each key.
 const MOST_NAMED: usize = 12;
 const LONGEST_NAME: usize = 60;
 
@@ -39,7 +40,8 @@ pub fn check(settings: &mut Settings, fork: &Fork) -> Result<(), ConfigProblem> 
     }
     let keys = || fork.keys.all();
     let known: Vec<_> = keys().map(|key| (key.name, fold(key.name))).collect();
-    // A misspelt fork key would lead to the wrong rules, so those count too.
+    // A misspelling of a key that identifies a fork would select the wrong rules, so those keys are suggested
+    // too.
     let own_keys = FORKS.iter().flat_map(|fork| fork.recognition.own_keys).copied();
     let suggested = keys().filter(|key| key.is_suggested).map(|key| key.name).chain(own_keys);
     let missing: Vec<_> =
@@ -85,7 +87,8 @@ fn has_prefix(entry: &Entry, prefixes: &[String]) -> bool {
     prefixes.iter().any(|prefix| entry.folded.starts_with(prefix))
 }
 
-/// Whether `entry` is no key of a game: a table for a deployment's other tools, or a figure that `dfmap info` added.
+/// Whether `entry` is not a key of a game at all. It may be a table for a deployment's other tools, or a
+/// figure that `dfmap info` added.
 fn is_other_content(entry: &Entry, settings: &Settings) -> bool {
     let is_lower_case = !entry.spelling.contains(char::is_uppercase);
     is_lower_case && (entry.value.is_object() || settings.has("expected_planets"))
@@ -105,7 +108,8 @@ fn unknown_keys_warning(names: &[&str]) -> Option<String> {
     })
 }
 
-/// The name whose folded form is fewest edits from `folded`: at most `max_edits`, and fewer for a short name.
+/// The name whose folded form is the fewest edits away from `folded`. At most `max_edits` edits are allowed,
+/// and fewer for a short name.
 fn nearest(names: &[(&'static str, String)], folded: &str, max_edits: usize) -> Option<&'static str> {
     let of_similar_length = names.iter().filter(|(_, other)| other.len().abs_diff(folded.len()) <= max_edits);
     let with_edits =

@@ -1,4 +1,5 @@
-//! Dark Forest Ares: zones that cap and lift levels, a ring of nebula to spawn in, and fast quasars.
+//! Dark Forest Ares: zones that limit and raise planets' levels, a ring of nebula to spawn in, and fast
+//! quasars.
 
 use super::{Fork, Recognition, Scoring, Version, descriptor::preset, official};
 use crate::game::{
@@ -136,7 +137,7 @@ fn rules(mut base: BaseRules, version: Differences) -> Result<Arc<dyn Rules>, St
     Ok(Arc::new(Ares { base, spawns_near_rim: version.spawns_near_rim, zones }))
 }
 
-/// A voyage to a quasar takes half the time, and loses as much energy as any other.
+/// A voyage to a quasar takes half the usual time, but loses as much energy as any other voyage.
 fn travel(distance: u64, speed: u64, to: PlanetType) -> Travel {
     let usual_seconds = 100 * distance / speed;
     let seconds = if to == PlanetType::Quasar { usual_seconds / 2 } else { usual_seconds };
@@ -154,7 +155,8 @@ impl Rules for WithoutZones {
 }
 
 impl Ares {
-    /// The level in the site's zone or, on a border, in the zone outside it.
+    /// Applies the bonus and the limit of the site's zone to `level`. A site on a border counts as in the
+    /// outer zone.
     fn zoned_level(&self, site: Site, level: Level) -> Level {
         let zone =
             self.zones.borders.iter().position(|&border| site.cmp_distance(border).is_ge()).unwrap_or(5);

@@ -1,4 +1,5 @@
-//! Dark Forest MUD and Punk: zones, other bytes of the id, and stats built in another order.
+//! Dark Forest MUD and its successor, Punk. They have zones, read planets from different bytes of the id, and
+//! compute stats in a different order.
 
 use super::{
     ConfigFile, ConfigTable, Fork, PlacedPlanets, Recognition, Scoring, Version, descriptor::preset, official,
@@ -201,12 +202,12 @@ fn rules_of_first_mud(mut base: BaseRules, warnings: &mut Vec<String>) -> Result
 }
 
 impl Punk {
-    /// For the contract, a site on a border is in the zone outside it.
+    /// For the contract, a site on a border is in the outer zone.
     fn contract_zone(&self, site: Site) -> usize {
         self.zones.borders.iter().position(|&border| site.cmp_distance(border).is_lt()).unwrap_or(5)
     }
 
-    /// For the client, it is in the zone inside.
+    /// For the client, a site on a border is in the inner zone.
     fn client_zone(&self, site: Site) -> usize {
         self.zones.borders.iter().position(|&border| site.cmp_distance(border).is_le()).unwrap_or(5)
     }
@@ -300,7 +301,7 @@ impl Rules for Punk {
         (level, self.kind(self.space_in(zone, site), level, rolls.kind))
     }
 
-    /// A quasar is half as far away, for time and for decay.
+    /// A quasar counts as half as far away, both for the travel time and for the loss of energy.
     fn travel(&self, distance: u64, speed: u64, to: PlanetType) -> Travel {
         let distance = if to == PlanetType::Quasar { distance / 2 } else { distance };
         Travel::new(distance, 100 * distance / speed)

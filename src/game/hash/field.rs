@@ -31,7 +31,7 @@ impl LocationId {
         u32::from_be_bytes([0, self.0[first], self.0[first + 1], self.0[first + 2]])
     }
 
-    /// floor(p / rarity): planets exist where the id is below this.
+    /// Returns floor(p / rarity). A planet exists where the id is below this bound.
     pub(crate) fn rarity_bound(rarity: u64) -> Self {
         Self::from_number(&(modulus() / rarity)).expect("p fits 256 bits")
     }

@@ -31,16 +31,16 @@ pub struct State {
 }
 
 impl Mimc {
-    /// The rounds of the official game's location hash.
+    /// The number of rounds in the official game's location hash.
     pub const FULL_ROUNDS: usize = 220;
-    /// The rounds of the hash that chooses Perlin's gradients.
+    /// The number of rounds in the hash that chooses the gradients of the Perlin noise.
     pub const NOISE_ROUNDS: usize = 4;
 
     pub fn new(key: u64, rounds: usize) -> Self {
         Self { key, rounds, layer: None }
     }
 
-    /// The hash whose ids are the sponge of (z, x, y).
+    /// This hash in layer `z` of a three-dimensional universe, where an id is the hash of (z, x, y).
     pub fn in_layer(self, z: u32) -> Self {
         Self { layer: Some(z), ..self }
     }
@@ -67,7 +67,7 @@ impl Mimc {
         self.absorb(column, y.into()).left.into()
     }
 
-    /// The hash of `inputs` alone, whatever the layer.
+    /// The hash of `inputs`. The layer is not absorbed.
     pub fn sponge(self, inputs: &[i64]) -> Fr {
         let mut state = State::default();
         for &input in inputs {
@@ -76,7 +76,7 @@ impl Mimc {
         state.left
     }
 
-    /// The constant of each round but the last, which has none.
+    /// The round constants. The last round has none.
     pub fn constants(self) -> &'static [Fr] {
         &ROUND_CONSTANTS[..self.rounds - 1]
     }

@@ -1,6 +1,8 @@
-//! The reference: the game's hashes and noise, written to be read.
+//! The reference implementation of the game's hashes and noise. It is written to be easy to read, and not to
+//! be fast.
 //!
-//! Every id, perlin and biomebase in a map comes from here. Kernels only nominate coordinates.
+//! Every id, perlin and biomebase in a map comes from this code. The fast kernels only suggest coordinates to
+//! check.
 
 mod field;
 mod mimc;
@@ -24,12 +26,12 @@ pub enum KeyedHash {
 }
 
 impl KeyedHash {
-    /// Each hash function that some version of the game uses, at its full strength.
+    /// Each hash function that some version of the game uses, with its full number of rounds.
     pub fn every_function(key: u64) -> [Self; 2] {
         [Mimc::new(key, Mimc::FULL_ROUNDS).into(), Poseidon2::new(key).into()]
     }
 
-    /// Whether the two differ at most in their keys, rounds and layers.
+    /// Whether both are the same hash function. Their keys, rounds and layers may differ.
     pub fn is_same_function(self, other: Self) -> bool {
         mem::discriminant(&self) == mem::discriminant(&other)
     }
@@ -42,7 +44,7 @@ impl KeyedHash {
         }
     }
 
-    /// For hashing many cells, where neighbours in a column often follow each other.
+    /// A form of this hash that is quicker when consecutive cells often have the same x.
     pub fn cached(self) -> CachedHash {
         CachedHash { hash: self, start: None, column: None }
     }
@@ -71,7 +73,7 @@ impl KeyedHash {
         }
     }
 
-    /// The field multiplications that one more cell of a column takes, done plainly.
+    /// How many field multiplications the reference needs for each further cell in a column.
     pub fn multiplications(self) -> u64 {
         match self {
             Self::Mimc(mimc) => 3 * mimc.rounds as u64,
@@ -102,7 +104,8 @@ impl fmt::Display for KeyedHash {
     }
 }
 
-/// A hash that remembers the work that cells share: MiMC's layer, and its latest column.
+/// A hash that reuses the work that cells share. For MiMC, that is the state after the layer, and the state
+/// after the latest x.
 pub struct CachedHash {
     hash: KeyedHash,
     start: Option<mimc::State>,

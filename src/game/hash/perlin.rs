@@ -20,14 +20,15 @@ const CORNERS: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 
 pub type Gradient = (i64, i64);
 
-/// One noise field: space types under one key, biomes under another.
+/// One noise field. A world has two, with different keys: one decides space types, and the other decides
+/// biomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Perlin {
     /// Chooses the gradients: see [`KeyedHash::for_noise`].
     pub hash: KeyedHash,
     /// A power of two, at most 16384.
     pub scale: u32,
-    /// Mirrors across the x axis, so it is y that loses its sign.
+    /// Whether the noise is mirrored across the x axis, which means that the sign of y is ignored.
     pub mirror_x: bool,
     pub mirror_y: bool,
 }
@@ -40,17 +41,19 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// No value leaves this range. An octave is a weighted mean of offsets projected on gradients
-    /// no longer than 1.002, and the offsets' mean length is at most sqrt(1/2): so |N| < 0.71.
+    /// Every value of the noise lies in this range. An octave is a weighted mean of offsets that are
+    /// projected on gradients. No gradient is longer than 1.002, and the offsets' mean length is at most
+    /// sqrt(1/2), so each octave lies between -0.71 and 0.71.
     pub const RANGE: RangeInclusive<u8> = 4..=27;
 
-    /// The value that planets get.
+    /// The value rounded down, which is what the game gives to a planet.
     pub fn floor(self) -> u8 {
         (self.numerator / self.denominator) as u8
     }
 
-    /// The value that chunks get, times 100. The client divides the reduced fraction in floating
-    /// point, and its rounding decides which chunks are searched.
+    /// The value that the game gives to a chunk, times 100. The client reduces the fraction and then divides
+    /// in floating point. This copies the client's rounding, which decides which chunks are searched for a
+    /// home.
     pub fn hundredths(self) -> u32 {
         let Self { mut numerator, mut denominator } = self;
         // The denominator has no other prime factors.
@@ -65,7 +68,7 @@ impl Noise {
 }
 
 impl Perlin {
-    /// Reads this field, remembering the gradients that it has hashed.
+    /// A reader for this field that remembers the gradients which it has computed.
     pub fn sampler(self) -> Sampler {
         Sampler { perlin: self, gradients: HashMap::new(), patch: None }
     }
@@ -116,7 +119,7 @@ fn corners((x, y): (i64, i64), scale: i64) -> [(i64, i64); 4] {
     CORNERS.map(|(i, j)| ((x & -scale) + i * scale, (y & -scale) + j * scale))
 }
 
-/// Reads one noise field. Points near earlier ones cost no hashing.
+/// Reads one noise field. A point that is near an earlier point needs no new hashing.
 pub struct Sampler {
     perlin: Perlin,
     gradients: HashMap<(i64, i64, i64), Gradient>,
@@ -132,8 +135,8 @@ impl Sampler {
         self.patch(x, y).at(x, y)
     }
 
-    /// A range that holds the floor of the noise at every cell of `square`. It narrows quickly
-    /// as the square shrinks below the noise's scale.
+    /// A range that holds the rounded-down noise of every cell in `square`. The range narrows quickly once
+    /// the square is smaller than the noise's scale.
     pub fn range(&mut self, square: Square) -> RangeInclusive<u8> {
         if square.side > self.perlin.scale {
             return Noise::RANGE;
@@ -145,8 +148,9 @@ impl Sampler {
         let half = i64::from(square.side / 2);
         let patch = self.patch(x, y);
 
-        // Within a patch the noise is quadratic in x and in y, so over the square it stays between
-        // the extremes of its nine Bezier control points. These are four times those points.
+        // Within a patch the noise is quadratic in x and in y. So over the square, the noise stays between
+        // the least and the greatest of its nine Bezier control points. `points` holds each control point
+        // times four.
         let controls = |[start, middle, end]: [i128; 3]| [2 * start, 4 * middle - start - end, 2 * end];
         let rows =
             [0, 1, 2].map(|j| controls([0, 1, 2].map(|i| patch.at(x + i * half, y + j * half).numerator)));

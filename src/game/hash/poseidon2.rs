@@ -110,7 +110,7 @@ impl Poseidon2 {
 }
 
 impl RoundConstants {
-    /// All 88, in the order in which the permutation uses them.
+    /// All 88 constants, in the order in which the permutation uses them.
     pub fn in_order(&self) -> impl Iterator<Item = Fr> {
         self.initial.as_flattened().iter().chain(&self.partial).chain(self.terminal.as_flattened()).copied()
     }
@@ -129,8 +129,9 @@ impl RoundConstants {
 struct Grain(VecDeque<bool>);
 
 impl Grain {
-    /// The seed, as numbers and their lengths in bits: a prime field, a power as the S-box, the
-    /// field's bits, the words, the full rounds, the partial rounds, and 30 ones.
+    /// The seed, as pairs of a number and its length in bits. In order, the numbers say: the field is a prime
+    /// field, the S-box is a power, the field has 254 bits, the state has 4 words, and there are 8 full and
+    /// 56 partial rounds. The seed ends with 30 bits that are all set.
     const SEED: [(u32, u32); 7] = [(1, 2), (0, 4), (254, 12), (4, 12), (8, 10), (56, 10), (u32::MAX, 30)];
     const TAPS: [usize; 6] = [0, 13, 23, 38, 51, 62];
 
@@ -150,7 +151,7 @@ impl Grain {
         bit
     }
 
-    /// The second bit of the next pair whose first bit is set.
+    /// Draws pairs of bits until the first bit of a pair is set, and returns that pair's second bit.
     fn bit(&mut self) -> bool {
         while !self.shift() {
             self.shift();

@@ -3,9 +3,10 @@
 //! Some plugins export whole chunks and list only the large planets. Every listed planet is real, so only the
 //! number of planets shows that others are missing.
 //!
-//! Each square of the quadtree can be explained in three ways: it is complete, it has lost a share of its planets
-//! throughout, or its quarters differ. The search picks the most likely explanation. Every incomplete square is
-//! charged a fixed amount of evidence, so chance alone almost never produces one.
+//! Each square of the quadtree can be explained in three ways: it is complete, it has lost the same share of
+//! its planets throughout, or its quarters need different explanations. The search picks the most likely
+//! explanation. Calling a square incomplete costs a fixed amount of evidence, so chance alone almost never
+//! leads to that verdict.
 
 use crate::{
     game::world::{Planet, World},
@@ -25,16 +26,17 @@ const CELL_BITS: u32 = 8;
 /// Collects the places of an area's planets, in eight bytes each.
 #[derive(Default)]
 pub struct Census {
-    /// The chunk's place on the Z-order curve, followed by the cell.
+    /// One key for each planet: its chunk's position on the Z-order curve, followed by its cell within the
+    /// chunk.
     keys: Vec<u64>,
 }
 
 /// What an area's planets show about it.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
-    /// The part of the area that visibly lacks planets.
+    /// The part of the area that clearly has too few planets.
     pub incomplete: Coverage,
-    /// The smallest world in which the game would have mined all of the planets.
+    /// The smallest world radius at which the game would have mined all of the planets.
     pub least_radius: u32,
 }
 
@@ -90,7 +92,8 @@ fn key(at: Coord) -> u64 {
 struct Explanation {
     expected_planets: f64,
     found_planets: f64,
-    /// How much likelier it is than that the squares are complete, less the charge for each incomplete square.
+    /// How much more likely this explanation is than complete squares, as the logarithm of a likelihood
+    /// ratio, minus the cost of each square that it calls incomplete.
     evidence: f64,
 }
 
@@ -117,7 +120,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// `squares` are in Z order, and are all of the area that lies in some square of the quadtree.
+    /// `squares` must be in Z order, and must be the whole of the area within some square of the quadtree.
     fn explain(&mut self, squares: &[Square]) -> Result<Explanation, Error> {
         self.monitor.check()?;
         let earlier_incomplete = self.incomplete.len();
@@ -138,7 +141,7 @@ impl Search<'_> {
                 }
             }
             [first, .., last] => {
-                // Each pair of bits of a place on the Z-order curve chooses a quarter.
+                // Each pair of bits in a position on the Z-order curve selects one quarter of a square.
                 let shift = (first.z_range().start ^ last.z_range().start).ilog2() & !1;
                 let quarter = |square: &Square| square.z_range().start >> shift;
                 for part in squares.chunk_by(|a, b| quarter(a) == quarter(b)) {

@@ -1,4 +1,4 @@
-//! Checking what one file says. Every planet is computed again.
+//! Checks one map file by computing each of its planets again.
 
 use super::{
     census::{Census, Findings},
@@ -21,10 +21,10 @@ use std::{mem, path::Path};
 pub const BATCH: usize = 8192;
 /// A file is refused if its ids would be less likely than this at the map's rarity.
 const REFUSED_CHANCE: f64 = 1e-9;
-/// All of its area counts as incomplete if they would be less likely than this.
+/// A file's whole area counts as incomplete if its ids would be less likely than this.
 const DOUBTED_CHANCE: f64 = 1e-6;
 
-/// What the reference says about each place: its id, and its planet if it has one.
+/// Uses the reference to compute each place's id, and the planet there if there is one.
 pub fn recompute(
     world: &World,
     places: impl IndexedParallelIterator<Item = Coord>,
@@ -46,7 +46,7 @@ pub struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    /// Messages call the file `path`.
+    /// `path` names the file in messages.
     pub fn new(path: &'a Path, world: &'a World, monitor: &'a Monitor) -> Self {
         Self {
             path,
@@ -58,7 +58,8 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// Claims wait until there are enough for a batch. Then this returns their planets.
+    /// Queues a claim. Once the queue holds a full batch, this checks the batch and returns its planets.
+    /// Until then it returns no planets.
     pub fn add(&mut self, claim: Claim) -> Result<Vec<Planet>, Error> {
         self.unchecked.push(claim);
         if self.unchecked.len() < BATCH { Ok(Vec::new()) } else { self.flush() }
@@ -89,7 +90,8 @@ impl<'a> Check<'a> {
         Ok(planets)
     }
 
-    /// What the planets that were checked show about `area`. Fails if they are from a world of another rarity.
+    /// What the checked planets show about `area`. Fails if those planets come from a world with a different
+    /// rarity.
     pub fn findings(&mut self, area: &Coverage) -> Result<Findings, Error> {
         let mut findings = self.census.findings(self.world, area, self.monitor)?;
         let estimate = self.ids.estimate(self.world);

@@ -1,4 +1,4 @@
-//! What a file says about a planet, and how that can be wrong.
+//! A claim is what a file says about one planet. A flaw is a way in which a claim can be wrong.
 
 use crate::{
     game::{
@@ -17,7 +17,8 @@ pub struct Claim {
     pub biomebase: Option<f64>,
 }
 
-/// Exports write ids in hex and remote explorers in decimal, and some texts can be read either way.
+/// An id as a file gives it. Exports write ids in hex and remote explorers write them in decimal. Some ids
+/// can be read either way, so both readings are kept.
 #[derive(Clone, Copy, Debug)]
 pub struct StatedId {
     as_hex: Option<LocationId>,
@@ -43,14 +44,14 @@ impl StatedId {
     }
 }
 
-/// The first thing that is wrong with a claim, in the order in which they are tested.
+/// What is wrong with a claim. Flaws are tested in this order, and only the first is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
     /// The place hashes to another id.
     Id,
-    /// The id is right, and too large for the world's rarity.
+    /// The id is correct, but it is too large for the world's rarity.
     Rarity,
-    /// The id passes the rarity bound, and fails the rule set's own test of existence.
+    /// The id is within the rarity bound, but it fails the fork's own test of whether a planet exists.
     Existence,
     Perlin,
     Biomebase,

@@ -1,4 +1,5 @@
-//! Why a file's planets do not fit a world: one forged planet, or a key that differs.
+//! Works out why a file's planets do not fit a world. Either one planet is forged, or the file's world has a
+//! different key.
 
 use super::claim::{Claim, Flaw, contradicts};
 use crate::{
@@ -14,9 +15,9 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use std::path::Path;
 
-/// How many planets a guess at the file's world is tested on.
+/// How many planets are used to test a guess about the file's world.
 pub const SAMPLE: usize = 32;
-/// The planet keys below this are tried, which takes under a second.
+/// The search for the file's planet key tries every key below this, which takes under a second.
 const SEARCHED_KEYS: u64 = 10_000;
 
 type Setting = (&'static str, String);
@@ -38,19 +39,19 @@ pub struct Diagnosis<'a> {
     pub path: &'a Path,
     pub world: &'a World,
     pub claims: &'a [Claim],
-    /// One for each claim.
+    /// The flaw of each claim, in the same order as `claims`.
     pub flaws: &'a [Option<Flaw>],
     pub monitor: &'a Monitor,
 }
 
-/// The preset in which all of `claims` hold.
+/// The first preset in which all of `claims` are true.
 pub fn preset_of<'c>(claims: impl Iterator<Item = &'c Claim> + Clone) -> Option<&'static str> {
     claims.clone().next()?;
     matching_preset(|preset| claims.clone().all(|claim| claim.holds_in(preset)))
 }
 
 impl Diagnosis<'_> {
-    /// The refusal, given the first claim that has a flaw.
+    /// The error that refuses the file. `claim` is the first claim that has a flaw.
     pub fn refusal(&self, claim: &Claim, flaw: Flaw) -> Error {
         let path = self.path.into();
         let difference = match flaw {
@@ -83,7 +84,7 @@ impl Diagnosis<'_> {
         spread.chain(flawed.map(|(claim, _)| claim).take(SAMPLE))
     }
 
-    /// Whether too many planets have these flaws for it to be a slip.
+    /// Whether so many planets have these flaws that they cannot be isolated mistakes.
     fn is_common(&self, flaws: &[Flaw]) -> bool {
         let count: usize = flaws.iter().map(|&flaw| self.with_flaw(flaw).count()).sum();
         count >= 3 || 2 * count > self.claims.len()
@@ -159,7 +160,8 @@ impl Diagnosis<'_> {
     fn other_rarity(&self) -> Option<Difference> {
         let largest = self.with_flaw(Flaw::Rarity).map(|claim| self.world.hash().id(claim.at)).max()?;
         let most = greatest_rarity(largest);
-        // One id that is far too large, among good ones, was made up.
+        // A single id that is far too large, among correct ids, was made up. It is no sign of a different
+        // rarity.
         if !self.is_common(&[Flaw::Rarity]) && most < self.rarity() / 2 {
             return None;
         }
@@ -215,7 +217,8 @@ impl Diagnosis<'_> {
         Some(words.into())
     }
 
-    /// A scale or a mirror under which the sample's perlin and biomebase values are all right.
+    /// Looks for a scale or a mirror setting that makes all of the sample's perlin and biomebase values
+    /// correct.
     fn fitting_noise_shape(&self) -> Option<Setting> {
         let scales = (0..=14).map(|power| ("PERLIN_LENGTH_SCALE", (1 << power).to_string()));
         let mirrors = ["PERLIN_MIRROR_X", "PERLIN_MIRROR_Y"]

@@ -21,7 +21,7 @@ use crate::game::world::World;
 
 /// The largest chunk that any client accepts.
 pub const MAX_SIDE: u32 = 16384;
-/// A longer map is written as several files, unless another limit is given.
+/// The default limit on the size of one exported file. A larger map is written as several files.
 pub const USUAL_MAX_BYTES: u64 = 10_000_000;
 
 /// The largest chunk that `world`'s own client accepts.

@@ -18,8 +18,8 @@ use std::{
     path::Path,
 };
 
-/// The most text that is held at once. A smaller file may use JavaScript's looser syntax, and a larger
-/// one streams, with no more than this from one planet or chunk to the next.
+/// The most text that is held in memory at once. A smaller file may use JavaScript's looser syntax. A larger
+/// file is streamed, and may have at most this much text between one planet or chunk and the next.
 const MAX_HELD_BYTES: u64 = 16_000_000;
 /// How many `{"chunks": ...}` wrappers and strings may lie around the list.
 const MAX_WRAPPERS: usize = 4;
@@ -30,13 +30,13 @@ const KNOWN_FIELDS: ValueReader = ValueReader::of_fields(
     3,
 );
 
-/// A chunk's planets come before the chunk itself.
+/// One thing that the file lists. A chunk's planets are reported before the chunk itself.
 pub enum Item {
     Planet(Claim),
     Chunk(Square),
 }
 
-/// Hands each planet and chunk to `take`, until that fails. Messages call the input `path`.
+/// Passes each planet and chunk to `take`, and stops if `take` fails. `path` names the input in messages.
 pub fn read(
     input: impl Read,
     path: &Path,
@@ -59,7 +59,7 @@ struct Reader<'a> {
     held_bytes: &'a Cell<u64>,
     /// The chunks read so far.
     chunks: u64,
-    /// Why the parser was stopped, which its own error cannot carry.
+    /// The reason why this reader stopped the parser. The parser's own error type cannot carry an [`Error`].
     failure: Option<Error>,
 }
 
@@ -77,7 +77,8 @@ impl Reader<'_> {
         }
         match serde_json::from_slice::<IgnoredAny>(&start) {
             Ok(_) => self.read_json(serde_json::Deserializer::from_slice(&start)),
-            // A number that is cut after its sign or its point is invalid, and not just unfinished.
+            // If the text is cut just after a number's sign or decimal point, the parser reports an invalid
+            // number instead of an early end.
             Err(error)
                 if error.is_eof()
                     || matches!(start[..], [.., b':' | b' ', b'-'] | [.., b'0'..=b'9', b'.']) =>
@@ -97,7 +98,7 @@ impl Reader<'_> {
         outcome.map_err(|error| self.json_error(error))
     }
 
-    /// Comments, bare keys, single quotes and trailing commas.
+    /// Reads JavaScript's looser syntax, which allows comments, bare keys, single quotes and trailing commas.
     fn read_javascript(&mut self, text: &str) -> Result<(), Error> {
         if let Err(error) = json5::from_str::<WellFormed>(text) {
             return Err(self.not_json(io::Error::other(error.to_string())));
@@ -128,7 +129,7 @@ impl Reader<'_> {
         ImportError::Malformed { path: self.path.into(), problem: problem.into() }.into()
     }
 
-    /// Passes on an item of the current chunk, or stops the parser with what is wrong with it.
+    /// Passes on one item of the current chunk. If the item is malformed, this stops the parser.
     fn emit<E: de::Error>(&mut self, item: Result<Item, String>) -> Result<(), E> {
         self.held_bytes.set(0);
         let outcome = match item {
@@ -142,7 +143,7 @@ impl Reader<'_> {
     }
 }
 
-/// Fails once too much has been read without an item.
+/// A reader that fails once too much text has been read since the last planet or chunk.
 struct Limited<'a, R> {
     text: R,
     held_bytes: &'a Cell<u64>,
@@ -222,7 +223,7 @@ impl<'de> Visitor<'de> for Chunks<'_, '_> {
         Ok(())
     }
 
-    /// A list that was stringified before it was put in its wrapper.
+    /// Reads a list that was turned into a string before it was put in its wrapper.
     fn visit_str<E: de::Error>(mut self, text: &str) -> Result<(), E> {
         if text.is_empty() {
             return Ok(());
@@ -232,7 +233,8 @@ impl<'de> Visitor<'de> for Chunks<'_, '_> {
     }
 }
 
-/// The planets that lie farthest in each direction. If a square holds these, it holds them all.
+/// The planets that lie farthest west, east, south and north. A square that holds these four holds every
+/// planet.
 #[derive(Default)]
 struct Extremes(Option<[Coord; 4]>);
 
@@ -285,7 +287,8 @@ impl<'de> Visitor<'de> for Planets<'_, '_> {
     }
 }
 
-/// A field under its name in an export, or under the short one that the client stores.
+/// Finds a field by its `long` name, which exports use, or by the `short` name under which the client stores
+/// it.
 fn field<'v>(value: &'v Value, long: &str, short: &str) -> &'v Value {
     value.get(long).unwrap_or(&value[short])
 }

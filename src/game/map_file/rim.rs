@@ -9,7 +9,8 @@ use crate::{
     geometry::{Coord, Square, squared},
 };
 
-/// The Remote Explorer plugin's usual side. A smaller square in a file may have been cut from one of these.
+/// The side of the squares that the Remote Explorer plugin usually mines. A smaller square in a file may be a
+/// part of such a square.
 const USUAL_MINED_SIDE: u32 = 256;
 
 /// The smallest radius at which the game would have mined all of `square`.
@@ -22,7 +23,7 @@ pub(super) fn least_radius(square: Square) -> u32 {
     u32::try_from(distance_squared.isqrt() + 1).unwrap_or(u32::MAX).min(i32::MAX.unsigned_abs())
 }
 
-/// `least_radius`, if it shows that `world` has grown beyond its present radius.
+/// Returns `least_radius` if it shows that `world` has grown beyond the radius that dfmap has for it.
 pub fn grown_radius(world: &World, least_radius: u32) -> Option<u32> {
     let has_fixed_radius =
         world.params.world_radius_locked || world.version.radius_growth == RadiusGrowth::Fixed;

@@ -1,4 +1,4 @@
-//! The game's JSON, as it is written: one chunk, and an array of them.
+//! Writes the game's map file, which is a JSON array of chunks.
 
 use crate::{
     game::{
@@ -12,12 +12,13 @@ use serde::Serialize;
 use serde_json::Value;
 use std::io::{self, Write};
 
-/// A little more than a planet takes in the file.
+/// Slightly more than the number of bytes that one planet takes in the file.
 const PLANET_BYTES: u64 = 160;
-/// A chunk is built in memory, so one that would be far larger than this is split whatever the limit.
+/// Each chunk is built in memory. So a chunk that would be far larger than this is split, whatever limit the
+/// caller gives.
 const MAX_CHUNK_BYTES: u64 = 64 << 20;
 
-/// Cuts `area` into chunks within these limits, and hands each one's square, planets and JSON to `emit`.
+/// Cuts `area` into chunks within these limits, and passes each chunk's square, planets and JSON to `emit`.
 pub fn for_each_chunk(
     world: &World,
     area: &Coverage,
@@ -46,7 +47,7 @@ pub fn for_each_chunk(
     Ok(())
 }
 
-/// Whether `square` can be split without first reading its planets.
+/// Whether `square` is so large that it can be split without first reading its planets.
 fn is_clearly_too_large(world: &World, square: Square, max_side: u32, max_bytes: u64) -> bool {
     let likely_planets = square.cells() / world.params.planet_rarity;
     let likely_bytes = likely_planets.saturating_mul(PLANET_BYTES);
@@ -116,7 +117,7 @@ pub struct ChunkArray<W> {
     bytes: u64,
 }
 
-/// The brackets, a comma and the last newline.
+/// The bytes of the two brackets, one comma and the final newline.
 const ARRAY_OVERHEAD: u64 = 4;
 
 pub const EMPTY_ARRAY: &[u8] = b"[]\n";
@@ -126,7 +127,8 @@ impl<W: Write> ChunkArray<W> {
         Self { out, bytes: 0 }
     }
 
-    /// Whether the array would stay within `limit` bytes. An empty one takes any chunk.
+    /// Whether the array would stay within `limit` bytes after adding `chunk`. An empty array has room for
+    /// any chunk.
     pub fn has_room(&self, chunk: &[u8], limit: u64) -> bool {
         self.bytes == 0 || self.bytes + chunk.len() as u64 + ARRAY_OVERHEAD <= limit
     }

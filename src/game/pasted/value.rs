@@ -61,8 +61,8 @@ impl<'de> Deserialize<'de> for WellFormed {
     }
 }
 
-/// Parsers recurse, so depth is limited before they start. Counting brackets in strings and
-/// comments too could only refuse a file that no one has.
+/// Fails if brackets are nested too deeply. Parsers recurse, so this runs before they start. Brackets in
+/// strings and comments are counted too, but no real file has enough of those to be refused.
 pub fn check_depth(text: &str) -> Result<(), String> {
     let mut depth = 0_usize;
     for byte in text.bytes() {

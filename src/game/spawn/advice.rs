@@ -1,4 +1,4 @@
-//! What a player is told about joining, by the command and by the pages alike.
+//! Advice about joining, which the command and the web pages both show.
 
 use super::Link;
 use crate::game::world::World;
@@ -6,7 +6,7 @@ use crate::game::world::World;
 pub const TAKEN_FIRST_ADVICE: &str = "If someone joins on your home before you do, your join fails, and so does \
     \"Try Again\". Open another link, or reload the page to move on to the next home.";
 
-/// Where a link goes, for when the game's address is not known.
+/// Explains where to put a link, for when dfmap does not know the game's address.
 pub fn link_advice(world: &World, example: Link) -> String {
     let contract = world.chain.contract().map_or("0xCONTRACT".into(), |address| address.to_string());
     format!(
@@ -17,7 +17,7 @@ pub fn link_advice(world: &World, example: Link) -> String {
     )
 }
 
-/// What to do in a world whose players choose a placed planet.
+/// Explains how to join a world in which players choose a placed planet.
 pub fn manual_spawn_advice(world: &World) -> String {
     match world.joined_spawn() {
         Some(spawn) => {

@@ -1,4 +1,4 @@
-//! Where a home could be, from the terrain alone.
+//! Finds where a home could be. This needs only the terrain, so no locations are hashed.
 
 use super::{SpawnCheck, is_provable};
 use crate::{
@@ -19,9 +19,9 @@ pub struct SpawnArea<'w> {
 
 /// Orders squares by their distance from a place, for [`best_first`].
 ///
-/// Around a vast ring, billions of squares are about as far from its middle, and putting them in exact order
-/// would visit them all. So beyond a million units only a distance's first bits count, and of equals the
-/// smallest comes first.
+/// In a vast ring, billions of squares are about equally far from the centre, and sorting them exactly would
+/// visit them all. So beyond a million units, only the highest bits of a distance count. Among squares at the
+/// same distance, the smallest comes first.
 pub(super) fn distance_order(square: Square, from: Coord) -> (u128, u32) {
     const EXACT_BELOW: u128 = 1 << 40;
     const KEPT_BITS: u32 = 4;
@@ -38,7 +38,7 @@ impl<'w> SpawnArea<'w> {
         Self { terrain: world.terrain(), edges: Self::edges(world) }
     }
 
-    /// The squared distances from the origin that may be the last, going outwards, at which spawning is allowed.
+    /// The squared distances from the origin at which a ring of spawn area can end, going outwards.
     pub(super) fn edges(world: &World) -> Vec<u64> {
         let radii = world.rules.borders().iter().copied().chain([world.radius()]).map(u64::from);
         radii
@@ -56,7 +56,7 @@ impl<'w> SpawnArea<'w> {
         Ok(exists)
     }
 
-    /// Whether `region` has some spawn area that `scanned` lacks.
+    /// Whether `region` contains some spawn area that is not in `scanned`.
     pub fn is_partly_unscanned(world: &World, region: Region, scanned: &Coverage) -> bool {
         let mut area = SpawnArea::new(world);
         let mut waiting = Square::QUADRANTS.to_vec();
@@ -75,19 +75,21 @@ impl<'w> SpawnArea<'w> {
         false
     }
 
-    /// False only if `check` allows no cell of `square`.
+    /// Whether `check` might allow a cell of `square`. An answer of false is certain, and an answer of true
+    /// is not.
     pub fn may_allow(&mut self, check: SpawnCheck, square: Square) -> bool {
         let world = self.terrain.world;
         self.may_hold(square, |site| check.allows(world, site))
     }
 
-    /// False only if no cell of `square` inside the world passes `test`.
+    /// Whether a cell of `square` inside the world might pass `test`. Only an answer of false is certain.
     fn may_hold(&mut self, square: Square, test: impl Fn(Site) -> bool) -> bool {
         let (nearest, farthest) = square.rect().distances_squared(Coord::ORIGIN);
         if nearest > squared(self.terrain.world.radius()) {
             return false;
         }
-        // A stretch of allowed distances ends at an edge, or else reaches the square's far corner.
+        // Any range of allowed distances either ends at an edge or reaches the square's far corner, so it is
+        // enough to test those distances.
         let inside = nearest as u64..farthest as u64;
         let distances = self.edges.iter().copied().filter(|edge| inside.contains(edge)).chain([inside.end]);
         let is_allowed =
@@ -95,7 +97,7 @@ impl<'w> SpawnArea<'w> {
         self.terrain.perlin.range(square).any(is_allowed)
     }
 
-    /// The cell inside the world that is nearest to `from` and passes `test`, up to `limit` away.
+    /// The nearest cell to `from` that is inside the world and passes `test`, if there is one within `limit`.
     pub fn nearest(world: &World, from: Coord, limit: u32, test: impl Fn(Site) -> bool) -> Option<Coord> {
         let mut area = SpawnArea::new(world);
         let mut terrain = world.terrain();
@@ -115,8 +117,9 @@ impl<'w> SpawnArea<'w> {
         best.map(|(_, at)| at)
     }
 
-    /// The squared distances from the origin, zero included, at which a space type or `check`'s answer can
-    /// change. Between two of them, both depend on the perlin alone.
+    /// The squared distances from the origin at which the space type or the answer of `check` can change,
+    /// starting with zero. Between two of these distances, the space type and the answer depend only on the
+    /// perlin.
     pub fn ring_starts(&self, check: SpawnCheck) -> Vec<u64> {
         let after_edges: BTreeSet<u64> = self.edges.iter().map(|edge| edge + 1).chain([0]).collect();
         let mut starts = after_edges.clone();
@@ -127,7 +130,8 @@ impl<'w> SpawnArea<'w> {
         starts.into_iter().collect()
     }
 
-    /// The least squared distance from `low` to `high` that `check` allows. No edge may lie between them.
+    /// The least squared distance from `low` to `high` that `check` allows. There must be no edge in that
+    /// range.
     fn first_allowed(&self, check: SpawnCheck, perlin: u8, mut low: u64, mut high: u64) -> Option<u64> {
         let allows = |distance_squared| check.allows(self.terrain.world, Site { distance_squared, perlin });
         allows(high).then_some(())?;
@@ -174,8 +178,8 @@ impl<'w> SpawnArea<'w> {
             .find(|&at| is_provable(at) && SpawnCheck::Both.allows(world, self.terrain.site(at)))
     }
 
-    /// The squares of this side that hold some spawn area, nearest to `from` first. They end early if
-    /// `monitor` cancels.
+    /// The squares of this side that contain some spawn area, nearest to `from` first. The list ends early if
+    /// `monitor` cancels the work.
     pub fn squares(
         world: &'w World,
         side: u32,
@@ -191,10 +195,11 @@ impl<'w> SpawnArea<'w> {
         best_first(side, order).filter(move |&square| exact.find_in(square).is_some())
     }
 
-    /// The chunks in which the client's search from `center` could stop, in its order. They end early if
-    /// `monitor` cancels.
+    /// The chunks in which the client's search from `center` could stop, in the order in which the client
+    /// visits them. The list ends early if `monitor` cancels the work.
     pub fn search_order(&mut self, center: Coord, monitor: &Monitor) -> impl Iterator<Item = Square> {
-        // Most searches end within this many steps. Beyond, empty stretches are skipped whole.
+        // Most searches end within this many steps. Further out, squares with no spawn area are skipped as a
+        // whole.
         const NEAR_STEPS: u64 = 33 * 33;
         let spiral = Spiral { start: Square::chunk(center) };
         let near = (0..NEAR_STEPS).filter_map(move |step| spiral.square(step));

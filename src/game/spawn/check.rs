@@ -13,19 +13,20 @@ use crate::{
     report::{Error, Monitor, SpawnError},
 };
 
-/// Whose test of a place to apply. They differ in some forks.
+/// Whether to apply the client's test of a home, the contract's test, or both. The two tests differ in some
+/// forks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SpawnCheck {
-    /// The client's search stops there.
+    /// The client's search stops at the place.
     Client,
-    /// The contract allows it.
+    /// The contract lets a player join at the place.
     Contract,
-    /// Both do, so a player can join there.
+    /// The place passes both tests, so a player can really join there.
     Both,
 }
 
 impl SpawnCheck {
-    /// What a place must pass for a player of this world to join there.
+    /// The test that a place must pass for a player of this world to join there.
     pub fn to_join(world: &World) -> Self {
         if world.rules.spawn_method() == SpawnMethod::Manual { Self::Contract } else { Self::Both }
     }
@@ -36,7 +37,7 @@ impl SpawnCheck {
         client_allows() && contract_allows()
     }
 
-    /// Whether a mined `planet` passes as a home, if it is untouched.
+    /// Whether a mined `planet` passes this test as a home, assuming that nobody has touched it.
     pub fn accepts(self, world: &World, planet: &Planet) -> bool {
         let plain = (Level(0), PlanetType::Planet);
         self.allows(world, Site::of(planet))
@@ -46,8 +47,8 @@ impl SpawnCheck {
     }
 }
 
-/// Whether a client can prove that it is near the radius it claims. Close to the origin it cannot, and
-/// the player is left unable to join.
+/// Whether a client can prove that `at` is close to the radius that the client claims for it. The proof fails
+/// near the origin, so a player cannot join there.
 pub fn is_provable(at: Coord) -> bool {
     let site = Site::new(at, 0);
     98 * u128::from(site.claimed_radius()).pow(2) < 100 * u128::from(site.distance_squared)
@@ -79,7 +80,8 @@ fn check_spawn_planets(world: &World) -> Result<(), SpawnError> {
     if is_any_allowed { Ok(()) } else { Err(SpawnError::SpawnPlanetsRefused) }
 }
 
-/// Whether, wherever the client might stop, fewer than one planet in a million could be a home.
+/// Whether fewer than one planet in a million could be a home, in every place where the client's search might
+/// stop.
 pub(super) fn lacks_level_0(world: &World) -> bool {
     let sites_at = |distance_squared| Noise::RANGE.map(move |perlin| Site { distance_squared, perlin });
     let sites = SpawnArea::edges(world).into_iter().flat_map(sites_at);

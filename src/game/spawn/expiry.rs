@@ -1,9 +1,9 @@
 //! How far the world's rim can move before a link lands somewhere else.
 //!
-//! A link fails in two ways. Its home may drop out of the spawn area, which some worlds keep near the rim. Or a
-//! planet that the client's search meets earlier, and that is outside the spawn area today, may come inside it.
-//! Such a planet stays inside for longer than the home does. So a link that has failed never holds again, and
-//! its last radius can be found by halving.
+//! A link can fail in two ways. Its home may drop out of the spawn area, which some worlds keep near the rim.
+//! Or the spawn area may come to include a planet that the client's search meets before the home. Such a
+//! planet stays in the spawn area for longer than the home does. So a link that has failed never works again,
+//! and a binary search can find the last radius at which it works.
 
 use crate::{
     game::world::{World, rules::players_at_radius},
@@ -19,17 +19,20 @@ const MAX_RADIUS: u32 = i32::MAX.unsigned_abs();
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Expiry {
-    /// The last radius at which the link holds: the greatest or, in a world that shrinks, the least.
+    /// The last radius at which the link works. This is the greatest such radius, or the least in a world
+    /// that shrinks.
     pub radius: u32,
-    /// The most players, in all, for whom the world stays within that radius, if players make it grow. Up to
-    /// round 2 and from round 5, the level 4 planets that they touch also do, so it may be fewer.
+    /// The greatest total number of players for which the world stays within that radius, if players make the
+    /// world grow. The real number may be lower up to round 2 and from round 5 on, where touching level 4
+    /// planets also makes the world grow.
     pub players: Option<u32>,
-    /// How many of those have yet to join.
+    /// How many of those players have not joined yet.
     pub more_players: Option<u32>,
 }
 
 impl Expiry {
-    /// Nothing, if the link holds at every radius to come. `holds` is asked about `world` at other radii.
+    /// Returns `None` if the link works at every future radius. `holds` is given `world` at other radii, and
+    /// says whether the link works there.
     pub(super) fn find(
         world: &World,
         mut holds: impl FnMut(&World) -> Result<bool, Error>,

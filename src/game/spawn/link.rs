@@ -30,14 +30,16 @@ pub struct Link {
 pub struct Landing {
     /// The first free planet on which the client tries to join.
     pub planet: Planet,
-    /// Where the client stops on its first try. If this is not [`planet`](Self::planet), it is a home that someone
-    /// has taken: the join fails, and the player must reload the page to move on.
+    /// Where the client stops on its first try. If this is not [`planet`](Self::planet), it is a home that
+    /// someone has taken. The join then fails, and the player must reload the page to move on to the next
+    /// home.
     pub first_try: Coord,
-    /// Why joining there then fails, if it does.
+    /// Why joining on [`planet`](Self::planet) fails, if it does.
     pub refusal: Option<&'static str>,
-    /// Where the link lands after a reload, if someone takes that planet first.
+    /// Where the link lands after a reload, if someone else takes [`planet`](Self::planet) first.
     pub if_taken: Option<Coord>,
-    /// When the link stops joining on that planet as the world's rim moves, if it ever does.
+    /// When the link stops landing on [`planet`](Self::planet) as the world's rim moves, if that ever
+    /// happens.
     pub expiry: Option<Expiry>,
 }
 
@@ -47,7 +49,8 @@ impl Link {
         Self { center }
     }
 
-    /// The game's `address` with this link in it, in place of any that it had. The rest stays as it was typed.
+    /// Adds this link to the game's `address`, replacing any link that the address had. The rest of the
+    /// address stays as it was typed.
     ///
     /// Give the address that the browser shows once the game has loaded, which [`World::game_url`] may know. It looks
     /// like `https://game.example/play/0xCONTRACT`. The game redirects a shorter address, and drops the link.
@@ -70,7 +73,7 @@ impl FromStr for Link {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        // The base lets a query stand alone.
+        // Joining to a dummy address also accepts text that is only a query, such as `?searchCenter=1,2`.
         let address = Url::parse("https://game.example").and_then(|base| base.join(text)).ok();
         let mut pairs =
             address.iter().flat_map(Url::query_pairs).chain(url::form_urlencoded::parse(text.as_bytes()));
@@ -79,7 +82,8 @@ impl FromStr for Link {
     }
 }
 
-/// Follows `link` as the client would. `is_taken` adds to the planets that the world knows to be taken.
+/// Follows `link` as the client would. A planet counts as taken if the world knows it to be, or if `is_taken`
+/// says so.
 pub fn land(
     link: Link,
     world: &World,
@@ -101,7 +105,8 @@ pub fn land(
         }
         SpawnMethod::Link | SpawnMethod::LinkWithoutZero => {}
     }
-    // The client may stop where no one can join, so the search runs whenever it has anything to stop at.
+    // The client may stop on a planet where nobody can join. So the search runs whenever the client could
+    // stop anywhere, even in a world that cannot be joined.
     let mut search = HomeSearch::new(world, source.map(|source| source as _), scanner, monitor)?;
     let found = if lacks_level_0(world) { None } else { search.first_home(center, &is_taken)? };
     let Some(planet) = found else {

@@ -1,4 +1,5 @@
-//! The order in which exploring scans: the spawn area first, in one growing patch, and around the best homes in it.
+//! The order in which `explore` scans: first the surroundings of the best homes so far, and then the spawn
+//! area, in one growing patch.
 
 use super::{SpawnArea, SpawnCheck, area::distance_order};
 use crate::{
@@ -10,11 +11,12 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::collections::HashMap;
 
-/// Nearness to the spawn area is judged for squares of this side.
+/// Distance from the spawn area is worked out once for each block, which is a square of this side.
 const BLOCK: u32 = 1024;
 
-/// Where to start: the place with the most spawn area around it, among those nearest the origin.
-/// It depends on the world alone, so a second run goes on with the same patch.
+/// Chooses where to start scanning. Of the parts of the spawn area that are nearest to the origin, this is
+/// the place with the most spawn area around it. The choice depends only on the world, so a second run
+/// continues the same patch.
 pub fn best_start(world: &World, monitor: &Monitor) -> Result<Option<Coord>, Error> {
     const SIDE: u32 = 128;
     const SQUARES: usize = 1500;
@@ -36,7 +38,7 @@ pub fn best_start(world: &World, monitor: &Monitor) -> Result<Option<Coord>, Err
     Ok(best.and_then(|&square| SpawnArea::new(world).find_in(square)))
 }
 
-/// A start that `seed` picks. Every part of the spawn area is as likely as any other of its size.
+/// Chooses a random start from `seed`. Parts of the spawn area that are equally large are equally likely.
 pub fn seeded_start(world: &World, seed: u64, monitor: &Monitor) -> Result<Option<Coord>, Error> {
     const TRIES: usize = 20_000;
     let mut random = Pcg32::seed_from_u64(seed);
@@ -56,7 +58,7 @@ pub fn seeded_start(world: &World, seed: u64, monitor: &Monitor) -> Result<Optio
             break;
         }
     }
-    // If the spawn area is too small to be hit, this is its nearest part.
+    // If every try missed a very small spawn area, this finds the part of it that is nearest to the last try.
     let square = SpawnArea::squares(world, 128, place, monitor).next();
     monitor.check()?;
     Ok(square.and_then(|square| SpawnArea::new(world).find_in(square)))
@@ -69,19 +71,19 @@ pub struct TileOrder<'w> {
     remoteness: Remoteness<'w>,
 }
 
-/// Tiles are scanned in the order of these.
+/// A tile's sort key. Tiles with lower keys are scanned first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TilePlace {
-    /// By the squared distance from the nearest leader.
+    /// The tile is near one of the best homes. It is sorted by its squared distance from the nearest of them.
     NearLeader(u128),
-    /// These two are by the distance from the start.
+    /// The tile is near the spawn area. It is sorted by its distance from the start.
     NearSpawnArea((u128, u32)),
     Remote((u128, u32)),
 }
 
 impl<'w> TileOrder<'w> {
-    /// First what is within `reach` of the `leaders`, which are homes. Then outwards from `start`, with anything
-    /// farther than `reach` from the spawn area last.
+    /// `leaders` are the best homes so far, and the tiles within `reach` of them come first. The other tiles
+    /// follow, outwards from `start`. Tiles that are farther than `reach` from the spawn area come last.
     pub fn new(world: &'w World, start: Coord, leaders: &[Coord], reach: u32) -> Self {
         let remoteness = Remoteness {
             area: SpawnArea::new(world),
@@ -108,13 +110,13 @@ impl<'w> TileOrder<'w> {
 struct Remoteness<'w> {
     area: SpawnArea<'w>,
     reach: u32,
-    /// Both by block.
+    /// These two maps remember the answer for each block.
     has_area: HashMap<Square, bool>,
     is_remote: HashMap<Square, bool>,
 }
 
 impl Remoteness<'_> {
-    /// For a square larger than a block, true only if all of it is remote.
+    /// A square that is larger than a block counts as remote only if all of it is remote.
     fn is_remote(&mut self, square: Square) -> bool {
         if square.side > BLOCK {
             let surroundings = square.rect().grown(self.reach + BLOCK);

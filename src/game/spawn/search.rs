@@ -13,13 +13,14 @@ use std::collections::HashMap;
 
 /// A source's planets are read in squares of this side.
 const BLOCK: u32 = 256;
-/// How many chunks are hashed at a time: at first, and at most. Doubling wastes at most half of the hashing.
+/// How many chunks are hashed at a time, at first and at most. The number doubles with each batch, so at most
+/// half of the hashing is wasted.
 const FIRST_BATCH: usize = 8;
 const LARGEST_BATCH: usize = 1 << 14;
-/// A long search forgets the chunks behind it once there are this many.
+/// A long search drops its cache of planets once the cache holds this many squares.
 const MAX_KEPT_SQUARES: usize = 1 << 20;
 
-/// Hashes the chunks that a search needs and no source has.
+/// Hashes the chunks that a search needs and that the map does not have.
 pub trait ChunkScanner {
     /// Every planet in `chunks`.
     fn planets_in(&mut self, world: &World, chunks: Vec<Square>) -> Result<Vec<Planet>, Error>;
@@ -41,14 +42,16 @@ pub struct HomeSearch<'a> {
     monitor: Monitor,
 }
 
-/// The planets that the client's miner would find, as far as they are known.
+/// A cache of the planets that the client's miner would find.
 struct MinedPlanets<'a> {
     world: &'a World,
     source: Option<&'a dyn PlanetSource>,
-    /// What the source hashed itself. An imported area is not trusted: one planet left out could move a landing.
+    /// The area that the source hashed itself. An imported area is not trusted, because one missing planet
+    /// could change where a link lands.
     trusted: Coverage,
     scanner: &'a mut dyn ChunkScanner,
-    /// By a block of the source, or by a chunk that was hashed here. Sorted by place.
+    /// The planets of each block that was read from the source, and of each chunk that was hashed here. Each
+    /// list is sorted by place.
     known: HashMap<Square, Vec<Planet>>,
 }
 
@@ -64,15 +67,16 @@ impl<'a> HomeSearch<'a> {
         Ok(Self { area: SpawnArea::new(world), planets, monitor: monitor.clone() })
     }
 
-    /// The planet on which a search from `center` tries to join at first, if the search ever ends.
+    /// The planet on which a search from `center` first tries to join, or `None` if the search never ends.
     ///
     /// A new client knows only the revealed planets, so it stops at a home even if someone has taken that home.
     pub fn first_try(&mut self, center: Coord) -> Result<Option<Planet>, Error> {
         self.search(center, |_| false)
     }
 
-    /// The first free planet at which a search from `center` stops. Each taken home before it costs the player a
-    /// failed join and a reload. `is_taken` adds to the planets that the world knows to be taken.
+    /// The first free planet at which a search from `center` stops. Each taken home before it costs the
+    /// player a failed join and a reload. A planet counts as taken if the world knows it to be, or if
+    /// `is_taken` says so.
     pub fn first_home(
         &mut self,
         center: Coord,
@@ -110,7 +114,7 @@ impl<'a> HomeSearch<'a> {
         }
     }
 
-    /// When a link that lands on `home`, from within its own chunk, stops doing so.
+    /// When a link stops landing on `home`, for a link whose centre is in the home's own chunk.
     pub fn expiry_in_chunk(&mut self, home: &Planet) -> Result<Option<Expiry>, Error> {
         let world = self.planets.world;
         let chunk = Square::chunk(home.at);
@@ -123,7 +127,7 @@ impl<'a> HomeSearch<'a> {
     }
 }
 
-/// The first of `planets`, which are sorted by place, that is in `chunk` and that the client takes for a home.
+/// The first planet in `chunk` that the client accepts as a home. `planets` must be sorted by place.
 fn first_stop(
     world: &World,
     chunk: Square,
@@ -141,7 +145,8 @@ fn mined_by_place(mut planets: Vec<Planet>) -> Vec<Planet> {
 }
 
 impl MinedPlanets<'_> {
-    /// The planets in some square that holds `chunk`. If that has to be hashed, so are the `upcoming` chunks.
+    /// The planets of a square that contains `chunk`. If `chunk` has to be hashed, the `upcoming` chunks are
+    /// hashed with it.
     fn around(&mut self, chunk: Square, upcoming: &[Square]) -> Result<&[Planet], Error> {
         let source = self.source.filter(|_| self.is_trusted(chunk));
         let square = if source.is_some() { Square::around(chunk.corner, BLOCK) } else { chunk };

@@ -6,7 +6,7 @@ use std::{collections::HashSet, fmt, str::FromStr};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Chain {
-    /// The contract that this was read from.
+    /// The address of the contract that this state was read from.
     pub address: Option<Address>,
     /// The page on which the game is played.
     pub game_url: Option<GameUrl>,
@@ -19,13 +19,15 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// The game's contract: the one that was read, or else the one that the game's address names.
+    /// The game's contract. If no contract was read, this is the contract that the address of the game's page
+    /// names.
     pub fn contract(&self) -> Option<Address> {
         self.address.clone().or_else(|| self.game_url.as_ref()?.contract())
     }
 }
 
-/// A planet whose place is public. Its level and type are the chain's, since an admin may have made it.
+/// A planet whose place is public. Its level and type come from the chain and not from the hash, because an
+/// admin may have placed the planet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Revealed {
     pub at: Coord,

@@ -1,4 +1,4 @@
-//! Which planets a query, a picture or an export is about.
+//! Selects the planets for a query, a picture or an export.
 
 use crate::{
     game::world::{Biome, Bonuses, Planet, PlanetType, Space},
@@ -7,7 +7,7 @@ use crate::{
 };
 use std::{fmt, str::FromStr};
 
-/// A planet must pass every part. An empty list allows anything.
+/// A planet matches if it passes every field. An empty list allows any value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
     pub regions: Vec<Region>,
@@ -15,11 +15,11 @@ pub struct Filter {
     pub kinds: Vec<PlanetType>,
     pub spaces: Vec<Space>,
     pub biomes: Vec<Biome>,
-    /// A planet must have all of these.
+    /// A planet must have all of these bonuses.
     pub bonuses: Bonuses,
 }
 
-/// Whether a list of choices allows `item`. An empty one allows anything.
+/// Whether a list of choices allows `item`. An empty list allows anything.
 pub fn allows<T: PartialEq>(list: &[T], item: T) -> bool {
     list.is_empty() || list.contains(&item)
 }
@@ -38,19 +38,19 @@ impl Filter {
             && self.regions.iter().all(|region| region.contains(planet.at))
     }
 
-    /// A rectangle around every match, unless the regions do not overlap.
+    /// A rectangle that contains every matching planet, or `None` if the regions' bounds do not overlap.
     pub fn bounds(&self) -> Option<Rect> {
         self.regions.iter().try_fold(Rect::PLANE, |bounds, region| bounds.intersection(region.bounds()))
     }
 
-    /// Whether it asks about anything but place.
+    /// Whether the filter tests anything other than a planet's place.
     pub fn is_selective(&self) -> bool {
         *self != Self { regions: self.regions.clone(), ..Self::default() }
     }
 }
 
-/// A set of levels, one bit each. Written `4`, `4..`, `..2`, `3..5`, `3-5` or `3 to 5`, ends included, or as a list
-/// of those.
+/// A set of levels, with one bit for each level. Users write it as `4`, `4..`, `..2`, `3..5`, `3-5` or `3 to
+/// 5`, or as a comma-separated list of such ranges. A range includes both of its ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Levels(pub u16);
 
@@ -59,7 +59,7 @@ impl Levels {
         self.0 >> level & 1 == 1
     }
 
-    /// These levels, less any below `least`.
+    /// This set without the levels below `least`.
     pub fn from(self, least: u8) -> Self {
         Self(self.0 >> least << least)
     }

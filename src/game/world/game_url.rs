@@ -6,7 +6,8 @@ use url::Url;
 
 /// The address that the browser shows once the game has loaded, such as `https://game.example/play/0xCONTRACT`.
 ///
-/// Only that page reads a link. The game's front page and its `/play` page both move on to it, and drop the link.
+/// Only that page reads a `?searchCenter=` link. The game's front page and its `/play` page both redirect to
+/// it, and the redirect drops the link.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameUrl(Url);
 
@@ -20,7 +21,7 @@ impl GameUrl {
         let mut url = url.ok_or_else(|| {
             format!("the game's address must start with https:// or http://. {WHERE_TO_FIND_IT}")
         })?;
-        // Links are printed and shared, so they must not carry a login.
+        // Links are printed and shared, so they must not contain a user name or a password.
         _ = (url.set_username(""), url.set_password(None));
         let url = Self(url);
         if url.contract().is_none() && url.0.path().trim_end_matches('/').to_lowercase().ends_with("/play") {
@@ -36,7 +37,7 @@ impl GameUrl {
         self.0.origin().ascii_serialization()
     }
 
-    /// The game's contract, if the address ends in one.
+    /// The game's contract, if this URL ends with a contract's address.
     pub fn contract(&self) -> Option<Address> {
         Self::last_segments(&self.0).find_map(|segment| segment.parse().ok())
     }

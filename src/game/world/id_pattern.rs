@@ -4,9 +4,9 @@ use crate::{game::hash::LocationId, text::with_ascii_punctuation};
 use num_bigint::BigUint;
 use std::{fmt, str::FromStr};
 
-/// The digits that a shortened id keeps at its start and at its end.
+/// How many digits a shortened id keeps at its start and at its end.
 const KEPT_DIGITS: (usize, usize) = (10, 4);
-/// With fewer digits in all, a pattern would too often match a planet by chance.
+/// A pattern needs at least this many digits. A shorter pattern would too often match a planet by chance.
 const LEAST_DIGITS: usize = 12;
 /// Even the rarest planets have longer ids than this in decimal, so a shorter number is a mistake.
 const LEAST_DECIMAL_DIGITS: usize = 50;

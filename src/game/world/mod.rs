@@ -61,7 +61,8 @@ pub struct World {
 }
 
 impl World {
-    /// `params` are the typed form of `config`. `warnings` are those that reading it gave.
+    /// `params` are the values of `config` in typed form. `warnings` are the warnings from reading the
+    /// configuration.
     pub(crate) fn new(
         fork: &'static Fork,
         version: &'static Version,
@@ -103,7 +104,7 @@ impl World {
         Ok(world)
     }
 
-    /// What to know before trusting a map of this world.
+    /// Warnings about this world's configuration. Read them before you trust a map of the world.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(String::as_str)
     }
@@ -113,17 +114,19 @@ impl World {
         if self.params.disable_zk_checks { Err(Error::MockHash) } else { Ok(()) }
     }
 
-    /// The address of the game's page, if the world file or a lobby's link gave it. Links go at its end.
+    /// The address of the game's page, if the world file or a lobby's link gave it. A link to a home is added
+    /// to the end of this address.
     pub fn game_url(&self) -> Option<&str> {
         self.chain.game_url.as_ref().map(GameUrl::as_str)
     }
 
-    /// The world's radius. Unless the configuration gives today's, it is the radius with no players.
+    /// The world's radius. If the configuration does not give the current radius, this is the radius before
+    /// any player has joined.
     pub fn radius(&self) -> u32 {
         self.rules.radii().outer
     }
 
-    /// This world when its rim has moved to `radius`.
+    /// A copy of this world with its radius changed to `radius`.
     pub(crate) fn with_radius(&self, radius: u32) -> Self {
         let params = Arc::new(Params { world_radius: Some(radius), ..Params::clone(&self.params) });
         let rules = rules::build(self.version, params.clone(), &mut Vec::new());
@@ -178,7 +181,8 @@ impl World {
         site.cmp_distance(radii.inner).is_ge() && site.cmp_distance(radii.outer).is_lt()
     }
 
-    /// A move over `distance`, rounded up, at a `speed` above zero.
+    /// The time and the effective distance of a move. `distance` must already be rounded up, and `speed` must
+    /// be above zero.
     #[doc(hidden)]
     pub fn travel(&self, distance: u64, speed: u64, to: PlanetType) -> Travel {
         self.rules.travel(distance, speed, to)
@@ -192,13 +196,14 @@ impl World {
         share / self.params.planet_rarity as f64
     }
 
-    /// The area inside the rim, summed over every layer: the hashes that it takes to reveal everything.
+    /// The area inside the rim, summed over every layer. This is the number of hashes needed to reveal the
+    /// whole world.
     #[doc(hidden)]
     pub fn cells_in_all_layers(&self) -> f64 {
         PI * f64::from(self.radius()).powi(2) * f64::from(self.params.depth.unwrap_or(1))
     }
 
-    /// About how far apart planets are.
+    /// The typical distance between neighbouring planets.
     pub(crate) fn spacing(&self) -> f64 {
         (self.params.planet_rarity as f64).sqrt().clamp(4.0, 2048.0)
     }

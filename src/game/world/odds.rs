@@ -14,24 +14,24 @@ use serde::Serialize;
 use std::{array, collections::BTreeMap, ops::RangeInclusive};
 
 const LEVEL_ROLLS: u32 = 1 << 24;
-/// The widest region whose cells are counted, which can take minutes.
+/// The width of the widest region that is allowed. Counting the cells of such a region can take minutes.
 const MAX_WIDTH: u64 = 2_000_000;
-/// A region is counted in about this many tiles across.
+/// A region is divided into about this many tiles across, which are counted in parallel.
 const TILES_ACROSS: u64 = 128;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Odds {
     /// The mean number of matching planets.
     pub expected: f64,
-    /// The chance of at least one.
+    /// The chance that there is at least one matching planet.
     pub probability: f64,
     pub cells: u64,
 }
 
-/// How many cells have each chance of a match, keyed by that chance's bits.
+/// For each chance of a match, the number of cells that have this chance. The key is the chance's `f64` bits.
 type CellsByChance = BTreeMap<u64, u64>;
 
-/// The odds of a planet that matches `filter`, which must have a region.
+/// The odds of finding a planet that matches `filter`. The filter must have a region.
 pub fn odds(world: &World, filter: &Filter, monitor: &Monitor) -> Result<Odds, Error> {
     let chances = Chances::new(world, filter);
     let tiles = tiles(filter)?;
@@ -48,7 +48,7 @@ pub fn odds(world: &World, filter: &Filter, monitor: &Monitor) -> Result<Odds, E
     for (chance, cells) in counts.into_iter().flatten() {
         *by_chance.entry(chance).or_default() += cells;
     }
-    // A placed planet's cell is no matter of chance.
+    // A placed or revealed planet is known, so its cell matches with a chance of exactly 0 or 1.
     let mut terrain = world.terrain();
     for planet in world.known_planets() {
         if filter.regions.iter().all(|region| region.contains(planet.at)) {
@@ -79,8 +79,8 @@ fn tiles(filter: &Filter) -> Result<Vec<Square>, Error> {
 
 /// The chance that a cell at `site` holds a planet of each level.
 pub fn level_chances(world: &World, site: Site) -> [f64; 10] {
-    // Count ids in steps of the level roll's lowest bit. Below the rarity bound, each roll comes up
-    // `repeats` times, and those below `extra` once more.
+    // Count ids in steps of the level roll's lowest bit. Below the rarity bound, each roll occurs `repeats`
+    // times, and each roll below `extra` occurs one more time.
     let shift = 8 * (29 - world.rules.level_byte());
     let steps = BigUint::from_bytes_be(world.bound().bytes()) >> shift;
     let repeats = float(&(&steps / LEVEL_ROLLS));
@@ -120,11 +120,12 @@ fn chances_by_biomebase(world: &World, filter: &Filter, site: Site) -> [f64; 33]
     })
 }
 
-/// The chance of a match in a cell.
+/// A table of the chance that a cell holds a matching planet.
 struct Chances {
-    /// The squared distance at which each ring starts. Each border is a ring of its own.
+    /// The squared distance from the origin at which each ring starts. The cells exactly on a border form a
+    /// ring of their own.
     rings: Vec<u64>,
-    /// By ring, then perlin, then biomebase.
+    /// Indexed by ring, then by perlin, then by biomebase.
     table: Vec<[[f64; 33]; 33]>,
     depends_on_biome: bool,
 }
@@ -158,7 +159,7 @@ impl Chances {
         self.table[ring][usize::from(perlin)][usize::from(biomebase)]
     }
 
-    /// The chance that every cell of `square` has, if they can be shown to share one.
+    /// If every cell of `square` provably has the same chance, returns that chance.
     fn throughout(&self, terrain: &mut Terrain, square: Square) -> Option<f64> {
         let indices = |range: RangeInclusive<u8>| usize::from(*range.start())..=usize::from(*range.end());
         let (nearest, farthest) = square.rect().distances_squared(Coord::ORIGIN);

@@ -4,7 +4,7 @@ use super::Level;
 use crate::{game::hash::LocationId, geometry::Coord};
 use serde::{Deserialize, Serialize};
 
-/// The parameters of every fork. One that a fork lacks is zero or `None`.
+/// The parameters of all forks together. A parameter that the world's fork does not have is zero or `None`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE", default)]
 pub struct Params {
@@ -12,10 +12,11 @@ pub struct Params {
     pub spacetype_key: u64,
     pub biomebase_key: u64,
     pub mimc_rounds: usize,
-    /// The id of (0, 0) as the game itself hashed it, which proves the hash.
+    /// The id of (0, 0), as the game itself computed it. It proves which hash the game uses.
     #[serde(rename = "originId")]
     pub origin_id: Option<LocationId>,
-    /// In a three-dimensional world, the number of layers, and the z of this one.
+    /// In a three-dimensional world, `depth` is the number of layers, and `layer` is the z of the layer that
+    /// is mapped.
     pub depth: Option<u32>,
     pub layer: Option<u32>,
 
@@ -30,14 +31,15 @@ pub struct Params {
     pub biome_threshold_2: u8,
     pub max_natural_planet_level: u16,
     pub planet_level_thresholds: Vec<u32>,
-    /// By space type, then level, then planet type.
+    /// Indexed by space type, then by level, then by planet type.
     pub planet_type_weights: [[[u32; 5]; 10]; 4],
 
-    /// Ares and Punk: the borders between zones, and each zone's cap on levels and bonus to them.
+    /// Ares and Punk: the borders between the zones, each zone's highest level, and what each zone adds to a
+    /// level.
     pub max_level_dist: Option<[u32; 5]>,
     pub max_level_limit: Option<[Level; 6]>,
     pub min_level_bias: Option<[i8; 6]>,
-    /// Punk: the same cap and bonus, by space type.
+    /// Punk: the highest level in each space type, and what each space type adds to a level.
     pub space_type_planet_level_limits: [Level; 4],
     pub space_type_planet_level_bonus: [i8; 4],
 
@@ -50,11 +52,12 @@ pub struct Params {
     pub world_radius_min: Option<u32>,
     pub target4_radius: Option<u32>,
     pub initial_world_radius: Option<u32>,
-    /// Above zero if the world shrinks. Homes then lie between these percentages of its radius.
+    /// Above zero if the world shrinks. Homes then lie between `disc_lower_bound` and `disc_upper_bound`
+    /// percent of the world's radius.
     pub shrink: u32,
     pub disc_lower_bound: u32,
     pub disc_upper_bound: u32,
-    /// Today's radii and number of players, where they are known.
+    /// The current radius, inner radius and number of players, where they are known.
     pub world_radius: Option<u32>,
     pub inner_radius: Option<u32>,
     pub players_joined: u32,
@@ -67,7 +70,7 @@ pub struct Params {
     pub space_junk_enabled: bool,
     pub space_junk_limit: u64,
     pub planet_level_junk: [u64; 10],
-    /// The percentages of its speed and range with which a planet's last move is made.
+    /// The move that abandons a planet has these percentages of the planet's speed and range.
     pub abandon_speed_change_percent: u64,
     pub abandon_range_change_percent: u64,
     /// Ares: how many voyages may be on their way to one planet.
@@ -76,18 +79,21 @@ pub struct Params {
 
     /// Points for a hundred units of silver withdrawn.
     pub silver_score_value: u64,
-    /// By rarity: unknown, common, rare, epic, legendary and mythic.
+    /// The points for an artifact of each rarity: unknown, common, rare, epic, legendary and mythic.
     pub artifact_point_values: [u64; 6],
 
-    /// Arena: whether holding target planets wins the game, how many, and how full each must be.
+    /// Arena: whether holding target planets wins the game, how many targets a player must hold, and how full
+    /// of energy each target must be.
     pub target_planets: bool,
     pub targets_required_for_victory: u32,
     pub claim_victory_energy_percent: u64,
-    /// Older Arena builds: for how many blocks a target must be held. This replaces the test of its energy.
+    /// Older Arena builds: the number of blocks for which a target must be held. This replaces the test of
+    /// the target's energy.
     pub target_planet_hold_blocks_required: Option<u64>,
     /// Older Arena builds: every range grows by its starting value in this many seconds. Zero turns that off.
     pub range_doubling_secs: u64,
-    /// Arena: what it means for a home to be on a planet's list.
+    /// Arena: a planet can list homes that it blocks. These say whether a blocked player cannot send to that
+    /// planet, and whether that planet cannot count as the player's target.
     pub block_moves: bool,
     pub block_capture: bool,
     pub teams_enabled: bool,
@@ -100,7 +106,7 @@ pub struct Params {
     pub ships_work_at_home: Option<bool>,
 
     pub admin_can_add_planets: bool,
-    /// The planets that the admin is to make, under each name that configurations give that list.
+    /// The planets that the admin will place. Configurations give this list under any of these three names.
     pub placed_planets: Vec<ListedPlanet>,
     pub init_planets: Vec<ListedPlanet>,
     pub admin_planets: Vec<ListedPlanet>,
@@ -109,7 +115,8 @@ pub struct Params {
     pub revealed_planets: Vec<ListedPlanet>,
 }
 
-/// The columns of the stat table that a console dump or a contract gave, by level, in display units.
+/// The columns of the stat table that a console dump or a contract gave. Each column has one value for each
+/// level, in the units that players see.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StatColumns {
@@ -141,10 +148,11 @@ pub struct ListedPlanet {
     /// Whether it is the home of the player who saved the world file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_my_home: bool,
-    /// Its id, where the configuration states one.
+    /// The planet's id, if the configuration states it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<LocationId>,
-    /// The homes that it blocks. A lobby's file gives their places, and every other form their ids.
+    /// The homes that this planet blocks. A lobby's file lists them by place, and every other kind of
+    /// configuration lists them by id.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blocked_planet_ids: Vec<LocationId>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -167,13 +175,14 @@ impl Params {
         (self.init_perlin_min..self.init_perlin_max).contains(&perlin)
     }
 
-    /// A lobby's own list takes the place of the one that it was copied from.
+    /// The planets that the admin will place. A lobby's own `ADMIN_PLANETS` replaces the `INIT_PLANETS` that
+    /// the lobby was copied from.
     pub fn planned_planets(&self) -> impl Iterator<Item = &ListedPlanet> {
         let of_arena = if self.admin_planets.is_empty() { &self.init_planets } else { &self.admin_planets };
         self.placed_planets.iter().chain(of_arena)
     }
 
-    /// Checks what no single key shows to be wrong.
+    /// Checks for faults that reading each value on its own does not find.
     pub(super) fn check(&self) -> Result<(), String> {
         for (space, levels) in self.planet_type_weights.iter().enumerate() {
             if let Some(level) = levels.iter().position(|weights| *weights == [0; 5]) {

@@ -14,7 +14,7 @@ pub struct Placed {
     pub level: u8,
     pub kind: PlanetType,
     pub origin: Origin,
-    /// Whether players may choose it, where they spawn by hand.
+    /// Whether players may choose this planet as their home, in a world with `MANUAL_SPAWN`.
     is_spawn: bool,
     is_owned: bool,
 }
@@ -38,12 +38,13 @@ impl World {
         self.placed.keys().filter_map(|&at| terrain.planet(at, self.hash().id(at))).collect()
     }
 
-    /// Whether `planet` is one that players choose by hand, in a world where they do.
+    /// Whether players may choose `planet` as their home, in a world with `MANUAL_SPAWN`.
     pub(crate) fn is_spawn_planet(&self, planet: &Planet) -> bool {
         self.placed.get(&planet.at).is_some_and(|placed| placed.is_spawn)
     }
 
-    /// Whether `planet` is a spawn planet, or of the level and type on which players join elsewhere.
+    /// Whether `planet` is the kind of planet that can be a home: either a spawn planet, or a plain planet of
+    /// level 0.
     pub(crate) fn is_kind_of_home(&self, planet: &Planet) -> bool {
         self.is_spawn_planet(planet) || (planet.level, planet.kind) == (0, PlanetType::Planet)
     }
@@ -54,7 +55,7 @@ impl World {
             || self.placed.get(&planet.at).is_some_and(|placed| placed.is_owned)
     }
 
-    /// The spawn planet on which the player has already joined, as far as the world shows it.
+    /// The spawn planet on which the player has already joined, if the world shows that.
     ///
     /// Arena joins a lobby's last free spawn without asking, so its world file is often saved after joining.
     pub(crate) fn joined_spawn(&self) -> Option<Planet> {
@@ -68,14 +69,15 @@ impl World {
         self.planet_at(at).filter(|planet| self.is_spawn_planet(planet) && self.is_taken(planet))
     }
 
-    /// Placing a planet touches it, but in Arena a placed planet is free until someone owns it.
+    /// Placing a planet marks it as touched. In a fork where a placed planet stays free until someone owns
+    /// it, this removes such planets from the taken planets.
     pub(super) fn free_unowned_placed_planets(&mut self) {
         if self.fork.placed_planets != PlacedPlanets::FreeUntilOwned {
             return;
         }
         let hash = self.hash();
         for listed in self.params.revealed_planets.iter().filter(|listed| !listed.is_owned) {
-            // A mined home must be untouched, so a revealed planet that could be one stays taken.
+            // A mined home must be untouched. So a revealed planet that could be a mined home stays taken.
             let has_role = listed.is_spawn_planet || listed.is_target_planet;
             if has_role || listed.level.is_some_and(|level| level.0 > 0) {
                 let id = hash.id(listed.at());
@@ -87,7 +89,8 @@ impl World {
     }
 }
 
-/// The planets that the configuration plans, and over them those that the game has revealed.
+/// The planets that the configuration plans and the planets that the game has revealed. Where both have a
+/// planet at one place, the revealed planet wins.
 pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, ConfigProblem> {
     let mut all = planned(world, warnings)?;
     all.extend(revealed_in_console(world, warnings));

@@ -10,9 +10,9 @@ use strum::{Display, VariantArray};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Planet {
-    /// Where it is.
+    /// The planet's coordinates.
     pub at: Coord,
-    /// The hash of where it is.
+    /// The hash of the planet's coordinates.
     pub id: LocationId,
     /// The noise that decides its space type.
     pub perlin: u8,
@@ -71,7 +71,7 @@ pub enum PlanetType {
     Quasar,
 }
 
-/// A biome: three for each kind of space, and one for dead space.
+/// A biome. Dead space has one biome, and each other kind of space has three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, Serialize, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -99,7 +99,7 @@ pub enum Biome {
     Corrupted,
 }
 
-/// A stat that a planet has twice of or, for space junk, half.
+/// A bonus doubles one of a planet's stats, except for the space junk bonus, which halves the planet's junk.
 #[derive(Debug, Hash, PartialOrd, Ord, Display, EnumSetType, Serialize, VariantArray)]
 #[enumset(no_ops, repr = "u8")]
 #[serde(rename_all = "kebab-case")]
@@ -121,7 +121,7 @@ pub enum Bonus {
     SpaceJunk,
 }
 
-/// How a planet came to be known. Only mined ones are sure to lie in a scanned area.
+/// How dfmap learned of a planet. Only a mined planet is sure to lie in a scanned area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, Serialize, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -149,7 +149,7 @@ impl Bonus {
     }
 }
 
-/// An enum whose variants are numbered from zero, in maps and on chain, and have names for people.
+/// An enum whose variants have names for people, and are numbered from zero in maps and on the chain.
 pub trait Named: VariantArray + Copy + fmt::Display {
     fn from_number(number: u8) -> Option<Self> {
         Self::VARIANTS.get(usize::from(number)).copied()
@@ -162,8 +162,8 @@ pub trait Named: VariantArray + Copy + fmt::Display {
 
 impl<T: VariantArray + Copy + fmt::Display> Named for T {}
 
-/// Reads a name in any case, singular or plural, with spaces or underscores for hyphens. One word of a
-/// name will do, such as `rip`, if no other name has that word.
+/// Reads a name in any letter case, singular or plural, with spaces or underscores in place of hyphens. One
+/// word of a name, such as `rip`, is enough if no other name has that word.
 fn parse_name<T: Named>(text: &str) -> Result<T, String> {
     let given = with_ascii_punctuation(text).trim().to_ascii_lowercase().replace([' ', '_'], "-");
     let is_given = |name: &str| {

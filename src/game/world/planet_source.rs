@@ -6,20 +6,23 @@ use crate::{
     report::{Error, Monitor},
 };
 
-/// The planets of a scanned area. A map file is one, and a [`PlanetList`] is another.
+/// Something that holds the planets of a scanned area, such as a map file or a [`PlanetList`].
 pub trait PlanetSource {
     fn world(&self) -> &World;
 
-    /// The area that it holds.
+    /// The area whose planets this source holds.
     fn scanned_area(&self) -> Result<Coverage, Error>;
 
-    /// The part of that in which every cell was hashed. The rest came from other players, and may lack planets.
+    /// The part of the scanned area in which dfmap hashed every cell. The rest was imported from other
+    /// players, and may lack planets.
     fn hashed_area(&self) -> Result<Coverage, Error>;
 
-    /// The planets in `rect`, by x and then by y. Placed and revealed ones need not be in the scanned area.
+    /// The planets in `rect`, ordered by x and then by y. Placed and revealed planets are included even
+    /// outside the scanned area.
     fn planets_in(&self, rect: Rect) -> Result<Vec<Planet>, Error>;
 
-    /// The same planets, read a band at a time, so that `monitor` sees the progress and can stop the reading.
+    /// Like [`Self::planets_in`], but reads one vertical band at a time, so that `monitor` can show progress
+    /// and cancel the reading.
     fn planets_in_with_progress(&self, rect: Rect, monitor: &Monitor) -> Result<Vec<Planet>, Error> {
         const MOST_BANDS: u64 = 64;
         const LEAST_BAND_WIDTH: u64 = 1024;
@@ -39,12 +42,12 @@ pub trait PlanetSource {
 pub struct PlanetList {
     world: World,
     area: Coverage,
-    /// By x and then by y.
+    /// Sorted by x and then by y.
     planets: Vec<Planet>,
 }
 
 impl PlanetList {
-    /// `planets` must be all that there are in the chunks that `region` touches.
+    /// `planets` must include every planet in the chunks that `region` touches.
     pub fn new(world: &World, region: Region, mut planets: Vec<Planet>) -> Self {
         planets.extend(world.known_planets());
         planets.sort_by_key(|planet| planet.at);
@@ -53,7 +56,8 @@ impl PlanetList {
         Self { world: world.clone(), area, planets }
     }
 
-    /// Hashes the chunks that `region` touches with the reference, which suits only a small region.
+    /// Hashes the chunks that `region` touches. This uses the slow reference, so it suits only a small
+    /// region.
     pub fn hashed(world: &World, region: Region) -> Self {
         let squares: Vec<_> = Coverage::default().gaps(region, Square::QUADRANTS).collect();
         Self::new(world, region, world.planets_by_reference(&squares))

@@ -7,25 +7,26 @@ use std::collections::{BTreeMap, BTreeSet};
 /// How many of a lobby's planets go into one transaction.
 const PLACED_AT_A_TIME: usize = 24;
 
-/// What a lobby's author has made of its placed planets.
+/// The roles that a lobby's author has given to the placed planets.
 #[derive(Debug, Default)]
 pub(super) struct Roles {
-    /// In the chain's order.
+    /// The spawn planets, in the order in which the contract lists them.
     spawns: Vec<Coord>,
-    /// Sorted.
+    /// The target planets, sorted by place.
     targets: Vec<Coord>,
-    /// For each planet that has a list, the ids of the homes on it.
+    /// For each planet that blocks some homes, the ids of those homes.
     blocked_homes: BTreeMap<Coord, BTreeSet<LocationId>>,
 }
 
 impl Roles {
-    /// `world` must have its placed planets.
+    /// `world.placed` must already be filled in.
     pub(super) fn of(world: &World) -> Self {
         let hash = world.hash();
         let params = &world.params;
         let mut listed: Vec<&ListedPlanet> = params.planned_planets().collect();
         if !params.admin_planets.is_empty() {
-            // The host's page places a batch at a time, in the order of the batch's decimal ids, compared as text.
+            // The host's page places the planets in batches. It sorts each batch by the planets' decimal ids,
+            // compared as text.
             for batch in listed.chunks_mut(PLACED_AT_A_TIME) {
                 batch.sort_by_cached_key(|planet| hash.id(planet.at()).to_number().to_string());
             }
@@ -33,7 +34,8 @@ impl Roles {
         listed.splice(0..0, &params.revealed_planets);
         listed.retain(|planet| world.placed.contains_key(&planet.at()));
 
-        // A stated id still names its planet after the hash key is changed.
+        // If the user changes the hash key, the ids in the configuration are out of date. Each id is
+        // therefore turned back into a place, which is then hashed with the current key.
         let places: BTreeMap<LocationId, Coord> =
             listed.iter().filter_map(|planet| Some((planet.location?, planet.at()))).collect();
         let current_id = |id: &LocationId| places.get(id).map_or(*id, |&at| hash.id(at));
@@ -70,7 +72,7 @@ impl World {
         !self.roles.targets.is_empty()
     }
 
-    /// The target planets, by x and then by y. There are none without TARGET_PLANETS.
+    /// The target planets, ordered by x and then by y. The list is empty unless `TARGET_PLANETS` is true.
     pub fn targets(&self) -> &[Coord] {
         &self.roles.targets
     }
@@ -79,13 +81,13 @@ impl World {
         self.roles.targets.binary_search(&at).is_ok()
     }
 
-    /// How many targets must count at once.
+    /// How many targets a player must hold at the same time to win.
     pub fn targets_required(&self) -> usize {
         self.params.targets_required_for_victory.max(1) as usize
     }
 
-    /// The percentage of its energy cap that a target must hold in order to count. The builds that count
-    /// blocks do not test the energy at all.
+    /// The percentage of its energy cap that a target must hold to count towards victory. Builds that require
+    /// a target to be held for some blocks do not test its energy at all.
     pub fn victory_energy_percent(&self) -> u64 {
         match self.params.target_planet_hold_blocks_required {
             Some(_) => 0,
@@ -93,17 +95,18 @@ impl World {
         }
     }
 
-    /// Whether the player who joined on `home` may send nothing to the planet at `to`.
+    /// Whether the player who joined on `home` is forbidden to send anything to the planet at `to`.
     pub fn blocks_move(&self, home: &Planet, to: Coord) -> bool {
         self.params.block_moves && self.roles.lists(to, home)
     }
 
-    /// Whether `target` never counts for the player who joined on `home`, who may still own it.
+    /// Whether `target` can never count towards victory for the player who joined on `home`. That player may
+    /// still own the planet.
     pub fn blocks_capture(&self, home: &Planet, target: Coord) -> bool {
         self.params.block_capture && self.roles.lists(target, home)
     }
 
-    /// The spawn planets that nobody owns, which the client numbers from 1 in this order.
+    /// The spawn planets that nobody owns. The client's menu numbers them from 1, in this order.
     pub fn spawn_menu(&self) -> Vec<Planet> {
         let spawns = self.roles.spawns.iter().filter_map(|&at| self.planet_at(at));
         spawns.filter(|planet| !self.is_taken(planet)).collect()

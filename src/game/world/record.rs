@@ -1,4 +1,4 @@
-//! A world's configuration as keys and values: what is shown, stored and compared.
+//! A world's configuration as keys and values. This is the form in which it is shown, stored and compared.
 
 use super::World;
 use crate::text::excerpt;
@@ -8,21 +8,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug)]
 pub struct ConfigRecord {
-    /// Where it was read from, for messages.
+    /// Where the configuration was read from. Messages use this name.
     pub source: String,
-    /// Every value, checked and in its plain form.
+    /// Every value, after it was checked and converted to its standard form.
     pub values: Map<String, Value>,
     /// The keys that were not given, and took a default.
     pub assumed: Vec<String>,
-    /// Those of them that may well be wrong, and that shape the map.
+    /// The assumed keys whose defaults may well be wrong, and that affect the map.
     pub assumed_map_keys: Vec<&'static str>,
-    /// The keys that decide where planets are and what they are. Two worlds that agree on these, and on
-    /// the rule set, are one universe, and can share a map.
+    /// The keys that decide where planets are and what they are. Two worlds that have the same fork and agree
+    /// on these keys are the same universe, and can share a map.
     pub universe_keys: Vec<&'static str>,
     pub provenance: Provenance,
 }
 
-/// Where a world's values came from. This decides which values win when the world meets a map's stored world.
+/// Where a world's values came from. This decides which values win when the world is combined with the world
+/// that a map has stored.
 #[derive(Clone, Debug, Default)]
 pub struct Provenance {
     pub kind: SourceKind,
@@ -50,7 +51,7 @@ impl World {
         self.config.assumed_map_keys.clone()
     }
 
-    /// A warning that names those, if there are any.
+    /// A warning that names the [`Self::assumed_map_keys`], if there are any.
     #[doc(hidden)]
     pub fn assumed_keys_warning(&self) -> Option<String> {
         let keys = self.config.assumed_map_keys.join(", ");
@@ -75,7 +76,7 @@ impl World {
         hex::encode(&Keccak256::digest(text)[..4])
     }
 
-    /// Describes each key that gives `other` different planets from this world, with its value in both worlds.
+    /// Describes each key that makes `other` a different universe, with the key's value in both worlds.
     #[doc(hidden)]
     pub fn differences(&self, other: &Self) -> Vec<String> {
         self.differences_apart_from(other, &[])

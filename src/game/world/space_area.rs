@@ -1,9 +1,9 @@
-//! Where some kinds of space are, from the terrain alone.
+//! Finds where given kinds of space are. This needs only the terrain, so no locations are hashed.
 
 use super::{Space, Terrain, World, rules::Site};
 use crate::geometry::{CHUNK, Coord, Overlap, Square};
 
-/// The cells that are in any of some kinds of space.
+/// The cells whose kind of space is one of `spaces`.
 pub struct SpaceArea<'w> {
     terrain: Terrain<'w>,
     spaces: Vec<Space>,
@@ -39,7 +39,8 @@ impl<'w> SpaceArea<'w> {
         }
     }
 
-    /// `None` and `Whole` are certain. `Part` means that the bounds on the noise do not decide it.
+    /// How much of `square` lies in this area. `None` and `Whole` are certain. `Part` only means that the
+    /// bounds on the noise cannot decide.
     fn overlap(&mut self, square: Square) -> Overlap {
         let (nearest, farthest) = square.rect().distances_squared(Coord::ORIGIN);
         let span = nearest as u64..=farthest as u64;

@@ -1,4 +1,4 @@
-//! A planet's stats, and the steps from which rule sets build them.
+//! A planet's stats, and the steps that the forks combine to compute them.
 
 use super::{Bonus, Params, Planet, PlanetType, Space};
 use std::array;
@@ -7,25 +7,25 @@ use std::array;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// The energy that it grows towards.
+    /// The energy that the planet grows towards.
     pub energy_cap: u64,
-    /// The energy gained in a second, when half full.
+    /// The energy that the planet gains in a second when it is half full.
     pub energy_growth: u64,
     /// The distance over which sent energy halves.
     pub range: u64,
-    /// Hundredths of a unit a second.
+    /// The speed of the planet's moves, in hundredths of a unit of distance a second.
     pub speed: u64,
     /// A percentage by which attacks are divided.
     pub defense: u64,
-    /// The most silver that it holds.
+    /// The most silver that the planet can hold.
     pub silver_cap: u64,
     /// The silver gained in a second.
     pub silver_growth: u64,
-    /// The energy that it starts with.
+    /// The energy of the pirates who hold the planet at first.
     pub pirates: u64,
-    /// The silver that it starts with.
+    /// The silver that the planet starts with.
     pub silver: u64,
-    /// The space junk that comes with it.
+    /// The space junk that a player takes on with the planet.
     pub junk: u64,
 }
 
@@ -36,7 +36,8 @@ pub struct BaseStats {
     pub pirate_percent: u64,
 }
 
-/// By level: energy cap and growth, range, defense, silver cap and growth, pirate percentage.
+/// One row for each level. The columns are energy cap, energy growth, range, defense, silver cap, silver
+/// growth and pirate percentage.
 const TABLE: [[u64; 7]; 10] = [
     [100_000, 417, 99, 400, 0, 0, 0],
     [400_000, 833, 177, 400, 100_000, 56, 1],
@@ -51,15 +52,17 @@ const TABLE: [[u64; 7]; 10] = [
 ];
 
 impl BaseStats {
-    /// The configuration's own columns, where it has them. The others are the game's, with this speed,
-    /// times Arena's modifiers.
+    /// The base stats of each level. A column that the configuration gives is used as it is. Every other
+    /// column is the game's usual column times the world's `MODIFIERS`, where `speed` is the usual speed at
+    /// every level.
     pub fn table(params: &Params, speed: u64) -> [Self; 10] {
         let given = &params.stat_columns;
         let modifiers = params.modifiers.unwrap_or([100; 8]);
         array::from_fn(|level| {
             let [energy_cap, energy_growth, range, defense, silver_cap, silver_growth, pirates] =
                 TABLE[level];
-            // `unit` turns a display unit into the contract's. `index` is the column's place in MODIFIERS.
+            // `unit` converts from the unit that players see to the contract's unit. `index` is the column's
+            // position in `MODIFIERS`.
             let value = |column: Option<[f64; 10]>, unit: f64, usual: u64, index: usize| match column {
                 Some(column) => (column[level] * unit).round() as u64,
                 None => usual * modifiers[index] / 100,
@@ -78,7 +81,7 @@ impl BaseStats {
         })
     }
 
-    /// The pirates on a planet of this cap, before any rule for quasars.
+    /// The pirates on a planet with this energy cap, before any rule for quasars is applied.
     pub fn pirates(&self, energy_cap: u64, space: Space) -> u64 {
         (energy_cap.saturating_mul(self.pirate_percent) / 100) * [1, 4, 10, 20][space as usize]
     }
@@ -106,7 +109,7 @@ impl Ratio {
 }
 
 impl Stats {
-    /// Each stat that the game shows, by its name in JSON.
+    /// Each stat that the game shows, in the units that players see, with its name in dfmap's JSON.
     #[doc(hidden)]
     pub fn in_display_units(&self) -> [(&'static str, serde_json::Number); 8] {
         [

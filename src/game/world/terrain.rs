@@ -53,7 +53,7 @@ impl<'w> Terrain<'w> {
 }
 
 impl World {
-    /// The noise that decides space types, and the one that decides biomes.
+    /// The noise that decides space types, and the noise that decides biomes.
     pub(crate) fn noises(&self) -> [Perlin; 2] {
         let params = &self.params;
         [params.spacetype_key, params.biomebase_key].map(|key| Perlin {
@@ -64,7 +64,8 @@ impl World {
         })
     }
 
-    /// Whether a proof for `planet` passes. Aztec's contract swaps the two mirrors, so it may compute another perlin.
+    /// Whether the contract computes the same perlin for `planet` as the client does, which a proof needs in
+    /// order to pass. They can differ only in a fork whose contract swaps the two mirrors.
     pub(crate) fn contract_sees_same_terrain(&self, planet: &Planet) -> bool {
         if !self.fork.contract_swaps_mirrors || self.params.perlin_mirror_x == self.params.perlin_mirror_y {
             return true;
@@ -74,7 +75,7 @@ impl World {
         swapped.sampler().at(planet.at).floor() == planet.perlin
     }
 
-    /// What the contract makes of an id and two noise values.
+    /// The planet that the contract derives from an id and its two noise values.
     #[doc(hidden)]
     pub fn derive(&self, at: Coord, id: LocationId, perlin: u8, biomebase: u8) -> Planet {
         let site = Site::new(at, perlin);
@@ -95,7 +96,7 @@ impl World {
         }
     }
 
-    /// The planets in `squares`, from the reference alone.
+    /// The planets in `squares`, found with the reference and without any kernel.
     pub(crate) fn planets_by_reference(&self, squares: &[Square]) -> Vec<Planet> {
         let chunks: Vec<_> = squares.iter().flat_map(|square| Square::tiling(square.rect(), CHUNK)).collect();
         let planets_in = |chunk: Square| {

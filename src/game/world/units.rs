@@ -25,7 +25,7 @@ macro_rules! add_and_subtract {
 
 macro_rules! amount_in_thousandths {
     ($name:ident) => {
-        /// In thousandths, as the contract holds it. Players see whole units.
+        /// An amount in thousandths, as the contract holds it. Players see whole units.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
         pub struct $name(pub u64);
 
@@ -36,7 +36,7 @@ macro_rules! amount_in_thousandths {
                 Self(1000 * units)
             }
 
-            /// Rounded down.
+            /// The amount in whole units, rounded down.
             pub fn whole_units(self) -> u64 {
                 self.0 / 1000
             }
@@ -73,7 +73,7 @@ impl Seconds {
     pub const ZERO: Self = Self(0);
 }
 
-/// As a clock shows it: `1:02:03`.
+/// Prints like a clock, for example `1:02:03`.
 impl fmt::Display for Seconds {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{:02}:{:02}", self.0 / 3600, self.0 / 60 % 60, self.0 % 60)
@@ -83,12 +83,12 @@ impl fmt::Display for Seconds {
 impl Level {
     pub const MAX: Self = Self(9);
 
-    /// For tables that have a row for each level.
+    /// This level's row in a table that has one row for each level.
     pub fn index(self) -> usize {
         self.0.into()
     }
 
-    /// This level plus `bonus`, and then at least 0 and at most `limit`.
+    /// This level plus `bonus`, clamped to the range from 0 to `limit`.
     pub fn raised(self, bonus: i8, limit: Self) -> Self {
         Self(self.0.saturating_add_signed(bonus)).min(limit)
     }

@@ -15,7 +15,7 @@ use std::{f64::consts::PI, sync::Arc};
 /// The highest level in each type of space.
 const LEVEL_CAPS: [Level; 4] = [Level(4), Level(5), Level::MAX, Level::MAX];
 
-/// Round 5's rules, with the numbers that other versions change.
+/// Round 5's rules. The fields are the values that other versions change.
 pub struct BaseRules {
     pub params: Arc<Params>,
     pub radii: Radii,
@@ -60,7 +60,7 @@ impl BaseRules {
             has_junk: params.space_junk_enabled,
             quasar_speed: Ratio::HALF,
             quasar_pirates: Ratio::HALF,
-            // The contract divides first, so 150 is no faster than 100.
+            // The contract divides by 100 before it multiplies, so a factor of 150 is no faster than 100.
             time_factor: Ratio(params.time_factor_hundredths / 100, 1),
             moves: MoveRules {
                 energy: EnergyRules::Logistic,
@@ -121,7 +121,8 @@ impl BaseRules {
         stats
     }
 
-    /// The inner edge of the rim in which players spawn, in the client's floating point.
+    /// Players spawn in a ring just inside the world's edge. This is the ring's inner radius, computed in
+    /// floating point as the client does.
     fn rim_distance(&self) -> f64 {
         match self.params.spawn_rim_area {
             0 => 0.0,
@@ -129,7 +130,7 @@ impl BaseRules {
         }
     }
 
-    /// The client's test. The contract's is slightly looser, so this one decides.
+    /// The client's test of a home. The contract's test is slightly looser, so the client's test decides.
     pub fn allows_spawn(&self, site: Site) -> bool {
         let in_ring =
             |[least, most]: [u32; 2]| site.cmp_distance(least).is_ge() && site.cmp_distance(most).is_lt();
@@ -139,7 +140,7 @@ impl BaseRules {
             && self.spawn_ring.is_none_or(in_ring)
     }
 
-    /// The contract's test of the rim and of the world's radius.
+    /// The contract's test that a home is inside the world, and near enough to the world's edge.
     pub fn within_contracts_rim(&self, site: Site) -> bool {
         let area = |radius: u64| u128::from(radius).pow(2) * 314 / 100;
         let claimed = site.claimed_radius();

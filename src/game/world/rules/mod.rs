@@ -33,7 +33,7 @@ pub(super) fn build(
 /// All that the rules need to know about a place.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
-    /// From the origin.
+    /// The squared distance from the origin.
     pub distance_squared: u64,
     pub perlin: u8,
 }
@@ -58,10 +58,11 @@ impl Site {
     }
 }
 
-/// The parts of an id that decide a planet. Each is uniform, and independent of the others.
+/// The parts of an id that act as dice rolls for a planet's level, type and bonuses. Each roll is uniform,
+/// and independent of the others.
 #[derive(Clone, Copy, Debug)]
 pub struct Rolls {
-    /// Below 2^24.
+    /// A number below 2^24.
     pub level: u32,
     pub kind: u8,
     pub bonuses: Bonuses,
@@ -69,17 +70,17 @@ pub struct Rolls {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Radii {
-    /// Nothing may spawn or be sent inside this.
+    /// No player may spawn inside this radius, and no move may end inside it.
     pub inner: u32,
     pub outer: u32,
 }
 
-/// How a player comes by a home.
+/// How a player gets a home.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SpawnMethod {
     /// The client searches, from the centre that a link gives it.
     Link,
-    /// The same, but the client ignores a link that has a zero coordinate.
+    /// Like `Link`, but the client ignores a link in which either coordinate is zero.
     LinkWithoutZero,
     /// The client searches from a random place, whatever the link says.
     RandomSearch,
@@ -102,7 +103,7 @@ pub struct ShipsAtHome {
     pub whale: bool,
 }
 
-/// What a fork decides. The defaults are round 5's.
+/// The rules in which forks can differ. Each default method is round 5's rule.
 pub trait Rules: Send + Sync {
     /// Round 5's rules, with this fork's numbers.
     fn base(&self) -> &BaseRules;
@@ -116,7 +117,7 @@ pub trait Rules: Send + Sync {
         self.base().spawn_ring.as_ref().map_or(&[], |ring| ring)
     }
 
-    /// The first of the id's three bytes that make the level roll.
+    /// The index of the first of the three bytes of an id that make the level roll.
     fn level_byte(&self) -> usize {
         4
     }
@@ -141,7 +142,8 @@ pub trait Rules: Send + Sync {
         self.base().space_of(site.perlin)
     }
 
-    /// As the roll rises, this and `exists` change only at a PLANET_LEVEL_THRESHOLDS value.
+    /// A planet's level. As the roll rises, this result and the result of `exists` may change only at a value
+    /// in `PLANET_LEVEL_THRESHOLDS`. The calculation of odds relies on that.
     fn level(&self, site: Site, roll: u32) -> Level {
         self.base().level_in(self.space(site), roll)
     }
@@ -160,8 +162,8 @@ pub trait Rules: Send + Sync {
 
     /// Whether the client's search stops here, at a plain planet of level 0.
     ///
-    /// Going outwards, this and `contract_allows` may turn false only within a unit of a border or of
-    /// the world's radius.
+    /// Going outwards from the origin, this result and the result of `contract_allows` may turn false only
+    /// within one unit of a border or of the world's radius. The search for the spawn area relies on that.
     fn client_allows(&self, site: Site) -> bool {
         self.base().allows_spawn(site)
     }
@@ -171,7 +173,8 @@ pub trait Rules: Send + Sync {
         self.base().allows_spawn(site)
     }
 
-    /// The level and type that the client sees, which on a border may not be the contract's.
+    /// The level and type that the client sees. Exactly on a border, they may differ from what the contract
+    /// sees.
     fn client_view(&self, planet: &Planet) -> (Level, PlanetType) {
         (Level(planet.level), planet.kind)
     }
@@ -184,7 +187,8 @@ pub trait Rules: Send + Sync {
         self.base().moves
     }
 
-    /// A move over `distance`, rounded up, at a `speed` above zero.
+    /// The time and the effective distance of a move. `distance` must already be rounded up, and `speed` must
+    /// be above zero.
     fn travel(&self, distance: u64, speed: u64, _to: PlanetType) -> Travel {
         Travel::new(distance, (100 * distance / speed).max(1))
     }

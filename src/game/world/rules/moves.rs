@@ -12,9 +12,9 @@ pub struct MoveRules {
     pub junk: JunkRule,
     /// Whether a player may give up a planet, and its junk, with a move.
     pub can_abandon: bool,
-    /// Whether a withdrawal must be a fifth of the rip's silver cap, or more.
+    /// Whether a withdrawal must be at least a fifth of the spacetime rip's silver cap.
     pub has_least_withdrawal: bool,
-    /// Whether an asteroid field yields its biome's material beside its silver.
+    /// Whether an asteroid field yields its biome's material as well as silver.
     pub has_materials: bool,
 }
 
@@ -23,30 +23,32 @@ pub struct MoveRules {
 pub enum EnergyRules {
     /// Growth is fastest at half the cap, and sent energy halves with every range.
     Logistic,
-    /// Aztec's: growth is steady up to the cap, and sent energy falls steadily with distance.
+    /// Aztec: growth is constant up to the cap, and sent energy falls in proportion to distance.
     Linear,
-    /// Aztec's first contracts: a move's reach goes by whole percentages, and pirates are capped too.
+    /// Aztec's first contracts: like `Linear`, but a move's reach is computed in whole percentages, and the
+    /// energy cap also limits pirates.
     OlderLinear,
 }
 
 /// How many voyages may be on their way to one planet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArrivalLimit {
-    /// This many from its owner, and as many from others.
+    /// This many voyages from the planet's owner, and as many again from other players.
     EachSide(u8),
     InAll(u8),
 }
 
-/// When a planet's space junk becomes a player's.
+/// When a player takes on a planet's space junk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JunkRule {
-    /// With the first move that is sent to it.
+    /// The player who sends the first move to the planet takes on its junk.
     FirstMove,
-    /// When its owner takes it on, in a step of its own. Until then the planet neither grows nor sends.
+    /// The planet's owner takes on its junk in a separate step. Until then the planet can neither grow nor
+    /// send.
     TakenByOwner,
 }
 
-/// A move, as the rules see it.
+/// How far a move goes, and how long it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Travel {
     /// The distance over which energy decays.

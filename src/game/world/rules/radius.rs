@@ -17,7 +17,8 @@ pub enum RadiusGrowth {
     AddedToTarget { deployed_target: Option<u32> },
 }
 
-/// Level 4 planets that players have touched add to a growing radius. They are not known, and are left out.
+/// The world's radius. A growing world also grows when players touch level 4 planets, but dfmap does not know
+/// how many they have touched, and leaves them out.
 pub fn world_radius(growth: RadiusGrowth, params: &Params) -> Result<u32, ConfigProblem> {
     let least = params.world_radius_min;
     let initial = params.initial_world_radius;
@@ -36,8 +37,8 @@ pub fn world_radius(growth: RadiusGrowth, params: &Params) -> Result<u32, Config
     Ok(grown.unsigned_abs().max(least.unwrap_or(1)))
 }
 
-/// The most players with whom the contract keeps the world within `radius`. There is no such number if the
-/// radius does not grow with them, or is larger from the start.
+/// The greatest number of players for which the contract keeps the world within `radius`. Returns `None` if
+/// players never make the world outgrow `radius`, or if the world is larger from the start.
 pub fn players_at_radius(growth: RadiusGrowth, params: &Params, radius: u32) -> Option<u32> {
     let mut params = Params { world_radius: None, ..params.clone() };
     let mut fits = |players| {

@@ -1,4 +1,4 @@
-//! The rings around the origin that Ares and Punk share.
+//! Zones: the rings around the origin that change planets' levels in Ares and Punk.
 
 use super::{BaseRules, Site};
 use crate::game::world::{Level, Params, Space};
@@ -21,7 +21,8 @@ impl Zones {
         })
     }
 
-    /// The error for borders that should `direction`, as they do not under `other_rules`.
+    /// The error for borders in the wrong order. They should rise or fall, as `direction` says. Their actual
+    /// order suggests the fork called `other_rules`.
     pub fn out_of_order(&self, direction: &str, other_rules: &str) -> String {
         format!(
             "MAX_LEVEL_DIST is {:?}, but must {direction}. Are these the {other_rules} rules?",
@@ -29,7 +30,8 @@ impl Zones {
         )
     }
 
-    /// Where both forks' clients stop. They judge the space type by the distance rounded down.
+    /// Whether the client's search stops at `site`. Both forks' clients round the distance down before they
+    /// work out the space type.
     pub fn client_allows(&self, base: &BaseRules, site: Site, client_space: impl Fn(Site) -> Space) -> bool {
         let rounded = Site { distance_squared: site.distance_squared.isqrt().pow(2), ..site };
         base.params.in_spawn_band(site.perlin)
