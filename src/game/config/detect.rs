@@ -15,7 +15,7 @@ use crate::{
         world::SourceKind,
     },
     geometry::Coord,
-    report::ConfigProblem,
+    report::{ConfigProblem, Warning},
 };
 use serde_json::Value;
 
@@ -116,10 +116,11 @@ fn choose_fork(
     }
     let fork = recognised_fork(settings, &candidates);
     if let Some((hash, named)) = proved.zip(named) {
-        settings.warnings.push(format!(
-            "{ORIGIN_ID} proves that the hash is {hash}, so the {} rules are used, not {}",
-            fork.name, named.name
-        ));
+        settings.warnings.push(Warning::RulesOverruled {
+            hash: hash.to_string(),
+            used: fork.name,
+            stated: named.name,
+        });
     }
     Ok(fork)
 }
@@ -161,9 +162,7 @@ pub fn predates_junk(settings: &Settings) -> bool {
 
 fn use_proved_rounds(settings: &mut Settings, rounds: usize) {
     if let Some(stated) = settings.number("MIMC_ROUNDS").filter(|&stated| stated != rounds as u64) {
-        settings.warnings.push(format!(
-            "{ORIGIN_ID} proves that the hash has {rounds} rounds, so that is used, not {stated}"
-        ));
+        settings.warnings.push(Warning::HashRoundsOverruled { used: rounds, stated });
     }
     settings.replace("MIMC_ROUNDS", rounds.into());
 }

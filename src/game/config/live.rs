@@ -1,7 +1,7 @@
 //! The fields of a world file that describe a running game, and not its rules: `gameUrl` and `touchedIds`.
 
 use super::{Settings, form::Form, number};
-use crate::{game::world::GameUrl, text::excerpt};
+use crate::{game::world::GameUrl, report::Warning, text::excerpt};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub fn take_game_url(settings: &mut Settings) -> Result<(), String> {
         match url {
             Ok(url) => Arc::make_mut(&mut settings.chain).game_url = Some(url),
             Err(problem) if entry.is_override => return Err(format!("{GAME_URL}: {problem}")),
-            Err(problem) => settings.warnings.push(format!("{GAME_URL} is not used for links: {problem}")),
+            Err(problem) => settings.warnings.push(Warning::UnusableGameUrl { problem }),
         }
     }
     Ok(())

@@ -1,9 +1,12 @@
 //! Finds and loads presets. Each fork lists its own presets, whose files are compiled in from `maps/worlds/`.
 
 use super::Settings;
-use crate::game::{
-    forks::{Scoring, presets},
-    world::{SourceKind, World},
+use crate::{
+    game::{
+        forks::{Scoring, presets},
+        world::{SourceKind, World},
+    },
+    report::Warning,
 };
 use std::cmp::Reverse;
 
@@ -44,7 +47,9 @@ impl Settings {
         }
         settings.rules = Some(fork.name.into());
         settings.provenance.kind = SourceKind::Preset;
-        settings.warnings.extend(preset.warning.map(String::from));
+        if preset.is_unconfirmed {
+            settings.warnings.push(Warning::UnconfirmedPreset { preset: preset.name });
+        }
         Some(settings)
     }
 }

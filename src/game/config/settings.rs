@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     game::world::{Chain, Provenance},
-    report::{ConsoleFile, Error},
+    report::{ConsoleFile, Error, Warning},
     text::excerpt,
 };
 use serde_json::Value;
@@ -32,7 +32,7 @@ pub struct Settings {
     /// Whether the settings are a console dump from a running game. A running game states every key that it
     /// has, so no defaults apply.
     pub is_dump: bool,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
     /// The three hash keys as they were before the user changed any key.
     pub(super) original_hash_keys: Option<[u64; 3]>,
     /// One key may appear under several spellings.

@@ -8,7 +8,7 @@
 use super::{Settings, fold, settings::Entry};
 use crate::{
     game::forks::{FORKS, Fork},
-    report::ConfigProblem,
+    report::{ConfigProblem, Warning},
 };
 use std::{collections::HashSet, sync::LazyLock};
 
@@ -27,10 +27,6 @@ static KNOWN: LazyLock<KnownNames> = LazyLock::new(|| {
         reported_prefixes: all().flat_map(|keys| keys.reported_prefixes).copied().map(fold).collect(),
     }
 });
-
-/// A warning lists at most this many unknown keys, and at most this many characters of each key.
-const MOST_NAMED: usize = 12;
-const LONGEST_NAME: usize = 60;
 
 pub fn check(settings: &mut Settings, fork: &Fork) -> Result<(), ConfigProblem> {
     if settings.has("RARITIES_DIST") {
@@ -54,7 +50,7 @@ pub fn check(settings: &mut Settings, fork: &Fork) -> Result<(), ConfigProblem> 
             continue;
         }
         if entry.is_override && has_prefix(entry, &KNOWN.unused_prefixes) {
-            settings.warnings.push(format!("{name} changes nothing that dfmap works out, and is ignored"));
+            settings.warnings.push(Warning::UnusedKey { key: name.clone() });
             continue;
         }
         let suggestion = if entry.is_override {
@@ -69,11 +65,12 @@ pub fn check(settings: &mut Settings, fork: &Fork) -> Result<(), ConfigProblem> 
             return Err(ConfigProblem::UnknownKey { key: name.clone(), rules: fork.name });
         }
         if !is_known_to_a_fork(entry) && !is_other_content(entry, settings) {
-            unknown.push(name.as_str());
+            unknown.push(name.clone());
         }
     }
-    let warning = unknown_keys_warning(&unknown);
-    settings.warnings.extend(warning);
+    if !unknown.is_empty() {
+        settings.warnings.push(Warning::UnknownKeys { keys: unknown });
+    }
     Ok(())
 }
 
@@ -92,20 +89,6 @@ fn has_prefix(entry: &Entry, prefixes: &[String]) -> bool {
 fn is_other_content(entry: &Entry, settings: &Settings) -> bool {
     let is_lower_case = !entry.spelling.contains(char::is_uppercase);
     is_lower_case && (entry.value.is_object() || settings.has("expected_planets"))
-}
-
-fn unknown_keys_warning(names: &[&str]) -> Option<String> {
-    let shown = |name: &&str| name.escape_debug().take(LONGEST_NAME).collect::<String>();
-    let mut list = names.iter().take(MOST_NAMED).map(shown).collect::<Vec<_>>().join(", ");
-    if names.len() > MOST_NAMED {
-        list += &format!(" and {} more", names.len() - MOST_NAMED);
-    }
-    (!names.is_empty()).then(|| {
-        format!(
-            "no fork that dfmap knows has these keys, so they are ignored: {list}. If they change the game's planets \
-             or rules, dfmap's results will not match the game"
-        )
-    })
 }
 
 /// The name whose folded form is the fewest edits away from `folded`. At most `max_edits` edits are allowed,

@@ -3,16 +3,19 @@
 use super::{
     Fork, PlacedPlanets, PlayedPoints, Recognition, Version, descriptor::preset, mimc_rounds_giving, official,
 };
-use crate::game::{
-    config::{
-        ForkKeys, Form, Key, Settings,
-        keys::{FACTOR_PERCENT, SAFE_INTEGER},
+use crate::{
+    game::{
+        config::{
+            ForkKeys, Form, Key, Settings,
+            keys::{FACTOR_PERCENT, SAFE_INTEGER},
+        },
+        hash::Mimc,
+        world::{
+            ListedPlanet,
+            rules::{BaseRules, Ratio, Rules, ShipsAtHome, Site, SpawnMethod},
+        },
     },
-    hash::Mimc,
-    world::{
-        ListedPlanet,
-        rules::{BaseRules, Ratio, Rules, ShipsAtHome, Site, SpawnMethod},
-    },
+    report::Warning,
 };
 use serde::Deserialize;
 use std::sync::Arc;
@@ -83,11 +86,7 @@ fn choose_mimc_rounds(settings: &mut Settings) {
         settings.replace("MIMC_ROUNDS", rounds.into());
     } else if settings.has("MANUAL_SPAWN") && !settings.has("MODIFIERS") {
         settings.assume("MIMC_ROUNDS", Mimc::FULL_ROUNDS.into());
-        settings.warnings.push(
-            "this configuration has no MODIFIERS, so dfmap assumes an early Arena build, which hashes with 220 \
-             rounds. If the game is from after April 2022, set MIMC_ROUNDS=5"
-                .into(),
-        );
+        settings.warnings.push(Warning::AssumedEarlyArena);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
         hash::Poseidon2,
         world::rules::{ArrivalLimit, BaseRules, EnergyRules, RadiusGrowth, Ratio, Rules},
     },
-    report::{ConfigProblem, ConsoleFile},
+    report::{ConfigProblem, ConsoleFile, Warning},
 };
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub const FORK: Fork = Fork {
         },
         LATEST,
     ],
-    presets: &[Preset { warning: Some(PRESET_WARNING), ..preset!("aztec", None) }],
+    presets: &[Preset { is_unconfirmed: true, ..preset!("aztec", None) }],
     played_points: &[],
     contract_swaps_mirrors: true,
     ..official::FORK
@@ -45,9 +45,6 @@ const LATEST: Version = Version {
     radius_growth: RadiusGrowth::Fixed,
     ..official::ROUND_5
 };
-
-const PRESET_WARNING: &str = "the aztec preset has the contracts' compiled defaults, which no live season has \
-    confirmed. For a season's own values, download its world file from the game's console";
 
 const KEYS: ForkKeys = ForkKeys {
     own: &[Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "false")],
@@ -92,18 +89,13 @@ fn refuse_if_ambiguous(settings: &Settings) -> Result<(), ConfigProblem> {
     Ok(())
 }
 
-fn rules(mut base: BaseRules, energy: EnergyRules, warnings: &mut Vec<String>) -> Arc<dyn Rules> {
+fn rules(mut base: BaseRules, energy: EnergyRules, warnings: &mut Vec<Warning>) -> Arc<dyn Rules> {
     let params = &base.params;
     if params.perlin_mirror_x != params.perlin_mirror_y {
-        warnings.push(
-            "only one of PERLIN_MIRROR_X and PERLIN_MIRROR_Y is on, and Aztec's client and contract mirror \
-             different axes. This map follows the client, whose proofs fail wherever the two disagree"
-                .into(),
-        );
+        warnings.push(Warning::MirrorsDisagree);
     }
     if params.players_joined > 0 {
-        warnings
-            .push("the number of players changes nothing: only its admin moves an Aztec world's rim".into());
+        warnings.push(Warning::PlayerCountIgnored);
     }
     base.time_factor = Ratio(params.time_factor_hundredths, 100);
     base.has_junk = false;

@@ -6,7 +6,7 @@ use crate::{
         hash::KeyedHash,
         world::rules::{BaseRules, RadiusGrowth, Rules},
     },
-    report::ConfigProblem,
+    report::{ConfigProblem, Warning},
 };
 use std::{fmt, sync::Arc};
 
@@ -64,7 +64,7 @@ impl fmt::Debug for Fork {
 }
 
 /// Turns round 5's rules into the rules of one version, and adds any warnings to the list.
-pub type BuildRules = fn(BaseRules, &mut Vec<String>) -> Result<Arc<dyn Rules>, String>;
+pub type BuildRules = fn(BaseRules, &mut Vec<Warning>) -> Result<Arc<dyn Rules>, String>;
 
 /// One version of a fork. Versions play differently in ways that no key of a configuration records.
 pub struct Version {
@@ -150,8 +150,8 @@ pub struct Preset {
     pub files: &'static [&'static str],
     /// What the round's leaderboard counted, if that is known.
     pub scoring: Option<Scoring>,
-    /// A warning for everyone who uses this preset.
-    pub warning: Option<&'static str>,
+    /// Whether the values are only the contracts' defaults, which no live game has confirmed. Users get a warning.
+    pub is_unconfirmed: bool,
 }
 
 /// The preset in `maps/worlds/NAME.toml`. It builds on `common/all.toml` and, if one is named, on a second file in
@@ -166,7 +166,7 @@ macro_rules! preset {
                 include_str!(concat!("../../../maps/worlds/", $name, ".toml")),
             ],
             scoring: $scoring,
-            warning: None,
+            is_unconfirmed: false,
         }
     };
 }

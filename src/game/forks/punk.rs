@@ -4,19 +4,22 @@
 use super::{
     ConfigFile, ConfigTable, Fork, PlacedPlanets, Recognition, Scoring, Version, descriptor::preset, official,
 };
-use crate::game::{
-    config::{
-        ForkKeys, Form, Key,
-        keys::{DISTANCE, LEVEL, LEVEL_BONUS, LEVEL_ROLL, PERLIN_THRESHOLDS, RADIUS},
-    },
-    hash::LocationId,
-    world::{
-        Bonus, Level, Planet, PlanetType, Space, Stats, VariantArray,
-        rules::{
-            ArrivalLimit, BaseRules, BaseStats, JunkRule, Radii, RadiusGrowth, Ratio, Rolls, Rules, Site,
-            SpawnMethod, Travel, Zones,
+use crate::{
+    game::{
+        config::{
+            ForkKeys, Form, Key,
+            keys::{DISTANCE, LEVEL, LEVEL_BONUS, LEVEL_ROLL, PERLIN_THRESHOLDS, RADIUS},
+        },
+        hash::LocationId,
+        world::{
+            Bonus, Level, Planet, PlanetType, Space, Stats, VariantArray,
+            rules::{
+                ArrivalLimit, BaseRules, BaseStats, JunkRule, Radii, RadiusGrowth, Ratio, Rolls, Rules, Site,
+                SpawnMethod, Travel, Zones,
+            },
         },
     },
+    report::Warning,
 };
 use std::sync::Arc;
 
@@ -160,21 +163,21 @@ struct Punk {
 }
 
 /// Punk adds materials and a larger limit on arrivals to the last version of MUD.
-fn rules_of_punk(mut base: BaseRules, warnings: &mut Vec<String>) -> Result<Arc<dyn Rules>, String> {
+fn rules_of_punk(mut base: BaseRules, warnings: &mut Vec<Warning>) -> Result<Arc<dyn Rules>, String> {
     base.moves.arrivals = ArrivalLimit::InAll(30);
     base.moves.has_materials = true;
     rules_of_last_mud(base, warnings)
 }
 
 /// From MUD v0.1.4, moves cost no junk. A planet's owner takes on its junk in a separate step.
-fn rules_of_last_mud(mut base: BaseRules, warnings: &mut Vec<String>) -> Result<Arc<dyn Rules>, String> {
+fn rules_of_last_mud(mut base: BaseRules, warnings: &mut Vec<Warning>) -> Result<Arc<dyn Rules>, String> {
     if base.params.space_junk_enabled {
         base.moves.junk = JunkRule::TakenByOwner;
     }
     rules_of_first_mud(base, warnings)
 }
 
-fn rules_of_first_mud(mut base: BaseRules, warnings: &mut Vec<String>) -> Result<Arc<dyn Rules>, String> {
+fn rules_of_first_mud(mut base: BaseRules, warnings: &mut Vec<Warning>) -> Result<Arc<dyn Rules>, String> {
     let params = base.params.clone();
     let rows = params.planet_type_weights.as_flattened();
     if let Some(row) = rows.iter().find(|row| row.iter().sum::<u32>() != 256) {
@@ -188,9 +191,7 @@ fn rules_of_first_mud(mut base: BaseRules, warnings: &mut Vec<String>) -> Result
     }
     base.radii.inner = params.inner_radius.unwrap_or_else(|| {
         let edge = zones.borders[SPAWN_ZONE - 1];
-        warnings.push(format!(
-            "no inner radius is given, so the spawn zone's edge, {edge}, is used: set INNER_RADIUS to today's"
-        ));
+        warnings.push(Warning::AssumedInnerRadius { radius: edge });
         edge
     });
     base.table = BaseStats::table(&params, 160);

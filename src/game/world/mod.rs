@@ -38,7 +38,7 @@ use crate::{
         hash::{KeyedHash, LocationId, Mimc},
     },
     geometry::{CHUNK, Coord, Region},
-    report::{ConfigProblem, Error},
+    report::{ConfigProblem, Error, Warning},
 };
 use placed::Placed;
 use race::Roles;
@@ -54,7 +54,9 @@ pub struct World {
     pub(crate) params: Arc<Params>,
     pub(crate) config: Arc<ConfigRecord>,
     pub(crate) chain: Arc<Chain>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
+    /// The message of each warning, which [`Self::warnings`] lends out.
+    warning_messages: Vec<String>,
     placed: Arc<BTreeMap<Coord, Placed>>,
     roles: Arc<Roles>,
     bound: LocationId,
@@ -69,20 +71,14 @@ impl World {
         params: Params,
         config: ConfigRecord,
         chain: Arc<Chain>,
-        mut warnings: Vec<String>,
+        mut warnings: Vec<Warning>,
     ) -> Result<Self, ConfigProblem> {
         params.check()?;
         if params.disable_zk_checks {
-            warnings.push(
-                "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash and sees another \
-                 universe than dfmap does"
-                    .into(),
-            );
+            warnings.push(Warning::MockHash);
         }
         if params.perlin_length_scale < CHUNK {
-            warnings.push(format!(
-                "PERLIN_LENGTH_SCALE is below {CHUNK}, so finding where players can spawn may be slow"
-            ));
+            warnings.push(Warning::SmallPerlinScale { usual_minimum: CHUNK });
         }
         let params = Arc::new(params);
         let mut world = Self {
@@ -96,17 +92,24 @@ impl World {
             placed: Arc::default(),
             roles: Arc::default(),
             warnings: Vec::new(),
+            warning_messages: Vec::new(),
         };
         world.placed = Arc::new(placed::all(&world, &mut warnings)?);
         world.free_unowned_placed_planets();
         world.roles = Arc::new(Roles::of(&world));
+        world.warning_messages = warnings.iter().map(Warning::to_string).collect();
         world.warnings = warnings;
         Ok(world)
     }
 
     /// Warnings about this world's configuration. Read them before you trust a map of the world.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.warnings.iter().map(String::as_str)
+        self.warning_messages.iter().map(String::as_str)
+    }
+
+    /// Like [`Self::warnings`], but gives each [`Warning`] itself, with its fields.
+    pub fn typed_warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter()
     }
 
     /// Fails if the game's client uses a mock hash, since the planets that dfmap finds would not be that game's.

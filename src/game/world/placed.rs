@@ -4,8 +4,7 @@ use super::{ListedPlanet, Named, Origin, Planet, PlanetType, World};
 use crate::{
     game::forks::{PlacedPlanets, mimc_rounds_giving},
     geometry::Coord,
-    report::ConfigProblem,
-    text::counted,
+    report::{ConfigProblem, Warning},
 };
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -91,7 +90,7 @@ impl World {
 
 /// The planets that the configuration plans and the planets that the game has revealed. Where both have a
 /// planet at one place, the revealed planet wins.
-pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, ConfigProblem> {
+pub fn all(world: &World, warnings: &mut Vec<Warning>) -> Result<BTreeMap<Coord, Placed>, ConfigProblem> {
     let mut all = planned(world, warnings)?;
     all.extend(revealed_in_console(world, warnings));
     for revealed in &world.chain.revealed {
@@ -106,12 +105,11 @@ pub fn all(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
     Ok(all)
 }
 
-fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, Placed>, ConfigProblem> {
+fn planned(world: &World, warnings: &mut Vec<Warning>) -> Result<BTreeMap<Coord, Placed>, ConfigProblem> {
     let mut planned = BTreeMap::new();
     let count = world.params.planned_planets().count();
     if count > 0 && !world.params.admin_can_add_planets {
-        let planets = counted(count as u64, "planned planet");
-        warnings.push(format!("ADMIN_CAN_ADD_PLANETS is false, so the map leaves out {planets}"));
+        warnings.push(Warning::PlannedPlanetsForbidden { count: count as u64 });
         return Ok(planned);
     }
     for listed in world.params.planned_planets() {
@@ -121,14 +119,10 @@ fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
             if let Some(rounds) = mimc_rounds_giving(stated, world.params.planethash_key, at) {
                 return Err(ConfigProblem::OtherHashRounds { at, rounds });
             }
-            warnings.push(format!(
-                "the planet at {at} does not hash to its stated location: check PLANETHASH_KEY"
-            ));
+            warnings.push(Warning::WrongPlanetId { at });
         }
         if listed.require_valid_location_id && !world.is_minable(id) {
-            warnings.push(format!(
-                "the planet planned at {at} is left out: it has requireValidLocationId, and no planet hashes there"
-            ));
+            warnings.push(Warning::PlannedPlanetNotMinable { at });
             continue;
         }
         let placed = Placed::new(listed, Origin::Placed)
@@ -140,7 +134,7 @@ fn planned(world: &World, warnings: &mut Vec<String>) -> Result<BTreeMap<Coord, 
     Ok(planned)
 }
 
-fn revealed_in_console(world: &World, warnings: &mut Vec<String>) -> BTreeMap<Coord, Placed> {
+fn revealed_in_console(world: &World, warnings: &mut Vec<Warning>) -> BTreeMap<Coord, Placed> {
     let mut revealed = BTreeMap::new();
     for listed in &world.params.revealed_planets {
         let at = listed.at();
@@ -158,8 +152,7 @@ fn revealed_in_console(world: &World, warnings: &mut Vec<String>) -> BTreeMap<Co
         };
         match stated.or_else(natural) {
             Some(placed) => _ = revealed.insert(at, placed),
-            None => warnings
-                .push(format!("the planet revealed at {at} is left out: its level and type are unknown")),
+            None => warnings.push(Warning::RevealedPlanetUnknown { at }),
         }
     }
     revealed

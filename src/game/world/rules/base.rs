@@ -8,7 +8,7 @@ use crate::{
         Bonuses, Level, Params, Planet, PlanetType, Space, Stats, VariantArray,
         stats::{BaseStats, Ratio},
     },
-    report::ConfigProblem,
+    report::{ConfigProblem, Warning},
 };
 use std::{f64::consts::PI, sync::Arc};
 
@@ -40,14 +40,10 @@ impl BaseRules {
     pub fn new(
         growth: RadiusGrowth,
         params: Arc<Params>,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Warning>,
     ) -> Result<Self, ConfigProblem> {
         if params.world_radius.is_none() && params.shrink > 0 {
-            warnings.push(
-                "this world shrinks over time, and so does the ring in which players spawn. Its starting \
-                 radius is used: set WORLD_RADIUS to today's"
-                    .into(),
-            );
+            warnings.push(Warning::AssumedStartingRadius);
         }
         let radius = world_radius(growth, &params)?;
         let share_of_radius = |percent: u32| (u64::from(radius) * u64::from(percent) / 100) as u32;

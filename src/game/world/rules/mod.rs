@@ -16,7 +16,7 @@ use super::{Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats};
 use crate::{
     game::{forks::Version, hash::LocationId},
     geometry::Coord,
-    report::ConfigProblem,
+    report::{ConfigProblem, Warning},
 };
 use std::{cmp::Ordering, sync::Arc};
 
@@ -24,7 +24,7 @@ use std::{cmp::Ordering, sync::Arc};
 pub(super) fn build(
     version: &Version,
     params: Arc<Params>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Arc<dyn Rules>, ConfigProblem> {
     let base = BaseRules::new(version.radius_growth, params, warnings)?;
     Ok((version.rules)(base, warnings)?)
