@@ -1,8 +1,8 @@
 //! Formats numbers, times and values for people to read, and reads the numbers that people type.
 
-mod typed;
+mod user_input;
 
-pub use typed::{
+pub use user_input::{
     is_ambiguous_number, replace_look_alikes, whole_number, with_ascii_punctuation,
     without_thousands_separators,
 };

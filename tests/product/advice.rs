@@ -143,3 +143,11 @@ fn planets_beyond_the_rim_are_warned_of_once() {
         assert_eq!(said.matches("planets beyond").count(), 1, "{command}: {said}");
     }
 }
+
+#[test]
+fn a_links_expiry_counts_no_players_where_players_do_not_grow_the_world() {
+    let landing =
+        Sandbox::new().json("land punk-r1 100100,8 --set PLANET_RARITY=200 --set PERLIN_THRESHOLD_1=31");
+    assert_eq!(landing["link_expiry"]["radius"], 100_000);
+    assert_eq!(landing["link_expiry"]["players"], Value::Null);
+}

@@ -20,7 +20,7 @@ pub struct Key {
     pub form: Form,
     pub when_missing: WhenMissing,
     /// Whether the key decides where planets are or what they are. An existing map cannot change such a key.
-    pub is_of_universe: bool,
+    pub defines_universe: bool,
     /// Whether dfmap treats a similar name in a file as a misspelling of this key.
     pub is_suggested: bool,
 }
@@ -39,7 +39,7 @@ pub enum WhenMissing {
 
 impl Key {
     pub const fn required(name: &'static str, form: Form) -> Self {
-        Self { name, form, when_missing: WhenMissing::Refuse, is_of_universe: false, is_suggested: true }
+        Self { name, form, when_missing: WhenMissing::Refuse, defines_universe: false, is_suggested: true }
     }
 
     pub const fn optional(name: &'static str, form: Form) -> Self {
@@ -54,8 +54,8 @@ impl Key {
         Self { when_missing: WhenMissing::Implied(json), ..Self::required(name, form) }
     }
 
-    pub const fn of_universe(self) -> Self {
-        Self { is_of_universe: true, ..self }
+    pub const fn defining_universe(self) -> Self {
+        Self { defines_universe: true, ..self }
     }
 
     pub const fn never_suggested(self) -> Self {
@@ -91,35 +91,35 @@ const TYPE_WEIGHTS: &str = "[
 /// Round 5's keys, with the game's defaults. A fork adds to them, and may replace or drop some.
 const ROUND_5: &[Key] = &[
     Key::optional(RULES_VERSION, Form::Name),
-    Key::required("PLANETHASH_KEY", HASH_KEY).of_universe(),
-    Key::required("SPACETYPE_KEY", HASH_KEY).of_universe(),
-    Key::required("BIOMEBASE_KEY", HASH_KEY).of_universe(),
-    Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "220").of_universe(),
+    Key::required("PLANETHASH_KEY", HASH_KEY).defining_universe(),
+    Key::required("SPACETYPE_KEY", HASH_KEY).defining_universe(),
+    Key::required("BIOMEBASE_KEY", HASH_KEY).defining_universe(),
+    Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "220").defining_universe(),
     Key::optional(ORIGIN_ID, Form::Id).never_suggested(),
     Key::optional("DEPTH", Form::Int(1, i32::MAX as i64)).never_suggested(),
-    Key::optional("LAYER", DISTANCE).of_universe().never_suggested(),
-    Key::default("PLANET_RARITY", Form::Int(1, SAFE_INTEGER), "16384").of_universe(),
-    Key::default("PERLIN_LENGTH_SCALE", Form::PowerOfTwo(16384), "8192").of_universe(),
-    Key::default("PERLIN_MIRROR_X", Form::Flag, "false").of_universe(),
-    Key::default("PERLIN_MIRROR_Y", Form::Flag, "false").of_universe(),
-    Key::default("PERLIN_THRESHOLD_1", NOISE, "13").of_universe(),
-    Key::default("PERLIN_THRESHOLD_2", NOISE, "15").of_universe(),
-    Key::default("PERLIN_THRESHOLD_3", NOISE, "18").of_universe(),
-    Key::default("BIOME_THRESHOLD_1", NOISE, "15").of_universe(),
-    Key::default("BIOME_THRESHOLD_2", NOISE, "17").of_universe(),
-    Key::default("MAX_NATURAL_PLANET_LEVEL", Form::Int(0, 256), "9").of_universe(),
+    Key::optional("LAYER", DISTANCE).defining_universe().never_suggested(),
+    Key::default("PLANET_RARITY", Form::Int(1, SAFE_INTEGER), "16384").defining_universe(),
+    Key::default("PERLIN_LENGTH_SCALE", Form::PowerOfTwo(16384), "8192").defining_universe(),
+    Key::default("PERLIN_MIRROR_X", Form::Flag, "false").defining_universe(),
+    Key::default("PERLIN_MIRROR_Y", Form::Flag, "false").defining_universe(),
+    Key::default("PERLIN_THRESHOLD_1", NOISE, "13").defining_universe(),
+    Key::default("PERLIN_THRESHOLD_2", NOISE, "15").defining_universe(),
+    Key::default("PERLIN_THRESHOLD_3", NOISE, "18").defining_universe(),
+    Key::default("BIOME_THRESHOLD_1", NOISE, "15").defining_universe(),
+    Key::default("BIOME_THRESHOLD_2", NOISE, "17").defining_universe(),
+    Key::default("MAX_NATURAL_PLANET_LEVEL", Form::Int(0, 256), "9").defining_universe(),
     Key::default(
         "PLANET_LEVEL_THRESHOLDS",
         Form::List(&LEVEL_ROLL, 10),
         "[16777216, 4194292, 1048561, 262128, 65520, 16368, 4080, 1008, 240, 48]",
     )
-    .of_universe(),
+    .defining_universe(),
     Key::default(
         "PLANET_TYPE_WEIGHTS",
         Form::List(&Form::List(&Form::List(&Form::Int(0, 256), 5), 10), 4),
         TYPE_WEIGHTS,
     )
-    .of_universe(),
+    .defining_universe(),
     Key::default("INIT_PERLIN_MIN", NOISE, "12"),
     Key::default("INIT_PERLIN_MAX", NOISE, "13"),
     Key::implied("SPAWN_RIM_AREA", Form::Int(0, i64::MAX), "0"),

@@ -4,7 +4,7 @@
 //!
 //! 1. `text` parses the bytes into a document.
 //!
-//! 2. `shapes` finds the keys in the document, and collects them in [`Settings`].
+//! 2. `find_keys` finds the keys in the document, and collects them in [`Settings`].
 //!
 //! 3. `detect` decides the fork, its version and the hash.
 //!
@@ -14,10 +14,11 @@
 
 mod console;
 mod detect;
+mod empire_file;
+mod find_keys;
 mod form;
 pub mod keys;
 mod live;
-mod my_planets;
 mod number;
 mod planet_list;
 mod presets;
@@ -25,17 +26,16 @@ mod presets;
 mod refresh;
 mod resolve;
 mod settings;
-mod shapes;
 mod text;
 mod unknown_keys;
 
 pub use crate::text::excerpt;
 pub use console::{CONSOLE_LINE, EMPIRE_LINE};
 pub use detect::predates_junk;
+pub use empire_file::MyPlanets;
 pub use form::Form;
 pub use keys::{ForkKeys, HASH_KEYS, Key};
 pub use live::{GAME_URL, TODAYS_SIZE_KEYS};
-pub use my_planets::MyPlanets;
 pub use number::unambiguous_decimal;
 pub use presets::{matching_preset, preset_names, similar_preset};
 pub use settings::Settings;

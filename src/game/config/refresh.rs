@@ -16,9 +16,11 @@ use std::{collections::BTreeSet, fmt, sync::Arc};
 
 const WORLD_RADIUS: &str = "WORLD_RADIUS";
 const REVEALED_PLANETS: &str = "revealedPlanets";
-/// The keys that only a running game or the user can give. If a source lacks one of these keys, the stored
-/// value stays.
-const LIVE_KEYS: [&str; 5] = [WORLD_RADIUS, "INNER_RADIUS", "PLAYERS_JOINED", REVEALED_PLANETS, ORIGIN_ID];
+
+/// Whether only a running game or the user can give `key`. If a source lacks such a key, the stored value stays.
+fn is_live_key(key: &str) -> bool {
+    TODAYS_SIZE_KEYS.contains(&key) || [REVEALED_PLANETS, ORIGIN_ID].contains(&key)
+}
 
 /// One thing that differs between two states of a world.
 #[derive(Clone, Debug)]
@@ -38,13 +40,11 @@ impl fmt::Display for Change {
 impl World {
     /// This stored world, brought up to date by `given`, which must be the same universe.
     pub(crate) fn refreshed_by(&self, given: &Self) -> Result<Self, Error> {
-        let mut settings = if self.is_other_game_than(given) {
+        if self.is_other_game_than(given) {
             return Ok(given.clone());
-        } else if self.is_as_new_as(given) {
-            self.settings()
-        } else {
-            self.kept_under(given)
-        };
+        }
+        let mut settings =
+            if self.is_as_new_as(given) { self.settings() } else { self.merged_with_newer(given) };
         settings.provenance.overrides.clear();
         for (key, value) in &given.config.provenance.overrides {
             settings.set_text(key, value);
@@ -122,7 +122,7 @@ impl World {
     }
 
     /// The settings of `newer`, with each stored value that `newer` does not replace.
-    fn kept_under(&self, newer: &Self) -> Settings {
+    fn merged_with_newer(&self, newer: &Self) -> Settings {
         let mut settings = newer.settings();
         let stored = &self.config.provenance;
         for (key, value) in self.config.values.iter().filter(|(key, _)| self.keeps(key, newer)) {

@@ -32,7 +32,7 @@ pub fn record(settings: &Settings, fork: &Fork) -> Result<ConfigRecord, ConfigPr
         }
     }
     let is_assumed = |key: &&Key| assumed.iter().any(|name| name == key.name);
-    let doubtful = fork.keys.all().filter(is_assumed).filter(|key| shapes_the_map(settings, key));
+    let doubtful = fork.keys.all().filter(is_assumed).filter(|key| could_give_wrong_map(settings, key));
     let mut provenance = settings.provenance.clone();
     let overridden: Vec<_> = provenance.overrides.iter().map(|(key, _)| fold(key)).collect();
     provenance.user_keys.extend(values.keys().filter(|key| overridden.contains(&fold(key))).cloned());
@@ -41,7 +41,7 @@ pub fn record(settings: &Settings, fork: &Fork) -> Result<ConfigRecord, ConfigPr
         provenance,
         source: settings.source.clone(),
         assumed_map_keys: doubtful.map(|key| key.name).collect(),
-        universe_keys: fork.keys.all().filter(|key| key.is_of_universe).map(|key| key.name).collect(),
+        universe_keys: fork.keys.all().filter(|key| key.defines_universe).map(|key| key.name).collect(),
         values,
         assumed,
     })
@@ -49,10 +49,10 @@ pub fn record(settings: &Settings, fork: &Fork) -> Result<ConfigRecord, ConfigPr
 
 /// Whether a wrong default for this key would give a wrong map. An implied value cannot be wrong in that way,
 /// because it is not a guess.
-fn shapes_the_map(settings: &Settings, key: &Key) -> bool {
+fn could_give_wrong_map(settings: &Settings, key: &Key) -> bool {
     let decides_radius = RADIUS_KEYS.contains(&key.name) && !settings.has("WORLD_RADIUS");
     let is_guess = !matches!(key.when_missing, WhenMissing::Implied(_));
-    is_guess && (key.is_of_universe || SPAWN_KEYS.contains(&key.name) || decides_radius)
+    is_guess && (key.defines_universe || SPAWN_KEYS.contains(&key.name) || decides_radius)
 }
 
 /// The value to assume for a missing key, as JSON. Returns `None` if the key may stay unset.

@@ -1,10 +1,10 @@
 //! Keys and values as they were given, not yet checked.
 
 use super::{
-    detect, fold,
+    detect, find_keys, fold,
     form::Form,
     keys::{HASH_KEYS, RADIUS_INPUTS},
-    live, shapes, text,
+    live, text,
 };
 use crate::{
     game::world::{Chain, Provenance},
@@ -58,7 +58,7 @@ impl Settings {
         let mut settings = Self::new(source);
         let document = text::read(reader, source, ConsoleFile::World)?;
         settings.provenance.file_digest = Some(digest(&document));
-        shapes::collect(document, &mut settings).map_err(|problem| Error::config(source, problem))?;
+        find_keys::collect(document, &mut settings).map_err(|problem| Error::config(source, problem))?;
         live::take_touched_ids(&mut settings).map_err(|problem| Error::config(source, problem))?;
         detect::drop_mock_origin_id(&mut settings);
         Ok(settings)
@@ -133,7 +133,7 @@ impl Settings {
             let value = form.read(&entry.spelling, &entry.value)?;
             if let Some((spelling, other)) = found.filter(|(_, other)| *other != value) {
                 return Err(format!(
-                    "{spelling} is {}, but {} is {}: they are one key, so remove one",
+                    "{spelling} is {}, but {} is {}. These are two spellings of the same key, so remove one of them",
                     excerpt(&other),
                     entry.spelling,
                     excerpt(&value)

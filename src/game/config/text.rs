@@ -44,7 +44,10 @@ fn document(text: &str, expected: ConsoleFile) -> Result<Value, String> {
     }
     check_depth(text)?;
     if has_too_many_values(text) {
-        return Err(format!("it has far more values than {} of its size has", expected.description()));
+        return Err(format!(
+            "it has far more values than {} of this size would have",
+            expected.description()
+        ));
     }
     if is_json(text) {
         return json(text).map_err(|error| format!("it is not valid JSON: {error}"));

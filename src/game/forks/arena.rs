@@ -41,7 +41,7 @@ pub const FORK: Fork = Fork {
 
 const KEYS: ForkKeys = ForkKeys {
     own: &[
-        Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "5").of_universe(),
+        Key::implied("MIMC_ROUNDS", Form::Int(2, 220), "5").defining_universe(),
         Key::implied("MODIFIERS", Form::List(&FACTOR_PERCENT, 8), "[100, 100, 100, 100, 100, 100, 100, 100]"),
         Key::implied("MANUAL_SPAWN", Form::Flag, "false"),
         Key::implied("TARGET_PLANETS", Form::Flag, "false"),
@@ -122,7 +122,7 @@ impl Rules for Arena {
     }
 
     fn contract_allows(&self, site: Site) -> bool {
-        self.0.params.in_spawn_band(site.perlin) && self.0.within_contracts_rim(site)
+        self.0.params.in_spawn_band(site.perlin) && self.0.passes_contracts_rim_test(site)
     }
 
     /// Ships affect a home only in builds from December 2023 on. A file does not name its build, so dfmap assumes the

@@ -62,9 +62,9 @@ pub const FORK: Fork = Fork {
 const KEYS: ForkKeys = ForkKeys {
     own: &[
         // These three are optional because v0.1.1 has no zones.
-        Key::optional("MAX_LEVEL_DIST", Form::List(&DISTANCE, 5)).of_universe(),
-        Key::optional("MAX_LEVEL_LIMIT", Form::List(&LEVEL, 6)).of_universe(),
-        Key::optional("MIN_LEVEL_BIAS", Form::List(&LEVEL, 6)).of_universe(),
+        Key::optional("MAX_LEVEL_DIST", Form::List(&DISTANCE, 5)).defining_universe(),
+        Key::optional("MAX_LEVEL_LIMIT", Form::List(&LEVEL, 6)).defining_universe(),
+        Key::optional("MIN_LEVEL_BIAS", Form::List(&LEVEL, 6)).defining_universe(),
         Key::implied("MAX_RECEIVING_PLANET", Form::Int(0, 255), "8").never_suggested(),
     ],
     dropped: &[],
@@ -203,7 +203,9 @@ impl Rules for Ares {
         let claimed = site.claimed_radius();
         let ring = self.zones.borders[1].into();
         let allowed = if self.spawns_near_rim {
-            claimed > ring && self.base.within_contracts_rim(site) && site.perlin >= params.init_perlin_min
+            claimed > ring
+                && self.base.passes_contracts_rim_test(site)
+                && site.perlin >= params.init_perlin_min
         } else {
             (ring..=outer.into()).contains(&claimed) && params.in_spawn_band(site.perlin)
         };

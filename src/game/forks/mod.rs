@@ -30,7 +30,7 @@ impl Fork {
         let has_name = |fork: &&Self| fork.name == name || fork.aliases.contains(&name.as_str());
         FORKS.iter().copied().find(has_name).ok_or_else(|| {
             let known: Vec<_> = FORKS.iter().map(|fork| fork.name).collect();
-            format!("no rule set is called {name:?}: use {}", known.join(", "))
+            format!("there are no rules called {name:?}: use one of {}", known.join(", "))
         })
     }
 

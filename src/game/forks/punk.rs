@@ -63,12 +63,12 @@ const PUNK: Version =
 
 const KEYS: ForkKeys = ForkKeys {
     own: &[
-        Key::required("PLANET_LEVEL_THRESHOLDS", Form::List(&LEVEL_ROLL, 9)).of_universe(),
-        Key::required("SPACE_TYPE_PLANET_LEVEL_LIMITS", Form::List(&LEVEL, 4)).of_universe(),
-        Key::required("SPACE_TYPE_PLANET_LEVEL_BONUS", Form::List(&LEVEL_BONUS, 4)).of_universe(),
-        Key::required("MAX_LEVEL_DIST", Form::List(&DISTANCE, 5)).of_universe(),
-        Key::required("MAX_LEVEL_LIMIT", Form::List(&LEVEL, 6)).of_universe(),
-        Key::required("MIN_LEVEL_BIAS", Form::List(&LEVEL_BONUS, 6)).of_universe(),
+        Key::required("PLANET_LEVEL_THRESHOLDS", Form::List(&LEVEL_ROLL, 9)).defining_universe(),
+        Key::required("SPACE_TYPE_PLANET_LEVEL_LIMITS", Form::List(&LEVEL, 4)).defining_universe(),
+        Key::required("SPACE_TYPE_PLANET_LEVEL_BONUS", Form::List(&LEVEL_BONUS, 4)).defining_universe(),
+        Key::required("MAX_LEVEL_DIST", Form::List(&DISTANCE, 5)).defining_universe(),
+        Key::required("MAX_LEVEL_LIMIT", Form::List(&LEVEL, 6)).defining_universe(),
+        Key::required("MIN_LEVEL_BIAS", Form::List(&LEVEL_BONUS, 6)).defining_universe(),
         Key::required("WORLD_RADIUS_MIN", RADIUS),
         Key::implied("SPACE_JUNK_ENABLED", Form::Flag, "false"),
     ],
@@ -182,7 +182,7 @@ fn rules_of_first_mud(mut base: BaseRules, warnings: &mut Vec<Warning>) -> Resul
     let rows = params.planet_type_weights.as_flattened();
     if let Some(row) = rows.iter().find(|row| row.iter().sum::<u32>() != 256) {
         return Err(format!(
-            "PLANET_TYPE_WEIGHTS has the row {row:?}, but under the punk rules each must sum to 256"
+            "PLANET_TYPE_WEIGHTS has the row {row:?}, but under the punk rules each row must sum to 256"
         ));
     }
     let zones = Zones::new(&params)?;

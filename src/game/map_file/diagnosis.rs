@@ -96,7 +96,10 @@ impl Diagnosis<'_> {
             format!("its {name} is {actual} under this world's {key}, and not {}", stated.unwrap_or_default())
         };
         match flaw {
-            Flaw::Id => format!("that place hashes to {}, and not to its id", self.world.hash().id(claim.at)),
+            Flaw::Id => format!(
+                "that place hashes to {}, which is not the id that the file gives",
+                self.world.hash().id(claim.at)
+            ),
             Flaw::Rarity => format!("no planet can be mined there with PLANET_RARITY {}", self.rarity()),
             Flaw::Existence => format!(
                 "{} has no planet there, with this world's PLANET_LEVEL_THRESHOLDS",
@@ -205,7 +208,7 @@ impl Diagnosis<'_> {
             (true, true) => {
                 if let Some((key, value)) = self.fitting_noise_shape() {
                     let words = format!(
-                        "its ids are right, and its terrain fits {key} = {value}, which this map lacks"
+                        "its ids are right, and its terrain fits {key} = {value}, which is not this map's setting"
                     );
                     return Some(Difference { words, settings: vec![(key, value)] });
                 }

@@ -115,7 +115,7 @@ impl Reader<'_> {
             Category::Syntax => self.not_json(error.into()),
             Category::Data => self.malformed(format!("{:.200}", error.to_string())),
             Category::Io if self.held_bytes.get() > MAX_HELD_BYTES => self.malformed(
-                "it has more than 16 MB of text that is no planet and no chunk, which is the limit",
+                "it has more than 16 MB of text between one planet or chunk and the next, which is over the limit",
             ),
             Category::Io => Error::file(self.path)(error.into()),
         }
@@ -306,8 +306,8 @@ fn coord(value: &Value) -> Option<Coord> {
 }
 
 fn claim(planet: &Value) -> Result<Claim, String> {
-    let at =
-        coord(planet.get("coords").unwrap_or(planet)).ok_or("has a planet without whole 32-bit coords")?;
+    let at = coord(planet.get("coords").unwrap_or(planet))
+        .ok_or("has a planet whose coords are not whole numbers that fit 32 bits")?;
     let hash =
         field(planet, "hash", "h").as_str().ok_or_else(|| format!("has a planet at {at} without a hash"))?;
     Ok(Claim {
@@ -321,14 +321,14 @@ fn claim(planet: &Value) -> Result<Claim, String> {
 fn chunk(fields: &Value, planets: Option<Extremes>) -> Result<Square, String> {
     let footprint = fields.get("chunkFootprint").unwrap_or(fields);
     let corner = coord(footprint.get("bottomLeft").unwrap_or(footprint));
-    let corner = corner.ok_or("has no chunkFootprint with a whole 32-bit corner")?;
+    let corner = corner.ok_or("has no chunkFootprint whose corner is two whole numbers that fit 32 bits")?;
     let side =
         whole(field(footprint, "sideLength", "s")).ok_or("has no sideLength that is a whole number")?;
     let valid_side = u32::try_from(side).ok().filter(|&side| side <= MAX_SIDE);
     let square = valid_side.and_then(|side| Square::new(corner, side)).ok_or_else(|| {
         format!(
             "at {corner} has side {side}, but a chunk's side is a power of two from 16 to 16384, and its corner \
-             is a multiple of that"
+             is a multiple of its side"
         )
     })?;
     let planets = planets.ok_or_else(|| format!("at {corner} has no list of planetLocations"))?;

@@ -77,7 +77,7 @@ pub fn check_depth(text: &str) -> Result<(), String> {
 }
 
 fn too_deep() -> String {
-    format!("it is nested more than {MAX_DEPTH} deep, which no configuration or map is")
+    format!("it is nested more than {MAX_DEPTH} levels deep, so it is not a configuration or a map")
 }
 
 /// Reads one JSON value. It fails if an object gives one key two different values, or if the value is nested too

@@ -88,9 +88,9 @@ pub(super) fn lacks_level_0(world: &World) -> bool {
     sites.filter(|&site| SpawnCheck::Client.allows(world, site)).all(|site| {
         let is_on_border = world.rules.borders().iter().any(|&border| site.cmp_distance(border).is_eq());
         let space = world.rules.space(site);
-        let has_plain_ones =
+        let has_plain_planets =
             (0..=255).any(|roll| world.rules.kind(space, Level(0), roll) == PlanetType::Planet);
         let chances = level_chances(world, site);
-        is_on_border || !has_plain_ones || chances[0] <= 1e-6 * chances.iter().sum::<f64>()
+        is_on_border || !has_plain_planets || chances[0] <= 1e-6 * chances.iter().sum::<f64>()
     })
 }

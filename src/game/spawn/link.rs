@@ -114,7 +114,7 @@ pub fn land(
         return Err(SpawnError::SearchNeverEnds.into());
     };
     let refusal = if !is_provable(planet.at) {
-        Some("it is too near the origin for the client to prove its place")
+        Some("it is so near the origin that the client cannot prove where it is")
     } else if !SpawnCheck::Contract.accepts(world, &planet) {
         Some("the contract refuses it")
     } else {

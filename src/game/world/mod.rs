@@ -4,12 +4,12 @@ mod chain;
 mod filter;
 mod game_url;
 mod id_pattern;
+mod lobby_roles;
 mod odds;
 mod params;
 mod placed;
 mod planet;
 mod planet_source;
-mod race;
 mod record;
 pub mod rules;
 mod space_area;
@@ -40,8 +40,8 @@ use crate::{
     geometry::{CHUNK, Coord, Region},
     report::{ConfigProblem, Error, Warning},
 };
+use lobby_roles::Roles;
 use placed::Placed;
-use race::Roles;
 use rules::{Rules, Site, Travel};
 use std::{collections::BTreeMap, f64::consts::PI, fmt, sync::Arc};
 

@@ -160,7 +160,7 @@ impl Chances {
     }
 
     /// If every cell of `square` provably has the same chance, returns that chance.
-    fn throughout(&self, terrain: &mut Terrain, square: Square) -> Option<f64> {
+    fn shared_chance(&self, terrain: &mut Terrain, square: Square) -> Option<f64> {
         let indices = |range: RangeInclusive<u8>| usize::from(*range.start())..=usize::from(*range.end());
         let (nearest, farthest) = square.rect().distances_squared(Coord::ORIGIN);
         let perlins = indices(terrain.perlin.range(square));
@@ -178,7 +178,7 @@ impl Chances {
         if overlaps().any(|overlap| overlap == Overlap::None) {
             return;
         }
-        let shared = self.throughout(terrain, square);
+        let shared = self.shared_chance(terrain, square);
         if let Some(chance) = shared.filter(|_| overlaps().all(|overlap| overlap == Overlap::Whole)) {
             *cells.entry(chance.to_bits()).or_default() += square.cells();
         } else if square.side > CHUNK {

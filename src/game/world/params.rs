@@ -178,8 +178,8 @@ impl Params {
     /// The planets that the admin will place. A lobby's own `ADMIN_PLANETS` replaces the `INIT_PLANETS` that
     /// the lobby was copied from.
     pub fn planned_planets(&self) -> impl Iterator<Item = &ListedPlanet> {
-        let of_arena = if self.admin_planets.is_empty() { &self.init_planets } else { &self.admin_planets };
-        self.placed_planets.iter().chain(of_arena)
+        let from_lobby = if self.admin_planets.is_empty() { &self.init_planets } else { &self.admin_planets };
+        self.placed_planets.iter().chain(from_lobby)
     }
 
     /// Checks for faults that reading each value on its own does not find.
@@ -187,13 +187,13 @@ impl Params {
         for (space, levels) in self.planet_type_weights.iter().enumerate() {
             if let Some(level) = levels.iter().position(|weights| *weights == [0; 5]) {
                 return Err(format!(
-                    "PLANET_TYPE_WEIGHTS[{space}][{level}] is all zeros, but one weight must be above 0"
+                    "PLANET_TYPE_WEIGHTS[{space}][{level}] is all zeros, but at least one weight must be above 0"
                 ));
             }
         }
         if self.planet_level_thresholds.iter().all(|&threshold| threshold == 0) {
-            return Err("PLANET_LEVEL_THRESHOLDS is all zeros, as round 5's first client reports it: \
-                use the values of planetLevelThresholds"
+            return Err("PLANET_LEVEL_THRESHOLDS is all zeros, which is what round 5's first client wrongly reports. \
+                Use the values of planetLevelThresholds instead"
                 .into());
         }
         match (self.layer, self.depth) {

@@ -137,7 +137,7 @@ impl BaseRules {
     }
 
     /// The contract's test that a home is inside the world, and near enough to the world's edge.
-    pub fn within_contracts_rim(&self, site: Site) -> bool {
+    pub fn passes_contracts_rim_test(&self, site: Site) -> bool {
         let area = |radius: u64| u128::from(radius).pow(2) * 314 / 100;
         let claimed = site.claimed_radius();
         let outer = self.radii.outer.into();

@@ -25,7 +25,7 @@ impl Zones {
     /// order suggests the fork called `other_rules`.
     pub fn out_of_order(&self, direction: &str, other_rules: &str) -> String {
         format!(
-            "MAX_LEVEL_DIST is {:?}, but must {direction}. Are these the {other_rules} rules?",
+            "MAX_LEVEL_DIST is {:?}, but its values must {direction} from first to last. Does this world use the {other_rules} rules?",
             self.borders
         )
     }

@@ -94,11 +94,13 @@ impl MyPlanets {
             }
         }
         if entries.is_empty() {
-            return Err("it lists no planet. A player has none before joining".into());
+            return Err("it lists no planet. A player has no planets before joining the game".into());
         }
         let causes = Vec::from_iter(causes).join(" or ");
         if mine.planets.is_empty() {
-            return Err(format!("it lists no planet that a plan can use: each is {causes}").into());
+            return Err(
+                format!("it lists no planet that a plan can use, because each planet is {causes}").into()
+            );
         }
         if left_out > 0 {
             monitor.warn(Warning::EmpirePlanetsLeftOut { count: left_out, causes });
@@ -133,7 +135,7 @@ fn my_planet(fields: &Fields, world: &World) -> Result<Entry, ConfigProblem> {
     let id = fields.get("locationId").and_then(number::location_id);
     if id.is_some_and(|id| id != world.hash().id(at)) {
         return Err(
-            format!("the planet at {at} has another id in this map, so they are of different games").into()
+            format!("the planet at {at} has a different id in this map, so the file and the map are from different games").into()
         );
     }
     let Some(planet) = world.planet_at(at) else { return Ok(Entry::LeftOut("not in this world")) };
