@@ -119,8 +119,8 @@ fn only_the_descriptors_name_a_fork_a_version_or_a_preset() {
         if file == "game/forks/mod.rs" {
             assert!(!code.contains("pub mod") && !code.contains(") mod"), "a fork's module is not private");
         }
-        if file.starts_with("game/forks/") || file.ends_with("tests.rs") || file.ends_with("test_support.rs")
-        {
+        let is_test = ["tests.rs", "/tests/", "test_support.rs"].iter().any(|part| file.contains(part));
+        if is_test || file.starts_with("game/forks/") {
             continue;
         }
         let before_tests = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
