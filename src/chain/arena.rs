@@ -10,10 +10,9 @@ use super::{
 use crate::{
     game::{
         config::Settings,
-        world::{Chain, Level, ListedPlanet, RuleSet},
+        world::{Chain, Level, ListedPlanet},
     },
-    report::Error,
-    text::counted,
+    report::{Error, Warning},
 };
 use serde_json::json;
 use std::collections::HashMap;
@@ -51,7 +50,6 @@ pub fn constants(contract: &Contract) -> Result<Option<LobbyConstants>, Error> {
 
 pub fn add_constants(settings: &mut Settings, lobby: &LobbyConstants) {
     let arena = &lobby.constants;
-    settings.rules = Some(RuleSet::ARENA.name.into());
     settings.add("MANUAL_SPAWN", arena.manual_spawn.into());
     settings.add("MODIFIERS", numbers(&arena.modifiers));
     settings.add("SPACESHIPS", json!(arena.spaceships));
@@ -103,8 +101,7 @@ pub fn add_planets(
         if listed.is_empty() {
             return Err(first.wrong_hash_error(contract));
         }
-        let left_out = counted(false_reveals.len() as u64, "revealed planet");
-        settings.warnings.push(format!("the map leaves out {left_out} whose stated place is false"));
+        settings.warnings.push(Warning::FalseReveals { count: false_reveals.len() as u64 });
     }
     listed.sort_by_key(|&(spawn_number, _)| spawn_number);
     settings.add("revealedPlanets", listed.into_iter().map(|(_, entry)| json!(entry)).collect());

@@ -10,7 +10,8 @@ use super::{Usage, progress};
 use crate::{
     game::{
         config::unambiguous_decimal,
-        world::{Biome, Bonus, Filter, Levels, PlanetType, RuleSet, Seconds, Space, World},
+        forks::Fork,
+        world::{Biome, Bonus, Filter, Levels, PlanetType, Seconds, Space, World},
     },
     geometry::{Coord, Rect, Region},
     kernel::KernelChoice,
@@ -32,7 +33,7 @@ pub struct GlobalArgs {
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
     /// Use this fork's rules: official, arena, ares, punk or aztec [default: detected]
-    #[arg(long, global = true, value_name = "NAME", value_parser = |name: &str| RuleSet::named(name).map(|rules| rules.name))]
+    #[arg(long, global = true, value_name = "NAME", value_parser = |name: &str| Fork::named(name).map(|rules| rules.name))]
     pub rules: Option<&'static str>,
     /// The world's radius today, which grows as players join
     #[arg(long, global = true, value_name = "R", value_parser = whole(1..=MAX_DISTANCE))]

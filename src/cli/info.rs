@@ -112,7 +112,7 @@ impl Args {
 
         let overview = json!({
             "name": name,
-            "rules": world.rule_set.name,
+            "rules": world.fork.name,
             "hash": world.hash().to_string(),
             "hash_proved": world.params.origin_id.is_some(),
             "world_radius": world.radius(),
@@ -179,7 +179,7 @@ fn revealed_count(world: &World) -> u64 {
 
 fn write_overview(out: Out, world: &World, name: &str) -> io::Result<()> {
     let radii = world.rules.radii();
-    write!(out, "{name}: {} rules, radius {}", world.rule_set.name, grouped(radii.outer))?;
+    write!(out, "{name}: {} rules, radius {}", world.fork.name, grouped(radii.outer))?;
     if radii.inner > 0 {
         write!(out, ", inner radius {}", grouped(radii.inner))?;
     }

@@ -6,7 +6,7 @@ use super::{
     progress,
 };
 use crate::{
-    game::world::{Version, World},
+    game::world::World,
     play::lobby::{KEY_LIMIT, KeyTrial, try_keys},
     text::{grouped, percent},
 };
@@ -88,14 +88,8 @@ impl Args {
 }
 
 fn write_advice(out: Out, world: &World, trial: &KeyTrial, all_keys: bool) -> io::Result<()> {
-    const USUAL_NAMES: [&str; 3] = ["PLANETHASH_KEY", "SPACETYPE_KEY", "BIOMEBASE_KEY"];
-    let (instruction, [planet, space, biome]) = match world.rule_set.name {
-        "punk" => {
-            ("Paste this under [snark]:", ["a_planet_hash_key", "c_space_type_key", "b_biome_base_key"])
-        }
-        "aztec" => ("Deploy with this:", USUAL_NAMES),
-        _ => ("Paste this under [initializers]:", USUAL_NAMES),
-    };
+    let instruction = world.fork.config_file.where_to_paste_keys;
+    let [planet, space, biome] = world.fork.config_file.hash_key_names;
     writeln!(out, "{instruction}\n\n{space} = {}", trial.key)?;
     if all_keys {
         writeln!(out, "{planet} = {}\n{biome} = {}", trial.planet_key, trial.biome_key)?;
@@ -106,11 +100,11 @@ fn write_advice(out: Out, world: &World, trial: &KeyTrial, all_keys: bool) -> io
             )?;
         }
     }
-    if world.version != world.rule_set.latest_version && world.version != Version::BeforeRound5 {
+    if !world.version.hash_keys.is_empty() {
         writeln!(
             out,
             "\ndfmap knows this version by its keys, so with a new one add --set RULES_VERSION={}",
-            world.version
+            world.version.name
         )?;
     }
     Ok(())

@@ -8,7 +8,7 @@ use super::{
     source::is_preset,
 };
 use crate::{
-    game::world::{RuleSet, World},
+    game::{forks::Fork, world::World},
     report::{Error, RequestError},
     serve::{Game, Hosts, NamedBy, Origins, ServedMap, Server},
     store::map::Map,
@@ -92,7 +92,7 @@ impl Args {
         let origins = self.origins(&game, map.as_ref());
         tell(format!(
             "Serving the {} rules ({}). Give the plugin this address: http://{}/mine",
-            game.world.rule_set.name,
+            game.world.fork.name,
             game.world.hash(),
             address_for_plugin(listening)
         ));
@@ -110,15 +110,15 @@ impl Args {
 
     /// WORLD, or else the map's world, unless `--rules` names other rules than the map's.
     fn game(&self, global: &GlobalArgs, map: Option<&Path>) -> Result<Game> {
-        let rules = global.rules.map(RuleSet::named).transpose().map_err(RequestError::invalid("rules"))?;
+        let rules = global.rules.map(Fork::named).transpose().map_err(RequestError::invalid("rules"))?;
         match (&self.world, map, rules) {
             (Some(world), ..) => named_game(global, world),
             (None, Some(map), None) => named_game(global, map),
-            (None, Some(map), Some(rules)) if Map::open(map)?.world().rule_set == rules => {
+            (None, Some(map), Some(rules)) if Map::open(map)?.world().fork == rules => {
                 named_game(global, map)
             }
             (None, _, Some(rules)) => {
-                Ok(Game::new(global.world(Path::new(rules.latest_preset))?.world, NamedBy::Rules)?)
+                Ok(Game::new(global.world(Path::new(rules.latest_preset().name))?.world, NamedBy::Rules)?)
             }
             (None, None, None) => bail!(Usage(NO_GAME.into())),
         }

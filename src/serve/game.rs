@@ -4,7 +4,7 @@
 //! the server must not guess anything else that decides which planets exist.
 
 use crate::{
-    game::world::{RuleSet, World},
+    game::world::World,
     report::{Error, ServeError},
 };
 
@@ -37,7 +37,7 @@ impl Game {
             NamedBy::Map => !is_from_lobby(&world),
             NamedBy::Configuration => false,
         };
-        if is_a_guess && *world.rule_set == RuleSet::ARENA {
+        if is_a_guess && world.fork.lobby_decides_planets {
             return Err(ServeError::LobbyFileNeeded { has_map: named_by == NamedBy::Map }.into());
         }
         Ok(Self { world, named_by })

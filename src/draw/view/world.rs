@@ -110,7 +110,7 @@ impl WorldData {
 
 fn facts(world: &World, shows_keys: bool) -> Vec<String> {
     let params = &world.params;
-    let mut facts = vec![format!("Dark Forest, {} rules", world.rule_set.name)];
+    let mut facts = vec![format!("Dark Forest, {} rules", world.fork.name)];
     facts.extend(params.layer.zip(params.depth).map(|(z, depth)| format!("layer {z} of {}", grouped(depth))));
     facts.extend(shows_keys.then(|| keys_text(world)));
     facts.push(format!("radius {}", grouped(world.radius())));

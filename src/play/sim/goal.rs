@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::{
-        config::matching_preset,
+        forks::Scoring,
         world::{Energy, Planet, PlanetType, Seconds, World},
     },
     geometry::Coord,
@@ -54,17 +54,11 @@ impl Goal {
         if world.is_race() {
             return &[Self::Target];
         }
-        let is_same =
-            |preset: &World| preset.version == world.version && preset.params.keys() == world.params.keys();
-        match matching_preset(is_same) {
-            Some("round2" | "round4" | "round5" | "ares-v0.1.1" | "ares-v0.1.5") => {
-                &[Self::Silver, Self::Artifacts]
-            }
-            Some("round3" | "ares-v0.1.2" | "ares-v0.1.3" | "ares-v0.1.4") => &[Self::Center],
-            Some("round1" | "mud-v0.1.1" | "mud-v0.1.2" | "mud-v0.1.3" | "mud-v0.1.4" | "punk-r1") => {
-                &[Self::Silver]
-            }
-            _ => &[],
+        match world.scoring() {
+            Some(Scoring::Silver) => &[Self::Silver],
+            Some(Scoring::SilverAndArtifacts) => &[Self::Silver, Self::Artifacts],
+            Some(Scoring::Center) => &[Self::Center],
+            None => &[],
         }
     }
 

@@ -16,7 +16,7 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 /// Every value is stored, defaults too, so that a map does not depend on a later version's defaults.
 pub fn save(db: &Connection, world: &World) -> rusqlite::Result<()> {
     let entries = [
-        ("rules", Some(world.rule_set.name.to_owned())),
+        ("rules", Some(world.fork.name.to_owned())),
         ("parameters", Some(json!(world.config.values).to_string())),
         ("assumed", Some(json!(world.config.assumed).to_string())),
     ];

@@ -81,7 +81,7 @@ impl Frame<'_> {
     fn subtitle(&self) -> String {
         let world = self.scene.picture.world;
         let mut facts = vec![
-            format!("Dark Forest, {} rules", world.rule_set.name),
+            format!("Dark Forest, {} rules", world.fork.name),
             format!("radius {}", grouped(world.radius())),
             format!("1 planet in {} cells", grouped(world.params.planet_rarity)),
         ];
