@@ -72,7 +72,7 @@ pub fn read_world(
 /// fingerprint, but they have different digests.
 fn digest(world: &World) -> String {
     let values: BTreeMap<_, _> = world.config.values.iter().collect();
-    let text = json!([world.rule_set.name, values]).to_string() + world.game_url().unwrap_or_default();
+    let text = json!([world.fork.name, values]).to_string() + world.game_url().unwrap_or_default();
     hex::encode(&Keccak256::digest(text)[..4])
 }
 

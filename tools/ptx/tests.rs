@@ -10,6 +10,7 @@ use crate::{
 use dfmap::{
     Coord, LocationId, Rect,
     internal::{
+        forks::known_hashes,
         hash::{Fr, KeyedHash, Mimc, Poseidon2, modulus},
         kernel::{
             Batch, BatchResult, check_known_answer,
@@ -140,7 +141,7 @@ fn the_committed_files_are_current() {
 
 #[test]
 fn every_known_hash_passes_the_known_answer_test() {
-    for hash in KeyedHash::known(115) {
+    for hash in known_hashes(115) {
         let batch = known_answer_batch(hash);
         for mut kernels in Kernels::all(hash) {
             assert_eq!(check_known_answer(&batch, kernels.run(&batch)), Ok(()), "{hash}");
@@ -158,7 +159,7 @@ fn whole_hashes_equal_the_references_at_the_ends_of_the_keys_rounds_and_coordina
         rect(7, 9, 1, 1),
         rect(9, 7, 1, 1),
     ];
-    let mut hashes = [KeyedHash::known(0), KeyedHash::known(u64::MAX)].concat();
+    let mut hashes = [known_hashes(0), known_hashes(u64::MAX)].concat();
     hashes.extend([Mimc::new(1, 2), Mimc::new(1, 3), Mimc::new(1, 6).in_layer(9)].map(KeyedHash::from));
     let mut batches: Vec<_> =
         hashes.into_iter().map(|hash| Batch::new(hash, no_bound(), tiles.clone())).collect();
@@ -175,7 +176,7 @@ fn whole_hashes_equal_the_references_at_the_ends_of_the_keys_rounds_and_coordina
 /// No coordinate has such limbs in Montgomery form, so the test writes them into the buffer itself.
 #[test]
 fn whole_hashes_are_exact_when_x_and_y_have_extreme_limbs() {
-    for hash in [Mimc::new(0, Mimc::ARENA_ROUNDS).into(), Poseidon2::new(0).into()] {
+    for hash in [Mimc::new(0, 5).into(), Poseidon2::new(0).into()] {
         let reference = |x: Fr, y: Fr| match hash {
             KeyedHash::Mimc(mimc) => {
                 [x, y]

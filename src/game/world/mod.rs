@@ -49,8 +49,6 @@ use std::{collections::BTreeMap, f64::consts::PI, fmt, sync::Arc};
 #[derive(Clone)]
 pub struct World {
     pub(crate) fork: &'static Fork,
-    #[cfg(any(test, all(feature = "explorer", target_family = "wasm")))]
-    pub(crate) rule_set: &'static Fork,
     pub(crate) version: &'static Version,
     pub(crate) rules: Arc<dyn Rules>,
     pub(crate) params: Arc<Params>,
@@ -85,8 +83,6 @@ impl World {
         let params = Arc::new(params);
         let mut world = Self {
             fork,
-            #[cfg(any(test, all(feature = "explorer", target_family = "wasm")))]
-            rule_set: fork,
             version,
             rules: rules::build(version, params.clone(), &mut warnings)?,
             bound: LocationId::rarity_bound(params.planet_rarity),
