@@ -47,8 +47,8 @@ pub struct GlobalArgs {
     /// An Ethereum node, to read a contract, or to refresh a map or a world file that names its contract
     #[arg(long, global = true, value_name = "URL")]
     pub rpc: Option<String>,
-    /// What to hash with: auto, gpu, cpu, or any of gpu-wide, gpu-narrow, ifma, ifma256, avx2, avx2-int, neon
-    /// and portable, between commas
+    /// What to hash with: auto, gpu, cuda, cpu, or any of cuda-int, cuda-fp64, gpu-wide, gpu-narrow,
+    /// ifma, ifma256, avx2, avx2-int, neon and portable, separated by commas
     #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
     pub kernel: KernelChoice,
     /// Only these GPUs, numbered from 0 as `dfmap bench` lists them [default: every GPU]
