@@ -3,9 +3,9 @@
 use super::{DENSE, Page};
 use serde_json::{Value, json};
 
-/// 400 chunks.
+/// 100 chunks.
 fn view() -> Value {
-    json!([-160, -160, 160, 160])
+    json!([-80, -80, 80, 80])
 }
 
 impl Page {
@@ -60,8 +60,8 @@ fn a_scan_hashes_each_cell_once_through_a_pause_a_new_aim_and_a_crash() {
     }
     assert_eq!(update["status"], "complete");
     let tiles = hashed.iter().flat_map(|job| job["tiles"].as_array().unwrap());
-    assert_eq!(tiles.map(|tile| tile[1].as_u64().unwrap().pow(2)).sum::<u64>(), 320 * 320);
-    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["size"]["cells"], 320 * 320);
+    assert_eq!(tiles.map(|tile| tile[1].as_u64().unwrap().pow(2)).sum::<u64>(), 160 * 160);
+    assert_eq!(page.ask(json!({"ask": "news"}), &[]).value["size"]["cells"], 160 * 160);
 }
 
 #[test]

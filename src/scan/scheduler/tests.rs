@@ -168,7 +168,7 @@ fn wrong() -> Fault {
 }
 
 #[test]
-fn a_gpu_and_cpus_share_a_plan_by_speed_and_finish_together() {
+fn a_gpu_and_cpus_are_all_kept_busy_and_hash_each_cell_once() {
     let region = disc(8000);
     let mut scan = Simulation::new(plan_of(region));
     let devices = [GPU, Device { rate: 4e6, ..CPU }, CPU, Device { rate: 0.2e6, ..CPU }];
