@@ -8,7 +8,7 @@ pub mod support;
 use dfmap::{
     Goal, HomeStatus, Map, Monitor, Rect, Scanner, World,
     internal::{
-        lobby::{DuelSetup, Spread, fair, try_keys},
+        lobby::{Balance, DuelSetup, KeySearch, LobbyQuery},
         rank::{Query, Ranking, estimated_strength, graph_around, homes_in, mean_score, rank_unexplained},
         sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, StrategyKind, Variation, engine::Game},
         world::{PlanetList, PlanetSource, Seconds},
@@ -27,7 +27,9 @@ fn worlds(radius: u32, count: usize) -> Vec<World> {
     let base = [("MIMC_ROUNDS", 5), ("WORLD_RADIUS_MIN", radius.into())]
         .into_iter()
         .fold(World::preset("round5").unwrap(), with);
-    let mut keys: Vec<_> = try_keys(&base, 1..60, &Monitor::new())
+    let mut keys: Vec<_> = KeySearch::trying(59)
+        .starting_at(1)
+        .run(&base, &Monitor::new())
         .unwrap()
         .iter()
         .filter(|trial| trial.spawn_share >= 0.03)
@@ -263,16 +265,16 @@ fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) 
     let play = PlaySettings::default();
     let task = Monitor::new().task("Duelling", "game", None);
     let (lobby, seconds) =
-        timed(|| fair(map, &query, 8, 200, 1, &mut Scanner::new(), &Monitor::new()).unwrap());
+        timed(|| LobbyQuery::for_players(8).query(query.clone()).find(map, &mut Scanner::new()).unwrap());
     let places: Vec<_> = lobby.homes.iter().map(|home| home.planet.at).collect();
     let (graph, homes) = graph_around(map, &places, &play, &Monitor::new()).unwrap();
     let setup = DuelSetup { graph: &graph, play, task: &task, runs: 1000, seed: FRESH };
     note(
         "8 fair homes: the most uneven pair in 1,000 runs, %",
         1,
-        100.0 * Spread::measure(&setup, &homes).unwrap().worst_rate(),
+        100.0 * Balance::measure(&setup, &homes).unwrap().worst_rate(),
     );
-    note("... the same pairs under naive play, %", 1, 100.0 * lobby.spreads[1].worst_rate());
+    note("... the same pairs under naive play, %", 1, 100.0 * lobby.balances[1].worst_rate());
     note("Finding and measuring them, s", 1, seconds);
 }
 

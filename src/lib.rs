@@ -10,18 +10,26 @@
 //! | To | Use |
 //! |---|---|
 //! | Read a world, and see its warnings | [`World::preset`], [`WorldReader`] |
-//! | Scan a region, and list its planets | [`Scanner`], [`Map`] |
-//! | Rank homes, with links and reasons | [`Explore`], [`Query`], [`Goal`] |
-//! | Plan a route or a race | [`RouteQuery`] |
+//! | Scan a region | [`Scan`], [`Scanner`], [`Map`] |
+//! | List planets, or work out the odds of finding them | [`PlanetQuery`], [`Filter`], [`World::odds`] |
+//! | Rank homes, with links and reasons | [`Explore`], [`Query`], [`Goal`], [`TeamQuery`] |
 //! | See where a link lands | [`Link`] |
+//! | Play an opening from one home | [`Query::opening`] |
+//! | Plan a route or a race | [`RouteQuery`] |
+//! | Play homes against each other | [`DuelQuery`] |
+//! | Find terrain keys and fair homes for a lobby | [`KeySearch`], [`LobbyQuery`] |
 //! | Draw a PNG or a page | [`Picture`] |
-//! | Move maps to and from the game | [`Export`], [`Import`] |
-//! | Watch or stop any of these | [`Monitor`] |
+//! | Move maps to and from the game, and check them | [`Export`], [`Import`], [`Verify`] |
+//! | Measure how fast this machine hashes | [`SpeedTest`] |
+//! | Watch or stop any of these jobs | [`Monitor`] |
 //!
-//! What this page lists is the public interface. `CHANGELOG.md` gives the upgrade step for any change to it. The default features
-//! `cli` and `serve` are for the `dfmap` command: turn them off to use the library alone.
+//! `docs/library.md` has an example of each job. Everything that this reference lists is the public interface, and
+//! `CHANGELOG.md` gives the upgrade step for any change to it.
+//!
+//! The default features, `cli` and `serve`, are only for the `dfmap` command. Turn them off to use the library alone.
 
-// The core builds for WebAssembly too. docs/architecture.md gives the order in which modules may import each other.
+// These modules are the core, which also builds for WebAssembly. docs/architecture.md says which modules may import
+// which.
 mod draw;
 mod game;
 mod geometry;
@@ -34,12 +42,19 @@ mod text;
 pub use game::{
     hash::LocationId,
     spawn::{Expiry, Landing, Link},
-    world::{Biome, Bonus, Planet, PlanetType, Space, Stats, World},
+    world::{
+        Biome, Bonus, Energy, Filter, IdPattern, Level, Odds, Planet, PlanetType, Seconds, Silver, Space,
+        Stats, World, WorldInfo,
+    },
 };
 pub use geometry::{Coord, Rect, Region};
 pub use play::{
-    rank::{Home, HomeCounts, HomeStatus, Query, Ranking, Reasons, RoutePlan, RouteQuery},
-    sim::Goal,
+    lobby::{Balance, DuelQuery, Duels, KeySearch, KeyTrial, Lobby, LobbyQuery, Pair, Rating},
+    rank::{
+        GameState, Home, HomeCounts, HomeStatus, Opening, PlanetAmounts, Pooled, Query, Ranking, Reasons,
+        RoutePlan, RouteQuery, Site, TeamQuery, Teams,
+    },
+    sim::{Goal, JunkTaken, Move, Step, StrategyKind, Upgrade, Withdrawal, engine::Branch},
 };
 pub use report::{
     ConfigProblem, ConsoleFile, Error, ImportError, KernelError, KernelFailure, MapProblem, Monitor,
@@ -66,16 +81,21 @@ mod store;
 #[cfg(not(target_family = "wasm"))]
 pub use {
     draw::render::{Colouring, Drawn, Picture},
-    exchange::{Export, Exported, Import, Imported},
-    kernel::KernelChoice,
-    scan::{Exploration, Explore, Scanner, Summary},
+    exchange::{Export, Exported, Import, Imported, Problem, Verdict, Verify},
+    kernel::{HashRate, KernelChoice, KernelSpeed, SpeedReport, SpeedTest, VariantRate},
+    scan::{Exploration, Explore, Scan, ScanCost, Scanner, Shard, Summary},
     store::{
-        map::Map,
+        map::{Group, Map, MapContents, PlanetQuery, Unscanned},
         open::{LoadedWorld, WorldReader},
     },
 };
 
-/// What the tests, benchmarks and tools need besides. It may change in any release.
+/// This makes `cargo test` compile the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+pub struct LibraryManual;
+
+/// The inner modules, for the project's own tests, benchmarks and tools. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{draw::*, game::*, play::*};

@@ -11,13 +11,13 @@ use crate::{
     game::{
         config::unambiguous_decimal,
         forks::Fork,
-        world::{Biome, Bonus, Filter, Levels, PlanetType, Seconds, Space, World},
+        world::{Biome, Bonus, Filter, Levels, PlanetType, Seconds, Space},
     },
     geometry::{Coord, Rect, Region},
     kernel::KernelChoice,
     play::{
         rank::Query,
-        sim::{Goal, PlaySettings, StrategyKind},
+        sim::{Goal, StrategyKind},
     },
     scan::Scanner,
 };
@@ -29,32 +29,33 @@ use values::{MAX_DISTANCE, assignment, gpu_number, threads};
 #[derive(Args)]
 #[command(next_help_heading = "World and hardware")]
 pub struct GlobalArgs {
-    /// Change one of the world's keys, as `dfmap info` lists them; may be repeated
+    /// Change one of the world's keys. `dfmap info` lists them. May be repeated
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
     /// Use this fork's rules: official, arena, ares, punk or aztec [default: detected]
     #[arg(long, global = true, value_name = "NAME", value_parser = |name: &str| Fork::named(name).map(|rules| rules.name))]
     pub rules: Option<&'static str>,
-    /// The world's radius today, which grows as players join
+    /// The world's current radius. In most games it grows as players join
     #[arg(long, global = true, value_name = "R", value_parser = whole(1..=MAX_DISTANCE))]
     pub world_radius: Option<u32>,
-    /// Work the radius out from this many players
+    /// Number of players who have joined; used to estimate the world's current radius
     #[arg(long, global = true, value_name = "N", value_parser = distance, conflicts_with = "world_radius")]
     pub joined: Option<u32>,
-    /// The inner radius today, under the ares and punk rules
+    /// The world's current inner radius. Only the ares and punk rules have one
     #[arg(long, global = true, value_name = "R", value_parser = inner_radius)]
     pub inner_radius: Option<u32>,
-    /// An Ethereum node, to read a contract, or to refresh a map or a world file that names its contract
+    /// The URL of an Ethereum node. dfmap uses it to read a contract, or to update a map or a world file that
+    /// names its contract
     #[arg(long, global = true, value_name = "URL")]
     pub rpc: Option<String>,
-    /// What to hash with: auto, gpu, cuda, cpu, or any of cuda-int, cuda-fp64, gpu-wide, gpu-narrow,
-    /// ifma, ifma256, avx2, avx2-int, neon and portable, separated by commas
+    /// Which kernels do the hashing: auto, gpu, cuda, cpu, or any of cuda-int, cuda-fp64, gpu-wide,
+    /// gpu-narrow, ifma, ifma256, avx2, avx2-int, neon and portable, separated by commas
     #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
     pub kernel: KernelChoice,
-    /// Only these GPUs, numbered from 0 as `dfmap bench` lists them [default: every GPU]
+    /// Use only these GPUs, by the numbers that `dfmap bench` shows [default: every GPU]
     #[arg(long, global = true, value_name = "N[,N]", value_delimiter = ',', value_parser = gpu_number)]
     pub device: Vec<usize>,
-    /// CPU threads [default: every core]
+    /// Number of CPU threads to use [default: every core]
     #[arg(long, global = true, value_name = "N", env = "RAYON_NUM_THREADS", hide_env_values = true, value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
 }
@@ -96,7 +97,7 @@ impl RegionArgs {
         let reach = center.x.unsigned_abs().max(center.y.unsigned_abs());
         if self.radius.is_some_and(|radius| reach + radius > MAX_DISTANCE + 1) {
             return Err(Usage(format!(
-                "--radius around {center} reaches beyond 32-bit coordinates: use a smaller one, or --rect"
+                "--radius around {center} reaches beyond 32-bit coordinates: use a smaller radius, or use --rect"
             ))
             .into());
         }
@@ -110,13 +111,13 @@ impl RegionArgs {
 pub struct FilterArgs {
     #[command(flatten)]
     area: RegionArgs,
-    /// Only planets --within a distance of this place
+    /// Only planets near this place. --within says how near
     #[arg(long, value_name = "X,Y", requires = "within")]
     near: Option<Place>,
-    /// The distance from --near
+    /// The greatest distance from --near
     #[arg(long, value_name = "R", value_parser = distance, requires = "near")]
     within: Option<u32>,
-    /// Only these levels: 4, 4.., ..2 or 3-5, ends included
+    /// Only these levels, such as 4, 3-5, 4.. (4 and above) or ..2 (2 and below)
     #[arg(long, value_name = "LEVELS")]
     level: Option<Levels>,
     /// Only these types: any of planet, asteroid-field, foundry, spacetime-rip, quasar
@@ -158,7 +159,8 @@ impl FilterArgs {
         self.near.is_some() && self.within.is_none()
     }
 
-    /// The filter for a picture, in which `--rect` and `--radius` frame the view and hide nothing.
+    /// The view and the filter for a picture. There, `--rect` and `--radius` choose the view, and hide no
+    /// planet inside that view.
     pub fn view_and_filter(&self, places: &Places) -> Result<(Option<Rect>, Filter)> {
         let mut filter = self.filter(places)?;
         let view = filter.regions.first().map(|region| region.bounds());
@@ -171,9 +173,10 @@ impl FilterArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum StrategyName {
-    /// Weighs value against cost and time, minds junk, pools attacks and feeds energy forward
+    /// Weighs the value of each move against its cost and time, stays within the junk limit, attacks from
+    /// several planets at once, and passes energy on to the frontier
     Default,
-    /// Takes the nearest planet that one sender can capture
+    /// Always takes the nearest planet that a single move can capture
     Naive,
 }
 
@@ -181,13 +184,14 @@ enum StrategyName {
 #[derive(Args)]
 #[command(next_help_heading = "Simulation")]
 pub struct SimulationArgs {
-    /// What to play for: energy, silver, artifacts, center or target [default: energy or, in a race, target]
+    /// What to play for: energy, silver, artifacts, center or target [default: target in a race, otherwise
+    /// energy]
     #[arg(long = "for", value_name = "GOAL")]
     goal: Option<Goal>,
     /// How long each simulated opening lasts, up to 24h [default: 2h for energy; 4h for silver, artifacts and center]
     #[arg(long, value_name = "TIME", value_parser = game_seconds)]
     horizon: Option<Seconds>,
-    /// The least time between steps
+    /// The shortest time that the player needs between two steps
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = game_seconds)]
     pace: Seconds,
     /// How the simulated player plays
@@ -196,16 +200,12 @@ pub struct SimulationArgs {
 }
 
 impl SimulationArgs {
-    /// The best ten homes anywhere, played this way.
+    /// A query for the best ten homes anywhere, which plays them as these flags say.
     pub fn query(&self) -> Query {
         let strategy = match self.strategy {
             StrategyName::Default => StrategyKind::Planner,
             StrategyName::Naive => StrategyKind::Naive,
         };
         Query { goal: self.goal, horizon: self.horizon, pace: self.pace, strategy, ..Query::new() }
-    }
-
-    pub fn play(&self, world: &World) -> PlaySettings {
-        self.query().play(world)
     }
 }

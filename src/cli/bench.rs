@@ -6,14 +6,13 @@ use super::{
     progress,
 };
 use crate::{
-    game::hash::KeyedHash,
-    kernel::{Benchmark, Devices, KernelName, Measured, VariantRate},
+    kernel::{HashRate, KernelSpeed, SpeedReport, SpeedTest, VariantRate},
     text::grouped,
 };
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
-use std::{env::consts, io, iter, path::PathBuf, thread, time::Duration};
+use std::{env::consts, io, path::PathBuf, thread, time::Duration};
 
 const CSV_COLUMNS: [&str; 7] = ["kernel", "device", "threads", "rate", "ratio", "details", "gpu"];
 
@@ -41,116 +40,75 @@ pub struct Args {
     listing: ListFormat,
 }
 
-/// One kernel, as JSON and CSV have it. Its own figures are for the world's hash.
+/// One kernel in JSON or CSV. Its top-level figures are for the world's own hash.
 #[derive(Serialize)]
 struct Row<'a> {
     kernel: &'static str,
     device: &'a str,
-    /// The number that `--device` takes.
     gpu: Option<usize>,
     threads: usize,
     #[serde(flatten)]
-    figures: Figures<'a>,
-    other_hashes: Vec<Figures<'a>>,
+    own_hash: &'a HashRate,
+    other_hashes: Vec<&'a HashRate>,
 }
 
-/// One kernel with one hash.
-#[derive(Serialize)]
-struct Figures<'a> {
-    /// Hashes a second.
-    rate: f64,
-    /// Against the reference, with the same hash.
-    ratio: f64,
-    details: Option<&'a str>,
-    hash: String,
-    variants: &'a [VariantRate],
-}
-
-struct Report {
-    /// The world's comes first.
-    hashes: Vec<KeyedHash>,
-    /// The reference comes first.
-    kernels: Vec<Measured>,
+impl<'a> Row<'a> {
+    /// Returns `None` if the kernel failed with the world's own hash.
+    fn new(speed: &'a KernelSpeed) -> Option<Self> {
+        let (own_hash, other_hashes) = speed.rates.split_first()?;
+        Some(Self {
+            kernel: speed.kernel,
+            device: &speed.device,
+            gpu: speed.gpu,
+            threads: speed.threads,
+            own_hash: own_hash.as_ref()?,
+            other_hashes: other_hashes.iter().flatten().collect(),
+        })
+    }
 }
 
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
-        let world_hash = global.world(&self.world)?.world.hash();
-        let others =
-            KeyedHash::every_function(0).into_iter().filter(|hash| !hash.is_same_function(world_hash));
-        let hashes: Vec<_> = iter::once(world_hash).chain(others).collect();
-        let benchmark = Benchmark {
-            choice: &global.kernel,
-            devices: &Devices { numbers: global.device.clone(), ..Devices::default() },
-            hashes: &hashes,
-            threads: global.threads.map_or(1, usize::from),
-            time: self.time,
+        let world = global.world(&self.world)?.world;
+        let test =
+            SpeedTest::new().kernels(global.kernel.clone()).devices(global.device.clone()).time(self.time);
+        let report =
+            global.threads.into_iter().fold(test, SpeedTest::threads).run(&world, &progress::monitor())?;
+        let rows = report.kernels.iter().filter_map(Row::new).map(|row| json!(row));
+        self.listing.write(out, &CSV_COLUMNS, rows.collect(), |out| write_tables(out, &report))
+    }
+}
+
+/// Writes one table for each hash.
+fn write_tables(out: Out, report: &SpeedReport) -> io::Result<()> {
+    let version = env!("CARGO_PKG_VERSION");
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    writeln!(out, "dfmap {version} on {} {}, {cores} cores", consts::OS, consts::ARCH)?;
+    for (index, hash) in report.hashes.iter().enumerate() {
+        writeln!(out, "\n{hash}\n")?;
+        let row = |speed: &KernelSpeed| {
+            let figures = speed.rates[index].as_ref()?;
+            Some(vec![
+                speed.kernel.into(),
+                speed.threads.to_string(),
+                grouped(figures.rate as u64),
+                format!("{:.2}", figures.ratio),
+                device_lines(speed, figures),
+            ])
         };
-        let report = Report { kernels: benchmark.run(&progress::monitor())?, hashes };
-        let rows = report.kernels.iter().filter_map(|kernel| report.row(kernel)).map(|row| json!(row));
-        self.listing.write(out, &CSV_COLUMNS, rows.collect(), |out| report.write_text(out))
+        let headings = ["kernel", ">threads", ">hashes a second", ">ratio", "device"];
+        table(out, &headings, report.kernels.iter().filter_map(row))?;
     }
+    Ok(())
 }
 
-impl Report {
-    fn figures<'a>(&self, kernel: &'a Measured, hash_index: usize) -> Option<Figures<'a>> {
-        let rate = kernel.rates[hash_index].as_ref()?;
-        let reference = self.kernels[0].rates[hash_index].as_ref()?;
-        Some(Figures {
-            rate: rate.hashes_per_second.round(),
-            ratio: (100.0 * rate.hashes_per_second / reference.hashes_per_second).round() / 100.0,
-            details: rate.details.as_deref(),
-            hash: self.hashes[hash_index].to_string(),
-            variants: &rate.variants,
-        })
-    }
-
-    fn row<'a>(&self, kernel: &'a Measured) -> Option<Row<'a>> {
-        Some(Row {
-            kernel: name_of(kernel),
-            device: &kernel.device,
-            gpu: kernel.gpu,
-            threads: kernel.threads,
-            figures: self.figures(kernel, 0)?,
-            other_hashes: (1..self.hashes.len()).filter_map(|index| self.figures(kernel, index)).collect(),
-        })
-    }
-
-    /// One table for each hash.
-    fn write_text(&self, out: Out) -> io::Result<()> {
-        let version = env!("CARGO_PKG_VERSION");
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        writeln!(out, "dfmap {version} on {} {}, {cores} cores", consts::OS, consts::ARCH)?;
-        for (index, hash) in self.hashes.iter().enumerate() {
-            writeln!(out, "\n{hash}\n")?;
-            let cells = |kernel: &Measured| {
-                let figures = self.figures(kernel, index)?;
-                Some(vec![
-                    name_of(kernel).into(),
-                    kernel.threads.to_string(),
-                    grouped(figures.rate as u64),
-                    format!("{:.2}", figures.ratio),
-                    device_lines(kernel, &figures),
-                ])
-            };
-            let header = ["kernel", ">threads", ">hashes a second", ">ratio", "device"];
-            table(out, &header, self.kernels.iter().filter_map(cells))?;
-        }
-        Ok(())
-    }
-}
-
-/// The device, and under it a GPU's details and the rate of each variant.
-fn device_lines(kernel: &Measured, figures: &Figures) -> String {
-    let number = kernel.gpu.map(|number| format!("GPU {number}: ")).unwrap_or_default();
-    let mut lines = vec![format!("{number}{}", kernel.device)];
-    lines.extend(figures.details.map(String::from));
-    for VariantRate { workgroup_size, rate } in figures.variants {
+/// The device's name. For a GPU, further lines give its details and the rate of each workgroup size.
+fn device_lines(speed: &KernelSpeed, figures: &HashRate) -> String {
+    let number = speed.gpu.map(|number| format!("GPU {number}: ")).unwrap_or_default();
+    let mut lines = vec![format!("{number}{}", speed.device)];
+    lines.extend(figures.details.clone());
+    for VariantRate { workgroup_size, rate } in &figures.variants {
         lines.push(format!("best batch in workgroups of {workgroup_size}: {}", grouped(*rate)));
     }
     lines.join("\n")
-}
-
-fn name_of(kernel: &Measured) -> &'static str {
-    kernel.kernel.map_or("reference", KernelName::as_str)
 }

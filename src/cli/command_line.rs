@@ -18,7 +18,8 @@ pub fn parse<C: Parser>(words: &[OsString]) -> Result<C, clap::Error> {
 
 /// Prints why `words` were refused with `error`.
 pub fn tell_refusal<C: Parser>(words: &[OsString], error: &clap::Error) {
-    // clap quotes the words in a message of several lines. So the message comes from parsing escaped copies.
+    // clap's message has several lines and quotes the user's words, so it cannot be escaped as a whole. Instead the
+    // words are escaped and parsed again.
     let safe = |word: &OsString| {
         let text = word.to_string_lossy();
         Some(escaped(&text)).filter(|safe| *safe != text).map_or_else(|| word.clone(), OsString::from)
@@ -98,7 +99,7 @@ fn use_ascii_in_lists(words: &mut [OsString]) {
     }
 }
 
-/// Puts a space before a word such as `-3,4`, which would otherwise be taken for flags.
+/// Puts a space before a word such as `-3,4`, which clap would otherwise read as flags.
 fn protect_negative(word: OsString) -> OsString {
     let is_numeric = |rest: &str| {
         let rest = with_ascii_punctuation(rest);

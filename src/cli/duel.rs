@@ -1,7 +1,6 @@
 //! `dfmap duel`
 
 use super::{
-    Usage,
     args::{self, GlobalArgs, Place, Places, SimulationArgs},
     homes::warn_if_provisional,
     output::{Out, ReportFormat, table},
@@ -9,27 +8,27 @@ use super::{
 };
 use crate::{
     geometry::Coord,
-    play::lobby::{Duels, Pair, Rating, duels},
+    play::lobby::{DuelQuery, Duels, Pair, Rating},
     text::percent,
 };
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde_json::{Value, json};
 use std::{io, path::PathBuf};
 
 /// Play homes against each other, for win rates and Elo ratings
 ///
-/// Every pair plays on one map, where each can take the other's planets. The higher score at the
-/// end wins, and scores within 1% draw.
+/// Each pair of homes plays on one map, where either player can take the other's planets. The higher score
+/// at the end wins. Scores within 1% of each other count as a draw.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap duel maps/round5.dfmap -94,6581 -82,6894 -76,6749 --runs 500
   dfmap duel maps/round5.dfmap -94,6581 -82,6894 --for silver")]
 pub struct Args {
-    /// A .dfmap file, or a world whose map is in maps/
+    /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
     /// From 2 to 64 homes, each as X,Y or as its id
-    #[arg(value_name = "X,Y", num_args = 2..=64, required = true)]
+    #[arg(value_name = "X,Y", num_args = 2..=DuelQuery::MAX_HOMES, required = true)]
     homes: Vec<Place>,
     #[command(flatten)]
     series: SeriesArgs,
@@ -41,11 +40,11 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct SeriesArgs {
-    /// Games for each pair, each with its own pace and choices
-    #[arg(long, value_name = "N", default_value = "200", value_parser = args::whole(1..=1_000_000))]
+    /// How many games each pair plays. The players' pace and choices vary from game to game
+    #[arg(long, value_name = "N", default_value_t = DuelQuery::DEFAULT_RUNS, value_parser = args::whole(1..=DuelQuery::MAX_RUNS))]
     pub runs: u32,
-    /// The same seed gives the same result, on any number of threads
-    #[arg(long, default_value = "1", value_parser = args::seed)]
+    /// Chooses how the games vary. The same seed gives the same result, on any number of threads
+    #[arg(long, default_value_t = DuelQuery::DEFAULT_SEED, value_parser = args::seed)]
     pub seed: u64,
 }
 
@@ -60,13 +59,11 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
         let homes = &Places::of_map(&map).find_all(&self.homes)?;
-        if let Some(twice) = (1..homes.len()).find(|&index| homes[..index].contains(&homes[index])) {
-            bail!(Usage(format!("{} is given twice, and a home cannot play itself", homes[twice])));
-        }
-        map.warn_of_planets_beyond_rim(&progress::monitor())?;
-        let SeriesArgs { runs, seed } = self.series;
-        let play = self.simulation.play(map.world());
-        let duels = duels(&map, homes, play, runs.into(), seed, &progress::monitor())?;
+        let query = self.simulation.query();
+        let play = query.play(map.world());
+        let duel =
+            DuelQuery::between(homes.clone()).runs(self.series.runs).seed(self.series.seed).query(query);
+        let duels = duel.play(&map, &progress::monitor())?;
         warn_if_provisional(&map, duels.still_to_scan);
 
         let tenths = |number: f64| (number * 10.0).round() / 10.0;
@@ -90,7 +87,7 @@ fn write_tables(out: Out, homes: &[Coord], duels: &Duels) -> io::Result<()> {
     let rating_row = |(at, rating): (&Coord, &Rating)| {
         vec![at.to_string(), format!("{:.0}", rating.elo), format!("±{:.0}", rating.margin)]
     };
-    table(out, &["home", ">Elo", ">95%"], rated.into_iter().map(rating_row))?;
+    table(out, &["home", ">Elo", ">95% margin"], rated.into_iter().map(rating_row))?;
     writeln!(out)?;
 
     let pair_row = |pair: &Pair| {

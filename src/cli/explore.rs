@@ -6,7 +6,7 @@ use super::{
     homes::{self, Listing},
     output::{Out, ReportFormat, quoted, shown, tell, warn},
     progress, scan, scan_report,
-    source::{FOLDER, LoadedWorld, default_map, world_for_map},
+    source::{FOLDER, LoadedWorld, map_in, world_for_map},
     suggest::play_flags,
 };
 use crate::{
@@ -15,11 +15,7 @@ use crate::{
     geometry::Coord,
     report::{Error, RouteError},
     scan::{Explore, Shard, Summary},
-    store::{
-        files,
-        map::{Journal, Map},
-        output_file,
-    },
+    store::{files, map::Map, output_file},
     text::percent,
 };
 use anyhow::{Result, bail};
@@ -31,7 +27,7 @@ use std::{
 
 /// Scan where players can spawn, list the best homes with their links, and draw the map
 ///
-/// Run again, it goes on from where it stopped.
+/// If you run the same command again, it continues from where it stopped.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -47,35 +43,36 @@ To get dfmap-world.json, open the game, and run this line in the browser's conso
 
 <WORLD_LINE>")]
 pub struct Args {
-    /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
+    /// The world: a preset's name, a configuration file, a map, a contract's address, a lobby's link, or -
+    /// for standard input
     world: PathBuf,
-    /// How long to scan [default: 30s, and then on until a home can be ranked]
+    /// How long to scan [default: 30s, or longer if no home can be ranked by then]
     #[arg(long, value_parser = args::duration, conflicts_with = "all")]
     time: Option<Duration>,
     /// Scan the whole world
     #[arg(long)]
     all: bool,
-    /// Start here, and not where there is most room to spawn
+    /// Start scanning here [default: where there is most room to spawn]
     #[arg(long, value_name = "X,Y")]
     near: Option<Place>,
-    /// Start in a part of the spawn area that this number picks, and list the homes there. Without it,
-    /// everyone gets the same homes
+    /// Start in a part of the spawn area that this number picks, and list only the homes there. Without a
+    /// seed, everyone who runs dfmap gets the same homes
     #[arg(long, value_name = "N", value_parser = args::seed, conflicts_with = "near")]
     seed: Option<u64>,
-    /// Scan one share of the area, to split the work among machines: I/N is share I of N, counted from 0.
-    /// Homes are listed once `dfmap import` has merged the shares
+    /// Scan only one share of the area, to split the work among machines. I/N is share I of N, counted from
+    /// 0. To list the homes, first merge the shares with `dfmap import`
     #[arg(long, value_name = "I/N", value_parser = scan::shard)]
     shard: Option<Shard>,
-    /// The folder for NAME.dfmap and NAME.png [default: maps]
+    /// The folder in which to write NAME.dfmap and NAME.png [default: maps]
     #[arg(long)]
     dir: Option<PathBuf>,
-    /// Call those files this [default: the world's name]
+    /// The NAME of the map and the picture [default: the world's name]
     #[arg(long)]
     name: Option<String>,
     /// How many homes to list
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(1..=1000))]
     top: u32,
-    /// The address that the browser shows once the game has loaded, to make links complete. The map keeps it
+    /// The address that your browser shows once the game has loaded. It makes the links complete. The map stores it
     #[arg(long, value_parser = super::source::game_url)]
     url: Option<String>,
     #[command(flatten)]
@@ -87,7 +84,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         if self.name.as_ref().is_some_and(|name| name.is_empty() || name.contains(['/', '\\'])) {
-            bail!(Usage("--name is a file's name alone: give its folder with --dir".into()));
+            bail!(Usage("--name must be a file's name, with no folder. Give the folder with --dir".into()));
         }
         let LoadedWorld { mut world, name, map, .. } = global.world_to_edit(&self.world)?;
         let name = self.name.as_deref().map_or(&*name, |given| given.trim_end_matches(".dfmap"));
@@ -100,28 +97,25 @@ impl Args {
         let explore =
             self.explore(Places::new(&world, &map_path).find_if_given(&self.near)?).query(query.clone());
         let monitor = progress::monitor();
-        let required = explore.required_region(&world)?;
-        let region = required.unwrap_or(world.region());
+        let scans_to_the_end = explore.scans_to_the_end(&world)?;
         let start = explore.find_start(&world, &monitor)?;
 
         progress::stop_cleanly_on_interrupt();
         scan_report::warn_of_assumed_keys(&world);
-        // Shards are written to network file systems, on which a write-ahead log is unsafe.
-        let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
-        let mut map = Map::edit_with(&map_path, &world, journal)?;
+        let mut map = Map::edit_to_scan(&map_path, &world, self.shard)?;
         let mut scanner = global.scanner();
-        let cells_left = self.shard().missing_cells(region, &map.coverage()?);
-        if self.all || (required.is_some() && self.time.is_none()) {
-            scan_report::warn_of_cost(&mut scanner, &world, cells_left, Some(&map_path))?;
+        let cost = explore.cost(&map)?;
+        if scans_to_the_end {
+            scan_report::warn_of_cost(&mut scanner, &map, cost)?;
         }
-        if cells_left > 0 && required.is_some() {
+        if cost.cells > 0 && explore.required_region(&world)?.is_some() {
             tell(format!("Exploring {name}, around its spawns and targets."));
-        } else if cells_left > 0 {
+        } else if cost.cells > 0 {
             let seed = self.seed.map_or(String::new(), |seed| format!(", which --seed {seed} picks"));
             tell(format!("Exploring {name}, outwards from {}{seed}.", start.at));
         }
         let summary = explore.scan(&mut map, &start, &mut scanner)?;
-        let share = map.coverage()?.cells_in(world.region()) as f64 / world.region().cells() as f64;
+        let share = map.contents()?.world_share;
         tell(format!("{} The map has {} of the world.", scan_report::summary_text(&summary), percent(share)));
         monitor.check()?;
         if self.shard() != Shard::ALL {
@@ -183,7 +177,7 @@ impl Args {
         self.shard.unwrap_or(Shard::ALL)
     }
 
-    /// What the list is not: a verdict on the whole world, or this user's alone.
+    /// Says whether better homes may lie elsewhere, and whether other users of dfmap get the same list.
     fn advice(&self, map: &Map) -> Result<Vec<&'static str>> {
         let world = map.world();
         if world.rules.spawn_method() == SpawnMethod::Manual {
@@ -192,29 +186,27 @@ impl Args {
         if !SpawnArea::is_partly_unscanned(world, world.region(), &map.coverage()?) {
             return Ok(vec!["The whole spawn area is scanned, so everyone who runs dfmap gets these homes."]);
         }
-        let mut lines = vec!["These are the best of the area scanned so far. Run this again to widen it."];
+        let mut lines =
+            vec!["These are the best homes in the area scanned so far. Run this command again to scan more."];
         if self.seed.is_none() && self.near.is_none() {
-            lines.push("Everyone who runs this starts in the same place: --seed N, with any number, looks elsewhere.");
+            lines.push("Everyone who runs this command starts in the same place. To look elsewhere, add --seed N with any number.");
         }
         Ok(lines)
     }
 
-    /// `flags` are for the command that will list the homes.
+    /// Says how to merge the shares. `flags` go on the suggested command that lists the homes.
     fn report_shard(&self, out: Out, summary: &Summary, map: &Path, name: &str, flags: &str) -> Result<()> {
         let scan = scan_report::summary_json(summary, map);
         let json = json!({"map": map.to_string_lossy(), "png": null, "scan": scan, "homes": []});
-        let whole = quoted(&default_map(files::folder_of(map), name));
+        let whole = quoted(&map_in(files::folder_of(map), name));
         self.report.write(out, &json, |out| {
             writeln!(out, "Map: {}", shown(map))?;
-            writeln!(
-                out,
-                "\nA share has no homes of its own. Gather every share's map on one machine, and run:"
-            )?;
+            writeln!(out, "\nTo list the homes, gather every share's map on one machine, and run:")?;
             writeln!(out, "    dfmap import {whole} SHARE_MAPS...\n    dfmap spawn {whole}{flags}")
         })
     }
 
-    /// The map and the picture. A map that was given as the world stays where it is.
+    /// The paths of the map and the picture. If WORLD was a map, that map stays where it is.
     fn files(&self, name: &str, given: Option<Map>) -> Result<(PathBuf, PathBuf)> {
         let given = given.map(|map| map.path().to_owned());
         let folder =
@@ -222,11 +214,12 @@ impl Args {
         let picture = picture_path(folder, name)?;
         output_file::check(&picture)?;
         let map_name = self.shard.map_or(name.into(), |shard| format!("{name}.{}", shard.label()));
-        Ok((given.clone().unwrap_or_else(|| default_map(folder, &map_name)), picture))
+        Ok((given.clone().unwrap_or_else(|| map_in(folder, &map_name)), picture))
     }
 }
 
-/// `NAME.png` in `folder`, unless that is a file which `explore` did not make.
+/// Chooses `NAME.png` in `folder`. If that file exists and `explore` did not make it, chooses
+/// `NAME.explore.png`.
 fn picture_path(folder: &Path, name: &str) -> Result<PathBuf> {
     let [usual, other] = ["png", "explore.png"].map(|extension| folder.join(format!("{name}.{extension}")));
     let is_free = |path: &Path| path.symlink_metadata().is_err() || is_made_by_explore(path);
@@ -241,7 +234,7 @@ fn picture_path(folder: &Path, name: &str) -> Result<PathBuf> {
         );
     }
     warn(format!(
-        "{} is not marked as a picture of `dfmap explore`, so it is kept, and the new one is {}",
+        "{} was not made by `dfmap explore`, so it is kept, and the new picture is {}",
         usual.display(),
         other.display()
     ));

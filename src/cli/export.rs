@@ -22,8 +22,10 @@ const SMALLEST_FILE: ByteSize = ByteSize::kb(50);
 
 /// Write a map in the game's own format, to import into the client
 ///
-/// Every chunk lists all of its planets, so a filter exports the 16-by-16 chunks around its matches. Chunks
-/// that were imported from game files may lack planets, so they are hashed again first, and the map keeps the result.
+/// A chunk must list all of its planets, so a filter exports each whole 16-by-16 chunk that holds a match.
+///
+/// Chunks that were imported from the game's files may lack planets. They are hashed again before the export,
+/// and the result is saved in the map.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -31,7 +33,7 @@ Examples:
   dfmap export maps/round5.dfmap -o near.json --center 0,6850 --radius 3000
   dfmap export maps/round5.dfmap -o large.json --level 4..")]
 pub struct Args {
-    /// A .dfmap file, or a world whose map is in maps/
+    /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
     /// The file to write, or - for standard output. A large export is split into NAME-1.json and so on
     #[arg(short, long, value_name = "FILE")]
@@ -39,10 +41,11 @@ pub struct Args {
     /// The longest side of a chunk: a power of two from 16 to 16384 [default: 16384, or 256 in round 1]
     #[arg(long, value_name = "SIDE", value_parser = side)]
     max_side: Option<u32>,
-    /// The largest file, such as 500kB or 20MB. The client stalls on large ones
+    /// The largest size of one file, such as 500kB or 20MB. The game's client stalls on large files
     #[arg(long, value_name = "SIZE", default_value = "10MB", value_parser = size)]
     max_size: u64,
-    /// Pass on imported chunks without hashing them again. Any planet that they lack stays hidden from the receiver
+    /// Export imported chunks without hashing them again. If such a chunk lacks a planet, whoever imports it
+    /// will never see that planet
     #[arg(long)]
     trust_imported: bool,
     #[command(flatten)]
@@ -70,19 +73,16 @@ impl Args {
             || (is_stream && files::is_same_file(&self.output, Path::new("/dev/stdout")));
         let map = global.map(&self.map)?;
         let filter = self.filters.filter(&Places::of_map(&map))?;
-        let whole_world = filter.is_selective().then(|| map.world().region());
-        if let Some(region) = filter.regions.last().copied().or(whole_world) {
-            warn_if_unscanned(&map, region)?;
-        }
 
         let mut export = Export::new(&map)
             .filter(filter)
-            .max_side(self.max_side.unwrap_or(map_file::max_side_in(map.world())))
             .max_bytes(self.max_size)
             .input(&self.map)
             .scanner(global.scanner())
             .save_hashed()
             .monitor(progress::monitor());
+        export = self.max_side.into_iter().fold(export, Export::max_side);
+        warn_if_unscanned(&map, export.unscanned()?);
         if self.trust_imported {
             export = export.trust_imported();
         } else if map.coverage_from(CoverageSource::Imported)?.cells() > 0 {
@@ -90,7 +90,7 @@ impl Args {
                 "this map has imported chunks. If you know that they are complete, --trust-imported saves time",
             );
         }
-        // A pipe can block for ever and leaves nothing to tidy up, so there Ctrl-C ends the process.
+        // Writing to a pipe can block for ever, and leaves no file to tidy up. So with a pipe, Ctrl-C ends the process.
         if !to_stdout && !is_stream {
             progress::stop_cleanly_on_interrupt();
         }
@@ -98,8 +98,8 @@ impl Args {
 
         if exported.includes_imported_area {
             warn(
-                "some of these chunks came from game files. If those left a planet out, it stays hidden from \
-                 whoever imports this. To make sure that none is missing, leave out --trust-imported",
+                "some of these chunks came from game files. If those files left a planet out, it stays hidden from \
+                 whoever imports this export. To make sure that no planet is missing, leave out --trust-imported",
             );
         }
 

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     draw::{render::Picture, view::secrets::LOBBY_TITLE},
     play::{
-        lobby::{Pair, Spread, fair},
+        lobby::{Balance, Lobby, LobbyQuery},
         rank::Query,
         sim::StrategyKind,
     },
@@ -24,19 +24,20 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
-/// Find well-spaced homes of equal strength, for a host
+/// Find well-spaced homes of equal strength, for the players of a lobby
 ///
-/// Homes are matched on win rates, and then measured on fresh runs under both strategies.
+/// Homes are chosen so that their win rates against each other are even. They then play new games, under
+/// both strategies, to measure how even they really are.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap fair lobby.dfmap --players 8 --png seats.png
   dfmap fair lobby.dfmap --players 4 --apart 3000 --url https://game.example/play/0xCONTRACT")]
 pub struct Args {
-    /// A .dfmap file, or a world whose map is in maps/
+    /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
     /// How many players the lobby has
-    #[arg(long, value_name = "N", value_parser = args::whole(2..=32))]
+    #[arg(long, value_name = "N", value_parser = args::whole(2..=LobbyQuery::MAX_PLAYERS))]
     players: u32,
     /// The least distance between homes [default: 1500, less in a dense world, 0 for placed spawn planets]
     #[arg(long, value_name = "D", value_parser = args::distance)]
@@ -45,10 +46,11 @@ pub struct Args {
     places: PlaceArgs,
     #[command(flatten)]
     series: SeriesArgs,
-    /// Draw a picture to hand out, with facts for each seat. It shows no keys, and only roughly where mined homes are
+    /// Also draw a picture to hand out, with facts about each home. It shows no keys, and shows only roughly
+    /// where a mined home is
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
-    /// The address that the browser shows once the game has loaded, to make links complete
+    /// The address that your browser shows once the game has loaded. It makes the links complete
     #[arg(long, value_parser = super::source::game_url)]
     url: Option<String>,
     #[command(flatten)]
@@ -57,8 +59,23 @@ pub struct Args {
     simulation: SimulationArgs,
 }
 
-fn strategy_name(spread: &Spread) -> &'static str {
-    if spread.strategy == StrategyKind::Naive { "naive" } else { "default" }
+fn strategy_name(balance: &Balance) -> &'static str {
+    if balance.strategy == StrategyKind::Naive { "naive" } else { "default" }
+}
+
+fn warn_if_unfair(lobby: &Lobby) {
+    if lobby.is_fair() {
+        return;
+    }
+    warn(if lobby.had_a_choice {
+        let advice = for_lobby(lobby.apart > 0, lobby.homes.len() > 2, lobby.could_scan_more);
+        format!("these are the most even homes that were found, but they are not fair: {advice}")
+    } else {
+        let scan_more = or_scan_more(lobby.could_scan_more);
+        format!(
+            "there are only as many homes as players, and they are not fair: add or move some homes{scan_more}"
+        )
+    });
 }
 
 impl Args {
@@ -79,57 +96,39 @@ impl Args {
             suggestions: global.suggestions(&self.map, &map, &query),
         };
         let SeriesArgs { runs, seed } = self.series;
-        let lobby = fair(
-            &map,
-            &query,
-            self.players as usize,
-            runs.into(),
-            seed,
-            &mut global.scanner(),
-            &progress::monitor(),
-        )?;
+        let lobby = LobbyQuery::for_players(self.players as usize).runs(runs).seed(seed).query(query.clone());
+        let lobby = lobby.find(&map, &mut global.scanner())?;
         homes::warn_if_links_are_ignored(&map);
-        if lobby.spreads.iter().any(|spread| spread.strategy == play.strategy && spread.is_unfair()) {
-            let scan_more = or_scan_more(lobby.could_scan_more);
-            warn(if lobby.had_a_choice {
-                let advice = for_lobby(lobby.apart > 0, self.players > 2, lobby.could_scan_more);
-                format!("these are the most even homes found, and they are not fair: {advice}")
-            } else {
-                format!(
-                    "there are only as many homes as players, and they are not fair: add or move some{scan_more}"
-                )
-            });
-        }
+        warn_if_unfair(&lobby);
 
         let mut json = json!({"goal": play.goal, "homes": lobby.homes.iter().map(|home| listing.to_json(home)).collect::<Value>()});
         json["png"] = json!(self.png.as_ref().map(|png| png.to_string_lossy()));
-        for spread in &lobby.spreads {
-            json["spread"][strategy_name(spread)] = json!({
-                "worst_win_rate": spread.worst_rate(),
-                "score_gap": spread.score_gap(),
-                "scores": spread.scores,
-                "pairs": spread.pairs.iter().map(pair_json).collect::<Value>(),
+        for balance in &lobby.balances {
+            json["spread"][strategy_name(balance)] = json!({
+                "worst_win_rate": balance.worst_rate(),
+                "score_gap": balance.score_gap(),
+                "scores": balance.scores,
+                "pairs": balance.pairs.iter().map(pair_json).collect::<Value>(),
             });
         }
         self.report.write(out, &json, |out| {
             listing.write(out, &lobby.homes)?;
-            let [low, high] = Pair { draws: runs.into(), ..Pair::default() }.interval();
-            let margin = 50.0 * (high - low);
+            let margin = 100.0 * lobby.balances[0].margin();
             if let Some(note) = play.goal.duel_note() {
                 writeln!(out, "\n{note}\n")?;
             } else {
                 let games = grouped(runs);
                 writeln!(
                     out,
-                    "\nMeasured on {games} fresh games for each pair, so give or take {margin:.0} points:\n"
+                    "\nEach pair played {games} new games, so a win rate may be off by {margin:.0} percentage points:\n"
                 )?;
             }
-            let row = |spread: &Spread| {
+            let row = |balance: &Balance| {
                 let rates =
-                    format!("{} to {}", percent(1.0 - spread.worst_rate()), percent(spread.worst_rate()));
-                vec![strategy_name(spread).into(), rates, percent(spread.score_gap())]
+                    format!("{} to {}", percent(1.0 - balance.worst_rate()), percent(balance.worst_rate()));
+                vec![strategy_name(balance).into(), rates, percent(balance.score_gap())]
             };
-            table(out, &["strategy", "win rates", ">gap in mean score"], lobby.spreads.iter().map(row))
+            table(out, &["strategy", "win rates", ">gap in mean score"], lobby.balances.iter().map(row))
         })?;
         if let Some(png) = &self.png {
             progress::stop_cleanly_on_interrupt();

@@ -45,7 +45,7 @@ pub struct ListFormat {
 }
 
 impl ListFormat {
-    /// `columns` are the fields that CSV has.
+    /// Writes `rows` as JSON or CSV, or else calls `table`. CSV has only the fields in `columns`.
     pub fn write(
         &self,
         out: Out,
@@ -70,8 +70,8 @@ impl ListFormat {
     }
 }
 
-/// A table may quote file names and links, which must not control the terminal. Line breaks pass through, so
-/// `table` must write a path with [`shown`](super::output::shown).
+/// Writes text for people, with control characters escaped, because the text may quote file names and links.
+/// Line breaks are not escaped, so `table` must write each path through [`shown`](super::output::shown).
 pub fn write_escaped(out: Out, table: impl FnOnce(Out) -> io::Result<()>) -> Result<()> {
     let mut text = Vec::new();
     table(&mut text)?;
@@ -89,7 +89,7 @@ fn write_json_array(out: Out, rows: impl Iterator<Item = Result<Value>>) -> Resu
 }
 
 fn write_csv(out: Out, columns: &[&str], rows: impl Iterator<Item = Result<Value>>) -> Result<()> {
-    // Keeps the kind of an I/O error, so that a closed pipe is known for one.
+    // This keeps the kind of an I/O error, so that a closed pipe can still be recognised.
     let io_error = |error: csv::Error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),
@@ -113,7 +113,8 @@ fn csv_cell(value: &Value) -> String {
     }
 }
 
-/// Spreadsheets skip blanks before they look for a formula's first sign, in its usual or its full-width form.
+/// Whether a spreadsheet could run `text` as a formula. Spreadsheets skip blanks before they look for a
+/// formula's first sign, and some accept that sign's full-width form.
 fn could_be_a_formula(text: &str) -> bool {
     text.starts_with(|c: char| c.is_whitespace() || c.is_control() || "=+-@＝＋－＠\u{feff}".contains(c))
 }

@@ -2,7 +2,7 @@
 
 use super::{
     hints,
-    output::{Out, hint, quoted, scan_command, table, tell, warn},
+    output::{Out, hint, quoted, scan_command, table, tell, warn, warn_with_hint},
     suggest::Suggestions,
     time_table,
 };
@@ -17,7 +17,7 @@ use crate::{
     },
     geometry::Region,
     play::{
-        rank::{Home, Query, Ranking, other_settings},
+        rank::{Home, Ranking, other_settings},
         sim::{Goal, PlaySettings},
     },
     store::map::Map,
@@ -41,7 +41,7 @@ pub const CSV_COLUMNS: &[&str] = &[
     "steady",
 ];
 
-/// What a list of homes is shown with.
+/// Everything that is needed to show a list of homes.
 pub struct Listing<'a> {
     pub map: &'a Map,
     /// The game's address, if the user gave one. It takes the place of the address that the world knows.
@@ -60,13 +60,6 @@ impl Listing<'_> {
         home.link().map(|link| link.in_address(self.game_url().unwrap_or_default()))
     }
 
-    /// For the goals that captures score, the mean time by which a home has its score.
-    fn seconds_to_score(&self, home: &Home) -> Option<u64> {
-        let is_timed =
-            matches!(self.play.goal, Goal::Center | Goal::Artifacts) && home.seconds_to_score > 0.0;
-        (is_timed && home.score? > 0.0).then_some(home.seconds_to_score.round() as u64)
-    }
-
     pub fn to_json(&self, home: &Home) -> Value {
         let mut fields = json!({
             "x": home.planet.at.x,
@@ -74,7 +67,7 @@ impl Listing<'_> {
             "id": home.planet.id,
             "search_center": home.search_center,
             "score": home.score,
-            "seconds_to_score": self.seconds_to_score(home),
+            "seconds_to_score": home.seconds_to_score(self.play.goal),
             "goal": self.play.goal,
             "unit": self.play.goal.unit(self.map.world()),
             "percentile": home.percentile,
@@ -95,7 +88,7 @@ impl Listing<'_> {
         fields
     }
 
-    /// The table, with its footnotes.
+    /// Writes the table, and then its footnotes.
     pub fn write(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         if homes.is_empty() {
             return Ok(());
@@ -104,7 +97,7 @@ impl Listing<'_> {
         self.write_footnotes(out, homes)
     }
 
-    /// Leaves out the columns in which no home has anything.
+    /// Writes the table, without any column that is empty for every home.
     pub fn write_table(&self, out: Out, homes: &[Home]) -> io::Result<()> {
         if self.play.goal.is_time_trial() {
             return time_table::write_table(out, homes, self.map.world(), |home| self.link(home));
@@ -129,7 +122,10 @@ impl Listing<'_> {
             (">score", homes.iter().map(score).collect()),
             (
                 ">reached in",
-                homes.iter().map(|home| self.seconds_to_score(home).map(hours_and_minutes)).collect(),
+                homes
+                    .iter()
+                    .map(|home| home.seconds_to_score(self.play.goal).map(hours_and_minutes))
+                    .collect(),
             ),
             (
                 ">percentile",
@@ -178,7 +174,7 @@ impl Listing<'_> {
             let other = other_settings(play);
             writeln!(
                 out,
-                "A steady home stays in the top tenth with a step every {}, for {}.",
+                "A home is steady if it also ranks in the top tenth with a step every {}, for {}.",
                 hours_and_minutes(other.pace.0),
                 hours_and_minutes(other.horizon.0)
             )?;
@@ -192,14 +188,12 @@ impl Listing<'_> {
             )?;
             writeln!(out, "    {}", scan_command(map.path(), region))?;
         }
-        let radius = grouped(map.world().radius());
         if homes.iter().any(|home| home.link_expiry.is_some()) {
+            let radius = grouped(map.world().radius());
             writeln!(
                 out,
-                "\nThe radius is taken to be {radius}. Just before you join, give today's with --world-radius."
+                "\nThese links assume a radius of {radius}. Just before you join, give the current radius with --world-radius."
             )?;
-        } else if homes.iter().any(|home| home.search_center.is_some()) {
-            writeln!(out, "\nThese links hold at any radius from {radius} up.")?;
         }
         if map.world().rules.spawn_method() == SpawnMethod::Manual {
             writeln!(out, "\n{}", manual_spawn_advice(map.world()))?;
@@ -209,6 +203,7 @@ impl Listing<'_> {
 
     fn write_joining_advice(&self, out: Out, first_link: Link) -> io::Result<()> {
         let world = self.map.world();
+        writeln!(out)?;
         if self.game_url().is_none() {
             writeln!(out, "{} With --url, dfmap prints whole links.", link_advice(world, first_link))?;
         }
@@ -224,7 +219,7 @@ impl Listing<'_> {
     }
 }
 
-/// A sentence that names the goals of the world's round, if those are known.
+/// A sentence that says what the world's round scored, if that is known.
 pub fn what_was_scored(world: &World) -> Option<String> {
     let goals = Goal::scored_in(world);
     let flags: Vec<_> = goals.iter().map(|goal| format!("--for {goal}")).collect();
@@ -237,7 +232,7 @@ pub fn what_was_scored(world: &World) -> Option<String> {
             goals.iter().map(Goal::to_string).collect::<Vec<_>>().join(" and ")
         ),
     };
-    Some(format!("{what}: play for that with {}.", flags.join(" or ")))
+    Some(format!("{what}. To play for that, add {}.", flags.join(" or ")))
 }
 
 /// Says how many homes the ranking could draw on, why the others are left out, and what to do if there are none.
@@ -250,8 +245,7 @@ pub fn tell_counts(ranking: &Ranking, map: &Map, suggestions: &Suggestions) {
     }
     tell(counts_text(ranking.counts));
     if let Some(warning) = ranking.warning() {
-        let can_be_longer = ranking.horizon().as_secs() < Query::MAX_SECONDS;
-        warn(format!("{warning}: try {}", if can_be_longer { "a longer --horizon" } else { "another goal" }));
+        warn_with_hint(&warning);
     }
 }
 

@@ -1,16 +1,13 @@
 //! `dfmap import`
 
 use super::{
-    Usage,
     args::GlobalArgs,
-    hints,
     output::{Out, ReportFormat, shown, warn},
     progress,
     source::is_preset,
 };
 use crate::{
     exchange::{Import, Imported},
-    report::{Error, ImportError},
     store::map::is_map,
     text::{counted, grouped},
 };
@@ -22,19 +19,21 @@ use std::{
 
 /// Merge game exports and other maps into a map, recomputing every planet
 ///
-/// If any file is refused, nothing changes.
+/// If any file is refused, the map does not change at all.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap import guild.dfmap mine.json theirs.json --world round5
   dfmap import whole.dfmap shard-0.dfmap shard-1.dfmap")]
 pub struct Args {
-    /// The map to add to, which is created if need be. A preset's name means its map in maps/
+    /// The map to add to. It is created if it does not exist. A preset's name stands for that preset's map in
+    /// the maps folder
     map: PathBuf,
     /// The game's JSON exports, .dfmap files, or - for standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// A preset or a configuration. A new map needs it, because a game export does not name its world
+    /// The world: a preset's name or a configuration file. A new map needs this, because the game's exports
+    /// do not say which world they are from
     #[arg(long)]
     world: Option<PathBuf>,
     #[command(flatten)]
@@ -49,7 +48,7 @@ impl Args {
             import = import.world(&global.world_to_edit(source)?.world);
         }
         progress::stop_cleanly_on_interrupt();
-        let imported = import.run().map_err(usage_if_world_is_missing)?;
+        let imported = import.run()?;
         if let Some(radius) = imported.radius_needed {
             warn(format!(
                 "this import has {} beyond the world's radius, which rankings and pictures leave out. The game mines \
@@ -61,21 +60,12 @@ impl Args {
         self.report.write(out, &imported, |out| write_summary(out, &imported, &path))
     }
 
-    /// The argument that names the world, to which flags such as `--set` then apply.
+    /// The argument from which to read the world. Flags such as `--set` apply to that world.
     fn world_source<'a>(&'a self, map: &'a Path) -> Option<&'a Path> {
         let new_preset = (is_preset(&self.map) && !map.exists()).then_some(self.map.as_path());
         let files = self.files.iter().map(PathBuf::as_path);
         let first_map = || [map].into_iter().chain(files).find(|path| is_map(path));
         self.world.as_deref().or(new_preset).or_else(first_map)
-    }
-}
-
-fn usage_if_world_is_missing(error: Error) -> anyhow::Error {
-    match (&error, hints::for_error(&error)) {
-        (Error::Import(ImportError::UnknownWorld { .. }), Some(hint)) => {
-            Usage(format!("{error}\nhint: {hint}")).into()
-        }
-        _ => error.into(),
     }
 }
 
@@ -86,7 +76,7 @@ fn write_summary(out: Out, imported: &Imported, map: &Path) -> io::Result<()> {
     writeln!(out, "Checked {checked}, and added {added} on {cells} cells to {}.", shown(map))?;
     if imported.incomplete_cells > 0 {
         let incomplete = grouped(imported.incomplete_cells);
-        writeln!(out, "Another {incomplete} cells lack planets, and do not count as scanned.")?;
+        writeln!(out, "Another {incomplete} cells visibly lack planets, so they do not count as scanned.")?;
     }
     if imported.missing_cells > 0 {
         let missing = grouped(imported.missing_cells);

@@ -3,30 +3,30 @@
 use super::{
     args::{GlobalArgs, Place, Places},
     output::{Out, ReportFormat, warn},
-    progress,
     source::{LoadedWorld, as_its_map_knows_it},
 };
 use crate::game::{
-    spawn::{Landing, Link, land},
-    world::{IdPattern, PlanetSource},
+    spawn::{Landing, Link},
+    world::IdPattern,
 };
 use anyhow::Result;
 use serde_json::json;
 use std::path::PathBuf;
 
-/// Show where a ?searchCenter= link lands, hashing whatever that needs
+/// Show which planet a ?searchCenter= link lands on. This needs no map
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap land round5 -88,6584
   dfmap land round5 -88,6584 --taken 0000416de3..a7de")]
 pub struct Args {
-    /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
+    /// The world: a preset's name, a configuration file, a map, a contract's address, a lobby's link, or -
+    /// for standard input
     world: PathBuf,
-    /// The search centre, a link that has one, or a planet's id
+    /// Where the search starts: X,Y, a whole link, or a planet's id
     #[arg(value_name = "X,Y", value_parser = search_center)]
     center: Place,
-    /// The ids of planets that are already on chain, whole or as `dfmap planets` shortens them
+    /// The ids of planets that are already on chain. An id may be shortened, as `dfmap planets` prints it
     #[arg(long, value_name = "ID,...", value_delimiter = ',')]
     taken: Vec<IdPattern>,
     #[command(flatten)]
@@ -45,12 +45,10 @@ impl Args {
         }
         let link = Link::new(Places::of_world(&loaded).find(&self.center)?);
         let LoadedWorld { world, map, .. } = loaded;
-        let is_taken = |id| self.taken.iter().any(|pattern| pattern.matches(id));
-        let source = map.as_ref().map(|map| map as &dyn PlanetSource);
         let Landing { planet, first_try, refusal, if_taken, expiry } =
-            land(link, &world, is_taken, source, &mut global.scanner(), &progress::monitor())?;
+            link.follow_with(&world, map.as_ref(), &self.taken, &mut global.scanner())?;
         if let Some(reason) = refusal {
-            warn(format!("the client picks this planet, and then cannot join on it: {reason}"));
+            warn(format!("the client picks this planet, but the join then fails: {reason}"));
         }
 
         let json = json!({
@@ -72,10 +70,8 @@ impl Args {
                      Each reload of the page moves the search past one taken home, until it lands on {home}, whose id is {id}."
                 )?;
             }
-            match expiry {
-                Some(expiry) => writeln!(out, "The link holds to {expiry}.")?,
-                None if refusal.is_none() => writeln!(out, "The link holds however the world grows.")?,
-                None => {}
+            if let Some(expiry) = expiry {
+                writeln!(out, "The link holds to {expiry}.")?;
             }
             let failure = "If someone joins there before you do, your join fails";
             match if_taken {

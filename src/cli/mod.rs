@@ -36,7 +36,7 @@ mod verify;
 use crate::{
     game::config::{CONSOLE_LINE, EMPIRE_LINE},
     kernel,
-    report::{Error, SourceError},
+    report::{Error, ImportError, RequestError, SourceError},
 };
 use anyhow::Result;
 use args::GlobalArgs;
@@ -58,12 +58,12 @@ use std::{
     after_help = "\
 Examples:
   dfmap explore round5                   Scan for 30 seconds, and list the best homes
-  dfmap explore dfmap-world.json         The same for a running game: see `dfmap explore --help`
+  dfmap explore dfmap-world.json         Do the same for a running game (see `dfmap explore --help`)
   dfmap explore darkforest.toml --all    Scan a whole world
   dfmap render round5 -o round5.png      Draw the terrain, which needs no scan
 
-WORLD is a preset (round1 to round5, arena, ares-v0.1.5, punk-r1, aztec, ...), a configuration
-file, - for standard input, a map, or a contract's address with --rpc."
+A WORLD can be a preset's name (round1 to round5, arena, ares-v0.1.5, punk-r1, aztec and others),
+a configuration file, a map, or - for standard input. With --rpc, it can be a contract's address."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -94,7 +94,7 @@ enum Command {
     #[cfg(feature = "serve")]
     Serve(serve::Args),
     Bench(bench::Args),
-    /// Print a shell's completion script
+    /// Print a script that lets your shell complete dfmap's commands and flags
     #[command(
         after_help = "Examples:\n  dfmap completions bash > ~/.local/share/bash-completion/completions/dfmap"
     )]
@@ -104,7 +104,8 @@ enum Command {
     },
 }
 
-/// A mistake in how a command was called, found after parsing.
+/// A mistake in how a command was called that clap cannot detect. Like clap's own errors, it exits with code
+/// 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Usage(String);
@@ -147,12 +148,12 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Prints the help or the version. The console lines go in after clap has wrapped the text, since a wrapped line
-/// is a syntax error in the browser.
+/// Prints the help or the version. The console lines are inserted after clap has wrapped the text, because a
+/// wrapped line would be a syntax error in the browser.
 fn print_help(help: &clap::Error) -> ExitCode {
     let text = help.render().ansi().to_string();
     let text = text.replace("<WORLD_LINE>", CONSOLE_LINE).replace("<EMPIRE_LINE>", EMPIRE_LINE);
-    // Whoever was reading may have seen enough.
+    // The reader may have closed the pipe early, as `head` does.
     _ = anstream::stdout().write_all(text.as_bytes());
     ExitCode::SUCCESS
 }
@@ -163,7 +164,7 @@ fn report_failure(error: &anyhow::Error) -> ExitCode {
         Some(Error::File { error, .. }) => Some(error),
         _ => error.downcast_ref::<io::Error>(),
     };
-    // Whoever was reading has seen enough.
+    // The reader has closed the pipe, as `head` does. That is not a failure.
     if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
@@ -182,6 +183,9 @@ fn report_failure(error: &anyhow::Error) -> ExitCode {
     }
     let is_usage = match from_library {
         Some(Error::Source(error)) => !matches!(error, SourceError::NotFound { .. }),
+        Some(
+            Error::Import(ImportError::UnknownWorld { .. }) | Error::Request(RequestError::RepeatedHome(_)),
+        ) => true,
         _ => error.is::<Usage>(),
     };
     ExitCode::from(if is_usage { 2 } else { 1 })
@@ -213,7 +217,7 @@ fn run(command: Command, global: &GlobalArgs, out: Out) -> Result<()> {
         Command::Serve(args) => args.run(global),
         Command::Bench(args) => args.run(global, out),
         Command::Completions { shell } => {
-            // The generator panics if it cannot write, so it does not get the pipe.
+            // The generator panics if it cannot write, so it writes to memory first.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "dfmap", &mut script);
             Ok(out.write_all(&script)?)

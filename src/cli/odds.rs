@@ -5,22 +5,19 @@ use super::{
     output::{Out, ReportFormat, warn},
     progress,
 };
-use crate::{
-    game::world::odds,
-    geometry::{Coord, Region, squared},
-    text::{counted, grouped, percent},
-};
+use crate::text::{counted, grouped, percent};
 use anyhow::Result;
 use std::path::PathBuf;
 
-/// Give the odds of finding a kind of planet, from the terrain and the rules alone
+/// Work out the odds of finding a kind of planet. This needs no scan
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap odds round5 --near 0,6850 --within 2000 --level 4..
   dfmap odds round5 --level 9 --type planet      In the whole world")]
 pub struct Args {
-    /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
+    /// The world: a preset's name, a configuration file, a map, a contract's address, a lobby's link, or -
+    /// for standard input
     world: PathBuf,
     #[command(flatten)]
     report: ReportFormat,
@@ -31,15 +28,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let loaded = global.world(&self.world)?;
-        let mut filter = self.filters.filter(&Places::of_world(&loaded))?;
-        let world = loaded.world;
-        if filter.regions.is_empty() {
-            filter.regions.push(world.region());
+        let filter = self.filters.filter(&Places::of_world(&loaded))?;
+        let odds = loaded.world.odds(&filter, &progress::monitor())?;
+        if odds.reaches_beyond_rim {
+            warn(format!(
+                "this counts cells beyond the world's radius of {}",
+                grouped(loaded.world.radius())
+            ));
         }
-        if filter.regions.iter().all(|&region| reaches_beyond(region, world.radius())) {
-            warn(format!("this counts cells beyond the world's radius of {}", grouped(world.radius())));
-        }
-        let odds = odds(&world, &filter, &progress::monitor())?;
         self.report.write(out, &odds, |out| {
             let expected = match odds.expected {
                 0.0 => "no".into(),
@@ -49,12 +45,5 @@ impl Args {
             writeln!(out, "In {}, expect {expected} such planets.", counted(odds.cells, "cell"))?;
             writeln!(out, "The chance of at least one is {}.", percent(odds.probability))
         })
-    }
-}
-
-fn reaches_beyond(region: Region, rim: u32) -> bool {
-    match region {
-        Region::Rect(rect) => rect.distances_squared(Coord::ORIGIN).1 > squared(rim),
-        Region::Disc { center, radius } => center.distance(Coord::ORIGIN) + f64::from(radius) > rim.into(),
     }
 }

@@ -9,14 +9,14 @@ use super::{
 };
 use crate::{
     game::world::World,
-    play::rank::{GameState, Opening, opening},
+    play::rank::{GameState, Opening},
     text::counted,
 };
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::{io, path::PathBuf};
 
-/// Play the opening from one home, and show its captures and milestones, or every step
+/// Simulate the first hours of a game from one home, and show its score and its captures
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,12 +24,12 @@ Examples:
   dfmap opening maps/round5.dfmap -94,6581 --for silver
   dfmap opening maps/round5.dfmap -94,6581 --moves --horizon 30m --pace 20s")]
 pub struct Args {
-    /// A .dfmap file, or a world whose map is in maps/
+    /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
     /// The home to play from, as X,Y or as its id
     #[arg(value_name = "X,Y")]
     home: Place,
-    /// Show every move, upgrade and withdrawal, as a plan to follow. JSON always has them
+    /// Show every move, upgrade and withdrawal, as a plan to follow. JSON output always has these steps
     #[arg(long)]
     moves: bool,
     /// Also show the energy and silver of the plan's planets after every step
@@ -52,40 +52,40 @@ struct Report<'a> {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
-        map.warn_of_planets_beyond_rim(&progress::monitor())?;
+
         let home = Places::of_map(&map).find(&self.home)?;
-        let opening = opening(&map, home, &self.simulation.play(map.world()), &progress::monitor())?;
+        let opening = self.simulation.query().opening(&map, home, &progress::monitor())?;
         warn_if_provisional(&map, opening.still_to_scan);
         if let Some(reason) = opening.cannot_join {
-            warn(format!("no one can start on {}: {reason}", home));
+            warn(format!("no one can start on {home}: {reason}"));
         }
         let states = || opening.states(map.world()).context("the plan could not be played again");
         let report = Report { opening: &opening, states: self.states.then(states).transpose()? };
         self.report.write(out, &report, |out| {
-            if let Some(states) = &report.states {
-                write_states(out, states)?;
-                writeln!(out)?;
-            }
-            if self.moves {
-                write_steps(out, &opening.plan)?
-            } else {
-                write_captures(out, &opening.plan)?
-            }
             if opening.is_victory {
-                route::write_summary(out, &opening)?
+                route::write_summary(out, &opening)?;
             } else {
-                write_summary(out, &opening, map.world())?
+                write_summary(out, &opening, map.world())?;
             }
-            if self.moves { Ok(()) } else { writeln!(out, "--moves shows every step.") }
+            writeln!(out)?;
+            if self.moves {
+                write_steps(out, &opening.plan)?;
+            } else {
+                write_captures(out, &opening.plan)?;
+                writeln!(out, "\nTo see every step, add --moves.")?;
+            }
+            if let Some(states) = &report.states {
+                writeln!(out)?;
+                write_states(out, states)?;
+            }
+            Ok(())
         })
     }
 }
 
 fn write_summary(out: Out, opening: &Opening, world: &World) -> io::Result<()> {
     let Opening { plan, goal, .. } = opening;
-    if let Some(reasons) = &opening.reasons {
-        writeln!(out, "\nMilestones: {}.", reasons.lines().join(";\n"))?;
-    }
+    writeln!(out, "The score is the {}: {}.", goal.score_name(), goal.amount(world, opening.score))?;
     let counts = [
         (opening.owned.len(), "planet"),
         (plan.moves().count(), "move"),
@@ -94,6 +94,9 @@ fn write_summary(out: Out, opening: &Opening, world: &World) -> io::Result<()> {
     ];
     let counts = counts.into_iter().filter(|&(count, noun)| count > 0 || noun == "move");
     let counts: Vec<_> = counts.map(|(count, noun)| counted(count as u64, noun)).collect();
-    writeln!(out, "\nAt {}: {}.", opening.seconds, counts.join(", "))?;
-    writeln!(out, "The score is the {}: {}.", goal.score_name(), goal.amount(world, opening.score))
+    writeln!(out, "At {}: {}.", opening.seconds, counts.join(", "))?;
+    match &opening.reasons {
+        Some(reasons) => writeln!(out, "Milestones: {}.", reasons.lines().join(";\n")),
+        None => Ok(()),
+    }
 }

@@ -1,7 +1,7 @@
 //! Text for the terminal: messages on standard error, tables, and commands to paste.
 
 use super::{hints, progress};
-use crate::geometry::Region;
+use crate::{geometry::Region, report::Warning};
 use comfy_table::{CellAlignment, Table};
 use std::{
     fmt::Display,
@@ -13,7 +13,7 @@ pub use super::format::{Format, ListFormat, ReportFormat};
 
 pub type Out<'a> = &'a mut dyn Write;
 
-/// `text`, with each character that could control a terminal, start a line or reorder a line written as in JSON.
+/// Escapes, as JSON would, each character that could control a terminal, start a new line, or reorder a line.
 pub fn escaped(text: &str) -> String {
     let is_reordering = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut safe = String::with_capacity(text.len());
@@ -43,24 +43,29 @@ pub fn tell(message: impl Display) {
     tell_lines(&escaped(&message.to_string()));
 }
 
-/// Lines for the user, whose line breaks are all dfmap's own. There is nothing to do if they cannot be written.
+/// Prints several lines on standard error. Every line break in `text` must be dfmap's own. A failure to write
+/// is ignored, because there is nowhere to report it.
 pub fn tell_lines(text: &str) {
     let text = escaped_lines(text);
     progress::above_bar(|| _ = writeln!(io::stderr(), "{text}"));
 }
 
 pub fn warn(message: impl Display) {
-    let message = message.to_string();
     tell(format!("warning: {message}"));
-    hints::for_message(&message).into_iter().for_each(hint);
+}
+
+/// Prints one of the library's warnings, with the flag or command that would help.
+pub fn warn_with_hint(warning: &Warning) {
+    warn(warning);
+    hints::for_warning(warning).into_iter().for_each(hint);
 }
 
 pub fn hint(message: impl Display) {
     tell(format!("hint: {message}"));
 }
 
-/// Writes aligned columns. A heading that starts with `>` is of a column of figures.
-/// Whatever follows a newline in a row's last cell goes under the row, from its second column on.
+/// Writes aligned columns. A heading that starts with `>` marks a column that is aligned to the right. If a
+/// row's last cell has several lines, the later lines go under the row, starting at its second column.
 pub fn table(out: Out, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
     let heading_row = headings.iter().map(|heading| heading.trim_start_matches('>').to_owned()).collect();
     let rows: Vec<Vec<String>> = std::iter::once(heading_row).chain(rows).collect();
@@ -87,7 +92,8 @@ pub fn table(out: Out, headings: &[&str], rows: impl IntoIterator<Item = Vec<Str
     Ok(())
 }
 
-/// A path as it can be pasted into a shell: a POSIX one or, on Windows, PowerShell or the Command Prompt.
+/// Quotes a path so that it can be pasted into a POSIX shell or, on Windows, into PowerShell or the Command
+/// Prompt.
 pub fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     // A leading dash would make it a flag.
@@ -100,19 +106,20 @@ pub fn quoted_word(text: &str) -> String {
     if cfg!(windows) {
         return quoted_for_windows(&text);
     }
-    // shlex quotes these too, although no shell gives them a meaning within an argument.
+    // shlex would quote `=` and `,`, although no shell gives them a meaning inside an argument.
     if text
         .split(['=', ','])
         .all(|part| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
     {
         return text;
     }
-    // Only a NUL cannot be quoted, and that is escaped.
+    // Quoting fails only on a NUL character, and any NUL has been escaped above.
     shlex::try_quote(&text).unwrap_or_default().into_owned()
 }
 
-/// The Command Prompt knows only double quotes, and would run whatever follows a `&` within single ones.
-/// PowerShell needs a few rare characters escaped. The Command Prompt then reads a wrong name, but runs nothing.
+/// Uses double quotes, because the Command Prompt knows no others, and would run whatever follows a `&`
+/// inside single quotes. PowerShell also needs a few rare characters escaped. With those escapes the Command
+/// Prompt reads a wrong name, but it runs nothing.
 fn quoted_for_windows(text: &str) -> String {
     if text.chars().all(|c| c.is_alphanumeric() || "/\\._-:".contains(c)) {
         return text.into();
@@ -121,7 +128,7 @@ fn quoted_for_windows(text: &str) -> String {
     for c in text.chars() {
         match c {
             '$' | '`' | '“' | '”' | '„' => quoted.extend(['`', c]),
-            // No file's name has one. Both shells read two as one.
+            // A file's name cannot hold a double quote, but another argument can. Both shells read two quotes as one.
             '"' => quoted.extend([c, c]),
             _ => quoted.push(c),
         }

@@ -7,10 +7,10 @@ use super::{
     progress,
 };
 use crate::{
-    game::world::{Filter, IdPattern, Planet, World},
-    geometry::{Coord, Region},
+    game::world::{IdPattern, Planet, World},
+    geometry::Coord,
     report::Error,
-    store::map::{Group, Map, groups, largest_first, nearest_first},
+    store::map::{Group, Map, PlanetQuery, Unscanned},
     text::{grouped, percent},
 };
 use anyhow::{Result, bail};
@@ -28,10 +28,10 @@ const COLUMNS: &[&str] = &[
     "origin", "taken",
 ];
 
-/// List a map's planets, or the places that have several of a kind
+/// List a map's planets, or find groups of matching planets that lie close together
 #[derive(clap::Args)]
 #[command(mut_arg("near", |near| {
-    near.requires(Resettable::Reset).help("Measure distances from here; with --within, list only the planets that near")
+    near.requires(Resettable::Reset).help("Measure distances from this place. With --within, list only the planets within that distance")
 }))]
 #[command(after_help = "\
 Examples:
@@ -40,15 +40,17 @@ Examples:
   dfmap planets maps/round5.dfmap --near -100,6600 --type rip --sort distance --limit 5
   dfmap planets maps/round5.dfmap --type foundry --level 2.. --group 3 --spread 500")]
 pub struct Args {
-    /// A .dfmap file, or a world whose map is in maps/
+    /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
-    /// List at most this many planets, or places
+    /// List at most this many planets, or this many groups
     #[arg(long, value_name = "N", value_parser = args::distance)]
     limit: Option<u32>,
-    /// The order, with distances from --near, --center or else 0,0 [default: by x and then by y]
+    /// How to sort the planets. Distances are from --near or --center, or else from 0,0 [default: by x and
+    /// then by y]
     #[arg(long, value_name = "BY", ignore_case = true)]
     sort: Option<Order>,
-    /// List the places that have at least this many matching planets within --spread, those with most first
+    /// List the places that have at least this many matching planets within --spread. The largest groups come
+    /// first
     #[arg(long, value_name = "N", value_parser = args::whole(1..=1_000_000), conflicts_with = "sort")]
     group: Option<u32>,
     /// How far a group's planets may be from its place [default: 1000 at the usual rarities, less where planets are
@@ -77,19 +79,20 @@ impl Args {
         let map = global.map(&self.map)?;
         let places = Places::of_map(&map);
         let filter = self.filters.filter(&places)?;
-        // Where distances are measured from, if they are listed.
+        // Distances are listed only if there is a place to measure them from.
         let center = self.filters.center(&places)?.or(self.sort.map(|_| Coord::ORIGIN));
         let monitor = progress::monitor();
         let task = monitor.task("Reading planets", "planet", None);
-        warn_if_unscanned(&map, self.region_that_matters(&map, &filter, center)?)?;
+        let query = self.ordered(PlanetQuery::matching(filter), center.unwrap_or(Coord::ORIGIN));
+        warn_if_unscanned(&map, query.unscanned(&map)?);
         if let Some(least) = self.group {
             drop(task);
             let spread = self.spread.unwrap_or_else(|| Group::default_radius(map.world()));
-            let groups = groups(&map, filter, least as usize, spread, self.limit(), &monitor)?;
+            let groups = query.groups(&map, least as usize, spread, &monitor)?;
             return self.write_groups(out, &groups, spread);
         }
-        let mut planets = self.planets(&map, filter, center).peekable();
-        // A damaged map is refused before the heading is written.
+        let mut planets = query.list(&map).peekable();
+        // Read the first planet now, so that a damaged map is refused before the heading is written.
         planets.next_if(Result::is_err).transpose()?;
         // Rows on a terminal show progress by themselves, and a bar would be drawn among them.
         let task = (!io::stdout().is_terminal()).then_some(task);
@@ -97,36 +100,13 @@ impl Args {
         self.write_planets(out, map.world(), center, planets)
     }
 
-    fn limit(&self) -> usize {
-        self.limit.map_or(usize::MAX, |limit| limit as usize)
-    }
-
-    fn planets<'m>(
-        &self,
-        map: &'m Map,
-        filter: Filter,
-        center: Option<Coord>,
-    ) -> Box<dyn Iterator<Item = Result<Planet, Error>> + 'm> {
-        let center = center.unwrap_or(Coord::ORIGIN);
-        match self.sort {
-            None => Box::new(map.select(filter).take(self.limit())),
-            Some(Order::Distance) => Box::new(nearest_first(map, filter, center).take(self.limit())),
-            Some(Order::Level) => Box::new(largest_first(map, filter, center).take(self.limit())),
-        }
-    }
-
-    /// Where a planet that is not yet scanned could change the list. For the nearest few, that is no farther
-    /// than the last of them.
-    fn region_that_matters(&self, map: &Map, filter: &Filter, center: Option<Coord>) -> Result<Region> {
-        if self.sort == Some(Order::Distance)
-            && filter.regions.is_empty()
-            && let Some(center) = center
-            && let Some(limit @ 1..) = self.limit
-            && let Some(last) = self.planets(map, filter.clone(), Some(center)).nth(limit as usize - 1)
-        {
-            return Ok(Region::disc(center, last?.at.distance(center).ceil() as u32));
-        }
-        Ok(filter.regions.last().copied().unwrap_or(map.world().region()))
+    fn ordered(&self, query: PlanetQuery, center: Coord) -> PlanetQuery {
+        let query = match self.sort {
+            None => query,
+            Some(Order::Distance) => query.nearest_first(center),
+            Some(Order::Level) => query.largest_first(center),
+        };
+        if let Some(limit) = self.limit { query.limit(limit as usize) } else { query }
     }
 
     fn write_planets(
@@ -176,7 +156,11 @@ impl Args {
             groups.iter().map(group_json).collect(),
             |out| {
                 if groups.is_empty() {
-                    return writeln!(out, "No scanned planet has that many within {}.", grouped(spread));
+                    return writeln!(
+                        out,
+                        "No scanned planet has that many matching planets within {}.",
+                        grouped(spread)
+                    );
                 }
                 table(out, &["place", ">planets", ">within", "nearest first"], groups.iter().map(row))
             },
@@ -194,27 +178,21 @@ fn table_row(world: &World, planet: &Planet, center: Option<Coord>) -> String {
     format!("{facts}  {figures}  {}{bonuses}", IdPattern::shortened(*id))
 }
 
-/// An area that was never scanned must not pass for empty. What lies outside the world does not count.
-pub fn warn_if_unscanned(map: &Map, region: Region) -> Result<()> {
-    let scanned = map.coverage()?;
-    let radius = map.world().radius();
-    match scanned.share_inside(region, radius) {
-        None if !scanned.covers(region) => warn(format!(
-            "that region lies outside the world's radius of {}, and is not scanned. To add it: {}",
-            grouped(radius),
-            scan_command(map.path(), region)
-        )),
-        Some(share) if !scanned.covers_inside(region, radius) => {
-            let what = if region == map.world().region() { "the world" } else { "that region" };
-            warn(format!(
-                "only {} of {what} is scanned, and the rest is unknown. To add it: {}",
-                percent(share),
-                scan_command(map.path(), region.cut_at_rim(radius))
-            ));
+/// Warns that a list may be incomplete, so that the user does not take an unscanned area for an empty area.
+pub fn warn_if_unscanned(map: &Map, unscanned: Option<Unscanned>) {
+    let Some(Unscanned { region, scanned_share, to_scan }) = unscanned else { return };
+    let world = map.world();
+    let problem = match scanned_share {
+        None => format!(
+            "that region lies outside the world's radius of {}, and is not scanned",
+            grouped(world.radius())
+        ),
+        Some(share) => {
+            let what = if region == world.region() { "the world" } else { "that region" };
+            format!("only {} of {what} is scanned, and the rest is unknown", percent(share))
         }
-        _ => {}
-    }
-    Ok(())
+    };
+    warn(format!("{problem}. To add it: {}", scan_command(map.path(), to_scan)));
 }
 
 fn to_json(world: &World, planet: &Planet, center: Option<Coord>) -> Value {

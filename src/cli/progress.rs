@@ -1,6 +1,6 @@
 //! Shows any task's progress on standard error, and turns Ctrl-C into a request to stop.
 
-use super::output::{tell, warn};
+use super::output::{tell, warn_with_hint};
 use crate::{
     report::{Monitor, Progress},
     store::files,
@@ -18,7 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Work that ends sooner than this shows nothing.
+/// No progress is shown for work that ends sooner than this.
 const QUIET_START: Duration = Duration::from_secs(1);
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 /// The least time between lines, when standard error is not a terminal.
@@ -42,7 +42,7 @@ pub fn monitor() -> Monitor {
         Monitor::new()
             .cancel_on(INTERRUPTED.clone())
             .on_progress(|progress| display().record(*progress))
-            .on_warning(|message| warn(message))
+            .on_typed_warning(warn_with_hint)
             .on_note(|message| tell(message))
     });
     MONITOR.clone()
@@ -58,7 +58,8 @@ pub fn stop_cleanly_on_interrupt() {
 
 static STOPS_CLEANLY: AtomicBool = AtomicBool::new(false);
 
-/// Handles Ctrl-C and SIGTERM. If that cannot be done, either ends the process, which harms no map.
+/// Installs the handler for Ctrl-C and SIGTERM. If that fails, either signal simply ends the process, which
+/// cannot damage a map.
 pub fn handle_interrupts() {
     _ = ctrlc::set_handler(|| {
         let is_repeated = INTERRUPTED.swap(true, Ordering::Relaxed);

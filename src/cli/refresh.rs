@@ -23,9 +23,10 @@ Examples:
   dfmap refresh lobby.dfmap --rpc https://node.example
   dfmap refresh lobby.dfmap 0x26B862f640357268Bd2d9E95bc81553a2Aa81D7E --rpc https://node.example")]
 pub struct Args {
-    /// The .dfmap file to update. A preset's name means its map in maps/
+    /// The .dfmap file to update. A preset's name stands for that preset's map in the maps folder
     map: PathBuf,
-    /// A newer world file, or with --rpc a contract's address or a lobby's link [default: the map's own contract]
+    /// A newer world file. With --rpc, it can be a contract's address or a lobby's link [default: the map's
+    /// own contract]
     world: Option<PathBuf>,
     #[command(flatten)]
     report: ReportFormat,
@@ -34,14 +35,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let path = global.map_path(&self.map)?;
-        // Unlike a scan, this makes no map where there is none.
+        // Fail if the map does not exist. Refreshing would otherwise create an empty map.
         drop(Map::open(&path)?);
         let given = global.world_to_edit(self.world.as_ref().unwrap_or(&path))?.world;
         progress::stop_cleanly_on_interrupt();
         let map = Map::refresh(&path, &given, &progress::monitor())?;
 
         let world = map.world();
-        let taken = world.chain.knows_taken.then_some(world.chain.taken.len() as u64);
+        let taken = world.info().taken;
         let json = json!({"map": path.to_string_lossy(), "world_radius": world.radius(), "taken": taken});
         self.report.write(out, &json, |out| {
             let taken = taken.map_or("does not know which planets are taken".into(), |count| {

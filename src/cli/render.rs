@@ -6,7 +6,7 @@ use super::{
     homes::warn_if_provisional,
     output::{Out, ReportFormat, shown, warn},
     progress,
-    source::{FOLDER, LoadedWorld, default_map},
+    source::{LoadedWorld, default_map},
 };
 use crate::{
     draw::{
@@ -37,9 +37,10 @@ Examples:
   dfmap render maps/round5.dfmap -o round5.html
   dfmap render z0.dfmap z1.dfmap z2.dfmap -o layers.png")]
 pub struct Args {
-    /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
+    /// The world: a preset's name, a configuration file, a map, a contract's address, a lobby's link, or -
+    /// for standard input
     world: PathBuf,
-    /// Maps of other layers of the same three-dimensional world, to overlay in a PNG
+    /// Maps of other layers of the same three-dimensional world. A PNG shows them overlaid
     #[arg(value_name = "LAYER_MAPS", conflicts_with_all = ["home", "top"])]
     other_layers: Vec<PathBuf>,
     /// The file to write: FILE.png or FILE.html
@@ -54,22 +55,23 @@ pub struct Args {
     /// Leave out the title, axes, scale bar and legend
     #[arg(long)]
     bare: bool,
-    /// Draw the area around the home at X,Y, with the planets that its opening captures
+    /// Draw the area around this home, with the planets that its opening captures
     #[arg(long, value_name = "X,Y")]
     home: Option<Place>,
     /// How many of the best homes in view to number
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(0..=100))]
     top: u32,
-    /// Number this place, and not the best homes; may be repeated. A PNG shows only roughly where a marked planet is
+    /// Put a numbered mark on this place, instead of numbering the best homes. May be repeated. A PNG shows
+    /// only roughly where a marked planet is
     #[arg(long, value_name = "X,Y[,LABEL]", value_parser = mark, allow_hyphen_values = true, conflicts_with_all = ["home", "top"])]
     mark: Vec<(Place, String)>,
-    /// The title [default: the world's name or, with --mark, Lobby]
+    /// The title [default: the world's name, or Lobby with --mark]
     #[arg(long)]
     title: Option<String>,
     /// Write the world's three keys under the title. Without this flag, only a preset's keys are written
     #[arg(long)]
     show_keys: bool,
-    /// The address that the browser shows once the game has loaded, to make a page's links complete
+    /// The address that your browser shows once the game has loaded. It makes a page's links complete
     #[arg(long, value_parser = super::source::game_url)]
     url: Option<String>,
     #[command(flatten)]
@@ -88,7 +90,7 @@ enum ColouringName {
     Biome,
 }
 
-/// A place, or a place and `,LABEL`.
+/// Reads a place, which may be followed by `,LABEL`.
 fn mark(text: &str) -> Result<(Place, String), String> {
     Place::split_off(text).map(|(place, label)| (place, label.into()))
 }
@@ -163,14 +165,14 @@ impl Args {
         if let Some(home) = places.find_if_given(&self.home)? {
             picture = picture.opening_from(home);
         }
-        if let Some(url) = self.url.as_ref().or(loaded.url.as_ref()) {
+        if let Some(url) = &self.url {
             picture = picture.game_url(url);
         }
         Ok(picture)
     }
 
     fn map_needed(&self, by: &str, world_name: &str) -> Usage {
-        let usual = default_map(Path::new(FOLDER), world_name);
+        let usual = default_map(world_name);
         let remedy =
             if usual.exists() { format!("give {}", usual.display()) } else { "scan it first".into() };
         Usage(format!("{by} need a map, and {} is a world: {remedy}", self.world.display()))

@@ -29,7 +29,7 @@ use std::{
     time::Duration,
 };
 
-/// Plan the quickest way found to take a planet, or to win a race
+/// Search for the quickest way to take a planet, or to win a race
 ///
 /// The plan pools energy from many planets, and upgrades them where that is quicker. It may abandon planets that
 /// it captures on the way. It keeps the planets that you start with, unless you add --abandon.
@@ -43,18 +43,20 @@ For --mine, run this line in the game's browser console, which downloads dfmap-e
 
 <EMPIRE_LINE>")]
 pub struct Args {
-    /// A .dfmap file, or a world whose map is in maps/
+    /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
-    /// A planet to start with: as on joining if it can be a home, and otherwise full. May be repeated
+    /// A planet to start from. A home planet starts with a new player's energy, and any other planet starts
+    /// at its energy cap. May be repeated
     #[arg(long, value_name = "X,Y", required_unless_present = "mine")]
     from: Vec<Place>,
-    /// Start with your planets as they are now, from the file that the line below downloads; - is standard input
+    /// Start from your planets as they are now. FILE is what the console line below downloads, or - for
+    /// standard input
     #[arg(long, value_name = "FILE")]
     mine: Option<PathBuf>,
     /// The planet to take. In a race, leave it out to plan the victory
     #[arg(long, value_name = "X,Y")]
     to: Option<Place>,
-    /// The least time between steps
+    /// The shortest time that you need between two steps
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = args::game_seconds)]
     pace: Seconds,
     /// Let the plan also give up planets that you start with, where that is quicker
@@ -63,7 +65,7 @@ pub struct Args {
     /// Abandon no planet at all, not even a planet that the plan captures on the way
     #[arg(long)]
     no_abandon: bool,
-    /// Also draw the route: FILE.png or FILE.html
+    /// Also draw the route, into FILE.png or FILE.html
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -91,8 +93,9 @@ impl Args {
             tell(format!("Wrote {}", output.display()));
         }
         self.report.write(out, &plan, |out| {
-            write_steps(out, &plan.0.plan)?;
-            write_summary(out, &plan.0)
+            write_summary(out, plan.details())?;
+            writeln!(out)?;
+            write_steps(out, &plan.details().plan)
         })
     }
 
@@ -102,7 +105,7 @@ impl Args {
         let query = match places.find_if_given(&self.to)? {
             Some(at) => RouteQuery::to(at),
             None if world.is_race() => RouteQuery::to_victory(),
-            None => bail!(Usage("--to is needed, since this world is not a race".into())),
+            None => bail!(Usage("--to is needed, because this world is not a race".into())),
         };
         let query = places.find_all(&self.from)?.into_iter().fold(query, RouteQuery::from);
         let query = query.pace(Duration::from_secs(self.pace.0));
@@ -121,8 +124,9 @@ impl Args {
     }
 }
 
-/// The hops, the energy that is pooled on each target, and the time.
+/// Writes the time, the energy that is pooled on each target, and the chain of captures that leads there.
 pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
+    write_result(out, opening)?;
     let hops = opening.leading_captures();
     if !hops.is_empty() {
         let row = |(number, made): (usize, &&Move<Coord>)| {
@@ -139,17 +143,10 @@ pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
         writeln!(out)?;
         table(out, &[">hop", "from", "to", ">level", ">distance", "captured"], (1..).zip(&hops).map(row))?;
     }
-    writeln!(out)?;
-    for pooled in opening.pooled().iter().filter(|pooled| pooled.moves > 0) {
-        writeln!(
-            out,
-            "Pooled on {}: {} energy, in {} from {}.",
-            pooled.at,
-            grouped(pooled.energy.whole_units()),
-            counted(pooled.moves as u64, "move"),
-            counted(pooled.senders as u64, "planet")
-        )?;
-    }
+    Ok(())
+}
+
+fn write_result(out: Out, opening: &Opening) -> io::Result<()> {
     let moves = opening.plan.moves();
     let count = |count: usize, noun| counted(count as u64, noun);
     let mut steps = count(moves.clone().count(), "move");
@@ -159,5 +156,16 @@ pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
     if let abandoned @ 1.. = moves.filter(|made| made.abandons).count() {
         steps += &format!(", with {} abandoned", count(abandoned, "planet"));
     }
-    writeln!(out, "{} ({} s), after {steps}.", opening.arrival(), grouped(opening.seconds.0))
+    writeln!(out, "{} ({} s), after {steps}.", opening.arrival(), grouped(opening.seconds.0))?;
+    for pooled in opening.pooled().iter().filter(|pooled| pooled.moves > 0) {
+        writeln!(
+            out,
+            "Pooled on {}: {} energy, in {} from {}.",
+            pooled.at,
+            grouped(pooled.energy.whole_units()),
+            count(pooled.moves, "move"),
+            count(pooled.senders, "planet")
+        )?;
+    }
+    Ok(())
 }

@@ -4,24 +4,20 @@ use super::{
     args::{GlobalArgs, Places, RegionArgs},
     output::{Out, ReportFormat, shown, tell, warn},
     progress, scan_report,
-    source::{FOLDER, LoadedWorld, default_map, world_for_map},
+    source::{LoadedWorld, default_map, world_for_map},
 };
 use crate::{
-    game::world::{Space, SpaceArea},
-    scan::{Plan, Shard},
-    store::map::{Journal, Map},
+    game::world::Space,
+    scan::{Scan, Shard},
+    store::map::Map,
     text::counted,
 };
 use anyhow::Result;
-use std::{
-    env,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{env, path::PathBuf, time::Duration};
 
 /// Find the planets in an area and add them to a map: the whole world, a disc or a rectangle
 ///
-/// What the map already has is not scanned again, so the same command resumes a scan.
+/// Cells that the map already has are skipped, so you can resume a scan by running the same command again.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,9 +26,10 @@ Examples:
   dfmap scan round5 --space deep-space,dead-space
   dfmap scan round3 --shard 2/8 -o shard-2.dfmap")]
 pub struct Args {
-    /// A preset, a configuration file, -, a map, a contract's address or a lobby's link
+    /// The world: a preset's name, a configuration file, a map, a contract's address, a lobby's link, or -
+    /// for standard input
     world: PathBuf,
-    /// The map to add to [default: WORLD if it is one, else maps/NAME.dfmap]
+    /// The map to add to [default: WORLD if that is a map, otherwise maps/NAME.dfmap]
     #[arg(short, long, value_name = "MAP")]
     output: Option<PathBuf>,
     /// Write to maps/NAME.dfmap [default: the world's name]
@@ -46,8 +43,8 @@ pub struct Args {
     /// Stop after this long, such as 30s or 5m
     #[arg(long, value_parser = super::args::duration)]
     time: Option<Duration>,
-    /// Scan one share of the area, to split a scan among machines: I/N is share I of N, counted from 0;
-    /// I-J/N is shares I to J; auto is this task's share of a Slurm job array
+    /// Scan only one share of the area, to split a scan among machines. I/N is share I of N, counted from 0.
+    /// I-J/N is shares I to J. auto is this task's share of a Slurm job array
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<Shard>,
     #[command(flatten)]
@@ -58,7 +55,7 @@ pub fn shard(text: &str) -> Result<Shard, String> {
     if text == "auto" { slurm_shard() } else { text.parse().map_err(|problem| format!("{problem}, or auto")) }
 }
 
-/// The share of the Slurm job array's task that this process is.
+/// The share that belongs to this process, as one task of a Slurm job array.
 fn slurm_shard() -> Result<Shard, String> {
     let variable = |name: &str| env::var(format!("SLURM_ARRAY_TASK_{name}")).ok()?.parse::<u32>().ok();
     let (Some(task), Some(count)) = (variable("ID"), variable("COUNT")) else {
@@ -70,7 +67,7 @@ fn slurm_shard() -> Result<Shard, String> {
     let step = variable("STEP").unwrap_or(1).max(1);
     if count == 1 && task > 1 {
         return Err(
-            "auto would give this lone task the whole world: submit the whole array, or use I/N".into()
+            "auto would give the whole world to this single task: submit the whole array, or use I/N".into(),
         );
     }
     let is_regular =
@@ -87,27 +84,25 @@ impl Args {
         let LoadedWorld { world, name, map, .. } = global.world_to_edit(&self.world)?;
         let path = self.map_path(name, map);
         let world = world_for_map(&path, &world);
-        world.check_real_hash()?;
-        let region = self.area.region(&Places::new(&world, &path))?.unwrap_or(world.region());
-        let shard = self.shard.unwrap_or(Shard::ALL);
+        let mut scan = Scan::new().spaces(self.space.clone());
+        if let Some(region) = self.area.region(&Places::new(&world, &path))? {
+            scan = scan.region(region);
+        }
+        scan = self.time.into_iter().fold(scan, Scan::time_limit);
+        scan = self.shard.into_iter().fold(scan, Scan::shard);
 
-        // Shards are written to network file systems, on which a write-ahead log is unsafe.
-        let journal = if self.shard.is_some() { Journal::Rollback } else { Journal::WriteAhead };
         progress::stop_cleanly_on_interrupt();
         let mut scanner = global.scanner();
-        let mut map = Map::edit_with(&path, &world, journal)?;
-        let before = map.coverage()?;
-        let mut plan = Plan { time_limit: self.time, ..Plan::region(region, &before, shard) };
-        if self.space.is_empty() {
-            map.write(|writer| writer.add_region(region))?;
-        } else {
-            plan = plan.only_in(SpaceArea::new(&world, &self.space), region, &before);
+        let mut map = Map::edit_to_scan(&path, &world, self.shard)?;
+        let cost = scan.cost(&map)?;
+        scan_report::warn_of_assumed_keys(map.world());
+        if self.time.is_none() {
+            scan_report::warn_of_cost(&mut scanner, &map, cost)?;
         }
-        let planned_cells = plan.cells;
-        let summary = scan_report::scan_into(&mut map, plan, &mut scanner)?;
+        let summary = scan.run(&mut map, &mut scanner)?;
         if summary.stopped_early {
-            tell_what_is_left(planned_cells.saturating_sub(summary.cells));
-        } else if summary.cells == 0 && self.shard.is_some() && shard.cells(region) == 0 {
+            tell_what_is_left(cost.cells.saturating_sub(summary.cells));
+        } else if summary.cells == 0 && scan.has_empty_shard(&world) {
             warn("this shard has no part of the area, which has too few 256 x 256 tiles for so many shares");
         }
         drop(map);
@@ -130,7 +125,7 @@ impl Args {
         if let Some(shard) = self.shard {
             name = format!("{name}.{}", shard.label());
         }
-        default_map(Path::new(FOLDER), &name)
+        default_map(&name)
     }
 }
 

@@ -4,7 +4,7 @@ use super::output::warn;
 use crate::{
     game::world::World,
     kernel::Identity,
-    scan::{Plan, Scanner, Summary},
+    scan::{ScanCost, Scanner, Summary},
     store::{files, map::Map},
     text::{counted, grouped, rate, span},
 };
@@ -13,43 +13,26 @@ use bytesize::ByteSize;
 use serde_json::{Value, json};
 use std::{collections::BTreeSet, path::Path};
 
-/// What a planet takes in a map, with its share of the B-tree.
-const PLANET_BYTES: f64 = 70.0;
 /// Even the slowest kernel hashes this many cells in an hour.
 const CELLS_IN_AN_HOUR: u64 = 50_000_000;
-
-/// Runs a plan into a map, having first said what it assumes, and if it will be long or fill the disk.
-pub fn scan_into(map: &mut Map, plan: Plan, scanner: &mut Scanner) -> Result<Summary> {
-    let world = map.world().clone();
-    warn_of_assumed_keys(&world);
-    if plan.time_limit.is_none() {
-        warn_of_cost(scanner, &world, plan.cells, Some(map.path()))?;
-    }
-    Ok(scanner.run(&world, plan, |tiles| map.store(&tiles))?)
-}
 
 /// Names the keys that shape the map and were not given, since a wrong one gives a plausible map.
 pub fn warn_of_assumed_keys(world: &World) {
     if let Some(warning) = world.assumed_keys_warning() {
-        warn(format!("{warning}. `dfmap info` shows their values, and --set KEY=VALUE changes one"));
+        warn(format!("{warning}. `dfmap info` shows their values, and --set KEY=VALUE changes a value"));
     }
 }
 
-/// Warns if a scan of this many cells will fill the disk, or take more than an hour. Its length is
-/// known only once every GPU has started, by when the scan may have begun.
-pub fn warn_of_cost(
-    scanner: &mut Scanner,
-    world: &World,
-    cells: u64,
-    stored_in: Option<&Path>,
-) -> Result<()> {
-    let planets = cells as f64 * world.planet_chance();
-    let free = stored_in.and_then(|path| fs4::available_space(files::folder_of(path)).ok());
-    if let Some(warning) = free.and_then(|free| disk_warning((planets * PLANET_BYTES) as u64, free)) {
+/// Warns if a scan into `map` will fill the disk, or will take more than an hour. The time is known only once every
+/// GPU has started, so that warning may come after the scan has begun.
+pub fn warn_of_cost(scanner: &mut Scanner, map: &Map, cost: ScanCost) -> Result<()> {
+    let ScanCost { cells, bytes } = cost;
+    let free = fs4::available_space(files::folder_of(map.path())).ok();
+    if let Some(warning) = free.and_then(|free| disk_warning(bytes, free)) {
         warn(warning);
     }
     if cells > CELLS_IN_AN_HOUR {
-        scanner.estimate_rate(world, cells, move |rate| warn_if_long(cells, rate))?;
+        scanner.estimate_rate(map.world(), cells, move |rate| warn_if_long(cells, rate))?;
     }
     Ok(())
 }
@@ -58,7 +41,7 @@ fn warn_if_long(cells: u64, rate: f64) {
     let seconds = cells as f64 / rate;
     if seconds > 3600.0 {
         warn(format!(
-            "this scan of {} cells will take more than an hour: about {}. Ctrl-C keeps what is done",
+            "this scan of {} cells will take more than an hour: about {}. You can stop it with Ctrl-C, which keeps what is done",
             grouped(cells),
             span(seconds)
         ));

@@ -24,8 +24,8 @@ use url::{Host, Position, Url};
 
 /// Mine for the game's Remote Explorer plugin, as mimc-fast, df-explorer and Blue Space do
 ///
-/// A request does not say which game it is from, and the game keeps a wrong answer for good. So name the game
-/// with a WORLD, --map or --rules. An Arena game needs the lobby's own configuration.
+/// A request does not say which game it is from, and the game's client never forgets a wrong answer. So name
+/// the game with a WORLD, --map or --rules. An Arena game needs the lobby's own configuration.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -34,23 +34,23 @@ Examples:
   dfmap serve aztec --port 8880
   dfmap serve --rules official --allow-origin https://game.example")]
 pub struct Args {
-    /// The game that is played: a preset, a configuration file, -, a map, a contract's address or a
-    /// lobby's link [default: the world of --map, else any game under --rules]
+    /// The game to mine for: a preset's name, a configuration file, a map, a contract's address, a lobby's
+    /// link, or - for standard input [default: the world of --map, or else any game that follows --rules]
     world: Option<PathBuf>,
-    /// The port to listen on; 0 takes any that is free
+    /// The port to listen on. With 0, any free port is used
     #[arg(long, env = "PORT", default_value = "8000")]
     port: u16,
     /// The address to listen on
     #[arg(long, default_value = "127.0.0.1")]
     host: String,
-    /// Answer from this map where it is already scanned, and add what is mined to it
+    /// Answer from this map where it is already scanned, and add newly mined chunks to it
     #[arg(long)]
     map: Option<PathBuf>,
-    /// Only let pages from this site call, such as `https://game.example`, or * for any site; may be repeated
-    /// [default: the site in the world's gameUrl, else the first site that asks]
+    /// Accept requests only from pages on this site, such as `https://game.example`. Use * for any site. May
+    /// be repeated [default: the site in the world's gameUrl, or else the first site that asks]
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     allow_origin: Vec<String>,
-    /// Also answer requests that are addressed to this name, such as a proxy's; may be repeated
+    /// Also answer requests that are addressed to this host name, such as a proxy's name. May be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = host_name)]
     allow_host: Vec<Host>,
 }
@@ -60,7 +60,7 @@ const NO_GAME: &str = "say which game to mine for. Forks find their planets in d
     for the game that a map was made for; or `dfmap serve --rules official` for any official round or lobby. --rules \
     also takes ares, punk and aztec";
 
-/// A page's address, cut to what a browser sends as its origin.
+/// Cuts a page's address down to the part that a browser sends as its origin.
 fn origin(text: &str) -> Result<String, String> {
     if ["null", "*"].contains(&text) {
         return Ok(text.into());
@@ -70,7 +70,7 @@ fn origin(text: &str) -> Result<String, String> {
     Ok(format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPort]))
 }
 
-/// A name, with or without a port, or a whole address.
+/// Reads a host's name. It may come with a port, or as part of a whole address.
 fn host_name(text: &str) -> Result<Host, String> {
     let address = if text.contains("://") { text.into() } else { format!("http://{text}") };
     let host = Url::parse(&address).ok().and_then(|url| Some(url.host()?.to_owned()));
@@ -108,7 +108,8 @@ impl Args {
         Err(Error::Interrupted.into())
     }
 
-    /// WORLD, or else the map's world, unless `--rules` names other rules than the map's.
+    /// The game to serve. It is WORLD if that is given. Otherwise it is the map's world, unless `--rules`
+    /// names rules that differ from the map's.
     fn game(&self, global: &GlobalArgs, map: Option<&Path>) -> Result<Game> {
         let rules = global.rules.map(Fork::named).transpose().map_err(RequestError::invalid("rules"))?;
         match (&self.world, map, rules) {

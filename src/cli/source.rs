@@ -1,8 +1,8 @@
-//! WORLD and MAP arguments, and the folder in which maps go by default.
+//! Reading WORLD and MAP arguments, and the folder in which maps go by default.
 
 use super::{
     args::GlobalArgs,
-    output::{quoted, warn},
+    output::{quoted, warn_with_hint},
     progress,
 };
 use crate::{
@@ -50,39 +50,42 @@ impl GlobalArgs {
         reader
     }
 
-    /// A WORLD to read. If it is a map, the flags apply to that too.
+    /// Reads a WORLD argument. If it names a map, flags such as `--set` also apply to that map, for this run
+    /// only.
     pub fn world(&self, argument: &Path) -> Result<LoadedWorld> {
         let loaded = self.reader().read(argument)?;
-        loaded.world.warnings().for_each(warn);
+        loaded.world.typed_warnings().for_each(warn_with_hint);
         Ok(loaded)
     }
 
-    /// A WORLD to save in a map. If it is a map, that stays as its file has it.
+    /// Reads a WORLD argument that will be saved in a map. If it names a map, the flags change the returned
+    /// world, but not yet the map.
     pub fn world_to_edit(&self, argument: &Path) -> Result<LoadedWorld> {
         let loaded = self.reader().read_keeping_map(argument)?;
-        loaded.world.warnings().for_each(warn);
+        loaded.world.typed_warnings().for_each(warn_with_hint);
         Ok(loaded)
     }
 
-    /// A MAP to read. A world will do, if its map is in the usual folder.
+    /// Opens a MAP argument for reading. The argument may name a world instead, if that world has a map in
+    /// the default folder.
     pub fn map(&self, argument: &Path) -> Result<Map> {
         let is_json = argument.extension().is_some_and(|extension| extension == "json");
         if argument.is_file() && !is_map(argument) && !is_json && Settings::from_file(argument).is_err() {
-            // It is neither, and was given as a map, so the error should say what is wrong with it as one.
+            // The file is neither a map nor a configuration. A map was asked for, so report what is wrong with it as a map.
             return Ok(Map::open(argument)?);
         }
-        // A preset never changes, so what its map has stored since is newer.
+        // A preset never changes, so any different value in its map is newer than the preset's value.
         let presets_map = self.map_path(argument)?;
         if is_preset(argument) && is_map(&presets_map) {
             return self.map(&presets_map);
         }
         let LoadedWorld { world, name, map, .. } = self.reader().read(argument)?;
-        let usual = default_map(Path::new(FOLDER), &name);
-        world.warnings().for_each(warn);
+        let usual = default_map(&name);
+        world.typed_warnings().for_each(warn_with_hint);
         match map {
             Some(map) => Ok(map),
             None if !usual.exists() => bail!(
-                "{} is a world, and this needs a map. Make {} with `dfmap explore {}{}`",
+                "{} is a world, and this command needs a map. Make {} with `dfmap explore {}{}`",
                 argument.display(),
                 usual.display(),
                 quoted(argument),
@@ -96,12 +99,13 @@ impl GlobalArgs {
         }
     }
 
-    /// A MAP to write: a file, or a preset's usual map.
+    /// The file for a MAP argument that will be written. A preset's name stands for that preset's default
+    /// map.
     pub fn map_path(&self, argument: &Path) -> Result<PathBuf> {
         if !is_preset(argument) {
             return Ok(argument.into());
         }
-        Ok(default_map(Path::new(FOLDER), &self.reader_without_node().read(argument)?.name))
+        Ok(default_map(&self.reader_without_node().read(argument)?.name))
     }
 }
 
@@ -115,7 +119,7 @@ pub fn world_for_map(path: &Path, given: &World) -> World {
 
 /// A world, updated with any newer radius and taken planets from its map in the usual folder. Nothing is saved.
 pub fn as_its_map_knows_it(loaded: &LoadedWorld) -> World {
-    let refreshed = Map::open(default_map(Path::new(FOLDER), &loaded.name)).and_then(|map| {
+    let refreshed = Map::open(default_map(&loaded.name)).and_then(|map| {
         let refreshed = map.refreshed_world(&loaded.world)?;
         map.note_kept_values(&loaded.world, &refreshed, &progress::monitor());
         Ok(refreshed)
@@ -128,7 +132,12 @@ pub fn game_url(text: &str) -> Result<String, String> {
     text.parse::<GameUrl>().map(|url| url.to_string())
 }
 
-pub fn default_map(folder: &Path, name: &str) -> PathBuf {
+/// The map that a world called `name` goes to, unless a command is told otherwise.
+pub fn default_map(name: &str) -> PathBuf {
+    map_in(Path::new(FOLDER), name)
+}
+
+pub fn map_in(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.dfmap"))
 }
 

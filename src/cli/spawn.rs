@@ -5,24 +5,22 @@ use super::{
     format::write_escaped,
     homes::{self, Listing},
     output::{Format, ListFormat, Out},
-    progress,
 };
 use crate::{
-    game::spawn::check_world,
     geometry::Region,
-    play::rank::{Query, Site, TeamQuery, Teams, rank, teams},
+    play::rank::{Query, Site, TeamQuery, Teams},
     store::map::Map,
 };
 use anyhow::Result;
 use std::{io, path::PathBuf};
 
-/// How many of a team's sites a table shows, unless told.
+/// How many sites a team's table shows by default.
 const USUAL_SITES: u32 = 3;
 
 /// List a map's homes, best first, each with its link
 ///
-/// Each is scored by a simulated opening, on the goal that --for names. Listed homes are kept apart, so
-/// that each is a different choice.
+/// Each home is scored by simulating the first hours of a game from it, for the goal that --for names.
+/// The listed homes are kept apart, so that each one is a really different choice.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -32,19 +30,20 @@ Examples:
   dfmap spawn maps/round5.dfmap --team 3
   dfmap spawn lobby.dfmap --rpc https://node.example")]
 pub struct Args {
-    /// A .dfmap file, or a world whose map is in maps/
+    /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
     /// How many homes to list
     #[arg(long, value_name = "N", default_value = "10", value_parser = args::whole(1..=100_000), conflicts_with_all = ["all", "team"])]
     top: u32,
-    /// List every home, also those that are not ranked or that no link reaches
+    /// List every home, including homes that are not ranked and homes that no link reaches
     #[arg(long, conflicts_with_all = ["team", "apart"])]
     all: bool,
-    /// Find this many homes close together, and play them as a team. No member's link can land on another's home
-    #[arg(long, value_name = "N", value_parser = args::whole(1..=100))]
+    /// Find this many homes close together, and play them as a team. No member's link can land on a
+    /// teammate's home
+    #[arg(long, value_name = "N", value_parser = args::whole(1..=TeamQuery::MAX_SIZE))]
     team: Option<u32>,
-    /// How many places to offer a team [default: 3 in a table, and 1 in JSON and CSV]
-    #[arg(long, value_name = "N", value_parser = args::whole(1..=20), requires = "team")]
+    /// How many different sites to offer a team [default: 3 in a table, and 1 in JSON and CSV]
+    #[arg(long, value_name = "N", value_parser = args::whole(1..=TeamQuery::MAX_SITES), requires = "team")]
     sites: Option<u32>,
     /// How far a team's homes may be from its middle [default: 1000, less in a dense world, no limit for placed spawn planets]
     #[arg(long, value_name = "R", value_parser = args::distance, requires = "team")]
@@ -54,7 +53,7 @@ pub struct Args {
     apart: Option<u32>,
     #[command(flatten)]
     places: PlaceArgs,
-    /// The address that the browser shows once the game has loaded, to make links complete
+    /// The address that your browser shows once the game has loaded. It makes the links complete
     #[arg(long, value_parser = super::source::game_url)]
     url: Option<String>,
     #[command(flatten)]
@@ -72,16 +71,14 @@ pub struct PlaceArgs {
     /// How far from --near a home may be
     #[arg(long, value_name = "R", default_value = "2000", value_parser = args::distance, requires = "near")]
     within: u32,
-    /// No homes in this disc; may be repeated
+    /// Leave out the homes in this disc. May be repeated
     #[arg(long, value_name = "X,Y,R")]
     avoid: Vec<Disc>,
 }
 
 impl PlaceArgs {
-    /// Fails at once if the world has nowhere to spawn.
+    /// A query for the homes that these flags allow, played as `simulation` says.
     pub fn query(&self, map: &Map, simulation: &SimulationArgs) -> Result<Query> {
-        map.warn_of_planets_beyond_rim(&progress::monitor())?;
-        check_world(map.world(), &progress::monitor())?;
         let places = Places::of_map(map);
         let avoid = self.avoid.iter().map(|disc| places.find_disc(disc)).collect::<Result<_>>()?;
         let query = Query { avoid, ..simulation.query() };
@@ -96,7 +93,7 @@ impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
         let mut scanner = global.scanner();
-        let monitor = progress::monitor();
+
         let query = Query { apart: self.apart, ..self.places.query(&map, &self.simulation)? };
         let suggestions = global.suggestions(&self.map, &map, &query);
         let listing =
@@ -104,8 +101,9 @@ impl Args {
         let is_table = self.listing.format == Format::Table;
         if let Some(size) = self.team {
             let sites = self.sites.unwrap_or(if is_table { USUAL_SITES } else { 1 });
-            let team = TeamQuery { size: size as usize, spread: self.spread, sites: sites as usize };
-            let Teams { sites, ranking } = teams(&map, &query, team, &mut scanner, &monitor)?;
+            let team = TeamQuery::of_size(size as usize).sites(sites as usize).query(query);
+            let team = self.spread.into_iter().fold(team, TeamQuery::spread);
+            let Teams { sites, ranking } = team.find(&map, &mut scanner)?;
             homes::tell_counts(&ranking, &map, &listing.suggestions);
             return if is_table {
                 write_escaped(out, |out| write_site_tables(out, &listing, &sites))
@@ -115,7 +113,7 @@ impl Args {
         }
 
         let query = if self.all { query.all() } else { query.top(self.top as usize) };
-        let ranking = rank(&map, &query, &mut scanner, &monitor)?;
+        let ranking = query.rank(&map, &mut scanner)?;
         homes::tell_counts(&ranking, &map, &listing.suggestions);
         if is_table {
             return write_escaped(out, |out| listing.write(out, &ranking.homes));
@@ -155,6 +153,6 @@ fn write_site_tables(out: Out, listing: &Listing, sites: &[Site]) -> io::Result<
         )?;
         listing.write_table(out, &site.members)?;
     }
-    // The footnotes number the homes of the first table.
+    // A home's number in the footnotes refers to the first table.
     sites.first().map_or(Ok(()), |best| listing.write_footnotes(out, &best.members))
 }

@@ -1,4 +1,4 @@
-//! A plan as a table: its captures, every step, or its planets after every step.
+//! Writing a plan as a table of its captures, of all its steps, or of its planets' contents after each step.
 
 use super::output::{Out, table};
 use crate::{
@@ -14,11 +14,11 @@ use std::io;
 
 const STEP_HEADINGS: [&str; 8] = ["time", "from", "to", ">sent", ">silver", ">arriving", "lands", ""];
 
-/// In the order in which the planets fall.
+/// Lists the captured planets, in the order in which they are captured.
 pub fn write_captures(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
     let mut captures: Vec<_> = plan.captures().collect();
     if captures.is_empty() {
-        return writeln!(out, "It captures no planet.");
+        return writeln!(out, "The plan captures no planet.");
     }
     captures.sort_by_key(|made| made.arrives);
     let row = |made: &Move<Coord>| {

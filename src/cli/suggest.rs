@@ -1,7 +1,7 @@
-//! Commands that dfmap suggests. Each keeps the flags that decide its result.
+//! The commands that dfmap suggests to the user. Each repeats the flags of this run that would change its result.
 //!
-//! A node's URL may hold an API key, so it is never repeated. A suggested `scan` names its region outright and needs
-//! no other flag, so it stores no changed key in the map.
+//! A node's URL may hold an API key, so it is never repeated. A suggested `scan` gives its region in full, and needs no
+//! other flag. That way it never stores a changed key in the map.
 
 use super::{
     args::GlobalArgs,
@@ -19,7 +19,7 @@ pub struct Suggestions {
     /// The map as the next command should name it, quoted.
     map: String,
     world_flags: String,
-    /// Empty, unless the world came from a node and is not saved in the map.
+    /// A placeholder for `--rpc`. It is empty unless the world came from a node and is not saved in the map.
     node_flag: &'static str,
     query: Query,
 }
@@ -37,14 +37,15 @@ impl GlobalArgs {
         flags([("rules", self.rules.map(String::from))].into_iter().chain(keys).chain(numbers))
     }
 
-    /// A stand-in for `--rpc`, if that was given.
+    /// A placeholder for `--rpc`, if that flag was given.
     pub fn node_flag(&self) -> &'static str {
         if self.rpc.is_some() { " --rpc YOUR_NODE_URL" } else { "" }
     }
 
-    /// For a command that read `map` as its MAP `argument`, and played by `query`.
+    /// The suggestions for a command that opened `map` from its MAP `argument`, and that played homes as
+    /// `query` says.
     pub fn suggestions(&self, argument: &Path, map: &Map, query: &Query) -> Suggestions {
-        // A configuration file may have changed since its map was saved, and the file's values were used.
+        // If the argument was a configuration file, its values were used, and they may differ from the map's.
         let source = if argument.is_file() { argument } else { map.path() };
         Suggestions {
             map: quoted(source),
@@ -65,15 +66,18 @@ impl Suggestions {
         }
     }
 
-    /// Advice to scan more homes. It says so if that stores a changed key.
+    /// Advice to scan for more homes. If the advised command would store a changed key, the advice says so.
     pub fn explore_advice(&self) -> String {
         let near = match self.query.within {
             Region::Disc { center, .. } => format!(" --near {},{}", center.x, center.y),
             Region::Rect(_) => String::new(),
         };
         let command = self.command("explore", &(near + &play_flags(&self.query)));
-        let caution =
-            if self.world_flags.is_empty() { "" } else { ". That also stores these values in the map" };
+        let caution = if self.world_flags.is_empty() {
+            ""
+        } else {
+            ". That command also stores the changed values in the map"
+        };
         format!("run `{command}` to scan more{caution}")
     }
 

@@ -12,15 +12,11 @@ use crate::{
     text::{counted, grouped},
 };
 use anyhow::{Result, anyhow, bail};
-use std::{
-    io,
-    path::PathBuf,
-    time::{SystemTime, UNIX_EPOCH},
-};
+use std::{io, path::PathBuf};
 
-/// Recompute every planet in a map; with --rescan, also look for missing ones
+/// Check every planet in a map. With --rescan, also look for missing planets
 ///
-/// Exits with 1 if it finds a problem and does not repair it.
+/// The exit code is 1 if a problem is found and is not repaired.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -28,7 +24,7 @@ Examples:
   dfmap verify guild.dfmap --rescan --sample 5%
   dfmap verify guild.dfmap --rescan --repair")]
 pub struct Args {
-    /// A .dfmap file, or a world whose map is in maps/
+    /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
     /// Also hash the scanned area again, to find planets that a game file left out
     #[arg(long)]
@@ -36,10 +32,10 @@ pub struct Args {
     /// Check a random share of the area, such as 0.05 or 5%
     #[arg(long, value_name = "SHARE", value_parser = share)]
     sample: Option<f64>,
-    /// Pick the same sample each time this number is given [default: a new sample]
+    /// Pick the same sample whenever this number is given [default: a new sample each time]
     #[arg(long, value_parser = super::args::seed, requires = "sample")]
     seed: Option<u64>,
-    /// Repair what is found. An area that is hashed again no longer counts as imported
+    /// Repair the problems that are found. An area that is hashed again no longer counts as imported
     #[arg(long)]
     repair: bool,
     #[command(flatten)]
@@ -55,10 +51,6 @@ fn share(text: &str) -> Result<f64, String> {
     share.ok_or_else(|| "expected a share above 0 and at most 1, or a percentage such as 5%".into())
 }
 
-fn seed_from_clock() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_nanos() as u64)
-}
-
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let mut map = global.map(&self.map)?;
@@ -68,17 +60,11 @@ impl Args {
             drop(map);
             map = Map::open_to_repair(&path)?;
         }
-        let verify = Verify {
-            rescan: self.rescan,
-            share: self.sample.unwrap_or(1.0),
-            seed: self.seed.unwrap_or_else(seed_from_clock),
-            repair: self.repair,
-        };
+        let verify = Verify::new().rescan(self.rescan).repair(self.repair);
+        let verify = self.sample.into_iter().fold(verify, Verify::sample);
+        let verify = self.seed.into_iter().fold(verify, Verify::seed);
         let mut scanner = global.scanner();
-        if self.rescan {
-            let cells = (map.readable_coverage()?.cells() as f64 * verify.share) as u64;
-            scan_report::warn_of_cost(&mut scanner, map.world(), cells, None)?;
-        }
+        scan_report::warn_of_cost(&mut scanner, &map, verify.cost(&map)?)?;
         let verdict = verify.run(&mut map, &mut scanner).map_err(|error| match error {
             Error::Map { problem: MapProblem::Damaged { .. }, .. } => {
                 anyhow!("{error}. This cannot be repaired. Restore a backup, or scan into a new map")
@@ -95,12 +81,6 @@ impl Args {
     }
 
     fn write_verdict(&self, out: Out, verdict: &Verdict) -> io::Result<()> {
-        for found in &verdict.problems {
-            match found.x.zip(found.y) {
-                Some((x, y)) => writeln!(out, "({x}, {y}): {}", found.problem)?,
-                None => writeln!(out, "{}", found.problem)?,
-            }
-        }
         writeln!(
             out,
             "Recomputed {}: {} wrong.",
@@ -111,14 +91,20 @@ impl Args {
             let missing = counted(verdict.missing, "planet");
             writeln!(out, "Hashed {} cells again: {missing} missing.", grouped(verdict.cells))?;
         }
+        for found in &verdict.problems {
+            match found.x.zip(found.y) {
+                Some((x, y)) => writeln!(out, "({x}, {y}): {}", found.problem)?,
+                None => writeln!(out, "{}", found.problem)?,
+            }
+        }
         if verdict.repaired {
-            writeln!(out, "All of that is repaired.")?;
+            writeln!(out, "Every problem is now repaired.")?;
         }
         if self.sample.is_some_and(|share| share < 1.0) {
             writeln!(out, "Only a sample was checked, so the rest of the map may still have problems.")?;
         }
         if !self.rescan {
-            writeln!(out, "Only --rescan can make sure that no planet is missing.")?;
+            writeln!(out, "To make sure that no planet is missing, add --rescan.")?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! sees them. So a filter chooses whole chunks, and never single planets.
 
 use super::{checked_planets::CheckedPlanets, parts, rehash::MissingPlanets};
+use crate::store::map::Unscanned;
 use crate::{
     game::{
         map_file::{self, ChunkArray, EMPTY_ARRAY},
@@ -135,16 +136,24 @@ impl<'a> Export<'a> {
 
     /// Exports only the chunks that hold a matching planet. If the filter has nothing but regions, exports
     /// every chunk that those regions touch.
-    #[doc(hidden)]
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
     /// Names another file that this job has read. The export refuses to overwrite that file.
-    #[doc(hidden)]
     pub fn input(mut self, path: &Path) -> Self {
         self.inputs.push(path.into());
         self
+    }
+
+    /// The area that the filter asks about and the map has not scanned, if there is any. An export with no filter asks
+    /// only for what the map has.
+    pub fn unscanned(&self) -> Result<Option<Unscanned>, Error> {
+        let whole_world = self.filter.is_selective().then(|| self.map.world().region());
+        match self.filter.regions.last().copied().or(whole_world) {
+            Some(region) => self.map.unscanned(region),
+            None => Ok(None),
+        }
     }
 
     /// Writes `path` or, if the chunks need several files, `NAME-1.json`, `NAME-2.json` and so on.

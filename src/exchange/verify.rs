@@ -4,14 +4,17 @@ use super::audit::{Audit, Finding, is_covered};
 use crate::{
     game::world::{Planet, World},
     geometry::{Coord, Coverage, Square},
-    report::{Error, Monitor},
-    scan::{Plan, Scanner},
+    report::{Error, Monitor, RequestError},
+    scan::{Plan, ScanCost, Scanner},
     store::map::{BLOCK_SIDE, Checksums, CoverageSource, Map, RowCursor, ScannedTiles, StoredRow},
 };
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    hash::{BuildHasher, RandomState},
+};
 
 /// A sample is made of squares of at most this side.
 const SAMPLE_SIDE: u32 = 256;
@@ -21,34 +24,53 @@ const MAX_LISTED_PROBLEMS: usize = 1000;
 /// rows.
 const MIN_ROWS_TO_BLAME_KEYS: usize = 8;
 
+/// Checks a map against the reference hash, and can repair it.
+///
+/// By default it recomputes every stored planet and changes nothing. It hashes an area again only where that area
+/// shows damage.
+#[derive(Clone, Debug)]
+#[must_use]
 pub struct Verify {
-    /// Whether to hash the area again. If not, only the blocks that show damage are hashed again.
-    pub rescan: bool,
-    /// The share of the map to check, above 0 and at most 1.
-    pub share: f64,
-    pub seed: u64,
-    /// Whether to repair what is wrong. The map must then be open for writing.
-    pub repair: bool,
+    rescan: bool,
+    /// The share of the map to check.
+    share: f64,
+    seed: u64,
+    repair: bool,
 }
 
+impl Default for Verify {
+    fn default() -> Self {
+        Self { rescan: false, share: 1.0, seed: RandomState::new().hash_one(0), repair: false }
+    }
+}
+
+/// What [`Verify`] found.
 #[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Verdict {
     /// The planets that were recomputed.
     pub planets: u64,
     /// The cells that were hashed again.
     pub cells: u64,
+    /// The number of stored planets that are wrong.
     pub wrong: u64,
+    /// The number of planets that the map lacks.
     pub missing: u64,
     /// Whether there were problems, and every one of them is repaired.
     pub repaired: bool,
+    /// The first thousand problems, sorted by place.
     pub problems: Vec<Problem>,
 }
 
 /// One thing that is wrong with a map. A problem with a whole table has no coordinates.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct Problem {
+    /// The planet's x.
     pub x: Option<i32>,
+    /// The planet's y.
     pub y: Option<i32>,
+    /// What is wrong.
     pub problem: &'static str,
 }
 
@@ -66,8 +88,39 @@ impl Verdict {
 }
 
 impl Verify {
+    /// A check of every stored planet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to hash the whole scanned area again. Only this finds a planet that an imported file left out.
+    pub fn rescan(self, rescan: bool) -> Self {
+        Self { rescan, ..self }
+    }
+
+    /// Checks only a random share of the scanned area. The share must be above 0, and at most 1.
+    pub fn sample(self, share: f64) -> Self {
+        Self { share, ..self }
+    }
+
+    /// Picks the same sample every time. Without a seed, each new `Verify` picks a different sample.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Whether to repair what is wrong. To repair a map, open it with [`Map::open_to_repair`].
+    pub fn repair(self, repair: bool) -> Self {
+        Self { repair, ..self }
+    }
+
+    /// About how much hashing this check needs, not counting any damage that it finds.
+    pub fn cost(&self, map: &Map) -> Result<ScanCost, Error> {
+        let scanned = if self.rescan { map.readable_coverage()?.cells() } else { 0 };
+        Ok(ScanCost { cells: (scanned as f64 * self.share) as u64, bytes: 0 })
+    }
+
     /// The part of the scanned area that is checked.
-    fn sample(&self, scanned: &Coverage, monitor: &Monitor) -> Result<Coverage, Error> {
+    fn choose_sample(&self, scanned: &Coverage, monitor: &Monitor) -> Result<Coverage, Error> {
         if self.is_whole() {
             return Ok(scanned.clone());
         }
@@ -101,8 +154,15 @@ impl Verify {
         self.share >= 1.0
     }
 
-    /// If the job is cancelled while it recomputes or hashes, the verdict covers what was checked until then.
+    /// Checks `map`. If the scanner's monitor cancels, the verdict covers what was checked until then. This
+    /// fails with [`MapProblem::Damaged`](crate::report::MapProblem::Damaged) only if the damage cannot be
+    /// repaired.
     pub fn run(&self, map: &mut Map, scanner: &mut Scanner) -> Result<Verdict, Error> {
+        let is_a_share = self.share > 0.0 && self.share <= 1.0;
+        if !is_a_share {
+            let reason = format!("a sample's share must be above 0 and at most 1, not {}", self.share);
+            return Err(RequestError::InvalidValue { name: "sample", reason }.into());
+        }
         let monitor = scanner.monitor.clone();
         map.check_pages(&monitor)?;
         let mut check = Verification {
@@ -156,7 +216,7 @@ impl Verification<'_> {
         let has_right_counts = self.map.has_right_level_counts(&self.monitor)?;
         self.check_areas()?;
         let scanned = self.map.readable_coverage()?;
-        let sample = self.options.sample(&scanned, &self.monitor)?;
+        let sample = self.options.choose_sample(&scanned, &self.monitor)?;
         self.check_planets(&sample)?;
         if self.options.repair {
             self.map.write(|writer| writer.set_level_counts(self.level_counts))?;

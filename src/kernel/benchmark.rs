@@ -52,9 +52,12 @@ pub struct Rate {
 }
 
 /// The rate of the fastest batch that one workgroup size reached during tuning.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct VariantRate {
+    /// The number of GPU threads in each workgroup.
     pub workgroup_size: u32,
+    /// Hashes a second.
     pub rate: u64,
 }
 

@@ -23,6 +23,8 @@ pub mod rounds;
 #[cfg(not(target_family = "wasm"))]
 mod selection;
 #[cfg(not(target_family = "wasm"))]
+mod speed_test;
+#[cfg(not(target_family = "wasm"))]
 mod startup;
 mod table;
 mod trial;
@@ -41,6 +43,7 @@ pub use {
     devices::Devices,
     kernel_set::{KernelSet, PacedKernel},
     selection::{Rejected, Selector, passing_kernels},
+    speed_test::{HashRate, KernelSpeed, SpeedReport, SpeedTest},
 };
 
 use std::{

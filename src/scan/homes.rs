@@ -5,7 +5,7 @@ use crate::{
     game::{
         hash::LocationId,
         spawn::{self, ChunkScanner, Landing, Link},
-        world::{Planet, PlanetSource, World},
+        world::{IdPattern, Planet, PlanetSource, World},
     },
     geometry::{Coverage, Rect, Square},
     play::rank::{self, Query, Ranking, RoutePlan, RouteQuery},
@@ -19,7 +19,7 @@ impl Query {
     /// `scanner` hashes those chunks, and its monitor receives the progress.
     pub fn rank(&self, map: &Map, scanner: &mut Scanner) -> Result<Ranking, Error> {
         let monitor = scanner.monitor.clone();
-        map.warn_of_planets_beyond_rim(&monitor)?;
+        map.check_before_choosing_homes(&monitor)?;
         rank::rank(map, self, scanner, &monitor)
     }
 }
@@ -44,6 +44,21 @@ impl Link {
     ) -> Result<Landing, Error> {
         let monitor = scanner.monitor.clone();
         spawn::land(self, world, |id| taken.contains(&id), None, scanner, &monitor)
+    }
+
+    /// Like [`Self::follow`], but the ids in `taken` may be shortened. If a `map` of the world is given, its planets
+    /// are used, and only the chunks that it lacks are hashed.
+    pub fn follow_with(
+        self,
+        world: &World,
+        map: Option<&Map>,
+        taken: &[IdPattern],
+        scanner: &mut Scanner,
+    ) -> Result<Landing, Error> {
+        map.map(|map| map.check_universe(world)).transpose()?;
+        let monitor = scanner.monitor.clone();
+        let is_taken = |id| taken.iter().any(|pattern| pattern.matches(id));
+        spawn::land(self, world, is_taken, map.map(|map| map as &dyn PlanetSource), scanner, &monitor)
     }
 }
 

@@ -23,10 +23,15 @@ mod explore;
 #[cfg(not(target_family = "wasm"))]
 mod homes;
 #[cfg(not(target_family = "wasm"))]
+mod playing;
+#[cfg(not(target_family = "wasm"))]
+mod region_scan;
+#[cfg(not(target_family = "wasm"))]
 mod threads;
 
 #[cfg(not(target_family = "wasm"))]
 pub use {
     explore::{Exploration, Explore},
+    region_scan::{Scan, ScanCost},
     threads::{Scanner, Summary},
 };

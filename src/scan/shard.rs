@@ -16,7 +16,9 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// The whole scan, as a single share.
     pub const ALL: Self = Self { first: 0, last: 0, count: 1 };
+    /// The side of the tiles that are dealt into shares.
     pub const SIDE: u32 = 256;
 
     /// Shares `first` to `last`, both included. Returns `None` unless they are all below `count`.
@@ -25,11 +27,13 @@ impl Shard {
     }
 
     /// Whether any of `square` is in one of these shares.
+    #[doc(hidden)]
     pub fn touches(self, square: Square) -> bool {
         self.tiles_by_row(square).any(|tiles| tiles > 0)
     }
 
     /// About how many cells of this shard's part of `region` are not in `coverage`.
+    #[doc(hidden)]
     pub fn missing_cells(self, region: Region, coverage: &Coverage) -> u64 {
         if self.is_everything() {
             return region.cells().saturating_sub(coverage.cells_in(region));

@@ -36,8 +36,6 @@ pub struct LoadedWorld {
     pub name: String,
     /// The map, open for reading, if the source was one.
     pub map: Option<Map>,
-    /// The game's address, if the source gave it.
-    pub url: Option<String>,
 }
 
 /// What a source holds, before any change to its keys.
@@ -107,7 +105,7 @@ impl WorldReader {
         if map.is_none() && !is_the_preset {
             name = format!("{name}-{}", world.fingerprint());
         }
-        Ok(LoadedWorld { url: world.game_url().map(String::from), world, name, map })
+        Ok(LoadedWorld { world, name, map })
     }
 
     fn find(&self, source: &Path) -> Result<Found, Error> {

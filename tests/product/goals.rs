@@ -213,8 +213,8 @@ fn of_equal_scores_the_sooner_ranks_higher() {
 #[test]
 fn a_list_in_which_no_home_scores_says_so() {
     let sandbox = arena_centre();
-    let warning = "order means nothing: try a longer --horizon";
-    sandbox.says("spawn m.dfmap --for artifacts --horizon 1m", 0, &[warning]);
+    let warning = "order means nothing";
+    sandbox.says("spawn m.dfmap --for artifacts --horizon 1m", 0, &[warning, "try a longer --horizon"]);
     assert!(!sandbox.says("spawn m.dfmap --horizon 1m", 0, &[]).contains(warning));
 }
 

@@ -1,5 +1,7 @@
 //! A program can do what the commands do, and gets the same answers.
 
+mod jobs;
+
 use crate::support::*;
 use dfmap::{
     Coord, Error, Explore, HomeStatus, Link, Map, Monitor, Query, Region, Scanner, SourceError, SpawnError,

@@ -2,10 +2,7 @@
 
 use super::values::distance;
 use crate::{
-    cli::{
-        progress,
-        source::{FOLDER, default_map},
-    },
+    cli::{progress, source::default_map},
     game::world::{IdPattern, World},
     geometry::{Coord, Region, parse_numbers},
     store::{
@@ -13,9 +10,8 @@ use crate::{
         open::LoadedWorld,
     },
 };
-use anyhow::{Result, bail};
+use anyhow::Result;
 use std::{
-    collections::BTreeSet,
     path::{Path, PathBuf},
     str::FromStr,
 };
@@ -61,7 +57,7 @@ impl Place {
     }
 }
 
-/// `X,Y,R`, or `ID,R`.
+/// A disc, written as `X,Y,R` or as `ID,R`.
 #[derive(Clone, Debug)]
 pub struct Disc {
     center: Place,
@@ -72,22 +68,22 @@ impl FromStr for Disc {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match Place::split_off(text) {
-            Ok((center, radius)) if distance(radius).is_ok() && !radius.contains(COMMAS) => {
-                Ok(Self { center, radius: distance(radius)? })
-            }
-            _ => {
-                let [x, y, radius] = parse_numbers(text, "X,Y,R")?;
-                Ok(Self { center: format!("{x},{y}").parse()?, radius: distance(&radius.to_string())? })
-            }
+        if let Ok((center, rest)) = Place::split_off(text)
+            && !rest.contains(COMMAS)
+            && let Ok(radius) = distance(rest)
+        {
+            return Ok(Self { center, radius });
         }
+        // This reads the other forms, such as three numbers in brackets, and explains any mistake.
+        let [x, y, radius] = parse_numbers(text, "X,Y,R")?;
+        Ok(Self { center: format!("{x},{y}").parse()?, radius: distance(&radius.to_string())? })
     }
 }
 
 /// Turns places into coordinates. An id does not reveal where its planet is, so the planet must be known already.
 pub struct Places {
     world: World,
-    /// The map in which to look for an id. It need not exist.
+    /// The map in which to look for an id. The file need not exist.
     map: PathBuf,
 }
 
@@ -100,9 +96,9 @@ impl Places {
         Self::new(map.world(), map.path())
     }
 
-    /// For a world that is not a map, ids are looked for in the world's usual map.
+    /// If the world did not come from a map, ids are looked for in the world's default map.
     pub fn of_world(loaded: &LoadedWorld) -> Self {
-        let usual = || Self::new(&loaded.world, &default_map(Path::new(FOLDER), &loaded.name));
+        let usual = || Self::new(&loaded.world, &default_map(&loaded.name));
         loaded.map.as_ref().map_or_else(usual, Self::of_map)
     }
 
@@ -126,27 +122,7 @@ impl Places {
     }
 
     fn find_planet(&self, id: &IdPattern) -> Result<Coord> {
-        let known = self.world.known_planets().into_iter().filter(|planet| id.matches(planet.id));
-        let mut found: BTreeSet<_> = known.map(|planet| planet.at).collect();
-        let has_map = is_map(&self.map);
-        if has_map {
-            let map = Map::open(&self.map)?;
-            map.check_universe(&self.world)?;
-            found.extend(map.places_with_id(id, &progress::monitor())?);
-        }
-        match Vec::from_iter(found)[..] {
-            [at] => Ok(at),
-            [first, second, ..] => {
-                bail!("the planets at {first} and at {second} both match {id}: give the whole id, or X,Y")
-            }
-            [] if has_map => bail!(
-                "{} has no planet with the id {id}. An id does not reveal where its planet is, so give X,Y, or scan \
-                 or import that area first",
-                self.map.display()
-            ),
-            [] => bail!(
-                "the id {id} does not reveal where its planet is: give X,Y, or give a map that has the planet"
-            ),
-        }
+        let map = is_map(&self.map).then(|| Map::open(&self.map)).transpose()?;
+        Ok(self.world.find_planet(id, map.as_ref(), &progress::monitor())?)
     }
 }

@@ -1,4 +1,4 @@
-//! How the numbers and times in arguments are read. Whatever dfmap prints is accepted back.
+//! Reading the numbers and times in arguments. Every form that dfmap prints is also accepted.
 
 use crate::{
     game::world::Seconds,
@@ -36,7 +36,8 @@ pub(super) fn gpu_number(text: &str) -> Result<usize, String> {
         .map_err(|_| "expected a GPU's number as `dfmap bench` lists it, such as 0 or 0,1".into())
 }
 
-/// Zero is every core, as it is for `RAYON_NUM_THREADS`.
+/// Reads `--threads` or `RAYON_NUM_THREADS`. Only the variable may be zero or empty, which rayon takes to
+/// mean every core.
 pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let given = if text.is_empty() { 0 } else { whole(0..=1024)(text)? };
     let is_from_environment = std::env::var("RAYON_NUM_THREADS").is_ok_and(|value| value == text);
@@ -52,9 +53,9 @@ pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
     Ok((key.into(), lines.join("\n")))
 }
 
-/// `30s`, `2h`, `1h30m`, `1:30:00` and the like, or a bare number of seconds.
+/// Reads a time such as `30s`, `2h`, `1h30m` or `1:30:00`, or a bare number of seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
-    // In lower case, because humantime reads `2M` as two months.
+    // The text is put in lower case, because humantime reads `2M` as two months.
     let text = with_ascii_punctuation(text).trim().to_ascii_lowercase();
     let duration = match text.split(':').collect::<Vec<_>>()[..] {
         [hours, minutes, seconds] => clock_time(hours, minutes, seconds),

@@ -8,9 +8,11 @@ use crate::{
 pub fn import_hint(error: &ImportError) -> Option<String> {
     match error {
         ImportError::UnknownWorld { preset: Some(name), .. } => {
-            Some(format!("its planets are {name}'s: add --world {name}"))
+            Some(format!("the file's planets belong to {name}: add --world {name}"))
         }
-        ImportError::UnknownWorld { .. } => Some("add --world, with a preset or a configuration".into()),
+        ImportError::UnknownWorld { .. } => {
+            Some("add --world, followed by a preset's name or a configuration file".into())
+        }
         ImportError::OtherUniverse { preset: Some(name), .. } => {
             Some(format!("import it into a map of its own, with --world {name}"))
         }
@@ -34,6 +36,6 @@ pub fn output_hint(error: &OutputError) -> Option<String> {
     Some(match error {
         OutputError::Folder(_) => "add a file's name after the folder's".into(),
         OutputError::EmptyExport(_) => "widen the filters, or scan that area first".into(),
-        _ => "choose another name for the output, with --output or, for explore, --name".into(),
+        _ => "choose another name for the output, with --output, or with --name for `dfmap explore`".into(),
     })
 }

@@ -186,7 +186,6 @@ impl<'a> Picture<'a> {
     }
 
     /// Marks each of `homes`, with the score and reasons that it has under the [query](Self::query) given so far.
-    #[doc(hidden)]
     pub fn mark_homes(mut self, homes: &[Home]) -> Self {
         let marks: Vec<_> = homes
             .iter()
@@ -223,8 +222,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Shows only the planets that pass `filter`.
-    #[cfg(feature = "cli")]
-    pub(crate) fn filter(self, filter: Filter) -> Self {
+    pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 

@@ -108,8 +108,12 @@ pub fn land(
     // The client may stop on a planet where nobody can join. So the search runs whenever the client could
     // stop anywhere, even in a world that cannot be joined.
     let mut search = HomeSearch::new(world, source.map(|source| source as _), scanner, monitor)?;
-    let found = if lacks_level_0(world) { None } else { search.first_home(center, &is_taken)? };
-    let Some(planet) = found else {
+    let first_stop = if lacks_level_0(world) { None } else { search.first_try(center)? };
+    let found = match first_stop {
+        Some(stop) if world.is_taken(&stop) || is_taken(stop.id) => search.first_home(center, &is_taken)?,
+        free => free,
+    };
+    let (Some(Planet { at: first_try, .. }), Some(planet)) = (first_stop, found) else {
         check_world(world, monitor)?;
         return Err(SpawnError::SearchNeverEnds.into());
     };
@@ -120,7 +124,7 @@ pub fn land(
     } else {
         None
     };
-    let first_try = search.first_try(center)?.map_or(planet.at, |stop| stop.at);
+
     let next = search.first_home(center, |id| id == planet.id || is_taken(id))?;
     let holds = |later: &World| {
         if !SpawnCheck::Both.accepts(later, &planet) {

@@ -1,22 +1,23 @@
 //! Selects the planets for a query, a picture or an export.
 
 use crate::{
-    game::world::{Biome, Bonuses, Planet, PlanetType, Space},
+    game::world::{Biome, Bonus, Bonuses, Planet, PlanetType, Space},
     geometry::{Rect, Region},
     text::with_ascii_punctuation,
 };
-use std::{fmt, str::FromStr};
+use std::{fmt, ops::RangeBounds, str::FromStr};
 
 /// A planet matches if it passes every field. An empty list allows any value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Filter {
-    pub regions: Vec<Region>,
-    pub levels: Levels,
-    pub kinds: Vec<PlanetType>,
-    pub spaces: Vec<Space>,
-    pub biomes: Vec<Biome>,
+    pub(crate) regions: Vec<Region>,
+    pub(crate) levels: Levels,
+    pub(crate) kinds: Vec<PlanetType>,
+    pub(crate) spaces: Vec<Space>,
+    pub(crate) biomes: Vec<Biome>,
     /// A planet must have all of these bonuses.
-    pub bonuses: Bonuses,
+    pub(crate) bonuses: Bonuses,
 }
 
 /// Whether a list of choices allows `item`. An empty list allows anything.
@@ -25,10 +26,50 @@ pub fn allows<T: PartialEq>(list: &[T], item: T) -> bool {
 }
 
 impl Filter {
-    pub fn within(region: impl Into<Region>) -> Self {
-        Self { regions: vec![region.into()], ..Self::default() }
+    /// A filter that every planet passes.
+    pub fn new() -> Self {
+        Self::default()
     }
 
+    /// Allows only planets in `region`. If this is called again, a planet must be in every region.
+    #[must_use]
+    pub fn within(mut self, region: impl Into<Region>) -> Self {
+        self.regions.push(region.into());
+        self
+    }
+
+    /// Allows only these levels, such as `4..` or `3..=5`.
+    #[must_use]
+    pub fn levels(self, levels: impl RangeBounds<u8>) -> Self {
+        let bits = (0..10_u8).filter(|level| levels.contains(level)).map(|level| 1_u16 << level).sum();
+        Self { levels: Levels(bits), ..self }
+    }
+
+    /// Allows only these types of planet.
+    #[must_use]
+    pub fn kinds(self, kinds: impl IntoIterator<Item = PlanetType>) -> Self {
+        Self { kinds: kinds.into_iter().collect(), ..self }
+    }
+
+    /// Allows only planets in these kinds of space.
+    #[must_use]
+    pub fn spaces(self, spaces: impl IntoIterator<Item = Space>) -> Self {
+        Self { spaces: spaces.into_iter().collect(), ..self }
+    }
+
+    /// Allows only these biomes.
+    #[must_use]
+    pub fn biomes(self, biomes: impl IntoIterator<Item = Biome>) -> Self {
+        Self { biomes: biomes.into_iter().collect(), ..self }
+    }
+
+    /// Allows only planets that have all of these bonuses.
+    #[must_use]
+    pub fn bonuses(self, bonuses: impl IntoIterator<Item = Bonus>) -> Self {
+        Self { bonuses: bonuses.into_iter().collect(), ..self }
+    }
+
+    /// Whether `planet` passes the filter.
     pub fn matches(&self, planet: &Planet) -> bool {
         self.levels.contains(planet.level)
             && allows(&self.kinds, planet.kind)

@@ -11,6 +11,7 @@ const LEAST_DIGITS: usize = 12;
 /// Even the rarest planets have longer ids than this in decimal, so a shorter number is a mistake.
 const LEAST_DECIMAL_DIGITS: usize = 50;
 
+/// A planet's id, whole or shortened like `0000416de3..a7de`. Make one by parsing text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IdPattern {
     start: String,
@@ -18,11 +19,13 @@ pub struct IdPattern {
 }
 
 impl IdPattern {
+    /// The form in which tables print `id`.
     pub fn shortened(id: LocationId) -> Self {
         let digits = id.to_string();
         Self { start: digits[..KEPT_DIGITS.0].into(), end: digits[digits.len() - KEPT_DIGITS.1..].into() }
     }
 
+    /// Whether `id` has the digits of this pattern.
     pub fn matches(&self, id: LocationId) -> bool {
         let digits = id.to_string();
         digits.starts_with(&self.start) && digits.ends_with(&self.end)

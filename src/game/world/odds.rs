@@ -5,7 +5,7 @@
 use super::{Bonus, Filter, Level, Terrain, World, allows, rules::Site};
 use crate::{
     game::hash::modulus,
-    geometry::{CHUNK, Coord, Overlap, Region, Square},
+    geometry::{CHUNK, Coord, Overlap, Region, Square, squared},
     report::{Error, Monitor, RequestError},
 };
 use num_bigint::BigUint;
@@ -19,20 +19,37 @@ const MAX_WIDTH: u64 = 2_000_000;
 /// A region is divided into about this many tiles across, which are counted in parallel.
 const TILES_ACROSS: u64 = 128;
 
+/// The odds of finding a kind of planet in a region.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Odds {
     /// The mean number of matching planets.
     pub expected: f64,
     /// The chance that there is at least one matching planet.
     pub probability: f64,
+    /// The number of cells that were counted.
     pub cells: u64,
+    /// Whether the region reaches beyond the world's rim. The cells out there are counted too.
+    #[serde(skip)]
+    pub reaches_beyond_rim: bool,
+}
+
+impl World {
+    /// The odds of finding a planet that passes `filter`. They follow from the terrain and the rules, so nothing is
+    /// hashed. A filter with no region counts the whole world.
+    pub fn odds(&self, filter: &Filter, monitor: &Monitor) -> Result<Odds, Error> {
+        if filter.regions.is_empty() {
+            return odds(self, &filter.clone().within(self.region()), monitor);
+        }
+        odds(self, filter, monitor)
+    }
 }
 
 /// For each chance of a match, the number of cells that have this chance. The key is the chance's `f64` bits.
 type CellsByChance = BTreeMap<u64, u64>;
 
 /// The odds of finding a planet that matches `filter`. The filter must have a region.
-pub fn odds(world: &World, filter: &Filter, monitor: &Monitor) -> Result<Odds, Error> {
+fn odds(world: &World, filter: &Filter, monitor: &Monitor) -> Result<Odds, Error> {
     let chances = Chances::new(world, filter);
     let tiles = tiles(filter)?;
     let task = monitor.task("Counting cells", "tile", Some(tiles.len() as u64));
@@ -64,7 +81,21 @@ pub fn odds(world: &World, filter: &Filter, monitor: &Monitor) -> Result<Odds, E
         expected += chance * cells as f64;
         log_of_none += cells as f64 * (-chance).ln_1p();
     }
-    Ok(Odds { expected, probability: f64::exp_m1(log_of_none).abs(), cells: by_chance.values().sum() })
+    Ok(Odds {
+        expected,
+        probability: f64::exp_m1(log_of_none).abs(),
+        cells: by_chance.values().sum(),
+        reaches_beyond_rim: filter.regions.iter().all(|&region| reaches_beyond(region, world.radius())),
+    })
+}
+
+fn reaches_beyond(region: Region, rim: u32) -> bool {
+    match region {
+        Region::Rect(rect) => rect.distances_squared(Coord::ORIGIN).1 > squared(rim),
+        Region::Disc { center, radius } => {
+            center.distance(Coord::ORIGIN) + f64::from(radius) > f64::from(rim)
+        }
+    }
 }
 
 fn tiles(filter: &Filter) -> Result<Vec<Square>, Error> {

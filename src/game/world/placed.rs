@@ -49,7 +49,7 @@ impl World {
     }
 
     /// Whether a player is known to have touched `planet`, so that it can no longer be a home.
-    pub(crate) fn is_taken(&self, planet: &Planet) -> bool {
+    pub fn is_taken(&self, planet: &Planet) -> bool {
         self.chain.taken.contains(&planet.id)
             || self.placed.get(&planet.at).is_some_and(|placed| placed.is_owned)
     }

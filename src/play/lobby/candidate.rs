@@ -1,4 +1,4 @@
-//! A home that may get a seat, and what playing it alone has shown.
+//! A home that may be chosen for the lobby, and the results of its games with no opponent.
 
 use super::{DuelSetup, duel::beats};
 use crate::{
@@ -12,29 +12,29 @@ use crate::{
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// The planets that a home goes for are noted in this many of its runs.
+/// The planets that a home sends energy to are recorded in this many of the home's first runs.
 const NOTED_RUNS: usize = 20;
 
 pub struct Candidate {
     pub index: PlanetIndex,
     pub home: Home,
-    /// Its scores when playing alone, by run.
+    /// The home's score in each run that it played alone.
     scores: Vec<f64>,
     sorted_scores: Vec<f64>,
-    /// In how many of the noted runs it sent energy to each planet.
+    /// For each planet, the number of recorded runs in which the home sent energy to it.
     visits: BTreeMap<PlanetIndex, u32>,
-    /// The mean of the middle three quarters of its scores, on a logarithmic scale.
+    /// The mean of the home's scores on a logarithmic scale, without the lowest and the highest eighth.
     pub strength: f64,
 }
 
-/// A figure that is known only roughly.
+/// A figure that is known only roughly, with its uncertainty.
 #[derive(Clone, Copy)]
 pub struct Estimate {
     pub mean: f64,
     pub variance: f64,
 }
 
-/// Like a logarithm, for any score: also zero, a negative one, or one that is infinitely bad.
+/// Like a logarithm, but defined for every score, even if the score is zero, negative or minus infinity.
 fn logarithmic(score: f64) -> f64 {
     score.abs().min(1e12).ln_1p().copysign(score)
 }
@@ -83,22 +83,24 @@ impl Candidate {
         Ok(())
     }
 
-    /// Of one run's score, on the scale of its strength.
+    /// The variance of a single run's score, on the same logarithmic scale as the strength.
     pub fn variance(&self) -> f64 {
         let squares: f64 =
             self.scores.iter().map(|&score| (logarithmic(score) - self.strength).powi(2)).sum();
         squares / (self.scores.len() - 1) as f64
     }
 
-    /// Its win rate against `other` if they never met: each of its runs against each of the other's.
+    /// This home's win rate against `other`, if the two players never met. Each run of this home is compared
+    /// with each run of the other home.
     pub fn rate_without_meeting(&self, other: &Self) -> Estimate {
         let own = self.rate_by_own_runs(other);
         Estimate { mean: own.mean, variance: own.variance + other.rate_by_own_runs(self).variance }
     }
 
-    /// The variance is only that which more of its own runs would remove.
+    /// The same win rate. Its variance counts only the uncertainty that more runs of this home would remove.
     fn rate_by_own_runs(&self, other: &Self) -> Estimate {
-        /// That of a run's rate between two like homes that never draw. It counts as one more run.
+        /// The variance of one run's win rate between two equal homes that never draw. It is added as one
+        /// extra run, so that a few runs never look certain.
         const USUAL_VARIANCE: f64 = 1.0 / 12.0;
         let theirs = &other.sorted_scores;
         let rate = |&score: &f64| {
@@ -113,7 +115,8 @@ impl Candidate {
         Estimate { mean, variance: (squares + USUAL_VARIANCE) / runs / runs }
     }
 
-    /// The share of the growth that it goes for in a run, and that `other` goes for too.
+    /// Of the planets that this home sends energy to, the share that `other` also sends energy to. Each
+    /// planet is weighted by its energy growth.
     pub fn contested_share(&self, other: &Self, graph: &PlanetGraph) -> f64 {
         let other_runs = other.scores.len().min(NOTED_RUNS) as f64;
         let mut wanted = 1.0;

@@ -1,17 +1,8 @@
 //! Homes played against each other, two at a time.
 
-use super::{
-    Spread,
-    ratings::{Rating, ratings},
-};
 use crate::{
-    game::world::PlanetSource,
-    geometry::{Coord, Region},
-    play::{
-        rank::{graph_around, score_homes},
-        sim::{Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
-    },
-    report::{Error, Monitor, Task},
+    play::sim::{Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    report::{Error, Task},
 };
 use rayon::prelude::*;
 use serde::Serialize;
@@ -19,7 +10,7 @@ use std::ops::Range;
 
 /// A game is drawn when the lower score is within this share of the higher.
 const DRAW_MARGIN: f64 = 0.01;
-/// The normal quantile of a 95% interval.
+/// A 95% confidence interval reaches this many standard deviations to each side.
 pub(super) const Z_95: f64 = 1.96;
 
 /// Whether `score` wins a game against `other`. Scores may be negative, or infinitely bad.
@@ -36,18 +27,24 @@ pub(super) fn points(score: f64, other: f64) -> f64 {
     }
 }
 
-/// How the home at position `a` did against the one at `b`.
+/// How one home did against another home.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Pair {
+    /// The first home's position in the list of homes.
     pub a: usize,
+    /// The second home's position in that list.
     pub b: usize,
+    /// The games that the first home won.
     pub wins: u64,
+    /// The games in which the two scores were within 1% of each other.
     pub draws: u64,
+    /// The games that the first home lost.
     pub losses: u64,
 }
 
 impl Pair {
-    /// Every pair of this many homes, with no games yet.
+    /// Every pair that can be made from this many homes, with no games played yet.
     pub(super) fn all(homes: usize) -> Vec<Self> {
         (0..homes).flat_map(|a| (a + 1..homes).map(move |b| Self { a, b, ..Self::default() })).collect()
     }
@@ -71,12 +68,12 @@ impl Pair {
         self.wins as f64 + self.draws as f64 / 2.0
     }
 
-    /// The share of games that `a` won, a draw counting half.
+    /// The share of games that the first home won. A draw counts as half a win.
     pub fn rate(self) -> f64 {
         self.points() / self.games()
     }
 
-    /// Wilson's 95% interval for the rate.
+    /// The 95% confidence interval for the rate, by Wilson's method.
     pub fn interval(self) -> [f64; 2] {
         let games = self.games();
         let rate = self.rate();
@@ -87,15 +84,15 @@ impl Pair {
     }
 }
 
-/// Where and how duels are played. Results depend on nothing else, threads included.
+/// Where and how duels are played. The results depend only on these fields, and not on the number of threads.
 #[derive(Clone, Copy)]
 pub struct DuelSetup<'a> {
     pub graph: &'a PlanetGraph<'a>,
     pub play: PlaySettings,
-    /// Games for each pair.
+    /// The number of games for each pair.
     pub runs: u64,
     pub seed: u64,
-    /// Advanced by one for each opening. A duel is two.
+    /// Counts each opening that is played. A duel counts as two openings.
     pub task: &'a Task,
 }
 
@@ -106,7 +103,7 @@ impl DuelSetup<'_> {
         Ok(games.into_iter().fold(Pair { a, b, ..Pair::default() }, Pair::record))
     }
 
-    /// Both homes' scores in each of some runs.
+    /// The scores of both homes in each of `runs`.
     pub(super) fn games(&self, homes: [PlanetIndex; 2], runs: Range<u64>) -> Result<Vec<[f64; 2]>, Error> {
         runs.into_par_iter().map(|run| self.game(homes, run)).collect()
     }
@@ -127,7 +124,7 @@ impl DuelSetup<'_> {
         Pair::all(homes.len()).into_iter().map(|Pair { a, b, .. }| self.duel(homes, a, b)).collect()
     }
 
-    /// One run without an opponent.
+    /// Plays one run with no opponent.
     pub(super) fn play_alone(&self, home: PlanetIndex, run: u64) -> Result<Outcome, Error> {
         self.task.advance(1)?;
         self.play.play_alone(
@@ -139,45 +136,13 @@ impl DuelSetup<'_> {
     }
 }
 
-/// How some homes did against each other.
-pub struct Duels {
-    pub pairs: Vec<Pair>,
-    /// In the order of the homes.
-    pub ratings: Vec<Rating>,
-    /// If planets that are not yet scanned could change the result, a region that has some.
-    pub still_to_scan: Option<Region>,
-}
-
-/// Plays every pair of `homes`, `runs` times. In a race, each pair has one game.
-pub fn duels(
-    source: &dyn PlanetSource,
-    homes: &[Coord],
-    play: PlaySettings,
-    runs: u64,
-    seed: u64,
-    monitor: &Monitor,
-) -> Result<Duels, Error> {
-    if play.goal.is_time_trial() {
-        let raced = score_homes(source, homes, &play, monitor)?;
-        let pairs = Spread::of_time_trial(&raced, play.strategy).pairs;
-        let still_to_scan = raced.iter().find_map(|home| home.still_to_scan);
-        return Ok(Duels { ratings: ratings(homes.len(), &pairs), pairs, still_to_scan });
-    }
-    let pair_count = homes.len() * homes.len().saturating_sub(1) / 2;
-    let task = monitor.task("Playing duels", "opening", Some(2 * runs * pair_count as u64));
-    let (graph, indices) = graph_around(source, homes, &play, monitor)?;
-    let pairs = DuelSetup { graph: &graph, play, runs, seed, task: &task }.round_robin(&indices)?;
-    let scanned = source.scanned_area()?;
-    let still_to_scan = homes.iter().find_map(|&at| graph.unscanned_around(at, &scanned));
-    Ok(Duels { ratings: ratings(homes.len(), &pairs), pairs, still_to_scan })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
         game::world::Seconds,
         play::test_support::{graph, planet, without_junk},
+        report::Monitor,
     };
 
     #[test]

@@ -1,11 +1,13 @@
-//! Homes of equal strength, for a host.
+//! Finding homes of equal strength, for a lobby's host.
 //!
-//! Equal scores in one opening do not make homes equal, so they are matched on win rates: first as
-//! estimated from openings played alone, and then, where two are near enough to meet, as played in duels.
+//! Two homes can score the same in one opening and still be unequal, so homes are matched on their win rates. A win
+//! rate is first estimated from openings that each home plays alone. Homes that are near enough to meet then play
+//! real duels.
 
 use super::{
-    DuelSetup, Spread,
+    Balance, DuelQuery, DuelSetup,
     candidate::Candidate,
+    duel_query::check_runs,
     matching::{match_candidates, matching_budget},
     narrowing::{narrow, narrowing_cost, tightest_packing},
     time_trial::time_trial_lobby,
@@ -20,37 +22,87 @@ use crate::{
         rank::{Home, HomeCounts, HomeStatus, Query, Reasons, could_scan_more, districts, homes_in},
         sim::{PlanetGraph, PlaySettings, Reach, StrategyKind},
     },
-    report::{Error, Monitor, SpawnError, Warning},
+    report::{Error, Monitor, RequestError, SpawnError, Warning},
 };
 
-/// The most planets that a lobby is chosen among.
+/// The most planets that are loaded at once to choose a lobby.
 const MAX_PLANETS: u64 = 1_500_000;
 
+/// A search for well-spaced homes of equal strength, one for each player of a lobby.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct LobbyQuery {
+    players: usize,
+    runs: u32,
+    seed: u64,
+    query: Query,
+}
+
+/// The answer to a [`LobbyQuery`]: the most even homes that were found. They are not always [fair](Self::is_fair).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Lobby {
+    /// One home for each player, with its link.
     pub homes: Vec<Home>,
-    /// Under the planner, and under the naive strategy.
-    pub spreads: [Spread; 2],
+    /// How even the homes proved to be, first under the planner and then under the naive strategy.
+    pub balances: [Balance; 2],
     /// Whether more scanning could give more homes to choose from.
     pub could_scan_more: bool,
     /// False if there were only as many homes as players.
     pub had_a_choice: bool,
-    /// The least distance between homes that was asked for.
+    /// The least distance that was required between two homes.
     pub apart: u32,
+    /// The strategy under which the homes were matched.
+    pub strategy: StrategyKind,
 }
 
-/// `players` homes, at least the query's distance from each other. `runs` duels measure each pair.
+impl LobbyQuery {
+    /// The most players that a lobby may have.
+    pub const MAX_PLAYERS: u32 = 32;
+
+    /// Looks for homes for two or more players.
+    pub fn for_players(players: usize) -> Self {
+        Self { players, runs: DuelQuery::DEFAULT_RUNS, seed: DuelQuery::DEFAULT_SEED, query: Query::new() }
+    }
+
+    /// Measures the chosen homes on this many games for each pair. The default is 200.
+    pub fn runs(self, runs: u32) -> Self {
+        Self { runs, ..self }
+    }
+
+    /// Chooses how the games vary. The same seed gives the same homes, on any number of threads.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Takes from `query` where the homes may be, how far apart they must be, and how they are played. By default the
+    /// homes are 1,500 apart, or less in a dense world.
+    pub fn query(self, query: Query) -> Self {
+        Self { query, ..self }
+    }
+}
+
+impl Lobby {
+    /// False if the games show that some home clearly beats another, under the strategy that was asked for.
+    pub fn is_fair(&self) -> bool {
+        !self.balances.iter().any(|balance| balance.strategy == self.strategy && balance.is_unfair())
+    }
+}
+
+/// Chooses the homes that `lobby` asks for, among the planets of `source`.
 pub fn fair(
     source: &dyn PlanetSource,
-    query: &Query,
-    players: usize,
-    runs: u64,
-    seed: u64,
+    lobby: &LobbyQuery,
     scanner: &mut dyn ChunkScanner,
     monitor: &Monitor,
 ) -> Result<Lobby, Error> {
+    let &LobbyQuery { players, runs, seed, ref query } = lobby;
+    RequestError::check_range("the number of players", players as u64, 2..=LobbyQuery::MAX_PLAYERS.into())?;
+    check_runs(runs)?;
+    let runs = u64::from(runs);
     let world = source.world();
     let scanned = source.scanned_area()?;
-    // Placed spawn planets are as far apart as their author wants them.
+    // The lobby's author chose the distances between placed spawn planets, so by default any distance is allowed.
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
     let apart = query.apart.unwrap_or(if are_placed { 0 } else { 5 * Query::usual_distance(world) });
     let play = query.play(world);
@@ -89,7 +141,7 @@ pub fn fair(
     let cost = measuring_cost + if had_a_choice { choosing_cost } else { 0 };
     let task = monitor.task("Matching homes", "opening", Some(cost));
 
-    // The lobby is chosen under one seed and measured under another.
+    // The homes are chosen with one seed and measured with another, so that lucky games cannot flatter them.
     let choosing = DuelSetup { graph: &graph, play, runs, seed: !seed, task: &task };
     if had_a_choice {
         candidates = narrow(&choosing, candidates, fitting, apart)?;
@@ -97,13 +149,13 @@ pub fn fair(
     }
     let indices: Vec<_> = candidates.iter().map(|candidate| candidate.index).collect();
     let measure = |strategy| {
-        Spread::measure(&DuelSetup { play: PlaySettings { strategy, ..play }, seed, ..choosing }, &indices)
+        Balance::measure(&DuelSetup { play: PlaySettings { strategy, ..play }, seed, ..choosing }, &indices)
     };
-    let spreads = [measure(StrategyKind::Planner)?, measure(StrategyKind::Naive)?];
+    let balances = [measure(StrategyKind::Planner)?, measure(StrategyKind::Naive)?];
 
     let mut search = HomeSearch::new(world, Some(source), scanner, monitor)?;
     let mut homes = Vec::new();
-    let matched = &spreads[usize::from(play.strategy == StrategyKind::Naive)];
+    let matched = &balances[usize::from(play.strategy == StrategyKind::Naive)];
     for (candidate, score) in candidates.into_iter().zip(&matched.scores) {
         let mut home = Home {
             score: Some(score.round()),
@@ -115,10 +167,11 @@ pub fn fair(
         home.prove_link(&mut search)?;
         homes.push(home);
     }
-    Ok(Lobby { homes, spreads, could_scan_more, had_a_choice, apart })
+    Ok(Lobby { homes, balances, could_scan_more, had_a_choice, apart, strategy: play.strategy })
 }
 
-/// All the map's spawn area or, if that would not fit in memory, its largest district.
+/// The area in which to look for homes. This is all of the map's spawn area. If that has too many planets to
+/// fit in memory, it is the largest district.
 fn lobby_area(world: &World, scanned: &Coverage, query: &Query, monitor: &Monitor) -> Option<Rect> {
     let districts = districts(world, scanned, query.within);
     let whole = districts.iter().copied().reduce(Rect::hull)?;

@@ -1,27 +1,28 @@
-//! Choosing, among candidates, a lobby in which no pair is uneven.
+//! Choosing, among the candidate homes, a lobby in which no pair is uneven.
 //!
-//! Each pair has an estimate of its win rate. The search keeps choosing the lobby with the least risk of an
-//! uneven pair, and playing its most doubtful pair some more.
+//! Each pair of candidates has an estimated win rate. The search repeats two steps. It chooses the lobby that is least
+//! likely to have an uneven pair. Then it plays more games for the pair in that lobby whose win rate is least certain.
 //!
-//! Here a lobby is a list of positions among the candidates.
+//! In this file, a lobby is a list of positions in the list of candidates.
 
 use super::{DuelSetup, candidate::Candidate, duel::points, pairing::Pairing};
 use crate::report::Error;
 use rayon::prelude::*;
 
-/// The search ends at this risk, which is the expected number of uneven pairs.
+/// The search ends once the lobby's risk is below this. The risk is the expected number of uneven pairs.
 const ACCEPTED_RISK: f64 = 0.08;
-/// It also ends after this many openings for each player. A duel is two.
-const OPENINGS_A_PLAYER: u64 = 3300;
-/// Between two choices of a lobby, one pair in this many is played.
-const PAIRS_A_PLAYED_ONE: usize = 28;
+/// The search also ends after this many openings for each player. A duel counts as two openings.
+const OPENINGS_PER_PLAYER: u64 = 3300;
+/// After each choice of a lobby, one in this many of the lobby's pairs plays more games.
+const PAIRS_PER_PAIR_PLAYED: usize = 28;
 
-/// The most openings that [`match_candidates`] plays, but for its last step.
+/// The number of openings after which [`match_candidates`] stops. Its last step may go a little beyond this.
 pub fn matching_budget(players: usize) -> u64 {
-    OPENINGS_A_PLAYER * players as u64
+    OPENINGS_PER_PLAYER * players as u64
 }
 
-/// Each pair's risk, which is infinite where two homes are too near or the same.
+/// For each pair, the risk that it is uneven. The risk is infinite if the two homes are too near, or are the
+/// same home.
 struct Risks(Vec<Vec<f64>>);
 
 impl Risks {
@@ -37,7 +38,7 @@ impl Risks {
         (0..lobby.len()).map(|place| self.of_joining(lobby[place], &lobby[..place])).sum()
     }
 
-    /// Adds the safest home until there are `players`.
+    /// Keeps adding the home that adds the least risk, until the lobby has `players` homes.
     fn fill(&self, mut lobby: Vec<usize>, players: usize) -> Vec<usize> {
         let mut joining: Vec<_> = (0..self.0.len()).map(|home| self.of_joining(home, &lobby)).collect();
         while lobby.len() < players {
@@ -48,7 +49,8 @@ impl Risks {
         lobby
     }
 
-    /// The best of `lobby` and of those grown from each home, improved by replacing one or two homes at a time.
+    /// Finds a lobby with little risk. It starts with the best of `lobby` and the lobbies that are grown from
+    /// each single home, and improves that by replacing one or two homes at a time.
     fn safest(&self, lobby: Vec<usize>) -> Vec<usize> {
         let players = lobby.len();
         let grown = (0..self.0.len()).map(|first| self.fill(vec![first], players));
@@ -67,7 +69,7 @@ impl Risks {
         }
     }
 
-    /// `first`, unless one of `others` is clearly safer.
+    /// Returns `first`, unless one of `others` has clearly less risk.
     fn least_risky(&self, first: Vec<usize>, others: impl Iterator<Item = Vec<usize>>) -> Vec<usize> {
         let mut least = self.total(&first);
         let mut best = first;
@@ -83,16 +85,17 @@ impl Risks {
 }
 
 /// The candidates, and what is known of each pair.
-struct Field<'a> {
+struct Matcher<'a> {
     setup: &'a DuelSetup<'a>,
     candidates: Vec<Candidate>,
-    /// A triangle: `a` against `b` is at `[a][b]`, for `b < a`.
+    /// The pairing of `a` against `b` is at `[a][b]`. Only the entries with `b < a` exist.
     pairings: Vec<Vec<Pairing>>,
     openings_played: u64,
 }
 
-impl Field<'_> {
-    /// Plays half as much again of whichever tells more about the pair.
+impl Matcher<'_> {
+    /// Plays about 50% more games for a pair. They are duels or games alone, whichever tells more about the
+    /// pair's win rate.
     fn learn_about(&mut self, a: usize, b: usize) -> Result<(), Error> {
         let more_than = |runs: u64| runs + (runs / 2).clamp(24, 200);
         if !self.pairings[a][b].needs_duels() {
@@ -128,7 +131,8 @@ impl Field<'_> {
     }
 }
 
-/// `players` of `candidates` that are at least `apart` from each other, as the first so many must be.
+/// Chooses `players` of the `candidates`, at least `apart` from each other. The first `players` candidates
+/// must already be that far apart.
 pub fn match_candidates(
     setup: &DuelSetup,
     candidates: Vec<Candidate>,
@@ -137,12 +141,13 @@ pub fn match_candidates(
 ) -> Result<Vec<Candidate>, Error> {
     let row = |a: usize| (0..a).map(|b| Pairing::new(&candidates[a], &candidates[b], setup.graph)).collect();
     let pairings = (0..candidates.len()).into_par_iter().map(row).collect();
-    let mut field = Field { setup, candidates, pairings, openings_played: 0 };
+    let mut matcher = Matcher { setup, candidates, pairings, openings_played: 0 };
     let budget = matching_budget(players);
     let mut lobby: Vec<_> = (0..players).collect();
     loop {
-        let Field { candidates, pairings, openings_played, .. } = &field;
-        // Untried pairs get the benefit of the doubt, but less as the budget runs out.
+        let Matcher { candidates, pairings, openings_played, .. } = &matcher;
+        // At first, uncertainty counts little against a pair, so that new pairs get tried. It counts more as the
+        // budget runs out.
         let caution = (0.2 + *openings_played as f64 / budget as f64).min(1.0);
         let risks = Risks::new(candidates.len(), |a, b| {
             let fits = a != b && candidates[a].at().distance(candidates[b].at()) >= apart.into();
@@ -157,13 +162,13 @@ pub fn match_candidates(
         if *openings_played >= budget || risk < ACCEPTED_RISK {
             setup.task.advance(budget.saturating_sub(*openings_played))?;
             let seated =
-                field.candidates.into_iter().enumerate().filter(|(position, _)| lobby.contains(position));
+                matcher.candidates.into_iter().enumerate().filter(|(position, _)| lobby.contains(position));
             return Ok(seated.map(|(_, candidate)| candidate).collect());
         }
         let doubt = |&(a, b): &(usize, usize)| pairings[a][b].doubt();
         pairs.sort_by(|first, second| doubt(second).total_cmp(&doubt(first)));
-        for &(a, b) in &pairs[..pairs.len().div_ceil(PAIRS_A_PLAYED_ONE)] {
-            field.learn_about(a, b)?;
+        for &(a, b) in &pairs[..pairs.len().div_ceil(PAIRS_PER_PAIR_PLAYED)] {
+            matcher.learn_about(a, b)?;
         }
     }
 }

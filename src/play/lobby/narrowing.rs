@@ -1,7 +1,7 @@
-//! Narrowing a map's homes down to candidates: homes in many places that score alike when playing alone.
+//! Narrowing a map's homes down to a few candidates, which lie in many places and score alike when they play alone.
 //!
-//! A small gap in mean score is a large one in win rate, so few homes are close enough. Many are therefore
-//! played a little, and the few that stay close are played a lot.
+//! A small gap in mean score makes a large gap in win rate, so few homes are close enough in strength. Therefore many
+//! homes play a few games each, and only the homes that stay close play many games.
 
 use super::{DuelSetup, candidate::Candidate};
 use crate::{
@@ -11,35 +11,37 @@ use crate::{
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// How many homes for each player enter a stage, and how many openings each has had by its end.
+/// For each stage: how many homes enter it for each player, and how many openings each home has played by its
+/// end.
 const STAGES: [(usize, u64); 4] = [(125, 2), (56, 6), (26, 18), (15, 48)];
-/// How much a home is set back by each better one in its neighbourhood, in standard errors.
+/// A home's penalty for each better home in the same neighbourhood, in standard errors.
 const CROWDING_PENALTY: f64 = 0.1;
 
-fn stage_size(homes_a_player: usize, players: usize) -> usize {
-    (homes_a_player * players.min(10)).max(6 * players)
+fn stage_size(homes_per_player: usize, players: usize) -> usize {
+    (homes_per_player * players.min(10)).max(6 * players)
 }
 
 /// How many openings [`narrow`] plays.
 pub fn narrowing_cost(homes: usize, players: usize) -> u64 {
     let mut cost = 0;
     let mut runs_so_far = 0;
-    for (homes_a_player, runs) in STAGES {
-        cost += homes.min(stage_size(homes_a_player, players)) as u64 * (runs - runs_so_far);
+    for (homes_per_player, runs) in STAGES {
+        cost += homes.min(stage_size(homes_per_player, players)) as u64 * (runs - runs_so_far);
         runs_so_far = runs;
     }
     cost
 }
 
-/// A home's cell in a grid of side `apart`.
+/// A home's neighbourhood, which is its square in a grid of side `apart`.
 fn neighbourhood(candidate: &Candidate, apart: u32) -> [i64; 2] {
     let at = candidate.at();
     [at.x, at.y].map(|coordinate| i64::from(coordinate).div_euclid(apart.max(1).into()))
 }
 
-/// The candidates that are closest in strength. The first of them make a lobby whose homes are `apart`.
+/// Returns the candidates that are closest in strength. The list starts with a whole lobby of homes that are at least
+/// `apart` from each other.
 ///
-/// `fitting` is one such lobby. It or a better one stays in every stage, so that the result is never empty.
+/// `fitting` must be such a lobby. Every stage keeps that lobby or a better one, so a lobby always remains.
 pub fn narrow(
     setup: &DuelSetup,
     mut candidates: Vec<Candidate>,
@@ -49,15 +51,15 @@ pub fn narrow(
     let players = fitting.len();
     // Ids are random, so the first stage gets a fair sample.
     candidates.sort_by_key(|candidate| candidate.home.planet.id.bytes()[16..].to_vec());
-    for (stage, (homes_a_player, runs)) in STAGES.into_iter().enumerate() {
+    for (stage, (homes_per_player, runs)) in STAGES.into_iter().enumerate() {
         candidates.sort_by_key(|candidate| !fitting.contains(&candidate.index));
-        candidates.truncate(stage_size(homes_a_player, players));
+        candidates.truncate(stage_size(homes_per_player, players));
         candidates.par_iter_mut().try_for_each(|candidate| candidate.play_until(setup, runs))?;
 
         let variance = candidates.iter().map(Candidate::variance).sum::<f64>() / candidates.len() as f64;
         let standard_error = (variance / runs as f64).sqrt().max(1e-6);
         candidates.sort_by(|a, b| a.strength.total_cmp(&b.strength));
-        // No one wants to play from the weakest third, nor from homes that are equal only in scoring nothing.
+        // No one wants a home from the weakest third, or a lobby that is even only because every home scores nothing.
         let scoreless =
             candidates.iter().rposition(|candidate| candidate.strength == 0.0).map_or(0, |last| last + 1);
         let weakest_third = if stage == 0 { candidates.len() / 3 } else { 0 };
@@ -70,14 +72,14 @@ pub fn narrow(
         if closest.len() == players {
             fitting = closest;
         }
-        candidates = with_crowded_ones_last(candidates, gap, apart);
+        candidates = with_crowded_homes_last(candidates, gap, apart);
     }
     candidates.sort_by_key(|candidate| !fitting.contains(&candidate.index));
     Ok(candidates)
 }
 
 /// Sorts by `gap`, plus a penalty for each earlier candidate in the same neighbourhood.
-fn with_crowded_ones_last(
+fn with_crowded_homes_last(
     candidates: Vec<Candidate>,
     gap: impl Fn(&Candidate) -> f64,
     apart: u32,
@@ -93,8 +95,8 @@ fn with_crowded_ones_last(
     keyed.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
-/// The strength, give or take `error`, that homes have in the most neighbourhoods.
-/// `candidates` are sorted by strength, and those before `first` do not set it.
+/// The strength that is found, to within `error`, in the most neighbourhoods. `candidates` must be sorted by strength.
+/// The result is the strength of a candidate at position `first` or later.
 fn most_widespread_strength(candidates: &[Candidate], first: usize, error: f64, apart: u32) -> f64 {
     let spread = |strength: f64| {
         let mut counts = BTreeMap::new();
@@ -109,7 +111,8 @@ fn most_widespread_strength(candidates: &[Candidate], first: usize, error: f64, 
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, strength)| strength)
 }
 
-/// As many homes `apart` from each other as sweeps in four directions can find, up to `players`.
+/// Finds up to `players` homes that are at least `apart` from each other. It sweeps across the map in four
+/// directions, and keeps the sweep that finds the most homes.
 pub fn tightest_packing(candidates: &[Candidate], apart: u32, players: usize) -> Vec<PlanetIndex> {
     let sweep = |(dx, dy): (i64, i64)| {
         let mut order: Vec<_> = candidates.iter().collect();

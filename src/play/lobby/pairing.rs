@@ -21,16 +21,18 @@ const LARGEST_USUAL_CHANGE: f64 = 0.25;
 /// The variance of one game's points, between like homes that never draw.
 const GAME_VARIANCE: f64 = 0.25;
 
-/// A pair of candidates, from the side of the first.
+/// What is known about a pair of candidates. Wins and leads are those of the first candidate.
 pub struct Pairing {
-    /// Its points in each duel so far, by run.
+    /// The first candidate's points in each duel so far.
     pub duels: Vec<f64>,
-    /// Of the change that meeting makes, before any duel.
+    /// The variance of the change in win rate that comes from the two players meeting, as expected before any
+    /// duel.
     change_variance: f64,
-    /// The estimated win rate, less a half.
+    /// The estimated win rate, minus one half.
     lead: f64,
-    /// The parts of that estimate's variance that more lone runs, and more duels, would remove.
+    /// The part of the estimate's variance that more runs alone would remove.
     lone_variance: f64,
+    /// The part of the estimate's variance that more duels would remove.
     duel_variance: f64,
 }
 
@@ -51,7 +53,8 @@ impl Pairing {
         pairing
     }
 
-    /// Takes in any new lone runs and duels. Each duel's lone runs must have been played.
+    /// Updates the estimate with any new runs and duels. For each duel, both homes must also have played the
+    /// run with the same number alone.
     pub fn update(&mut self, a: &Candidate, b: &Candidate) {
         let apart = a.rate_without_meeting(b);
         self.lead = apart.mean - 0.5;
@@ -72,8 +75,8 @@ impl Pairing {
             (1.0 - trust).powi(2) * self.change_variance + trust.powi(2) * intercept.variance;
     }
 
-    /// The chance that the pair is uneven, if only the share `caution` of the variance is counted.
-    /// Beyond the tolerance it goes on rising, so that the less uneven of two bad pairs is preferred.
+    /// The chance that the pair is uneven. Only the share `caution` of the variance is counted. The result
+    /// keeps rising beyond the tolerance, so that of two uneven pairs the less uneven pair is preferred.
     pub fn risk(&self, caution: f64) -> f64 {
         let deviation = (caution * self.variance() + 1e-4).sqrt();
         // The logistic curve that is closest to the normal one.
@@ -81,12 +84,13 @@ impl Pairing {
         chance_above(self.lead) + chance_above(-self.lead) + 20.0 * (self.lead.abs() - TOLERANCE).max(0.0)
     }
 
-    /// How much more play could change the choice of a lobby.
+    /// How much more games of this pair could change the choice of a lobby.
     pub fn doubt(&self) -> f64 {
         self.risk(1.0).min(0.5) * self.variance().sqrt()
     }
 
-    /// Whether duels would teach more than lone runs, which cost half as much and serve every pair.
+    /// Whether duels would tell more than runs alone. A run alone costs half as much, and helps every pair
+    /// that the home is in.
     pub fn needs_duels(&self) -> bool {
         self.duel_variance > self.lone_variance
     }
@@ -96,13 +100,14 @@ impl Pairing {
     }
 }
 
-/// The slope, from 0 to 1, and the intercept of the line that best gives `ys` from `xs`. Both are games' points.
+/// Fits a line that predicts `ys` from `xs`, which are both points from games. Returns the slope, which is
+/// from 0 to 1, and the intercept.
 fn fit_line(xs: &[f64], ys: &[f64]) -> (f64, Estimate) {
     let count = xs.len() as f64;
     let mean_x = xs.iter().sum::<f64>() / count;
     let mean_y = ys.iter().sum::<f64>() / count;
     let offsets = || xs.iter().zip(ys).map(|(x, y)| (x - mean_x, y - mean_y));
-    // One more game's variance in each sum keeps a few games that happen to agree from passing for certainty.
+    // Each sum gets the variance of one extra game, so that a few games that happen to agree do not look certain.
     let spread = offsets().map(|(x, _)| x * x).sum::<f64>() + GAME_VARIANCE;
     let slope = (offsets().map(|(x, y)| x * y).sum::<f64>() / spread).clamp(0.0, 1.0);
     let misses = offsets().map(|(x, y)| (y - slope * x).powi(2)).sum::<f64>() + GAME_VARIANCE;

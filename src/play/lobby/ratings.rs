@@ -5,14 +5,19 @@ use std::f64::consts::LN_10;
 
 const MEAN_RATING: f64 = 1500.0;
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
-/// Each strength takes this many of Newton's steps, of at most this size.
+/// Each home's strength is found by this many steps of Newton's method.
 const STEPS: usize = 5000;
+/// The largest change of strength in one step.
 const MAX_STEP: f64 = 0.5;
 
+/// A home's strength, worked out from its duels.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Rating {
+    /// The Elo rating. The mean of all the homes is 1,500, and a lead of 400 means ten wins for each loss.
     pub elo: f64,
-    /// Half the width of a 95% interval, taking the other ratings as known.
+    /// Half the width of the rating's 95% confidence interval, if the other homes' ratings are taken as
+    /// exact.
     pub margin: f64,
 }
 
@@ -34,8 +39,8 @@ pub fn ratings(homes: usize, pairs: &[Pair]) -> Vec<Rating> {
     (0..homes).map(rating).collect()
 }
 
-/// Of the results' log-likelihood, in one home's strength. Each pair is given one more drawn game, so that
-/// a home that never loses has a finite rating.
+/// The slope and the curvature of the results' log-likelihood, as a function of one home's strength. Each
+/// pair gets one extra drawn game, so that a home that never loses still has a finite rating.
 fn slope_and_curvature(pairs: &[Pair], strengths: &[f64], home: usize) -> (f64, f64) {
     let mut slope = 0.0;
     let mut curvature = 0.0;

@@ -1,7 +1,7 @@
 //! Duels and fair homes in a race. A race's plan does not vary, and meets no opponent, so each home races
 //! alone, once, and the times are compared.
 
-use super::{Lobby, Pair, Spread};
+use super::{Balance, Lobby, Pair};
 use crate::{
     game::{spawn::ChunkScanner, world::PlanetSource},
     play::{
@@ -11,11 +11,12 @@ use crate::{
     report::{Error, Monitor, SpawnError},
 };
 
-/// A lobby is chosen among this many of the quickest homes, or as many as there are players.
+/// The lobby is chosen among this many of the quickest homes. If there are more players than this, it takes
+/// one home for each player.
 const CANDIDATES: usize = 10;
 
-impl Spread {
-    /// Of homes that have raced alone.
+impl Balance {
+    /// Compares homes that have each raced alone.
     pub(super) fn of_time_trial(homes: &[Home], strategy: StrategyKind) -> Self {
         let scores: Vec<_> = homes.iter().map(|home| home.score.unwrap_or(f64::NEG_INFINITY)).collect();
         let raced = |pair: Pair| pair.record([scores[pair.a], scores[pair.b]]);
@@ -24,7 +25,8 @@ impl Spread {
     }
 }
 
-/// The `players` homes, at least `apart` from each other, whose times to victory are closest.
+/// Chooses the `players` homes whose times to victory are closest together. They are at least `apart` from
+/// each other.
 pub(super) fn time_trial_lobby(
     source: &dyn PlanetSource,
     query: &Query,
@@ -42,7 +44,7 @@ pub(super) fn time_trial_lobby(
     let play = ranking.play;
     let could_scan_more = could_scan_more(world, query, &source.scanned_area()?, ranking.counts);
     let candidates: Vec<_> = ranking.homes.into_iter().filter(|home| home.runs > 0).collect();
-    let gap = |homes: &[Home]| Spread::of_time_trial(homes, play.strategy).score_gap();
+    let gap = |homes: &[Home]| Balance::of_time_trial(homes, play.strategy).score_gap();
     let Some(homes) = candidates.windows(players).min_by(|a, b| gap(a).total_cmp(&gap(b))) else {
         let found = candidates.len();
         let ranked = ranking.counts.ranked;
@@ -50,21 +52,22 @@ pub(super) fn time_trial_lobby(
     };
 
     let places: Vec<_> = homes.iter().map(|home| home.planet.at).collect();
-    let measure = |strategy| -> Result<Spread, Error> {
+    let measure = |strategy| -> Result<Balance, Error> {
         if strategy == play.strategy {
-            return Ok(Spread::of_time_trial(homes, strategy));
+            return Ok(Balance::of_time_trial(homes, strategy));
         }
-        Ok(Spread::of_time_trial(
+        Ok(Balance::of_time_trial(
             &score_homes(source, &places, &PlaySettings { strategy, ..play }, monitor)?,
             strategy,
         ))
     };
-    let spreads = [measure(StrategyKind::Planner)?, measure(StrategyKind::Naive)?];
+    let balances = [measure(StrategyKind::Planner)?, measure(StrategyKind::Naive)?];
     Ok(Lobby {
         homes: homes.to_vec(),
-        spreads,
+        balances,
         could_scan_more,
         had_a_choice: candidates.len() > players,
         apart,
+        strategy: play.strategy,
     })
 }

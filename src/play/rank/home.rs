@@ -108,6 +108,13 @@ impl Home {
         self.route().map(|route| route.seconds.0)
     }
 
+    /// The mean time at which the home's openings reach their score, if the home was ranked for `goal`. Only the goals
+    /// that are scored by capturing a planet have such a time.
+    pub fn seconds_to_score(&self, goal: Goal) -> Option<u64> {
+        let is_timed = matches!(goal, Goal::Center | Goal::Artifacts) && self.seconds_to_score > 0.0;
+        (is_timed && self.score? > 0.0).then_some(self.seconds_to_score.round() as u64)
+    }
+
     /// In a race, the home's number in the game's menu of free spawn planets.
     pub fn spawn_number(&self) -> Option<usize> {
         self.spawn_number
@@ -119,7 +126,7 @@ impl Home {
     }
 
     /// The route that earned the home its score, if the goal is reached by a route.
-    pub(crate) fn route(&self) -> Option<&Opening> {
+    pub fn route(&self) -> Option<&Opening> {
         self.route.as_ref()?.as_deref().ok()
     }
 
@@ -154,7 +161,7 @@ impl Home {
     }
 
     /// One line that explains the home's score.
-    pub(crate) fn explanation(&self) -> Option<String> {
+    pub fn explanation(&self) -> Option<String> {
         self.route().map(Opening::route_summary).or_else(|| self.reasons.as_ref().map(Reasons::to_string))
     }
 
@@ -165,7 +172,7 @@ impl Home {
     }
 
     /// The reason why the home is not ranked, or `None` if it is ranked.
-    pub(crate) fn why_unranked(&self) -> Option<String> {
+    pub fn why_unranked(&self) -> Option<String> {
         let obstacle = self.obstacle().map_or(String::new(), |obstacle| format!(": {obstacle}"));
         (self.status != HomeStatus::Ranked).then(|| format!("{}{obstacle}", self.status))
     }

@@ -39,7 +39,7 @@ pub use race::race_region;
 
 pub use ranking::{HomeCounts, Ranking, could_scan_more, has_rankable_home};
 pub use reasons::Reasons;
-pub use route::{RoutePlan, RouteQuery, route};
+pub use route::{Pooled, RoutePlan, RouteQuery, route};
 pub use scorer::{home_at, opening, rank, rank_unexplained, score_homes};
 pub use shortlist::mean_score;
 pub use team::{Site, TeamQuery, Teams, teams};

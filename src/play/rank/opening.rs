@@ -15,23 +15,28 @@ use crate::{
         },
     },
     geometry::{Coord, Rect, Region},
-    play::sim::{Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Reach},
+    play::sim::{Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Reach, Step},
     report::{Error, Monitor, RouteError, SpawnError},
 };
 use serde::Serialize;
 
 /// A plan with its result. It serializes as `dfmap opening` prints it. A route or a race has the same form.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Opening {
+    /// The planet that the player starts on.
     #[serde(skip)]
     pub home: Planet,
     /// What the score measures.
     pub goal: Goal,
     /// How long the plan lasts.
     pub seconds: Seconds,
+    #[doc(hidden)]
     #[serde(flatten)]
     pub plan: Plan<Coord>,
+    /// The planets that the player owns at the end.
     pub owned: Vec<Coord>,
+    /// The score at the end. Higher is better.
     pub score: f64,
     /// The opening's milestones. A route has none.
     #[serde(rename = "facts", skip_serializing_if = "Option::is_none")]
@@ -52,6 +57,11 @@ pub struct Opening {
 }
 
 impl Opening {
+    /// Every step of the plan, in the order in which to take them.
+    pub fn steps(&self) -> &[Step<Coord>] {
+        &self.plan.steps
+    }
+
     /// Describes an outcome from either planner, with coordinates in place of the indices of `graph`.
     pub(super) fn new(
         graph: &PlanetGraph,

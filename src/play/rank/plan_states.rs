@@ -16,13 +16,16 @@ const PLAYER: PlayerId = 0;
 
 /// The player's home and every planet that the player has sent a move to, at one moment.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct GameState {
     pub time: Seconds,
     /// Sorted by x and then by y.
     pub planets: Vec<PlanetAmounts>,
 }
 
+/// What one planet holds at one moment, and whether the player owns it.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct PlanetAmounts {
     pub at: Coord,
     pub owned: bool,

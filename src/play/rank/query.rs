@@ -114,6 +114,11 @@ impl Query {
         self
     }
 
+    /// Chooses how the simulated player plays. The default is [`StrategyKind::Planner`].
+    pub fn strategy(self, strategy: StrategyKind) -> Self {
+        Self { strategy, ..self }
+    }
+
     /// The settings with which this query plays openings in `world`.
     #[doc(hidden)]
     pub fn play(&self, world: &World) -> PlaySettings {

@@ -12,24 +12,55 @@ use crate::{
         sim::{Goal, Outcome, PlanetGraph, PlanetIndex, PlaySettings, Player, Variation},
         tuning::ranking as tuning,
     },
-    report::{Error, Monitor, SpawnError, Task},
+    report::{Error, Monitor, RequestError, SpawnError, Task},
 };
 use rayon::prelude::*;
 
-#[derive(Clone, Copy, Debug)]
+/// A search for homes that are close together, for a team to join on.
+#[derive(Clone, Debug)]
+#[must_use]
 pub struct TeamQuery {
-    pub size: usize,
-    /// How far a member may be from the team's middle.
-    pub spread: Option<u32>,
-    /// The most sites to offer.
-    pub sites: usize,
+    size: usize,
+    spread: Option<u32>,
+    sites: usize,
+    query: Query,
+}
+
+impl TeamQuery {
+    /// The most members that a team may have.
+    pub const MAX_SIZE: u32 = 100;
+    /// The most sites that may be asked for.
+    pub const MAX_SITES: u32 = 20;
+
+    /// Looks for the best site for a team of `size` players.
+    pub fn of_size(size: usize) -> Self {
+        Self { size, spread: None, sites: 1, query: Query::new() }
+    }
+
+    /// Keeps every home within this distance of the team's middle. The default is 1,000, or less in a dense world.
+    pub fn spread(self, distance: u32) -> Self {
+        Self { spread: Some(distance), ..self }
+    }
+
+    /// Offers up to this many sites to choose from.
+    pub fn sites(self, sites: usize) -> Self {
+        Self { sites, ..self }
+    }
+
+    /// Takes from `query` where the homes may be, how far apart they must be, and how they are played.
+    pub fn query(self, query: Query) -> Self {
+        Self { query, ..self }
+    }
 }
 
 /// One choice of homes for the whole team.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Site {
     /// The members' homes. Each home's score and reasons come from the team's game. Its percentile is for
     /// playing alone.
     pub members: Vec<Home>,
+    /// The team's score when its members play together.
     pub score: f64,
     /// The team's score over the same runs if each member has the map alone. This is usually higher than
     /// `score`.
@@ -37,6 +68,9 @@ pub struct Site {
     seconds_to_score: f64,
 }
 
+/// The answer to a [`TeamQuery`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Teams {
     /// The sites, best first. No two sites share a home.
     pub sites: Vec<Site>,
@@ -50,11 +84,13 @@ pub struct Teams {
 /// home first, that member's link does not fall back to a teammate's home.
 pub fn teams(
     source: &dyn PlanetSource,
-    query: &Query,
-    TeamQuery { size, spread, sites: most_sites }: TeamQuery,
+    team: &TeamQuery,
     scanner: &mut dyn ChunkScanner,
     monitor: &Monitor,
 ) -> Result<Teams, Error> {
+    let &TeamQuery { size, spread, sites: most_sites, ref query } = team;
+    RequestError::check_range("the size of a team", size as u64, 1..=TeamQuery::MAX_SIZE.into())?;
+    RequestError::check_range("the number of sites", most_sites as u64, 1..=TeamQuery::MAX_SITES.into())?;
     let world = source.world();
     let diameter = world.radius().saturating_mul(2);
     let usual = Query::usual_distance(world);

@@ -21,6 +21,7 @@ pub struct Plan<P = PlanetIndex> {
 
 /// One transaction of a plan, with what came of it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Step<P = PlanetIndex> {
     Move(Move<P>),
     Upgrade(Upgrade<P>),
@@ -30,16 +31,23 @@ pub enum Step<P = PlanetIndex> {
 
 /// Energy and silver sent from one planet to another. Amounts serialize in thousandths.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Move<P = PlanetIndex> {
+    /// When the player takes the step.
     pub time: Seconds,
+    /// The planet that sends.
     pub from: P,
+    /// The planet that receives.
     pub to: P,
+    /// The energy that leaves.
     pub sent: Energy,
+    /// The silver that is sent.
     pub silver: Silver,
     /// Whether the move gives up its source planet. Such a move sends everything that the planet holds.
     pub abandons: bool,
     /// The energy that is left when the move arrives.
     pub arriving: Energy,
+    /// When the move arrives.
     pub arrives: Seconds,
     /// Whether the move captured its target before the game ended.
     pub captures: bool,
@@ -52,17 +60,25 @@ pub struct Move<P = PlanetIndex> {
 
 /// The purchase of one upgrade rank.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Upgrade<P = PlanetIndex> {
+    /// When the player takes the step.
     pub time: Seconds,
+    /// The planet that is upgraded.
     pub at: P,
+    /// Which branch is upgraded.
     pub branch: Branch,
 }
 
 /// Silver withdrawn at a spacetime rip.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Withdrawal<P = PlanetIndex> {
+    /// When the player takes the step.
     pub time: Seconds,
+    /// The spacetime rip.
     pub at: P,
+    /// The silver that is withdrawn.
     pub silver: Silver,
     /// The points that the silver adds to the player's score in the game.
     pub points: u64,
@@ -70,9 +86,13 @@ pub struct Withdrawal<P = PlanetIndex> {
 
 /// Taking on a planet's space junk, under rules that make this a transaction of its own.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct JunkTaken<P = PlanetIndex> {
+    /// When the player takes the step.
     pub time: Seconds,
+    /// The planet whose junk is taken on.
     pub at: P,
+    /// The amount of junk.
     pub junk: u64,
 }
 

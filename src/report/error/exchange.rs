@@ -7,7 +7,7 @@ use std::{io, path::PathBuf};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ImportError {
-    /// The map does not exist yet, and nothing says which world it is of.
+    /// The map does not exist yet, and nothing says which world it belongs to.
     #[error("{} is a new map, and a game export does not name its world", map.display())]
     #[non_exhaustive]
     UnknownWorld {
@@ -34,7 +34,7 @@ pub enum ImportError {
         /// What is wrong with it.
         problem: String,
     },
-    /// The file was made with other keys, another rarity or another hash.
+    /// The file was made with different keys, a different rarity or a different hash.
     #[error(
         "{}: it is from another universe{}: {difference}. Nothing was imported",
         path.display(),
@@ -48,8 +48,8 @@ pub enum ImportError {
         preset: Option<&'static str>,
         /// Which keys differ, in words.
         difference: String,
-        /// The keys whose values in the file's universe could be worked out, with those values.
-        /// The key `rules` names a rule set.
+        /// The values that the file's universe must have, as far as they could be worked out. Each comes with its
+        /// key. The key `rules` stands for the name of a fork.
         settings: Vec<(&'static str, String)>,
     },
     /// One planet is not what its coordinates hash to.
@@ -65,7 +65,7 @@ pub enum ImportError {
     },
 }
 
-/// Why an output may not be written. The file is as it was.
+/// Why an output file may not be written. The existing file is unchanged.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OutputError {
@@ -75,7 +75,7 @@ pub enum OutputError {
     /// The name belongs to the journal or the lock of a map.
     #[error("{} is a map's journal or lock file, and writing it could damage that map", .0.display())]
     Journal(PathBuf),
-    /// The file is a world's configuration, valid or not.
+    /// The file is a world's configuration, even if that configuration is not valid.
     #[error("{} is a world's configuration, and would be overwritten", .0.display())]
     Configuration(PathBuf),
     /// The job reads this file.
@@ -90,7 +90,7 @@ pub enum OutputError {
     /// A link leads from this output to another output of the same job.
     #[error("{} is the same file as another output, and would overwrite it", .0.display())]
     Repeated(PathBuf),
-    /// An export has no chunks, and the file has something to lose.
+    /// The export has no chunks, and would replace a file that is not empty.
     #[error("the export is empty, because no scanned chunk matches, so {} was left as it is", .0.display())]
     EmptyExport(PathBuf),
 }

@@ -26,7 +26,8 @@ pub use spawn::{Shortage, SpawnError};
 
 use std::{io, path::PathBuf};
 
-/// Why an operation failed. The message names the cause and, where there is one, the remedy.
+/// Why an operation failed. The message names the cause and, if there is a remedy, the remedy. It never names
+/// a command-line flag.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -41,7 +42,7 @@ pub enum Error {
     },
     /// The world has `DISABLE_ZK_CHECKS`, so the game's client does not use the hash that dfmap computes.
     #[error(
-        "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash, and has other planets than dfmap would find"
+        "DISABLE_ZK_CHECKS is true, so the game's client uses a mock hash, and its planets differ from those that dfmap would find"
     )]
     MockHash,
     /// No kernel could do the work.
@@ -68,13 +69,13 @@ pub enum Error {
         /// What the operating system said.
         error: io::Error,
     },
-    /// What was given as a world does not name one.
+    /// The name, path or address that was given does not lead to a world.
     #[error(transparent)]
     Source(#[from] SourceError),
-    /// There is no home, landing, opening or lobby to give.
+    /// A home, a landing, an opening or a lobby was asked for, and there is none.
     #[error(transparent)]
     Spawn(#[from] SpawnError),
-    /// There is no route or race to give.
+    /// A route or a race could not be planned.
     #[error(transparent)]
     Route(#[from] RouteError),
     /// A contract could not be read.
@@ -113,7 +114,7 @@ impl Error {
         Self::Config { name: name.into(), problem: problem.into() }
     }
 
-    /// For `map_err`: blames an I/O error on `path`.
+    /// For `map_err`: turns an I/O error into an error about the file at `path`.
     pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |error| Self::File { path: path.into(), error }
     }

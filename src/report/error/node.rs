@@ -7,8 +7,7 @@ type Source = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a contract could not be read from a node.
 ///
-/// A node's URL often holds an API key, so neither these errors nor their sources hold more of it
-/// than its host.
+/// A node's URL often holds an API key. So these errors, and their sources, keep only the URL's host.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum NodeError {
@@ -41,7 +40,7 @@ pub enum NodeError {
     RateLimited {
         /// The node's host.
         host: String,
-        /// How long it last asked to be left alone, if it said.
+        /// How long the node last asked dfmap to wait, if it named a time.
         retry_after: Option<Duration>,
     },
     /// The node kept saying that it lacks a recent block, or that block's state.
@@ -50,7 +49,7 @@ pub enum NodeError {
     Behind {
         /// The node's host.
         host: String,
-        /// Its last answer.
+        /// The node's last answer.
         reason: String,
     },
     /// A call to a contract that has code kept returning nothing, without reverting.
@@ -77,18 +76,18 @@ pub enum NodeError {
         host: String,
         /// `touched` or `revealed`.
         kind: &'static str,
-        /// How many it claims, or the largest `u64` if that is more.
+        /// The number that the node claims. A number that does not fit is given as `u64::MAX`.
         count: u64,
-        /// The most that are read.
+        /// The most planets that dfmap reads.
         limit: u64,
     },
-    /// The node kept failing in a way that usually passes.
+    /// The node kept failing, with an error that is usually temporary.
     #[error("the node at {host} kept failing: {reason}")]
     #[non_exhaustive]
     Unavailable {
         /// The node's host.
         host: String,
-        /// Its last answer.
+        /// The node's last answer.
         reason: String,
     },
     /// The node refused a call, and would do so again.
@@ -97,7 +96,7 @@ pub enum NodeError {
     Refused {
         /// The node's host.
         host: String,
-        /// Its answer.
+        /// The node's answer.
         reason: String,
     },
     /// The reply is not what the call returns.
@@ -134,16 +133,16 @@ pub enum NodeError {
         /// The contract's address.
         address: String,
     },
-    /// The contract is a fork's, so the official rules would give a wrong map of it.
+    /// The contract belongs to a fork, so the official rules would give a wrong map.
     #[error("the contract at {address} belongs to a fork, whose rules cannot be read from the chain: {sign}")]
     #[non_exhaustive]
     Fork {
         /// The contract's address.
         address: String,
-        /// What shows that it is a fork's.
+        /// The evidence that the contract belongs to a fork.
         sign: String,
     },
-    /// A function that the game has reverted.
+    /// A call to one of the game's functions reverted.
     #[error("the contract at {address} reverted on {call}")]
     #[non_exhaustive]
     Reverted {
@@ -159,5 +158,7 @@ fn through(proxy: &Option<String>) -> String {
 }
 
 fn asked_wait(retry_after: &Option<Duration>) -> String {
-    retry_after.map(|wait| format!(": it asks for {} more", span(wait.as_secs_f64()))).unwrap_or_default()
+    retry_after
+        .map(|wait| format!(": it asks dfmap to wait another {}", span(wait.as_secs_f64())))
+        .unwrap_or_default()
 }

@@ -1,6 +1,7 @@
 //! Requests that pass a limit, or ask for something that does not exist.
 
-use crate::text::grouped;
+use crate::{geometry::Coord, text::grouped};
+use std::{ops::RangeInclusive, path::PathBuf};
 
 /// Why a request was refused before any work was done.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,6 +15,49 @@ pub enum RequestError {
         name: &'static str,
         /// What is wrong with the value, and what is expected.
         reason: String,
+    },
+    /// A number is too small or too large.
+    #[error("{name} must be from {} to {}, not {}", grouped(*least), grouped(*most), grouped(*value))]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number counts, such as `the number of players`.
+        name: &'static str,
+        /// The number that was given.
+        value: u64,
+        /// The smallest number allowed.
+        least: u64,
+        /// The largest number allowed.
+        most: u64,
+    },
+    /// A duel names the same home twice.
+    #[error("{0} is given twice, and a home cannot play itself")]
+    RepeatedHome(Coord),
+    /// No known planet has this id.
+    #[error("{}", match map {
+        Some(map) => format!(
+            "{} has no planet with the id {id}. An id does not reveal where its planet is, so give X,Y, or scan or \
+             import that area first",
+            map.display()
+        ),
+        None => format!("the id {id} does not reveal where its planet is: give X,Y, or give a map that has the planet"),
+    })]
+    #[non_exhaustive]
+    UnknownId {
+        /// The id, whole or shortened.
+        id: String,
+        /// The map that was searched, if there was one.
+        map: Option<PathBuf>,
+    },
+    /// A shortened id matches more than one planet.
+    #[error("the planets at {first} and at {second} both match {id}: give the whole id, or X,Y")]
+    #[non_exhaustive]
+    AmbiguousId {
+        /// The shortened id.
+        id: String,
+        /// The place of one planet that matches.
+        first: Coord,
+        /// The place of another planet that matches.
+        second: Coord,
     },
     /// No GPU has this number.
     #[error(
@@ -76,6 +120,16 @@ pub enum RequestError {
 }
 
 impl RequestError {
+    /// Fails unless `value` is in `range`. The message calls the value `name`.
+    pub(crate) fn check_range(
+        name: &'static str,
+        value: u64,
+        range: RangeInclusive<u64>,
+    ) -> Result<(), Self> {
+        let (least, most) = (*range.start(), *range.end());
+        if range.contains(&value) { Ok(()) } else { Err(Self::OutOfRange { name, value, least, most }) }
+    }
+
     /// For `map_err`: turns a parser's message about the value called `name` into an error.
     pub(crate) fn invalid(name: &'static str) -> impl FnOnce(String) -> Self {
         move |reason| Self::InvalidValue { name, reason }

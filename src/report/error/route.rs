@@ -1,4 +1,4 @@
-//! Why there is no plan to give.
+//! Why a plan could not be made.
 
 use crate::{
     geometry::{Coord, Region},
@@ -25,7 +25,7 @@ pub enum RouteError {
         nearest: Option<Coord>,
     },
     /// The route would end on a planet that it starts from.
-    #[error("{0} is already the player's")]
+    #[error("{0} is already the player's planet")]
     AlreadyOwned(Coord),
     /// The world has a rule that the planners cannot follow, so a plan would be wrong.
     #[error("dfmap cannot plan in this world, because {key} is {value}: {effect}")]
@@ -53,7 +53,7 @@ pub enum RouteError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Obstacle {
-    /// The target's list has the player's home, under BLOCK_MOVES.
+    /// The lobby has BLOCK_MOVES, and the target's list of blocked planets names the player's home.
     #[error("the lobby blocks every move to {target} by the player whose home is {home} (BLOCK_MOVES)")]
     #[non_exhaustive]
     MovesBlocked {
@@ -62,7 +62,7 @@ pub enum Obstacle {
         /// The player's home.
         home: Coord,
     },
-    /// The target's list has the player's home, under BLOCK_CAPTURE.
+    /// The lobby has BLOCK_CAPTURE, and the target's list of blocked planets names the player's home.
     #[error(
         "the target at {target} is blocked for the player whose home is {home}, and never counts (BLOCK_CAPTURE)"
     )]
@@ -77,9 +77,9 @@ pub enum Obstacle {
     #[error("victory needs {required} targets (TARGETS_REQUIRED_FOR_VICTORY), and there are only {targets}")]
     #[non_exhaustive]
     TooFewTargets {
-        /// How many there are.
+        /// The number of targets in the world.
         targets: usize,
-        /// How many are needed.
+        /// The number of targets that victory needs.
         required: usize,
     },
     /// The target is not strictly inside the rim, or is inside the inner radius.
@@ -90,7 +90,9 @@ pub enum Obstacle {
         target: Coord,
     },
     /// The target cannot hold the energy that victory needs.
-    #[error("the target at {target} would have to hold {percent}% of its cap (CLAIM_VICTORY_ENERGY_PERCENT)")]
+    #[error(
+        "the target at {target} would have to hold {percent}% of its energy cap (CLAIM_VICTORY_ENERGY_PERCENT)"
+    )]
     #[non_exhaustive]
     CannotHold {
         /// The target.
@@ -109,11 +111,11 @@ pub enum Obstacle {
     OutOfRange {
         /// The target.
         target: Coord,
-        /// The planet whose reach falls least short.
+        /// The planet that comes nearest to reaching the target.
         nearest: Coord,
-        /// How far that is from the target.
+        /// The distance from that planet to the target.
         distance: u64,
-        /// How far it can send anything.
+        /// The greatest distance over which that planet can send energy.
         reach: u64,
     },
     /// The planets on the way have more space junk than the player can take on.
@@ -122,7 +124,7 @@ pub enum Obstacle {
     )]
     #[non_exhaustive]
     TooMuchJunk {
-        /// What the player can still take on.
+        /// The junk that the player can still take on.
         room: u64,
         /// SPACE_JUNK_LIMIT.
         limit: u64,
@@ -137,7 +139,7 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    /// Whether more planets could remove it.
+    /// Whether scanning more planets could remove this obstacle.
     pub(crate) fn depends_on_planets(self) -> bool {
         matches!(self, Self::OutOfRange { .. } | Self::TooMuchJunk { .. } | Self::TooManySteps { .. })
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SourceError {
-    /// It is not a file, a preset or an address.
+    /// The text names no file or preset, and is not an address.
     #[error("{name}: there is no such file or preset{}", similar_preset.map_or(String::new(), |preset| format!(". Did you mean {preset}?")))]
     #[non_exhaustive]
     NotFound {
@@ -24,16 +24,16 @@ pub enum SourceError {
         /// The names of all presets.
         presets: Vec<&'static str>,
     },
-    /// It starts as a contract's address does, and is not one.
+    /// The text starts with `0x`, but is not a valid address.
     #[error("{0}: a contract's address is 0x and 40 hex digits")]
     BadAddress(String),
-    /// It is a link that names no contract. The link is not repeated, since it may hold an API key.
+    /// The text is a link that names no contract. The error does not repeat the link, because it may hold an API key.
     #[error("a link must end in the game's contract address: 0x and 40 hex digits")]
     LinkWithoutAddress,
-    /// It is a contract's address, and no node was given.
+    /// The text is a contract's address, and no node was given to read the contract from.
     #[error("reading the contract at {0} needs an Ethereum node")]
     NodeNeeded(String),
     /// A node was given, with a world that does not say where its contract is.
-    #[error("{} does not say where the game's contract is, so the node cannot be asked about it", .0.display())]
+    #[error("{} does not say where the game's contract is, so dfmap cannot ask the node about that contract", .0.display())]
     NodeUnused(PathBuf),
 }

@@ -1,4 +1,4 @@
-//! Why there is no home, landing, opening or lobby to give.
+//! Why a home, a landing, an opening or a lobby could not be found.
 
 use crate::geometry::{Coord, Region};
 
@@ -21,12 +21,12 @@ pub enum SpawnError {
         perlin_max: u8,
     },
     /// The time limit passed before any spawn area was found.
-    #[error("no spawn area was found in the time allowed: this world has very little, or none")]
+    #[error("no spawn area was found in the time allowed: this world has very little spawn area, or none")]
     SpawnAreaNotFound,
     /// The rules leave practically no plain planet of level 0.
     #[error(
         "this world has no homes: its level thresholds and type weights leave practically no planet of level 0 \
-         to spawn on, so a search for one never ends"
+         to spawn on, so the client's search for a home never ends"
     )]
     NoLevelZero,
     /// Players choose among placed planets, and there are none.
@@ -50,7 +50,7 @@ pub enum SpawnError {
     LinksIgnored,
     /// The client ignores a link to this centre.
     #[error(
-        "this fork's client ignores a link with a zero coordinate, and starts at random: move {0} by one"
+        "this fork's client ignores a link with a zero coordinate, and starts at random: change the zero in {0} to 1"
     )]
     ZeroCoordinate(Coord),
     /// Every home that the client could stop at is taken.
@@ -86,42 +86,43 @@ pub enum SpawnError {
     NotScanned {
         /// The planet's place.
         at: Coord,
-        /// What an opening from there needs.
+        /// The region to scan, so that an opening can be played from that planet.
         needed: Region,
     },
 
     /// Too few homes are close enough together for a team.
     #[error(
-        "a team of {size} does not fit: the most found within {spread} of one home and {apart} apart is {found}"
+        "a team of {size} does not fit: the largest group found has {found}, with every home within {spread} of the \
+         middle and at least {apart} from the others"
     )]
     #[non_exhaustive]
     TeamDoesNotFit {
-        /// The homes asked for.
+        /// The number of homes that were asked for.
         size: usize,
-        /// The most that were found.
+        /// The size of the largest set of homes that was found.
         found: usize,
-        /// Whether other distances could let more in.
+        /// Whether a larger spread, or a smaller distance between homes, could make the team fit.
         is_limited_by_distance: bool,
-        /// How far they may be from the team's middle.
+        /// How far the homes may be from the team's middle.
         spread: u32,
-        /// The least distance between them.
+        /// The least distance between two homes.
         apart: u32,
         /// Whether more scanning could find more homes.
         could_scan_more: bool,
     },
     /// Too few homes are far enough apart for a lobby.
     #[error(
-        "{players} homes {apart} apart do not fit: the most found among the {ranked} ranked homes is {found}"
+        "{players} homes {apart} apart do not fit: among the {ranked} ranked homes, the largest set found has {found}"
     )]
     #[non_exhaustive]
     LobbyDoesNotFit {
-        /// The homes asked for.
+        /// The number of homes that were asked for.
         players: usize,
-        /// The most that were found.
+        /// The size of the largest set of homes that was found.
         found: usize,
-        /// The homes to choose from.
+        /// The number of homes that there were to choose from.
         ranked: usize,
-        /// The least distance between them.
+        /// The least distance between two homes.
         apart: u32,
         /// Whether more scanning could find more homes.
         could_scan_more: bool,
@@ -142,7 +143,7 @@ pub enum Shortage {
     #[error("the whole spawn area is scanned, and it has no free home")]
     NoneFree,
     /// There are homes, but too little is scanned around them.
-    #[error("no home is ranked yet: that needs everything within {radius} of one to be scanned")]
+    #[error("no home is ranked yet: a home is ranked only when everything within {radius} of it is scanned")]
     #[non_exhaustive]
     SurroundingsNotScanned {
         /// How far around a home must be scanned.

@@ -1,5 +1,6 @@
 //! The main job: scan where players can spawn, and rank the homes there.
 
+mod cost;
 mod required_region;
 
 use crate::{
@@ -106,7 +107,6 @@ impl Explore {
     }
 
     /// Scans only a share of the patch. No home can be ranked until the shares are merged.
-    #[doc(hidden)]
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
     }

@@ -116,7 +116,6 @@ impl Scanner {
 
     /// Estimates the rate of a job of this many cells from a brief trial, and gives the rate to `report`. If a GPU is
     /// still starting, this returns at once and `report` is called later, so that the job need not wait.
-    #[doc(hidden)]
     pub fn estimate_rate(
         &mut self,
         world: &World,

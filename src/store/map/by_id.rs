@@ -2,14 +2,34 @@
 
 use super::Map;
 use crate::{
-    game::world::{IdPattern, Levels},
+    game::world::{IdPattern, Levels, World},
     geometry::{Coord, Rect},
-    report::{Error, Monitor},
+    report::{Error, Monitor, RequestError},
 };
+use std::collections::BTreeSet;
+
+impl World {
+    /// The place of the planet whose id matches `id`. An id does not reveal where its planet is, so the planet must be
+    /// placed or revealed in this world, or be in `map`.
+    pub fn find_planet(&self, id: &IdPattern, map: Option<&Map>, monitor: &Monitor) -> Result<Coord, Error> {
+        let known = self.known_planets().into_iter().filter(|planet| id.matches(planet.id));
+        let mut found: BTreeSet<_> = known.map(|planet| planet.at).collect();
+        if let Some(map) = map {
+            map.check_universe(self)?;
+            found.extend(map.places_with_id(id, monitor)?);
+        }
+        let id = id.to_string();
+        match Vec::from_iter(found)[..] {
+            [at] => Ok(at),
+            [first, second, ..] => Err(RequestError::AmbiguousId { id, first, second }.into()),
+            [] => Err(RequestError::UnknownId { id, map: map.map(|map| map.path().into()) }.into()),
+        }
+    }
+}
 
 impl Map {
     /// The coordinates of the planets whose ids match. Ids have no index, so this reads every planet.
-    pub(crate) fn places_with_id(&self, id: &IdPattern, monitor: &Monitor) -> Result<Vec<Coord>, Error> {
+    fn places_with_id(&self, id: &IdPattern, monitor: &Monitor) -> Result<Vec<Coord>, Error> {
         let task = monitor.task("Looking for the planet", "planet", Some(self.level_counts()?.iter().sum()));
         let mut places = Vec::new();
         let mut unread = Some(Rect::PLANE);

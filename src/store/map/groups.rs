@@ -19,7 +19,10 @@ const USUAL_RADIUS: f64 = 1000.0;
 const USUAL_CELLS_PER_PLANET: (f64, f64) = (10_000.0, 20_000.0);
 
 /// Matching planets that are all near `center`, which is a planet of any kind.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Group {
+    /// The planet in the middle of the group. It need not match the filter itself.
     pub center: Coord,
     /// Nearest first.
     pub members: Vec<Coord>,

@@ -1,7 +1,6 @@
 //! The map: an SQLite file that holds a world, the area scanned and the planets found.
 
 mod block_check;
-#[cfg(feature = "cli")]
 mod by_id;
 mod checksums;
 mod coverage;
@@ -13,6 +12,8 @@ mod integrity;
 mod lock;
 mod network;
 mod open;
+mod overview;
+mod planet_query;
 mod read;
 mod refresh;
 mod sorted;
@@ -22,11 +23,12 @@ mod write;
 pub(crate) use block_check::ReadBlocks;
 pub(crate) use checksums::{BLOCK_SIDE, Checksums};
 pub use coverage::CoverageSource;
-pub use groups::{Group, groups};
+pub use groups::Group;
 pub use header::is_map;
 pub(crate) use header::is_side_file;
 pub(crate) use integrity::{RowCursor, StoredRow};
-pub use sorted::{largest_first, nearest_first};
+pub use overview::{MapContents, Unscanned};
+pub use planet_query::PlanetQuery;
 pub use write::{ScannedTiles, Writer};
 
 use crate::{
@@ -154,8 +156,8 @@ impl Map {
     }
 
     /// Opens a map for writing, without refreshing its world.
-    #[doc(hidden)]
-    pub fn open_to_repair(path: &Path) -> Result<Self, Error> {
+    pub fn open_to_repair(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
         let lock = WriteLock::take(path)?;
         let mut map = Self::open(path)?;
         map.start_writing(lock, Journal::Rollback)?;
@@ -176,7 +178,8 @@ impl Map {
         &self.world
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    /// The map's file.
+    pub fn path(&self) -> &Path {
         &self.path
     }
 

@@ -20,7 +20,7 @@ pub(super) const COLUMNS: &str = "x, y, id, perlin, biomebase, space, biome, lev
 impl Map {
     /// The planets known in `region`, by x and then by y. An area that was never scanned has none.
     pub fn planets(&self, region: impl Into<Region>) -> impl Iterator<Item = Result<Planet, Error>> {
-        self.select(Filter::within(region))
+        self.select(Filter::new().within(region))
     }
 
     /// Whether all of `region` has been scanned.

@@ -11,8 +11,8 @@ use std::path::Path;
 
 impl Map {
     /// Like [`Self::edit`], and tells `monitor` which stored values change and which are kept.
-    pub(crate) fn refresh(path: &Path, given: &World, monitor: &Monitor) -> Result<Self, Error> {
-        let mut map = Self::edit_provisionally(path, given, Journal::WriteAhead, monitor)?;
+    pub fn refresh(path: impl AsRef<Path>, given: &World, monitor: &Monitor) -> Result<Self, Error> {
+        let mut map = Self::edit_provisionally(path.as_ref(), given, Journal::WriteAhead, monitor)?;
         map.keep();
         Ok(map)
     }

@@ -5,7 +5,7 @@ mod area;
 mod plan;
 
 pub(super) use area::{PlanningArea, region_around};
-pub use plan::RoutePlan;
+pub use plan::{Pooled, RoutePlan};
 
 use crate::{
     game::{

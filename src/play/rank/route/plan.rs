@@ -14,6 +14,11 @@ use std::{collections::BTreeSet, time::Duration};
 pub struct RoutePlan(pub(crate) Opening);
 
 impl RoutePlan {
+    /// The whole plan, with its [steps](Opening::steps) and the [energy that it pools](Opening::pooled).
+    pub fn details(&self) -> &Opening {
+        &self.0
+    }
+
     /// The time at which the planet is captured, or at which victory can be claimed.
     pub fn time(&self) -> Duration {
         Duration::from_secs(self.0.seconds.0)
@@ -47,6 +52,7 @@ impl Serialize for RoutePlan {
 
 /// The total energy that a plan lands on one target.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Pooled {
     pub at: Coord,
     pub energy: Energy,
@@ -90,6 +96,7 @@ impl Opening {
         self.capture_of(sender).is_none()
     }
 
+    /// The energy that a route or a race lands on each of its targets.
     pub fn pooled(&self) -> Vec<Pooled> {
         let pooled = |&at: &Coord| {
             let moves = || self.plan.moves().filter(|made| made.to == at && made.arrives <= self.seconds);

@@ -32,7 +32,9 @@ pub trait Strategy {
     fn on_energy_received(&mut self, game: &Game, planet: PlanetIndex);
 }
 
+/// How a simulated player chooses moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum StrategyKind {
     /// Takes the nearest planet that one sender can capture.
     Naive,
@@ -42,6 +44,7 @@ pub enum StrategyKind {
 }
 
 impl StrategyKind {
+    #[doc(hidden)]
     pub fn start(self, graph: &PlanetGraph, settings: &PlaySettings) -> Box<dyn Strategy> {
         match self {
             Self::Naive => Box::new(naive::Naive::new(settings)),

@@ -10,16 +10,20 @@ use rayon::prelude::*;
 use std::ops::RangeInclusive;
 
 const FAIR_WIN_RATES: RangeInclusive<f64> = 0.4..=0.6;
-/// A race is fair if no time to victory is this much shorter than another.
+/// A race is fair if the quickest time to victory is within this share of the slowest.
 const FAIR_TIME_GAP: f64 = 0.05;
 
-/// How even a lobby proved, on runs that had no part in choosing it.
-pub struct Spread {
+/// How even a lobby's homes proved to be, in games that had no part in choosing those homes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Balance {
+    /// How the simulated players played.
     pub strategy: StrategyKind,
-    /// Each home's mean score, playing alone.
+    /// Each home's mean score when it plays alone.
     pub scores: Vec<f64>,
+    /// The results of each pair of homes.
     pub pairs: Vec<Pair>,
-    /// Whether each pair has one game, between times that were found alone.
+    /// Whether each home raced alone, once. Each pair then has a single game, which compares the two times.
     pub is_time_trial: bool,
 }
 
@@ -45,9 +49,11 @@ impl LoneRun {
     }
 }
 
-impl Spread {
-    /// Gives what [`DuelSetup::round_robin`] would, with less work. A duel has the same luck as the two lone runs
-    /// with its number. So if those stay more than a route's length apart, it ends as they did.
+impl Balance {
+    /// Gives the same results as [`DuelSetup::round_robin`], with less work. Duel number N has the same luck
+    /// as run number N of each home alone. If the planets of those two runs stay out of reach of each other,
+    /// the duel would end with the same scores, so it is not played.
+    #[doc(hidden)]
     pub fn measure(setup: &DuelSetup, homes: &[PlanetIndex]) -> Result<Self, Error> {
         let mut pairs = Pair::all(homes.len());
         let play_run = |run| {
@@ -78,13 +84,22 @@ impl Spread {
         self.pairs.iter().map(|pair| 0.5 + (pair.rate() - 0.5).abs()).fold(0.5, f64::max)
     }
 
+    /// How far a measured win rate near 50% may be from the true rate, as a share. It is half the width of a 95%
+    /// confidence interval.
+    pub fn margin(&self) -> f64 {
+        let games = self.pairs.first().map_or(0, |pair| pair.wins + pair.draws + pair.losses);
+        let [low, high] = Pair { draws: games, ..Pair::default() }.interval();
+        (high - low) / 2.0
+    }
+
     /// The gap between the best and the worst mean score, as a share of the larger.
     pub fn score_gap(&self) -> f64 {
         let sizes = || self.scores.iter().map(|score| score.abs());
         1.0 - sizes().fold(f64::MAX, f64::min) / sizes().fold(1e-9, f64::max)
     }
 
-    /// Whether some pair's whole interval lies outside the fair win rates or, in a race, the times differ much.
+    /// Whether some pair's whole confidence interval lies outside the win rates of 40% to 60%. In a race,
+    /// whether the times differ by more than 5%.
     pub fn is_unfair(&self) -> bool {
         if self.is_time_trial {
             return self.score_gap() > FAIR_TIME_GAP;
@@ -116,6 +131,6 @@ mod tests {
         let task = Monitor::new().task("Playing", "game", None);
         let setup = DuelSetup { graph: &graph, play, runs: 40, seed: 1, task: &task };
         let homes = [0, 4, 5];
-        assert_eq!(Spread::measure(&setup, &homes).unwrap().pairs, setup.round_robin(&homes).unwrap());
+        assert_eq!(Balance::measure(&setup, &homes).unwrap().pairs, setup.round_robin(&homes).unwrap());
     }
 }
