@@ -187,7 +187,6 @@ pub enum Noise {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ranked {
-    #[cfg_attr(test, ts(as = "crate::draw::view::home_types::HomeList"))]
     pub list: HomeList,
     /// The best homes whose scores could change when more is scanned.
     pub leaders: Vec<Coord>,

@@ -116,9 +116,29 @@ kernel: string,
  */
 code: string, outputBytes: number, };
 
-export type HomeList = { title: string, remarks: Array<string>, linkAdvice: string | null, homes: Array<HomeRow>, footnotes: Array<string>, };
+export type HomeList = { title: string,
+/**
+ * The paragraphs that are shown above the list.
+ */
+remarks: Array<string>,
+/**
+ * How to use links that lack the game's address.
+ */
+linkAdvice: string | null, homes: Array<HomeRow>, footnotes: Array<string>, };
 
-export type HomeRow = { at: Coord, number: number | null, result: string, reasons: string, details: string, link: string | null, opening: OpeningData | null, };
+export type HomeRow = { at: Coord,
+/**
+ * The home's rank, or the number of a marked place.
+ */
+number: number | null,
+/**
+ * The score with its unit, or the words that stand in place of a score.
+ */
+result: string, reasons: string,
+/**
+ * More text, which is shown once the home is chosen.
+ */
+details: string, link: string | null, opening: OpeningData | null, };
 
 export type Job = { "job": "hash", worker: number, batch: number, tiles: Array<Tile>, } | { "job": "measureLatency", worker: number, batches: number, };
 
@@ -134,6 +154,9 @@ export type MapSize = { cells: number, planets: number, };
  */
 export type Message = { "progress": Progress } | { "warning": string } | { "reply": Reply } | { "failure": Failure };
 
+/**
+ * One move of an opening. Times are in seconds from the opening's start.
+ */
 export type MoveData = { time: number, arrives: number, from: Coord, to: Coord, captures: boolean, abandons: boolean, };
 
 export type Names = { space: Array<string>, biome: Array<string>, type: Array<string>,
@@ -175,7 +198,14 @@ export type Noise = "perlin" | "biomebase";
  */
 export type Octave = { scale: number, corner: [number, number], columns: number, rows: number, perlin: string, biomebase: string, };
 
-export type OpeningData = { seconds: number, moves: Array<MoveData>, owned: number, isRoute: boolean, outcome: string, };
+/**
+ * The parts of an opening that the viewer plays on the map.
+ */
+export type OpeningData = { seconds: number, moves: Array<MoveData>,
+/**
+ * How many planets the player owns at the end.
+ */
+owned: number, isRoute: boolean, outcome: string, };
 
 /**
  * How a planet came to be known. Only mined ones are sure to lie in a scanned area.

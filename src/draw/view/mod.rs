@@ -4,8 +4,6 @@
 //! The PNG, the offline page and the explorer all take their colours, shapes and sizes from here.
 
 mod colouring;
-#[cfg(test)]
-pub mod home_types;
 mod homes;
 pub mod palette;
 mod planets;

@@ -31,7 +31,6 @@ pub struct PageData {
     is_partial: bool,
     /// What the page lacks, and why.
     notices: Vec<String>,
-    #[cfg_attr(test, ts(as = "crate::draw::view::home_types::HomeList"))]
     homes: HomeList,
     chosen_home: Option<Coord>,
 }
