@@ -63,10 +63,10 @@ pub enum HomeStatus {
     #[strum(to_string = "the area around it is not scanned")]
     SurroundingsNotScanned,
     /// The client would pick the home, and then fail to join.
-    #[strum(to_string = "it is too near the origin for the client to prove its place")]
+    #[strum(to_string = "it is so near the origin that the client cannot prove where it is")]
     TooNearOrigin,
     /// The contract would accept the home, but the client's rules for homes reject it.
-    #[strum(to_string = "the client does not take it for a home")]
+    #[strum(to_string = "the client does not accept it as a home")]
     PassedOverByClient,
     /// The centre of the home's chunk lies outside the spawn band or outside the world.
     #[strum(to_string = "the client's search skips its chunk")]

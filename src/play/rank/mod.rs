@@ -35,7 +35,6 @@ pub use home::{Home, HomeStatus};
 pub use opening::{Opening, graph_around};
 pub use plan_states::{GameState, PlanetAmounts};
 pub use query::{Query, Rows};
-pub use race::race_region;
 
 pub use ranking::{HomeCounts, Ranking, could_scan_more, has_rankable_home};
 pub use reasons::Reasons;

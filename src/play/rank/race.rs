@@ -87,7 +87,7 @@ impl Scorer for RaceScorer {
 
 /// The region that must be scanned for a race. It surrounds the placed planets or, if homes are mined, is the
 /// whole world.
-pub fn race_region(world: &World) -> Result<Region, RouteError> {
+pub(super) fn race_region(world: &World) -> Result<Region, RouteError> {
     let &target = world.targets().first().ok_or(RouteError::NotARace)?;
     if world.rules.spawn_method() != SpawnMethod::Manual {
         return Ok(world.region());
