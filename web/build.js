@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { context } from "esbuild";
+import { wasmOpt } from "./wasm-opt.js";
 
 const TARGET = "wasm32-unknown-unknown";
 
@@ -36,6 +37,8 @@ const bundler = await context({
 });
 await bundler.rebuild();
 copyFileSync(core, inWeb("dist/dfmap.wasm"));
+// In this copy every relaxed instruction traps. Browsers that load the copy never run the relaxed-simd kernel.
+wasmOpt(core, "--remove-relaxed-simd", "-o", inWeb("dist/dfmap-without-relaxed-simd.wasm"));
 for (const name of ["index.html", "icon.svg"]) copyFileSync(inWeb("explorer", name), inWeb("dist", name));
 
 if (process.argv.includes("--serve")) {

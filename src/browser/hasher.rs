@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     game::{
+        hash::KeyedHash,
         spawn::ChunkScanner,
         world::{Planet, World},
     },
@@ -99,12 +100,7 @@ impl Hasher {
     fn cpu(&mut self) -> Result<&mut dyn Kernel, Fault> {
         let kernel = match self.cpu.take() {
             Some(kernel) => kernel,
-            None => {
-                let mut kernels = KernelName::CPU.into_iter().filter_map(cpu::kernel);
-                let mut kernel = kernels.next().expect("the portable kernel runs anywhere");
-                pass_known_answer(kernel.as_mut(), self.world.hash())?;
-                kernel
-            }
+            None => first_passing_kernel(self.world.hash())?,
         };
         Ok(self.cpu.insert(kernel).as_mut())
     }
@@ -171,6 +167,18 @@ impl Hasher {
             None => check_known_answer(&batch, result).map(|()| Piece::default())?,
         })
     }
+}
+
+/// The first CPU kernel that passes the known-answer test. If every kernel fails, returns the last fault.
+fn first_passing_kernel(hash: KeyedHash) -> Result<Box<dyn Kernel>, Fault> {
+    let mut outcome = Ok(());
+    for mut kernel in KernelName::CPU.into_iter().filter_map(cpu::kernel) {
+        outcome = pass_known_answer(kernel.as_mut(), hash);
+        if outcome.is_ok() {
+            return Ok(kernel);
+        }
+    }
+    Err(outcome.expect_err("the portable kernel runs anywhere"))
 }
 
 impl ChunkScanner for Hasher {

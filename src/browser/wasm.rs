@@ -36,6 +36,12 @@ thread_local! {
     static INPUT: RefCell<Vec<u8>> = RefCell::default();
 }
 
+/// JavaScript calls this first, if the browser has relaxed SIMD.
+#[unsafe(no_mangle)]
+extern "C" fn allow_relaxed_simd() {
+    crate::kernel::field::doubles::allow_relaxed_simd();
+}
+
 /// Returns where JavaScript is to write the next request: first its JSON, and then its bytes.
 #[unsafe(no_mangle)]
 extern "C" fn input(length: usize) -> *mut u8 {

@@ -49,7 +49,7 @@ pub(super) fn with_mimc_on<L: Lanes, F: Field>() -> Option<Arithmetic> {
 }
 
 /// Runs every hash on doubles.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", all(target_family = "wasm", feature = "explorer")))]
 pub(super) fn on_doubles() -> Option<Arithmetic> {
     let doubles = super::field::doubles::Doubles::detect()?;
     Some(Box::new(move |hash| {

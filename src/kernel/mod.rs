@@ -27,6 +27,8 @@ mod speed_test;
 #[cfg(not(target_family = "wasm"))]
 mod startup;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 pub use batch::{Batch, BatchResult, Hit};

@@ -59,6 +59,8 @@ cpu_kernels! {
     Avx2Int => on_field::<Mul32>(),
     #[cfg(target_arch = "aarch64")]
     Neon => cpu::with_mimc_on::<super::rounds::mimc::Neon, Mul32>(),
+    #[cfg(all(target_family = "wasm", feature = "explorer"))]
+    RelaxedSimd => cpu::on_doubles(),
     #[cfg(target_feature = "simd128")]
     Simd128 => on_field::<super::field::mul32::Mul32>(),
     Portable => on_field::<Portable>(),

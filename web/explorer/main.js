@@ -1,6 +1,6 @@
 // Choosing a world: from the address, a preset, pasted text or a file.
 
-import { kindOf, messageOf, startCore } from "../runtime/core.js";
+import { compileCore, kindOf, messageOf, startCore } from "../runtime/core.js";
 import { Remote } from "../runtime/remote.js";
 /** @import { Source } from "../runtime/remote.js" */
 import { readFields } from "../viewer/address.js";
@@ -75,7 +75,7 @@ function watchFiles(take) {
 async function main() {
   const openedWith = openingFields();
   addEventListener("popstate", () => openingFields() === openedWith || location.reload());
-  const module = await WebAssembly.compileStreaming(fetch("dfmap.wasm"));
+  const module = await compileCore();
   const core = await startCore(module, { onCrash: showCrash });
   const { value: welcome } = core.ask({ ask: "welcome" });
 

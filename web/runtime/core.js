@@ -12,7 +12,26 @@
  * @typedef {{value: Extract<Reply, {ask: R["ask"]}>["value"], bytes: Bytes, warnings: string[]}} Answer
  */
 
-/** @typedef {{memory: WebAssembly.Memory, input: (length: number) => number, answer: (length: number) => void}} Exports */
+/**
+ * @typedef {object} Exports
+ * @property {WebAssembly.Memory} memory
+ * @property {() => void} allow_relaxed_simd
+ * @property {(length: number) => number} input
+ * @property {(length: number) => void} answer
+ */
+
+/** Whether the browser accepts a tiny module whose only function runs `f64x2.relaxed_madd` on its argument. */
+const HAS_RELAXED_SIMD = WebAssembly.validate(
+  Uint8Array.of(
+    ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0], // The header.
+    ...[1, 6, 1, 0x60, 1, 0x7b, 1, 0x7b, 3, 2, 1, 0], // The function's type.
+    ...[10, 13, 1, 11, 0, 0x20, 0, 0x20, 0, 0x20, 0, 0xfd, 0x87, 2, 0x0b], // The function's code.
+  ),
+);
+
+/** Downloads and compiles the core. A browser refuses a whole module if it lacks any instruction in the module. */
+export const compileCore = () =>
+  WebAssembly.compileStreaming(fetch(HAS_RELAXED_SIMD ? "dfmap.wasm" : "dfmap-without-relaxed-simd.wasm"));
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -71,6 +90,7 @@ export async function startCore(module, { onProgress, onCrash } = {}) {
     },
   };
   const exports = /** @type {Exports} */ ((await WebAssembly.instantiate(module, { host })).exports);
+  if (HAS_RELAXED_SIMD) exports.allow_relaxed_simd();
 
   /**
    * @template {Request} R

@@ -35,7 +35,9 @@ async function inFreshPage(fragment, work) {
   await context.close();
 }
 
-const sizes = readdirSync(dist).map((name) => gzipSync(readFileSync(join(dist, name))).length);
+// A browser downloads only one of the two WebAssembly modules.
+const downloads = readdirSync(dist).filter((name) => !name.includes("without-relaxed-simd"));
+const sizes = downloads.map((name) => gzipSync(readFileSync(join(dist, name))).length);
 console.log(`The whole site is ${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB, compressed`);
 
 for (let turn = 0; turn < TURNS; turn++) {

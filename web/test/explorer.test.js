@@ -47,7 +47,7 @@ async function scanAll(page) {
 for (const name of ["mimc", "poseidon2"]) {
   for (const [engine, device, kernel] of [
     ["webgpu", /WebGPU \(.*a software adapter\)/, "gpu-narrow"],
-    ["workers", /\d+ Web Workers?/, "simd128"],
+    ["workers", /\d+ Web Workers?/, "relaxed-simd"],
   ]) {
     test(`with ${name} on ${engine}, planets, links and ranks equal the command's`, async (t) => {
       const page = await pasteWorld(t, `${name}.json`, { using: withGpu, engine });
@@ -77,6 +77,22 @@ async function inEachWorker(page, sabotage) {
     await route.fulfill({ response, body: `(${sabotage})();\n${await response.text()}` });
   });
 }
+
+function refuseRelaxedSimd() {
+  WebAssembly.validate = () => false;
+}
+
+test("a browser without relaxed SIMD loads the other module, and gets the same planets and ranks", async (t) => {
+  const page = await pasteWorld(t, "poseidon2.json", { engine: "workers" });
+  await page.addInitScript(refuseRelaxedSimd);
+  await inEachWorker(page, refuseRelaxedSimd);
+  await Promise.all([page.waitForResponse("**/dfmap-without-relaxed-simd.wasm"), page.reload()]);
+  await ranked(page);
+  await scanAll(page);
+  assert.match(await copiedBy(page, "#report"), /Kernel: simd128 on /);
+  assert.equal(await savedFile(page), commandsFile("poseidon2"));
+  assert.deepEqual(await listedHomes(page), commandsHomes("poseidon2.dfmap"));
+});
 
 // The first batch is the known answer, and the next four measure the latency.
 function loseDeviceInSeventhBatch() {

@@ -127,11 +127,12 @@ fn group_by_card<A>(adapters: Vec<A>, info: impl Fn(&A) -> &AdapterInfo) -> Vec<
 /// Whether two adapters are one card, seen through different back ends or drivers.
 fn same_card(a: &AdapterInfo, b: &AdapterInfo) -> bool {
     let same_model = (a.vendor, a.device) == (b.vendor, b.device) || a.name == b.name;
-    if !a.device_pci_bus_id.is_empty() && !b.device_pci_bus_id.is_empty() && a.backend == b.backend {
-        return same_model && a.device_pci_bus_id == b.device_pci_bus_id;
-    }
-    // A driver lists each card once, so two entries from the same driver are two cards.
-    same_model && (a.backend, &a.driver) != (b.backend, &b.driver)
+    // A driver lists each card once, so two entries from the same driver are two cards. That holds even if
+    // their addresses are equal, which they are for identical cards under DirectX.
+    let same_driver = (a.backend, &a.driver) == (b.backend, &b.driver);
+    let addresses = [&a.device_pci_bus_id, &b.device_pci_bus_id];
+    let can_compare_addresses = a.backend == b.backend && addresses.iter().all(|address| !address.is_empty());
+    same_model && !same_driver && (!can_compare_addresses || addresses[0] == addresses[1])
 }
 
 #[cfg(test)]
@@ -154,6 +155,9 @@ mod tests {
         assert!(same_card(&first, &card(1, Backend::Dx12, "", "")));
         assert!(same_card(&first, &card(1, Backend::Vulkan, "amdvlk", "0000:01:00.0")));
         assert!(!same_card(&first, &card(1, Backend::Vulkan, "radv", "0000:02:00.0")));
+        assert!(!same_card(&first, &card(1, Backend::Vulkan, "amdvlk", "0000:02:00.0")));
+        let twin = card(1, Backend::Dx12, "32.0", "0000:01:00.0");
+        assert_eq!(group_by_card(vec![twin.clone(), twin], |info| info).len(), 2);
         assert!(!same_card(&first, &card(2, Backend::Dx12, "", "")));
         assert!(!same_card(&card(1, Backend::Metal, "", ""), &card(1, Backend::Metal, "", "")));
     }

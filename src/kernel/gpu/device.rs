@@ -201,7 +201,7 @@ mod tests {
 
     #[test]
     fn a_lost_device_is_a_fault_and_no_panic() {
-        // The kernel tests say so when there is no adapter.
+        // If there is no adapter, `kernel/tests.rs` says so, or fails.
         if let Some(adapter) = enumerate(wgpu::Backends::PRIMARY).first() {
             let mut kernel = GpuKernel::new(adapter, Variant::untuned(adapter.kernels()[0])).unwrap();
             let [hash, ..] = KeyedHash::every_function(1);

@@ -20,8 +20,12 @@ pub fn allow_relaxed_simd() {
 
 /// A browser may round the product of a relaxed multiply-add, which would lose this product's lowest bit.
 pub fn are_supported() -> bool {
+    if !IS_ALLOWED.load(Ordering::Relaxed) {
+        return false;
+    }
+    // `black_box` also stops the compiler from moving the relaxed instruction above the check.
     let odd = black_box(f64::from(1 << 30) + 1.0);
-    IS_ALLOWED.load(Ordering::Relaxed) && fused(odd, odd, -(odd * odd)) == 1.0
+    fused(odd, odd, -(odd * odd)) == 1.0
 }
 
 /// a * b + c, rounded once.
