@@ -160,7 +160,11 @@ impl Description {
             game_url: world.game_url().map(String::from),
             universe: world.fingerprint(),
             hash: world.hash().to_string(),
-            warnings: world.warnings().map(String::from).chain(world.assumed_keys_warning()).collect(),
+            warnings: world
+                .typed_warnings()
+                .map(super::warnings::text)
+                .chain(world.assumed_keys_warning())
+                .collect(),
             goals: goals.map(choice).collect(),
             usual_goal: Goal::default_for(world).to_string(),
             version: env!("CARGO_PKG_VERSION"),

@@ -103,9 +103,9 @@ impl Monitor {
         if self.is_cancelled() { Err(Error::Interrupted) } else { Ok(()) }
     }
 
-    pub(crate) fn warn(&self, warning: impl Into<Warning>) {
+    pub(crate) fn warn(&self, warning: Warning) {
         if let Some(listener) = &self.on_warning {
-            listener(&warning.into());
+            listener(&warning);
         }
     }
 

@@ -163,21 +163,6 @@ pub enum Warning {
     /// The remote explorer's server has a problem with a request or with its map. Only the command runs that server.
     #[error("{message}")]
     Server { message: String },
-    #[doc(hidden)]
-    #[error("{0}")]
-    Other(String),
-}
-
-impl From<String> for Warning {
-    fn from(message: String) -> Self {
-        Self::Other(message)
-    }
-}
-
-impl From<&str> for Warning {
-    fn from(message: &str) -> Self {
-        Self::Other(message.into())
-    }
 }
 
 /// The first few of `names`, each cut short and escaped, since they come from the user's file.

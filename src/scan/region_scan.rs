@@ -1,6 +1,6 @@
 //! Scanning a region that the user names, and working out beforehand what a scan will cost.
 
-use super::{Plan, Scanner, Shard, Summary};
+use super::{Plan, Scanner, Shard, Summary, scheduler::Scheduler};
 use crate::{
     game::world::{Space, SpaceArea, World},
     geometry::{Coverage, Region},
@@ -83,13 +83,13 @@ impl Scan {
     /// an error, and keeps what is done.
     pub fn run(&self, map: &mut Map, scanner: &mut Scanner) -> Result<Summary, Error> {
         let world = map.world().clone();
-        world.check_real_hash()?;
+        let scanned = map.coverage()?;
+        let scheduler = Scheduler::new(&world, self.plan(&world, &scanned))?;
         if self.spaces.is_empty() {
             // The map remembers the region, so that it can later say how much of the region is missing.
             map.write(|writer| writer.add_region(self.region_in(&world)))?;
         }
-        let scanned = map.coverage()?;
-        scanner.run(&world, self.plan(&world, &scanned), |tiles| map.store(&tiles))
+        scanner.drive(&world, scheduler, |tiles| map.store(&tiles))
     }
 
     fn region_in(&self, world: &World) -> Region {

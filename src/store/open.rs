@@ -167,9 +167,9 @@ impl WorldReader {
         let live = read_contract(node_url, &address, &self.monitor)?.into_world()?;
         // The world's own warnings are given again when it is built. So only the warnings about reading the
         // contract are given here.
-        live.warnings()
-            .filter(|new| world.warnings().all(|old| old != *new))
-            .for_each(|warning| self.monitor.warn(warning));
+        live.typed_warnings()
+            .filter(|new| world.typed_warnings().all(|old| old != *new))
+            .for_each(|warning| self.monitor.warn(warning.clone()));
         Ok(live)
     }
 

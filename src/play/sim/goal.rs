@@ -69,6 +69,7 @@ impl Goal {
     }
 
     /// A sentence that says how homes are compared, if they do not play games against each other.
+    #[cfg(feature = "cli")]
     pub(crate) fn duel_note(self) -> Option<&'static str> {
         self.is_time_trial().then_some("Each home races alone, once. Times within 1% draw.")
     }

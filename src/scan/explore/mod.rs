@@ -161,7 +161,7 @@ impl Explore {
 
     /// Fails if no one can spawn in `world`, unless the whole world is to be scanned.
     pub(crate) fn find_start(&self, world: &World, monitor: &Monitor) -> Result<ExploreStart, Error> {
-        // The scheduler would refuse this world too, but only after the caller has created a map for it.
+        // The scheduler would refuse this world too, but only after the slow search for the spawn area.
         world.check_real_hash()?;
         let began = Instant::now();
         let timed = match self.extent {

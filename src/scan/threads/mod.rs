@@ -4,7 +4,7 @@ mod kernel_thread;
 mod run;
 mod shared;
 
-use super::{Plan, Shard, scheduler::Scheduler};
+use super::{Plan, Scan, scheduler::Scheduler};
 use crate::{
     game::world::World,
     geometry::Region,
@@ -74,12 +74,7 @@ impl Scanner {
 
     /// Adds `region` to `map`, rounded out to whole chunks, from its middle outwards.
     pub fn scan(&mut self, map: &mut Map, region: impl Into<Region>) -> Result<Summary, Error> {
-        let region = region.into();
-        let world = map.world().clone();
-        let coverage = map.coverage()?;
-        let scheduler = Scheduler::new(&world, Plan::region(region, &coverage, Shard::ALL))?;
-        map.write(|writer| writer.add_region(region))?;
-        self.drive(&world, scheduler, |tiles| map.store(&tiles))
+        Scan::new().region(region).run(map, self)
     }
 
     /// A scanner with exactly these kernels.
@@ -136,7 +131,8 @@ impl Scanner {
         self.drive(world, Scheduler::new(world, plan)?, sink)
     }
 
-    fn drive(
+    /// Like [`Self::run`], for a caller that must know that the scheduler accepts the world before it does anything else.
+    pub(super) fn drive(
         &mut self,
         world: &World,
         scheduler: Scheduler,
@@ -172,7 +168,12 @@ mod tests {
 
     /// Looks at every chunk of a vast region, and wants none.
     fn endless_search(coverage: &Coverage) -> Plan<'_> {
-        let key = |square: Square| (square.side > CHUNK).then_some(square.side);
+        let began = std::time::Instant::now();
+        let key = move |square: Square| {
+            // Without this, a search that ignored its stop signal would make the test hang instead of fail.
+            assert!(began.elapsed() < Duration::from_secs(60), "the search was never stopped");
+            (square.side > CHUNK).then_some(square.side)
+        };
         Plan::ordered(Region::disc(Coord::ORIGIN, 1 << 30), coverage, CHUNK, key)
     }
 
