@@ -128,7 +128,8 @@ fn all_three_keys_can_be_new() {
     let chosen = keys("--all-keys --from 69");
     let advice = sandbox.ok("keys arena --try 1 --all-keys --from 69");
     assert!(names.iter().zip(&chosen).all(|(name, key)| advice.contains(&format!("{name} = {key}"))));
-    assert!(World::from_text(advice.split_once("[initializers]:").unwrap().1).is_ok());
+    let lines_to_paste = advice.split("\n\n").nth(1).unwrap();
+    assert!(World::from_text(lines_to_paste).is_ok(), "{advice}");
 }
 
 #[test]

@@ -136,7 +136,8 @@ fn an_opening_shows_its_captures_and_on_request_every_step() {
     let sandbox = small_round();
     let line = format!("opening m.dfmap {}", pair(&home_near(&sandbox, "2500,0")));
     let plan = sandbox.json(&line);
-    let rows = |text: &str| text.lines().skip(1).take_while(|line| !line.is_empty()).count();
+    // The table is the paragraph after the summary, and has one line of headings.
+    let rows = |text: &str| text.split("\n\n").nth(1).unwrap().lines().count() - 1;
     let brief = sandbox.ok(&line);
     assert_eq!(rows(&brief), list(&plan["moves"]).iter().filter(|made| made["captures"] == true).count());
     assert!(brief.contains("Milestones: takes level 2 in"), "{brief}");
@@ -251,7 +252,7 @@ fn a_list_of_my_planets_that_no_plan_can_use_says_why() {
     let sandbox = arena_centre();
     for (planets, cause) in [
         (json!([]), "before joining"),
-        (json!([{"x": 416, "y": -506, "energy": 50, "destroyed": true}]), "each is destroyed"),
+        (json!([{"x": 416, "y": -506, "energy": 50, "destroyed": true}]), "each planet is destroyed"),
         (json!([{"energy": 50}, {"x": 417, "y": -506}]), "each is not in this world or unmined"),
     ] {
         sandbox.write("mine.json", planets.to_string());

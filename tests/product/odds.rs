@@ -98,9 +98,8 @@ fn keys_are_ranked_by_their_spawn_area() {
         );
     }
     assert_eq!(trials[23]["spawn_share"], 0.0);
-    assert!(
-        sandbox
-            .ok("keys round5 --world-radius 5000 --try 24")
-            .ends_with(&format!("\nSPACETYPE_KEY = {}\n", trials[0]["SPACETYPE_KEY"]))
-    );
+    assert!(sandbox.ok("keys round5 --world-radius 5000 --try 24").starts_with(&format!(
+        "Paste this under [initializers]:\n\nSPACETYPE_KEY = {}\n",
+        trials[0]["SPACETYPE_KEY"]
+    )));
 }

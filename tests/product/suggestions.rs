@@ -39,7 +39,8 @@ fn a_suggested_scan_settles_a_changed_world_and_does_not_store_the_change() {
 fn advice_to_explore_keeps_the_flags_and_says_what_it_stores() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan @cases/small-fast-world.toml --radius 1 -o m.dfmap");
-    let advice = "`dfmap explore m.dfmap --for silver --world-radius 1700` to scan more. That also stores";
+    let advice =
+        "`dfmap explore m.dfmap --for silver --world-radius 1700` to scan more. That command also stores";
     sandbox.says("spawn m.dfmap --world-radius 1700 --for silver", 0, &[advice]);
     sandbox.says(
         "spawn round5 --rules arena --joined 9",

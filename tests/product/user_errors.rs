@@ -9,7 +9,7 @@ fn a_preset_stands_for_its_map_and_a_stored_radius_is_kept() {
     let homes = sandbox.json("spawn arena --horizon 20m");
     assert!(!list(&homes).is_empty());
     assert_eq!(homes, sandbox.json("spawn maps/arena.dfmap --horizon 20m"));
-    sandbox.says("spawn arena --near 0,0 --within 5", 0, &["where --near, --within and --avoid allow"]);
+    sandbox.says("spawn arena --near 0,0 --within 5", 0, &["--near, --within and --avoid limit"]);
     sandbox.says("render arena -o a.png --level 4..", 2, &["give maps", "arena.dfmap"]);
     sandbox.says("spawn arena.dfmap", 1, &["Did you mean maps"]);
     sandbox.says("info maps/arena.png", 1, &["neither text nor a dfmap map"]);
