@@ -186,13 +186,14 @@ fn gpu_kernels_match_the_reference() {
 #[test]
 fn a_huge_gpu_batch_agrees_with_the_cpu() {
     let batch = Batch::new(
-        KeyedHash::from(Mimc::new(1, 2)),
+        KeyedHash::from(Mimc::new(1, 5)),
         id(modulus() / 5000_u32),
         vec![rect(-700, -800, 1499, 1501)],
     );
     let hits = |mut kernel: Box<dyn Kernel>| batch.verify(kernel.run(&batch).unwrap()).unwrap();
     let expected = hits(cpu::kernel(KernelName::Portable).unwrap());
-    assert!(expected.len() > 300);
+    // With more hits than the buffer holds, the batch would be hashed again in halves, which need only one axis.
+    assert!((300..HIT_CAPACITY as usize / 2).contains(&expected.len()), "{} hits", expected.len());
     for gpu in gpus() {
         assert_eq!(hits(gpu.kernel(Variant::untuned(gpu.kernels().next().unwrap())).unwrap()), expected);
     }

@@ -32,15 +32,15 @@ fn every_choice_of_kernel_makes_the_same_map() {
 }
 
 #[test]
-fn auto_leaves_a_software_adapter_alone() {
+fn mesas_software_driver_is_known_to_be_software() {
     if !has_adapter() {
         return;
     }
-    let summary = Sandbox::new().json("scan round5 --time 0.2s");
-    assert!(
-        nonempty(&summary["devices"]).iter().all(|device| !device["device"].to_string().contains("software")),
-        "{summary}"
-    );
+    for gpu in gpu::hardware_or_software() {
+        let back_end = gpu.back_end();
+        assert!(back_end.is_software() || !back_end.device().starts_with("llvmpipe"), "{gpu}");
+        assert_eq!(back_end.device().contains("software"), back_end.is_software(), "{gpu}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::simulated::{SimulatedGpu, devices, world};
 use crate::support::*;
 use dfmap::{Map, Rect, Scanner};
-use std::time::Duration;
+use std::{num::NonZeroUsize, sync::mpsc, time::Duration};
 
 #[test]
 fn only_the_chosen_gpus_are_opened() {
@@ -20,6 +20,19 @@ fn only_the_chosen_gpus_are_opened() {
 
     let error = scan(&[1, 3]).unwrap_err().to_string();
     assert!(error.contains("there is no GPU 3") && error.contains("GPU 2 (a simulated GPU)"), "{error}");
+}
+
+#[test]
+fn auto_leaves_a_software_adapter_alone() {
+    for is_software in [false, true] {
+        let gpu = SimulatedGpu { is_software, ..SimulatedGpu::new(25e6, Duration::ZERO) };
+        let mut scanner = Scanner::with_devices(devices(&[&[&gpu]])).threads(NonZeroUsize::MIN);
+        // The estimate waits for every GPU that the scanner has started.
+        let (sender, estimates) = mpsc::channel();
+        scanner.estimate_rate(&world(), u64::MAX, move |rate| sender.send(rate).unwrap()).unwrap();
+        estimates.recv().unwrap();
+        assert_eq!(gpu.history().opened.is_empty(), is_software);
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! A simulated GPU, with a set rate, latency and stalls, behind the real scheduler and tuner.
 //!
-//! It has a clock of its own, which moves only while the host waits for it. So hours of its time take none
-//! of ours, and no load on this machine changes a result. `benches/simulated.rs` uses it too.
+//! The GPU has its own clock, which advances only while the host waits for a result. So hours of simulated
+//! time pass at once, and the load on this machine cannot change a result. `benches/simulated.rs` uses this
+//! module too.
 
 use dfmap::{
     Map, Monitor, Rect, Scanner, World,
@@ -32,22 +33,23 @@ pub struct SimulatedGpu {
     pub name: &'static str,
     /// Cells a second, in the fastest variant.
     pub rate: f64,
-    /// The time for which each batch holds the device, besides its hashing.
+    /// The extra time for which each batch occupies the device, besides its hashing.
     pub latency: Duration,
     /// The time that each result takes to reach the host, while the device goes on with the next batch.
     pub delay: Duration,
-    /// What a kernel's first batch takes besides.
+    /// The extra time that a kernel's first batch takes.
     pub compilation: Duration,
     /// The number of one batch, from 0, and how much longer it takes.
     pub stall: Option<(usize, Duration)>,
     /// The number of the batch at which the device is lost.
     pub lost_at: Option<usize>,
-    /// Whether the host really waits for it.
+    /// Whether the host really sleeps while it waits for a result.
     pub is_real_time: bool,
+    pub is_software: bool,
     pub answer: Answer,
-    /// Held by whoever wants it to go on compiling.
+    /// While a test holds this lock, the GPU seems to be still compiling.
     pub compiler: Arc<Mutex<()>>,
-    /// Shared by its clones and kernels.
+    /// The GPU's clones and its kernels share this history.
     pub history: Arc<Mutex<History>>,
 }
 
@@ -93,6 +95,7 @@ impl SimulatedGpu {
             stall: None,
             lost_at: None,
             is_real_time: false,
+            is_software: false,
             answer: Arc::new(empty_answer),
             compiler: Arc::default(),
             history: Arc::new(Mutex::new(history)),
@@ -174,7 +177,7 @@ impl BackEnd for SimulatedGpu {
     }
 
     fn is_software(&self) -> bool {
-        false
+        self.is_software
     }
 
     fn kernels(&self) -> Vec<KernelName> {
@@ -200,7 +203,7 @@ struct SimulatedKernel {
     gpu: SimulatedGpu,
     name: KernelName,
     rate: f64,
-    /// What is left to do.
+    /// The compilation time that has not been spent yet.
     compilation: Duration,
     /// When the result of each batch in flight reaches the host.
     arrivals: VecDeque<Duration>,
