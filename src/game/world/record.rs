@@ -1,7 +1,7 @@
 //! A world's configuration as keys and values. This is the form in which it is shown, stored and compared.
 
 use super::World;
-use crate::text::excerpt;
+use crate::{report::Warning, text::excerpt};
 use serde_json::{Map, Value};
 use sha3::{Digest, Keccak256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -54,10 +54,8 @@ impl World {
     /// A warning that names the [`Self::assumed_map_keys`], if there are any.
     #[doc(hidden)]
     pub fn assumed_keys_warning(&self) -> Option<String> {
-        let keys = self.config.assumed_map_keys.join(", ");
-        (!keys.is_empty()).then(|| {
-            format!("these keys shape the map and were not given, so the game's defaults are assumed: {keys}")
-        })
+        let keys: Vec<String> = self.config.assumed_map_keys.iter().map(|&key| key.into()).collect();
+        (!keys.is_empty()).then(|| Warning::AssumedKeys { keys }.to_string())
     }
 
     fn universe(&self) -> BTreeMap<&str, Value> {
