@@ -43,7 +43,7 @@ impl Shard {
         self.cells(region).saturating_sub(covered.fold(0, u64::saturating_add))
     }
 
-    /// The number of cells in this shard's part of `region`. For a region wider than [`MAX_COUNTED_WIDTH`] the number is
+    /// The number of cells in this shard's part of `region`. For a region wider than `MAX_COUNTED_WIDTH` the number is
     /// an estimate, which is never zero.
     pub fn cells(self, region: Region) -> u64 {
         let bounds = region.bounds();

@@ -253,7 +253,7 @@ fn a_list_of_my_planets_that_no_plan_can_use_says_why() {
     for (planets, cause) in [
         (json!([]), "before joining"),
         (json!([{"x": 416, "y": -506, "energy": 50, "destroyed": true}]), "each planet is destroyed"),
-        (json!([{"energy": 50}, {"x": 417, "y": -506}]), "each is not in this world or unmined"),
+        (json!([{"energy": 50}, {"x": 417, "y": -506}]), "each planet is not in this world or unmined"),
     ] {
         sandbox.write("mine.json", planets.to_string());
         sandbox.says("route m.dfmap --mine mine.json --to -403,21", 1, &[cause]);

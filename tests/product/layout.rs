@@ -97,7 +97,8 @@ fn the_librarys_messages_name_no_flags() {
     let library = sources(&root().join("src"));
     assert!(library.len() > 50);
     // Only the command can start the server, so the server's messages may name that command's flags.
-    let is_for_programs = |name: &str| !name.starts_with("cli/") && !name.starts_with("serve/");
+    let is_for_programs =
+        |name: &str| !name.starts_with("cli/") && !name.starts_with("serve/") && !name.contains("/tests/");
     for (name, code) in library.iter().filter(|(name, _)| is_for_programs(name)) {
         let mut before_tests = code.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
         let names_a_flag =

@@ -84,7 +84,10 @@ fn an_opening_sends_nothing_to_a_planet_that_may_be_another_players() {
     for strategy in ["default", "naive"] {
         let line = format!("opening taken.dfmap {home} --horizon 20m --strategy {strategy}");
         sandbox.write("taken.dfmap", sandbox.read("dense.dfmap"));
-        let taken = captured(&sandbox.json(&line));
+        let free_plan = sandbox.json(&line);
+        // The first target stays free, so that the plan can still leave its home.
+        let mut taken = captured(&free_plan);
+        taken.retain(|&at| at != coord(&free_plan["moves"][0]["to"]));
         let ids: Vec<_> = list(&planets)
             .iter()
             .filter(|planet| taken.contains(&coord(planet)))

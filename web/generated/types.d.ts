@@ -14,7 +14,7 @@ view: Rect | null, goal: string,
 leaders: Array<Coord>, };
 
 /**
- * A stat that a planet has twice of or, for space junk, half.
+ * A bonus doubles one of a planet's stats, except for the space junk bonus, which halves the planet's junk.
  */
 export type Bonus = "energy-cap" | "energy-growth" | "range" | "speed" | "defense" | "space-junk";
 
@@ -208,7 +208,7 @@ export type OpeningData = { seconds: number, moves: Array<MoveData>,
 owned: number, isRoute: boolean, outcome: string, };
 
 /**
- * How a planet came to be known. Only mined ones are sure to lie in a scanned area.
+ * How dfmap learned of a planet. Only a mined planet is sure to lie in a scanned area.
  */
 export type Origin = "mined" | "placed" | "revealed";
 

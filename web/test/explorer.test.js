@@ -526,7 +526,9 @@ test("a new ranking keeps the box for copying by hand, and the focus", async (t)
   assert.equal(await page.inputValue(".copy-by-hand textarea"), link);
 });
 
-test("the whole site is under 2 MB, compressed", () => {
-  const sizes = readdirSync(dist).map((name) => gzipSync(readFileSync(join(dist, name))).length);
+test("a browser downloads under 2 MB, compressed", () => {
+  // A browser loads only one of the two WebAssembly modules, and this counts the larger.
+  const loaded = readdirSync(dist).filter((name) => name !== "dfmap-without-relaxed-simd.wasm");
+  const sizes = loaded.map((name) => gzipSync(readFileSync(join(dist, name))).length);
   assert.ok(sizes.reduce((sum, size) => sum + size) < 2e6);
 });

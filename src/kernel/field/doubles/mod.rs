@@ -1,7 +1,7 @@
 //! Arithmetic in vectors of doubles. With fused multiply-add, these multiply 51 bits by 51 bits exactly.
 //!
 //! A number is five signed limbs of 51 bits, in Montgomery form with R = 2^204. Every number is *small*, which
-//! means that its limbs are within [`GREATEST_LIMBS`]. So nothing ever needs shrinking, and this arithmetic
+//! means that its limbs are within `GREATEST_LIMBS`. So nothing ever needs shrinking, and this arithmetic
 //! has its own operations in place of [`Field`](super::Field)'s.
 //!
 //! `tools/assembly/fma.rs` generates the code for the products. It also proves that a product of small numbers
@@ -45,7 +45,7 @@ type Table = Aligned<[[[f64; 4]; 5]; 5]>;
 
 pub const ZERO: Block = [Aligned([[0.0; GROUP_LANES]; 5]); GROUPS];
 
-/// A sum of [`TERMS_IN_AN_ADDEND`] small numbers, without carries.
+/// A sum of `TERMS_IN_AN_ADDEND` small numbers, without carries.
 #[derive(Clone, Copy)]
 pub struct Addend<'a>(&'a Block);
 
