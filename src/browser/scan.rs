@@ -14,7 +14,7 @@ use crate::{
     geometry::{Coord, Coverage, Rect, Region},
     kernel::{Fault, Identity, KernelName, Pace},
     play::sim::Reach,
-    report::{Error, Monitor},
+    report::{Error, Monitor, Warning},
     scan::{
         Plan, Shard, Start,
         scheduler::{BatchId, Next, Scheduler, Status, Worker, WorkerId},
@@ -30,6 +30,8 @@ const CPU_BATCH_TIME: Duration = Duration::from_millis(200);
 const GPU_BATCHES_IN_FLIGHT: usize = 4;
 /// A GPU's batches are short, because the same GPU draws the page.
 const GPU_BATCH_TIME: Duration = Duration::from_millis(50);
+/// A GPU is compared with the CPU after this many batches, when its batches have reached their full size.
+const BATCHES_BEFORE_COMPARING: u32 = 32;
 /// The search for the spawn area is given up after this long.
 const SEARCH_MILLISECONDS: f64 = 30_000.0;
 /// The view of a scan's start reaches this many times the usual distance between planets.
@@ -120,13 +122,23 @@ pub struct Scan {
     /// The workers that the page is running.
     workers: Vec<WorkerId>,
     is_paused: bool,
+    /// How many batches a GPU has finished.
+    gpu_batches: u32,
     /// The place from which the scan spreads, once it has been found.
     start: Option<Coord>,
 }
 
 impl Scan {
     pub(super) fn new(world: &'static World, host: Arc<dyn Host>) -> Self {
-        Self { world, host, scheduler: None, workers: Vec::new(), is_paused: true, start: None }
+        Self {
+            world,
+            host,
+            scheduler: None,
+            workers: Vec::new(),
+            is_paused: true,
+            gpu_batches: 0,
+            start: None,
+        }
     }
 
     fn scheduler(&mut self) -> Result<&mut Scheduler<'static>, Error> {
@@ -169,7 +181,10 @@ impl Scan {
                     .map_err(|problem| FailureKind::BadRequest.because(problem))?;
                 self.scheduler()?.latency_measured(worker, latency);
             }
-            ScanEvent::Finished { worker, batch } => _ = self.scheduler()?.finished(worker, batch, now()),
+            ScanEvent::Finished { worker, batch } => {
+                self.scheduler()?.finished(worker, batch, now());
+                self.compare_with_cpu(worker, monitor);
+            }
             ScanEvent::Failed { worker, is_wrong_answer, cause } => {
                 let fault = if is_wrong_answer { Fault::Wrong(cause) } else { Fault::Device(cause) };
                 if let Some(warning) = self.scheduler()?.failed(worker, fault) {
@@ -190,6 +205,18 @@ impl Scan {
             Some(Status::Stopped) | None => ScanStatus::Paused,
         };
         Ok(ScanUpdate { status, jobs, dismissed, start })
+    }
+
+    /// Counts a batch that `worker` has finished. Warns once if that worker is a GPU that is slower than the CPU.
+    fn compare_with_cpu(&mut self, worker: WorkerId, monitor: &Monitor) {
+        let workers = self.scheduler.iter().flat_map(Scheduler::usable_workers);
+        let (gpus, cpus): (Vec<_>, Vec<_>) = workers.partition(|(_, worker)| worker.kernel.name.is_gpu());
+        let Some((_, gpu)) = gpus.iter().find(|&&(id, _)| id == worker) else { return };
+        self.gpu_batches = self.gpu_batches.saturating_add(1);
+        let cpu_rate: f64 = cpus.iter().map(|(_, cpu)| cpu.pace.rate()).sum();
+        if self.gpu_batches == BATCHES_BEFORE_COMPARING && gpu.pace.rate() < cpu_rate {
+            monitor.warn(Warning::GpuSlowerThanCpu { gpu: gpu.kernel.device.clone() });
+        }
     }
 
     fn clock(&self) -> impl Fn() -> Duration + use<> {

@@ -162,8 +162,8 @@ impl Description {
             hash: world.hash().to_string(),
             warnings: world
                 .typed_warnings()
+                .chain(&world.assumed_keys_warning())
                 .map(super::warnings::text)
-                .chain(world.assumed_keys_warning())
                 .collect(),
             goals: goals.map(choice).collect(),
             usual_goal: Goal::default_for(world).to_string(),

@@ -19,6 +19,11 @@ fn advice(warning: &Warning) -> Option<&'static str> {
         }
         Warning::NothingScores { .. } => "Choose another goal under \"Play for\".",
         Warning::IncompleteFile { .. } => "Press Scan to hash them.",
+        Warning::GpuSlowerThanCpu { .. } => {
+            "To select the other card in Windows, open Settings > System > Display > Graphics, set your browser to \
+             High performance, and restart the browser. In Chrome, you can instead turn on \
+             chrome://flags/#force-high-performance-gpu."
+        }
         _ => return None,
     })
 }

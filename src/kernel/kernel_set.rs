@@ -2,7 +2,7 @@
 
 use super::{
     Identity, Kernel, Pace, Trial,
-    startup::{Fallback, Startup},
+    startup::{Fallback, ReadyKernel, Startup},
 };
 use crate::game::hash::KeyedHash;
 use std::time::Duration;
@@ -24,6 +24,13 @@ impl PacedKernel {
 
     pub fn identity(&self) -> Identity {
         self.kernel.identity()
+    }
+
+    fn is_from_same_start(&self, other: &Self) -> bool {
+        self.fallback
+            .as_ref()
+            .zip(other.fallback.as_ref())
+            .is_some_and(|(one, other)| one.is_for_same_start(other))
     }
 
     /// Drops a kernel that has failed. If the kernel ran on a GPU, that card is started again on its next
@@ -73,9 +80,16 @@ impl KernelSet {
         self.startup.has_ready()
     }
 
-    /// Adds the GPUs that have become ready to the working kernels, ahead of the CPU's kernels.
+    /// Adds the GPUs that have become ready to the working kernels, ahead of the CPU's kernels. A GPU that has
+    /// finished tuning changes to its fastest kernel.
     pub fn admit_ready_gpus(&mut self) {
-        for gpu in self.startup.take_ready() {
+        for ReadyKernel { kernel: gpu, replaced_rate } in self.startup.take_ready() {
+            if replaced_rate.is_some() {
+                if let Some(first) = self.working.iter_mut().find(|first| first.is_from_same_start(&gpu)) {
+                    *first = gpu;
+                }
+                continue;
+            }
             let is_cpu = |kernel: &PacedKernel| !kernel.identity().name.is_gpu();
             if self.spare_threads > 0 && self.working.pop_if(|last| is_cpu(last)).is_some() {
                 self.spare_threads -= 1;

@@ -2,7 +2,7 @@
 
 use super::{
     Devices, KernelName, PacedKernel, Rejected, THREAD_NAME,
-    gpu::{Gpu, Tuner},
+    gpu::{Gpu, Tuned, Tuner},
     selection::warn_of_rejected,
 };
 use crate::{game::hash::KeyedHash, report::Monitor, report::Warning};
@@ -37,9 +37,27 @@ struct Shared {
 #[derive(Default)]
 struct State {
     running_threads: usize,
-    ready: Vec<PacedKernel>,
+    ready: Vec<ReadyKernel>,
     rejected: Rejected,
     estimate: Option<RateEstimate>,
+}
+
+/// A GPU's kernel that is waiting to join the working kernels.
+pub struct ReadyKernel {
+    pub kernel: PacedKernel,
+    /// If the card is already scanning, the rate of the kernel that this kernel replaces.
+    pub replaced_rate: Option<f64>,
+}
+
+impl ReadyKernel {
+    fn added_rate(&self) -> f64 {
+        self.kernel.pace.rate() - self.replaced_rate.unwrap_or(0.0)
+    }
+
+    /// Whether the card's earlier kernel has failed. The card has then been started again on another back end.
+    fn is_obsolete(&self) -> bool {
+        self.kernel.fallback.as_ref().is_some_and(|fallback| fallback.has_failed.load(Ordering::Relaxed))
+    }
 }
 
 /// A total rate, which is reported once every GPU has been added to it.
@@ -77,10 +95,10 @@ impl Startup {
     }
 
     pub fn has_ready(&self) -> bool {
-        !self.0.lock().ready.is_empty()
+        self.0.lock().ready.iter().any(|ready| !ready.is_obsolete())
     }
 
-    pub fn take_ready(&self) -> Vec<PacedKernel> {
+    pub fn take_ready(&self) -> Vec<ReadyKernel> {
         mem::take(&mut self.0.lock().ready)
     }
 
@@ -103,7 +121,7 @@ impl Startup {
     /// not joined the working kernels yet.
     pub fn add_to_estimate(&self, rate: f64, report: Box<dyn FnOnce(f64) + Send>) {
         let mut state = self.0.lock();
-        let ready: f64 = state.ready.iter().map(|kernel| kernel.pace.rate()).sum();
+        let ready: f64 = state.ready.iter().map(ReadyKernel::added_rate).sum();
         state.estimate = Some(RateEstimate { rate: rate + ready, report });
         drop(state);
         self.0.report_estimate_if_complete();
@@ -140,12 +158,20 @@ pub struct Fallback {
     running: KernelName,
     /// The kernels that may replace it.
     names: Vec<KernelName>,
+    /// The first kernel on a back end shares this flag with the tuned kernel that replaces it.
+    has_failed: Arc<AtomicBool>,
 }
 
 impl Fallback {
+    /// Whether both kernels come from one start of one card.
+    pub fn is_for_same_start(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.has_failed, &other.has_failed)
+    }
+
     /// Starts the same card on its next back end, if the card has another back end.
     pub fn start(self) {
-        let Self { starter, gpu, running, names } = self;
+        let Self { starter, gpu, running, names, has_failed } = self;
+        has_failed.store(true, Ordering::Relaxed);
         starter.spawn(move |starter| match gpu.without_back_end_of(running) {
             Some(remainder) => starter.try_back_end(remainder, names),
             None => starter.try_next_back_end(&gpu, names),
@@ -195,26 +221,47 @@ impl Starter {
         if supported.is_empty() || self.monitor.is_cancelled() {
             return self.try_next_back_end(&gpu, names);
         }
+        let has_failed = Arc::<AtomicBool>::default();
+        let failure = has_failed.clone();
         let tuner = Tuner {
             back_end: gpu.back_end(),
             hash: self.hash,
             names: &supported,
             cache: &self.devices.cache,
-            monitor: &self.monitor,
+            monitor: &self.monitor.clone().also_cancel_when(move || failure.load(Ordering::Relaxed)),
         };
-        let tuning = if self.is_timed && tuner.recall().is_none() { " and tuning" } else { "" };
-        self.monitor.note(&format!("{gpu} is compiling{tuning} its shaders, and joins when it is ready."));
+        self.monitor.note(&format!("{gpu} is compiling its kernels, and joins when the first is ready."));
 
+        // The name and the rate of the kernel that the card is scanning with.
+        let mut scanning: Option<(KernelName, f64)> = None;
+        let mut hand_over = |Tuned { variant, kernel, pace, .. }: Tuned| {
+            if tuner.monitor.is_cancelled() {
+                return;
+            }
+            let running = variant.name;
+            let replaced = scanning.replace((running, pace.rate()));
+            match replaced {
+                None => self.monitor.note(&format!("{gpu} is ready, with {running}.")),
+                Some((name, _)) if name == running => {}
+                Some(_) => self.monitor.note(&format!("{gpu} changes to {running}, which is faster.")),
+            }
+            let (gpu, names, has_failed) = (gpu.clone(), names.clone(), has_failed.clone());
+            let fallback = Some(Fallback { starter: self.clone(), gpu, running, names, has_failed });
+            let kernel = PacedKernel { kernel, pace, fallback };
+            self.add_ready(ReadyKernel { kernel, replaced_rate: replaced.map(|(_, rate)| rate) });
+        };
         let mut rejected = Rejected::new();
-        let tuned = if self.is_timed { tuner.best(&mut rejected) } else { tuner.first(&mut rejected) };
+        let tuned = if self.is_timed {
+            tuner.best(&mut rejected, &mut hand_over)
+        } else {
+            tuner.first(&mut rejected)
+        };
         warn_of_rejected(&self.monitor, &rejected);
         self.shared.lock().rejected.extend(rejected);
-        let Some(tuned) = tuned.filter(|_| !self.monitor.is_cancelled()) else {
-            return self.try_next_back_end(&gpu, names);
-        };
-        self.monitor.note(&format!("{gpu} is ready, with {}.", tuned.variant.name));
-        let fallback = Some(Fallback { starter: self.clone(), gpu, running: tuned.variant.name, names });
-        self.hand_over(PacedKernel { kernel: tuned.kernel, pace: tuned.pace, fallback });
+        match tuned {
+            Some(tuned) => hand_over(tuned),
+            None => self.try_next_back_end(&gpu, names),
+        }
     }
 
     fn try_next_back_end(&self, gpu: &Gpu, names: Vec<KernelName>) {
@@ -225,10 +272,10 @@ impl Starter {
         }
     }
 
-    fn hand_over(&self, kernel: PacedKernel) {
+    fn add_ready(&self, kernel: ReadyKernel) {
         let mut state = self.shared.lock();
         if let Some(estimate) = &mut state.estimate {
-            estimate.rate += kernel.pace.rate();
+            estimate.rate += kernel.added_rate();
         }
         state.ready.push(kernel);
         self.shared.changed.notify_all();

@@ -134,6 +134,11 @@ pub enum Warning {
     GpuNotStarted { cause: String },
     #[error("the CUDA kernels are not used, because {reason}")]
     CudaUnusable { reason: String },
+    #[error(
+        "the GPU ({gpu}) hashes more slowly than the CPU. On a laptop with two GPUs, the browser often uses the \
+         built-in GPU, and not the faster card"
+    )]
+    GpuSlowerThanCpu { gpu: String },
     /// The machine has a GPU that no installed driver can use. `advice` depends on the GPU and the operating system.
     #[error("{advice}")]
     GpuDriverMissing { advice: String },

@@ -24,10 +24,16 @@ import { Meter } from "./meter.js";
  * @property {Remote} remote
  * @property {string} kernel
  * @property {string | null} gpu The GPU's name, or null for a worker on the CPU.
+ * @property {boolean} [hasFailed]
  */
 
 /** @type {Tile[]} The smallest batch. Almost all of its time is latency. */
 const ONE_CHUNK = [[[0, 0], 16]];
+
+/** After a GPU is lost, as when the computer sleeps, these are the pauses before each request for a new GPU. */
+const GPU_RETRY_MILLISECONDS = [1000, 5000, 30_000];
+/** A GPU that has worked for this long gets all of those retries again. */
+const GPU_RECOVERY_MILLISECONDS = 60_000;
 
 export class Scan {
   /** @param {ScanSetup} setup */
@@ -45,8 +51,11 @@ export class Scan {
     /** How many jobs are running, and how many events the scheduler has not answered yet. */
     this.jobs = 0;
     this.unansweredEvents = 0;
-    /** @type {"unused" | "starting" | "started"} A GPU that has failed is not started again. */
+    /** @type {"unused" | "starting" | "started"} A lost GPU becomes unused again. */
     this.gpuState = "unused";
+    /** How often the GPU has been requested again since it last worked for long, and when it last joined. */
+    this.gpuRetries = 0;
+    this.gpuJoinedAt = 0;
     /** @type {"unused" | "starting" | "started"} */
     this.cpuState = "unused";
     /** Why the GPU could not be started, if it could not. */
@@ -139,12 +148,23 @@ export class Scan {
       const { value } = await remote.ask({ ask: "gpuKnownAnswer", allowsSoftware: this.setup.engine === "webgpu" });
       const gpu = value.isSoftware ? `${value.device}, a software adapter` : value.device;
       await this.add({ remote, kernel: value.kernel, gpu });
+      this.gpuProblem = "";
+      this.gpuJoinedAt = performance.now();
     } catch (error) {
       remote.stop();
       this.gpuProblem = messageOf(error);
     }
     this.gpuState = "started";
+    // Just after the computer wakes, the browser may not have its GPU back yet.
+    if (this.gpuProblem && this.gpuRetries > 0) this.retryGpu();
     this.report({ is: "ready" });
+  }
+
+  /** Asks for the GPU again after a pause. When the retries are used up, the next press of Scan asks again. */
+  retryGpu() {
+    this.gpuState = "unused";
+    const pause = GPU_RETRY_MILLISECONDS[this.gpuRetries++];
+    if (pause) setTimeout(() => this.state === "running" && this.startGpu(), pause);
   }
 
   async startCpuWorkers() {
@@ -188,12 +208,14 @@ export class Scan {
     try {
       event = job.job === "hash" ? await this.hash(worker, job) : await measureLatency(worker, job);
     } catch (error) {
-      event = {
-        is: "failed",
-        worker: job.worker,
-        isWrongAnswer: kindOf(error) === "wrongAnswer",
-        cause: messageOf(error),
-      };
+      const isWrongAnswer = kindOf(error) === "wrongAnswer";
+      event = { is: "failed", worker: job.worker, isWrongAnswer, cause: messageOf(error) };
+      // A GPU that gave a wrong answer is never used again. Its other batches fail too, and only the first counts.
+      if (worker.gpu && !worker.hasFailed && !isWrongAnswer) {
+        if (performance.now() - this.gpuJoinedAt > GPU_RECOVERY_MILLISECONDS) this.gpuRetries = 0;
+        this.retryGpu();
+      }
+      worker.hasFailed = true;
     }
     this.jobs--;
     this.report(event);

@@ -181,6 +181,20 @@ test("the GPU and the CPU's workers scan together", async (t) => {
   assert.deepEqual(dfmapJson("verify together.dfmap").problems, []);
 });
 
+test("after a lost device, the page asks for the GPU again, and scans on it", async (t) => {
+  const page = await openSite(t, "#world=arena&engine=webgpu&workers=1", { using: withGpu });
+  await inEachWorker(page, loseDeviceInSeventhBatch);
+  await page.click("#scan");
+  await page.locator("#scan-problems", { hasText: /is dropped.*the device failed/ }).waitFor();
+  await page.context().unroute("**/worker.js");
+  await page.locator("#rate", { hasText: /hashes a second on WebGPU \(.*\) and 1 Web Worker/ }).waitFor();
+  await page.click("#scan");
+  await page.waitForSelector("#scan-section[aria-busy=false]");
+  await save(page, "#save-map", "regained.json");
+  assert.ok(dfmapJson("import regained.dfmap regained.json --world arena").planets > 0);
+  assert.deepEqual(dfmapJson("verify regained.dfmap --rescan").problems, []);
+});
+
 function failInThirdBatch() {
   let batches = 0;
   addEventListener("message", (event) => {

@@ -79,6 +79,49 @@ fn a_wrong_answer_dismisses_every_cpu_worker_and_the_gpu_goes_on() {
 }
 
 #[test]
+fn a_gpu_that_is_slower_than_the_cpu_is_reported_once_with_advice() {
+    const CPU_CELLS_A_MILLISECOND: f64 = 100.0;
+    for (gpu_speed, expected_warnings) in [(0.5, 1), (2.0, 0)] {
+        let mut page = Page::open(b"round5");
+        page.add_cpu_worker();
+        let gpu = page.ask(json!({"ask": "addWorker", "kernel": "gpu-narrow", "gpu": "a card"}), &[]).value;
+        let aim = json!({"view": [-8000, -8000, 8000, 8000], "goal": "energy", "leaders": []});
+        let mut event = json!({"is": "aim", "aim": aim});
+        // When each worker will be free, and each job's report with its time.
+        let mut free_at = [0.0_f64; 2];
+        let mut reports = Vec::new();
+        let mut warnings = Vec::new();
+        for _ in 0..200 {
+            let answer = page.ask(json!({"ask": "scan", "event": event}), &[]);
+            warnings.extend(
+                answer.earlier.iter().filter_map(|message| message["warning"].as_str()).map(String::from),
+            );
+            let mut now = page.host.now.lock().unwrap();
+            for job in jobs(&answer.value) {
+                let Some(tiles) = job["tiles"].as_array() else {
+                    reports.push((*now, json!({"is": "latencyMeasured", "worker": gpu, "milliseconds": 1})));
+                    continue;
+                };
+                let is_gpu = job["worker"] == gpu;
+                let cells: f64 = tiles.iter().map(|tile| tile[1].as_f64().unwrap().powi(2)).sum();
+                let end = &mut free_at[usize::from(is_gpu)];
+                *end = end.max(*now) + cells / CPU_CELLS_A_MILLISECOND / if is_gpu { gpu_speed } else { 1.0 };
+                reports
+                    .push((*end, json!({"is": "finished", "worker": job["worker"], "batch": job["batch"]})));
+            }
+            reports.sort_by(|a, b| a.0.total_cmp(&b.0));
+            (*now, event) = reports.remove(0);
+        }
+        assert_eq!(warnings.len(), expected_warnings, "{warnings:?}");
+        assert!(
+            warnings
+                .iter()
+                .all(|warning| warning.contains("(a card)") && warning.contains("High performance"))
+        );
+    }
+}
+
+#[test]
 fn a_world_with_a_mock_hash_is_not_scanned() {
     let mut page = Page::open(&[DENSE, b"\nDISABLE_ZK_CHECKS = true"].concat());
     let aim = json!({"is": "aim", "aim": {"view": view(), "goal": "energy", "leaders": []}});

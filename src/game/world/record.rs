@@ -53,9 +53,9 @@ impl World {
 
     /// A warning that names the [`Self::assumed_map_keys`], if there are any.
     #[doc(hidden)]
-    pub fn assumed_keys_warning(&self) -> Option<String> {
+    pub fn assumed_keys_warning(&self) -> Option<Warning> {
         let keys: Vec<String> = self.config.assumed_map_keys.iter().map(|&key| key.into()).collect();
-        (!keys.is_empty()).then(|| Warning::AssumedKeys { keys }.to_string())
+        (!keys.is_empty()).then_some(Warning::AssumedKeys { keys })
     }
 
     fn universe(&self) -> BTreeMap<&str, Value> {

@@ -19,6 +19,8 @@ mod pairing;
 #[cfg(not(target_family = "wasm"))]
 mod pipelines;
 #[cfg(not(target_family = "wasm"))]
+mod shared_kernel;
+#[cfg(not(target_family = "wasm"))]
 mod tuning;
 #[cfg(not(target_family = "wasm"))]
 mod tuning_cache;

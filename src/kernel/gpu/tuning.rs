@@ -1,6 +1,9 @@
 //! Finding the fastest kernel and workgroup size for one GPU.
 
-use super::{BackEnd, TuningCache};
+use super::{
+    BackEnd, TuningCache,
+    shared_kernel::{CardLock, SharedKernel, lock},
+};
 use crate::{
     game::hash::KeyedHash,
     kernel::{Fault, Kernel, KernelName, Pace, Rejected, Trial, pass_known_answer},
@@ -60,9 +63,12 @@ pub struct Tuner<'a> {
 
 impl Tuner<'_> {
     /// The variant saved in the cache, or else the variant that tuning finds fastest. The variant is timed.
-    pub fn best(&self, rejected: &mut Rejected) -> Option<Tuned> {
-        let remembered = self.recall().and_then(|variant| self.time(variant, Duration::ZERO).ok());
-        remembered.or_else(|| self.tune(rejected))
+    ///
+    /// Tuning can take minutes, so `meanwhile` gets the first variant that works. That kernel pauses whenever another
+    /// variant is being timed, and must be dropped before the returned kernel is used.
+    pub fn best(&self, rejected: &mut Rejected, meanwhile: impl FnOnce(Tuned)) -> Option<Tuned> {
+        let time = |variant| self.time(variant, Duration::ZERO, &CardLock::default()).ok();
+        self.recall().and_then(time).or_else(|| self.tune(rejected, meanwhile))
     }
 
     /// The variant saved in the cache, or else the first variant that works. Nothing is timed.
@@ -76,11 +82,18 @@ impl Tuner<'_> {
 
     /// Times each kernel, then times the fastest kernel's other workgroup sizes, and saves the result in the
     /// cache.
-    pub fn tune(&self, rejected: &mut Rejected) -> Option<Tuned> {
-        let time = |variant| self.unless_rejected(variant, self.time(variant, TRIAL_TIME), rejected);
-        let mut best = Tuned::fastest(self.untuned_variants().filter_map(time))?;
+    fn tune(&self, rejected: &mut Rejected, meanwhile: impl FnOnce(Tuned)) -> Option<Tuned> {
+        let card = CardLock::default();
+        let time = |variant| self.unless_rejected(variant, self.time(variant, TRIAL_TIME, &card), rejected);
+        let mut working = self.untuned_variants().filter_map(time);
+        let first = working.next()?;
+        let shared = SharedKernel::new(first.kernel);
+        meanwhile(Tuned { kernel: shared.taking_turns(&card), pace: first.pace.clone(), ..first });
+        let first = Tuned { kernel: Box::new(shared), ..first };
+
+        let mut best = Tuned::fastest([first].into_iter().chain(working))?;
         if best.compilation_time < SLOW_COMPILATION {
-            best = Tuned::fastest(self.time_other_sizes(best.variant.name).chain([best]))?;
+            best = Tuned::fastest(self.time_other_sizes(best.variant.name, &card).chain([best]))?;
         }
         self.remember(best.variant);
         Some(best)
@@ -89,8 +102,9 @@ impl Tuner<'_> {
     /// Times one kernel in every workgroup size that works.
     pub fn time_every_size(&self, name: KernelName, rejected: &mut Rejected) -> Vec<Tuned> {
         let untuned = Variant::untuned(name);
-        match self.unless_rejected(untuned, self.time(untuned, TRIAL_TIME), rejected) {
-            Some(first) => [first].into_iter().chain(self.time_other_sizes(name)).collect(),
+        let card = CardLock::default();
+        match self.unless_rejected(untuned, self.time(untuned, TRIAL_TIME, &card), rejected) {
+            Some(first) => [first].into_iter().chain(self.time_other_sizes(name, &card)).collect(),
             None => Vec::new(),
         }
     }
@@ -110,9 +124,9 @@ impl Tuner<'_> {
     }
 
     /// A workgroup size beyond the device's limits fails. That does not count as a fault of the kernel.
-    fn time_other_sizes(&self, name: KernelName) -> impl Iterator<Item = Tuned> {
+    fn time_other_sizes(&self, name: KernelName, card: &CardLock) -> impl Iterator<Item = Tuned> {
         let others = Variant::all(name).into_iter().skip(1).take_while(|_| !self.monitor.is_cancelled());
-        others.filter_map(|variant| self.time(variant, TRIAL_TIME).ok())
+        others.filter_map(|variant| self.time(variant, TRIAL_TIME, card).ok())
     }
 
     fn unless_rejected(
@@ -124,8 +138,9 @@ impl Tuner<'_> {
         result.map_err(|fault| rejected.push((self.back_end.identity(variant.name), fault))).ok()
     }
 
-    fn time(&self, variant: Variant, time: Duration) -> Result<Tuned, Fault> {
+    fn time(&self, variant: Variant, time: Duration, card: &CardLock) -> Result<Tuned, Fault> {
         let mut opened = self.open(variant)?;
+        let _turn = lock(card);
         let mut trial = Trial::new(self.hash, opened.kernel.batch_time());
         trial.settle(opened.kernel.as_mut(), time)?;
         Ok(Tuned { pace: trial.pace, ..opened })

@@ -60,7 +60,7 @@ fn the_tuner_rejects_a_gpu_that_leaves_hits_out() {
     let tuner =
         Tuner { back_end: &gpu, hash, names: &KernelName::GPU, cache: &NO_CACHE, monitor: &Monitor::new() };
     let mut rejected = Rejected::new();
-    assert!(tuner.best(&mut rejected).is_none() && tuner.first(&mut rejected).is_none());
+    assert!(tuner.best(&mut rejected, drop).is_none() && tuner.first(&mut rejected).is_none());
     assert_eq!(rejected.len(), 2 * KernelName::GPU.len());
 }
 
@@ -79,6 +79,6 @@ fn tuning_that_is_cancelled_halfway_is_not_remembered() {
     let gpu = SimulatedGpu { answer: Arc::new(cancelling), ..usual };
     let [hash, ..] = KeyedHash::every_function(1);
     let tuner = Tuner { back_end: &gpu, hash, names: &KernelName::GPU, cache: &cache, monitor: &monitor };
-    assert!(tuner.best(&mut Rejected::new()).is_some());
+    assert!(tuner.best(&mut Rejected::new(), drop).is_some());
     assert_eq!(sandbox.files(), [""; 0]);
 }

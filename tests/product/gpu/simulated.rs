@@ -49,6 +49,8 @@ pub struct SimulatedGpu {
     pub answer: Answer,
     /// While a test holds this lock, the GPU seems to be still compiling.
     pub compiler: Arc<Mutex<()>>,
+    /// Like `compiler`, but only for `gpu-narrow`, which is the second kernel to be compiled.
+    pub narrow_compiler: Arc<Mutex<()>>,
     /// The GPU's clones and its kernels share this history.
     pub history: Arc<Mutex<History>>,
 }
@@ -61,6 +63,8 @@ pub struct History {
     /// Each batch's cells, and the time for which it held the device.
     pub batches: Vec<(u32, Duration)>,
     pub opened: Vec<Variant>,
+    /// The variant that ran the latest batch.
+    pub last_used: Option<Variant>,
 }
 
 /// What the portable kernel finds.
@@ -85,6 +89,7 @@ impl SimulatedGpu {
             free_at: Duration::ZERO,
             batches: Vec::new(),
             opened: Vec::new(),
+            last_used: None,
         };
         Self {
             name: "a simulated GPU",
@@ -98,6 +103,7 @@ impl SimulatedGpu {
             is_software: false,
             answer: Arc::new(empty_answer),
             compiler: Arc::default(),
+            narrow_compiler: Arc::default(),
             history: Arc::new(Mutex::new(history)),
         }
     }
@@ -137,7 +143,7 @@ impl SimulatedGpu {
         let [hash, ..] = KeyedHash::every_function(1);
         let tuner =
             Tuner { back_end: self, hash, names: &KernelName::SHADERS, cache, monitor: &Monitor::new() };
-        tuner.best(&mut Rejected::new()).unwrap()
+        tuner.best(&mut Rejected::new(), drop).unwrap()
     }
 
     /// The rate from which a scan's length would be estimated.
@@ -186,12 +192,13 @@ impl BackEnd for SimulatedGpu {
 
     fn kernel(&self, variant: Variant) -> Result<Box<dyn Kernel>, Fault> {
         drop(self.compiler.lock());
+        drop((variant.name == KernelName::GpuNarrow).then(|| self.narrow_compiler.lock()));
         self.history().opened.push(variant);
         let kernel_share = if variant.name == FASTEST.name { 1.0 } else { 0.8 };
         let size_share = if variant.workgroup_size == FASTEST.workgroup_size { 1.0 } else { 0.85 };
         Ok(Box::new(SimulatedKernel {
             gpu: self.clone(),
-            name: variant.name,
+            variant,
             rate: self.rate * kernel_share * size_share,
             compilation: self.compilation,
             arrivals: VecDeque::new(),
@@ -201,7 +208,7 @@ impl BackEnd for SimulatedGpu {
 
 struct SimulatedKernel {
     gpu: SimulatedGpu,
-    name: KernelName,
+    variant: Variant,
     rate: f64,
     /// The compilation time that has not been spent yet.
     compilation: Duration,
@@ -211,7 +218,7 @@ struct SimulatedKernel {
 
 impl Kernel for SimulatedKernel {
     fn identity(&self) -> Identity {
-        self.gpu.identity(self.name)
+        self.gpu.identity(self.variant.name)
     }
 
     fn depth(&self) -> usize {
@@ -237,6 +244,7 @@ impl Kernel for SimulatedKernel {
         let busy = self.gpu.latency + hashing + stall;
         history.free_at = history.free_at.max(history.now + mem::take(&mut self.compilation)) + busy;
         history.batches.push((batch.cells(), busy));
+        history.last_used = Some(self.variant);
         self.arrivals.push_back(history.free_at + self.gpu.delay);
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! GPUs start in the background, join a scan when they are ready, and fall back on their other back ends.
 
-use super::simulated::{SimulatedGpu, devices, true_answer, world};
+use super::simulated::{FASTEST, SimulatedGpu, devices, true_answer, world};
 use crate::support::*;
-use dfmap::{Coord, Map, Monitor, Rect, Region, Scanner, World};
+use dfmap::{Coord, Map, Monitor, Rect, Region, Scanner, World, internal::kernel::gpu::Variant};
 use std::{
     iter,
     num::NonZeroUsize,
@@ -35,6 +35,8 @@ fn listening_monitor() -> (Monitor, Arc<Mutex<String>>) {
 fn a_scan_starts_on_the_cpu_and_a_gpu_joins_it_later() {
     let gpu = truthful("a late GPU");
     let compiling = gpu.compiler.lock().unwrap();
+    // While the second kernel compiles, tuning sends the GPU no batches that could be mistaken for the scan's.
+    let _compiling_narrow = gpu.narrow_compiler.lock().unwrap();
     let (monitor, said) = listening_monitor();
     let (sender, stored_cells) = mpsc::channel();
     let stop = Arc::new(AtomicBool::new(false));
@@ -51,8 +53,8 @@ fn a_scan_starts_on_the_cpu_and_a_gpu_joins_it_later() {
             || stored_cells.recv_timeout(give_up_at.checked_duration_since(Instant::now())?).ok();
         let mut reports = iter::from_fn(next_report);
         let has_said = |words: &str| said.lock().unwrap().contains(words);
-        let cpu_starts_alone = reports.any(|cells| cells > 0 && has_said("is compiling and tuning"))
-            && gpu.history().batches.is_empty();
+        let cpu_starts_alone =
+            reports.any(|cells| cells > 0 && has_said("is compiling")) && gpu.history().batches.is_empty();
 
         drop(compiling);
         let gpu_is_announced = reports.any(|_| has_said("GPU 0 (a late GPU) is ready, with gpu-wide"));
@@ -64,6 +66,41 @@ fn a_scan_starts_on_the_cpu_and_a_gpu_joins_it_later() {
     });
     drop(map);
     assert_eq!(sandbox.json("verify map --rescan --kernel cpu")["missing"], 0);
+}
+
+#[test]
+fn a_gpu_scans_with_its_first_kernel_and_changes_to_the_fastest_after_tuning() {
+    let gpu = SimulatedGpu::new(200e6, Duration::from_millis(1));
+    let compiling = gpu.narrow_compiler.lock().unwrap();
+    let mut scanner = Scanner::with_devices(devices(&[&[&gpu]])).kernels("gpu".parse().unwrap());
+    let (sender, estimates) = mpsc::channel();
+    scanner.estimate_rate(&world(), u64::MAX, move |rate| sender.send(rate).unwrap()).unwrap();
+    let sandbox = Sandbox::new();
+    let mut map = Map::edit(sandbox.path("map"), &world()).unwrap();
+
+    gpu.time_scan(&mut scanner, &mut map, 0, 8192);
+    assert_eq!(gpu.history().opened, [Variant::untuned(FASTEST.name)]);
+    drop(compiling);
+    // The estimate counts the card once, at its tuned rate.
+    assert!((180e6..210e6).contains(&estimates.recv().unwrap()));
+    gpu.time_scan(&mut scanner, &mut map, 8192, 8192);
+    assert_eq!(gpu.history().last_used, Some(FASTEST));
+}
+
+#[test]
+fn a_card_that_fails_while_it_is_being_tuned_goes_on_through_its_other_back_end() {
+    let first = SimulatedGpu { lost_at: Some(60), ..SimulatedGpu::new(200e6, Duration::from_millis(1)) };
+    let second = SimulatedGpu::new(100e6, Duration::from_millis(1));
+    let compiling = first.narrow_compiler.lock().unwrap();
+    let (monitor, said) = listening_monitor();
+    let mut scanner = Scanner::with_devices(devices(&[&[&first, &second]]))
+        .kernels("gpu".parse().unwrap())
+        .monitor(monitor);
+    let sandbox = Sandbox::new();
+    second.time_scan(&mut scanner, &mut Map::edit(sandbox.path("map"), &world()).unwrap(), 0, 32_768);
+    drop(compiling);
+    assert!(said.lock().unwrap().contains("is dropped"), "{said:?}");
+    assert!(first.history().batches.len() == 60 && second.history().batches.len() > 100);
 }
 
 #[test]
