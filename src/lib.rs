@@ -16,6 +16,7 @@
 //! | See where a link lands | [`Link`] |
 //! | Play an opening from one home | [`Query::opening`] |
 //! | Plan a route or a race | [`RouteQuery`] |
+//! | Plan from a running game, and see its threats | [`Empire`], [`Query::opening_for_empire`], [`Empire::threats`] |
 //! | Play homes against each other | [`DuelQuery`] |
 //! | Find terrain keys and fair homes for a lobby | [`KeySearch`], [`LobbyQuery`] |
 //! | Draw a PNG or a page | [`Picture`] |
@@ -43,8 +44,8 @@ pub use game::{
     hash::LocationId,
     spawn::{Expiry, Landing, Link},
     world::{
-        Biome, Bonus, Energy, Filter, IdPattern, Level, Odds, Planet, PlanetType, Seconds, Silver, Space,
-        Stats, World, WorldInfo,
+        Biome, Bonus, Empire, Energy, Filter, IdPattern, Level, Odds, Planet, PlanetType, Seconds, Silver,
+        Space, Stats, World, WorldInfo,
     },
 };
 pub use geometry::{Coord, Rect, Region};
@@ -54,7 +55,10 @@ pub use play::{
         GameState, Home, HomeCounts, HomeStatus, Opening, PlanetAmounts, Pooled, Query, Ranking, Reasons,
         RoutePlan, RouteQuery, Site, TeamQuery, Teams,
     },
-    sim::{Goal, JunkTaken, Move, Step, StrategyKind, Upgrade, Withdrawal, engine::Branch},
+    sim::{
+        Goal, JunkTaken, LateResult, Move, Needs, Step, StrategyKind, Upgrade, Withdrawal, engine::Branch,
+    },
+    threats::{Attack, Threat},
 };
 pub use report::{
     ConfigProblem, ConsoleFile, Error, ImportError, KernelError, KernelFailure, MapProblem, Monitor,

@@ -1,5 +1,10 @@
 //! What the benchmarks share.
 
+#[path = "../../tests/product/support/json.rs"]
+mod json;
+
+pub use json::{coord, list, number, pair};
+
 use std::{
     env,
     path::{Path, PathBuf},

@@ -159,6 +159,10 @@ impl FilterArgs {
         self.near.is_some() && self.within.is_none()
     }
 
+    pub fn within_without_near(&self) -> Option<u32> {
+        self.within.filter(|_| self.near.is_none())
+    }
+
     /// The view and the filter for a picture. There, `--rect` and `--radius` choose the view, and hide no
     /// planet inside that view.
     pub fn view_and_filter(&self, places: &Places) -> Result<(Option<Rect>, Filter)> {

@@ -1,5 +1,7 @@
 //! `dfmap explore`
 
+mod outward;
+
 use super::{
     Usage,
     args::{self, GlobalArgs, Place, Places, SimulationArgs},
@@ -34,6 +36,7 @@ Examples:
   dfmap explore dfmap-world.json
   dfmap explore round5
   dfmap explore round5 --for silver
+  dfmap explore dfmap-world.json --mine dfmap-empire.json
   dfmap explore round3 --for center --seed 4711
   dfmap explore round3 --seed 4711 --time 10m --shard 0/4
   dfmap explore darkforest.toml --time 5m --url https://game.example/play/0xCONTRACT
@@ -59,6 +62,10 @@ pub struct Args {
     /// seed, everyone who runs dfmap gets the same homes
     #[arg(long, value_name = "N", value_parser = args::seed, conflicts_with = "near")]
     seed: Option<u64>,
+    /// Scan outward from your planets, and draw your empire instead of listing homes. For FILE, see `dfmap route
+    /// --help`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["near", "seed", "shard", "top"])]
+    mine: Option<PathBuf>,
     /// Scan only one share of the area, to split the work among machines. I/N is share I of N, counted from
     /// 0. To list the homes, first merge the shares with `dfmap import`
     #[arg(long, value_name = "I/N", value_parser = scan::shard)]
@@ -93,6 +100,10 @@ impl Args {
             world = world.with(GAME_URL, url)?;
         }
         let world = world_for_map(&map_path, &world);
+        if let Some(mine) = &self.mine {
+            let job = outward::Job { world: &world, name, mine, map: &map_path, picture: &picture_path };
+            return self.scan_outward(&job, global, out);
+        }
         let query = self.simulation.query().top(self.top as usize);
         let explore =
             self.explore(Places::new(&world, &map_path).find_if_given(&self.near)?).query(query.clone());

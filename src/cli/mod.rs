@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod command_line;
 mod duel;
+mod empire;
 mod explore;
 mod export;
 mod fair;
@@ -30,6 +31,7 @@ mod source;
 mod spawn;
 mod steps;
 mod suggest;
+mod threats;
 mod time_table;
 mod verify;
 
@@ -84,6 +86,7 @@ enum Command {
     Odds(odds::Args),
     Opening(opening::Args),
     Route(route::Args),
+    Threats(threats::Args),
     Duel(duel::Args),
     Fair(fair::Args),
     Keys(keys::Args),
@@ -206,6 +209,7 @@ fn run(command: Command, global: &GlobalArgs, out: Out) -> Result<()> {
         Command::Odds(args) => args.run(global, out),
         Command::Opening(args) => args.run(global, out),
         Command::Route(args) => args.run(global, out),
+        Command::Threats(args) => args.run(global, out),
         Command::Duel(args) => args.run(global, out),
         Command::Fair(args) => args.run(global, out),
         Command::Keys(args) => args.run(global, out),

@@ -2,6 +2,7 @@
 
 use super::{
     args::{GlobalArgs, Place, Places, SimulationArgs},
+    empire,
     homes::warn_if_provisional,
     output::{Out, ReportFormat, warn},
     progress, route,
@@ -16,19 +17,31 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use std::{io, path::PathBuf};
 
-/// Simulate the first hours of a game from one home, and show its score and its captures
+/// Plan the first hours of a game from one home, or what to do next with your empire
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   dfmap opening maps/round5.dfmap -94,6581
   dfmap opening maps/round5.dfmap -94,6581 --for silver
-  dfmap opening maps/round5.dfmap -94,6581 --moves --horizon 30m --pace 20s")]
+  dfmap opening maps/round5.dfmap -94,6581 --moves --horizon 30m --pace 20s
+  dfmap opening maps/round5.dfmap --mine dfmap-empire.json --horizon 30m
+
+For --mine, run this line in the game's browser console, which downloads dfmap-empire.json:
+
+<EMPIRE_LINE>")]
 pub struct Args {
     /// The map: a .dfmap file, or a world whose map is in the maps folder
     map: PathBuf,
     /// The home to play from, as X,Y or as its id
-    #[arg(value_name = "X,Y")]
-    home: Place,
+    #[arg(value_name = "X,Y", required_unless_present = "mine")]
+    home: Option<Place>,
+    /// Plan for your whole empire in the running game, and show every step. FILE is what the console line below
+    /// downloads, or - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["home", "states"])]
+    mine: Option<PathBuf>,
+    /// With --mine, let the plan also give up planets that you own now
+    #[arg(long, conflicts_with = "home")]
+    abandon: bool,
     /// Show every move, upgrade and withdrawal, as a plan to follow. JSON output always has these steps
     #[arg(long)]
     moves: bool,
@@ -52,12 +65,17 @@ struct Report<'a> {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let map = global.map(&self.map)?;
-
-        let home = Places::of_map(&map).find(&self.home)?;
-        let opening = self.simulation.query().opening(&map, home, &progress::monitor())?;
+        let (query, monitor) = (self.simulation.query(), progress::monitor());
+        let opening = match empire::read_if_given(&self.mine, map.world())? {
+            Some(empire) => query.opening_for_empire(&map, &empire, self.abandon, &monitor)?,
+            None => {
+                let home = self.home.as_ref().context("a home or --mine is needed")?;
+                query.opening(&map, Places::of_map(&map).find(home)?, &monitor)?
+            }
+        };
         warn_if_provisional(&map, opening.still_to_scan);
         if let Some(reason) = opening.cannot_join {
-            warn(format!("no one can start on {home}: {reason}"));
+            warn(format!("no one can start on {}: {reason}", opening.home.at));
         }
         let states = || opening.states(map.world()).context("the plan could not be played again");
         let report = Report { opening: &opening, states: self.states.then(states).transpose()? };
@@ -68,7 +86,7 @@ impl Args {
                 write_summary(out, &opening, map.world())?;
             }
             writeln!(out)?;
-            if self.moves {
+            if self.moves || self.mine.is_some() {
                 write_steps(out, &opening.plan)?;
             } else {
                 write_captures(out, &opening.plan)?;
@@ -86,6 +104,8 @@ impl Args {
 fn write_summary(out: Out, opening: &Opening, world: &World) -> io::Result<()> {
     let Opening { plan, goal, .. } = opening;
     writeln!(out, "The score is the {}: {}.", goal.score_name(), goal.amount(world, opening.score))?;
+    let late = goal.amount(world, opening.late.score);
+    writeln!(out, "A player whose transactions take a few seconds usually scores {late}.")?;
     let counts = [
         (opening.owned.len(), "planet"),
         (plan.moves().count(), "move"),

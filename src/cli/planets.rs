@@ -3,12 +3,13 @@
 use super::{
     Usage,
     args::{self, FilterArgs, GlobalArgs, Places},
+    empire,
     output::{Format, ListFormat, Out, scan_command, table, warn},
     progress,
 };
 use crate::{
-    game::world::{IdPattern, Planet, World},
-    geometry::Coord,
+    game::world::{Empire, IdPattern, Planet, World},
+    geometry::{Coord, PlaceSet},
     report::Error,
     store::map::{Group, Map, PlanetQuery, Unscanned},
     text::{grouped, percent},
@@ -33,11 +34,15 @@ const COLUMNS: &[&str] = &[
 #[command(mut_arg("near", |near| {
     near.requires(Resettable::Reset).help("Measure distances from this place. With --within, list only the planets within that distance")
 }))]
+#[command(mut_arg("within", |within| {
+    within.requires(Resettable::Reset).help("The greatest distance from --near or, with --mine, from your nearest planet")
+}))]
 #[command(after_help = "\
 Examples:
   dfmap planets maps/round5.dfmap --level 4..
   dfmap planets maps/round5.dfmap --near -100,6600 --within 800 --type foundry --format csv
   dfmap planets maps/round5.dfmap --near -100,6600 --type rip --sort distance --limit 5
+  dfmap planets maps/round5.dfmap --mine dfmap-empire.json --within 1500 --level 3..
   dfmap planets maps/round5.dfmap --type foundry --level 2.. --group 3 --spread 500")]
 pub struct Args {
     /// The map: a .dfmap file, or a world whose map is in the maps folder
@@ -45,10 +50,13 @@ pub struct Args {
     /// List at most this many planets, or this many groups
     #[arg(long, value_name = "N", value_parser = args::distance)]
     limit: Option<u32>,
-    /// How to sort the planets. Distances are from --near or --center, or else from 0,0 [default: by x and
-    /// then by y]
+    /// How to sort the planets. Distances are from --near or --center, or else from --mine, or else from 0,0
+    /// [default: by distance with --mine, and otherwise by x and then by y]
     #[arg(long, value_name = "BY", ignore_case = true)]
     sort: Option<Order>,
+    /// Show each planet's owner, and its distance from your nearest planet. For FILE, see `dfmap route --help`
+    #[arg(long, value_name = "FILE", conflicts_with = "group")]
+    mine: Option<PathBuf>,
     /// List the places that have at least this many matching planets within --spread. The largest groups come
     /// first
     #[arg(long, value_name = "N", value_parser = args::whole(1..=1_000_000), conflicts_with = "sort")]
@@ -71,19 +79,33 @@ enum Order {
     Level,
 }
 
+/// What a list shows besides each planet's own facts.
+struct Extras<'a> {
+    /// Distances are listed only if there are places to measure them from.
+    measured_from: Option<PlaceSet>,
+    empire: Option<&'a Empire>,
+}
+
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         if self.sort.is_none() && self.filters.has_near_without_within() {
             bail!(Usage("--near needs --within R, or --sort distance".into()));
         }
+        let around_empire = self.filters.within_without_near();
+        if around_empire.is_some() && self.mine.is_none() {
+            bail!(Usage("--within needs --near X,Y, or --mine FILE".into()));
+        }
         let map = global.map(&self.map)?;
+        let empire = empire::read_if_given(&self.mine, map.world())?;
         let places = Places::of_map(&map);
         let filter = self.filters.filter(&places)?;
-        // Distances are listed only if there is a place to measure them from.
-        let center = self.filters.center(&places)?.or(self.sort.map(|_| Coord::ORIGIN));
+        let center = self.filters.center(&places)?;
         let monitor = progress::monitor();
         let task = monitor.task("Reading planets", "planet", None);
-        let query = self.ordered(PlanetQuery::matching(filter), center.unwrap_or(Coord::ORIGIN));
+        let mut query = self.ordered(PlanetQuery::matching(filter), center, empire.as_ref());
+        if let Some((empire, distance)) = empire.as_ref().zip(around_empire) {
+            query = query.near_empire(empire, distance);
+        }
         warn_if_unscanned(&map, query.unscanned(&map)?);
         if let Some(least) = self.group {
             drop(task);
@@ -97,14 +119,22 @@ impl Args {
         // Rows on a terminal show progress by themselves, and a bar would be drawn among them.
         let task = (!io::stdout().is_terminal()).then_some(task);
         let planets = planets.map(|planet| task.as_ref().map_or(Ok(()), |task| task.advance(1)).and(planet));
-        self.write_planets(out, map.world(), center, planets)
+        let measured_from = match (center, &empire) {
+            (Some(center), _) => Some(PlaceSet::new([center])),
+            (None, Some(empire)) => Some(empire.place_set()),
+            (None, None) => self.sort.map(|_| PlaceSet::new([Coord::ORIGIN])),
+        };
+        self.write_planets(out, map.world(), &Extras { measured_from, empire: empire.as_ref() }, planets)
     }
 
-    fn ordered(&self, query: PlanetQuery, center: Coord) -> PlanetQuery {
-        let query = match self.sort {
-            None => query,
-            Some(Order::Distance) => query.nearest_first(center),
-            Some(Order::Level) => query.largest_first(center),
+    fn ordered(&self, query: PlanetQuery, center: Option<Coord>, empire: Option<&Empire>) -> PlanetQuery {
+        let order = self.sort.or(empire.map(|_| Order::Distance));
+        let query = match (order, empire.filter(|_| center.is_none())) {
+            (None, _) => query,
+            (Some(Order::Distance), Some(empire)) => query.nearest_to_empire_first(empire),
+            (Some(Order::Level), Some(empire)) => query.largest_near_empire_first(empire),
+            (Some(Order::Distance), None) => query.nearest_first(center.unwrap_or(Coord::ORIGIN)),
+            (Some(Order::Level), None) => query.largest_first(center.unwrap_or(Coord::ORIGIN)),
         };
         if let Some(limit) = self.limit { query.limit(limit as usize) } else { query }
     }
@@ -113,22 +143,25 @@ impl Args {
         &self,
         out: Out,
         world: &World,
-        center: Option<Coord>,
+        extras: &Extras,
         planets: impl Iterator<Item = Result<Planet, Error>>,
     ) -> Result<()> {
         if self.listing.format != Format::Table {
-            let columns: Vec<_> = COLUMNS.iter().copied().chain(center.map(|_| "distance")).collect();
-            let rows = planets.map(|planet| Ok(to_json(world, &planet?, center)));
+            let mut columns = COLUMNS.to_vec();
+            columns.extend(extras.measured_from.as_ref().map(|_| "distance"));
+            columns.extend(extras.empire.iter().flat_map(|_| ["mine", "owner"]));
+            let rows = planets.map(|planet| Ok(to_json(world, &planet?, extras)));
             return self.listing.write_data(out, &columns, rows);
         }
         // Widths are fixed, so that rows can be written as they are read.
         writeln!(
             out,
-            "       x         y{}  level  type            space       biome        energy  range    pirates  id                bonuses",
-            center.map_or("", |_| "  distance")
+            "       x         y{}{}  level  type            space       biome        energy  range    pirates  id                bonuses",
+            extras.measured_from.as_ref().map_or("", |_| "  distance"),
+            extras.empire.map_or("", |_| "  owner     ")
         )?;
         for planet in planets {
-            writeln!(out, "{}", table_row(world, &planet?, center))?;
+            writeln!(out, "{}", table_row(world, &planet?, extras))?;
         }
         Ok(())
     }
@@ -168,11 +201,15 @@ impl Args {
     }
 }
 
-fn table_row(world: &World, planet: &Planet, center: Option<Coord>) -> String {
+fn table_row(world: &World, planet: &Planet, extras: &Extras) -> String {
     let Planet { at, id, level, kind, space, biome, bonuses, .. } = planet;
     let stats = world.stats(planet);
-    let distance = center.map_or(String::new(), |center| format!("  {:>8.0}", at.distance(center)));
-    let facts = format!("{:>8}  {:>8}{distance}  {level:>5}  {kind:14}  {space:10}  {biome:9}", at.x, at.y);
+    let distance =
+        extras.measured_from.as_ref().map_or(String::new(), |from| format!("  {:>8.0}", from.distance(*at)));
+    let owner =
+        extras.empire.map_or(String::new(), |empire| format!("  {:10.10}", empire.owner(*at).unwrap_or("-")));
+    let facts =
+        format!("{:>8}  {:>8}{distance}{owner}  {level:>5}  {kind:14}  {space:10}  {biome:9}", at.x, at.y);
     let figures = format!("{:>8}  {:>5}  {:>9}", stats.energy_cap / 1000, stats.range, stats.pirates / 1000);
     let bonuses: String = bonuses.iter().map(|bonus| format!("  {bonus}")).collect();
     format!("{facts}  {figures}  {}{bonuses}", IdPattern::shortened(*id))
@@ -195,7 +232,7 @@ pub fn warn_if_unscanned(map: &Map, unscanned: Option<Unscanned>) {
     warn(format!("{problem}. To add it: {}", scan_command(map.path(), to_scan)));
 }
 
-fn to_json(world: &World, planet: &Planet, center: Option<Coord>) -> Value {
+fn to_json(world: &World, planet: &Planet, extras: &Extras) -> Value {
     let Planet { at, id, perlin, biomebase, space, biome, level, kind, bonuses, origin } = planet;
     let mut row = json!({
         "x": at.x, "y": at.y, "id": id, "perlin": perlin, "biomebase": biomebase,
@@ -208,8 +245,12 @@ fn to_json(world: &World, planet: &Planet, center: Option<Coord>) -> Value {
     row["space_junk"] = stats.junk.into();
     row["origin"] = json!(origin);
     row["taken"] = world.is_taken(planet).into();
-    if let Some(center) = center {
-        row["distance"] = at.distance(center).into();
+    if let Some(places) = &extras.measured_from {
+        row["distance"] = places.distance(*at).into();
+    }
+    if let Some(empire) = extras.empire {
+        row["mine"] = empire.planets.contains_key(at).into();
+        row["owner"] = empire.owner(*at).into();
     }
     row
 }

@@ -3,6 +3,7 @@
 use super::{
     Usage,
     args::{self, FilterArgs, GlobalArgs, Place, Places, SimulationArgs},
+    empire,
     homes::warn_if_provisional,
     output::{Out, ReportFormat, shown, warn},
     progress,
@@ -34,6 +35,7 @@ Examples:
   dfmap render maps/round5.dfmap -o band.png --center 0,6850 --radius 2500
   dfmap render maps/round5.dfmap -o home.png --home -94,6581
   dfmap render lobby.dfmap -o seats.png --mark -2420,-2696,Ada --mark 3100,450,Bo
+  dfmap render maps/round5.dfmap -o empire.png --mine dfmap-empire.json
   dfmap render maps/round5.dfmap -o round5.html
   dfmap render z0.dfmap z1.dfmap z2.dfmap -o layers.png")]
 pub struct Args {
@@ -65,6 +67,10 @@ pub struct Args {
     /// only roughly where a marked planet is
     #[arg(long, value_name = "X,Y[,LABEL]", value_parser = mark, allow_hyphen_values = true, conflicts_with_all = ["home", "top"])]
     mark: Vec<(Place, String)>,
+    /// Show your empire, with a ring around each owned planet, instead of the best homes. For FILE, see `dfmap route
+    /// --help`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["home", "top", "mark"])]
+    mine: Option<PathBuf>,
     /// The title [default: the world's name, or Lobby with --mark]
     #[arg(long)]
     title: Option<String>,
@@ -98,17 +104,18 @@ fn mark(text: &str) -> Result<(Place, String), String> {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let is_page = is_page(&self.output)?;
-        let inputs: Vec<_> = iter::once(&self.world).chain(&self.other_layers).collect();
+        let inputs: Vec<_> = iter::once(&self.world).chain(&self.other_layers).chain(&self.mine).collect();
         output_file::check_with_inputs(&self.output, &inputs)?;
         let loaded = global.world(&self.world)?;
         let places = Places::of_world(&loaded);
         let marks = self.mark.iter().map(|(place, label)| Ok((places.find(place)?, label.as_str())));
         let marks: Vec<_> = marks.collect::<Result<_>>()?;
-        let mut picture = self.picture(&loaded, &places, &marks)?;
+        let empire = empire::read_if_given(&self.mine, &loaded.world)?;
+        let mut picture = empire.iter().fold(self.picture(&loaded, &places, &marks)?, Picture::empire);
         let other_layers: Vec<_> =
             self.other_layers.iter().map(|map| global.map(map)).collect::<Result<_>>()?;
         picture = other_layers.iter().fold(picture, Picture::overlay);
-        if self.top > 0 && other_layers.is_empty() {
+        if self.top > 0 && other_layers.is_empty() && empire.is_none() {
             picture = picture.best_homes_in_view(global.scanner());
         }
         let drawn =

@@ -3,6 +3,7 @@
 use super::{
     Usage,
     args::{self, GlobalArgs, Place, Places},
+    empire,
     homes::warn_if_provisional,
     output::{Out, ReportFormat, table, tell},
     progress,
@@ -17,19 +18,13 @@ use crate::{
         rank::{Opening, RouteQuery},
         sim::Move,
     },
-    report::Error,
     store::{map::Map, output_file},
     text::{counted, grouped},
 };
 use anyhow::{Result, bail};
-use std::{
-    fs::File,
-    io,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{io, path::PathBuf, time::Duration};
 
-/// Search for the quickest way to take a planet, or to win a race
+/// Search for the quickest way to take a planet, to reinforce your own planet, or to win a race
 ///
 /// The plan pools energy from many planets, and upgrades them where that is quicker. It may abandon planets that
 /// it captures on the way. It keeps the planets that you start with, unless you add --abandon.
@@ -49,13 +44,17 @@ pub struct Args {
     /// at its energy cap. May be repeated
     #[arg(long, value_name = "X,Y", required_unless_present = "mine")]
     from: Vec<Place>,
-    /// Start from your planets as they are now. FILE is what the console line below downloads, or - for
-    /// standard input
+    /// Plan from the running game: your planets, other players' planets, and the voyages under way. FILE is
+    /// what the console line below downloads, or - for standard input
     #[arg(long, value_name = "FILE")]
     mine: Option<PathBuf>,
-    /// The planet to take. In a race, leave it out to plan the victory
+    /// The planet to take or, if it is yours, to reinforce. In a race, leave it out to plan the victory
     #[arg(long, value_name = "X,Y")]
     to: Option<Place>,
+    /// The energy that the planet must hold at the end [default: for your own planet, enough to withstand its
+    /// threats, or else its cap]
+    #[arg(long, value_name = "N", requires = "to", value_parser = args::whole(1..=1_000_000_000))]
+    energy: Option<u32>,
     /// The shortest time that you need between two steps
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = args::game_seconds)]
     pace: Seconds,
@@ -83,12 +82,14 @@ impl Args {
         }
         let map = global.map(&self.map)?;
         let monitor = progress::monitor();
-        let plan = self.query(&map)?.plan(&map, &monitor)?;
+        let empire = empire::read_if_given(&self.mine, map.world())?;
+        let plan = empire.iter().fold(self.query(&map)?, RouteQuery::from_empire).plan(&map, &monitor)?;
         warn_if_provisional(&map, plan.still_to_scan());
 
         if let Some(output) = &self.output {
             let title = map.path().file_stem().unwrap_or_default().to_string_lossy();
             let picture = Picture::of_map(&map).title_from_name(title).route(&plan).monitor(monitor);
+            let picture = empire.iter().fold(picture, Picture::empire);
             if as_page == Some(true) { picture.write_page(output) } else { picture.write_png(output) }?;
             tell(format!("Wrote {}", output.display()));
         }
@@ -109,18 +110,8 @@ impl Args {
         };
         let query = places.find_all(&self.from)?.into_iter().fold(query, RouteQuery::from);
         let query = query.pace(Duration::from_secs(self.pace.0));
-        let query = if self.abandon || self.no_abandon { query.may_abandon(self.abandon) } else { query };
-        let monitor = progress::monitor();
-        Ok(match &self.mine {
-            None => query,
-            Some(path) if path == Path::new("-") => {
-                query.from_my_planets(io::stdin(), "standard input", world, &monitor)?
-            }
-            Some(path) => {
-                let file = File::open(path).map_err(Error::file(path))?;
-                query.from_my_planets(file, &path.display().to_string(), world, &monitor)?
-            }
-        })
+        let query = self.energy.map(u64::from).into_iter().fold(query, RouteQuery::energy);
+        Ok(if self.abandon || self.no_abandon { query.may_abandon(self.abandon) } else { query })
     }
 }
 
@@ -157,6 +148,17 @@ fn write_result(out: Out, opening: &Opening) -> io::Result<()> {
         steps += &format!(", with {} abandoned", count(abandoned, "planet"));
     }
     writeln!(out, "{} ({} s), after {steps}.", opening.arrival(), grouped(opening.seconds.0))?;
+    if opening.left_to_teammates > 0 {
+        writeln!(
+            out,
+            "To win, your teammates must hold {}.",
+            count(opening.left_to_teammates, "other target")
+        )?;
+    }
+    if !opening.steps().is_empty() && opening.late.success_rate > 0.5 {
+        let usual = Seconds(opening.late.score.abs() as u64);
+        writeln!(out, "A player whose transactions take a few seconds usually finishes at {usual}.")?;
+    }
     for pooled in opening.pooled().iter().filter(|pooled| pooled.moves > 0) {
         writeln!(
             out,

@@ -2,7 +2,6 @@
 
 use super::output::{Out, table};
 use crate::{
-    game::world::{Seconds, Silver},
     geometry::Coord,
     play::{
         rank::GameState,
@@ -11,8 +10,6 @@ use crate::{
     text::grouped,
 };
 use std::io;
-
-const STEP_HEADINGS: [&str; 8] = ["time", "from", "to", ">sent", ">silver", ">arriving", "lands", ""];
 
 /// Lists the captured planets, in the order in which they are captured.
 pub fn write_captures(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
@@ -35,20 +32,25 @@ pub fn write_captures(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
 
 /// Every step, in the order in which to take them.
 pub fn write_steps(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
-    let row = |step: &Step<Coord>| match step {
-        Step::Move(made) => move_row(made),
-        Step::Upgrade(upgrade) => {
-            step_in_place(upgrade.time, upgrade.at, format!("upgrades {}", upgrade.branch))
+    if plan.steps.is_empty() {
+        return writeln!(out, "There is no step to take.");
+    }
+    let row = |step: &Step<Coord>| {
+        let mut row = vec![step.time().to_string(), step.planet().to_string(), step.instruction()];
+        if let Step::Move(made) = step {
+            let captures = made.captures.then(|| format!("captures level {} {}", made.level.0, made.kind));
+            row.extend(
+                [format!("{:.1}", made.arriving.units()), made.arrives.to_string()]
+                    .into_iter()
+                    .chain(captures),
+            );
         }
-        Step::Withdrawal(withdrawal) => {
-            let action = format!("withdraws {} silver", grouped(withdrawal.silver.whole_units()));
-            step_in_place(withdrawal.time, withdrawal.at, action)
-        }
-        Step::JunkTaken(taken) => {
-            step_in_place(taken.time, taken.at, format!("takes on {} junk", taken.junk))
-        }
+        row.resize(HEADINGS.len(), String::new());
+        row
     };
-    table(out, &STEP_HEADINGS, plan.steps.iter().map(row))
+    const HEADINGS: [&str; 6] = ["time", "planet", "step", ">arriving", "lands", ""];
+    writeln!(out, "Take the steps in order, and none before its time. If a step is not ready, wait for it.")?;
+    table(out, &HEADINGS, plan.steps.iter().map(row))
 }
 
 /// One row for each planet after each step.
@@ -65,26 +67,4 @@ pub fn write_states(out: Out, states: &[GameState]) -> io::Result<()> {
         })
     });
     table(out, &["time", "planet", "owned", ">energy", ">silver"], rows)
-}
-
-fn move_row(made: &Move<Coord>) -> Vec<String> {
-    let abandons = made.abandons.then(|| "abandons its source".into());
-    let captures = made.captures.then(|| format!("captures level {} {}", made.level.0, made.kind));
-    vec![
-        made.time.to_string(),
-        made.from.to_string(),
-        made.to.to_string(),
-        grouped(made.sent.whole_units()),
-        if made.silver > Silver::ZERO { grouped(made.silver.whole_units()) } else { String::new() },
-        format!("{:.1}", made.arriving.units()),
-        made.arrives.to_string(),
-        abandons.into_iter().chain(captures).collect::<Vec<_>>().join("; "),
-    ]
-}
-
-fn step_in_place(time: Seconds, at: Coord, action: String) -> Vec<String> {
-    let mut row = vec![time.to_string(), at.to_string()];
-    row.resize(STEP_HEADINGS.len() - 1, String::new());
-    row.push(action);
-    row
 }

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod parse;
+mod place_set;
 mod region;
 mod rim;
 mod spiral;
@@ -9,6 +10,7 @@ mod square;
 
 pub use coverage::Coverage;
 pub use parse::parse_numbers;
+pub use place_set::PlaceSet;
 pub use region::{Overlap, Rect, Region};
 pub use spiral::Spiral;
 pub use square::{CHUNK, Square, best_first};

@@ -5,4 +5,5 @@ pub mod rank;
 pub mod sim;
 #[cfg(test)]
 mod test_support;
+pub mod threats;
 pub mod tuning;

@@ -149,10 +149,37 @@ pub enum Warning {
         hours_and_minutes(horizon.as_secs())
     )]
     NothingScores { horizon: Duration },
-    #[error("the plan leaves out {} of the player's: {causes}", counted(*count, "planet"))]
+    #[error("dfmap leaves out {} of the player's: {causes}", counted(*count, "planet"))]
     EmpirePlanetsLeftOut { count: u64, causes: String },
     #[error("{at} may be a player's, and the plan allows only for its pirates")]
     TargetMayBeOwned { at: Coord },
+    #[error(
+        "there is no live data about other players, so the plan assumes that untouched pirates hold each planet that \
+         it captures"
+    )]
+    AssumedPirates,
+    #[error(
+        "{at} is another player's, and there is no live data about it. In place of its pirates, the plan assumes a \
+         defender at the planet's energy cap, with no upgrades and no help"
+    )]
+    AssumedFullDefender { at: Coord },
+    #[error(
+        "this plan has little room for delay: a simulated player who was a few seconds late with each step succeeded \
+         in only {percent}% of the runs"
+    )]
+    UnreliablePlan { percent: u8 },
+    #[error("{at} falls to an attack before enough help can arrive, so the plan takes the planet back")]
+    FallsBeforeHelp { at: Coord },
+    #[error(
+        "attacks that are under way will capture {} of yours, such as {first}. This plan makes no attempt to stop them",
+        counted(*count, "planet")
+    )]
+    PlanetsNotDefended { first: Coord, count: u64 },
+    #[error(
+        "no plan lets {at} withstand the strongest attack that an opponent could send, so the planet \
+         could still fall"
+    )]
+    CannotWithstandThreat { at: Coord },
     /// `planets` has a description of each planet.
     #[error(
         "this plan gives up {} that you start with: {}",
@@ -164,6 +191,8 @@ pub enum Warning {
     LobbyAreaLimited { area: Rect },
     #[error("a page shows exactly where each marked planet is. For a picture to hand out, write a PNG")]
     PageShowsSecretPlaces,
+    #[error("the picture shows where your planets are, so do not share it")]
+    PictureShowsEmpire,
 
     /// The remote explorer's server has a problem with a request or with its map. Only the command runs that server.
     #[error("{message}")]

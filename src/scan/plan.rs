@@ -6,7 +6,7 @@ use crate::{
         spawn::TileOrder,
         world::{SpaceArea, World},
     },
-    geometry::{Coord, Coverage, Overlap, Region, Square, best_first},
+    geometry::{Coord, Coverage, Overlap, PlaceSet, Region, Square, best_first},
 };
 use std::{borrow::Borrow, time::Duration};
 
@@ -99,6 +99,13 @@ impl<'a> Plan<'a> {
         let missing_cells = |region| shard.missing_cells(region, coverage.borrow());
         let cells = missing_cells(region).min(missing_cells(inside));
         Self::search(region, coverage, SMALL_TILE_SIDE, distance, cells)
+    }
+
+    /// What `coverage` lacks of a shard's part of `region`, outwards from `places`.
+    pub fn around(places: &'a PlaceSet, region: Region, coverage: &'a Coverage, shard: Shard) -> Self {
+        let key =
+            move |square: Square| shard.touches(square).then(|| places.least_distance(square.rect()) as u64);
+        Self::search(region, coverage, SMALL_TILE_SIDE, key, shard.missing_cells(region, coverage))
     }
 
     /// Leaves out each chunk that has no cell in `region`.

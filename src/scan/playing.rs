@@ -3,7 +3,7 @@
 
 use super::Scanner;
 use crate::{
-    game::spawn::check_world,
+    game::{spawn::check_world, world::Empire},
     geometry::Coord,
     play::{
         lobby::{self, DuelQuery, Duels, Lobby, LobbyQuery},
@@ -19,6 +19,19 @@ impl Query {
     pub fn opening(&self, map: &Map, home: Coord, monitor: &Monitor) -> Result<Opening, Error> {
         map.warn_of_planets_beyond_rim(monitor)?;
         rank::opening(map, home, &self.play(map.world()), monitor)
+    }
+
+    /// Like [`Self::opening`], but says what to do next with a whole empire. The plan attacks no other player, except
+    /// to win a race. It gives up planets that the player starts with only if `may_abandon` is true.
+    pub fn opening_for_empire(
+        &self,
+        map: &Map,
+        empire: &Empire,
+        may_abandon: bool,
+        monitor: &Monitor,
+    ) -> Result<Opening, Error> {
+        map.warn_of_planets_beyond_rim(monitor)?;
+        rank::empire_opening(map, empire, &self.play(map.world()), may_abandon, monitor)
     }
 }
 

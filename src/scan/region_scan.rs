@@ -2,8 +2,8 @@
 
 use super::{Plan, Scanner, Shard, Summary, scheduler::Scheduler};
 use crate::{
-    game::world::{Space, SpaceArea, World},
-    geometry::{Coverage, Region},
+    game::world::{Empire, Space, SpaceArea, World},
+    geometry::{Coverage, PlaceSet, Region, Square},
     report::Error,
     store::map::{Journal, Map},
 };
@@ -19,6 +19,7 @@ const PLANET_BYTES: f64 = 70.0;
 #[must_use]
 pub struct Scan {
     region: Option<Region>,
+    outward_from: Option<PlaceSet>,
     spaces: Vec<Space>,
     time_limit: Option<Duration>,
     shard: Option<Shard>,
@@ -49,6 +50,25 @@ impl Scan {
     /// Scans only `region`, rounded out to whole chunks.
     pub fn region(self, region: impl Into<Region>) -> Self {
         Self { region: Some(region.into()), ..self }
+    }
+
+    /// Starts with the cells that are nearest to any planet of `empire`. The map does not store the empire.
+    pub fn outward_from(self, empire: &Empire) -> Self {
+        Self { outward_from: Some(empire.place_set()), ..self }
+    }
+
+    /// For a scan that goes [outward from an empire](Self::outward_from), a distance from the empire within which
+    /// `map` lacks nothing. Returns `None` if nothing is left to scan.
+    pub fn scanned_distance(&self, map: &Map) -> Result<Option<u32>, Error> {
+        let scanned = map.coverage()?;
+        let next = self.plan(map.world(), &scanned).squares.next();
+        // The next square may be only a part of the nearest tile that has a gap.
+        let tile = next.map(|square| Square::around(square.rect().center(), Shard::SIDE));
+        Ok(self
+            .outward_from
+            .as_ref()
+            .zip(tile)
+            .map(|(places, tile)| places.least_distance(tile.rect()) as u32))
     }
 
     /// Scans only the chunks that have one of these kinds of space.
@@ -85,7 +105,7 @@ impl Scan {
         let world = map.world().clone();
         let scanned = map.coverage()?;
         let scheduler = Scheduler::new(&world, self.plan(&world, &scanned))?;
-        if self.spaces.is_empty() {
+        if self.spaces.is_empty() && self.outward_from.is_none() {
             // The map remembers the region, so that it can later say how much of the region is missing.
             map.write(|writer| writer.add_region(self.region_in(&world)))?;
         }
@@ -96,10 +116,14 @@ impl Scan {
         self.region.unwrap_or(world.region())
     }
 
-    fn plan<'a>(&self, world: &'a World, scanned: &'a Coverage) -> Plan<'a> {
+    fn plan<'a>(&'a self, world: &'a World, scanned: &'a Coverage) -> Plan<'a> {
         let region = self.region_in(world);
         let shard = self.shard.unwrap_or(Shard::ALL);
-        let plan = Plan { time_limit: self.time_limit, ..Plan::region(region, scanned, shard) };
+        let plan = match &self.outward_from {
+            Some(places) => Plan::around(places, region, scanned, shard),
+            None => Plan::region(region, scanned, shard),
+        };
+        let plan = Plan { time_limit: self.time_limit, ..plan };
         if self.spaces.is_empty() {
             plan
         } else {

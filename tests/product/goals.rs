@@ -1,6 +1,6 @@
 //! Playing for a goal: the plans, the rankings, and what the output calls a score.
 
-use crate::{checker::Replay, support::*};
+use crate::support::*;
 use dfmap::{Goal, Map, Query, Scanner};
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -24,7 +24,7 @@ fn home_near(sandbox: &Sandbox, place: &str) -> Value {
 #[test]
 fn a_person_can_follow_the_plan_for_any_goal() {
     let sandbox = small_round();
-    let start = Replay::of_map(&sandbox, "m.dfmap");
+    let start = sandbox.replay("m.dfmap");
     for (place, pace) in [("2500,0", 10), ("-1500,-2000", 40)] {
         let home = home_near(&sandbox, place);
         let mut own_scores = Vec::new();
@@ -56,7 +56,7 @@ fn energy_rises_with_the_horizon_under_each_forks_rules() {
     ] {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("scan {world} -o m.dfmap"));
-        let start = Replay::of_map(&sandbox, "m.dfmap");
+        let start = sandbox.replay("m.dfmap");
         let home = home_near(&sandbox, "300,0");
         let scores = ["30m", "2h", "8h"].map(|horizon| {
             let plan = sandbox.json(&format!("opening m.dfmap {} --horizon {horizon}", pair(&home)));
@@ -70,7 +70,7 @@ fn energy_rises_with_the_horizon_under_each_forks_rules() {
 fn under_punk_an_opening_does_not_stall_with_room_for_junk_to_spare() {
     let sandbox = Sandbox::new();
     sandbox.ok("scan punk-r1 --set MIMC_ROUNDS=5 --center 0,80000 --radius 1500 -o m.dfmap");
-    let start = Replay::of_map(&sandbox, "m.dfmap");
+    let start = sandbox.replay("m.dfmap");
     // A planner that avoids junk too much ends with 7,493 and 650 energy at these homes, and leaves a third
     // or more of the junk limit unused.
     for (x, y, least_energy) in [(-146, 79_249, 13_000.0), (-52, 79_548, 5000.0)] {
@@ -142,7 +142,8 @@ fn an_opening_shows_its_captures_and_on_request_every_step() {
     assert_eq!(rows(&brief), list(&plan["moves"]).iter().filter(|made| made["captures"] == true).count());
     assert!(brief.contains("Milestones: takes level 2 in"), "{brief}");
     let steps: usize = ["moves", "upgrades", "withdrawals"].map(|kind| list(&plan[kind]).len()).iter().sum();
-    assert_eq!(rows(&sandbox.ok(&format!("{line} --moves"))), steps);
+    // A line above the table of steps says how to follow them.
+    assert_eq!(rows(&sandbox.ok(&format!("{line} --moves"))), steps + 1);
 }
 
 #[test]

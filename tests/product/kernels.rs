@@ -3,6 +3,7 @@
 use crate::support::*;
 use dfmap::internal::kernel::gpu;
 use serde_json::json;
+use std::process::Stdio;
 
 #[test]
 fn every_choice_of_kernel_makes_the_same_map() {
@@ -49,14 +50,23 @@ fn a_gpu_is_tuned_once() {
         return;
     }
     let sandbox = Sandbox::new();
-    let scan = || {
-        let output = sandbox
-            .command("scan round5 --time 0.05s --kernel gpu --format json")
-            .env("DFMAP_CACHE", sandbox.path("cache"))
-            .output();
-        serde_json::from_slice::<serde_json::Value>(&output.unwrap().stdout).unwrap()["kernels"][0].clone()
+    let command = |time: &str| {
+        let mut command = sandbox.command(&format!("scan round5 --time {time} --kernel gpu --format json"));
+        command.env("DFMAP_CACHE", sandbox.path("cache"));
+        command
     };
-    scan();
+    let scan = || {
+        serde_json::from_slice::<serde_json::Value>(&command("0.05s").output().unwrap().stdout).unwrap()["kernels"][0].clone()
+    };
+    // A scan does not wait for the tuner, so the first scan runs until the tuner has saved its result.
+    let mut first = command("10m").stderr(Stdio::null()).spawn().unwrap();
+    let is_result =
+        |entry: std::fs::DirEntry| entry.path().extension().is_some_and(|extension| extension == "json");
+    wait_until(|| {
+        std::fs::read_dir(sandbox.path("cache")).is_ok_and(|entries| entries.flatten().any(is_result))
+    });
+    first.kill().unwrap();
+    first.wait().unwrap();
     // The second scan must use this planted result, and must leave it unchanged. That shows that it did not
     // tune again.
     let file = std::fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap().path();

@@ -5,6 +5,7 @@ mod advice;
 mod arguments;
 mod aztec;
 mod checker;
+mod checker_tests;
 mod config;
 mod contract;
 mod exchange;

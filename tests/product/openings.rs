@@ -1,6 +1,6 @@
 //! The simulator, compared with the contract, and the commands that use the simulator.
 
-use crate::{checker::Replay, support::*};
+use crate::support::*;
 use dfmap::{
     Coord, PlanetType, Stats, World,
     internal::{
@@ -143,7 +143,7 @@ fn lobby() -> Sandbox {
 #[test]
 fn a_person_can_follow_an_opening_and_the_default_beats_naive() {
     let sandbox = lobby();
-    let start = Replay::of_map(&sandbox, "m.dfmap");
+    let start = sandbox.replay("m.dfmap");
     let homes = sandbox.json("spawn m.dfmap --top 3");
     for home in nonempty(&homes) {
         let scores =
@@ -177,7 +177,7 @@ fn the_states_of_an_opening_follow_its_steps() {
     let states = list(&opening["states"]);
     assert_eq!(states.iter().map(|state| whole(&state["time"])).collect::<Vec<_>>(), times);
 
-    let mut game = Replay::of_map(&sandbox, "m.dfmap").check_opening(home, &opening, 10);
+    let mut game = sandbox.replay("m.dfmap").check_opening(home, &opening, 10);
     let last_planets = list(&states[states.len() - 1]["planets"]);
     assert!(last_planets.len() >= list(&opening["owned"]).len());
     for planet in last_planets {

@@ -64,8 +64,8 @@ fn openings_and_routes_are_played_as_pinned() {
             [116_114, 565, 24_681],
             [4_324_313, 480, 18_313],
             [4597, 455, 13_036],
-            [404, 3, 106_160],
-            [6208, 10, 14_253]
+            [400, 3, 323_920],
+            [5698, 9, 40_634]
         ]
     );
 }
@@ -76,5 +76,5 @@ fn races_are_played_as_pinned() {
     let map = scanned(&sandbox, &World::from_file(data("race.toml")).unwrap(), 1600);
     let played = [[400, -500], [-1400, 0]]
         .map(|spawn| route_signature(&map, RouteQuery::to_victory().from(spawn.into())));
-    assert_eq!(played, [[381, 3, 74_910], [577, 10, 48_508]]);
+    assert_eq!(played, [[403, 4, 193_909], [613, 10, 140_580]]);
 }

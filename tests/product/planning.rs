@@ -1,7 +1,7 @@
 //! What every planner has in common: the rules that it refuses, the scans that it advises, and its progress
 //! reports.
 
-use crate::{checker::Replay, support::*};
+use crate::support::*;
 use dfmap::{Coord, Error, Map, Monitor, Picture, Query, RouteQuery, Scanner, internal::rank::opening};
 use serde_json::json;
 use std::{
@@ -18,7 +18,7 @@ fn with_no_blocks_to_hold_the_capture_of_the_target_wins() {
     sandbox.ok("scan @cases/race-hold-blocks.json -o m.dfmap");
     let plan = sandbox.json("route m.dfmap --from -100,10");
     assert_eq!(plan["seconds"], 26);
-    let mut game = Replay::of_map(&sandbox, "m.dfmap");
+    let mut game = sandbox.replay("m.dfmap");
     game.join(Coord::new(-100, 10));
     game.follow(&plan, 10);
     assert!(game.can_claim_victory());

@@ -1,7 +1,10 @@
-//! Routes to a planet. Every plan is followed by the checker.
+//! Routes to a planet. The checker follows every plan on time, and also as a late player.
 
 mod empire;
+mod live_game;
 mod races;
+mod rules;
+mod threats;
 
 use crate::{checker::Replay, support::*};
 use dfmap::{Coord, Error, Map, Monitor, Obstacle, RouteError, RouteQuery};
@@ -25,7 +28,7 @@ fn planet_near(sandbox: &Sandbox, level: u8, place: &str) -> Value {
 }
 
 fn joined(sandbox: &Sandbox, home: Coord) -> Replay {
-    let mut game = Replay::of_map(sandbox, "m.dfmap");
+    let mut game = sandbox.replay("m.dfmap");
     game.join(home);
     game
 }
@@ -34,11 +37,22 @@ fn moves_with<'a>(plan: &'a Value, flag: &'a str) -> impl Iterator<Item = &'a Va
     list(&plan["moves"]).iter().filter(move |made| made[flag] == true)
 }
 
+/// Lets the late player follow a route or a race from the state `game`. Nearly every run must succeed, nearly on time.
+#[track_caller]
+fn check_late(game: &Replay, plan: &Value) {
+    let runs = game.follow_late(plan, 40);
+    // In a very short plan, the delay of two transactions is more than a tenth.
+    let latest = (1.1 * number(&plan["seconds"])).max(number(&plan["seconds"]) + 20.0);
+    assert!(runs.success_rate >= 0.95, "{:?} in {plan}", runs.failures);
+    assert!(runs.median <= latest, "{} s for {plan}", runs.median);
+}
+
 /// Follows a route from the state `game`. The route must take `target` in its last second, and its listed
 /// hops and energy must match its moves.
 fn check_route(mut game: Replay, plan: &Value, target: Coord, pace: u32) {
     let starts: Vec<_> =
         game.planets.iter().filter(|(_, planet)| planet.is_owned).map(|(&at, _)| at).collect();
+    check_late(&game, plan);
     game.follow(plan, pace);
     assert!(game.planets[&target].is_owned);
     let capture = |to: Coord| moves_with(plan, "captures").find(|made| coord(&made["to"]) == to).unwrap();
@@ -49,7 +63,9 @@ fn check_route(mut game: Replay, plan: &Value, target: Coord, pace: u32) {
     assert!(starts.contains(&hops[0]) && hops.last() == Some(&target), "{hops:?}");
     assert!(hops.windows(2).all(|hop| coord(&capture(hop[1])["from"]) == hop[0]), "{hops:?}");
 
-    let attacks: Vec<_> = list(&plan["moves"]).iter().filter(|made| coord(&made["to"]) == target).collect();
+    let is_in_time = |made: &Value| number(&made["arrives"]) <= number(&plan["seconds"]);
+    let attacks: Vec<_> =
+        list(&plan["moves"]).iter().filter(|made| coord(&made["to"]) == target && is_in_time(made)).collect();
     let energy: u64 = attacks.iter().map(|made| made["arriving"].as_u64().unwrap()).sum();
     let senders: BTreeSet<_> = attacks.iter().map(|made| coord(&made["from"])).collect();
     assert_eq!(
@@ -94,7 +110,7 @@ fn routes_keep_each_forks_rules() {
         let start = planet_near(&sandbox, 1, "-600,0");
         let target = planet_near(&sandbox, 2, "600,0");
         let plan = sandbox.json(&format!("route m.dfmap --from {} --to {}", pair(&start), pair(&target)));
-        let mut game = Replay::of_map(&sandbox, "m.dfmap");
+        let mut game = sandbox.replay("m.dfmap");
         game.give(coord(&start), 1000.0 * number(&start["energy_cap"])).is_active = true;
         game.junk = number(&start["space_junk"]);
         check_route(game, &plan, coord(&target), 10);
@@ -110,7 +126,7 @@ fn named_planets_start_full_and_send_no_more_than_twice_what_is_needed() {
     let line =
         format!("route m.dfmap --from {} --from {} --to {}", pair(&sender), pair(&other), pair(&target));
     let plan = sandbox.json(&format!("{line} --no-abandon"));
-    let mut game = Replay::of_map(&sandbox, "m.dfmap");
+    let mut game = sandbox.replay("m.dfmap");
     for planet in [&sender, &other] {
         game.give(coord(planet), 1000.0 * number(&planet["energy_cap"]));
     }
@@ -191,7 +207,6 @@ fn a_wrong_place_is_named() {
     let nearest = format!("The nearest is at {}", coord(&planet));
     sandbox.says(&format!("route m.dfmap --from {at} --to {beside}"), 1, &["holds no planet", &nearest]);
     sandbox.says(&format!("route m.dfmap --from {beside} --to {at}"), 1, &["holds no planet", &nearest]);
-    sandbox.says(&format!("route m.dfmap --from {at} --to {at}"), 1, &["already the player's"]);
     sandbox.says(&format!("route m.dfmap --from {at} --to 2147483647,-2147483648"), 1, &["holds no planet"]);
     sandbox.says(&format!("route m.dfmap --from {at}"), 2, &["--to", "not a race"]);
     sandbox.says(&format!("route m.dfmap --to {at}"), 2, &["--from"]);

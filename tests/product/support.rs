@@ -1,10 +1,13 @@
 //! Helpers for running the binary, and for reading the *vectors*: answers recorded from the game, in
 //! `tests/data`.
 
+mod json;
 mod process;
 
+pub use json::{coord, list, number, pair};
 pub use process::interrupt;
 
+use crate::checker::Replay;
 use dfmap::{Coord, World, internal::kernel::gpu};
 use serde_json::Value;
 use std::{
@@ -32,10 +35,6 @@ pub fn vector(name: &str) -> Value {
     serde_json::from_slice(&fs::read(data(name)).unwrap()).unwrap()
 }
 
-pub fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap_or_else(|| panic!("{value} is not a list"))
-}
-
 /// A list for a test to loop over. This fails on an empty list, with which the loop would check nothing.
 #[track_caller]
 pub fn nonempty(value: &Value) -> &[Value] {
@@ -45,21 +44,6 @@ pub fn nonempty(value: &Value) -> &[Value] {
 
 pub fn whole(value: &Value) -> u64 {
     value.as_u64().unwrap_or_else(|| panic!("{value} is not a whole number"))
-}
-
-pub fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
-}
-
-/// Reads `[x, y]`, or an object with the fields `x` and `y`.
-pub fn coord(value: &Value) -> Coord {
-    let part = |name: &str, index: usize| number(value.get(name).unwrap_or(&value[index])) as i32;
-    Coord::new(part("x", 0), part("y", 1))
-}
-
-/// Coordinates as `X,Y`, the form that commands take.
-pub fn pair(value: &Value) -> String {
-    format!("{},{}", coord(value).x, coord(value).y)
 }
 
 /// The planets that a plan takes. It may abandon some of them later.
@@ -163,6 +147,11 @@ impl Sandbox {
         let sandbox = Self::with_map("dense.dfmap", "@dense.toml --rect -512,-512,512,512");
         sandbox.write("dense.toml", fs::read(data("dense.toml")).unwrap());
         sandbox
+    }
+
+    /// The checker's game on `map`, which no one has joined.
+    pub fn replay(&self, map: &str) -> Replay {
+        Replay::new(self.json(&format!("info {map}")), &self.json(&format!("planets {map}")))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

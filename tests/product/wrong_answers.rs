@@ -71,13 +71,16 @@ fn under_punk_an_opening_takes_on_each_planets_junk_before_it_sends() {
     let home = &sandbox.json("spawn m.dfmap --top 1 --horizon 30m")[0];
     let opening = sandbox.json(&format!("opening m.dfmap {}", pair(home)));
     let taken = list(&opening["junk_taken"]);
-    assert_eq!(taken[0], json!({"time": 0, "at": coord(home), "junk": 50}));
+    assert_eq!(
+        taken[0],
+        json!({"time": 0, "at": coord(home), "junk": 50, "needs": {"energy": 0, "silver": 0}})
+    );
     assert!(taken.len() > 3 && taken.iter().map(|step| number(&step["junk"])).sum::<f64>() <= 1000.0);
     for made in nonempty(&opening["moves"]) {
         let step = taken.iter().find(|step| step["at"] == made["from"]).unwrap();
         assert!(number(&step["time"]) + 10.0 <= number(&made["time"]));
     }
-    assert!(sandbox.ok(&format!("opening m.dfmap {} --moves", pair(home))).contains("takes on 50 junk"));
+    assert!(sandbox.ok(&format!("opening m.dfmap {} --moves", pair(home))).contains("take on its 50 junk"));
 }
 
 #[test]

@@ -201,7 +201,7 @@ export type Octave = { scale: number, corner: [number, number], columns: number,
 /**
  * The parts of an opening that the viewer plays on the map.
  */
-export type OpeningData = { seconds: number, moves: Array<MoveData>,
+export type OpeningData = { seconds: number, moves: Array<MoveData>, steps: Array<StepData>,
 /**
  * How many planets the player owns at the end.
  */
@@ -217,6 +217,8 @@ export type Outgrown = { warning: string,
  * The smallest radius at which the game would have mined the map's planets.
  */
 radius: number, };
+
+export type OwnedPlanet = { at: Coord, level: number, };
 
 export type PageData = { world: WorldData, lattice: Lattice, coverage: string | null, planets: PlanetTable | null,
 /**
@@ -355,9 +357,27 @@ corners: Array<number>,
 turn: number, };
 
 /**
+ * The planets that one side owns.
+ */
+export type Side = {
+/**
+ * What the legend calls these planets.
+ */
+name: string, colour: string, planets: Array<OwnedPlanet>, };
+
+/**
  * The sizes of planets. `src/draw/view/symbols.rs` explains each size.
  */
 export type Sizes = { leastRadii: [number, number], radiusInSpacings: number, growth: [number, number, number, number, number, number, number, number, number, number], outline: number, revealedRing: [number, number], crossOverhang: number, labelledLevel: number, };
+
+/**
+ * One step of an opening, as a person follows it.
+ */
+export type StepData = { time: number,
+/**
+ * The planet that acts.
+ */
+at: Coord, instruction: string, };
 
 /**
  * Every colour, shape and size, for the viewer. The PNG is drawn from the same constants.
@@ -407,6 +427,10 @@ colouring: Colouring,
  * The targets of a race or of a route.
  */
 targets: Array<Coord>,
+/**
+ * Who owns which planets. The list is empty unless the user gave an empire file.
+ */
+sides: Array<Side>,
 /**
  * A planet was left out unless it is inside all of these regions.
  */

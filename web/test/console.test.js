@@ -104,16 +104,19 @@ for (const [browser, download] of Object.entries(consoles)) {
       assert.deepEqual(summary(dfmap("info -", file)), ["aztec", "Poseidon2", true, 53000, 0]);
     });
 
-    test("a player's planets, as they are now, start a route", async () => {
+    test("a player's planets, as they are now, start a route, and the opponents' voyages are threats", async () => {
       dfmap("scan round5 --set MIMC_ROUNDS=5 --radius 500 -o empire.dfmap");
       const nearest = (level, place) =>
         dfmap(`planets empire.dfmap --level ${level} --type planet --near ${place} --within 900 --sort distance`)[0];
       const base = nearest(2, "0,0");
       const target = nearest(1, `${base.x},${base.y}`);
-      const withEmpire = ({ base, isHome, junk }) => {
+      const withEmpire = ({ base, isHome, junk, enemy }) => {
+        const [me, them] = ["1", "2"].map((digit) => `0x${digit.repeat(40)}`);
         const mined = {
           locationId: base.id,
           location: { coords: { x: base.x, y: base.y }, hash: base.id },
+          owner: me,
+          isInContract: true,
           energy: base.energy_cap,
           range: 100 * base.range,
           upgradeState: [0, 1, 0],
@@ -128,8 +131,20 @@ for (const [browser, download] of Object.entries(consoles)) {
         ];
         df.getPlanetWithId = (id) => (id === base.id ? mined : undefined);
         if (isHome) df.getHomeCoords = () => mined.location.coords;
-        if (junk) df.getAccount = () => "0xme";
-        if (junk) df.getPlayerSpaceJunk = (account) => (account === "0xme" ? BigInt(junk) : undefined);
+        df.getAccount = () => me;
+        if (junk) df.getPlayerSpaceJunk = (account) => (account === me ? BigInt(junk) : undefined);
+        const theirs = (enemy ? [enemy] : []).map(({ id, x, y }) => ({
+          locationId: id,
+          location: { coords: { x, y } },
+          owner: them,
+          isInContract: true,
+          energy: 321,
+        }));
+        const untouched = { locationId: "1".repeat(64), location: { coords: { x: 0, y: 0 } }, isInContract: false };
+        df.getAllPlanets = () => [mined, untouched, ...theirs].values();
+        const arrivalTime = Math.floor(Date.now() / 1000) + 1000;
+        const attack = { player: them, toPlanet: base.id, energyArriving: 1e6, silverMoved: 0, arrivalTime };
+        df.getAllVoyages = () => theirs.map(({ locationId }) => ({ ...attack, fromPlanet: locationId }));
       };
       const route = async (state) => {
         const file = await download(empireLine, "dfmap-empire.json", { base, ...state }, withEmpire);
@@ -141,6 +156,11 @@ for (const [browser, download] of Object.entries(consoles)) {
       assert.ok(move.arriving > 0.9 * move.sent, "it has the range that the client gave");
       assert.equal((await route({ isHome: true })).moves[0].abandons, false);
       await assert.rejects(route({ isHome: true, junk: 2000 }), /too much space junk/);
+
+      const file = await download(empireLine, "dfmap-empire.json", { base, enemy: target }, withEmpire);
+      const [{ falls, seconds, attacks }] = dfmap("threats empire.dfmap --mine -", file);
+      assert.ok(falls && seconds > 900 && seconds <= 1000);
+      assert.deepEqual([attacks[0].from, attacks[0].energy], [[target.x, target.y], 1e6]);
     });
   });
 }

@@ -84,6 +84,11 @@ function planetRows(shown, world) {
   return rows;
 }
 
+/** @type {(world: WorldData) => LegendRow[]} */
+function ownerRows({ sides }) {
+  return sides.map(({ name, colour }) => ({ name, draw: (pen) => pen.circle(SYMBOL_MIDDLE, 6, colour, 2) }));
+}
+
 export class Legend {
   /** @param {Parts} parts */
   constructor(parts) {
@@ -96,7 +101,7 @@ export class Legend {
   /** @type {(terrain: Terrain, shown: ShownPlanets, camera: Camera) => void} */
   show(terrain, shown, camera) {
     const { world } = camera;
-    this.rows = [...terrainRows(terrain, camera), ...planetRows(shown, world)];
+    this.rows = [...terrainRows(terrain, camera), ...planetRows(shown, world), ...ownerRows(world)];
     const listed = `${terrain.colouring} ${this.rows.map(({ name }) => name)}`;
     if (listed === this.listed) return;
     this.listed = listed;

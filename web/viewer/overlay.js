@@ -1,5 +1,5 @@
-// Draws everything except terrain, planets and homes: rims, targets, a planet's range, an opening, the ruler and the
-// scale.
+// Draws everything except terrain, planets and homes: rims, owners, targets, a planet's range, an opening, the ruler
+// and the scale.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Pen } from "./pen.js" */
@@ -8,6 +8,8 @@
 import { counted } from "./dom.js";
 
 const TARGET_RADIUS = 17;
+/** The radius of the ring around an owned planet of level 0. */
+const OWNER_RADIUS = 7;
 
 export class Overlay {
   /**
@@ -61,6 +63,18 @@ export class Overlay {
       if (distance * camera.zoom < 16) continue;
       this.ring([x, y], distance, colours.text, true);
       pen.label(`${percent}%`, [left, top - distance * camera.zoom], colours.text);
+    }
+  }
+
+  /** Draws a ring around each planet that a player owns. */
+  owners() {
+    const { pen, camera } = this;
+    const isInView = (/** @type {number[]} */ [x, y]) => x > 0 && y > 0 && x < camera.width && y < camera.height;
+    for (const { colour, planets } of camera.world.sides) {
+      for (const { at, level } of planets) {
+        const point = camera.pointOf(at);
+        if (isInView(point)) pen.circle(point, OWNER_RADIUS + 1.5 * level, colour, 2);
+      }
     }
   }
 

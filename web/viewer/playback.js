@@ -1,10 +1,17 @@
-// The clock of the opening that is played on the map.
+// The clock and the steps of the opening that is played on the map.
 
 /** @import { Parts } from "./dom.js" */
 /** @import { OpeningData } from "../generated/types.js" */
+import { make, place } from "./dom.js";
 
 /** A whole opening takes this long to play on the screen. */
 const PLAYING_MILLISECONDS = 20_000;
+
+/** @type {(seconds: number) => string} Such as `1:05:09`. */
+function clockText(seconds) {
+  const twoDigits = (/** @type {number} */ count) => `${Math.floor(count) % 60}`.padStart(2, "0");
+  return `${Math.floor(seconds / 3600)}:${twoDigits(seconds / 60)}:${twoDigits(seconds)}`;
+}
 
 export class Playback {
   /**
@@ -48,6 +55,11 @@ export class Playback {
     this.parts.setText("outcome", opening?.outcome ?? "");
     if (opening) this.slider.max = `${opening.seconds}`;
     else this.playingSince = null;
+    const steps = (opening?.steps ?? []).map(({ time, at, instruction }) =>
+      make("li", {}, make("b", {}, `${clockText(time)} ${place(at)}`), ` ${instruction}`),
+    );
+    this.parts.byId("steps", HTMLElement).replaceChildren(...steps);
+    this.parts.byId("steps-section", HTMLElement).hidden = steps.length === 0;
   }
 
   /** @type {(time: number | null) => void} Pauses at `time`. Without a time, plays from the start. */
@@ -67,9 +79,7 @@ export class Playback {
     const { time } = this;
     const stillToCapture = opening.moves.filter((move) => move.captures && move.arrives > time).length;
     const stillToAbandon = opening.moves.filter((move) => move.abandons && move.time > time).length;
-    const twoDigits = (/** @type {number} */ count) => `${Math.floor(count) % 60}`.padStart(2, "0");
-    const clock = `${Math.floor(time / 3600)}:${twoDigits(time / 60)}:${twoDigits(time)}`;
-    this.parts.setText("clock", `${clock}\n${opening.owned - stillToCapture + stillToAbandon} owned`);
+    this.parts.setText("clock", `${clockText(time)}\n${opening.owned - stillToCapture + stillToAbandon} owned`);
     this.parts.setText("play", this.isPlaying ? "Pause" : "Play");
   }
 }

@@ -66,6 +66,7 @@ export class Scene {
     if (opening) overlay.opening(opening, time);
     shown.choose(passes);
     shown.draw(pen);
+    overlay.owners();
     overlay.targets();
     if (planet) overlay.range(planet, shown.radiusOf(planet));
     this.badges.place(homes);

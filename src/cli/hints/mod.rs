@@ -64,6 +64,14 @@ pub fn for_warning(warning: &Warning) -> Option<String> {
             "try a longer --horizon".into()
         }
         Warning::NothingScores { .. } => "try another goal, with --for".into(),
+        Warning::AssumedPirates | Warning::AssumedFullDefender { .. } => {
+            "in a running game, download a new empire file and give it with --mine (see `dfmap route --help`)"
+                .into()
+        }
+        Warning::PlanetsNotDefended { .. } => {
+            "`dfmap threats` lists the attacks, and says how to plan a defence".into()
+        }
+        Warning::UnreliablePlan { .. } => "a longer --pace often gives a plan with more room".into(),
         _ => return None,
     })
 }
@@ -77,6 +85,10 @@ fn for_route(error: &RouteError) -> Option<String> {
         RouteError::NoWay { obstacle: Obstacle::TooMuchJunk { .. }, .. } => {
             Some("giving up a planet frees its junk. Abandon a spare planet in the game and plan again, or let the plan \
                  give up planets with --abandon".into())
+        }
+        RouteError::HomeUnknown => Some("name your spawn planet with --from X,Y, or use a new empire file".into()),
+        RouteError::JunkLimitUnknown { .. } => {
+            Some("give your own limit with --set SPACE_JUNK_LIMIT=N, or use a new empire file".into())
         }
         RouteError::UnsupportedRule { key, .. } => {
             Some(format!("to plan as if the game did not have this rule, add --set {key}=0"))

@@ -2,7 +2,7 @@
 
 use crate::{
     draw::view::whole_world,
-    game::world::World,
+    game::world::{Empire, World},
     geometry::{Coord, Coverage, Rect},
     play::rank::Opening,
 };
@@ -10,6 +10,8 @@ use std::iter;
 
 /// A picture of an opening shows at least this far around the home.
 const LEAST_AROUND_HOME: u32 = 200;
+/// A picture of an empire shows at least this far around the player's planets.
+const LEAST_AROUND_EMPIRE: u32 = 800;
 
 /// A view of the scanned area, which includes the nearest part of the rim if the rim is close. If that view
 /// would cover most of the world, the whole world is shown instead.
@@ -27,6 +29,12 @@ pub(super) fn opening(opening: &Opening) -> Rect {
     let used =
         opening.plan.moves().flat_map(|made| iter::once(made.from).chain(made.captures.then_some(made.to)));
     square_around(used.map(Rect::cell).fold(around_home, Rect::hull))
+}
+
+/// A view of all the player's planets, and of what lies around them.
+pub(super) fn empire(empire: &Empire) -> Rect {
+    let bounds = empire.place_set().bounds;
+    square_around(bounds.grown((longer_side(bounds) as u32 / 4).max(LEAST_AROUND_EMPIRE)))
 }
 
 pub(super) fn longer_side(rect: Rect) -> u64 {

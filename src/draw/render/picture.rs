@@ -3,7 +3,7 @@
 use super::{Colouring, marks::Mark, page, png, scene::Scene};
 use crate::{
     draw::view::secrets,
-    game::world::{Filter, World},
+    game::world::{Empire, Filter, World},
     geometry::{Coord, Rect, Region},
     play::rank::{Home, Opening, Query, Ranking, RoutePlan},
     report::{Error, Monitor, RequestError, Warning},
@@ -33,6 +33,7 @@ pub struct Picture<'a> {
     pub(super) marks: Vec<Mark>,
     pub(super) opening_from: Option<Coord>,
     pub(super) route: Option<&'a Opening>,
+    pub(super) empire: Option<&'a Empire>,
     pub(super) query: Query,
     pub(super) game_url: String,
     pub(super) monitor: Monitor,
@@ -41,7 +42,7 @@ pub struct Picture<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum View {
-    /// Shows the opening's area if the picture has an opening, and otherwise the whole world.
+    /// Shows the opening's area if the picture has an opening, or else the empire, or else the whole world.
     Default,
     ScannedArea,
     Given(Rect),
@@ -92,6 +93,7 @@ impl<'a> Picture<'a> {
             marks: Vec::new(),
             opening_from: None,
             route: None,
+            empire: None,
             query: Query::new(),
             game_url: String::new(),
             monitor: Monitor::new(),
@@ -206,6 +208,12 @@ impl<'a> Picture<'a> {
         Self { route: Some(&plan.0), opening_from: None, ..self }
     }
 
+    /// Puts a ring around each owned planet that `empire` knows, and shows the player's planets unless the picture has
+    /// a route or another view. The picture then gives away where the player is.
+    pub fn empire(self, empire: &'a Empire) -> Self {
+        Self { empire: Some(empire), ..self }
+    }
+
     /// Sets the query that is used to play openings and to rank the homes in view.
     pub fn query(self, query: Query) -> Self {
         Self { query, ..self }
@@ -255,6 +263,10 @@ impl<'a> Picture<'a> {
 
     fn write(&self, format: Format, path: &Path) -> Result<Drawn, Error> {
         output_file::check(path)?;
+        if let Some(empire) = self.empire {
+            empire.check_world(self.world)?;
+            self.monitor.warn(Warning::PictureShowsEmpire);
+        }
         let scene = Scene::new(self, format)?;
         let drawn = scene.drawn()?;
         let bytes = match format {

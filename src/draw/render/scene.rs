@@ -6,7 +6,10 @@ use super::{
     picture::{Drawn, Format, Homes, Picture, View},
 };
 use crate::{
-    draw::view::whole_world,
+    draw::view::{
+        owners::{Side, sides},
+        whole_world,
+    },
     geometry::{Coord, Coverage, Rect},
     play::rank::{Home, Opening, opening, rank},
     report::{Error, RequestError, Shortage},
@@ -32,6 +35,8 @@ pub(super) struct Scene<'a> {
     pub marks: Vec<Mark>,
     /// The opening that was asked for.
     pub opening: Option<Opening>,
+    /// Who owns which planets, if the picture has an empire.
+    pub sides: Vec<Side>,
 }
 
 impl<'a> Scene<'a> {
@@ -46,13 +51,16 @@ impl<'a> Scene<'a> {
             (View::Given(rect), _) => rect,
             (View::ScannedArea, _) => framing::scanned_area(picture.world, &coverage_of_any),
             (View::Default, Some(opening)) => framing::opening(opening),
-            (View::Default, None) => whole_world(picture.world),
+            (View::Default, None) => {
+                picture.empire.map_or_else(|| whole_world(picture.world), framing::empire)
+            }
         };
         // A PNG of an opening numbers the captures, so it cannot number homes too.
         let has_homes = picture.marks.is_empty() && (format == Format::Page || opening.is_none());
         let (homes, shortage) = if has_homes { picture.find_homes()? } else { Default::default() };
         let marks = picture.described_marks()?;
-        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening })
+        let sides = picture.empire.map(sides).unwrap_or_default();
+        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening, sides })
     }
 
     /// The place that a PNG points to for each home or mark, in the order of their numbers. A home or mark

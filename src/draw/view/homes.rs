@@ -8,7 +8,7 @@ use crate::{
     geometry::Coord,
     play::{
         rank::{Home, HomeCounts, Opening},
-        sim::PlaySettings,
+        sim::{PlaySettings, Step},
     },
     report::{Error, Monitor, RequestError, Shortage, SpawnError},
     text::{counted, grouped, hours_and_minutes},
@@ -65,10 +65,21 @@ pub struct HomeRow {
 struct OpeningData {
     seconds: u64,
     moves: Vec<MoveData>,
+    steps: Vec<StepData>,
     /// How many planets the player owns at the end.
     owned: usize,
     is_route: bool,
     outcome: String,
+}
+
+/// One step of an opening, as a person follows it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct StepData {
+    time: u64,
+    /// The planet that acts.
+    at: Coord,
+    instruction: String,
 }
 
 /// One move of an opening. Times are in seconds from the opening's start.
@@ -245,7 +256,13 @@ impl OpeningData {
             abandons: sent.abandons,
         });
         let moves = moves.collect();
-        Self { seconds: opening.seconds.0, moves, owned: opening.owned.len(), is_route, outcome }
+        let step = |step: &Step<Coord>| StepData {
+            time: step.time().0,
+            at: step.planet(),
+            instruction: step.instruction(),
+        };
+        let steps = opening.steps().iter().map(step).collect();
+        Self { seconds: opening.seconds.0, moves, steps, owned: opening.owned.len(), is_route, outcome }
     }
 }
 

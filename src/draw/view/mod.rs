@@ -5,6 +5,7 @@
 
 mod colouring;
 mod homes;
+pub mod owners;
 pub mod palette;
 mod planets;
 pub mod secrets;

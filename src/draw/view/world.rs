@@ -2,6 +2,7 @@
 
 use super::{
     Colouring,
+    owners::Side,
     secrets::{has_public_keys, keys_text},
     symbols::Style,
 };
@@ -49,6 +50,8 @@ pub struct WorldData {
     pub colouring: Colouring,
     /// The targets of a race or of a route.
     pub targets: BTreeSet<Coord>,
+    /// Who owns which planets. The list is empty unless the user gave an empire file.
+    pub sides: Vec<Side>,
     /// A planet was left out unless it is inside all of these regions.
     pub regions: Vec<Region>,
 }
@@ -98,6 +101,7 @@ impl WorldData {
             view: whole_world(world),
             colouring: Colouring::default(),
             targets: world.targets().iter().copied().collect(),
+            sides: Vec::new(),
             regions: Vec::new(),
         }
     }

@@ -1,171 +1,216 @@
-//! A player's own planets, as a console line downloads them from a running game.
+//! The empire file, which a console line downloads from a running game.
 
-use super::{
-    form::{Form, items},
-    number,
-    planet_list::Fields,
-    text,
-};
+mod planet;
+
+use super::{form::Form, number, planet_list::Fields, text};
 use crate::{
-    game::world::{Energy, Planet, Silver, Stats, World},
+    game::world::{Empire, Energy, LivePlanet, LiveVoyage, Owner, Seconds, Silver, World},
     geometry::Coord,
     report::{ConfigProblem, ConsoleFile, Error, Monitor, Warning},
     text::{counted, excerpt, grouped},
 };
+use planet::Entry;
+use rayon::prelude::*;
 use serde_json::Value;
 use std::{
     collections::{BTreeMap, BTreeSet},
     io::Read,
+    sync::Arc,
 };
 
 const MAX_PLANETS: usize = 20_000;
-const AMOUNT: Form = Form::Decimal(1_000_000_000);
-const RANKS: Form = Form::List(&Form::Int(0, 4), 3);
+const MAX_OTHER_PLANETS: usize = 200_000;
+const MAX_VOYAGES: usize = 50_000;
+const MAX_TEAMMATES: usize = 1000;
+const COUNT: Form = Form::Int(0, u32::MAX as i64);
+/// Unix seconds, until the year 2286. A time in milliseconds is too large, and so is refused.
+const TIME: Form = Form::RoundedUp(10_000_000_000);
 
-#[derive(Clone, Debug)]
-pub struct MyPlanets {
-    pub home: Option<Planet>,
-    /// The player's space junk, if the client reported it.
-    pub junk: Option<u64>,
-    pub planets: BTreeMap<Coord, MyPlanet>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MyPlanet {
-    pub planet: Planet,
-    pub energy: Energy,
-    pub silver: Silver,
-    /// The planet's upgrade ranks in defense, range and speed.
-    pub ranks: [u8; 3],
-    /// The planet's stats, including the effects of its upgrades, ships and artifacts.
-    pub stats: Stats,
-}
-
-impl MyPlanets {
-    /// Reads the file that the console line downloads, or the bare list from `df.getMyPlanets()`. `source`
-    /// names the input in messages.
-    pub fn read(reader: impl Read, source: &str, world: &World, monitor: &Monitor) -> Result<Self, Error> {
-        let document = text::read(reader, source, ConsoleFile::Empire)?;
-        Self::from_document(&document, world, monitor).map_err(|problem| Error::config(source, problem))
-    }
-
-    fn from_document(document: &Value, world: &World, monitor: &Monitor) -> Result<Self, ConfigProblem> {
-        let top = Fields { name: "the list".into(), entry: document };
-        let list = if document.is_array() { Some(document) } else { top.get("myPlanets") };
-        let entries = list
-            .and_then(items)
-            .ok_or_else(|| ConfigProblem::needs(ConsoleFile::Empire, "it has no myPlanets"))?;
-        if entries.len() > MAX_PLANETS {
-            return Err(format!(
-                "it has {}, and the limit is {}",
-                counted(entries.len() as u64, "planet"),
-                grouped(MAX_PLANETS as u64)
-            )
-            .into());
-        }
-        let home = top.get("home").map(|entry| Fields { name: "home".into(), entry }.place()).transpose()?;
-        let junk = top.get("junk").map(|_| top.number("junk", Form::Int(0, u32::MAX.into()))).transpose()?;
-        let mut mine = Self {
-            home: home.and_then(|at| world.planet_at(at)),
-            junk: junk.map(|junk| junk as u64),
-            planets: BTreeMap::new(),
-        };
-        let mut left_out = 0;
-        let mut causes = BTreeSet::new();
-        for (index, entry) in entries.iter().enumerate() {
-            let fields = Fields { name: format!("myPlanets[{index}]"), entry };
-            let owned = match my_planet(&fields, world)? {
-                Entry::Usable(owned) => *owned,
-                Entry::LeftOut(cause) => {
-                    left_out += 1;
-                    causes.insert(cause);
-                    continue;
-                }
-            };
-            if fields.flag("isHomePlanet")? {
-                mine.home.get_or_insert(owned.planet);
-            }
-            if mine.planets.insert(owned.planet.at, owned).is_some_and(|other| other != owned) {
-                return Err(format!(
-                    "it lists the planet at {} twice, with different values",
-                    owned.planet.at
-                )
-                .into());
-            }
-        }
-        if entries.is_empty() {
-            return Err("it lists no planet. A player has no planets before joining the game".into());
-        }
-        let causes = Vec::from_iter(causes).join(" or ");
-        if mine.planets.is_empty() {
-            return Err(
-                format!("it lists no planet that a plan can use, because each planet is {causes}").into()
-            );
-        }
-        if left_out > 0 {
-            monitor.warn(Warning::EmpirePlanetsLeftOut { count: left_out, causes });
-        }
-        Ok(mine)
+impl Empire {
+    /// Reads the file that the console line downloads, or the bare list from `df.getMyPlanets()`. Errors refer to the
+    /// text as `source`, and `monitor` gets a warning about any of the player's planets that cannot act.
+    pub fn read(text: impl Read, source: &str, world: &World, monitor: &Monitor) -> Result<Self, Error> {
+        let document = text::read(text, source, ConsoleFile::Empire)?;
+        from_document(&document, world, monitor).map_err(|problem| Error::config(source, problem))
     }
 }
 
-/// One entry of the list.
-enum Entry {
-    Usable(Box<MyPlanet>),
-    /// A planet that no plan can use, with the reason.
-    LeftOut(&'static str),
-}
-
-fn my_planet(fields: &Fields, world: &World) -> Result<Entry, ConfigProblem> {
-    let name = &fields.name;
-    if !fields.entry.is_object() {
-        let found = if fields.entry.is_array() { "a list".into() } else { excerpt(fields.entry) };
-        let reason = format!("{name} is {found}, but must be one planet: an object with its x, y and energy");
-        return Err(ConfigProblem::needs(ConsoleFile::Empire, reason));
+fn from_document(document: &Value, world: &World, monitor: &Monitor) -> Result<Empire, ConfigProblem> {
+    let top = Fields { name: "the file".into(), entry: document };
+    let mine = if document.is_array() { Some(document) } else { top.get("myPlanets") };
+    let mine = mine.ok_or_else(|| ConfigProblem::needs(ConsoleFile::Empire, "it has no myPlanets"))?;
+    let mine = list("myPlanets", Some(mine), "planet", MAX_PLANETS)?;
+    let others = list("otherPlanets", top.get("otherPlanets"), "planet", MAX_OTHER_PLANETS)?;
+    let voyages = list("voyages", top.get("voyages"), "voyage", MAX_VOYAGES)?;
+    if mine.is_empty() {
+        return Err("it lists no planet. A player has no planets before joining the game".into());
     }
-    let in_location = fields.get("location").and_then(|location| location.get("coords"));
-    let place = Fields { name: name.clone(), entry: in_location.unwrap_or(fields.entry) };
-    if fields.flag("destroyed")? {
-        return Ok(Entry::LeftOut("destroyed"));
-    }
-    if place.get("x").is_none() && place.get("y").is_none() {
-        return Ok(Entry::LeftOut("unmined"));
-    }
-    let at = place.place()?;
-    let id = fields.get("locationId").and_then(number::location_id);
-    if id.is_some_and(|id| id != world.hash().id(at)) {
-        return Err(
-            format!("the planet at {at} has a different id in this map, so the file and the map are from different games").into()
-        );
-    }
-    let Some(planet) = world.planet_at(at) else { return Ok(Entry::LeftOut("not in this world")) };
-
-    // The client reports whole units, but the contract and dfmap count in thousandths.
-    let given = |key: &str| {
-        let plain = fields.get(key).map(|value| AMOUNT.read(&format!("{name}.{key}"), value)).transpose()?;
-        Ok::<_, String>(plain.and_then(|value| value.as_f64()))
+    let optional = |key, form: Form| {
+        top.get(key).map(|value| form.read(key, value)).transpose().map(|number| number?.as_u64())
     };
-    let thousandths = |key| Ok::<_, String>(given(key)?.map(|units| (units * 1000.0).round() as u64));
-    let first = world.stats(&planet);
-    let whole = |key, first: u64| Ok::<_, String>(given(key)?.map_or(first, |value| value as u64));
-    let ranks = fields
-        .get("upgradeState")
-        .map(|ranks| RANKS.read(&format!("{name}.upgradeState"), ranks))
-        .transpose()?;
-    Ok(Entry::Usable(Box::new(MyPlanet {
-        planet,
-        energy: Energy(thousandths("energy")?.ok_or_else(|| format!("{name} has no energy"))?),
-        silver: Silver(thousandths("silver")?.unwrap_or(0).min(first.silver_cap)),
-        ranks: [0, 1, 2]
-            .map(|branch| ranks.as_ref().and_then(|ranks| ranks[branch].as_u64()).unwrap_or(0) as u8),
-        stats: Stats {
-            energy_cap: thousandths("energyCap")?.unwrap_or(first.energy_cap),
-            energy_growth: thousandths("energyGrowth")?.unwrap_or(first.energy_growth),
-            silver_growth: thousandths("silverGrowth")?.unwrap_or(first.silver_growth),
-            range: whole("range", first.range)?,
-            speed: whole("speed", first.speed)?,
-            defense: whole("defense", first.defense)?,
-            ..first
-        },
-    })))
+    let players = Players::read(&top, mine)?;
+    let saved_at = optional("now", TIME)?;
+
+    let (planets, left_out) = planets("myPlanets", mine, world, &players, Some(&Owner::Player))?;
+    let mut others = self::planets("otherPlanets", others, world, &players, None)?.0;
+    others.retain(|at, _| !planets.contains_key(at));
+    let causes = Vec::from_iter(BTreeSet::from_iter(left_out.iter().copied())).join(" or ");
+    if planets.values().all(|live| live.is_closed) {
+        return Err(format!("it lists no planet that a plan can use, because each planet is {causes}").into());
+    }
+    if !left_out.is_empty() {
+        monitor.warn(Warning::EmpirePlanetsLeftOut { count: left_out.len() as u64, causes });
+    }
+
+    let stated_home =
+        top.get("home").map(|entry| Fields { name: "home".into(), entry }.place()).transpose()?;
+    let homes: Vec<_> = planets.values().filter(|live| live.is_home).collect();
+    // A player who has captured another player's home has two such planets, and either may be their own.
+    let only_home = if let [home] = homes[..] { Some(home.planet) } else { None };
+    let home = stated_home.and_then(|at| world.planet_at(at)).or(only_home);
+    let has_taken_junk = |live: &&LivePlanet| {
+        !live.awaits_junk && !live.is_home && Some(live.planet) != home && live.junk == 0
+    };
+    let junk_of_planets = planets.values().filter(has_taken_junk).map(|live| live.stats.junk).sum();
+    Ok(Empire {
+        home,
+        junk: optional("junk", COUNT)?.unwrap_or(junk_of_planets),
+        junk_limit: optional("junkLimit", COUNT)?,
+        knows_others: top.get("otherPlanets").is_some(),
+        voyages: read_voyages(voyages, saved_at, &players)?,
+        others: Arc::new(others),
+        planets,
+        saved_at,
+    })
+}
+
+/// The entries of the list `name`, which may be missing. `noun` says what each entry is.
+fn list<'a>(
+    name: &str,
+    value: Option<&'a Value>,
+    noun: &str,
+    limit: usize,
+) -> Result<&'a [Value], ConfigProblem> {
+    let entries = match value {
+        None => return Ok(&[]),
+        Some(Value::Array(entries)) => entries,
+        Some(other) => return Err(format!("{name} is {}, but must be a list", excerpt(other)).into()),
+    };
+    if entries.len() > limit {
+        let count = counted(entries.len() as u64, noun);
+        return Err(format!("{name} has {count}, and the limit is {}", grouped(limit as u64)).into());
+    }
+    Ok(entries)
+}
+
+type Planets = BTreeMap<Coord, LivePlanet>;
+
+/// Reads one list of planets. Also returns one cause for each planet that a plan cannot use.
+fn planets(
+    name: &str,
+    entries: &[Value],
+    world: &World,
+    players: &Players,
+    owner: Option<&Owner>,
+) -> Result<(Planets, Vec<&'static str>), ConfigProblem> {
+    let read = |(index, entry)| {
+        planet::read(&Fields { name: format!("{name}[{index}]"), entry }, world, players, owner)
+    };
+    let entries: Vec<_> = entries.par_iter().enumerate().map(read).collect();
+    let mut planets = Planets::new();
+    let mut causes = Vec::new();
+    for entry in entries {
+        let Entry { live, cannot_act } = entry?;
+        causes.extend(cannot_act);
+        let Some(live) = live else { continue };
+        let at = live.planet.at;
+        if planets.insert(at, live.clone()).is_some_and(|other| other != live) {
+            return Err(format!("it lists the planet at {at} twice, with different values").into());
+        }
+    }
+    Ok((planets, causes))
+}
+
+/// Leaves out the voyages that had arrived by `now`, because the planets' energy already includes them.
+fn read_voyages(
+    entries: &[Value],
+    now: Option<u64>,
+    players: &Players,
+) -> Result<Vec<LiveVoyage>, ConfigProblem> {
+    let mut voyages = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let now = now.ok_or("it has voyages but no `now`, so it does not say how soon they arrive")?;
+        if players.account.is_none() {
+            return Err("it has voyages but no `account`, so it does not say which are the player's".into());
+        }
+        let fields = Fields { name: format!("voyages[{index}]"), entry };
+        let name = &fields.name;
+        let to = fields.get("toPlanet").and_then(number::location_id);
+        let energy = planet::thousandths(&fields, "energyArriving")?;
+        let energy = Energy(energy.ok_or_else(|| format!("{name} has no energyArriving"))?);
+        // The game records a ship's voyage as sent by nobody, with no energy.
+        let ships_sender = || (energy == Energy::ZERO).then(|| Owner::Opponent("nobody".into()));
+        let voyage = LiveVoyage {
+            to: to.ok_or_else(|| format!("{name} has no toPlanet, which must be {}", Form::Id.describe()))?,
+            from: fields.get("fromPlanet").and_then(number::location_id),
+            player: players
+                .named(&fields, "player")?
+                .or_else(ships_sender)
+                .ok_or_else(|| format!("{name} has no player"))?,
+            energy,
+            silver: Silver(planet::thousandths(&fields, "silverMoved")?.unwrap_or(0)),
+            arrives: Seconds((fields.number("arrivalTime", TIME)? as u64).saturating_sub(now)),
+        };
+        voyages.extend((voyage.arrives > Seconds::ZERO).then_some(voyage));
+    }
+    voyages.sort_by_key(|voyage| voyage.to);
+    Ok(voyages)
+}
+
+/// Tells the player and their teammates from the other players.
+struct Players {
+    account: Option<String>,
+    teammates: BTreeSet<String>,
+}
+
+impl Players {
+    fn read(top: &Fields, my_planets: &[Value]) -> Result<Self, ConfigProblem> {
+        // The bare list has no account, but its planets name their owner.
+        let account = match (top.get("account"), my_planets[0].get("owner")) {
+            (Some(account), _) => address("account", account)?,
+            (None, Some(owner)) => address("myPlanets[0].owner", owner)?,
+            (None, None) => None,
+        };
+        let teammates = list("teammates", top.get("teammates"), "player", MAX_TEAMMATES)?;
+        let teammates = teammates.iter().filter_map(|teammate| address("a teammate", teammate).transpose());
+        Ok(Self { account, teammates: teammates.collect::<Result<_, _>>()? })
+    }
+
+    /// The player whose address is in the field `key`. Returns `None` if the field is missing or names nobody.
+    fn named(&self, fields: &Fields, key: &str) -> Result<Option<Owner>, String> {
+        let Some(given) = fields.get(key) else { return Ok(None) };
+        Ok(address(&format!("{}.{key}", fields.name), given)?.map(|address| {
+            if self.account.as_ref() == Some(&address) {
+                Owner::Player
+            } else if self.teammates.contains(&address) {
+                Owner::Teammate(address.into())
+            } else {
+                Owner::Opponent(address.into())
+            }
+        }))
+    }
+}
+
+/// An address in lower case, or `None` for the zero address, which stands for nobody.
+fn address(name: &str, value: &Value) -> Result<Option<String>, String> {
+    const MOST_DIGITS: usize = 64;
+    let text = value.as_str().unwrap_or_default().trim().to_ascii_lowercase();
+    match text.strip_prefix("0x") {
+        Some(digits)
+            if digits.len() <= MOST_DIGITS && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) =>
+        {
+            Ok(digits.bytes().any(|digit| digit != b'0').then_some(text))
+        }
+        _ => Err(format!("{name} is {}, but must be an address: 0x and hex digits", excerpt(value))),
+    }
 }

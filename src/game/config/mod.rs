@@ -32,7 +32,6 @@ mod unknown_keys;
 pub use crate::text::excerpt;
 pub use console::{CONSOLE_LINE, EMPIRE_LINE};
 pub use detect::predates_junk;
-pub use empire_file::MyPlanets;
 pub use form::Form;
 pub use keys::{ForkKeys, HASH_KEYS, Key};
 pub use live::{GAME_URL, TODAYS_SIZE_KEYS};
@@ -48,7 +47,11 @@ use serde::Deserialize;
 
 /// A key's name without case or punctuation, so that `planetHashKey` is `PLANETHASH_KEY`.
 fn fold(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
+    folded(name).collect()
+}
+
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase)
 }
 
 impl World {

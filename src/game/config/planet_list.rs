@@ -1,7 +1,7 @@
 //! Lists of planets in a configuration.
 
 use super::{
-    fold,
+    folded,
     form::{Form, items},
     number,
 };
@@ -51,8 +51,9 @@ pub struct Fields<'a> {
 
 impl Fields<'_> {
     pub fn get(&self, key: &str) -> Option<&Value> {
-        let mut fields = self.entry.as_object()?.iter();
-        fields.find(|(field, value)| fold(field) == fold(key) && !value.is_null()).map(|(_, value)| value)
+        let fields = self.entry.as_object()?;
+        let is_alike = |(field, value): &(&String, &Value)| !value.is_null() && folded(field).eq(folded(key));
+        fields.get(key).filter(|value| !value.is_null()).or_else(|| Some(fields.iter().find(is_alike)?.1))
     }
 
     pub fn number(&self, key: &str, form: Form) -> Result<i64, String> {

@@ -95,6 +95,11 @@ impl World {
         }
     }
 
+    /// Whether a player's home can decide where they may send moves, or which targets count for them.
+    pub fn has_blocks(&self) -> bool {
+        (self.params.block_moves || self.params.block_capture) && !self.roles.blocked_homes.is_empty()
+    }
+
     /// Whether the player who joined on `home` is forbidden to send anything to the planet at `to`.
     pub fn blocks_move(&self, home: &Planet, to: Coord) -> bool {
         self.params.block_moves && self.roles.lists(to, home)

@@ -1,6 +1,7 @@
 //! Worlds: a deployment's parameters, the rules that it plays by, and what its planets are.
 
 mod chain;
+mod empire;
 mod filter;
 mod game_url;
 mod id_pattern;
@@ -19,6 +20,7 @@ mod terrain;
 mod units;
 
 pub use chain::{Address, Chain, Revealed};
+pub use empire::{Empire, LivePlanet, LiveVoyage, Owner};
 pub use filter::{Filter, Levels, allows};
 pub use game_url::GameUrl;
 pub use id_pattern::IdPattern;

@@ -50,8 +50,12 @@ impl World {
 
     /// Whether a player is known to have touched `planet`, so that it can no longer be a home.
     pub fn is_taken(&self, planet: &Planet) -> bool {
-        self.chain.taken.contains(&planet.id)
-            || self.placed.get(&planet.at).is_some_and(|placed| placed.is_owned)
+        self.chain.taken.contains(&planet.id) || self.is_owned(planet)
+    }
+
+    /// Whether `planet` is placed or revealed, and the world file showed that a player owned it.
+    pub(crate) fn is_owned(&self, planet: &Planet) -> bool {
+        self.placed.get(&planet.at).is_some_and(|placed| placed.is_owned)
     }
 
     /// The spawn planet on which the player has already joined, if the world shows that.

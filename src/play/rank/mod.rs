@@ -7,10 +7,12 @@
 //! | `districts`, `estimate`, `shortlist`, `ranking` | Finding homes, and ranking them by their openings |
 //! | `explain`, `reasons` | Why a listed home ranks where it does |
 //! | `opening`, `plan_states` | One home's plan, and its planets after each step |
+//! | `empire_opening` | What to do next with a whole empire |
 //! | `route`, `race` | Planning a route, and ranking homes by their time to victory |
 //! | `team` | Homes for a team |
 
 mod districts;
+mod empire_opening;
 mod estimate;
 mod explain;
 mod home;
@@ -28,6 +30,7 @@ mod shortlist;
 mod team;
 
 pub use districts::{districts, homes_in, spaced};
+pub use empire_opening::empire_opening;
 pub use estimate::estimated_strength;
 pub use explain::other_settings;
 pub use home::{Home, HomeStatus};

@@ -10,13 +10,16 @@ use crate::{
     game::{
         spawn::{ChunkScanner, SpawnCheck},
         world::{
-            Planet, PlanetSource, Seconds, World,
+            Empire, Energy, Planet, PlanetSource, Seconds, World,
             rules::{Site, SpawnMethod},
         },
     },
     geometry::{Coord, Rect, Region},
-    play::sim::{Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Reach, Step},
-    report::{Error, Monitor, RouteError, SpawnError},
+    play::sim::{
+        Goal, LateResult, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Reach, Step, engine::Game,
+    },
+    play::{threats::falling_planets, tuning::by_hand},
+    report::{Error, Monitor, RouteError, SpawnError, Warning},
 };
 use serde::Serialize;
 
@@ -38,12 +41,21 @@ pub struct Opening {
     pub owned: Vec<Coord>,
     /// The score at the end. Higher is better.
     pub score: f64,
+    /// How the plan turned out for a simulated player who was a few seconds late with every step.
+    pub late: LateResult,
     /// The opening's milestones. A route has none.
     #[serde(rename = "facts", skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Reasons>,
     /// The planet that a route captures, or the target planets that the player holds at the end of a race.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<Coord>,
+    /// For a route to the player's own planet, the energy that the planet must hold. Zero means that the planet must
+    /// only withstand its threats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reinforced_to: Option<Energy>,
+    /// In a team's race, how many targets are blocked for this player, so that teammates must hold them.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub left_to_teammates: usize,
     /// Whether the plan ends by winning a race.
     #[serde(skip)]
     pub is_victory: bool,
@@ -54,6 +66,10 @@ pub struct Opening {
     /// happen.
     #[serde(skip)]
     pub cannot_join: Option<&'static str>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Opening {
@@ -77,11 +93,35 @@ impl Opening {
             plan: outcome.plan.with_coordinates(graph),
             owned: outcome.owned.iter().map(|&index| graph.node(index).planet.at).collect(),
             score: outcome.score,
+            late: outcome.late,
             reasons: None,
+            reinforced_to: None,
+            left_to_teammates: 0,
             targets: Vec::new(),
             is_victory: false,
             still_to_scan: None,
             cannot_join: None,
+        }
+    }
+
+    /// Warns if the plan gives up any planets of `empire`, if it leaves any to fall, or if a late player often fails to
+    /// follow the plan.
+    pub(super) fn warn_of_risks(&self, world: &World, empire: &Empire, monitor: &Monitor) {
+        let abandoned = self.plan.moves().filter(|made| made.abandons);
+        let planets: Vec<_> = abandoned
+            .filter_map(|made| empire.planets.get(&made.from))
+            .map(|live| format!("the level {} {} at {}", live.planet.level, live.planet.kind, live.planet.at))
+            .collect();
+        if !planets.is_empty() {
+            monitor.warn(Warning::PlanetsAbandoned { planets });
+        }
+        let mut falling = falling_planets(world, empire);
+        falling.retain(|at| !self.targets.contains(at));
+        if let Some(&first) = falling.first() {
+            monitor.warn(Warning::PlanetsNotDefended { first, count: falling.len() as u64 });
+        }
+        if self.late.success_rate < by_hand::WARNING_SHARE {
+            monitor.warn(Warning::UnreliablePlan { percent: (100.0 * self.late.success_rate).round() as u8 });
         }
     }
 }
@@ -103,7 +143,7 @@ impl Scorer for OpeningScorer {
     ) -> Result<Opening, Error> {
         let (graph, homes) = graph_around(source, &[at], play, monitor)?;
         let home = graph.node(homes[0]).planet;
-        let outcome = play.plan_to_follow(&graph, homes[0], monitor)?;
+        let outcome = play.plan_to_follow(&Game::new(&graph, &homes), homes[0], monitor)?;
         Ok(Opening {
             reasons: Some(Reasons::of_outcome(&graph, homes[0], play.goal, &outcome)),
             still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),

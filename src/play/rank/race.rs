@@ -4,14 +4,14 @@ use super::{
     Home, HomeStatus, Opening, Query, Ranking, Rows,
     districts::{districts, homes_in, spaced},
     opening::{named_home, why_no_one_can_join},
-    route::{PlanningArea, region_around},
+    route::{PlanningArea, region_around, warn_of_assumed_defenders},
     scorer::Scorer,
 };
 use crate::{
     game::{
         spawn::{ChunkScanner, HomeSearch, SpawnCheck},
         world::{
-            Planet, PlanetSource, World,
+            Empire, Planet, PlanetSource, World,
             rules::{Site, SpawnMethod},
         },
     },
@@ -19,7 +19,7 @@ use crate::{
     play::{
         sim::{
             PlanetGraph, PlaySettings, Reach, StrategyKind,
-            route_planner::{Abandoning, Effort, Empire, Objective, Targets},
+            route_planner::{Abandoning, Effort, Objective, Targets},
         },
         tuning::ranking as tuning,
     },
@@ -45,6 +45,9 @@ impl Scorer for RaceScorer {
     ) -> Result<Opening, Error> {
         let home = named_home(source, at, monitor)?;
         let plan = Race::load(source, play, monitor)?.plan(home, Effort::Full, monitor)??;
+        let empire = Empire::of_home(source.world(), home);
+        warn_of_assumed_defenders(source.world(), &empire, &plan, monitor);
+        plan.warn_of_risks(source.world(), &empire, monitor);
         Ok(Opening { cannot_join: why_no_one_can_join(source.world(), &home), ..plan })
     }
 
@@ -112,21 +115,33 @@ impl<'a> Race<'a> {
                 targets: Targets::OfRace,
                 pace: play.pace,
                 abandoning: Abandoning::CapturedPlanets,
+                forbids_falling: false,
             },
             effort: if play.strategy == StrategyKind::Naive { Effort::SingleChain } else { Effort::Full },
             monitor,
         })
     }
 
+    /// Plans with `effort`. If that finds no way, searches harder before it says that the home cannot win.
     fn plan(
         &self,
         home: Planet,
         effort: Effort,
         monitor: &Monitor,
     ) -> Result<Result<Opening, RouteError>, Error> {
-        let plan =
-            self.area.plan(&Empire::of_home(home), &self.objective, effort.min(self.effort), monitor)?;
-        Ok(plan.map(|plan| Opening { home, ..plan }))
+        let effort = effort.min(self.effort);
+        match self.area.plan(&Empire::of_home(self.area.world, home), &self.objective, effort, monitor)? {
+            Err(RouteError::NoWay { obstacle, .. })
+                if effort < self.effort && obstacle.depends_on_planets() =>
+            {
+                self.plan(
+                    home,
+                    if effort == Effort::SingleChain { Effort::Quick } else { Effort::Full },
+                    monitor,
+                )
+            }
+            plan => Ok(plan.map(|plan| Opening { home, ..plan })),
+        }
     }
 
     /// Plans the homes that could be among the best `rows`. Each round spends more effort on fewer homes.

@@ -103,7 +103,8 @@ impl Ranking {
     /// A reason not to trust the order of the homes, if there is one.
     pub fn warning(&self) -> Option<Warning> {
         let nothing_scores = self.homes.first().is_some_and(|best| best.score == Some(0.0));
-        nothing_scores.then(|| Warning::NothingScores { horizon: self.horizon() })
+        (nothing_scores && !self.goal().is_time_trial())
+            .then(|| Warning::NothingScores { horizon: self.horizon() })
     }
 
     /// The percentage of ranked homes that do worse than `home`. Returns `None` if it is the only ranked

@@ -6,7 +6,9 @@ use crate::{
         world::{Planet, PlanetType, Seconds, Space},
     },
     geometry::Coord,
-    play::sim::{Goal, LevelClass, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, center_capture},
+    play::sim::{
+        Goal, LevelClass, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, center_capture, engine::Game,
+    },
     report::{Error, Monitor},
     text::{grouped, hours_and_minutes},
 };
@@ -89,7 +91,7 @@ impl Reasons {
         play: &PlaySettings,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
-        let outcome = play.plan_to_follow(graph, home, &monitor.without_progress())?;
+        let outcome = play.plan_to_follow(&Game::new(graph, &[home]), home, &monitor.without_progress())?;
         Ok(Self::of_outcome(graph, home, play.goal, &outcome))
     }
 

@@ -1,9 +1,13 @@
 //! The planets that games are played on, and the *edges* between them. An edge is a move that is worth
 //! considering.
 
-use super::{PlaySettings, engine::physics, strategy::GrowthCurve};
+use super::{
+    PlaySettings,
+    engine::{PlanetState, SilverStock, physics},
+    strategy::GrowthCurve,
+};
 use crate::{
-    game::world::{Level, Planet, PlanetSource, Seconds, Stats, World},
+    game::world::{Energy, Level, Planet, PlanetSource, Seconds, Silver, Stats, World, rules::MoveRules},
     geometry::{Coord, Coverage, Rect, Region},
     play::tuning::opening as tuning,
     report::{Error, Monitor},
@@ -114,7 +118,14 @@ pub struct Edge {
 pub struct PlanetGraph<'w> {
     pub world: &'w World,
     pub reach: Reach,
+    /// In a graph around a whole empire, the greatest distance between two of the player's planets.
+    pub empire_width: u32,
+    rules: MoveRules,
     nodes: Vec<Node>,
+    /// In a running game, each planet's state if no player owns it. Otherwise this is empty.
+    pub(super) live_states: Vec<PlanetState>,
+    /// The player's planets that lie outside the world. They can send moves, but cannot receive any.
+    outside: Vec<PlanetIndex>,
     /// For each node, whether the running game has already touched its planet.
     is_taken: Vec<bool>,
     by_class: [RTree<GeomWithData<[f64; 2], PlanetIndex>>; 6],
@@ -132,30 +143,83 @@ impl<'w> PlanetGraph<'w> {
         reach: Reach,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
+        Ok(Self::new(source.world(), Self::planets_around(source, areas, reach, monitor)?, reach))
+    }
+
+    /// The planets of `source` that are within `reach` of any of `areas`.
+    pub fn planets_around(
+        source: &dyn PlanetSource,
+        areas: impl IntoIterator<Item = Rect>,
+        reach: Reach,
+        monitor: &Monitor,
+    ) -> Result<Vec<Planet>, Error> {
         let mut planets = Vec::new();
         let mut loaded = Vec::<Rect>::new();
         for area in areas.into_iter().map(|area| area.grown(reach.total())) {
-            let is_new = |planet: &Planet| !loaded.iter().any(|earlier| earlier.contains(planet.at));
+            let overlapping: Vec<_> =
+                loaded.iter().filter_map(|earlier| earlier.intersection(area)).collect();
+            let is_new = |planet: &Planet| !overlapping.iter().any(|earlier| earlier.contains(planet.at));
             planets.extend(source.planets_in_with_progress(area, monitor)?.into_iter().filter(is_new));
             loaded.push(area);
         }
-        Ok(Self::new(source.world(), planets, reach))
+        Ok(planets)
     }
 
     /// A graph of `planets`, without the planets to which the contract allows no move.
     pub fn new(world: &'w World, mut planets: Vec<Planet>, reach: Reach) -> Self {
         planets.retain(|planet| world.allows_moves_to(planet));
+        let mut graph = Self::with_stats(world, planets, reach, |planet| world.stats(planet));
+        graph.is_taken = graph.nodes.iter().map(|node| world.is_taken(&node.planet)).collect();
+        graph
+    }
+
+    /// A graph of exactly these planets, none of which counts as taken.
+    pub(super) fn with_stats(
+        world: &'w World,
+        mut planets: Vec<Planet>,
+        reach: Reach,
+        stats: impl Fn(&Planet) -> Stats,
+    ) -> Self {
         planets.sort_by_key(|planet| planet.at);
-        let nodes: Vec<_> =
-            planets.into_iter().map(|planet| Node::new(planet, world.stats(&planet))).collect();
+        planets.dedup_by_key(|planet| planet.at);
+        let nodes: Vec<_> = planets.into_iter().map(|planet| Node::new(planet, stats(&planet))).collect();
         let by_class = array::from_fn(|class| {
             let members = (0..).zip(&nodes).filter(|(_, node)| node.class().index() == class);
             RTree::bulk_load(
                 members.map(|(index, node)| GeomWithData::new(point(node.planet.at), index)).collect(),
             )
         });
-        let is_taken = nodes.iter().map(|node| world.is_taken(&node.planet)).collect();
-        Self { world, reach, nodes, is_taken, by_class }
+        let outside = (0..).zip(&nodes).filter(|(_, node)| !world.allows_moves_to(&node.planet));
+        Self {
+            world,
+            reach,
+            empire_width: 0,
+            rules: world.rules.moves(),
+            live_states: Vec::new(),
+            outside: outside.map(|(index, _)| index).collect(),
+            is_taken: vec![false; nodes.len()],
+            nodes,
+            by_class,
+        }
+    }
+
+    /// The state in which a planet starts, unless a game gives it to a player.
+    #[inline]
+    pub fn first_state(&self, index: PlanetIndex) -> PlanetState {
+        self.live_states.get(index as usize).copied().unwrap_or_else(|| {
+            let Node { planet, stats, .. } = self.node(index);
+            PlanetState {
+                energy: Energy(stats.pirates),
+                silver: SilverStock::mined(Silver(stats.silver), planet, self.rules),
+                junk: stats.junk,
+                ..PlanetState::default()
+            }
+        })
+    }
+
+    #[inline]
+    pub fn is_outside(&self, index: PlanetIndex) -> bool {
+        !self.outside.is_empty() && self.outside.binary_search(&index).is_ok()
     }
 
     /// The region that an opening from `home` depends on, or `None` if all of that region is in `scanned`.

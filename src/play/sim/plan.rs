@@ -2,11 +2,13 @@
 
 use super::{
     PlanetGraph, PlanetIndex,
+    by_hand::Sliders,
     engine::{Action, Branch},
 };
 use crate::{
     game::world::{Energy, Level, PlanetType, Seconds, Silver},
     geometry::Coord,
+    text::grouped,
 };
 use serde::{Serialize, Serializer};
 
@@ -29,7 +31,18 @@ pub enum Step<P = PlanetIndex> {
     JunkTaken(JunkTaken<P>),
 }
 
-/// Energy and silver sent from one planet to another. Amounts serialize in thousandths.
+/// What a step's planet must hold before a person takes the step. Amounts serialize in thousandths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Needs {
+    /// The energy to wait for.
+    pub energy: Energy,
+    /// The silver to wait for.
+    pub silver: Silver,
+}
+
+/// Energy and silver sent from one planet to another. The amounts and the arrival are those of a player who is never
+/// late. Amounts serialize in thousandths.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Move<P = PlanetIndex> {
@@ -56,6 +69,12 @@ pub struct Move<P = PlanetIndex> {
     /// The type of the target planet.
     #[serde(rename = "type")]
     pub kind: PlanetType,
+    /// What the sending planet must hold first.
+    pub needs: Needs,
+    /// Where to set the energy slider. It is 100 for a move that abandons its planet.
+    pub percent: u8,
+    /// Where to set the silver slider. It is 100 for a move that abandons its planet.
+    pub silver_percent: u8,
 }
 
 /// The purchase of one upgrade rank.
@@ -68,6 +87,8 @@ pub struct Upgrade<P = PlanetIndex> {
     pub at: P,
     /// Which branch is upgraded.
     pub branch: Branch,
+    /// What the planet must hold first.
+    pub needs: Needs,
 }
 
 /// Silver withdrawn at a spacetime rip.
@@ -82,6 +103,8 @@ pub struct Withdrawal<P = PlanetIndex> {
     pub silver: Silver,
     /// The points that the silver adds to the player's score in the game.
     pub points: u64,
+    /// What the planet must hold first.
+    pub needs: Needs,
 }
 
 /// Taking on a planet's space junk, under rules that make this a transaction of its own.
@@ -94,6 +117,8 @@ pub struct JunkTaken<P = PlanetIndex> {
     pub at: P,
     /// The amount of junk.
     pub junk: u64,
+    /// What the planet must hold first.
+    pub needs: Needs,
 }
 
 impl<P> Default for Plan<P> {
@@ -182,6 +207,9 @@ impl<P: Copy> Step<P> {
                 captures,
                 level,
                 kind,
+                needs,
+                percent,
+                silver_percent,
             }) => {
                 let (from, to) = (rename(from)?, rename(to)?);
                 Step::Move(Move {
@@ -196,22 +224,36 @@ impl<P: Copy> Step<P> {
                     captures,
                     level,
                     kind,
+                    needs,
+                    percent,
+                    silver_percent,
                 })
             }
-            Self::Upgrade(Upgrade { time, at, branch }) => {
-                Step::Upgrade(Upgrade { time, at: rename(at)?, branch })
+            Self::Upgrade(Upgrade { time, at, branch, needs }) => {
+                Step::Upgrade(Upgrade { time, at: rename(at)?, branch, needs })
             }
-            Self::Withdrawal(Withdrawal { time, at, silver, points }) => {
-                Step::Withdrawal(Withdrawal { time, at: rename(at)?, silver, points })
+            Self::Withdrawal(Withdrawal { time, at, silver, points, needs }) => {
+                Step::Withdrawal(Withdrawal { time, at: rename(at)?, silver, points, needs })
             }
-            Self::JunkTaken(JunkTaken { time, at, junk }) => {
-                Step::JunkTaken(JunkTaken { time, at: rename(at)?, junk })
+            Self::JunkTaken(JunkTaken { time, at, junk, needs }) => {
+                Step::JunkTaken(JunkTaken { time, at: rename(at)?, junk, needs })
             }
         })
     }
 }
 
 impl Step {
+    pub(super) fn set_instructions(&mut self, wanted: Needs, sliders: Sliders) {
+        match self {
+            Self::Move(made) => {
+                (made.needs, made.percent, made.silver_percent) = (wanted, sliders.energy, sliders.silver)
+            }
+            Self::Upgrade(Upgrade { needs, .. })
+            | Self::Withdrawal(Withdrawal { needs, .. })
+            | Self::JunkTaken(JunkTaken { needs, .. }) => *needs = wanted,
+        }
+    }
+
     fn action(&self) -> Action {
         match *self {
             Self::Move(Move { from, to, abandons: true, .. }) => Action::Abandon { from, to },
@@ -221,6 +263,46 @@ impl Step {
             Self::Upgrade(Upgrade { at, branch, .. }) => Action::Upgrade { planet: at, branch },
             Self::Withdrawal(Withdrawal { at, silver, .. }) => Action::Withdraw { planet: at, silver },
             Self::JunkTaken(JunkTaken { at, .. }) => Action::TakeJunk { planet: at },
+        }
+    }
+}
+
+impl Step<Coord> {
+    /// The planet that acts.
+    pub fn planet(&self) -> Coord {
+        match *self {
+            Self::Move(Move { from: at, .. })
+            | Self::Upgrade(Upgrade { at, .. })
+            | Self::Withdrawal(Withdrawal { at, .. })
+            | Self::JunkTaken(JunkTaken { at, .. }) => at,
+        }
+    }
+
+    /// What to do at [that planet](Self::planet), such as `when it holds 1,240 energy, send 85% to (12, -40)`.
+    pub fn instruction(&self) -> String {
+        let (needs, action) = match *self {
+            Self::Move(Move { needs, to, abandons: true, .. }) => {
+                (needs, format!("abandon it, sending everything to {to}"))
+            }
+            Self::Move(Move { needs, to, percent, silver_percent: 0, .. }) => {
+                (needs, format!("send {percent}% to {to}"))
+            }
+            Self::Move(Move { needs, to, percent, silver_percent, .. }) => {
+                (needs, format!("send {percent}% with {silver_percent}% of its silver to {to}"))
+            }
+            Self::Upgrade(Upgrade { needs, branch, .. }) => (needs, format!("upgrade {branch}")),
+            Self::Withdrawal(Withdrawal { needs, silver, .. }) => {
+                (needs, format!("withdraw {} silver", grouped(silver.whole_units())))
+            }
+            Self::JunkTaken(JunkTaken { needs, junk, .. }) => (needs, format!("take on its {junk} junk")),
+        };
+        let amounts = [(needs.energy.whole_units(), "energy"), (needs.silver.whole_units(), "silver")];
+        let amounts = amounts.into_iter().filter(|&(units, _)| units > 0);
+        let amounts: Vec<_> = amounts.map(|(units, name)| format!("{} {name}", grouped(units))).collect();
+        if amounts.is_empty() {
+            format!("when it is yours, {action}")
+        } else {
+            format!("when it holds {}, {action}", amounts.join(" and "))
         }
     }
 }

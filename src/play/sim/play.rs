@@ -1,9 +1,10 @@
 //! Playing a game: strategies take turns on the engine, no faster than a person could by hand.
 
 use super::{
-    Goal, Plan, PlanetGraph, PlanetIndex, Reach, StrategyKind,
+    Goal, LateResult, PLAYER, Plan, PlanetGraph, PlanetIndex, Reach, StrategyKind,
+    by_hand::{is_possible_by_hand, set_by_sliders},
     engine::{Action, Game, PlayerId},
-    strategy::{PlayerContext, Strategy, is_possible_by_hand},
+    strategy::{PlayerContext, Strategy},
     unsupported_rules,
 };
 use crate::{
@@ -76,6 +77,8 @@ pub struct Outcome {
     /// The effort of the player's strategy: see [`PlayerContext::effort`]. A route has no strategy, so its
     /// effort is 0.
     pub effort: u32,
+    /// How the plan turns out for a person. It is measured only for a plan that a person will follow.
+    pub late: LateResult,
 }
 
 impl Outcome {
@@ -84,7 +87,7 @@ impl Outcome {
         let owned = game.owned(player);
         let score = goal.measure(game, player);
         let scored_at = goal.time_of_score(game, player, score);
-        Self { score, scored_at, plan: game.take_plan(player), owned, effort: 0 }
+        Self { score, scored_at, plan: game.take_plan(player), owned, ..Self::default() }
     }
 }
 
@@ -123,7 +126,8 @@ impl PlaySettings {
     }
 
     pub(super) fn reach_in(&self, graph: &PlanetGraph) -> Reach {
-        Reach::new(graph.world, self).min(graph.reach)
+        let reach = Reach::new(graph.world, self).min(graph.reach);
+        Reach { targets: reach.targets.saturating_add(graph.empire_width), ..reach }
     }
 
     /// A player without a team, who follows the strategy of these settings.
@@ -152,12 +156,34 @@ impl PlaySettings {
         variation: Variation,
         monitor: &Monitor,
     ) -> Result<Vec<Outcome>, Error> {
-        unsupported_rules::check_moves(graph.world)?;
         let mut game = Game::empty(graph);
-        let mut active_players: Vec<_> = players
-            .into_iter()
-            .map(|player| ActivePlayer::join(&mut game, player, self, variation))
-            .collect();
+        let join = |player: Player| {
+            let id = game.join(player.home, player.team);
+            ActivePlayer::new(&game, id, player, self, variation)
+        };
+        let active_players = players.into_iter().map(join).collect();
+        self.play_to_horizon(game, active_players, monitor)
+    }
+
+    /// Plays a plain run for the first player of a game that is already set up. `home` is one of that player's planets.
+    pub(super) fn play_from(
+        &self,
+        start: &Game,
+        home: PlanetIndex,
+        monitor: &Monitor,
+    ) -> Result<Outcome, Error> {
+        let active = ActivePlayer::new(start, PLAYER, self.player(start.graph, home), self, Variation::Plain);
+        Ok(self.play_to_horizon(start.clone(), vec![active], monitor)?.remove(PLAYER))
+    }
+
+    /// The active players are the game's first players, in order. Any other players do nothing.
+    fn play_to_horizon(
+        &self,
+        mut game: Game,
+        mut active_players: Vec<ActivePlayer>,
+        monitor: &Monitor,
+    ) -> Result<Vec<Outcome>, Error> {
+        unsupported_rules::check_moves(game.graph.world)?;
         loop {
             // Turns at the same time are ordered by home, so that the order of `players` does not matter.
             let turns = active_players
@@ -166,7 +192,9 @@ impl PlaySettings {
             let turn = turns.min().filter(|&(time, ..)| time < self.horizon);
             let until = turn.map_or(self.horizon, |(time, ..)| time);
             if let Some(arrival) = game.advance(until) {
-                active_players[arrival.voyage.player].on_arrival(&game, arrival.voyage.to);
+                if let Some(active) = active_players.get_mut(arrival.voyage.player) {
+                    active.on_arrival(&game, arrival.voyage.to);
+                }
             } else if let Some((_, _, id)) = turn {
                 monitor.check()?;
                 active_players[id].take_turn(&mut game);
@@ -193,20 +221,21 @@ struct ActivePlayer {
 }
 
 impl ActivePlayer {
-    fn join(game: &mut Game, player: Player, play: &PlaySettings, variation: Variation) -> Self {
+    fn new(game: &Game, id: PlayerId, player: Player, play: &PlaySettings, variation: Variation) -> Self {
         let home = player.home;
-        let id = game.join(home, player.team);
         let at = game.node(home).planet.at;
         let mut active = Self {
             player,
-            context: PlayerContext::new(id, at, play.reach_in(game.graph), variation.generator(at)),
+            context: PlayerContext::new(game, id, at, play.reach_in(game.graph), variation.generator(at)),
             pace: play.pace,
             free_at: Seconds::ZERO,
             awaiting_junk: VecDeque::new(),
         };
         active.free_at = active.delay();
-        active.context.reserve_junk(game, home);
-        active.on_arrival(game, home);
+        for planet in [home].into_iter().chain(game.owned(id).into_iter().filter(|&planet| planet != home)) {
+            active.context.reserve_junk(game, planet);
+            active.on_arrival(game, planet);
+        }
         active
     }
 
@@ -246,7 +275,7 @@ impl ActivePlayer {
         debug_assert!(is_possible_by_hand(game, action), "{action:?}");
         // A refused action still costs a turn, as it would for a person.
         self.free_at = game.now + self.pace + self.delay();
-        match (action, game.act(self.id(), action)) {
+        match (action, game.act(self.id(), set_by_sliders(game, action))) {
             (_, Ok(Some(voyage))) => self.context.reserve_junk(game, voyage.to),
             (Action::TakeJunk { planet }, Ok(None)) => self.player.strategy.on_energy_received(game, planet),
             _ => {}

@@ -1,85 +1,24 @@
-//! The plan that a person is given: a plain run, without the steps that turn out to gain nothing.
+//! Removing the steps of an opening that turn out to gain nothing.
 //!
 //! A strategy acts on estimates, so some of its steps are *idle*. Examples are an attack that is never
 //! finished, and energy for a planet that would have filled anyway. Only the finished game shows which steps
 //! are idle.
 
 use super::{
-    Goal, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Variation, center_capture,
-    engine::{Action, Game, PlayerId},
-    strategy::follow_by_hand,
+    Goal, PLAYER, PlaySettings,
+    by_hand::follow_by_hand,
+    engine::{Action, Game},
 };
 use crate::{
-    game::world::{Seconds, World, rules::JunkRule},
-    play::tuning::{PlannerParams, opening as tuning},
-    report::{Error, Monitor, Task},
+    game::world::Seconds,
+    play::tuning::opening as tuning,
+    report::{Error, Task},
 };
 
-const PLAYER: PlayerId = 0;
-
-type Step = (Seconds, Action);
-
-impl PlaySettings {
-    /// The plain run without its idle steps.
-    ///
-    /// Other plans are tried too, and the plan with the best score is returned. An empire that soon meets a
-    /// limit, such as junk that it cannot shed, may end higher with the plan for a shorter game or for
-    /// another price of junk. When playing for the centre, the plan for energy may get nearer.
-    pub fn plan_to_follow(
-        &self,
-        graph: &PlanetGraph,
-        home: PlanetIndex,
-        monitor: &Monitor,
-    ) -> Result<Outcome, Error> {
-        let task = monitor.task("Planning the opening", "trial", None);
-        let play = |settings: &Self| {
-            let outcome = settings.play_alone(graph, home, Variation::Plain, monitor)?;
-            task.advance(1).map(|()| outcome)
-        };
-        let start = Game::new(graph, &[home]);
-        let mut best = play(self)?;
-        let mut others = Vec::new();
-        for settings in self.alternatives(graph.world) {
-            others.push(play(&settings)?.plan.actions());
-        }
-        if self.goal == Goal::Center {
-            others.extend(until_center_capture(graph, &play(&Self { goal: Goal::Energy, ..*self })?.plan));
-        }
-        for steps in others {
-            let is_better = |other: &Outcome| {
-                let is_sooner = self.goal == Goal::Center && other.scored_at < best.scored_at;
-                other.score > best.score || (other.score == best.score && is_sooner)
-            };
-            best = outcome_of(&start, &steps, self).filter(is_better).unwrap_or(best);
-        }
-        let steps = without_idle_steps(&start, best.plan.actions(), self, &task)?;
-        Ok(outcome_of(&start, &steps, self).unwrap_or(best))
-    }
-
-    /// Other settings whose plans may end with a higher score than the plan for these settings.
-    fn alternatives(&self, world: &World) -> Vec<Self> {
-        let shorter = tuning::SHORTER_HORIZONS.into_iter().filter(|&horizon| horizon < self.horizon);
-        let mut plays: Vec<_> = shorter.map(|horizon| Self { horizon, ..*self }).collect();
-        if world.rules.moves().junk == JunkRule::TakenByOwner {
-            let params = self.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(world, self.goal));
-            plays.extend(tuning::JUNK_PRICE_FACTORS.map(|factor| {
-                let mut params = params;
-                params.rules.junk_price *= factor;
-                Self { planner_params: Some(params), ..*self }
-            }));
-        }
-        plays
-    }
-}
-
-/// The steps of `plan` until the capture that scores most for the centre.
-fn until_center_capture(graph: &PlanetGraph, plan: &Plan) -> Option<Vec<Step>> {
-    let (captured, _) = center_capture(graph, plan, 0.0)?;
-    Some(plan.actions().into_iter().take_while(|&(time, _)| time < captured).collect())
-}
+pub type Step = (Seconds, Action);
 
 /// Leaves out each step that can go without lowering the score or making a later step impossible.
-fn without_idle_steps(
+pub fn without_idle_steps(
     start: &Game,
     steps: Vec<Step>,
     play: &PlaySettings,
@@ -88,10 +27,6 @@ fn without_idle_steps(
     let mut pruner = Pruner { play, task, steps, replayed: 0 };
     while pruner.prune_once(start)? && pruner.replayed < tuning::MAX_REPLAYED_STEPS {}
     Ok(pruner.steps)
-}
-
-fn outcome_of(start: &Game, steps: &[Step], play: &PlaySettings) -> Option<Outcome> {
-    finished(start.clone(), steps, play).map(|mut game| Outcome::of(&mut game, PLAYER, play.goal))
 }
 
 struct Pruner<'a> {
@@ -151,7 +86,8 @@ impl Pruner<'_> {
     }
 }
 
-fn finished<'g, 's>(
+/// The game at the horizon, after `steps`. Returns `None` if a person could not take one of the steps.
+pub fn finished<'g, 's>(
     mut game: Game<'g>,
     steps: impl IntoIterator<Item = &'s Step>,
     play: &PlaySettings,
@@ -167,6 +103,7 @@ mod tests {
     use crate::{
         game::world::{Energy, Silver},
         play::test_support::{graph, planet, without_junk},
+        report::Monitor,
     };
 
     #[test]

@@ -5,6 +5,7 @@
 //! | `planner_params` | The opening planner's parameters, which the tuner in `tools/tuner` searches for |
 //! | `opening` | The other constants of openings |
 //! | `route` | The constants of the route planner |
+//! | `by_hand` | The constants that make a plan fit for a person to follow |
 //! | `ranking` | The constants that decide which homes are played |
 //!
 //! A range gives the values that make sense. The tuner stays inside the ranges, and a test checks every value. The
@@ -32,6 +33,7 @@ macro_rules! constants {
     };
 }
 
+pub mod by_hand;
 pub mod opening;
 mod planner_params;
 pub mod ranking;
@@ -100,7 +102,12 @@ pub enum Unit {
 
 /// Every tuned number, as the name of its group, its definition and its present values.
 pub fn all() -> Vec<(&'static str, Definition, Vec<f64>)> {
-    let mut groups = vec![("opening", opening::all()), ("route", route::all()), ("ranking", ranking::all())];
+    let mut groups = vec![
+        ("opening", opening::all()),
+        ("route", route::all()),
+        ("by_hand", by_hand::all()),
+        ("ranking", ranking::all()),
+    ];
     for (table, parameters) in TunedValues::current().tables() {
         let listed =
             |Parameter { definition, values }| (definition, values.iter().flat_map(f32::numbers).collect());

@@ -1,5 +1,7 @@
 //! The constants of the route planner, which plans routes and races.
 
+use crate::game::world::Seconds;
+
 constants! {
     // The area and its planets.
 
@@ -13,6 +15,12 @@ constants! {
     /// nearest is.
     START_DISTANCE_FACTOR: f64 = 2.0, Factor in 1..=10;
 
+    /// The area also covers this many of the planets that could deliver the most energy.
+    STARTS_THAT_SET_THE_AREA: usize = 2, Count in 1..=20;
+
+    /// A planet that is in no danger is reinforced to this share of its energy cap.
+    REINFORCED_SHARE: f64 = 0.99, Share in 0.5..=1;
+
     /// How many planets of each level the search takes from around the start.
     PLANETS_NEAR_START: usize = 40, Count in 5..=400;
 
@@ -22,8 +30,11 @@ constants! {
     /// How many planets of each level the search takes from between the start and the targets.
     PLANETS_ON_THE_WAY: usize = 200, Count in 20..=2000;
 
-    /// The most planets of a large empire that the search uses.
-    MAX_STARTING_PLANETS: usize = 48, Count in 1..=500;
+    /// From a large empire, the search uses this many of the planets that could deliver the most energy.
+    STRONGEST_STARTS: usize = 48, Count in 1..=500;
+
+    /// It also uses this many of the other planets that are nearest to a target.
+    NEAREST_STARTS: usize = 32, Count in 0..=500;
 
     /// How many of the nearest planets of each level count as a planet's neighbours.
     NEIGHBOURS_PER_LEVEL: usize = 10, Count in 2..=50;
@@ -43,8 +54,23 @@ constants! {
     /// The work that a quick search may do.
     QUICK_WORK: u64 = 1_000_000, Work in 10_000..=1e7;
 
-    /// The work that a full search may do.
-    FULL_WORK: u64 = 24_000_000, Work in 1e6..=1e9;
+    /// The standard paces, for each of which a full search has a stage.
+    STAGE_PACES: [Seconds; 5] = [Seconds(60), Seconds(30), Seconds(20), Seconds(10), Seconds(5)], Seconds in 1..=600;
+
+    /// The work that each of those stages may do.
+    STAGE_WORK: [u64; 5] = [7_000_000, 4_000_000, 5_000_000, 24_000_000, 5_000_000], Work in 1e5..=1e9;
+
+    /// The work of the last stage, if the player's pace is not a standard pace.
+    OTHER_PACE_WORK: u64 = 6_000_000, Work in 1e5..=1e9;
+
+    /// If the player has voyages under way, each stage runs twice, and each run gets this share of the stage's work.
+    REPLANNING_WORK_SHARE: f64 = 0.75, Share in 0.5..=1;
+
+    /// After the margins are widened, the search goes on for this share of the stage's work.
+    REPAIR_WORK_SHARE: f64 = 0.1, Share in 0..=1;
+
+    /// A later stage's plan may take this multiple of the time of the quickest plan so far, if it has fewer steps.
+    MOST_SLOWING: f64 = 1.01, Factor in 1..=1.02;
 
     /// The work that is counted for starting a trial. Updating one participant's intent counts as 1.
     WORK_PER_TRIAL: u64 = 20, Work in 1..=200;
@@ -137,17 +163,29 @@ constants! {
     /// estimated.
     TYPICAL_FEED_SHARE: f64 = 0.7, Share in 0.1..=1;
 
+    /// One of the player's planets joins a first policy only if this share of its energy would reach a target.
+    LEAST_FEEDER_SHARE: f64 = 0.02, Share in 0..=0.5;
+
+    /// The finishing times that are tried for a first policy that does not win without one.
+    FIRST_FINISHES: [f64; 10] = [60.0, 150.0, 300.0, 600.0, 1200.0, 2500.0, 5000.0, 1e4, 3e4, 1e5], Seconds in 1..=1e6;
+
     // Simulated annealing. Costs are logarithms of seconds, so a difference in cost is a share of the plan's
     // time.
 
     /// The temperature at the start of the search.
-    FIRST_TEMPERATURE: f64 = 0.003, Share in 0.0001..=0.1;
+    FIRST_TEMPERATURE: f64 = 0.000_4, Share in 0.0001..=0.1;
 
     /// The temperature at the end of the search.
-    LAST_TEMPERATURE: f64 = 0.0003, Share in 0.00001..=0.01;
+    LAST_TEMPERATURE: f64 = 0.000_04, Share in 0.00001..=0.01;
+
+    /// Where the search starts after the margins are widened, from 0 for the last temperature to 1 for the first.
+    REPAIR_HEAT: f64 = 0.3, Share in 0..=1;
 
     /// The cost of each step in a plan.
-    COST_OF_A_STEP: f64 = 0.000_05, Share in 0..=0.01;
+    COST_OF_A_STEP: f64 = 0.000_2, Share in 0..=0.01;
+
+    /// Each step also counts as making the plan this much longer, which matters most in a short plan.
+    SECONDS_FOR_A_STEP: f64 = 0.3, Seconds in 0..=10;
 
     /// The cost of each participant in a policy.
     COST_OF_A_PARTICIPANT: f64 = 0.000_5, Share in 0..=0.01;
@@ -161,6 +199,9 @@ constants! {
 
     /// The highest that this price can rise.
     MAX_SHORTFALL_PRICE: f64 = 4.0, Factor in 0.5..=50;
+
+    /// The highest that this price can rise if no trial has won yet.
+    DESPERATE_SHORTFALL_PRICE: f64 = 50.0, Factor in 1..=1000;
 
     /// After each trial, the price rises by this factor if the current policy loses, and falls by it
     /// otherwise.

@@ -104,6 +104,7 @@ impl Error {
             Self::Node(NodeError::NotAGame { .. } | NodeError::Fork { .. } | NodeError::Reverted { .. }) => {
                 Some(ConsoleFile::World)
             }
+            Self::Route(RouteError::OtherPlayersUnknown) => Some(ConsoleFile::Empire),
             #[cfg(feature = "serve")]
             Self::Serve(ServeError::LobbyFileNeeded { .. }) => Some(ConsoleFile::World),
             _ => None,

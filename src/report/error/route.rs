@@ -24,9 +24,30 @@ pub enum RouteError {
         /// The nearest planet, if the map has one nearby.
         nearest: Option<Coord>,
     },
-    /// The route would end on a planet that it starts from.
-    #[error("{0} is already the player's planet")]
-    AlreadyOwned(Coord),
+    /// The empire was read for another world than the one that is being used.
+    #[error("the empire and the map are from different games")]
+    OtherWorld,
+    /// The lobby blocks some planets for some players, and the plan cannot tell which apply.
+    #[error(
+        "this lobby blocks some planets, depending on the player's home, and the player's home is not known"
+    )]
+    HomeUnknown,
+    /// The player holds more junk than the world's limit allows, so their own limit must be higher.
+    #[error(
+        "the player holds {} junk, which is above the world's limit of {}, and the empire file has no junkLimit",
+        grouped(*junk),
+        grouped(*limit)
+    )]
+    #[non_exhaustive]
+    JunkLimitUnknown {
+        /// The junk that the player holds.
+        junk: u64,
+        /// SPACE_JUNK_LIMIT.
+        limit: u64,
+    },
+    /// Threats were asked for, but the empire file says nothing about other players.
+    #[error("the empire file has no otherPlanets, so it does not say who could attack")]
+    OtherPlayersUnknown,
     /// The world has a rule that the planners cannot follow, so a plan would be wrong.
     #[error("dfmap cannot plan in this world, because {key} is {value}: {effect}")]
     #[non_exhaustive]
@@ -126,7 +147,7 @@ pub enum Obstacle {
     TooMuchJunk {
         /// The junk that the player can still take on.
         room: u64,
-        /// SPACE_JUNK_LIMIT.
+        /// The player's limit on junk.
         limit: u64,
     },
     /// So little energy gets through that a plan would be too long to follow.
@@ -136,11 +157,42 @@ pub enum Obstacle {
         /// The most steps that a plan may have.
         limit: usize,
     },
+    /// No move can reach the target.
+    #[error("{target} is destroyed or frozen, so no move may go there")]
+    #[non_exhaustive]
+    DestroyedOrFrozen {
+        /// The target.
+        target: Coord,
+    },
+    /// The target cannot hold the energy that was asked for.
+    #[error("{target} cannot hold more than its cap of {} energy", grouped(*cap))]
+    #[non_exhaustive]
+    AboveCap {
+        /// The target.
+        target: Coord,
+        /// The target's energy cap, in whole units.
+        cap: u64,
+    },
+    /// The target regrows, or loses its surplus, faster than the player can deliver energy.
+    #[error("the player's planets cannot land enough energy on {target} at one time")]
+    #[non_exhaustive]
+    TooWeak {
+        /// The target.
+        target: Coord,
+    },
+    /// The only plans that were found leave no room for a person's delays.
+    #[error("every plan that was found fails if its steps are a few seconds late")]
+    NoMargin,
 }
 
 impl Obstacle {
-    /// Whether scanning more planets could remove this obstacle.
+    /// Whether scanning more planets, or searching harder, could remove this obstacle.
     pub(crate) fn depends_on_planets(self) -> bool {
+        self.may_need_a_detour() || matches!(self, Self::TooWeak { .. } | Self::NoMargin)
+    }
+
+    /// Whether planets that lie farther from the direct path could remove this obstacle.
+    pub(crate) fn may_need_a_detour(self) -> bool {
         matches!(self, Self::OutOfRange { .. } | Self::TooMuchJunk { .. } | Self::TooManySteps { .. })
     }
 }

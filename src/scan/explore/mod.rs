@@ -22,7 +22,6 @@ use crate::{
 };
 use std::time::{Duration, Instant};
 
-const USUAL_TIME: Duration = Duration::from_secs(30);
 /// However short the time limit, the search for the spawn area may take this long.
 const LEAST_SEARCH_TIME: Duration = Duration::from_secs(2);
 
@@ -66,7 +65,7 @@ pub struct ExploreStart {
 impl Default for Explore {
     fn default() -> Self {
         Self {
-            extent: Extent::AtLeast(USUAL_TIME),
+            extent: Extent::AtLeast(Self::USUAL_TIME),
             start: Start::MostRoom,
             shard: Shard::ALL,
             query: Query::new(),
@@ -75,6 +74,8 @@ impl Default for Explore {
 }
 
 impl Explore {
+    pub(crate) const USUAL_TIME: Duration = Duration::from_secs(30);
+
     /// The default way to explore.
     pub fn new() -> Self {
         Self::default()

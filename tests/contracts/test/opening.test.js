@@ -1,15 +1,22 @@
 // dfmap's openings, replayed on round 5's contract.
 
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { startChain } from "../lib/chain.js";
 import { deployRound5 } from "../lib/deploy.js";
 import { dfmap, placeOf } from "../lib/dfmap.js";
+import { LatePlayer } from "../lib/late.js";
+import { Player } from "../lib/player.js";
+import { joinProof } from "../lib/proofs.js";
 import { Replay } from "../lib/replay.js";
 import { seedLine } from "../lib/seed.js";
 import { round5Settings, SMALL_WORLD } from "../lib/settings.js";
 
 /** @import { Plan } from "../lib/replay.js" */
+/** @import { Coord } from "../lib/universe.js" */
 
 console.log(seedLine);
 const { chain, stop } = await startChain();
@@ -50,6 +57,55 @@ test("every planet matches after each step of an opening for silver, and so do t
   const { game, account } = replay.player;
   const points = plan.withdrawals.reduce((sum, withdrawal) => sum + withdrawal.points, 0);
   assert.equal((await game.contract.players(account)).score.toNumber(), points);
+});
+
+test("a player who is late with every step of an opening gets nine tenths of its score", async (t) => {
+  const plan = await dfmap(`opening ${map} ${home} --for energy --horizon 40m`);
+  const { player, start } = await joinCopy();
+  const late = new LatePlayer(player, start);
+  await late.follow(plan);
+  late.now = Math.max(late.now, start + plan.seconds);
+  const planets = await Promise.all(plan.owned.map((/** @type {Coord} */ at) => late.ownPlanet(at)));
+  const score = planets.reduce((sum, planet) => sum + (planet?.energy ?? 0), 0) / 1000;
+  t.diagnostic(`${plan.moves.length} moves scored ${score}, and ${plan.score} was promised`);
+  assert.ok(plan.moves.length > 0 && score >= 0.9 * plan.score);
+});
+
+test("a late player takes a planet that another player has captured, and that keeps growing", async (t) => {
+  const { player, start } = await joinCopy();
+  const { game } = player;
+  const nearest = (/** @type {string} */ flags) =>
+    dfmap(`planets ${map} ${flags} --type planet --sort distance --limit 2`);
+  const [base] = await nearest(`--level 2 --near ${home}`);
+  const [target] = await nearest(`--level 1 --near ${placeOf(base)}`);
+  // The admin hands out both planets, in place of hours of play.
+  const [admin] = await chain.accounts();
+  const opponent = await Player.newcomer(game);
+  for (const [planet, { account }] of [
+    [base, player],
+    [target, opponent],
+  ]) {
+    const proof = await joinProof(game, placeOf(planet));
+    await chain.transact(admin, await game.contract.populateTransaction.safeSetOwner(account, ...proof), start);
+  }
+
+  const now = start + 300;
+  const entry = async (/** @type {any} */ planet, /** @type {string} */ owner) => {
+    const { energy } = await game.planetAt(placeOf(planet), now);
+    return { x: planet.x, y: planet.y, locationId: planet.id, owner, energy: energy / 1000 };
+  };
+  const folder = mkdtempSync(join(tmpdir(), "dfmap-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const myPlanets = [await entry(base, player.account), { ...(await entry(homes[0], player.account)), isHomePlanet: true }];
+  const otherPlanets = [await entry(target, opponent.account)];
+  writeFileSync(join(folder, "mine.json"), JSON.stringify({ account: player.account, now, myPlanets, otherPlanets }));
+  const plan = await dfmap(`route ${map} --mine ${join(folder, "mine.json")} --to ${placeOf(target)}`);
+
+  const late = new LatePlayer(player, now);
+  await late.follow(plan);
+  late.now = Math.max(late.now, now + plan.seconds + 20);
+  t.diagnostic(`${plan.moves.length} moves in ${plan.seconds} s`);
+  assert.ok(await late.ownPlanet(placeOf(target)));
 });
 
 test("the comparison notices one thousandth, a wrong owner and a planet that is left out", async () => {

@@ -26,6 +26,7 @@ impl Replay {
         self.home = Some(home);
         let junk = self.planet(home).junk;
         let planet = self.give(home, 50_000.0);
+        planet.is_home = true;
         if is_placed {
             planet.energy = percent_of(planet.energy_cap, 99.0);
             planet.junk = junk;
@@ -49,19 +50,22 @@ impl Replay {
         self.placed().iter().any(|entry| coord(entry) == at && lists_home(entry))
     }
 
-    /// Whether the player could claim victory now. The plan must have been followed to its end.
+    pub(super) fn targets(&self) -> impl Iterator<Item = Coord> {
+        self.placed().iter().filter(|entry| entry["isTargetPlanet"] == true).map(coord)
+    }
+
+    /// Whether the player could claim victory now.
     pub fn can_claim_victory(&self) -> bool {
-        let targets = self.placed().iter().filter(|entry| entry["isTargetPlanet"] == true).map(coord);
         let counts_blocks = self.world.get("TARGET_PLANET_HOLD_BLOCKS_REQUIRED").is_some();
         let percent = if counts_blocks { 0.0 } else { self.key("CLAIM_VICTORY_ENERGY_PERCENT") };
         let counts = |at: &Coord| {
-            let target = &self.planets[at];
+            let target = self.peek(*at);
             target.is_owned
                 && 100.0 * target.energy >= percent * target.energy_cap
                 && !self.is_blocked("BLOCK_CAPTURE", *at)
         };
         let required = self.key("TARGETS_REQUIRED_FOR_VICTORY").max(1.0);
-        self.world["TARGET_PLANETS"] == true && targets.filter(counts).count() as f64 >= required
+        self.world["TARGET_PLANETS"] == true && self.targets().filter(counts).count() as f64 >= required
     }
 
     /// A race's score: the negative of the seconds from the first move until now, when victory is claimed.

@@ -1,13 +1,19 @@
 //! One planet in a replay. Energy and silver are in thousandths, and every result is rounded down.
 
+use super::actions::{Outcome, require};
 use crate::support::number;
 use serde_json::Value;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Planet {
     /// The planet, as `dfmap planets` lists it.
-    pub facts: Value,
+    pub facts: Arc<Value>,
+    /// Whether the player owns the planet.
     pub is_owned: bool,
+    pub is_opponents: bool,
+    pub is_home: bool,
+    pub is_frozen: bool,
     pub was_owned: bool,
     /// Whether the planet can act. Under Punk, this is false until the owner has taken on the planet's junk.
     pub is_active: bool,
@@ -50,8 +56,11 @@ impl Planet {
         let is_field = facts["type"] == "asteroid-field";
         let silver = if is_field { (thousandths(&facts["silver_cap"]) / 2.0).floor() } else { 0.0 };
         Self {
-            facts: facts.clone(),
+            facts: facts.clone().into(),
             is_owned: false,
+            is_opponents: false,
+            is_home: false,
+            is_frozen: false,
             was_owned: false,
             is_active: rules != "punk",
             energy: thousandths(&facts["pirates"]),
@@ -85,7 +94,7 @@ impl Planet {
 
     pub fn grow_until(&mut self, time: f64) {
         let seconds = time - std::mem::replace(&mut self.updated, time);
-        if !self.is_owned || !self.is_active || seconds == 0.0 {
+        if !(self.is_owned || self.is_opponents) || !self.is_active || seconds == 0.0 {
             return;
         }
         let cap = self.energy_cap;
@@ -103,6 +112,12 @@ impl Planet {
         self.add_silver(mined, mined * self.material_points);
     }
 
+    /// Grows until `time`, which then counts as zero.
+    pub fn restart_clock(&mut self, time: f64) {
+        self.grow_until(time);
+        self.updated = 0.0;
+    }
+
     fn add_silver(&mut self, silver: f64, materials: f64) {
         let kept = silver.min(self.silver_cap() - self.silver);
         if kept > 0.0 {
@@ -112,12 +127,12 @@ impl Planet {
     }
 
     /// Removes `silver` from the planet. Returns the points of the materials that leave with that silver.
-    pub fn take_silver(&mut self, silver: f64) -> f64 {
-        assert!(silver <= self.silver, "{silver} silver is taken from {self:?}");
+    pub fn take_silver(&mut self, silver: f64) -> Result<f64, &'static str> {
+        require(silver <= self.silver, "the planet has too little silver")?;
         let materials = if silver > 0.0 { self.materials * silver / self.silver } else { 0.0 };
         self.silver -= silver;
         self.materials -= materials;
-        materials
+        Ok(materials)
     }
 
     /// How much of `sent` arrives over a distance of `ranges` times this planet's range.
@@ -130,35 +145,37 @@ impl Planet {
         (sent * (1.0 - ranges / reach)).floor()
     }
 
-    /// Lands one of the player's moves. Returns whether the move captures this planet.
-    pub fn receive(&mut self, energy: f64, silver: f64, materials: f64) -> bool {
+    /// Lands a move of the player's or of an opponent's. Returns whether the move captures this planet.
+    pub fn receive(&mut self, is_opponents: bool, energy: f64, silver: f64, materials: f64) -> bool {
         let damage = (100.0 * energy / self.defense).floor();
-        let is_captured = !self.is_owned && self.energy <= damage;
-        self.energy = if self.is_owned {
+        let is_senders = if is_opponents { self.is_opponents } else { self.is_owned };
+        let is_captured = !is_senders && self.energy <= damage;
+        self.energy = if is_senders {
             self.energy + energy
         } else if is_captured {
             (energy - percent_of(self.energy, self.defense)).max(1.0)
         } else {
             self.energy - damage
         };
-        self.is_owned |= is_captured;
-        self.was_owned |= is_captured;
-        if self.is("quasar") || (self.is_linear && self.is_owned) {
+        if is_captured {
+            (self.is_owned, self.is_opponents, self.was_owned) = (!is_opponents, is_opponents, true);
+        }
+        if self.is("quasar") || (self.is_linear && (self.is_owned || self.is_opponents)) {
             self.energy = self.energy.min(self.energy_cap);
         }
         self.add_silver(silver, materials);
         is_captured
     }
 
-    pub fn upgrade(&mut self, branch: &str) {
+    pub fn upgrade(&mut self, branch: &str) -> Outcome {
         let bought: u32 = self.ranks.iter().sum();
         let limit = match self.facts["space"].as_str() {
             Some("nebula") => 3,
             Some("space") => 4,
             _ => 5,
         };
-        assert!(self.is("planet") && self.level() > 0 && bought < limit, "{self:?} takes no upgrade");
-        self.take_silver((self.silver_cap() * f64::from(bought + 1) / 5.0).floor());
+        require(self.is("planet") && self.level() > 0 && bought < limit, "the planet takes no upgrade")?;
+        self.take_silver((self.silver_cap() * f64::from(bought + 1) / 5.0).floor())?;
         let (index, stat, percent) = match branch {
             "defense" => (0, &mut self.defense, 120.0),
             "range" => (1, &mut self.range, 125.0),
@@ -169,6 +186,6 @@ impl Planet {
         self.energy_cap = percent_of(self.energy_cap, 120.0);
         self.energy_growth = percent_of(self.energy_growth, 120.0);
         self.ranks[index] += 1;
-        assert!(self.ranks[index] <= 4, "{self:?} has a fifth rank of {branch}");
+        require(self.ranks[index] <= 4, "the branch has no fifth rank")
     }
 }

@@ -1,7 +1,7 @@
 //! Routes from a player's own planets, as the console line copies them.
 
 use super::{check_route, moves_with, planet_near, small_round};
-use crate::{checker::Replay, support::*};
+use crate::support::*;
 use dfmap::{Map, Monitor, RouteQuery};
 use serde_json::{Value, json};
 
@@ -21,12 +21,12 @@ fn a_route_starts_from_the_energy_silver_ranks_and_junk_that_a_player_has() {
     let base = planet_near(&sandbox, 2, "-700,0");
     let target = planet_near(&sandbox, 3, "900,0");
 
-    let mut game = Replay::of_map(&sandbox, "m.dfmap");
+    let mut game = sandbox.replay("m.dfmap");
     game.join(coord(&home));
     game.junk = 1950.0;
     let planet = game.give(coord(&base), 1_200_500.0);
     planet.silver = planet.silver_cap();
-    planet.upgrade("range");
+    planet.upgrade("range").unwrap();
     planet.silver = planet.silver_cap();
     let mut upgraded = owned(&base, 1200.5);
     upgraded["upgradeState"] = json!([0, 1, 0]);

@@ -1,6 +1,6 @@
 //! Arena's races. Every plan is followed by the checker.
 
-use super::{joined, moves_with};
+use super::{check_late, joined, moves_with};
 use crate::{public::public, support::*};
 use dfmap::Coord;
 use serde_json::{Value, json};
@@ -28,6 +28,7 @@ fn check_race(sandbox: &Sandbox, home: &str, plan: &Value) -> f64 {
         game.can_claim_victory()
     };
     assert!(can_claim(plan));
+    check_late(&joined(sandbox, home.parse().unwrap()), plan);
 
     let end = plan["seconds"].as_u64().unwrap();
     let falls_last =
@@ -127,6 +128,62 @@ fn a_plan_goes_around_planets_that_are_blocked() {
 }
 
 #[test]
+fn a_quicker_pace_never_gives_a_slower_plan() {
+    let sandbox = race(|_| {});
+    let seconds = ["1m", "20s", "10s"]
+        .map(|pace| number(&sandbox.json(&format!("route m.dfmap --from {FAR} --pace {pace}"))["seconds"]));
+    assert!(seconds.is_sorted_by(|slow, quick| *quick <= 1.02 * slow), "{seconds:?}");
+}
+
+#[test]
+fn a_target_that_a_rival_must_own_is_defended_by_that_rival() {
+    let sandbox = Sandbox::new();
+    for (world, name) in [("race-rival-spawn.json", "spawn"), ("race-owned-target-dump.json", "owned")] {
+        sandbox.ok(&format!("scan @cases/{world} -o {name}.dfmap"));
+        let (plan, warnings) = sandbox.run(&format!("route {name}.dfmap --from -700,0 --format json"), 0);
+        let plan: Value = serde_json::from_str(&plan).unwrap();
+        assert!(warnings.contains("(700, 0) is another player's"), "{warnings}");
+        let mut game = sandbox.replay(&format!("{name}.dfmap"));
+        let home = Coord::new(-700, 0);
+        game.join(home);
+        game.give(home, 0.99 * game.planets[&home].energy_cap);
+        let target = Coord::new(700, 0);
+        game.give_to_opponent(target, game.planets[&target].energy_cap);
+        game.follow(&plan, 10);
+        assert!(
+            game.planets[&target].is_owned && number(&plan["pooled"][0]["energy"]) >= 1_782_000.0,
+            "{plan}"
+        );
+    }
+}
+
+#[test]
+fn a_spawn_is_said_to_lose_only_if_it_cannot_win() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan @cases/race-many-spawns.toml -o many.dfmap");
+    let homes = sandbox.json("spawn many.dfmap --all");
+    let losers: Vec<_> = list(&homes).iter().filter(|home| home["seconds"].is_null()).map(pair).collect();
+    assert_eq!(losers, ["-1380,20"]);
+    sandbox.says("route many.dfmap --from -1380,20", 1, &["out of range"]);
+
+    let team = sandbox.json("explore @cases/race-team-only.json --dir .");
+    assert!(
+        team["homes"][0]["reasons"].as_str().unwrap().contains("teammates must hold 1 other target"),
+        "{team}"
+    );
+
+    let (won, warnings) = sandbox.run("explore @cases/race-won-at-start.json --dir . --format json", 0);
+    assert_eq!(serde_json::from_str::<Value>(&won).unwrap()["homes"][0]["seconds"], 0);
+    assert!(!warnings.contains("scores anything"), "{warnings}");
+}
+
+#[test]
+fn a_lobby_with_block_lists_needs_the_players_home() {
+    let sandbox = race(|_| {});
+    sandbox.says("route m.dfmap --mine @cases/mine-bare-blocked.json", 1, &["home is not known", "--from"]);
+}
+
+#[test]
 fn mined_homes_race_too() {
     let sandbox = race(|config| {
         config["MANUAL_SPAWN"] = json!(false);
@@ -164,11 +221,11 @@ fn pictures_mark_targets_and_draw_routes() {
 
 #[test]
 #[ignore = "needs DFMAP_PUBLIC"]
-fn the_grand_prix_maps_are_won_in_time_for_a_gold_medal() {
+fn a_late_player_wins_the_grand_prix_maps() {
     for (name, home, limit) in [
-        ("grand-prix", "-2800,4150", 2500.0),
-        ("grand-prix-week4", "0,4000", 3500.0),
-        ("grand-prix-week5", "0,0", 2500.0),
+        ("grand-prix", "-2800,4150", 2150.0),
+        ("grand-prix-week4", "0,4000", 3300.0),
+        ("grand-prix-week5", "0,0", 1950.0),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("race.json", fs::read(public(&format!("races/{name}.json"))).unwrap());

@@ -97,6 +97,7 @@ impl Frame<'_> {
         self.rim_rows(column);
         self.route_rows(column);
         self.mark_row(column);
+        self.owner_rows(column);
         if let Some(planets) = self.planets.filter(|planets| planets.count() > 0) {
             self.type_rows(column, planets);
             if self.scene.has_several_layers() {
@@ -174,6 +175,16 @@ impl Frame<'_> {
             let side = (SWATCH_SIDE - 2.0) * self.unit;
             let outline = rectangle((x - side / 2.0, y - side / 2.0), side, side);
             column.canvas.stroke(outline, Pen::new(2.0 * self.unit, GOLD));
+        }
+    }
+
+    fn owner_rows(&self, column: &mut Column) {
+        for side in self.scene.sides.iter().rev() {
+            let in_view = side.planets.iter().filter(|planet| self.scene.view.contains(planet.at)).count();
+            if in_view > 0 {
+                let at = column.row(side.name, &grouped(in_view as u64));
+                column.canvas.owner_ring(at, 2.0 * self.unit, side.colour, self.unit);
+            }
         }
     }
 

@@ -59,6 +59,7 @@ impl Overlay<'_> {
             self.planets(planets);
             self.level_labels(planets);
         }
+        self.owners();
         self.targets();
         match &self.scene.opening {
             Some(opening) if route.is_some() => {
@@ -121,6 +122,15 @@ impl Overlay<'_> {
             }
             if self.scene.picture.world.is_taken(planet) {
                 self.canvas.taken_cross(at, radius, self.unit);
+            }
+        }
+    }
+
+    fn owners(&mut self) {
+        for side in &self.scene.sides {
+            for planet in side.planets.iter().filter(|planet| self.viewport.bounds.contains(planet.at)) {
+                let at = self.viewport.middle_of(planet.at);
+                self.canvas.owner_ring(at, self.sizes.radius(planet.level), side.colour, self.unit);
             }
         }
     }

@@ -73,6 +73,13 @@ impl Canvas {
         );
     }
 
+    /// The ring that shows who owns a planet of this radius.
+    pub fn owner_ring(&mut self, at: Point, radius: f32, colour: Rgb, unit: f32) {
+        let ring = circle(at, 1.3 * radius + 2.5 * unit);
+        self.stroke(ring.clone(), Pen::new(3.4 * unit, OUTLINE).faded(0.7));
+        self.stroke(ring, Pen::new(1.8 * unit, colour));
+    }
+
     /// A home's number, on a gold disc.
     pub fn badge(&mut self, at: Point, number: usize, unit: f32) {
         self.fill(circle(at, 10.0 * unit), OUTLINE);

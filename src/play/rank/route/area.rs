@@ -1,13 +1,14 @@
 //! The part of a map on which a route or a race is planned.
 
+use super::assumptions::with_assumed_defenders;
 use crate::{
-    game::world::{Planet, PlanetSource, World},
+    game::world::{Empire, Owner, Planet, PlanetSource, World},
     geometry::{Coord, Rect, Region},
     play::{
         rank::Opening,
         sim::{
             Goal,
-            route_planner::{Effort, Empire, Objective, Solution, Targets, solve},
+            route_planner::{Effort, Objective, Solution, Targets, solve, useful_starts},
         },
         tuning::route as tuning,
     },
@@ -24,9 +25,21 @@ pub fn region_around(world: &World, first: Coord, others: impl Iterator<Item = C
     if radius >= f64::from(world.radius()) { world.region() } else { Region::disc(center, radius as u32) }
 }
 
+/// The region in which to plan a route to `target`. An empire may be spread over the whole world, so the region covers
+/// only the player's planets that are nearest to the target, or are most useful.
+pub fn route_region(world: &World, empire: &Empire, target: Planet) -> Region {
+    let starts = useful_starts(empire, &[target]);
+    let others = starts.iter().map(|live| live.planet.at).filter(|&at| at != target.at);
+    let distances = others.clone().map(|at| at.distance(target.at));
+    let nearest = distances.clone().reduce(f64::min).unwrap_or_default();
+    let most_useful = distances.take(tuning::STARTS_THAT_SET_THE_AREA).fold(0.0, f64::max);
+    let limit = most_useful.max(tuning::START_DISTANCE_FACTOR * nearest);
+    region_around(world, target.at, others.filter(|at| at.distance(target.at) <= limit))
+}
+
 /// The known planets of the region in which plans are made.
 pub struct PlanningArea<'w> {
-    world: &'w World,
+    pub world: &'w World,
     planets: Vec<Planet>,
     still_to_scan: Option<Region>,
 }
@@ -49,6 +62,11 @@ impl<'w> PlanningArea<'w> {
         effort: Effort,
         monitor: &Monitor,
     ) -> Result<Result<Opening, RouteError>, Error> {
+        let targets = match objective.targets {
+            Targets::Planet(target, _) => vec![target.at],
+            Targets::OfRace => self.world.targets().into(),
+        };
+        let empire = &*with_assumed_defenders(self.world, empire, &targets);
         Ok(match solve(self.world, &self.planets, empire, objective, effort, monitor)? {
             Ok(solution) => Ok(self.describe(&solution, empire, objective)),
             Err(obstacle) => {
@@ -59,25 +77,30 @@ impl<'w> PlanningArea<'w> {
     }
 
     fn describe(&self, solution: &Solution, empire: &Empire, objective: &Objective) -> Opening {
-        let Solution { graph, outcome } = solution;
+        let Solution { graph, outcome, left_to_teammates } = solution;
         let planet = |index| graph.node(index).planet;
         // The search may have left out some planets of a large empire. The player still owns them.
         let unused = empire.planets.keys().copied().filter(|&at| graph.find(at).is_none());
         let owned: BTreeSet<_> = outcome.owned.iter().map(|&index| planet(index).at).chain(unused).collect();
         let counts = |at: &Coord| {
-            owned.contains(at) && !empire.home.is_some_and(|home| self.world.blocks_capture(&home, *at))
+            let is_a_teammates =
+                empire.live(*at).is_some_and(|live| matches!(live.owner, Some(Owner::Teammate(_))));
+            (owned.contains(at) || is_a_teammates)
+                && !empire.home.is_some_and(|home| self.world.blocks_capture(&home, *at))
         };
         let targets = match objective.targets {
-            Targets::Planet(target) => vec![target.at],
+            Targets::Planet(target, _) => vec![target.at],
             Targets::OfRace => self.world.targets().iter().copied().filter(counts).collect(),
         };
         let first_sender = outcome.plan.moves().next().map(|made| planet(made.from));
-        let home = first_sender.or(empire.home).unwrap_or_else(|| planet(outcome.owned[0]));
+        let home = first_sender.or(empire.home).or(empire.usable_planets().next().map(|live| live.planet));
+        let home = home.expect("an empire that can be planned for has a planet");
         Opening {
             owned: owned.into_iter().collect(),
             targets,
             is_victory: matches!(objective.targets, Targets::OfRace),
             still_to_scan: self.still_to_scan,
+            left_to_teammates: *left_to_teammates,
             ..Opening::new(graph, home, Goal::Target, outcome.scored_at, outcome)
         }
     }

@@ -1,33 +1,31 @@
-//! Planning the quickest way to capture a planet or win a race, starting from planets that a player names or
-//! owns.
+//! Planning the quickest way to capture a planet, to reinforce a planet or to win a race, starting from planets that a
+//! player names or owns.
 
 mod area;
+mod assumptions;
 mod plan;
+mod reinforcement;
 
 pub(super) use area::{PlanningArea, region_around};
+pub(super) use assumptions::{warn_of_assumed_defenders, warn_of_assumptions};
 pub use plan::{Pooled, RoutePlan};
 
 use crate::{
-    game::{
-        config::MyPlanets,
-        world::{Energy, Planet, PlanetSource, Seconds, Silver, World},
+    game::world::{Empire, Energy, LivePlanet, Owner, Planet, PlanetSource, Seconds, World},
+    geometry::{Coord, Rect},
+    play::sim::{
+        PlaySettings,
+        route_planner::{Abandoning, Effort, Objective, Targets},
     },
-    geometry::{Coord, Rect, Region},
-    play::{
-        sim::{
-            PlaySettings,
-            engine::Upgrades,
-            route_planner::{Abandoning, Effort, Empire, Objective, StartingState, Targets},
-        },
-        tuning::route as tuning,
-    },
-    report::{Error, Monitor, RouteError, SpawnError, Warning},
+    report::{Error, Monitor, RouteError},
 };
 use std::{io::Read, time::Duration};
 
 /// When a user names a place that has no planet, the error suggests the nearest planet within this many
 /// planet spacings.
 const NEAREST_SPACINGS: f64 = 8.0;
+/// The most whole units of energy that a route may be asked to leave on its target.
+const MAX_ENERGY: u64 = 1_000_000_000;
 
 /// Which route to plan.
 ///
@@ -43,16 +41,20 @@ const NEAREST_SPACINGS: f64 = 8.0;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RouteQuery {
-    /// The planet to capture, or `None` to win a race.
+    /// The planet to capture or to reinforce, or `None` to win a race.
     to: Option<Coord>,
     from: Vec<Coord>,
-    mine: Option<MyPlanets>,
+    mine: Option<Empire>,
+    energy: Option<Energy>,
     pace: Seconds,
     abandoning: Abandoning,
 }
 
 impl RouteQuery {
-    /// A route that takes the planet at `at` from its pirates.
+    /// A route that takes the planet at `at` from its pirates or from another player.
+    ///
+    /// If the player or a teammate already owns that planet, the route reinforces it against its threats. If it has
+    /// none, the route fills it.
     pub fn to(at: Coord) -> Self {
         Self { to: Some(at), ..Self::to_victory() }
     }
@@ -63,6 +65,7 @@ impl RouteQuery {
             to: None,
             from: Vec::new(),
             mine: None,
+            energy: None,
             pace: PlaySettings::default().pace,
             abandoning: Abandoning::default(),
         }
@@ -75,9 +78,12 @@ impl RouteQuery {
         self
     }
 
-    /// Starts with a player's planets in `world`. `text` is what the manual's line for the browser console
-    /// downloads. Errors refer to the text as `source`, and `monitor` gets a warning about any planets that
-    /// are left out.
+    /// Starts from a running game, as `empire` saw it.
+    pub fn from_empire(self, empire: &Empire) -> Self {
+        Self { mine: Some(empire.clone()), ..self }
+    }
+
+    /// Like [`Self::from_empire`], but first reads the empire as [`Empire::read`] does.
     pub fn from_my_planets(
         self,
         text: impl Read,
@@ -85,7 +91,12 @@ impl RouteQuery {
         world: &World,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
-        Ok(Self { mine: Some(MyPlanets::read(text, source, world, monitor)?), ..self })
+        Ok(Self { mine: Some(Empire::read(text, source, world, monitor)?), ..self })
+    }
+
+    /// Ends only when the target holds this many whole units of energy, up to a billion. A race ignores this.
+    pub fn energy(self, units: u64) -> Self {
+        Self { energy: Some(Energy::from_units(units.min(MAX_ENERGY))), ..self }
     }
 
     /// Waits this long between steps. The default is 10 seconds. A time below one second or above one day is
@@ -102,84 +113,53 @@ impl RouteQuery {
         Self { abandoning: if may_abandon { Abandoning::AnyPlanet } else { Abandoning::Never }, ..self }
     }
 
+    /// The empire that was given, together with the planets that were named.
     fn empire(&self, source: &dyn PlanetSource) -> Result<Empire, Error> {
         let world = source.world();
-        let mut empire = Empire::default();
-        for owned in self.mine.iter().flat_map(|mine| mine.planets.values()) {
-            let start = StartingState::Held {
-                energy: owned.energy,
-                silver: owned.silver,
-                upgrades: Upgrades(owned.ranks),
-                stats: owned.stats,
-            };
-            empire.planets.insert(owned.planet.at, (owned.planet, start));
-            empire.junk += owned.stats.junk;
-        }
-        if let Some(mine) = &self.mine {
-            empire.home = mine.home;
-            // A player's home adds nothing to the player's junk.
-            let of_home =
-                mine.home.and_then(|home| mine.planets.get(&home.at)).map_or(0, |home| home.stats.junk);
-            empire.junk = mine.junk.unwrap_or(empire.junk - of_home);
-        }
+        let mut empire = self.mine.clone().unwrap_or_default();
         for &at in &self.from {
             let planet = named_planet(source, at)?;
-            if !world.allows_moves_to(&planet) {
-                return Err(SpawnError::OutsideWorld(at).into());
+            let joins = self.mine.is_none() && world.is_kind_of_home(&planet);
+            if joins || world.is_spawn_planet(&planet) {
+                empire.home.get_or_insert(planet);
             }
             if empire.planets.contains_key(&at) {
                 continue;
             }
-            let stats = world.stats(&planet);
-            let start = if self.mine.is_none() && world.is_kind_of_home(&planet) {
-                empire.home.get_or_insert(planet);
-                StartingState::Joining
+            let live = if joins {
+                LivePlanet::joining(world, planet)
             } else {
-                empire.junk += stats.junk;
-                StartingState::Held {
-                    energy: Energy(stats.energy_cap),
-                    silver: Silver(stats.silver),
-                    upgrades: Upgrades::default(),
-                    stats,
-                }
+                LivePlanet::full(world, planet, Owner::Player)
             };
-            empire.planets.insert(at, (planet, start));
+            empire.junk += if joins { 0 } else { live.stats.junk };
+            empire.planets.insert(at, live);
         }
-        empire.planets.retain(|_, (planet, _)| world.allows_moves_to(planet));
-        if empire.planets.is_empty() { Err(RouteError::NoStart.into()) } else { Ok(empire) }
+        empire.check_plannable(world)?;
+        Ok(empire)
     }
 }
 
 pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -> Result<RoutePlan, Error> {
     let world = source.world();
     let empire = query.empire(source)?;
-    let (targets, region) = match query.to {
-        Some(at) if empire.planets.contains_key(&at) => return Err(RouteError::AlreadyOwned(at).into()),
-        Some(at) => (Targets::Planet(named_planet(source, at)?), route_region(world, &empire, at)),
-        None => (Targets::OfRace, super::race::race_region(world)?),
+    let target = query.to.map(|at| named_planet(source, at)).transpose()?;
+    let targets =
+        target.map_or(Targets::OfRace, |planet| Targets::Planet(planet, query.energy.unwrap_or_default()));
+    let objective =
+        Objective { targets, pace: query.pace, abandoning: query.abandoning, forbids_falling: false };
+    let region = match target {
+        Some(target) => area::route_region(world, &empire, target),
+        None => super::race::race_region(world)?,
     };
-    if let Targets::Planet(target) = targets
-        && world.is_taken(&target)
-    {
-        monitor.warn(Warning::TargetMayBeOwned { at: target.at });
-    }
-    let objective = Objective { targets, pace: query.pace, abandoning: query.abandoning };
     let area = PlanningArea::load(source, region, monitor)?;
-    let plan = RoutePlan(area.plan(&empire, &objective, Effort::Full, monitor)??);
-    warn_of_lost_planets(&plan, &empire, monitor);
-    Ok(plan)
-}
-
-/// Warns if the plan abandons any planets that the player starts with, and names them.
-fn warn_of_lost_planets(plan: &RoutePlan, empire: &Empire, monitor: &Monitor) {
-    let abandoned = plan.0.plan.moves().filter(|made| made.abandons);
-    let lost: Vec<_> = abandoned
-        .filter_map(|made| empire.planets.get(&made.from))
-        .map(|(planet, _)| format!("the level {} {} at {}", planet.level, planet.kind, planet.at))
-        .collect();
-    if !lost.is_empty() {
-        monitor.warn(Warning::PlanetsAbandoned { planets: lost });
-    }
+    let is_friendly = |live: &&LivePlanet| live.owner.as_ref().is_some_and(|owner| !owner.is_opponent());
+    let plan = match target.and_then(|target| empire.live(target.at)).filter(is_friendly) {
+        Some(owned) => reinforcement::plan(&area, &empire, owned, query.energy, objective, monitor)?,
+        None => area.plan(&empire, &objective, Effort::Full, monitor)??,
+    };
+    warn_of_assumptions(world, &empire, &plan, monitor);
+    plan.warn_of_risks(world, &empire, monitor);
+    Ok(RoutePlan(plan))
 }
 
 fn named_planet(source: &dyn PlanetSource, at: Coord) -> Result<Planet, Error> {
@@ -190,16 +170,4 @@ fn named_planet(source: &dyn PlanetSource, at: Coord) -> Result<Planet, Error> {
     let nearby = source.planets_in(Rect::cell(at).grown((NEAREST_SPACINGS * world.spacing()) as u32))?;
     let nearest = nearby.iter().map(|planet| planet.at).min_by_key(|other| other.distance_squared(at));
     Err(RouteError::NoPlanet { at, nearest }.into())
-}
-
-/// The region in which to plan a route to `target`. An empire may be spread over the whole world, so the
-/// region covers only the player's planets that are nearest to the target.
-fn route_region(world: &World, empire: &Empire, target: Coord) -> Region {
-    let starts = empire.planets.keys().copied();
-    let nearest = starts.clone().map(|at| at.distance(target)).fold(f64::INFINITY, f64::min);
-    region_around(
-        world,
-        target,
-        starts.filter(|at| at.distance(target) <= tuning::START_DISTANCE_FACTOR * nearest),
-    )
 }

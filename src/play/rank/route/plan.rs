@@ -19,7 +19,7 @@ impl RoutePlan {
         &self.0
     }
 
-    /// The time at which the planet is captured, or at which victory can be claimed.
+    /// The time at which the planet is captured or reinforced, or at which victory can be claimed.
     pub fn time(&self) -> Duration {
         Duration::from_secs(self.0.seconds.0)
     }
@@ -113,9 +113,15 @@ impl Opening {
 
     /// The start of a sentence that says when a route or a race ends.
     pub fn arrival(&self) -> String {
-        match self.targets[..] {
-            [target] if !self.is_victory => format!("Takes {target} at {}", self.seconds),
-            _ => format!("Victory at {}", self.seconds),
+        let time = self.seconds;
+        match (&self.targets[..], self.reinforced_to) {
+            ([target], Some(Energy::ZERO)) => format!("Secures {target} at {time}"),
+            ([target], Some(energy)) => {
+                format!("Reinforces {target} to at least {} energy at {time}", grouped(energy.whole_units()))
+            }
+            ([target], None) if !self.is_victory => format!("Takes {target} at {time}"),
+            _ if self.left_to_teammates > 0 => format!("Holds your share of the targets at {time}"),
+            _ => format!("Victory at {time}"),
         }
     }
 
@@ -124,8 +130,12 @@ impl Opening {
         let pooled = self.pooled();
         let energy: u64 = pooled.iter().map(|pooled| pooled.energy.whole_units()).sum();
         let count = |count: usize, noun| counted(count as u64, noun);
+        let for_team = match self.left_to_teammates {
+            0 => String::new(),
+            targets => format!("; teammates must hold {}", count(targets, "other target")),
+        };
         format!(
-            "{}, {} energy pooled from {}, {}, {}",
+            "{}, {} energy pooled from {}, {}, {}{for_team}",
             count(self.leading_captures().len(), "hop"),
             grouped(energy),
             count(pooled.iter().map(|pooled| pooled.senders).sum(), "planet"),

@@ -2,10 +2,10 @@
 
 use super::{Branch, Game, PlanetState, PlayerId, Voyage, physics, require};
 use crate::{
-    game::world::{Energy, Level, PlanetType, Silver, Stats, rules::JunkRule},
-    play::sim::{Edge, JunkTaken, Move, PlanetIndex, Step, Upgrade, Withdrawal},
+    game::world::{Energy, Level, PlanetType, Silver, Stats, World, rules::JunkRule},
+    play::sim::{JunkTaken, Move, Needs, PlanetIndex, Step, Upgrade, Withdrawal},
 };
-use std::{cmp::Reverse, mem};
+use std::mem;
 
 /// One thing that a player can do with a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,24 @@ pub enum Action {
     ClaimVictory,
 }
 
+impl Action {
+    /// The player's planet that acts.
+    pub fn source(self) -> Option<PlanetIndex> {
+        match self {
+            Self::Send { from, .. } | Self::Abandon { from, .. } => Some(from),
+            Self::Upgrade { planet, .. } | Self::Withdraw { planet, .. } | Self::TakeJunk { planet } => {
+                Some(planet)
+            }
+            Self::ClaimVictory => None,
+        }
+    }
+
+    /// The planet that a move goes to.
+    pub fn target(self) -> Option<PlanetIndex> {
+        if let Self::Send { to, .. } | Self::Abandon { to, .. } = self { Some(to) } else { None }
+    }
+}
+
 /// Why the contract would revert an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -60,6 +78,15 @@ pub enum Refusal {
     WithdrawalTooSmall,
     NoVictory,
     GameOver,
+}
+
+/// `stats` with the boost that applies to an abandoning move.
+pub fn abandoning_stats(world: &World, stats: Stats) -> Stats {
+    Stats {
+        range: stats.range.saturating_mul(world.params.abandon_range_change_percent) / 100,
+        speed: stats.speed.saturating_mul(world.params.abandon_speed_change_percent) / 100,
+        ..stats
+    }
 }
 
 /// What a move takes from its source.
@@ -87,35 +114,20 @@ impl Game<'_> {
         Ok(None)
     }
 
-    /// The edge between any two planets, using the sender's present stats. Returns `None` if the sender has
-    /// no speed.
-    pub fn edge(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Edge> {
-        self.graph.edge_between(from, to, &self.node(from).stats)
-    }
-
-    /// Like [`Self::edge`], for the move that abandons the sender.
-    pub fn abandoning_edge(&self, from: PlanetIndex, to: PlanetIndex) -> Option<Edge> {
-        self.graph.edge_between(from, to, &self.abandoning_stats(from))
-    }
-
     /// A planet's stats with the boost that applies to the move that abandons it.
     pub fn abandoning_stats(&self, planet: PlanetIndex) -> Stats {
         self.abandoning(self.node(planet).stats)
     }
 
-    /// `stats` with the boost that applies to an abandoning move.
+    /// See [`abandoning_stats`].
     pub fn abandoning(&self, stats: Stats) -> Stats {
-        let params = &self.graph.world.params;
-        Stats {
-            range: stats.range.saturating_mul(params.abandon_range_change_percent) / 100,
-            speed: stats.speed.saturating_mul(params.abandon_speed_change_percent) / 100,
-            ..stats
-        }
+        abandoning_stats(self.graph.world, stats)
     }
 
     /// Whether the owner of `planet` could abandon it now.
     pub fn can_abandon(&self, planet: PlanetIndex) -> bool {
-        self.rules.can_abandon && !self.is_home(planet) && self.stored_state(planet).pending == 0
+        let state = self.stored_state(planet);
+        self.rules.can_abandon && !state.is_kept && state.pending == 0
     }
 
     /// The cost of the next upgrade of `planet`, or `None` if it can have no more upgrades.
@@ -133,6 +145,12 @@ impl Game<'_> {
         Some(self.current_state(planet)).filter(|state| state.owner == Some(player)).ok_or(Refusal::NotOwned)
     }
 
+    /// Like [`Self::own_state`], and fails if the owner must first take on the planet's junk.
+    fn active_state(&self, player: PlayerId, planet: PlanetIndex) -> Result<PlanetState, Refusal> {
+        let state = self.own_state(player, planet)?;
+        require(!state.awaits_junk, Refusal::JunkNotTaken).map(|()| state)
+    }
+
     fn send(
         &mut self,
         player: PlayerId,
@@ -140,22 +158,25 @@ impl Game<'_> {
         to: PlanetIndex,
         load: Load,
     ) -> Result<Voyage, Refusal> {
-        let mut source = self.own_state(player, from)?;
-        require(!source.awaits_junk, Refusal::JunkNotTaken)?;
+        let mut source = self.active_state(player, from)?;
         require(!self.is_blocked(player, to), Refusal::Blocked)?;
         let (sent, silver, stats) = match load {
             Load::Part { energy, silver } => {
                 require(energy < source.energy, Refusal::NotEnoughEnergy)?;
+                source.energy = self.kept_after_sending(from, source.energy, energy);
                 (energy, silver, self.node(from).stats)
             }
             Load::Everything => {
                 require(self.can_abandon(from), Refusal::CannotAbandon)?;
-                (source.energy, source.silver.amount, self.abandoning_stats(from))
+                (self.after_delay(from, source.energy), source.silver.amount, self.abandoning_stats(from))
             }
         };
-        source.energy = source.energy - sent;
+        let unmined = self.unmined_silver(from, source.silver.amount);
         let carried = source.silver.take(silver).ok_or(Refusal::NotEnoughSilver)?;
-        let edge = self.graph.edge_between(from, to, &stats).ok_or(Refusal::NothingArrives)?;
+        if silver > Silver::ZERO && unmined > Silver::ZERO {
+            source.silver.take(unmined.min(source.silver.amount));
+        }
+        let edge = self.edge_with(from, to, &stats).ok_or(Refusal::NothingArrives)?;
         let arriving = physics::arriving(self.rules.energy, &stats, edge.decay, sent);
         require(arriving > Energy::ZERO, Refusal::NothingArrives)?;
 
@@ -171,7 +192,7 @@ impl Game<'_> {
         let mut target = self.current_state(to);
         if self.rules.junk == JunkRule::FirstMove && target.junk > 0 {
             junk += mem::take(&mut target.junk);
-            require(junk <= self.graph.world.params.space_junk_limit, Refusal::TooMuchJunk)?;
+            require(junk <= self.junk_limit(player), Refusal::TooMuchJunk)?;
         }
         require(self.accepts_voyage(player, to), Refusal::TooManyArrivals)?;
 
@@ -181,16 +202,11 @@ impl Game<'_> {
         if abandons {
             self.end_abandoning_boost(from, stats);
         }
-        let mut inbound = self.inbound(player, to);
-        inbound.energy = inbound.energy + arriving;
-        inbound.silver = inbound.silver + silver;
-        inbound.voyages += 1;
 
         let arrives = self.now + edge.time;
         let sender = &mut self.players[player];
         let step_index = sender.plan.steps.len();
         sender.junk = junk;
-        sender.inbound.insert(to, inbound);
         let planet = &self.graph.node(to).planet;
         sender.plan.steps.push(Step::Move(Move {
             time: self.now,
@@ -204,11 +220,13 @@ impl Game<'_> {
             captures: false,
             level: Level(planet.level),
             kind: planet.kind,
+            needs: Needs::default(),
+            percent: 0,
+            silver_percent: 0,
         }));
 
-        let voyage = Voyage { arrives, player, to, arriving, silver: carried, step_index };
-        self.arrivals.push(Reverse((arrives, self.voyages.len())));
-        self.voyages.push(voyage);
+        let voyage = Voyage { arrives, player, to, arriving, silver: carried, step_index: Some(step_index) };
+        self.launch(voyage);
         Ok(voyage)
     }
 
@@ -223,7 +241,7 @@ impl Game<'_> {
     }
 
     fn upgrade(&mut self, player: PlayerId, planet: PlanetIndex, branch: Branch) -> Result<(), Refusal> {
-        let mut state = self.own_state(player, planet)?;
+        let mut state = self.active_state(player, planet)?;
         let node = self.node(planet);
         let cost = state.upgrades.next_cost(&node.planet, &node.stats)?;
         require(state.upgrades.has_room_in(branch), Refusal::BranchIsFull)?;
@@ -233,12 +251,17 @@ impl Game<'_> {
         let stats = branch.applied_to(node.stats);
         self.states.insert(planet, state);
         self.set_stats(planet, stats);
-        self.players[player].plan.steps.push(Step::Upgrade(Upgrade { time: self.now, at: planet, branch }));
+        self.players[player].plan.steps.push(Step::Upgrade(Upgrade {
+            time: self.now,
+            at: planet,
+            branch,
+            needs: Needs::default(),
+        }));
         Ok(())
     }
 
     fn withdraw(&mut self, player: PlayerId, planet: PlanetIndex, silver: Silver) -> Result<(), Refusal> {
-        let mut state = self.own_state(player, planet)?;
+        let mut state = self.active_state(player, planet)?;
         require(self.node(planet).planet.kind == PlanetType::SpacetimeRip, Refusal::NotARip)?;
         let withdrawn = state.silver.take(silver).ok_or(Refusal::NotEnoughSilver)?;
         require(silver >= self.least_withdrawal(planet), Refusal::WithdrawalTooSmall)?;
@@ -246,7 +269,7 @@ impl Game<'_> {
         self.states.insert(planet, state);
         let points = silver.whole_units().saturating_mul(self.graph.world.params.silver_score_value) / 100;
         self.players[player].withdrawn += withdrawn.worth();
-        let withdrawal = Withdrawal { time: self.now, at: planet, silver, points };
+        let withdrawal = Withdrawal { time: self.now, at: planet, silver, points, needs: Needs::default() };
         self.players[player].plan.steps.push(Step::Withdrawal(withdrawal));
         Ok(())
     }
@@ -258,7 +281,7 @@ impl Game<'_> {
 
         self.states.insert(planet, PlanetState { awaits_junk: false, ..state });
         self.players[player].junk += state.junk;
-        let taken = JunkTaken { time: self.now, at: planet, junk: state.junk };
+        let taken = JunkTaken { time: self.now, at: planet, junk: state.junk, needs: Needs::default() };
         self.players[player].plan.steps.push(Step::JunkTaken(taken));
         Ok(())
     }

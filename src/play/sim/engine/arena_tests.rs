@@ -99,7 +99,10 @@ impl<'a> Replay<'a> {
         } else {
             self.scale_growth(from, |growth| growth / 2);
             self.game.states.insert(to, self.game.current_state(to));
-            Ok((self.game.now + self.game.edge(from, to).unwrap().time, Energy::ZERO))
+            Ok((
+                self.game.now + self.game.edge_with(from, to, &self.game.node(from).stats).unwrap().time,
+                Energy::ZERO,
+            ))
         };
         assert_eq!(result.map(|_| ()), expected(&step["outcome"]), "{step}");
         if let Ok((arrives, arriving)) = result {

@@ -40,10 +40,13 @@ impl Game<'_> {
     fn contract_list(&self, planet: PlanetIndex, before: Seconds) -> Vec<usize> {
         let mut steps = Vec::new();
         for (number, voyage) in self.voyages.iter().enumerate() {
-            if let Step::Move(made) = &self.players[voyage.player].plan.steps[voyage.step_index]
-                && (made.from == planet || made.to == planet)
-            {
-                steps.push((made.time, (made.to == planet).then_some(number)));
+            let step = voyage.step_index.map(|index| &self.players[voyage.player].plan.steps[index]);
+            let (time, is_from_planet) = match step {
+                Some(Step::Move(made)) => (made.time, made.from == planet),
+                _ => (Seconds::ZERO, false),
+            };
+            if is_from_planet || voyage.to == planet {
+                steps.push((time, (voyage.to == planet).then_some(number)));
             }
         }
         for plan in self.players.iter().map(|player| &player.plan) {

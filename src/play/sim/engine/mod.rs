@@ -7,6 +7,8 @@ mod arena_tests;
 mod arrival_order;
 #[cfg(test)]
 mod contract_tests;
+mod forecast;
+mod margins;
 pub mod physics;
 mod players;
 mod silver;
@@ -15,7 +17,8 @@ mod tests;
 mod upgrades;
 mod victory;
 
-pub use actions::{Action, Refusal};
+pub use actions::{Action, Refusal, abandoning_stats};
+pub use margins::Margins;
 pub use players::{Entrant, Holding, Inbound, PlayerId};
 pub use silver::SilverStock;
 pub use upgrades::{Branch, Upgrades};
@@ -46,6 +49,12 @@ pub struct PlanetState {
     pub awaits_junk: bool,
     /// Whether the planet has ever had an owner.
     pub was_owned: bool,
+    /// Whether any player has captured the planet during this game.
+    pub was_captured: bool,
+    /// Whether the planet may never be abandoned. That is the rule for a home, and a player may ask it for others.
+    pub is_kept: bool,
+    /// Whether a titan has stopped the planet's growth. It then cannot hold more energy than its cap.
+    pub is_paused: bool,
     /// The number of voyages on their way here, from all players.
     pub pending: u16,
 }
@@ -58,8 +67,9 @@ pub struct Voyage {
     pub to: PlanetIndex,
     pub arriving: Energy,
     pub silver: SilverStock,
-    /// The index of the voyage's move among the steps of its player's plan.
-    step_index: usize,
+    /// The index of the voyage's move among the steps of its player's plan, or `None` if the voyage was already under
+    /// way when the game was set up.
+    step_index: Option<usize>,
 }
 
 pub struct Arrival {
@@ -73,6 +83,7 @@ pub struct Game<'g> {
     pub graph: &'g PlanetGraph<'g>,
     pub rules: MoveRules,
     pub now: Seconds,
+    pub margins: Option<Margins>,
     /// Set when a race has been won.
     pub victory: Option<Victory>,
     /// The state of each planet that this game has touched. Any other planet is still as it started.
@@ -94,6 +105,7 @@ impl<'g> Game<'g> {
             graph,
             rules: graph.world.rules.moves(),
             now: Seconds::ZERO,
+            margins: None,
             victory: None,
             states: SparseMap::new(graph.size()),
             changed_nodes: SparseMap::new(graph.size()),
@@ -135,15 +147,7 @@ impl<'g> Game<'g> {
     /// A planet's state as of its last change, without the growth since then.
     #[inline]
     pub fn stored_state(&self, index: PlanetIndex) -> PlanetState {
-        self.states.get(index).copied().unwrap_or_else(|| {
-            let Node { planet, stats, .. } = self.graph.node(index);
-            PlanetState {
-                energy: Energy(stats.pirates),
-                silver: SilverStock::mined(Silver(stats.silver), planet, self.rules),
-                junk: stats.junk,
-                ..PlanetState::default()
-            }
-        })
+        self.states.get(index).copied().unwrap_or_else(|| self.graph.first_state(index))
     }
 
     /// A planet's state now.
@@ -155,7 +159,12 @@ impl<'g> Game<'g> {
     /// A planet's state at `time`, if nothing happens to the planet before then. Only owned planets grow.
     #[inline]
     pub fn state_at(&self, index: PlanetIndex, time: Seconds) -> PlanetState {
-        let mut state = self.stored_state(index);
+        self.grown(index, self.stored_state(index), time)
+    }
+
+    /// `state` after it has grown until `time`.
+    #[inline]
+    pub fn grown(&self, index: PlanetIndex, mut state: PlanetState, time: Seconds) -> PlanetState {
         if state.owner.is_some() && !state.awaits_junk {
             let Node { planet, stats, .. } = self.node(index);
             let elapsed = time - state.updated;
@@ -175,7 +184,7 @@ impl<'g> Game<'g> {
         match self.rules.arrivals {
             ArrivalLimit::InAll(limit) => state.pending < limit.into(),
             ArrivalLimit::EachSide(limit) => {
-                let from_owner = state.owner.map_or(0, |owner| self.inbound(owner, planet).voyages.into());
+                let from_owner = state.owner.map_or(0, |owner| self.inbound(owner, planet).voyages);
                 let same_side =
                     if state.owner == Some(player) { from_owner } else { state.pending - from_owner };
                 same_side < limit.into()
@@ -203,29 +212,44 @@ impl<'g> Game<'g> {
         Some(Arrival { voyage, captures: self.land(voyage) })
     }
 
-    /// Applies a voyage to its target, and returns whether the planet changes hands.
-    fn land(&mut self, voyage: Voyage) -> bool {
-        let mut state = self.current_state(voyage.to);
+    /// A planet's state after `voyage` lands on it, and whether the planet changes hands.
+    #[inline]
+    fn after_landing(&self, mut state: PlanetState, voyage: Voyage) -> (PlanetState, bool) {
         let Node { planet, stats, .. } = self.node(voyage.to);
+        // A voyage without energy carries a ship, which does not fight.
         let holder = match state.owner {
+            _ if voyage.arriving == Energy::ZERO => return (state, false),
             Some(owner) if self.are_allies(owner, voyage.player) => Holder::Sender,
             Some(_) => Holder::Opponent,
             None => Holder::Nobody,
         };
+        let kind = if state.is_paused { PlanetType::Quasar } else { planet.kind };
+        if holder == Holder::Opponent {
+            state.energy = self.defenders_against(&voyage, state.energy);
+        }
         let captures;
-        (state.energy, captures) = physics::after_arrival(
-            self.rules.energy,
-            stats,
-            planet.kind,
-            holder,
-            state.energy,
-            voyage.arriving,
-        );
+        (state.energy, captures) =
+            physics::after_arrival(self.rules.energy, stats, kind, holder, state.energy, voyage.arriving);
+        if captures || holder == Holder::Sender {
+            state.energy = self.after_delay(voyage.to, state.energy);
+        }
         // The silver is added to the planet whoever wins the fight.
         state.silver.add(voyage.silver, Silver(stats.silver_cap));
-        state.pending -= 1;
+        if captures {
+            state.owner = Some(voyage.player);
+            state.was_owned = true;
+            state.was_captured = true;
+            state.awaits_junk = self.rules.junk == JunkRule::TakenByOwner;
+        }
+        (state, captures)
+    }
 
-        let is_fresh_foundry = planet.kind == PlanetType::Foundry && !state.was_owned;
+    /// Applies a voyage to its target, and returns whether the planet changes hands.
+    fn land(&mut self, voyage: Voyage) -> bool {
+        let before = self.current_state(voyage.to);
+        let (state, captures) = self.after_landing(before, voyage);
+        self.states.insert(voyage.to, PlanetState { pending: state.pending - 1, ..state });
+
         let mut inbound = self.inbound(voyage.player, voyage.to);
         inbound.energy = inbound.energy - voyage.arriving;
         inbound.silver = inbound.silver - voyage.silver.amount;
@@ -233,16 +257,25 @@ impl<'g> Game<'g> {
         let sender = &mut self.players[voyage.player];
         sender.inbound.insert(voyage.to, inbound);
         if captures {
-            state.owner = Some(voyage.player);
-            state.was_owned = true;
-            state.awaits_junk = self.rules.junk == JunkRule::TakenByOwner;
-            if let Step::Move(made) = &mut sender.plan.steps[voyage.step_index] {
+            if let Some(Step::Move(made)) = voyage.step_index.map(|index| &mut sender.plan.steps[index]) {
                 made.captures = true;
             }
+            let is_fresh_foundry =
+                self.graph.node(voyage.to).planet.kind == PlanetType::Foundry && !before.was_owned;
             sender.foundries.extend(is_fresh_foundry.then_some(voyage.to));
         }
-        self.states.insert(voyage.to, state);
         captures
+    }
+
+    /// Puts a voyage under way. The caller has already counted it among its target's pending voyages.
+    fn launch(&mut self, voyage: Voyage) {
+        let mut inbound = self.inbound(voyage.player, voyage.to);
+        inbound.energy = inbound.energy + voyage.arriving;
+        inbound.silver = inbound.silver + voyage.silver.amount;
+        inbound.voyages += 1;
+        self.players[voyage.player].inbound.insert(voyage.to, inbound);
+        self.arrivals.push(Reverse((voyage.arrives, self.voyages.len())));
+        self.voyages.push(voyage);
     }
 }
 

@@ -38,6 +38,20 @@ fn grown_logistically(stats: &Stats, energy: Energy, time: Seconds) -> Energy {
     Energy(stats.energy_cap.saturating_add_signed(-rounded_up))
 }
 
+/// About how much energy grows into `energy` in `time`. For a planet at or above its cap, this returns `energy`.
+#[inline]
+pub fn before_growing(rules: EnergyRules, stats: &Stats, energy: Energy, time: Seconds) -> Energy {
+    let gain = stats.energy_growth.saturating_mul(time.0);
+    if energy.0 >= stats.energy_cap {
+        energy
+    } else if rules == EnergyRules::Logistic {
+        let cap = stats.energy_cap as f64;
+        Energy((cap / (1.0 + (cap / energy.0 as f64 - 1.0) * (4.0 * gain as f64 / cap).exp())) as u64)
+    } else {
+        Energy(energy.0.saturating_sub(gain))
+    }
+}
+
 /// `energy`, limited to the planet's cap if the rules do not let this planet hold more.
 pub fn clipped(
     rules: EnergyRules,
@@ -99,6 +113,11 @@ pub fn needed_to_take(stats: &Stats, energy: Energy) -> Energy {
     Energy(energy.0.saturating_mul(stats.defense).div_ceil(100).max(1))
 }
 
+/// The energy that an attack destroys on a planet with these stats.
+pub fn damage(stats: &Stats, arriving: Energy) -> Energy {
+    Energy(arriving.0.saturating_mul(100).checked_div(stats.defense).unwrap_or(u64::MAX))
+}
+
 /// Who owns a planet, from the point of view of a voyage's sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {
@@ -117,7 +136,7 @@ pub fn after_arrival(
     arriving: Energy,
 ) -> (Energy, bool) {
     let energy = clipped(rules, stats, kind, energy, holder != Holder::Nobody);
-    let damage = Energy(arriving.0.saturating_mul(100).checked_div(stats.defense).unwrap_or(u64::MAX));
+    let damage = damage(stats, arriving);
     let is_captured = holder != Holder::Sender && energy <= damage;
     let left = if holder == Holder::Sender {
         energy + arriving

@@ -1,9 +1,9 @@
 //! The players of a game, and what each player starts with.
 
-use super::{Game, PlanetState, SilverStock, Upgrades, physics};
+use super::{Game, PlanetState, SilverStock, Upgrades, Voyage, physics};
 use crate::{
-    game::world::{Energy, Silver, Stats, rules::JunkRule},
-    play::sim::{Plan, PlanetIndex, sparse_map::SparseMap},
+    game::world::{Energy, Seconds, Silver, rules::JunkRule},
+    play::sim::{Plan, PlanetIndex, Step, sparse_map::SparseMap},
 };
 
 /// Players are numbered from zero, in the order in which they enter.
@@ -12,12 +12,10 @@ pub type PlayerId = usize;
 /// A player who enters a game, with no planets yet.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Entrant {
-    /// The player's home. It cannot be abandoned, and it decides which planets Arena blocks for this player.
+    /// The player's home. It decides which planets Arena blocks for this player.
     pub home: Option<PlanetIndex>,
     /// Teammates reinforce each other's planets, and share their targets.
     pub team: Option<u8>,
-    /// The space junk that the player already has.
-    pub junk: u64,
 }
 
 /// A planet that a player owns from the start.
@@ -26,10 +24,13 @@ pub struct Holding {
     pub planet: PlanetIndex,
     pub energy: Energy,
     pub silver: Silver,
+    /// The ranks that the planet has. Its stats in the graph must already include them.
     pub upgrades: Upgrades,
-    /// The planet's present stats, if they are known. Otherwise the planet gets its original stats with
-    /// `upgrades` applied.
-    pub stats: Option<Stats>,
+    /// The next four fields are as in [`PlanetState`].
+    pub junk: u64,
+    pub awaits_junk: bool,
+    pub is_kept: bool,
+    pub is_paused: bool,
 }
 
 /// The total of one player's voyages that are on their way to one planet.
@@ -37,7 +38,7 @@ pub struct Holding {
 pub struct Inbound {
     pub energy: Energy,
     pub silver: Silver,
-    pub voyages: u8,
+    pub voyages: u16,
 }
 
 #[derive(Clone)]
@@ -45,6 +46,7 @@ pub(super) struct PlayerState {
     pub home: Option<PlanetIndex>,
     pub team: Option<u8>,
     pub junk: u64,
+    junk_limit: u64,
     pub inbound: SparseMap<Inbound>,
     /// The [`SilverStock::worth`] of all withdrawals.
     pub withdrawn: f64,
@@ -54,11 +56,12 @@ pub(super) struct PlayerState {
 }
 
 impl Game<'_> {
-    pub fn add_player(&mut self, Entrant { home, team, junk }: Entrant) -> PlayerId {
+    pub fn add_player(&mut self, Entrant { home, team }: Entrant) -> PlayerId {
         self.players.push(PlayerState {
             home,
             team,
-            junk,
+            junk: 0,
+            junk_limit: self.graph.world.params.space_junk_limit,
             inbound: SparseMap::new(self.graph.size()),
             withdrawn: 0.0,
             foundries: Vec::new(),
@@ -69,7 +72,7 @@ impl Game<'_> {
 
     /// Adds a player who joins on `home` now. The home grows faster if the rules give the player ships.
     pub fn join(&mut self, home: PlanetIndex, team: Option<u8>) -> PlayerId {
-        let player = self.add_player(Entrant { home: Some(home), team, junk: 0 });
+        let player = self.add_player(Entrant { home: Some(home), team });
         let world = self.graph.world;
         let node = self.graph.node(home);
         let is_placed = world.is_spawn_planet(&node.planet);
@@ -80,6 +83,7 @@ impl Game<'_> {
             junk: if is_placed || awaits_junk { node.stats.junk } else { 0 },
             awaits_junk,
             was_owned: true,
+            is_kept: true,
             ..self.current_state(home)
         };
         self.states.insert(home, state);
@@ -95,21 +99,49 @@ impl Game<'_> {
         player
     }
 
-    /// Gives a planet to the player. This does not add the planet's junk: see [`Self::add_junk`].
-    pub fn give(&mut self, player: PlayerId, Holding { planet, energy, silver, upgrades, stats }: Holding) {
-        let node = self.graph.node(planet);
-        self.set_stats(planet, stats.unwrap_or_else(|| upgrades.applied_to(node.stats)));
+    /// Gives a planet to the player. This does not add to the player's junk: see [`Self::set_junk`].
+    pub fn give(&mut self, player: PlayerId, holding: Holding) {
+        let Holding { planet, energy, silver, upgrades, junk, awaits_junk, is_kept, is_paused } = holding;
         let state = PlanetState {
             owner: Some(player),
             energy,
-            silver: SilverStock::mined(silver, &node.planet, self.rules),
+            silver: SilverStock::mined(silver, &self.graph.node(planet).planet, self.rules),
             upgrades,
-            junk: 0,
-            awaits_junk: false,
+            junk,
+            awaits_junk,
             was_owned: true,
+            is_kept,
+            is_paused,
             ..self.current_state(planet)
         };
         self.states.insert(planet, state);
+    }
+
+    /// Adds a voyage that the player sent before this game was set up.
+    pub fn add_voyage_under_way(
+        &mut self,
+        player: PlayerId,
+        to: PlanetIndex,
+        arriving: Energy,
+        silver: Silver,
+        arrives: Seconds,
+    ) {
+        let mut target = self.current_state(to);
+        target.pending += 1;
+        if self.rules.junk == JunkRule::FirstMove && arriving > Energy::ZERO {
+            target.junk = 0;
+        }
+        self.states.insert(to, target);
+        let silver = SilverStock::mined(silver, &self.graph.node(to).planet, self.rules);
+        self.launch(Voyage { arrives, player, to, arriving, silver, step_index: None });
+    }
+
+    pub fn has_sent_voyages(&self, player: PlayerId) -> bool {
+        self.voyages.iter().any(|voyage| voyage.player == player)
+    }
+
+    pub fn last_step(&mut self, player: PlayerId) -> Option<&mut Step> {
+        self.players[player].plan.steps.last_mut()
     }
 
     /// Every step that the player has taken.
@@ -122,14 +154,24 @@ impl Game<'_> {
         std::mem::take(&mut self.players[player].plan)
     }
 
-    /// Adds the junk of planets that the player has been given.
-    pub fn add_junk(&mut self, player: PlayerId, junk: u64) {
-        self.players[player].junk += junk;
+    /// Sets the junk that the player already has, and the player's own limit if it differs from the world's.
+    pub fn set_junk(&mut self, player: PlayerId, junk: u64, limit: Option<u64>) {
+        let player = &mut self.players[player];
+        player.junk = junk;
+        player.junk_limit = limit.unwrap_or(player.junk_limit);
+    }
+
+    pub fn junk(&self, player: PlayerId) -> u64 {
+        self.players[player].junk
+    }
+
+    pub fn junk_limit(&self, player: PlayerId) -> u64 {
+        self.players[player].junk_limit
     }
 
     /// How much more junk a player can take on.
     pub fn junk_room(&self, player: PlayerId) -> u64 {
-        self.graph.world.params.space_junk_limit.saturating_sub(self.players[player].junk)
+        self.junk_limit(player).saturating_sub(self.junk(player))
     }
 
     #[inline]
@@ -161,11 +203,6 @@ impl Game<'_> {
                 self.stored_state(planet).owner == Some(teammate)
                     || self.inbound(teammate, planet).voyages > 0
             })
-    }
-
-    /// Whether `planet` is any player's home.
-    pub fn is_home(&self, planet: PlanetIndex) -> bool {
-        self.players.iter().any(|player| player.home == Some(planet))
     }
 
     /// A player's planets as they are now, in no order.

@@ -23,10 +23,9 @@ impl Game<'_> {
     #[inline]
     pub fn is_blocked(&self, player: PlayerId, planet: PlanetIndex) -> bool {
         let world = self.graph.world;
-        world.params.block_moves
-            && self
-                .home_planet(player)
-                .is_some_and(|home| world.blocks_move(home, self.graph.node(planet).planet.at))
+        let is_listed = |home| world.blocks_move(home, self.graph.node(planet).planet.at);
+        self.graph.is_outside(planet)
+            || (world.params.block_moves && self.home_planet(player).is_some_and(is_listed))
     }
 
     pub fn can_claim_victory(&self, player: PlayerId) -> bool {
@@ -43,8 +42,7 @@ impl Game<'_> {
             let state = self.state_at(target, time);
             let needed =
                 u128::from(self.node(target).stats.energy_cap) * u128::from(world.victory_energy_percent());
-            state.owner.is_some_and(|owner| self.are_allies(owner, player))
-                && 100 * u128::from(state.energy.0) >= needed
+            self.belongs_to(&state, player) && 100 * u128::from(state.energy.0) >= needed
         };
         allowed.filter_map(|&at| self.graph.find(at)).filter(counts).count() >= world.targets_required()
     }
@@ -52,29 +50,7 @@ impl Game<'_> {
     /// The first second, from now to `until`, in which the player could claim victory if no one acted again.
     pub fn earliest_victory(&self, player: PlayerId, until: Seconds) -> Option<Seconds> {
         let mut game = self.clone();
-        while game.now <= until {
-            game.run_until(game.now);
-            if game.can_claim_victory(player) {
-                return Some(game.now);
-            }
-            // Until the next arrival the targets only grow, so a binary search finds the first second.
-            let next_arrival = game.next_arrival();
-            let mut enough = next_arrival.map_or(until, |time| until.min(time - Seconds(1)));
-            if game.has_targets_at(player, enough) {
-                let mut too_early = game.now;
-                while too_early + Seconds(1) < enough {
-                    let middle = Seconds(too_early.0.midpoint(enough.0));
-                    if game.has_targets_at(player, middle) {
-                        enough = middle;
-                    } else {
-                        too_early = middle;
-                    }
-                }
-                return Some(enough);
-            }
-            game.run_until(next_arrival?);
-        }
-        None
+        game.run_until_true(until, |game, time| game.has_targets_at(player, time)).then_some(game.now)
     }
 
     pub(super) fn claim_victory(&mut self, player: PlayerId) -> Result<(), Refusal> {

@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     geometry::Coord,
-    play::{sim::PlanetIndex, tuning::route as tuning},
+    play::{
+        sim::{PLAYER, PlanetIndex},
+        tuning::route as tuning,
+    },
 };
 
 /// Nothing arrives from beyond this many of the sender's ranges, under any rules.
@@ -43,16 +46,18 @@ impl Hop {
     }
 
     fn start(problem: &Problem, planet: PlanetIndex) -> Self {
-        let energy = problem.start.stored_state(planet).energy.0 as f64;
+        let now = problem.start.stored_state(planet);
+        let state = if now.owner == Some(PLAYER) { now } else { problem.start.final_state(planet) };
+        let time = state.updated.0 as f64;
         Self {
             planet,
             from: None,
             send_share: 0.0,
             keep_share: 0.0,
             abandons: false,
-            time: 0.0,
-            energy,
-            ready: 0.0,
+            time,
+            energy: state.energy.0 as f64,
+            ready: time,
             hops: 0,
             junk: 0,
         }
@@ -187,7 +192,7 @@ impl<'a> ChainSender<'a> {
         let abandons = options.abandons
             && !(options.keeps_start && hop.from.is_none())
             && problem.can_abandon(hop.planet)
-            && !problem.targets.contains(&hop.planet);
+            && !problem.targets().contains(&hop.planet);
         let range =
             if abandons { stats.range.max(problem.start.abandoning(*stats).range) } else { stats.range };
         let waves = tuning::WAVES.map(|(send_share, keep_share)| Waves {

@@ -3,19 +3,17 @@
 
 use super::{
     chain::{ChainOptions, Chains, Hop},
-    policy::{FEEDS_TO_THE_END, Participant, ParticipantIndex, Policy},
-    problem::{PLAYER, Problem},
+    policy::{FEEDS_TO_THE_END, NO_FINISH, Participant, ParticipantIndex, Policy},
+    problem::Problem,
 };
 use crate::{
     game::world::PlanetType,
     play::{
-        sim::{PlanetIndex, engine::Branch},
+        sim::{PLAYER, PlanetIndex, engine::Branch},
         tuning::route as tuning,
     },
 };
 
-/// A finishing time so late that no planet makes its last move.
-const NO_FINISH: f64 = 1e12;
 /// A cost for each hop that outweighs any time, so that the chain with the fewest hops wins.
 const FEWEST_HOPS: f64 = 1e8;
 
@@ -41,9 +39,22 @@ impl<'a> FirstPolicies<'a> {
 
     pub fn with_options(problem: &'a Problem<'a>, options: ChainOptions) -> Self {
         let starts = Hop::starts(problem);
-        let mut wanted = problem.targets.clone();
+        let mut wanted = problem.targets().to_vec();
         wanted.retain(|target| !problem.owned.contains(target));
         Self { problem, chains: Chains::find(problem, &starts, &[], &wanted, options), options }
+    }
+
+    /// The quickest chain to a target that the player does not own.
+    pub fn quickest_path(&self) -> Option<Vec<Hop>> {
+        Some(self.chains.path(self.chains.target?))
+    }
+
+    /// Whether the player has room for all the junk of the [direct](Self::direct) policy.
+    pub fn has_junk_room(&self) -> bool {
+        let start = &self.problem.start;
+        let participants = self.direct().into_iter().flat_map(|policy| policy.participants);
+        participants.map(|participant| start.stored_state(participant.planet).junk).sum::<u64>()
+            <= start.junk_room(PLAYER)
     }
 
     /// A policy that follows the quickest chain to a target, and then chains to any further targets that are
@@ -51,7 +62,7 @@ impl<'a> FirstPolicies<'a> {
     pub fn direct(&self) -> Option<Policy> {
         let mut draft = PolicyDraft::new(self.problem);
         if draft.lacks_targets() {
-            draft.add_path(self.chains.path(self.chains.target?));
+            draft.add_path(self.quickest_path()?);
         }
         draft.complete(self.options)
     }
@@ -61,11 +72,11 @@ impl<'a> FirstPolicies<'a> {
         let problem = self.problem;
         let merit = |planet: PlanetIndex| {
             let stats = problem.stats(planet);
-            let distances = problem.targets.iter().map(|&target| problem.distance(planet, target));
+            let distances = problem.targets().iter().map(|&target| problem.distance(planet, target));
             let flight = 100.0 * distances.fold(f64::INFINITY, f64::min) / stats.speed.max(1) as f64;
             (stats.range as f64 * stats.energy_cap as f64).cbrt() / (self.chains.hop(planet).ready + flight)
         };
-        let others = self.chains.reached.iter().filter(|planet| !problem.targets.contains(planet));
+        let others = self.chains.reached.iter().filter(|planet| !problem.targets().contains(planet));
         let mut planets: Vec<_> = others.map(|&planet| (merit(planet), planet)).collect();
         planets.sort_by(|a, b| b.0.total_cmp(&a.0));
         planets.into_iter().take(count).map(|(_, planet)| planet).collect()
@@ -85,7 +96,7 @@ impl<'a> FirstPolicies<'a> {
         let problem = self.problem;
         let mut draft = PolicyDraft::new(problem);
         draft.add_path(self.chains.path(base));
-        let unowned = problem.targets.iter().copied().filter(|target| !problem.owned.contains(target));
+        let unowned = problem.targets().iter().copied().filter(|target| !problem.owned.contains(target));
         let target =
             unowned.min_by(|&a, &b| problem.distance(base, a).total_cmp(&problem.distance(base, b)))?;
         let base_participant = draft.participant(base);
@@ -111,7 +122,7 @@ impl<'a> FirstPolicies<'a> {
         let problem = self.problem;
         let is_near_field = |&planet: &PlanetIndex| {
             problem.planet(planet).kind == PlanetType::AsteroidField
-                && !problem.targets.contains(&planet)
+                && !problem.targets().contains(&planet)
                 && problem.distance(planet, base) < tuning::FIELD_RANGES * problem.stats(planet).range as f64
         };
         let mut fields: Vec<_> = self.chains.reached.iter().copied().filter(is_near_field).collect();
@@ -132,11 +143,11 @@ struct PolicyDraft<'a> {
 
 impl<'a> PolicyDraft<'a> {
     fn new(problem: &'a Problem<'a>) -> Self {
-        let held = problem.targets.iter().filter(|target| problem.owned.contains(target));
+        let held = problem.targets().iter().filter(|target| problem.owned.contains(target));
         Self {
             problem,
             participants: held
-                .take(problem.objective.required(problem.graph.world))
+                .take(problem.condition.required)
                 .map(|&target| Participant::new(problem, target))
                 .collect(),
             hops: Hop::starts(problem),
@@ -155,12 +166,12 @@ impl<'a> PolicyDraft<'a> {
     }
 
     fn is_target(&self, participant: ParticipantIndex) -> bool {
-        self.problem.targets.contains(&self.participants[participant].planet)
+        self.problem.targets().contains(&self.participants[participant].planet)
     }
 
     fn lacks_targets(&self) -> bool {
         let count = (0..self.participants.len()).filter(|&participant| self.is_target(participant)).count();
-        count < self.problem.objective.required(self.problem.graph.world)
+        count < self.problem.condition.required
     }
 
     /// Adds a chain. Each planet of the path captures the next planet, and then feeds it.
@@ -238,7 +249,7 @@ impl<'a> PolicyDraft<'a> {
             .chain(self.problem.owned.iter().copied())
             .collect();
         let wanted: Vec<_> =
-            self.problem.targets.iter().copied().filter(|target| !used.contains(target)).collect();
+            self.problem.targets().iter().copied().filter(|target| !used.contains(target)).collect();
         let chains = Chains::find(self.problem, starts, &used, &wanted, options);
         self.add_path(chains.path(chains.target?));
         Some(())

@@ -3,76 +3,44 @@
 //! The search does not change a plan's steps directly. It changes a *policy*, which gives each planet a few
 //! simple orders. Playing a policy on the engine is a *trial*, and produces the steps.
 //!
-//! 1. `problem` chooses the planets that may matter.
-//! 2. `chain` finds chains of single captures across them, and `first_policies` turns those chains into
-//!    policies.
+//! 1. `starts` chooses the planets that may matter, and `problem` sets up a game on them.
+//! 2. `chain` finds chains of single captures across them. `first_policies` turns those chains into
+//!    policies, and `helpers` adds the player's other planets.
 //! 3. `search` tries random `changes` to the policies for a fixed amount of work, and plays a `trial` of each
 //!    change.
-//! 4. `tidy` removes the needless steps of the best trial, and finds its exact time.
+//! 4. `stages` repeats that search for quicker and quicker paces. After each stage, `tidy` removes the needless
+//!    steps of the best trial, and the rest become a plan for a person.
 //! 5. If no trial wins, `obstacle` explains why.
 
 mod amounts;
 mod chain;
 mod changes;
 mod first_policies;
+mod helpers;
 mod obstacle;
 mod policy;
 mod problem;
 mod search;
+mod stages;
+mod starts;
 mod tidy;
 mod trial;
 
-use super::{Outcome, PlanetGraph, engine::Upgrades, unsupported_rules};
+pub use starts::useful_starts;
+
+use super::{Enough, Outcome, PlanetGraph, unsupported_rules};
 use crate::{
-    game::world::{Energy, Planet, Seconds, Silver, Stats, World},
-    geometry::Coord,
+    game::world::{Empire, Energy, LivePlanet, Owner, Planet, Seconds, World},
     play::tuning::route as tuning,
-    report::{Error, Monitor, Obstacle},
+    report::{Error, Monitor, Obstacle, Task},
 };
 use first_policies::FirstPolicies;
+use obstacle::AllowedTargets;
 use policy::Policy;
-use problem::{PLAYER, Problem, choose_planets};
+use problem::Problem;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
-
-/// What a player has at the start of a plan.
-#[derive(Clone, Debug, Default)]
-pub struct Empire {
-    /// The player's home. It is never abandoned, and it decides which planets Arena blocks for this player.
-    pub home: Option<Planet>,
-    pub planets: BTreeMap<Coord, (Planet, StartingState)>,
-    /// The space junk that the player already has.
-    pub junk: u64,
-}
-
-/// How one of the player's planets starts.
-#[derive(Clone, Copy, Debug)]
-pub enum StartingState {
-    /// The planet starts as a home does when a player joins on it.
-    Joining,
-    Held {
-        energy: Energy,
-        silver: Silver,
-        upgrades: Upgrades,
-        stats: Stats,
-    },
-}
-
-impl Empire {
-    /// The empire of a player who has just joined on `home`.
-    pub fn of_home(home: Planet) -> Self {
-        Self { home: Some(home), planets: [(home.at, (home, StartingState::Joining))].into(), junk: 0 }
-    }
-}
-
-impl StartingState {
-    fn stats(&self) -> Option<Stats> {
-        match *self {
-            Self::Joining => None,
-            Self::Held { stats, .. } => Some(stats),
-        }
-    }
-}
+use starts::choose_planets;
+use std::sync::Arc;
 
 /// What a plan must achieve, and the limits that it must keep to.
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +49,8 @@ pub struct Objective {
     /// The least time between steps.
     pub pace: Seconds,
     pub abandoning: Abandoning,
+    /// Whether a target that the player owns must never fall. Otherwise the plan may lose it, and take it back.
+    pub forbids_falling: bool,
 }
 
 /// Which planets a plan may abandon, where the rules allow abandoning. A home is never abandoned.
@@ -96,24 +66,18 @@ pub enum Abandoning {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Targets {
-    /// The plan must capture this planet.
-    Planet(Planet),
+    /// The player must hold this planet, with at least this much energy, and keep it against the attacks that are
+    /// under way.
+    Planet(Planet, Energy),
     /// The plan must make it possible to claim victory.
     OfRace,
 }
 
-impl Objective {
-    fn required(&self, world: &World) -> usize {
-        match self.targets {
-            Targets::Planet(_) => 1,
-            Targets::OfRace => world.targets_required(),
-        }
-    }
-
-    fn energy_percent(&self, world: &World) -> u64 {
-        match self.targets {
-            Targets::Planet(_) => 0,
-            Targets::OfRace => world.victory_energy_percent(),
+impl Targets {
+    fn enough(self, world: &World) -> Enough {
+        match self {
+            Self::Planet(_, energy) => Enough::Energy(energy),
+            Self::OfRace => Enough::PercentOfCap(world.victory_energy_percent()),
         }
     }
 }
@@ -137,15 +101,6 @@ impl Effort {
             Self::Full => tuning::FULL_WAYPOINTS,
         }
     }
-
-    /// The work that the search may do, in the units of [`trial::Trial::work`].
-    fn work(self) -> u64 {
-        match self {
-            Self::SingleChain => 0,
-            Self::Quick => tuning::QUICK_WORK,
-            Self::Full => tuning::FULL_WORK,
-        }
-    }
 }
 
 /// A plan that reaches its objective.
@@ -155,6 +110,8 @@ pub struct Solution<'w> {
     /// The plan and its result. `scored_at` is the time at which the objective is reached, and the score is
     /// minus that time.
     pub outcome: Outcome,
+    /// In a team's race, the number of targets that the player is blocked from, and that teammates must hold.
+    pub left_to_teammates: usize,
 }
 
 /// Searches the `known` planets for the quickest plan. The inner error says why there is no plan. The outer
@@ -176,26 +133,77 @@ pub fn solve<'w>(
         Ok(targets) => targets,
         Err(obstacle) => return Ok(Err(obstacle)),
     };
+    let mut starts = useful_starts(empire, &targets.planets);
     let mut width = 1;
+    let graph_from =
+        |starts: &[&LivePlanet], width| choose_planets(world, known, empire, starts, &targets.planets, width);
+    if starts.len() > 1 {
+        drop_distant_starts(&graph_from(&starts, width), &mut starts, empire, objective, &targets, &task);
+    }
     loop {
-        let graph = choose_planets(world, known, empire, &targets, width);
-        let problem = Problem::new(&graph, empire, objective, &targets, &task);
-        let trial = search::best_trial(&problem, first_policies(&problem, effort), effort.work())?;
-        let tidied = trial.and_then(|trial| tidy::tidied(&problem, trial.steps));
-        monitor.check()?;
-        if let Some(mut game) = tidied {
-            let owned = game.owned(PLAYER);
-            let plan = game.take_plan(PLAYER);
-            let outcome =
-                Outcome { plan, owned, score: 0.0 - game.now.0 as f64, scored_at: game.now, effort: 0 };
-            return Ok(Ok(Solution { graph, outcome }));
+        let graph = graph_from(&starts, width);
+        let mut problem = Problem::new(&graph, empire, objective, &targets, &task);
+        let mut found = stages::search_in_stages(&mut problem, objective.pace, effort)?;
+        if found.best.is_none()
+            && let Some(regrown) = with_regrown_defenders(empire, &targets.planets)
+        {
+            let mut harder = Problem::new(&graph, &regrown, objective, &targets, &task);
+            let policies = stages::search_in_stages(&mut harder, objective.pace, effort)?.policies;
+            found = stages::adapt(&mut problem, objective.pace, policies)?;
         }
-        if width == tuning::WIDER_SEARCH_FACTOR || effort != Effort::Full {
-            let obstacle = obstacle::explain(&problem);
-            return monitor.check().map(|()| Err(obstacle));
+        monitor.check()?;
+        if let Some(outcome) = found.best {
+            return Ok(Ok(Solution { graph, outcome, left_to_teammates: targets.left_to_teammates }));
+        }
+        let obstacle = if found.has_winning_trial { Obstacle::NoMargin } else { obstacle::explain(&problem) };
+        monitor.check()?;
+        if width == tuning::WIDER_SEARCH_FACTOR || effort != Effort::Full || !obstacle.may_need_a_detour() {
+            return Ok(Err(obstacle));
         }
         width = tuning::WIDER_SEARCH_FACTOR;
     }
+}
+
+/// `empire` with every opponent's target grown to its cap, or `None` if no target has room to grow.
+///
+/// A weak defender draws the search towards early attacks that almost succeed, even if no early attack can. A plan
+/// against the regrown defender does not have that lure, and it also beats the weak defender.
+fn with_regrown_defenders(empire: &Empire, targets: &[Planet]) -> Option<Empire> {
+    let mut regrown: Option<Empire> = None;
+    for live in targets.iter().filter_map(|target| empire.others.get(&target.at)) {
+        let energy = Energy(live.stats.energy_cap);
+        if live.owner.as_ref().is_some_and(Owner::is_opponent) && live.energy < energy {
+            let others = Arc::make_mut(&mut regrown.get_or_insert_with(|| empire.clone()).others);
+            others.insert(live.planet.at, LivePlanet { energy, ..live.clone() });
+        }
+    }
+    regrown
+}
+
+/// Leaves out the player's planets that are too far away to help before the quickest chain arrives. Owning such a
+/// planet then does not change the search at all, and so cannot lead it to a slower plan.
+fn drop_distant_starts(
+    graph: &PlanetGraph,
+    starts: &mut Vec<&LivePlanet>,
+    empire: &Empire,
+    objective: &Objective,
+    targets: &AllowedTargets,
+    task: &Task,
+) {
+    let problem = Problem::new(graph, empire, objective, targets, task);
+    let policies = FirstPolicies::new(&problem, true);
+    let Some(path) = policies.quickest_path() else { return };
+    let may_shed = objective.abandoning == Abandoning::AnyPlanet && !policies.has_junk_room();
+    if problem.is_contested || targets.required > 1 || may_shed {
+        return;
+    }
+    let (first, last) = (path[0], path[path.len() - 1]);
+    let usual = tuning::START_DISTANCE_FACTOR * problem.distance(first.planet, last.planet);
+    let target = problem.planet(last.planet).at;
+    starts.retain(|live| {
+        let speed = problem.start.abandoning(live.stats).speed.max(live.stats.speed);
+        live.planet.at.distance(target) <= usual.max(last.ready * speed as f64 / 100.0)
+    });
 }
 
 fn first_policies(problem: &Problem, effort: Effort) -> Vec<Policy> {
@@ -209,5 +217,9 @@ fn first_policies(problem: &Problem, effort: Effort) -> Vec<Policy> {
         .par_iter()
         .map(|&planet| [builder.through(planet), builder.shooting_from(planet)])
         .collect();
-    [plain, builder.direct()].into_iter().chain(by_waypoint.into_iter().flatten()).flatten().collect()
+    let mut policies: Vec<_> =
+        [plain, builder.direct()].into_iter().chain(by_waypoint.into_iter().flatten()).flatten().collect();
+    let fed: Vec<_> = policies.par_iter().filter_map(|policy| policy.with_feeders(problem)).collect();
+    policies.extend(fed);
+    policies.into_iter().map(|policy| policy.with_planets_to_shed(problem)).collect()
 }

@@ -1,53 +1,99 @@
 //! Why no plan was found.
 
 use super::{
-    Empire, Objective, Targets,
+    Objective, Targets,
     chain::{ChainOptions, Chains, Hop},
     first_policies::FirstPolicies,
-    problem::{PLAYER, Problem},
+    problem::Problem,
 };
 use crate::{
-    game::world::{Planet, PlanetType, World},
-    play::{sim::PlanetIndex, tuning::route as tuning},
+    game::world::{Empire, Planet, PlanetType, World, rules::EnergyRules},
+    play::{
+        sim::{Enough, PLAYER, PlanetIndex},
+        tuning::route as tuning,
+    },
     report::Obstacle,
 };
 
-/// The targets that can count for this player. Fails if the rules alone leave too few targets, whatever the
-/// plan.
+/// The targets that can count for the player.
+pub struct AllowedTargets {
+    pub planets: Vec<Planet>,
+    /// How many of them the player must hold.
+    pub required: usize,
+    /// How many other targets the player's teammates must hold.
+    pub left_to_teammates: usize,
+}
+
+/// Fails if the rules alone leave too few targets, whatever the plan.
 pub fn allowed_targets(
     world: &World,
     empire: &Empire,
     objective: &Objective,
-) -> Result<Vec<Planet>, Obstacle> {
-    let (planets, is_race) = match objective.targets {
-        Targets::Planet(planet) => (vec![planet], false),
-        Targets::OfRace => (world.targets().iter().filter_map(|&at| world.planet_at(at)).collect(), true),
-    };
-    let percent = objective.energy_percent(world);
-    let obstacle = |target: &Planet| {
-        let at = target.at;
-        let is_owned = empire.planets.contains_key(&at);
-        match empire.home {
-            Some(home) if is_race && world.blocks_capture(&home, at) => {
-                Some(Obstacle::NeverCounts { target: at, home: home.at })
-            }
-            Some(home) if !is_owned && world.blocks_move(&home, at) => {
-                Some(Obstacle::MovesBlocked { target: at, home: home.at })
-            }
-            _ if !world.allows_moves_to(target) => Some(Obstacle::OutsideWorld { target: at }),
-            _ if percent > 100 && target.kind == PlanetType::Quasar => {
-                Some(Obstacle::CannotHold { target: at, percent })
-            }
-            _ => None,
+) -> Result<AllowedTargets, Obstacle> {
+    let (targets, required) = match objective.targets {
+        Targets::Planet(planet, _) => (vec![planet], 1),
+        Targets::OfRace => {
+            (world.targets().iter().filter_map(|&at| world.planet_at(at)).collect(), world.targets_required())
         }
     };
-    let required = objective.required(world);
-    let allowed: Vec<_> = planets.iter().copied().filter(|target| obstacle(target).is_none()).collect();
-    match planets.iter().find_map(obstacle) {
-        _ if allowed.len() >= required => Ok(allowed),
-        Some(obstacle) if planets.len() >= required => Err(obstacle),
-        _ => Err(Obstacle::TooFewTargets { targets: planets.len(), required }),
+    let obstacle =
+        |home, target: &Planet| obstacle_at(world, empire, home, objective.targets.enough(world), target);
+    let planets: Vec<_> =
+        targets.iter().copied().filter(|target| obstacle(empire.home, target).is_none()).collect();
+    if planets.len() >= required {
+        return Ok(AllowedTargets { planets, required, left_to_teammates: 0 });
     }
+    if world.params.teams_enabled && matches!(objective.targets, Targets::OfRace) && !planets.is_empty() {
+        let spawns: Vec<_> =
+            world.known_planets().into_iter().filter(|planet| world.is_spawn_planet(planet)).collect();
+        let is_allowed =
+            |target: &&Planet| spawns.iter().any(|&spawn| obstacle(Some(spawn), target).is_none());
+        if targets.iter().filter(is_allowed).count() >= required {
+            return Ok(AllowedTargets {
+                required: planets.len(),
+                left_to_teammates: required - planets.len(),
+                planets,
+            });
+        }
+    }
+    let first = targets.iter().find_map(|target| obstacle(empire.home, target));
+    Err(first
+        .filter(|_| targets.len() >= required)
+        .unwrap_or(Obstacle::TooFewTargets { targets: targets.len(), required }))
+}
+
+/// The rule that keeps `target` from counting for a player who joined on `home`, if there is one.
+fn obstacle_at(
+    world: &World,
+    empire: &Empire,
+    home: Option<Planet>,
+    enough: Enough,
+    target: &Planet,
+) -> Option<Obstacle> {
+    let at = target.at;
+    let live = empire.live(at);
+    let is_held = live.and_then(|live| live.owner.as_ref()).is_some_and(|owner| !owner.is_opponent());
+    let is_capped = target.kind == PlanetType::Quasar
+        || live.is_some_and(|live| live.is_paused)
+        || world.rules.moves().energy != EnergyRules::Logistic;
+    let cap = live.map_or_else(|| world.stats(target), |live| live.stats).energy_cap;
+    Some(match (home, enough) {
+        (Some(home), Enough::PercentOfCap(_)) if world.blocks_capture(&home, at) => {
+            Obstacle::NeverCounts { target: at, home: home.at }
+        }
+        (Some(home), _) if !is_held && world.blocks_move(&home, at) => {
+            Obstacle::MovesBlocked { target: at, home: home.at }
+        }
+        _ if !world.allows_moves_to(target) => Obstacle::OutsideWorld { target: at },
+        _ if live.is_some_and(|live| live.is_closed) => Obstacle::DestroyedOrFrozen { target: at },
+        (_, Enough::PercentOfCap(percent @ 101..)) if is_capped => {
+            Obstacle::CannotHold { target: at, percent }
+        }
+        (_, Enough::Energy(energy)) if is_capped && energy.0 > cap => {
+            Obstacle::AboveCap { target: at, cap: cap / 1000 }
+        }
+        _ => return None,
+    })
 }
 
 /// The most likely reason why no policy solves `problem`.
@@ -58,12 +104,10 @@ pub fn explain(problem: &Problem) -> Obstacle {
         let nearest = reached.iter().copied().min_by(|&a, &b| gap(a, target).total_cmp(&gap(b, target)))?;
         (gap(nearest, target) > 0.0).then_some((nearest, target))
     };
-    let out_of_range: Vec<_> = problem.targets.iter().filter_map(best_sender).collect();
-    let in_range = problem.targets.len() - out_of_range.len();
+    let out_of_range: Vec<_> = problem.targets().iter().filter_map(best_sender).collect();
+    let in_range = problem.targets().len() - out_of_range.len();
     let nearest_miss = out_of_range.into_iter().min_by(|a, b| gap(a.0, a.1).total_cmp(&gap(b.0, b.1)));
-    if let Some((nearest, target)) =
-        nearest_miss.filter(|_| in_range < problem.objective.required(problem.graph.world))
-    {
+    if let Some((nearest, target)) = nearest_miss.filter(|_| in_range < problem.condition.required) {
         return Obstacle::OutOfRange {
             target: problem.planet(target).at,
             nearest: problem.planet(nearest).at,
@@ -71,14 +115,13 @@ pub fn explain(problem: &Problem) -> Obstacle {
             reach: reach(problem, nearest) as u64,
         };
     }
-    let room = problem.start.junk_room(PLAYER);
-    let participants = FirstPolicies::with_options(problem, ChainOptions::PLAIN)
-        .direct()
-        .into_iter()
-        .flat_map(|policy| policy.participants);
-    if participants.map(|participant| problem.start.stored_state(participant.planet).junk).sum::<u64>() > room
-    {
-        Obstacle::TooMuchJunk { room, limit: problem.graph.world.params.space_junk_limit }
+    if !FirstPolicies::with_options(problem, ChainOptions::PLAIN).has_junk_room() {
+        Obstacle::TooMuchJunk {
+            room: problem.start.junk_room(PLAYER),
+            limit: problem.start.junk_limit(PLAYER),
+        }
+    } else if problem.is_contested {
+        Obstacle::TooWeak { target: problem.planet(problem.targets()[0]).at }
     } else {
         Obstacle::TooManySteps { limit: tuning::MAX_STEPS }
     }

@@ -24,6 +24,9 @@ pub type ParticipantIndex = usize;
 /// The value of [`Participant::feeds`] for a planet that keeps feeding until its last move.
 pub const FEEDS_TO_THE_END: u8 = u8::MAX;
 
+/// A finishing time so late that no planet makes its last move.
+pub const NO_FINISH: f64 = 1e12;
+
 /// The orders for one planet. A share is a share of the sending planet's energy cap, unless a field says
 /// otherwise.
 #[derive(Clone, Copy, Debug)]

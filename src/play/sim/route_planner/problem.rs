@@ -1,107 +1,36 @@
-//! The input of one search: the planets that may matter, what the player starts with, and the targets.
+//! The input of one search: the game at its start, and what must be achieved.
 
-use super::{Abandoning, Empire, Objective, StartingState, amounts::MoveEstimate};
+use super::{Abandoning, Objective, amounts::MoveEstimate, obstacle::AllowedTargets, starts::LEVELS};
 use crate::{
-    game::world::{Level, Origin, Planet, PlanetType, Seconds, Stats, World},
-    geometry::Coord,
+    game::world::{Empire, Energy, Planet, Seconds, Stats},
     play::{
         sim::{
-            PlanetGraph, PlanetIndex, Reach,
-            engine::{Entrant, Game, Holding, PlayerId, physics},
+            Condition, Enough, PLAYER, PlanetGraph, PlanetIndex,
+            by_hand::Lateness,
+            engine::{Game, Margins, physics},
         },
-        tuning::route as tuning,
+        tuning::{by_hand, route as tuning},
     },
     report::Task,
 };
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::sync::OnceLock;
 
-/// The one player in a search's games.
-pub const PLAYER: PlayerId = 0;
-
-const LEVELS: usize = Level::MAX.0 as usize + 1;
-
-/// A planet with three distances: from the start, to the nearest target, and the sum of those two.
-type MeasuredPlanet = ([f64; 3], Planet);
-
-/// Chooses the planets that a search may use. `width` multiplies the usual number of planets.
-pub fn choose_planets<'w>(
-    world: &'w World,
-    known: &[Planet],
-    empire: &Empire,
-    targets: &[Planet],
-    width: usize,
-) -> PlanetGraph<'w> {
-    let starts = most_useful(world, empire, targets);
-    let is_usable = |planet: &&Planet| {
-        let is_blocked = empire.home.is_some_and(|home| world.blocks_move(&home, planet.at));
-        // A planet that has been touched probably belongs to someone else. With CONFIRM_START, every spawn
-        // planet will.
-        let is_a_rivals =
-            world.is_taken(planet) || (world.params.confirm_start && world.is_spawn_planet(planet));
-        // A quasar is of no use, because it does not grow.
-        !is_blocked && !is_a_rivals && planet.kind != PlanetType::Quasar
-    };
-    let nearest = |planets: &[Planet], at: Coord| {
-        planets.iter().map(|planet| planet.at.distance(at)).fold(f64::INFINITY, f64::min)
-    };
-    let mut chosen = BTreeMap::new();
-    let mut by_level: [Vec<MeasuredPlanet>; LEVELS] = Default::default();
-    for planet in known.iter().filter(is_usable).filter(|planet| !empire.planets.contains_key(&planet.at)) {
-        let from_start = nearest(&starts, planet.at);
-        let to_target = nearest(targets, planet.at);
-        by_level[usize::from(planet.level)].push(([from_start, to_target, from_start + to_target], *planet));
-    }
-    for planets in &mut by_level {
-        for (measure, count) in
-            [tuning::PLANETS_NEAR_START, tuning::PLANETS_NEAR_TARGET, tuning::PLANETS_ON_THE_WAY]
-                .into_iter()
-                .enumerate()
-        {
-            if planets.len() > count * width {
-                let nearer = |a: &MeasuredPlanet, b: &MeasuredPlanet| {
-                    a.0[measure].total_cmp(&b.0[measure]).then(a.1.at.cmp(&b.1.at))
-                };
-                planets.select_nth_unstable_by(count * width, nearer);
-            }
-            chosen.extend(planets.iter().take(count * width).map(|(_, planet)| (planet.at, *planet)));
-        }
-        let placed = planets.iter().filter(|(_, planet)| planet.origin != Origin::Mined);
-        chosen.extend(placed.take(tuning::PLANETS_ON_THE_WAY).map(|(_, planet)| (planet.at, *planet)));
-    }
-    chosen.extend(starts.iter().chain(targets).chain(&empire.home).map(|planet| (planet.at, *planet)));
-    // The search works out its own moves, so the graph needs no edges.
-    PlanetGraph::new(world, chosen.into_values().collect(), Reach::NONE)
-}
-
-/// The player's planets that could deliver the most energy to a target, if relays lose energy at the same
-/// rate as the planet's own moves.
-fn most_useful(world: &World, empire: &Empire, targets: &[Planet]) -> Vec<Planet> {
-    let merit = |(planet, start): &(Planet, StartingState)| {
-        let stats = start.stats().unwrap_or_else(|| world.stats(planet));
-        let distance =
-            targets.iter().map(|target| target.at.distance(planet.at)).fold(f64::INFINITY, f64::min);
-        (stats.energy_cap as f64).log2() - distance / stats.range.max(1) as f64
-    };
-    let mut planets: Vec<_> = empire.planets.values().map(|owned| (merit(owned), owned.0)).collect();
-    planets.sort_by(|a, b| b.0.total_cmp(&a.0));
-    planets.into_iter().take(tuning::MAX_STARTING_PLANETS).map(|(_, planet)| planet).collect()
-}
-
-/// Everything that stays the same during one search.
+/// Everything that stays the same during one stage of a search.
 pub struct Problem<'g> {
     pub graph: &'g PlanetGraph<'g>,
-    /// The game before its first step.
+    /// The game before its first step. It has margins.
     pub start: Game<'g>,
+    /// The planets that the player owns, or will capture with voyages that are already under way.
     pub owned: Vec<PlanetIndex>,
-    /// The target planets that can count for this player.
-    pub targets: Vec<PlanetIndex>,
-    pub objective: &'g Objective,
+    pub condition: Condition,
+    /// Whether the energy that a target lacks can rise again. That happens if an opponent holds or attacks the target,
+    /// or if the target must be filled beyond its cap.
+    pub is_contested: bool,
     /// Whether any planet may be abandoned.
     pub may_abandon: bool,
     /// Counts the trials of the search.
     pub task: &'g Task,
-    /// The planets that are never abandoned. They include every planet that may be the player's home.
-    kept: Vec<PlanetIndex>,
+    pace: Seconds,
     neighbours: Vec<OnceLock<[Vec<PlanetIndex>; LEVELS]>>,
 }
 
@@ -109,56 +38,53 @@ impl<'g> Problem<'g> {
     pub fn new(
         graph: &'g PlanetGraph<'g>,
         empire: &Empire,
-        objective: &'g Objective,
-        targets: &[Planet],
+        objective: &Objective,
+        allowed: &AllowedTargets,
         task: &'g Task,
     ) -> Self {
-        let mut start = Game::empty(graph);
-        let home = empire.home.and_then(|home| graph.find(home.at));
-        let joins = empire
-            .home
-            .is_some_and(|home| matches!(empire.planets.get(&home.at), Some((_, StartingState::Joining))));
-        match home.filter(|_| joins) {
-            Some(home) => start.join(home, None),
-            None => start.add_player(Entrant { home, ..Entrant::default() }),
+        let start = Game::of_empire(graph, empire, objective.abandoning != Abandoning::AnyPlanet);
+        let is_owned = |&planet: &PlanetIndex| {
+            [start.stored_state(planet), start.final_state(planet)]
+                .iter()
+                .any(|state| state.owner == Some(PLAYER))
         };
-        start.add_junk(PLAYER, empire.junk);
-
-        let mut owned = Vec::new();
-        let mut homes = Vec::from_iter(home);
-        for (planet, how) in empire.planets.values() {
-            let Some(planet) = graph.find(planet.at) else { continue };
-            owned.push(planet);
-            if empire.home.is_none() && graph.world.is_kind_of_home(&graph.node(planet).planet) {
-                homes.push(planet);
-            }
-            match *how {
-                StartingState::Held { energy, silver, upgrades, stats } => {
-                    start.give(PLAYER, Holding { planet, energy, silver, upgrades, stats: Some(stats) });
-                }
-                StartingState::Joining if Some(planet) == home => {}
-                StartingState::Joining => {
-                    let energy = Game::new(graph, &[planet]).stored_state(planet).energy;
-                    start.give(PLAYER, Holding { planet, energy, ..Holding::default() });
-                    homes.push(planet);
-                }
-            }
-        }
-        let mut kept = homes;
-        if objective.abandoning != Abandoning::AnyPlanet {
-            kept.extend(&owned);
-        }
-        Self {
+        let enough = objective.targets.enough(graph.world);
+        let is_contested = |&target: &PlanetIndex| {
+            let state = start.stored_state(target);
+            (state.owner.is_some() && !start.belongs_to(&state, PLAYER))
+                || !start.attacks_on(target, PLAYER).is_empty()
+                || matches!(enough, Enough::Energy(energy) if energy > Energy::ZERO)
+        };
+        let targets: Vec<_> = allowed.planets.iter().filter_map(|target| graph.find(target.at)).collect();
+        let mut problem = Self {
             graph,
+            owned: graph.planets().map(|(planet, _)| planet).filter(is_owned).collect(),
+            is_contested: targets.iter().any(is_contested),
+            condition: Condition {
+                targets,
+                required: allowed.required,
+                enough,
+                forbids_falling: objective.forbids_falling,
+            },
             may_abandon: objective.abandoning != Abandoning::Never && start.rules.can_abandon,
             start,
-            owned,
-            targets: targets.iter().filter_map(|target| graph.find(target.at)).collect(),
-            objective,
             task,
-            kept,
+            pace: Seconds::ZERO,
             neighbours: vec![OnceLock::new(); graph.size()],
-        }
+        };
+        problem.set_play(tuning::STAGE_PACES[0], by_hand::LOSSES[0]);
+        problem
+    }
+
+    /// Sets the least time between steps, and the margins that go with it.
+    pub fn set_play(&mut self, pace: Seconds, loss: f64) {
+        self.pace = pace;
+        self.start.margins = Some(Margins { delay: Lateness::at_pace(pace).most, loss });
+    }
+
+    /// The target planets that can count for this player.
+    pub fn targets(&self) -> &[PlanetIndex] {
+        &self.condition.targets
     }
 
     /// Once this is true, each stage of the search gives up early. [`solve`](super::solve) then fails, so an
@@ -168,7 +94,7 @@ impl<'g> Problem<'g> {
     }
 
     pub fn pace(&self) -> Seconds {
-        self.objective.pace
+        self.pace
     }
 
     pub fn planet(&self, index: PlanetIndex) -> &Planet {
@@ -185,22 +111,25 @@ impl<'g> Problem<'g> {
     }
 
     pub fn can_abandon(&self, planet: PlanetIndex) -> bool {
-        self.may_abandon && !self.kept.contains(&planet)
+        self.may_abandon && !self.start.stored_state(planet).is_kept
     }
 
     /// The energy that a target with these stats must hold in order to count towards the objective.
     pub fn victory_energy(&self, stats: &Stats) -> f64 {
-        (stats.energy_cap as f64 * self.objective.energy_percent(self.graph.world) as f64 / 100.0).ceil()
+        self.condition.energy_for(stats).0 as f64
     }
 
-    /// The energy that must arrive to capture a planet in its starting state.
+    /// The energy that must arrive to capture a planet, once the voyages that are already under way have landed. An
+    /// opponent's planet is assumed to have grown to its cap.
     pub fn defenders(&self, planet: PlanetIndex) -> f64 {
-        let state = self.start.stored_state(planet);
-        if state.owner.is_some() {
-            0.0
-        } else {
-            physics::needed_to_take(self.stats(planet), state.energy).0 as f64
-        }
+        let state = self.start.final_state(planet);
+        let stats = self.stats(planet);
+        let energy = match state.owner {
+            _ if self.start.belongs_to(&state, PLAYER) => return 0.0,
+            Some(_) if stats.energy_growth > 0 => state.energy.max(Energy(stats.energy_cap)),
+            _ => state.energy,
+        };
+        physics::needed_to_take(stats, energy).0 as f64
     }
 
     /// Estimates for a move from a planet with these stats. `abandons` says whether the move abandons the
@@ -213,7 +142,7 @@ impl<'g> Problem<'g> {
         abandons: bool,
     ) -> Option<MoveEstimate> {
         let stats = if abandons { self.start.abandoning(*stats) } else { *stats };
-        Some(MoveEstimate::new(self.start.rules.energy, stats, self.graph.edge_between(from, to, &stats)?))
+        Some(MoveEstimate::new(self.start.rules.energy, stats, self.start.edge_with(from, to, &stats)?))
     }
 
     /// The planets of one level that are nearest to `planet`, nearest first.

@@ -3,7 +3,7 @@
 
 use super::{
     changes::changed,
-    policy::Policy,
+    policy::{NO_FINISH, Policy},
     problem::Problem,
     trial::{Trial, play_trial},
 };
@@ -13,36 +13,73 @@ use rand_pcg::Pcg32;
 use rayon::prelude::*;
 use std::mem;
 
-/// Spends `work` on improving `first_policies`, and returns the quickest trial that wins.
-pub fn best_trial(problem: &Problem, first_policies: Vec<Policy>, work: u64) -> Result<Option<Trial>, Error> {
-    // In a plan of many hours, the small planets of a chain can use up all the steps by feeding one another.
-    // Such a policy gets a second chance without that feeding.
-    let start = |(number, policy): (u64, Policy)| {
-        Annealer::new(problem, policy.clone(), number)
-            .or_else(|| Annealer::new(problem, policy.without_relaying(), number))
-    };
-    let mut annealers: Vec<_> = (0..).zip(first_policies).filter_map(start).collect();
-    let rounds = annealers.len().next_power_of_two().ilog2().max(2);
-    for round in 0..rounds {
-        if let [only] = &annealers[..] {
-            annealers.extend(Annealer::new(problem, only.best.0.clone(), u64::MAX));
-        }
-        let share = work / u64::from(rounds) / annealers.len().max(1) as u64;
-        let temperature = |done: f64| {
-            let share_of_search = (f64::from(round) + done) / f64::from(rounds);
-            tuning::FIRST_TEMPERATURE
-                * (tuning::LAST_TEMPERATURE / tuning::FIRST_TEMPERATURE).powf(share_of_search)
-        };
-        annealers.par_iter_mut().try_for_each(|annealer| annealer.anneal(problem, share, temperature))?;
-        annealers.sort_by(|a, b| time_cost(&a.best.1).total_cmp(&time_cost(&b.best.1)));
-        annealers.truncate(annealers.len().div_ceil(2).max(2));
-    }
-    Ok(annealers.into_iter().next().map(|annealer| annealer.best.1))
+/// How to run one search.
+#[derive(Clone, Copy)]
+pub struct Annealing {
+    /// In the units of [`Trial::work`].
+    pub work: u64,
+    /// 1 starts at the usual first temperature, and 0 starts at the last temperature.
+    pub heat: f64,
+    pub seed: u64,
 }
 
-/// The cost of a winning trial's time and steps. The better trial has the lower cost.
-fn time_cost(trial: &Trial) -> f64 {
-    (trial.seconds + 1.0).ln() + tuning::COST_OF_A_STEP * trial.steps.len() as f64
+/// Improves `policies`. Returns the best few, each with its trial, best first.
+pub fn improve(
+    problem: &Problem,
+    policies: Vec<Policy>,
+    annealing: Annealing,
+) -> Result<Vec<(Policy, Trial)>, Error> {
+    let seed = |number: usize| annealing.seed << 32 | number as u64;
+    let start = |(number, policy)| Annealer::new(problem, policy, seed(number));
+    let mut annealers: Vec<_> = policies.into_par_iter().enumerate().filter_map(start).collect();
+    let rounds = annealers.len().next_power_of_two().ilog2().max(2);
+    let (first, last) = (tuning::FIRST_TEMPERATURE, tuning::LAST_TEMPERATURE);
+    for round in 0..rounds {
+        if let [only] = &annealers[..] {
+            annealers.extend(Annealer::new(problem, only.best.0.clone(), seed(u32::MAX as usize)));
+        }
+        let share = annealing.work / u64::from(rounds) / annealers.len().max(1) as u64;
+        let temperature = |done: f64| {
+            let share_left = 1.0 - (f64::from(round) + done) / f64::from(rounds);
+            last * (first / last).powf(annealing.heat * share_left)
+        };
+        annealers.par_iter_mut().try_for_each(|annealer| annealer.anneal(problem, share, temperature))?;
+        annealers.sort_by(|a, b| rank(&a.best.1).total_cmp(&rank(&b.best.1)));
+        annealers.truncate(annealers.len().div_ceil(2).max(2));
+    }
+    Ok(annealers.into_iter().map(|annealer| annealer.best).collect())
+}
+
+/// The cost of a plan's time and steps. The better plan has the lower cost.
+pub fn cost_of(seconds: f64, steps: usize) -> f64 {
+    (seconds + 1.0 + tuning::SECONDS_FOR_A_STEP * steps as f64).ln() + tuning::COST_OF_A_STEP * steps as f64
+}
+
+/// Orders trials, best first: the winning trials by their cost, and then the others by how near they came.
+fn rank(trial: &Trial) -> f64 {
+    const LOSING: f64 = 1e3;
+    if trial.is_won { cost_of(trial.seconds, trial.steps.len()) } else { LOSING - trial.delivered }
+}
+
+/// A first policy has no finishing time, and usually wins by feeding for as long as it takes. If it does not, this tries
+/// some simple changes, and returns the best.
+fn made_to_win(problem: &Problem, policy: Policy) -> (Policy, Trial) {
+    let tried = |policy: Policy| {
+        let trial = play_trial(problem, &policy);
+        (policy, trial)
+    };
+    let plain = tried(policy.clone());
+    if plain.1.is_won || policy.finish != NO_FINISH {
+        return plain;
+    }
+    // In a plan of many hours, the small planets of a chain can use up all the steps by feeding one another.
+    let unrelayed = tried(policy.clone().without_relaying());
+    if unrelayed.1.is_won || !problem.is_contested {
+        return unrelayed;
+    }
+    // A defender who regrows between waves can be beaten only by moves that land together.
+    let timed = tuning::FIRST_FINISHES.map(|finish| tried(Policy { finish, ..policy.clone() }));
+    timed.into_iter().min_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1))).unwrap_or(plain)
 }
 
 /// Improves one policy by simulated annealing.
@@ -59,18 +96,21 @@ struct Annealer {
 }
 
 impl Annealer {
-    /// Returns `None` unless `policy` wins. `number` is the seed of the annealer's random changes.
-    fn new(problem: &Problem, mut policy: Policy, number: u64) -> Option<Self> {
+    /// Returns `None` if `policy` is hopeless.
+    fn new(problem: &Problem, policy: Policy, seed: u64) -> Option<Self> {
         problem.task.advance(1).ok()?;
-        let trial = Some(play_trial(problem, &policy)).filter(|trial| trial.is_won)?;
-        let best = (policy.clone(), trial.clone());
+        let best = made_to_win(problem, policy);
+        let (mut policy, trial) = best.clone();
+        if !trial.is_won && policy.finish == NO_FINISH {
+            return None;
+        }
         policy.finish = policy.finish.min(trial.seconds);
         let trial = play_trial(problem, &policy);
         Some(Self {
             policy,
             trial,
             price: tuning::FIRST_SHORTFALL_PRICE,
-            random: Pcg32::seed_from_u64(number),
+            random: Pcg32::seed_from_u64(seed),
             best,
         })
     }
@@ -78,7 +118,7 @@ impl Annealer {
     fn cost(&self, policy: &Policy, trial: &Trial) -> f64 {
         let price = if trial.is_won { tuning::SPARE_ENERGY_PRICE * self.price } else { self.price };
         let delivered = trial.delivered.clamp(1e-6, tuning::MAX_DELIVERED);
-        time_cost(trial) - price * delivered.ln()
+        cost_of(trial.seconds, trial.steps.len()) - price * delivered.ln()
             + tuning::COST_OF_A_PARTICIPANT * policy.participants.len() as f64
     }
 
@@ -105,12 +145,13 @@ impl Annealer {
             let trial = play_trial(problem, &policy);
             done += trial.work;
             fruitless += 1;
-            if trial.is_won && time_cost(&trial) < time_cost(&self.best.1) {
+            if rank(&trial) < rank(&self.best.1) {
                 self.best = (policy.clone(), trial.clone());
                 fruitless = 0;
             }
             let allowed = -temperature(done as f64 / work as f64) * self.random.random::<f64>().ln();
-            if trial.delivered > 0.0
+            // A trial that delivers nothing is no guide, unless the present trial delivers nothing either.
+            if (trial.delivered > 0.0 || self.trial.delivered <= 0.0)
                 && self.cost(&policy, &trial) <= self.cost(&self.policy, &self.trial) + allowed
             {
                 self.policy = policy;
@@ -121,7 +162,13 @@ impl Annealer {
             } else {
                 tuning::SHORTFALL_PRICE_STEP
             };
-            self.price = (self.price * step).clamp(tuning::MIN_SHORTFALL_PRICE, tuning::MAX_SHORTFALL_PRICE);
+            // Until some trial has won, only delivering more energy matters.
+            let highest = if self.best.1.is_won {
+                tuning::MAX_SHORTFALL_PRICE
+            } else {
+                tuning::DESPERATE_SHORTFALL_PRICE
+            };
+            self.price = (self.price * step).clamp(tuning::MIN_SHORTFALL_PRICE, highest);
         }
         Ok(())
     }

@@ -1,36 +1,29 @@
-//! Tidying the best trial: removing the steps that do not help, and finding the plan's exact time on the
-//! engine.
+//! Tidying the best trial, by removing the steps that do not help.
 
-use super::{
-    Targets,
-    problem::{PLAYER, Problem},
-};
+use super::problem::Problem;
 use crate::{
     game::world::{Energy, Seconds, Silver},
     play::{
         sim::{
-            PlanetIndex,
+            PLAYER, PlanetIndex,
+            by_hand::follow_by_hand,
             engine::{Action, Game},
-            strategy::follow_by_hand,
         },
         tuning::route as tuning,
     },
 };
 
-/// A time that is later than the end of any plan.
-const FOREVER: Seconds = Seconds(1 << 40);
-
 type Steps = [(Seconds, Action)];
 
-/// Removes or shrinks the `steps` that do not make the plan quicker. Returns the game in the second in which
-/// the remaining steps reach the objective.
-pub fn tidied<'g>(problem: &Problem<'g>, steps: Vec<(Seconds, Action)>) -> Option<Game<'g>> {
+/// Removes or shrinks the `steps` that do not make the plan quicker. Returns `None` if the steps do not
+/// reach the objective.
+pub fn tidied(problem: &Problem, steps: Vec<(Seconds, Action)>) -> Option<Vec<(Seconds, Action)>> {
     let mut plan = Tidying { problem, game: replay(problem, &steps)?, steps };
     plan.drop_planets();
     for index in (0..plan.steps.len()).rev().take(tuning::MAX_STEPS_TIDIED) {
         plan.lessen_step(index);
     }
-    Some(plan.game)
+    Some(plan.game.plan(PLAYER).actions())
 }
 
 struct Tidying<'a, 'g> {
@@ -77,20 +70,14 @@ impl Tidying<'_, '_> {
             silver = Silver::ZERO;
         }
         let half = |energy: Energy| Energy::from_units(energy.whole_units() / 2);
-        while will_do(half(energy), silver) {
+        while half(energy) > Energy::ZERO && will_do(half(energy), silver) {
             energy = half(energy);
         }
     }
 }
 
 fn involves(action: Action, planet: PlanetIndex) -> bool {
-    match action {
-        Action::Send { from, to, .. } | Action::Abandon { from, to } => from == planet || to == planet,
-        Action::Upgrade { planet: at, .. }
-        | Action::Withdraw { planet: at, .. }
-        | Action::TakeJunk { planet: at } => at == planet,
-        Action::ClaimVictory => false,
-    }
+    [action.source(), action.target()].contains(&Some(planet))
 }
 
 /// Plays `steps` until the objective is reached. Returns `None` if a step is refused or cannot be made by
@@ -99,13 +86,5 @@ fn replay<'g>(problem: &Problem<'g>, steps: &Steps) -> Option<Game<'g>> {
     problem.task.advance(1).ok()?;
     let mut game = problem.start.clone();
     follow_by_hand(&mut game, PLAYER, steps)?;
-    match problem.objective.targets {
-        Targets::OfRace => game.run_until(game.earliest_victory(PLAYER, FOREVER)?),
-        Targets::Planet(_) => {
-            while game.stored_state(problem.targets[0]).owner.is_none() {
-                game.run_until(game.next_arrival()?);
-            }
-        }
-    }
-    Some(game)
+    problem.condition.run_until_met(&mut game).then_some(game)
 }

@@ -10,7 +10,7 @@ use super::{
     engine::{Action, Game, PlanetState, PlayerId},
 };
 use crate::{
-    game::world::{Energy, Seconds, rules::JunkRule},
+    game::world::{Seconds, rules::JunkRule},
     geometry::Coord,
     play::tuning::opening as tuning,
 };
@@ -71,8 +71,15 @@ pub struct PlayerContext {
 }
 
 impl PlayerContext {
-    pub(super) fn new(player: PlayerId, home: Coord, reach: Reach, random: Option<Pcg32>) -> Self {
-        Self { player, effort: 0, reach, home, random, junk_planets: BTreeSet::new(), reserved_junk: 0 }
+    pub(super) fn new(
+        game: &Game,
+        player: PlayerId,
+        home: Coord,
+        reach: Reach,
+        random: Option<Pcg32>,
+    ) -> Self {
+        let reserved_junk = if game.rules.junk == JunkRule::TakenByOwner { game.junk(player) } else { 0 };
+        Self { player, effort: 0, reach, home, random, junk_planets: BTreeSet::new(), reserved_junk }
     }
 
     pub fn distance_from_home(&self, at: Coord) -> f32 {
@@ -107,9 +114,7 @@ impl PlayerContext {
     pub fn junk_room(&self, game: &Game) -> u64 {
         match game.rules.junk {
             JunkRule::FirstMove => game.junk_room(self.player),
-            JunkRule::TakenByOwner => {
-                game.graph.world.params.space_junk_limit.saturating_sub(self.reserved_junk)
-            }
+            JunkRule::TakenByOwner => game.junk_limit(self.player).saturating_sub(self.reserved_junk),
         }
     }
 
@@ -119,33 +124,4 @@ impl PlayerContext {
             self.reserved_junk += game.stored_state(planet).junk;
         }
     }
-}
-
-/// The most that a person can send from a planet that holds `energy`: 98% of it, in whole units.
-pub fn most_by_hand(energy: Energy) -> Energy {
-    Energy::from_units(Energy(energy.0 * 98 / 100).whole_units())
-}
-
-/// Whether a person can give this order. A move must send whole units, and at most 98% of anything that is
-/// growing.
-pub fn is_possible_by_hand(game: &Game, action: Action) -> bool {
-    let Action::Send { from, energy, silver, .. } = action else { return true };
-    let state = game.current_state(from);
-    let stats = &game.node(from).stats;
-    let held = state.silver.amount.0;
-    let most_silver = if stats.silver_growth > 0 && held < stats.silver_cap { held * 98 / 100 } else { held };
-    let is_whole = energy.0.is_multiple_of(1000) && silver.0.is_multiple_of(1000);
-    is_whole && energy <= most_by_hand(state.energy) && silver.0 <= most_silver
-}
-
-/// Takes each step at its time. Returns `None` if a step is refused, or if a person could not take it.
-pub fn follow_by_hand<'s>(
-    game: &mut Game,
-    player: PlayerId,
-    steps: impl IntoIterator<Item = &'s (Seconds, Action)>,
-) -> Option<()> {
-    steps.into_iter().try_for_each(|&(time, action)| {
-        game.run_until(time);
-        (is_possible_by_hand(game, action) && game.act(player, action).is_ok()).then_some(())
-    })
 }

@@ -1,10 +1,11 @@
 //! The baseline strategy: capture the nearest planet that a single move can take.
 
-use super::{PlayerContext, Strategy, most_by_hand};
+use super::{PlayerContext, Strategy};
 use crate::{
     game::world::{Energy, Seconds, Silver, Stats, rules::EnergyRules},
     play::sim::{
         Edge, PlanetIndex, PlaySettings,
+        by_hand::most_by_hand,
         engine::{Action, Game, physics},
     },
 };
@@ -47,6 +48,8 @@ impl Attacker {
         let most = most_by_hand(held);
         let stats = &game.node(self.planet).stats;
         self.edges.iter().find_map(|&edge| {
+            let edge =
+                if game.margins.is_some() { game.edge_with(self.planet, edge.to, stats)? } else { edge };
             let target = game.current_state(edge.to);
             let needed = physics::needed_to_take(&game.node(edge.to).stats, target.energy);
             let is_open = game.inbound(context.player, edge.to).voyages == 0

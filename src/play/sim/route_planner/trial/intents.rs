@@ -233,7 +233,7 @@ impl TrialPlayer<'_> {
             intent = Intent { is_last_move: true, ..Intent::urgent(time, everything, Some(to)) };
         }
         if to < self.policy.targets {
-            let (level, step) = with_everything(self.lack(to));
+            let (level, step) = with_everything(self.lack_after(to, final_estimate.seconds()));
             let time = self.time_of(participant, level);
             if time <= intent.time.max(self.now()) {
                 intent = Intent::urgent(time, step, Some(to));

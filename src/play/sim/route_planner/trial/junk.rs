@@ -21,7 +21,7 @@ impl TrialPlayer<'_> {
     /// Marks for abandoning the planet that contributes least to the targets, so that `waiting` has room for
     /// the junk of `wanted`.
     pub(super) fn evict(&mut self, waiting: ParticipantIndex, wanted: ParticipantIndex) {
-        let is_owned = |participant| self.game.stored_state(self.planet(participant)).owner.is_some();
+        let is_owned = |participant| self.game.stored_state(self.planet(participant)).owner == Some(PLAYER);
         let participants = 0..self.states.len();
         if participants
             .clone()

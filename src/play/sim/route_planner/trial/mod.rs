@@ -3,20 +3,21 @@
 
 mod intents;
 mod junk;
+mod lack;
 mod silver;
 
 use super::{
     amounts::{UNIT, growth_time},
     policy::{ParticipantIndex, Policy, TimetableEntry},
-    problem::{PLAYER, Problem},
+    problem::Problem,
 };
 use crate::{
     game::world::{Energy, Seconds},
     play::{
         sim::{
-            PlanetIndex,
-            engine::{Action, Game, physics},
-            strategy::most_by_hand,
+            PLAYER, PlanetIndex,
+            by_hand::Sliders,
+            engine::{Action, Game},
         },
         tuning::route as tuning,
     },
@@ -48,6 +49,7 @@ pub fn play_trial(problem: &Problem, policy: &Policy) -> Trial {
         steps: Vec::with_capacity(128),
         free_at: 0.0,
         last_delivery: 0.0,
+        least_lack: f64::INFINITY,
         work: tuning::WORK_PER_TRIAL + tuning::WORK_PER_PARTICIPANT * policy.participants.len() as u64,
     };
     player.run()
@@ -77,12 +79,14 @@ struct TrialPlayer<'a> {
     /// When the pause after the last step ends.
     free_at: f64,
     last_delivery: f64,
+    /// In a contested problem, the least that the targets have lacked just after a delivery.
+    least_lack: f64,
     work: u64,
 }
 
 impl TrialPlayer<'_> {
     fn run(&mut self) -> Trial {
-        let needed: f64 = (0..self.policy.targets).map(|target| self.shortfall(target).max(UNIT)).sum();
+        let needed: f64 = (0..self.policy.targets).map(|target| self.greatest_shortfall(target)).sum();
         let end = tuning::OVERTIME * self.policy.finish;
         (0..self.states.len()).for_each(|participant| self.update_intent(participant));
         let mut victory = self.victory_time();
@@ -99,11 +103,14 @@ impl TrialPlayer<'_> {
                 turns += 1;
                 self.game.run_until(Seconds(turn as u64));
                 self.take_turn(participant);
-                participant
+                Some(participant)
             } else {
                 break;
             };
-            if touched < self.policy.targets {
+            if let Some(target) = touched.filter(|&participant| participant < self.policy.targets) {
+                if self.problem.condition.has_failed_at(&self.game, self.planet(target)) {
+                    break;
+                }
                 victory = self.victory_time();
             }
         }
@@ -111,6 +118,7 @@ impl TrialPlayer<'_> {
         let shortfalls = (0..self.policy.targets).map(|target| self.shortfall(target));
         let lacking = match is_won {
             true => shortfalls.fold(f64::MIN, f64::max).min(0.0),
+            false if self.problem.is_contested => self.least_lack.min(needed),
             false => shortfalls.map(|shortfall| shortfall.max(0.0)).sum(),
         };
         Trial {
@@ -147,31 +155,16 @@ impl TrialPlayer<'_> {
     /// The time at which every target will count, if nothing more happens.
     fn victory_time(&self) -> f64 {
         let counts_from = |target| {
+            if !self.problem.condition.is_held(&self.game, self.planet(target)) {
+                return f64::INFINITY;
+            }
             let state = self.game.stored_state(self.planet(target));
             let stats = &self.game.node(self.planet(target)).stats;
             let energy = state.energy.0 as f64;
             let wait = growth_time(self.game.rules.energy, stats, energy, self.problem.victory_energy(stats));
-            if state.owner.is_some() { state.updated.0 as f64 + wait } else { f64::INFINITY }
+            if state.awaits_junk && wait > 0.0 { f64::INFINITY } else { state.updated.0 as f64 + wait }
         };
         (0..self.policy.targets).map(counts_from).fold(self.now(), f64::max)
-    }
-
-    /// The energy that must still land on a participant's planet to capture it and, for a target, to make it
-    /// count.
-    fn shortfall(&self, participant: ParticipantIndex) -> f64 {
-        let state = self.game.stored_state(self.planet(participant));
-        let stats = &self.game.node(self.planet(participant)).stats;
-        let to_fill =
-            if participant < self.policy.targets { self.problem.victory_energy(stats) } else { 0.0 };
-        match state.owner {
-            Some(_) => to_fill - state.energy.0 as f64,
-            None => to_fill + physics::needed_to_take(stats, state.energy).0 as f64 + tuning::DAMAGE_ROUNDING,
-        }
-    }
-
-    /// The part of the [shortfall](Self::shortfall) that is not yet on its way.
-    fn lack(&self, participant: ParticipantIndex) -> f64 {
-        self.shortfall(participant) - self.game.inbound(PLAYER, self.planet(participant)).energy.0 as f64
     }
 
     fn update_intent(&mut self, participant: ParticipantIndex) {
@@ -193,17 +186,29 @@ impl TrialPlayer<'_> {
         }
     }
 
-    /// Lands one voyage, and returns the participant that it reached.
-    fn land(&mut self, time: Seconds) -> ParticipantIndex {
-        let arrival = self.game.advance(time).expect("a voyage lands then");
-        let participant = self.policy.find(arrival.voyage.to).expect("moves go to participants");
-        if participant < self.policy.targets {
+    /// Lands one voyage, and returns the participant that it reached. A voyage that was already under way at the start
+    /// may reach a planet that is not a participant.
+    fn land(&mut self, time: Seconds) -> Option<ParticipantIndex> {
+        let voyage = self.game.advance(time).expect("a voyage lands then").voyage;
+        self.work += tuning::WORK_PER_ARRIVAL;
+        let participant = self.policy.find(voyage.to)?;
+        let is_target = participant < self.policy.targets;
+        if is_target && voyage.player == PLAYER {
             self.last_delivery = self.now();
         }
-        self.work += tuning::WORK_PER_ARRIVAL;
-        self.update_intent(participant);
-        self.notify(participant, false);
-        participant
+        if is_target
+            && self.problem.is_contested
+            && !self.problem.condition.has_failed_at(&self.game, voyage.to)
+        {
+            let lack = (0..self.policy.targets).map(|target| self.shortfall(target).max(0.0)).sum();
+            self.least_lack = self.least_lack.min(lack);
+            // The planets that feed this target may have stopped, because enough seemed to be on its way.
+            (0..self.states.len()).for_each(|other| self.update_intent(other));
+        } else {
+            self.update_intent(participant);
+            self.notify(participant, false);
+        }
+        Some(participant)
     }
 
     /// Updates a participant's intent, and carries it out if it is still due.
@@ -249,6 +254,9 @@ impl TrialPlayer<'_> {
     /// participant then waits for that.
     fn action(&mut self, participant: ParticipantIndex, intent: Intent) -> Option<Action> {
         let from = self.planet(participant);
+        if self.game.has_imminent_arrival(from) {
+            return None;
+        }
         let (to, amount) = match intent.step {
             IntendedStep::TakeJunk => return Some(Action::TakeJunk { planet: from }),
             IntendedStep::Upgrade(branch) => return Some(Action::Upgrade { planet: from, branch }),
@@ -271,12 +279,8 @@ impl TrialPlayer<'_> {
         };
         let state = self.game.current_state(from);
         let units = (((state.energy.0 as f64 - kept).min(most) / UNIT).floor()).max((least / UNIT).ceil());
-        let energy = Energy::from_units(units as u64).min(most_by_hand(state.energy));
-        Some(Action::Send {
-            from,
-            to: self.planet(to),
-            energy,
-            silver: self.silver_to_send(participant, to, state.silver.amount),
-        })
+        let silver = self.silver_to_send(participant, to, state.silver.amount);
+        let sliders = Sliders::to_send(&self.game, from, &state, Energy::from_units(units as u64), silver);
+        Some(sliders.least_action(from, self.planet(to), &state))
     }
 }

@@ -194,7 +194,7 @@ impl<M: EnergyModel> Planner<M> {
         } else {
             (sender.node.stats, Energy::from_units(rated_move.sent as u64))
         };
-        game.graph.edge_between(sender.planet, rated_move.to, &stats).is_some_and(|edge| {
+        game.edge_with(sender.planet, rated_move.to, &stats).is_some_and(|edge| {
             game.now + edge.time <= self.outlook.horizon
                 && physics::arriving(game.rules.energy, &stats, edge.decay, sent) > Energy::ZERO
         })

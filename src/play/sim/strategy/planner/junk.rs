@@ -55,7 +55,7 @@ impl<M: EnergyModel> Planner<M> {
             self.junk.last_change = game.now;
         }
         let params = &self.outlook.params;
-        let limit = game.graph.world.params.space_junk_limit.max(1) as f32;
+        let limit = game.junk_limit(context.player).max(1) as f32;
         let used = 1.0 - room as f32 / limit;
         let earliness = self.outlook.earliness;
         self.junk.price = if game.rules.can_abandon {
@@ -93,7 +93,7 @@ impl<M: EnergyModel> Planner<M> {
     /// saved. Returns `None` if abandoning the planet cannot shed junk.
     pub(super) fn shedding_cost(&self, game: &Game, sender: &Sender<M>) -> Option<f32> {
         let lost = self.keeping_value(sender) - self.outlook.params.rules.salvaged_share * sender.energy;
-        let can_shed = game.rules.can_abandon && sender.node.stats.junk > 0 && !game.is_home(sender.planet);
+        let can_shed = game.rules.can_abandon && sender.node.stats.junk > 0 && !sender.state.is_kept;
         (can_shed && lost.is_finite()).then(|| lost.max(0.0) / sender.node.stats.junk as f32)
     }
 

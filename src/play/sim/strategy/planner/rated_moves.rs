@@ -11,8 +11,9 @@ use crate::{
     play::{
         sim::{
             Node, PlanetIndex,
+            by_hand::most_by_hand,
             engine::{Action, Game, Inbound, PlanetState},
-            strategy::{PlayerContext, most_by_hand},
+            strategy::PlayerContext,
         },
         tuning::opening as tuning,
     },

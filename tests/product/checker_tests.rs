@@ -1,7 +1,6 @@
 //! The checker must refuse what the game would. The plans here are scripted on the engine.
 
-use super::Replay;
-use crate::support::*;
+use crate::{checker::Replay, support::*};
 use dfmap::{
     Coord, Map, Monitor,
     internal::{
@@ -62,7 +61,7 @@ fn scripted_race() -> (Replay, Value) {
     plan["score"] = json!(Goal::Target.measure(&game, 0));
     plan["energy"] = json!(Goal::Energy.measure(&game, 0));
     plan["owned"] = json!([[0, 40], [60, 40], [90, 40]]);
-    (Replay::of_map(&sandbox, "m.dfmap"), plan)
+    (sandbox.replay("m.dfmap"), plan)
 }
 
 fn is_accepted(start: &Replay, plan: &Value, pace: u32) -> bool {
