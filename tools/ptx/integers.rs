@@ -163,6 +163,10 @@ impl Sum {
 
     /// Adds `word` times the number whose limbs are `row`. Only the row's lowest limbs may be [`ZERO`].
     fn add_product(&mut self, code: &mut Code, word: Value, row: &[Value], greatest_product: BigUint) {
+        assert!(
+            row.iter().skip_while(|&&limb| limb == ZERO).all(|&limb| limb != ZERO),
+            "a carry would skip a limb"
+        );
         self.raise_bound(greatest_product);
         add_alternate_products(code, &mut self.odd, word, row, 1, false);
         if add_alternate_products(code, &mut self.even, word, row, 0, false) {
