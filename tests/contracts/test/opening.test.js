@@ -96,7 +96,10 @@ test("a late player takes a planet that another player has captured, and that ke
   };
   const folder = mkdtempSync(join(tmpdir(), "dfmap-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  const myPlanets = [await entry(base, player.account), { ...(await entry(homes[0], player.account)), isHomePlanet: true }];
+  const myPlanets = [
+    await entry(base, player.account),
+    { ...(await entry(homes[0], player.account)), isHomePlanet: true },
+  ];
   const otherPlanets = [await entry(target, opponent.account)];
   writeFileSync(join(folder, "mine.json"), JSON.stringify({ account: player.account, now, myPlanets, otherPlanets }));
   const plan = await dfmap(`route ${map} --mine ${join(folder, "mine.json")} --to ${placeOf(target)}`);
