@@ -20,7 +20,8 @@ fn race(change: impl FnOnce(&mut Value)) -> Sandbox {
     sandbox
 }
 
-/// Follows a plan, which must allow a claim in its last second and no sooner. Returns that second.
+/// Follows a plan, which must allow a claim in its last second. Returns that second. The claim must not be possible
+/// sooner, unless the plan ends with a spare move for a late player.
 fn check_race(sandbox: &Sandbox, home: &str, plan: &Value) -> f64 {
     let can_claim = |plan: &Value| {
         let mut game = joined(sandbox, home.parse().unwrap());
@@ -31,6 +32,9 @@ fn check_race(sandbox: &Sandbox, home: &str, plan: &Value) -> f64 {
     check_late(&joined(sandbox, home.parse().unwrap()), plan);
 
     let end = plan["seconds"].as_u64().unwrap();
+    if list(&plan["moves"]).last().is_some_and(|made| made["time"] == end) {
+        return end as f64;
+    }
     let falls_last =
         |at: &Value| moves_with(plan, "captures").any(|made| made["to"] == *at && made["arrives"] == end);
     let mut shorter = plan.clone();
