@@ -10,7 +10,7 @@ mod square;
 
 pub use coverage::Coverage;
 pub use parse::parse_numbers;
-pub use place_set::PlaceSet;
+pub use place_set::{PlaceSet, point};
 pub use region::{Overlap, Rect, Region};
 pub use spiral::Spiral;
 pub use square::{CHUNK, Square, best_first};

@@ -10,7 +10,8 @@ pub struct PlaceSet {
     pub bounds: Rect,
 }
 
-fn point(at: Coord) -> [f64; 2] {
+/// A place, in the form that an R-tree takes.
+pub fn point(at: Coord) -> [f64; 2] {
     [at.x.into(), at.y.into()]
 }
 

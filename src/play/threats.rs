@@ -84,8 +84,7 @@ fn in_units<S: Serializer>(energy: &Energy, serializer: S) -> Result<S::Ok, S::E
 
 impl Empire {
     /// The danger that each of the player's planets is in, worst first. Destroyed and frozen planets are left out.
-    /// This needs no map, because the empire file has
-    /// the opponents' planets.
+    /// This needs no map, because the empire file has the opponents' planets.
     pub fn threats(&self, world: &World) -> Result<Vec<Threat>, Error> {
         self.check_world(world)?;
         check_moves(world)?;
@@ -272,13 +271,14 @@ impl Defender<'_> {
             self.fall(&attacks.iter().map(landing).collect::<Vec<_>>()).map(|fall| fall.seconds)
         };
         let total = |attacks: &[&Attack]| attacks.iter().map(|attack| attack.energy).sum::<Energy>();
+        let assaults: Vec<_> =
+            by_player.values().map(|attacks| (joint_fall(attacks), total(attacks), attacks)).collect();
         let single_falls = possible.iter().filter(|attack| attack.takes).map(|attack| attack.seconds);
-        let earliest = by_player.values().filter_map(|attacks| joint_fall(attacks)).chain(single_falls).min();
-        let strongest = by_player.values().map(|attacks| total(attacks)).max().unwrap_or_default();
+        let earliest = assaults.iter().filter_map(|&(falls_at, ..)| falls_at).chain(single_falls).min();
+        let strongest = assaults.iter().map(|&(_, energy, _)| energy).max().unwrap_or_default();
         let damage = physics::damage(stats, under_way + strongest);
-        let worst_case =
-            by_player.values().max_by_key(|attacks| (joint_fall(attacks).is_some(), total(attacks)));
-        let worst_case = worst_case.into_iter().flatten().copied().cloned().collect();
+        let worst = assaults.iter().max_by_key(|&&(falls_at, energy, _)| (falls_at.is_some(), energy));
+        let worst_case = worst.into_iter().flat_map(|&(.., attacks)| attacks).copied().cloned().collect();
         attacks.extend(possible);
         Threat {
             at: planet.at,

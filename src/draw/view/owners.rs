@@ -8,7 +8,7 @@ use crate::{
 use serde::Serialize;
 
 /// The planets that one side owns.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Side {
     /// What the legend calls these planets.
@@ -19,7 +19,7 @@ pub struct Side {
     pub planets: Vec<OwnedPlanet>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OwnedPlanet {
     pub at: Coord,

@@ -113,6 +113,11 @@ impl LivePlanet {
         }
     }
 
+    /// Whether the player or a teammate owns the planet.
+    pub fn is_friendly(&self) -> bool {
+        self.owner.as_ref().is_some_and(|owner| !owner.is_opponent())
+    }
+
     pub fn joining(world: &World, home: Planet) -> Self {
         Self { is_home: true, is_joining: true, ..Self::full(world, home, Owner::Player) }
     }
@@ -170,10 +175,8 @@ impl Empire {
             Some(live) => live.owner.is_none() && !live.is_closed,
             None => attacks.clone().next().is_some() || !world.is_taken(planet),
         };
-        // With CONFIRM_START, the game starts only when every spawn planet has a player.
-        let is_a_rivals_spawn = world.params.confirm_start && world.is_spawn_planet(planet);
         is_unowned
-            && !is_a_rivals_spawn
+            && !world.must_be_joined(planet)
             && attacks.all(|voyage| voyage.player == Owner::Player)
             && world.allows_moves_to(planet)
             && !self.home.is_some_and(|home| world.blocks_move(&home, planet.at))

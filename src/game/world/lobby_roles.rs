@@ -111,6 +111,12 @@ impl World {
         self.params.block_capture && self.roles.lists(target, home)
     }
 
+    /// Whether some player must have joined on `planet` before anyone can move. With `CONFIRM_START`, the game starts
+    /// only when every spawn planet has a player.
+    pub fn must_be_joined(&self, planet: &Planet) -> bool {
+        self.params.confirm_start && self.is_spawn_planet(planet)
+    }
+
     /// The spawn planets that nobody owns. The client's menu numbers them from 1, in this order.
     pub fn spawn_menu(&self) -> Vec<Planet> {
         let spawns = self.roles.spawns.iter().filter_map(|&at| self.planet_at(at));

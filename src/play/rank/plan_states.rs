@@ -4,15 +4,10 @@ use super::Opening;
 use crate::{
     game::world::{Energy, Seconds, Silver, World},
     geometry::Coord,
-    play::sim::{
-        PlanetGraph, PlanetIndex, Reach,
-        engine::{Game, PlayerId},
-    },
+    play::sim::{PLAYER, PlanetGraph, PlanetIndex, Reach, engine::Game},
 };
 use serde::Serialize;
 use std::collections::BTreeSet;
-
-const PLAYER: PlayerId = 0;
 
 /// The player's home and every planet that the player has sent a move to, at one moment.
 #[derive(Clone, Debug, Serialize)]

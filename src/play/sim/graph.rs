@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     game::world::{Energy, Level, Planet, PlanetSource, Seconds, Silver, Stats, World, rules::MoveRules},
-    geometry::{Coord, Coverage, Rect, Region},
+    geometry::{Coord, Coverage, Rect, Region, point},
     play::tuning::opening as tuning,
     report::{Error, Monitor},
 };
@@ -129,10 +129,6 @@ pub struct PlanetGraph<'w> {
     /// For each node, whether the running game has already touched its planet.
     is_taken: Vec<bool>,
     by_class: [RTree<GeomWithData<[f64; 2], PlanetIndex>>; 6],
-}
-
-fn point(at: Coord) -> [f64; 2] {
-    [at.x.into(), at.y.into()]
 }
 
 impl<'w> PlanetGraph<'w> {

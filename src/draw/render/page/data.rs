@@ -5,8 +5,7 @@ use crate::{
     draw::{
         render::{scene::Scene, shown_planets::ShownPlanets},
         view::{
-            HomeList, HomeRow, MAX_PLANETS, PlanetTable, Profiles, WorldData, owners::sides, packed_coverage,
-            whole_world,
+            HomeList, HomeRow, MAX_PLANETS, PlanetTable, Profiles, WorldData, packed_coverage, whole_world,
         },
     },
     game::world::{Filter, Levels, PlanetSource},
@@ -45,7 +44,7 @@ impl PageData {
         world.view = scene.view;
         world.colouring = picture.colouring;
         world.targets = scene.targets();
-        world.sides = picture.empire.map(sides).unwrap_or_default();
+        world.sides = scene.sides.clone();
         let mut notices = Vec::new();
         let mut is_partial = filter.is_selective();
         let mut planets = None;

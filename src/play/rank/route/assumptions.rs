@@ -10,9 +10,7 @@ use std::{borrow::Cow, sync::Arc};
 
 /// Whether another player must own `planet`, although `empire` has no data about it.
 fn has_unknown_defender(world: &World, empire: &Empire, planet: &Planet) -> bool {
-    // With CONFIRM_START, the game starts only when every spawn planet has a player.
-    let is_a_rivals_spawn = world.params.confirm_start && world.is_spawn_planet(planet);
-    empire.live(planet.at).is_none() && (is_a_rivals_spawn || world.is_owned(planet))
+    empire.live(planet.at).is_none() && (world.must_be_joined(planet) || world.is_owned(planet))
 }
 
 /// `empire`, with a defender at full strength on each of the `targets` whose real defender is unknown.

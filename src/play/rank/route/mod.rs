@@ -152,8 +152,7 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
         None => super::race::race_region(world)?,
     };
     let area = PlanningArea::load(source, region, monitor)?;
-    let is_friendly = |live: &&LivePlanet| live.owner.as_ref().is_some_and(|owner| !owner.is_opponent());
-    let plan = match target.and_then(|target| empire.live(target.at)).filter(is_friendly) {
+    let plan = match target.and_then(|target| empire.live(target.at)).filter(|live| live.is_friendly()) {
         Some(owned) => reinforcement::plan(&area, &empire, owned, query.energy, objective, monitor)?,
         None => area.plan(&empire, &objective, Effort::Full, monitor)??,
     };

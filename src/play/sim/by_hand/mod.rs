@@ -14,4 +14,4 @@ mod sliders;
 
 pub use late_player::{LatePlayer, LateResult, Lateness};
 pub use orders::{Order, Orders};
-pub use sliders::{Sliders, follow_by_hand, is_possible_by_hand, most_by_hand, set_by_sliders};
+pub use sliders::{MOST_PERCENT, Sliders, follow_by_hand, is_possible_by_hand, most_by_hand, set_by_sliders};

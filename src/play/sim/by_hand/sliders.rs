@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The game's client sends at most this percentage of energy, and of silver that is still growing.
-const MOST_PERCENT: u64 = 98;
+pub const MOST_PERCENT: u64 = 98;
 
 /// The positions of the two sliders, in whole percentages of what the sending planet holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

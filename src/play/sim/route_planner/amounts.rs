@@ -6,13 +6,13 @@
 use crate::{
     game::world::{Energy, Stats, rules::EnergyRules},
     play::{
-        sim::{Edge, engine::physics},
+        sim::{Edge, by_hand::MOST_PERCENT, engine::physics},
         tuning::route as tuning,
     },
 };
 
 /// The largest share of a planet's energy or silver that a person can send.
-pub const MAX_SHARE_BY_HAND: f64 = 0.98;
+pub const MAX_SHARE_BY_HAND: f64 = MOST_PERCENT as f64 / 100.0;
 /// One displayed unit, in thousandths. A person can send only whole units.
 pub const UNIT: f64 = 1000.0;
 /// A planet can stay one thousandth short of its cap for up to this many times cap / growth seconds.

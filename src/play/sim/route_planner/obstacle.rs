@@ -72,7 +72,7 @@ fn obstacle_at(
 ) -> Option<Obstacle> {
     let at = target.at;
     let live = empire.live(at);
-    let is_held = live.and_then(|live| live.owner.as_ref()).is_some_and(|owner| !owner.is_opponent());
+    let is_held = live.is_some_and(|live| live.is_friendly());
     let is_capped = target.kind == PlanetType::Quasar
         || live.is_some_and(|live| live.is_paused)
         || world.rules.moves().energy != EnergyRules::Logistic;
