@@ -167,7 +167,7 @@ export class Explorer {
 
   speedReport() {
     const { meter, gpuProblem, warnings } = this.scan;
-    const { rate = 0, seconds = 0 } = meter.reading ?? {};
+    const { rate = 0, seconds = 0 } = meter.reading ?? meter.roughReading ?? {};
     return [
       `dfmap ${this.description.version}, in a browser`,
       `Hash: ${this.description.hash}`,
@@ -203,7 +203,7 @@ export class Explorer {
     const waiting = isRunning ? "Starting…" : "";
     setText("rate", device ? `${doing} on ${device}` : waiting);
     setText("fallback", scan.gpuProblem && `Web Workers do the hashing, since ${scan.gpuProblem.replace(/\.$/, "")}.`);
-    byId("report", HTMLButtonElement).hidden = !reading || !device;
+    byId("report", HTMLButtonElement).hidden = !device || (isRunning && !reading);
     byId("save-map", HTMLButtonElement).disabled = map.extent.cells === 0;
 
     byId("use-radius", HTMLButtonElement).hidden = !map.outgrown;

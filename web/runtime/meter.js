@@ -17,6 +17,8 @@ export class Meter {
     this.marks = [];
     /** @type {{rate: number, seconds: number} | null} The latest rate. It is kept during a pause. */
     this.reading = null;
+    /** @type {{rate: number, seconds: number} | null} The latest rate, even if it was measured too briefly to show. */
+    this.roughReading = null;
   }
 
   /** Starts measuring afresh, as is needed after a pause or when the workers change. */
@@ -30,8 +32,8 @@ export class Meter {
     const latest = { time: performance.now(), cells: marks[marks.length - 1].cells + cells };
     marks.push(latest);
     while (latest.time - marks[1].time > WINDOW_MILLISECONDS) marks.shift();
-    const milliseconds = latest.time - marks[0].time;
-    if (milliseconds >= LEAST_MILLISECONDS)
-      this.reading = { rate: (1000 * (latest.cells - marks[0].cells)) / milliseconds, seconds: milliseconds / 1000 };
+    const milliseconds = Math.max(1, latest.time - marks[0].time);
+    this.roughReading = { rate: (1000 * (latest.cells - marks[0].cells)) / milliseconds, seconds: milliseconds / 1000 };
+    if (milliseconds >= LEAST_MILLISECONDS) this.reading = this.roughReading;
   }
 }
