@@ -32,6 +32,7 @@ use std::{
 #[command(after_help = "\
 Examples:
   dfmap render round5 -o round5.png --layer biome
+  dfmap render lobby.json -o poster.png --public --title \"Friday night\"
   dfmap render maps/round5.dfmap -o band.png --center 0,6850 --radius 2500
   dfmap render maps/round5.dfmap -o home.png --home -94,6581
   dfmap render lobby.dfmap -o seats.png --mark -2420,-2696,Ada --mark 3100,450,Bo
@@ -48,9 +49,13 @@ pub struct Args {
     /// The file to write: FILE.png or FILE.html
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// A PNG's width and height in pixels, from 16 to 8192
-    #[arg(long, value_name = "N", default_value_t = Picture::DEFAULT_SIZE, value_parser = args::whole(Picture::SIZES))]
-    size: u32,
+    /// Draw a poster that is safe to post in public: the whole world's terrain under a title, with no keys, name,
+    /// homes or planets
+    #[arg(long, conflicts_with_all = ["other_layers", "bare", "home", "top", "mark", "mine", "show_keys", "url"])]
+    public: bool,
+    /// A PNG's width and height in pixels, from 16 to 8192 [default: 1600, or 1200 by 630 with --public]
+    #[arg(long, value_name = "N", value_parser = args::whole(Picture::SIZES))]
+    size: Option<u32>,
     /// What the terrain's colours stand for
     #[arg(long = "layer", value_name = "WHAT", default_value = "space", ignore_case = true)]
     colouring: ColouringName,
@@ -71,7 +76,7 @@ pub struct Args {
     /// --help`
     #[arg(long, value_name = "FILE", conflicts_with_all = ["home", "top", "mark"])]
     mine: Option<PathBuf>,
-    /// The title [default: the world's name, or Lobby with --mark]
+    /// The title [default: the world's name, Lobby with --mark, or "A new universe" with --public]
     #[arg(long)]
     title: Option<String>,
     /// Write the world's three keys under the title. Without this flag, only a preset's keys are written
@@ -104,6 +109,11 @@ fn mark(text: &str) -> Result<(Place, String), String> {
 impl Args {
     pub fn run(self, global: &GlobalArgs, out: Out) -> Result<()> {
         let is_page = is_page(&self.output)?;
+        if self.public && is_page {
+            bail!(Usage(
+                "--public draws only a PNG, because a page holds enough to work out the keys".into()
+            ));
+        }
         let inputs: Vec<_> = iter::once(&self.world).chain(&self.other_layers).chain(&self.mine).collect();
         output_file::check_with_inputs(&self.output, &inputs)?;
         let loaded = global.world(&self.world)?;
@@ -118,8 +128,11 @@ impl Args {
         if self.top > 0 && other_layers.is_empty() && empire.is_none() {
             picture = picture.best_homes_in_view(global.scanner());
         }
-        let drawn =
-            if is_page { picture.write_page(&self.output)? } else { picture.write_png(&self.output)? };
+        let drawn = match is_page {
+            true => picture.write_page(&self.output)?,
+            false if self.public => picture.write_poster(&self.output)?,
+            false => picture.write_png(&self.output)?,
+        };
 
         if let Some(map) = &loaded.map {
             warn_if_provisional(map, drawn.still_to_scan);
@@ -138,6 +151,11 @@ impl Args {
         marks: &[(Coord, &str)],
     ) -> Result<Picture<'a>> {
         let (view, filter) = self.filters.view_and_filter(places)?;
+        if self.public && (view.is_some() || filter.is_selective()) {
+            bail!(Usage(
+                "--public always shows the whole world and no planets, so it takes no area or filter".into()
+            ));
+        }
         let picture = match &loaded.map {
             Some(map) => Picture::of_map(map),
             None if self.home.is_some() || filter.is_selective() => {
@@ -152,12 +170,15 @@ impl Args {
         };
         let picture = match &self.title {
             Some(title) => picture.title(title),
+            None if self.public => picture,
             None if self.mark.is_empty() => picture.title_from_name(&loaded.name),
             None => picture.title(LOBBY_TITLE),
         };
-        let mut picture = picture
+        let mut picture = self
+            .size
+            .into_iter()
+            .fold(picture, Picture::size)
             .show_keys(self.show_keys)
-            .size(self.size)
             .bare(self.bare)
             .colouring(colouring)
             .filter(filter)

@@ -3,7 +3,6 @@
 //! A [`Picture`] says what to draw. A `Scene` fills in what the picture leaves open, such as the view and the
 //! homes. Then `png` or `page` turns the scene into a file.
 
-mod framing;
 mod layers;
 mod marks;
 mod page;
@@ -14,7 +13,7 @@ mod scene;
 mod shown_planets;
 
 pub use crate::draw::view::Colouring;
-use crate::draw::view::{palette, send_rings};
+use crate::draw::view::{framing, palette, send_rings};
 #[cfg(test)]
 pub(crate) use page::PageData;
 pub use picture::{Drawn, Picture};

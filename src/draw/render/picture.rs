@@ -2,7 +2,10 @@
 
 use super::{Colouring, marks::Mark, page, png, scene::Scene};
 use crate::{
-    draw::view::secrets,
+    draw::view::{
+        poster::{POSTER_WIDTH, Poster, USUAL_TITLE},
+        secrets,
+    },
     game::world::{Empire, Filter, World},
     geometry::{Coord, Rect, Region},
     play::rank::{Home, Opening, Query, Ranking, RoutePlan},
@@ -22,9 +25,9 @@ pub struct Picture<'a> {
     pub(super) world: &'a World,
     pub(super) map: Option<&'a Map>,
     pub(super) other_layers: Vec<&'a Map>,
-    pub(super) title: String,
+    title: Option<String>,
     pub(super) view: View,
-    pub(super) size: u32,
+    size: Option<u32>,
     pub(super) is_bare: bool,
     always_shows_keys: bool,
     pub(super) colouring: Colouring,
@@ -42,7 +45,7 @@ pub struct Picture<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum View {
-    /// Shows the opening's area if the picture has an opening, or else the empire, or else the whole world.
+    /// Shows the opening's area if the picture has an opening, or else the empire, or else the scanned area.
     Default,
     ScannedArea,
     Given(Rect),
@@ -74,7 +77,7 @@ pub struct Drawn {
 impl<'a> Picture<'a> {
     /// The sizes that a PNG may have, in pixels. The largest takes about 500 MB to draw.
     pub(crate) const SIZES: RangeInclusive<u32> = 16..=8192;
-    pub(crate) const DEFAULT_SIZE: u32 = 1600;
+    const DEFAULT_SIZE: u32 = 1600;
 
     /// A world's terrain, which needs no scan.
     pub fn of_world(world: &'a World) -> Self {
@@ -82,9 +85,9 @@ impl<'a> Picture<'a> {
             world,
             map: None,
             other_layers: Vec::new(),
-            title: "Dark Forest".into(),
+            title: None,
             view: View::Default,
-            size: Self::DEFAULT_SIZE,
+            size: None,
             is_bare: false,
             always_shows_keys: false,
             colouring: Colouring::default(),
@@ -118,13 +121,13 @@ impl<'a> Picture<'a> {
 
     /// Sets the title.
     pub fn title(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
+        Self { title: Some(title.into()), ..self }
     }
 
     /// Makes the title from the name of a world or of its map, without the parts that could reveal the keys:
     /// the fingerprint and a contract's address.
     pub fn title_from_name(self, name: impl AsRef<str>) -> Self {
-        Self { title: secrets::title_from_name(self.world, name.as_ref()), ..self }
+        Self { title: Some(secrets::title_from_name(self.world, name.as_ref())), ..self }
     }
 
     /// Whether to write the world's three keys under the title. Whoever has the keys can work out the whole map,
@@ -139,7 +142,7 @@ impl<'a> Picture<'a> {
         self.always_shows_keys || (self.marks.is_empty() && secrets::has_public_keys(self.world))
     }
 
-    /// Shows the rectangle around `region`. The default is the whole world.
+    /// Shows the rectangle around `region`. The default is the area that a map has scanned, or the whole world.
     pub fn view(self, region: impl Into<Region>) -> Self {
         Self { view: View::Given(region.into().bounds()), ..self }
     }
@@ -149,9 +152,10 @@ impl<'a> Picture<'a> {
         Self { view: View::ScannedArea, ..self }
     }
 
-    /// Sets a PNG's width and height, from 16 to 8,192 pixels. The default is 1,600.
+    /// Sets a PNG's width and height, from 16 to 8,192 pixels. The default is 1,600. For a poster, this sets
+    /// the width, and the default is 1,200.
     pub fn size(self, pixels: u32) -> Self {
-        Self { size: pixels, ..self }
+        Self { size: Some(pixels), ..self }
     }
 
     /// Whether a PNG is the view alone, without title, axes or legend. The [size](Self::size) then applies to
@@ -242,11 +246,37 @@ impl<'a> Picture<'a> {
 
     /// Writes a PNG, whole or not at all. It never replaces a map or a configuration.
     pub fn write_png(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
-        if !Self::SIZES.contains(&self.size) {
-            let (least, most) = Self::SIZES.into_inner();
-            return Err(RequestError::PictureSize { size: self.size, least, most }.into());
-        }
+        self.check_size()?;
         self.write(Format::Png, path.as_ref())
+    }
+
+    /// Writes a poster that is safe to post in public, as a PNG of 1,200 by 630 pixels. The poster shows the whole
+    /// world's terrain under the [title](Self::title), and no keys, homes or planets.
+    pub fn write_poster(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
+        self.check_size()?;
+        output_file::check(path.as_ref())?;
+        let (title, width) =
+            (self.title.as_deref().unwrap_or(USUAL_TITLE), self.size.unwrap_or(POSTER_WIDTH));
+        let bytes = png::poster(Poster::new(self.world, title, self.colouring, width, &self.monitor)?);
+        output_file::write(path.as_ref(), |file| file.write_all(&bytes))?;
+        Ok(Drawn { view: self.world.region().bounds(), still_to_scan: None })
+    }
+
+    pub(super) fn shown_title(&self) -> &str {
+        self.title.as_deref().unwrap_or("Dark Forest")
+    }
+
+    pub(super) fn pixels(&self) -> u32 {
+        self.size.unwrap_or(Self::DEFAULT_SIZE)
+    }
+
+    fn check_size(&self) -> Result<(), RequestError> {
+        let (size, (least, most)) = (self.pixels(), Self::SIZES.into_inner());
+        if Self::SIZES.contains(&size) {
+            Ok(())
+        } else {
+            Err(RequestError::PictureSize { size, least, most })
+        }
     }
 
     /// Writes one HTML file to pan and zoom in, whole or not at all. It never replaces a map or a

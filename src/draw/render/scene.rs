@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     draw::view::{
-        owners::{Side, sides},
+        overlay::{self, ShapeGroup},
         whole_world,
     },
     geometry::{Coord, Coverage, Rect},
@@ -35,8 +35,8 @@ pub(super) struct Scene<'a> {
     pub marks: Vec<Mark>,
     /// The opening that was asked for.
     pub opening: Option<Opening>,
-    /// Who owns which planets, if the picture has an empire.
-    pub sides: Vec<Side>,
+    /// The targets of a race and, if the picture has an empire, the planets' owners.
+    pub overlay: Vec<ShapeGroup>,
 }
 
 impl<'a> Scene<'a> {
@@ -51,16 +51,20 @@ impl<'a> Scene<'a> {
             (View::Given(rect), _) => rect,
             (View::ScannedArea, _) => framing::scanned_area(picture.world, &coverage_of_any),
             (View::Default, Some(opening)) => framing::opening(opening),
-            (View::Default, None) => {
-                picture.empire.map_or_else(|| whole_world(picture.world), framing::empire)
-            }
+            (View::Default, None) => match picture.empire {
+                Some(empire) => framing::empire(empire),
+                // Marks may lie outside the scanned area, and the scan's outline could hint at where they are.
+                None if !picture.marks.is_empty() => whole_world(picture.world),
+                None => framing::scanned_area(picture.world, &coverage_of_any),
+            },
         };
         // A PNG of an opening numbers the captures, so it cannot number homes too.
         let has_homes = picture.marks.is_empty() && (format == Format::Page || opening.is_none());
         let (homes, shortage) = if has_homes { picture.find_homes()? } else { Default::default() };
         let marks = picture.described_marks()?;
-        let sides = picture.empire.map(sides).unwrap_or_default();
-        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening, sides })
+        let mut overlay = picture.empire.map(overlay::owners).unwrap_or_default();
+        overlay.extend(overlay::targets(picture.world, picture.world.targets()));
+        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening, overlay })
     }
 
     /// The place that a PNG points to for each home or mark, in the order of their numbers. A home or mark
@@ -75,12 +79,18 @@ impl<'a> Scene<'a> {
         self.marks.iter().filter_map(|mark| mark.rough_place?.intersection(self.view))
     }
 
-    /// The route that was asked for. In a picture of a race's homes, the route from the best home.
-    pub fn route(&self) -> Option<&Opening> {
-        match &self.opening {
-            Some(opening) => Some(opening).filter(|opening| opening.is_route()),
-            None => self.homes.first()?.route(),
-        }
+    /// The shapes of a PNG. They include the plan that was asked for or, in a picture of a race's homes, the route
+    /// from the best home.
+    pub fn shapes(&self) -> Vec<ShapeGroup> {
+        let plan = self.opening.as_ref().or_else(|| self.homes.first()?.route());
+        let mut groups = plan.map(|plan| overlay::plan(self.picture.world, plan)).unwrap_or_default();
+        groups.extend(self.overlay.iter().cloned());
+        groups
+    }
+
+    /// The number on the badge of the home or mark at this position. A race's spawn planets have the game's numbers.
+    pub fn number_of(&self, index: usize) -> usize {
+        self.homes.get(index).and_then(Home::spawn_number).unwrap_or(index + 1)
     }
 
     /// The targets of the world's race, and the target of the picture's route.

@@ -2,14 +2,18 @@
 
 use super::palette::{self, BACKGROUND, GOLD, Rgb};
 use crate::game::world::{Biome, Space, VariantArray};
-use serde::Serialize;
+use crate::{
+    game::world::{Terrain, rules::Site},
+    geometry::Coord,
+};
+use serde::{Deserialize, Serialize};
 
 /// Planets are drawn in their biome's colour. To keep them visible, the terrain behind them is darkened by
 /// this percentage.
 const BIOME_DARKENING: u32 = 62;
 
 /// What the terrain's colours stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -22,6 +26,14 @@ pub enum Colouring {
 }
 
 impl Colouring {
+    /// The position in the [key](Self::key) of the terrain at `at`, which is at `site`.
+    pub(crate) fn kind_at(self, terrain: &mut Terrain, at: Coord, site: Site) -> u8 {
+        match self {
+            Self::Space => terrain.world.rules.space(site) as u8,
+            Self::Biome => terrain.biome(at) as u8,
+        }
+    }
+
     /// The name and colour of each kind of space, or of each biome.
     pub(crate) fn key(self, is_behind_planets: bool) -> Vec<(String, Rgb)> {
         let darkening = if is_behind_planets { BIOME_DARKENING } else { 0 };

@@ -1,5 +1,6 @@
 //! The viewer's list of homes, with every sentence that it shows.
 
+use super::OpeningData;
 use crate::{
     game::{
         spawn::advice::{TAKEN_FIRST_ADVICE, link_advice, manual_spawn_advice},
@@ -8,10 +9,10 @@ use crate::{
     geometry::Coord,
     play::{
         rank::{Home, HomeCounts, Opening},
-        sim::{PlaySettings, Step},
+        sim::PlaySettings,
     },
     report::{Error, Monitor, RequestError, Shortage, SpawnError},
-    text::{counted, grouped, hours_and_minutes},
+    text::{counted, grouped},
 };
 use serde::Serialize;
 
@@ -47,7 +48,7 @@ pub struct HomeList {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct HomeRow {
     at: Coord,
-    /// The home's rank, or the number of a marked place.
+    /// The home's rank, its number in the game's menu of spawn planets, or the number of a marked place.
     number: Option<usize>,
     /// The score with its unit, or the words that stand in place of a score.
     result: String,
@@ -58,45 +59,9 @@ pub struct HomeRow {
     opening: Option<OpeningData>,
 }
 
-/// The parts of an opening that the viewer plays on the map.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-struct OpeningData {
-    seconds: u64,
-    moves: Vec<MoveData>,
-    steps: Vec<StepData>,
-    /// How many planets the player owns at the end.
-    owned: usize,
-    is_route: bool,
-    outcome: String,
-}
-
-/// One step of an opening, as a person follows it.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-struct StepData {
-    time: u64,
-    /// The planet that acts.
-    at: Coord,
-    instruction: String,
-}
-
-/// One move of an opening. Times are in seconds from the opening's start.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-struct MoveData {
-    time: u64,
-    arrives: u64,
-    from: Coord,
-    to: Coord,
-    captures: bool,
-    abandons: bool,
-}
-
 impl HomeList {
     /// Lists `homes`, which were ranked with the settings in `play`, and plays an opening for each home that
-    /// has a score. If `game_url` is empty, the links use the world's own address, if it has one.
+    /// has a score, if there is a `source`. If `game_url` is empty, the links use the world's own address, if it has one.
     pub fn new(
         world: &World,
         source: Option<&dyn PlanetSource>,
@@ -114,9 +79,9 @@ impl HomeList {
         for (number, home) in (1..).zip(homes) {
             let opening = home.plan(source, play, &monitor.without_progress())?;
             list.homes.push(HomeRow {
-                number: Some(number),
+                number: Some(home.spawn_number().unwrap_or(number)),
                 link: home.link().map(|link| link.in_address(&game_url)),
-                opening: opening.map(|opening| OpeningData::new(world, &opening, home.runs)),
+                opening: opening.map(|opening| OpeningData::new(world, &opening)),
                 ..HomeRow::scored(world, home, play)
             });
             task.advance(1)?;
@@ -166,7 +131,7 @@ impl HomeList {
         let at = opening.home.at;
         let is_route = opening.is_route();
         if let Some(row) = self.homes.iter_mut().find(|row| row.at == at) {
-            row.opening.get_or_insert_with(|| OpeningData::new(world, opening, 1));
+            row.opening.get_or_insert_with(|| OpeningData::new(world, opening));
             return;
         }
         let provisional = if opening.still_to_scan.is_some() { "*" } else { "" };
@@ -185,7 +150,7 @@ impl HomeList {
             self.title = if is_route { "Route" } else { "Opening" };
         }
         self.homes.push(HomeRow {
-            opening: Some(OpeningData::new(world, opening, 1)),
+            opening: Some(OpeningData::new(world, opening)),
             ..HomeRow::place(at, None, result + provisional, reasons)
         });
     }
@@ -199,13 +164,13 @@ impl HomeRow {
 
     fn scored(world: &World, home: &Home, play: &PlaySettings) -> Self {
         let result = home.marked_result(world, play.goal).unwrap_or_else(|| "not ranked".into());
+        let result = home.spawn_number().map_or(result.clone(), |number| format!("Spawn {number} {result}"));
         let reasons = home.explanation().or_else(|| home.why_unranked());
 
         let mut details = Vec::new();
-        details.extend(
-            home.spawn_number()
-                .map(|number| format!("It is number {number} in the game's menu of spawn planets.")),
-        );
+        if home.runs > 1 {
+            details.push(format!("The score is the average of {} openings.", home.runs));
+        }
         details.extend(
             home.percentile
                 .map(|percentile| format!("It scores better than {percentile:.1}% of the ranked homes.")),
@@ -226,43 +191,6 @@ impl HomeRow {
         }
         let row = Self::place(home.planet.at, None, result, reasons.map(sentence).unwrap_or_default());
         Self { details: details.join(" "), ..row }
-    }
-}
-
-impl OpeningData {
-    /// `runs` is how many openings were averaged to get the home's score in the list.
-    fn new(world: &World, opening: &Opening, runs: u64) -> Self {
-        let is_route = opening.is_route();
-        let outcome = if is_route {
-            format!("{}.", opening.arrival())
-        } else {
-            let listed = if runs > 1 {
-                format!(" The score in the list is the average of {runs} openings.")
-            } else {
-                String::new()
-            };
-            format!(
-                "This opening scores {} after {}.{listed}",
-                opening.goal.amount(world, opening.score),
-                hours_and_minutes(opening.seconds.0)
-            )
-        };
-        let moves = opening.plan.moves().map(|sent| MoveData {
-            time: sent.time.0,
-            arrives: sent.arrives.0,
-            from: sent.from,
-            to: sent.to,
-            captures: sent.captures,
-            abandons: sent.abandons,
-        });
-        let moves = moves.collect();
-        let step = |step: &Step<Coord>| StepData {
-            time: step.time().0,
-            at: step.planet(),
-            instruction: step.instruction(),
-        };
-        let steps = opening.steps().iter().map(step).collect();
-        Self { seconds: opening.seconds.0, moves, steps, owned: opening.owned.len(), is_route, outcome }
     }
 }
 

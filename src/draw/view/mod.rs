@@ -1,13 +1,16 @@
 //! How a map looks, and the data that the viewer in `web/viewer/` is given. The viewer's TypeScript types are
 //! generated from the types here, comments included.
 //!
-//! The PNG, the offline page and the explorer all take their colours, shapes and sizes from here.
+//! The PNG, the offline page, the explorer and the plugin all take their colours, shapes and sizes from here.
 
 mod colouring;
+pub mod framing;
 mod homes;
-pub mod owners;
+mod opening;
+pub mod overlay;
 pub mod palette;
 mod planets;
+pub mod poster;
 pub mod secrets;
 pub mod send_rings;
 pub mod shade;
@@ -16,8 +19,9 @@ mod world;
 
 pub use colouring::Colouring;
 pub use homes::{HomeList, HomeRow, counts_text};
+pub use opening::OpeningData;
 pub use planets::{MAX_PLANETS, PlanetTable, Profiles};
-pub use world::{WorldData, whole_world};
+pub use world::{WorldData, spawn_band, whole_world};
 
 use crate::geometry::{Coverage, Square};
 use base64::{Engine, prelude::BASE64_STANDARD};

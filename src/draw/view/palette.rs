@@ -17,6 +17,7 @@ pub const FEED: Rgb = Rgb(0x5ce1ff);
 pub const YOURS: Rgb = Rgb(0xb6ff3d);
 pub const TEAMMATES: Rgb = Rgb(0x8fb4ff);
 pub const OPPONENTS: Rgb = Rgb(0xff4438);
+pub const WARNING: Rgb = Rgb(0xff9f43);
 pub const REVEALED: Rgb = Rgb(0xffffff);
 pub const OUTLINE: Rgb = Rgb(0x05060a);
 const UNSCANNED: Rgb = Rgb(0x2b303d);
@@ -85,6 +86,12 @@ impl Rgb {
 
     pub fn css(self) -> String {
         format!("#{:06x}", self.0)
+    }
+}
+
+impl serde::Serialize for Rgb {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.css())
     }
 }
 

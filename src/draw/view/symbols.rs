@@ -25,7 +25,7 @@ pub const LABELLED_LEVEL: u8 = 5;
 /// A polygon around a planet's middle.
 #[derive(Clone, Copy, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Shape {
+pub struct Polygon {
     /// Each corner's distance, in radii, clockwise from the top.
     #[cfg_attr(test, ts(as = "Vec<f32>"))]
     pub corners: &'static [f32],
@@ -34,7 +34,7 @@ pub struct Shape {
 }
 
 /// Returns `None` for a plain planet, which is round.
-pub fn shape(kind: PlanetType) -> Option<Shape> {
+pub fn shape(kind: PlanetType) -> Option<Polygon> {
     let (corners, turn): (&[f32], f32) = match kind {
         PlanetType::Planet => return None,
         PlanetType::AsteroidField => (&[1.35; 3], 0.0),
@@ -42,7 +42,7 @@ pub fn shape(kind: PlanetType) -> Option<Shape> {
         PlanetType::SpacetimeRip => (&[1.45, 0.95, 1.45, 0.95], 0.0),
         PlanetType::Quasar => (&[1.6, 0.55, 1.6, 0.55, 1.6, 0.55, 1.6, 0.55], 0.0),
     };
-    Some(Shape { corners, turn })
+    Some(Polygon { corners, turn })
 }
 
 /// Every colour, shape and size, for the viewer. The PNG is drawn from the same constants.
@@ -53,7 +53,7 @@ pub(super) struct Style {
     colours: Colours,
     biome_colours: Vec<String>,
     /// One shape for each planet type. A planet without a shape is round.
-    shapes: Vec<Option<Shape>>,
+    shapes: Vec<Option<Polygon>>,
     sizes: Sizes,
     shades: Shades,
 }

@@ -2,14 +2,17 @@
 
 use super::{
     Colouring,
-    owners::Side,
+    overlay::{self, ShapeGroup},
     secrets::{has_public_keys, keys_text},
     symbols::Style,
 };
 use crate::{
     game::{
         spawn::{SpawnArea, SpawnCheck},
-        world::{Biome, Named, PlanetType, Space, VariantArray, World, rules::Site},
+        world::{
+            Biome, Named, PlanetType, Space, VariantArray, World,
+            rules::{Site, SpawnMethod},
+        },
     },
     geometry::{Coord, Rect, Region},
     text::grouped,
@@ -23,6 +26,11 @@ const NOISE_VALUES: RangeInclusive<u8> = 0..=32;
 /// A world's disc, with a margin around its rim.
 pub fn whole_world(world: &World) -> Rect {
     world.region().bounds().grown(world.radius() / 40)
+}
+
+/// The test for the terrain that is drawn as the spawn band. A world whose spawn planets are placed has no band.
+pub fn spawn_band(world: &World) -> Option<SpawnCheck> {
+    (world.rules.spawn_method() != SpawnMethod::Manual).then(|| SpawnCheck::to_join(world))
 }
 
 /// Everything that the viewer needs to draw a world's terrain.
@@ -50,8 +58,8 @@ pub struct WorldData {
     pub colouring: Colouring,
     /// The targets of a race or of a route.
     pub targets: BTreeSet<Coord>,
-    /// Who owns which planets. The list is empty unless the user gave an empire file.
-    pub sides: Vec<Side>,
+    /// The targets of a race and, if the user gave an empire file, the planets' owners.
+    pub overlay: Vec<ShapeGroup>,
     /// A planet was left out unless it is inside all of these regions.
     pub regions: Vec<Region>,
 }
@@ -101,7 +109,7 @@ impl WorldData {
             view: whole_world(world),
             colouring: Colouring::default(),
             targets: world.targets().iter().copied().collect(),
-            sides: Vec::new(),
+            overlay: overlay::targets(world, world.targets()).into_iter().collect(),
             regions: Vec::new(),
         }
     }
@@ -128,7 +136,9 @@ fn rings(world: &World) -> Vec<Ring> {
         Ring {
             from_distance_squared: distance_squared,
             space: sites.clone().map(|site| world.rules.space(site) as u8).collect(),
-            can_spawn: sites.map(|site| check.allows(world, site)).collect(),
+            can_spawn: sites
+                .map(|site| spawn_band(world).is_some_and(|band| band.allows(world, site)))
+                .collect(),
         }
     };
     SpawnArea::new(world).ring_starts(check).into_iter().map(ring).collect()

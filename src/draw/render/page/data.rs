@@ -39,12 +39,12 @@ impl PageData {
     pub(super) fn new(scene: &Scene) -> Result<Self, Error> {
         let picture = scene.picture;
         let filter = &picture.filter;
-        let mut world = WorldData::new(picture.world, &picture.title);
+        let mut world = WorldData::new(picture.world, picture.shown_title());
         world.show_keys(picture.world, picture.shows_keys());
         world.view = scene.view;
         world.colouring = picture.colouring;
         world.targets = scene.targets();
-        world.sides = scene.sides.clone();
+        world.overlay = scene.overlay.clone();
         let mut notices = Vec::new();
         let mut is_partial = filter.is_selective();
         let mut planets = None;

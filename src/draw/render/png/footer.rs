@@ -96,8 +96,8 @@ impl Frame<'_> {
 
     fn key_to_captures(&self, canvas: &mut Canvas) {
         let (start, end) =
-            self.key_row(canvas, TOP + 38.0, "captures, numbered in order; later ones are paler");
-        canvas.arrow(start, end, 0.0, Pen::new(1.2 * self.unit, GOLD));
+            self.key_row(canvas, TOP + 38.0, "a capture, with the number of the step that sends it");
+        canvas.arrow(start, end, 0.0, Pen::new(1.3 * self.unit, GOLD));
     }
 
     /// Writes a line of the key, and returns the two ends of its symbol.
@@ -113,13 +113,16 @@ impl Frame<'_> {
             let x = MAP_LEFT + HOME_WIDTH * (index % HOMES_PER_ROW) as f32;
             let y = TOP + 6.0 + HOME_HEIGHT * (index / HOMES_PER_ROW) as f32;
             let score = home.marked_result(world, play.goal).unwrap_or_default();
-            canvas.badge(self.point(x + 9.0, y + 7.0), index + 1, self.unit);
+            canvas.badge(self.point(x + 9.0, y + 7.0), self.scene.number_of(index), self.unit);
             self.write(canvas, &home.planet.at.to_string(), (x + 25.0, y), 120.0, TextStyle::new(14.5, TEXT));
             self.write(canvas, &score, (x + 25.0, y + 16.0), 120.0, TextStyle::new(12.5, FAINT_TEXT));
         }
         let is_provisional = self.scene.homes.iter().any(|home| home.still_to_scan.is_some());
         let note = if is_provisional { "* Provisional until more is scanned." } else { "" };
-        self.last_line(canvas, &format!("Score: {}. {note}", play.score_meaning(world)));
+        let has_route = self.scene.homes[0].route().is_some();
+        let route =
+            if has_route { "The best home's route is drawn, with the numbers of its steps. " } else { "" };
+        self.last_line(canvas, &format!("Score: {}. {route}{note}", play.score_meaning(world)));
     }
 
     fn last_line(&self, canvas: &mut Canvas, text: &str) {

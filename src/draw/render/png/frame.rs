@@ -47,7 +47,7 @@ pub struct Frame<'a> {
 impl Frame<'_> {
     /// Draws the whole picture around `map`.
     pub fn around(&self, map: &Canvas) -> Result<Canvas, Error> {
-        let size = self.scene.picture.size;
+        let size = self.scene.picture.pixels();
         let mut canvas = Canvas::new(size, size + self.extra_height(), BACKGROUND);
         let centred =
             |start: f32, pixels: u32| ((start + MAP_SIDE / 2.0) * self.unit - pixels as f32 / 2.0).round();
@@ -73,7 +73,7 @@ impl Frame<'_> {
     }
 
     fn title(&self, canvas: &mut Canvas) {
-        let title: String = self.scene.picture.title.chars().take(MAX_TITLE_CHARACTERS).collect();
+        let title: String = self.scene.picture.shown_title().chars().take(MAX_TITLE_CHARACTERS).collect();
         self.write(canvas, &title, (MAP_LEFT, 38.0), TITLE_WIDTH, TextStyle::new(34.0, TEXT).bold());
         self.write(canvas, &self.subtitle(), (MAP_LEFT, 71.0), TITLE_WIDTH, TextStyle::new(15.0, FAINT_TEXT));
     }

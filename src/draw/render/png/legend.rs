@@ -13,10 +13,10 @@ use crate::{
         render::{
             Colouring,
             layers::layer_of,
-            palette::{self, BACKGROUND, BORDER, FAINT_TEXT, FEED, GOLD, RIM, Rgb, TEXT},
+            palette::{self, BACKGROUND, BORDER, FAINT_TEXT, GOLD, RIM, Rgb, TEXT},
             shown_planets::ShownPlanets,
         },
-        view::shade,
+        view::{overlay::Shape, shade},
     },
     game::world::{Biome, Origin, PlanetType, VariantArray},
     geometry::{Coord, Overlap, Region},
@@ -95,9 +95,8 @@ impl Frame<'_> {
         let column = &mut Column { canvas, unit: self.unit, top: MAP_TOP - 10.0 };
         self.terrain_rows(column);
         self.rim_rows(column);
-        self.route_rows(column);
+        self.shape_rows(column);
         self.mark_row(column);
-        self.owner_rows(column);
         if let Some(planets) = self.planets.filter(|planets| planets.count() > 0) {
             self.type_rows(column, planets);
             if self.scene.has_several_layers() {
@@ -157,15 +156,20 @@ impl Frame<'_> {
         }
     }
 
-    fn route_rows(&self, column: &mut Column) {
-        if self.scene.targets().into_iter().any(|at| self.scene.view.contains(at)) {
-            let at = column.row("target", "");
-            column.canvas.sights(at, 4.5 * self.unit, 0.7 * self.unit);
-        }
-        // A picture of a single route explains these lines in its footer instead.
-        if self.scene.route().is_some() && self.scene.opening.is_none() {
-            column.line("home 1's captures", Pen::new(1.2 * self.unit, GOLD));
-            column.line("home 1's energy", Pen::new(3.0 * self.unit, FEED).faded(0.6));
+    fn shape_rows(&self, column: &mut Column) {
+        let unit = self.unit;
+        for group in self.scene.shapes().iter().rev() {
+            let mut in_view = group.shapes.iter().filter(|shape| self.scene.view.contains(shape.place()));
+            let Some(&shape) = in_view.next() else { continue };
+            let count = grouped(1 + in_view.count() as u64);
+            let (x, y) =
+                column.row(group.name, if matches!(shape, Shape::Line { .. }) { "" } else { &count });
+            let (ends, scale) = match shape {
+                Shape::Line { .. } | Shape::Arrow { .. } => ([(x - 7.0 * unit, y), (x + 8.0 * unit, y)], 0.9),
+                Shape::Ring { gap, .. } => ([(x, y); 2], 5.5 / (3.8 + gap)),
+                Shape::Sights { .. } => ([(x, y); 2], 0.55),
+            };
+            column.canvas.shape(shape, ends, scale * unit, group.colour, scale.min(1.0) * unit);
         }
     }
 
@@ -175,16 +179,6 @@ impl Frame<'_> {
             let side = (SWATCH_SIDE - 2.0) * self.unit;
             let outline = rectangle((x - side / 2.0, y - side / 2.0), side, side);
             column.canvas.stroke(outline, Pen::new(2.0 * self.unit, GOLD));
-        }
-    }
-
-    fn owner_rows(&self, column: &mut Column) {
-        for side in self.scene.sides.iter().rev() {
-            let in_view = side.planets.iter().filter(|planet| self.scene.view.contains(planet.at)).count();
-            if in_view > 0 {
-                let at = column.row(side.name, &grouped(in_view as u64));
-                column.canvas.owner_ring(at, 2.0 * self.unit, side.colour, self.unit);
-            }
         }
     }
 

@@ -9,7 +9,7 @@ mod footer;
 mod frame;
 mod legend;
 mod overlay;
-mod route;
+mod shapes;
 mod symbols;
 mod terrain;
 mod text;
@@ -19,6 +19,7 @@ pub use file::is_made_by_explore;
 
 use super::{scene::Scene, shown_planets::ShownPlanets};
 use crate::{
+    draw::view::{palette::BACKGROUND, poster::Poster},
     game::world::{Origin, Planet},
     report::Error,
 };
@@ -27,6 +28,7 @@ use frame::Frame;
 use overlay::Overlay;
 use symbols::PlanetSizes;
 use terrain::TerrainPixels;
+use text::TextStyle;
 use viewport::Viewport;
 
 /// In a picture of size 1,000, each planet that is shown has at least this many scanned pixels.
@@ -41,10 +43,22 @@ pub(super) fn render(scene: &Scene) -> Result<Vec<u8>, Error> {
     Ok(file::encode(canvas, scene.picture.is_made_by_explore))
 }
 
+/// Writes the poster's text on its picture, and returns the bytes of the PNG file.
+pub(super) fn poster(Poster { width, height, lines, pixels }: Poster) -> Vec<u8> {
+    let mut canvas = Canvas::new(width, height, BACKGROUND);
+    canvas.0.data_mut().copy_from_slice(&pixels);
+    for line in lines {
+        let style = TextStyle::new(line.size, line.colour);
+        let style = if line.is_bold { style.bold() } else { style };
+        canvas.text(&line.text, (line.x, line.y), style.fitted(&line.text, line.width));
+    }
+    file::encode(canvas, false)
+}
+
 fn draw(scene: &Scene) -> Result<Canvas, Error> {
     let picture = scene.picture;
-    let unit = picture.size as f32 / 1000.0;
-    let longer_side = if picture.is_bare { picture.size } else { (frame::MAP_SIDE * unit) as u32 };
+    let unit = picture.pixels() as f32 / 1000.0;
+    let longer_side = if picture.is_bare { picture.pixels() } else { (frame::MAP_SIDE * unit) as u32 };
     let viewport = Viewport::new(scene.view, longer_side);
     let terrain = TerrainPixels::new(
         picture.world,

@@ -48,30 +48,16 @@ struct Badge {
 impl Overlay<'_> {
     pub fn draw(&mut self, planets: Option<&ShownPlanets>) {
         self.rims();
-        let route = self.scene.route();
-        if let Some(route) = route {
-            self.flows(route);
-        }
-        if let Some(opening) = self.scene.opening.as_ref().or(route) {
-            self.capture_arrows(opening);
-        }
         if let Some(planets) = planets {
             self.planets(planets);
             self.level_labels(planets);
         }
-        self.owners();
-        self.targets();
-        match &self.scene.opening {
-            Some(opening) if route.is_some() => {
-                self.starts(opening);
-                self.capture_numbers(opening, Vec::new());
-            }
-            Some(opening) => {
-                let labels = self.home_rings(opening);
-                self.capture_numbers(opening, labels);
-            }
-            None => self.homes(),
-        }
+        let labels = match &self.scene.opening {
+            Some(opening) if !opening.is_route() => self.home_rings(opening),
+            _ => Vec::new(),
+        };
+        self.shapes(&self.scene.shapes(), labels);
+        self.homes();
     }
 
     /// Draws a circle that is given in game coordinates. Only the arc in view is drawn, because the whole
@@ -126,15 +112,6 @@ impl Overlay<'_> {
         }
     }
 
-    fn owners(&mut self) {
-        for side in &self.scene.sides {
-            for planet in side.planets.iter().filter(|planet| self.viewport.bounds.contains(planet.at)) {
-                let at = self.viewport.middle_of(planet.at);
-                self.canvas.owner_ring(at, self.sizes.radius(planet.level), side.colour, self.unit);
-            }
-        }
-    }
-
     /// Writes the level beside each large planet. Where two labels would crowd each other, only the larger
     /// planet gets a label.
     fn level_labels(&mut self, planets: &ShownPlanets) {
@@ -166,7 +143,10 @@ impl Overlay<'_> {
             self.canvas.fill(circle(badge.home, 4.0 * unit), OUTLINE);
             self.canvas.fill(circle(badge.home, 2.7 * unit), GOLD);
         }
-        badges.iter().rev().for_each(|badge| self.canvas.badge(badge.at, badge.number, unit));
+        badges
+            .iter()
+            .rev()
+            .for_each(|badge| self.canvas.badge(badge.at, self.scene.number_of(badge.number - 1), unit));
         badges.iter().for_each(|badge| self.mark_label(badge));
     }
 
@@ -231,19 +211,8 @@ impl Overlay<'_> {
         badges
     }
 
-    /// Draws an arrow for each capture. The later the capture, the paler the arrow.
-    fn capture_arrows(&mut self, opening: &Opening) {
-        for capture in opening.plan.captures() {
-            let percent_of_opening = 100 * capture.arrives.0 / opening.seconds.0.max(1);
-            let pen = Pen::new(1.2 * self.unit, GOLD.towards(TEXT, percent_of_opening as u32)).faded(0.85);
-            let gap = self.sizes.radius(capture.level.0) + self.unit;
-            let [from, to] = [capture.from, capture.to].map(|at| self.viewport.middle_of(at));
-            self.canvas.arrow(from, to, gap, pen);
-        }
-    }
-
-    /// Draws a ring around the home, and rings at the distances where a half and a quarter of its energy
-    /// would arrive. Returns the places that other labels must avoid.
+    /// Draws rings at the distances where a half and a quarter of the home's energy would arrive.
+    /// Returns the places that other labels must avoid.
     fn home_rings(&mut self, opening: &Opening) -> Vec<Point> {
         let unit = self.unit;
         let home = opening.home;
@@ -263,31 +232,7 @@ impl Overlay<'_> {
             );
             used_places.push(place);
         }
-        self.canvas.stroke(circle((x, y), self.sizes.radius(0) + 3.5 * unit), Pen::new(2.0 * unit, GOLD));
         used_places
-    }
-
-    /// Numbers the captures in order. A number that has no free corner beside its planet is left out.
-    fn capture_numbers(&mut self, opening: &Opening, mut used_places: Vec<Point>) {
-        const CORNERS: [Point; 4] = [(1.0, -0.7), (-1.0, -0.7), (1.0, 0.7), (-1.0, 0.7)];
-        let unit = self.unit;
-        let style = TextStyle::new(11.5 * unit, GOLD).bold().centred();
-        let mut captures: Vec<_> = opening.plan.captures().collect();
-        captures.sort_by_key(|capture| capture.arrives);
-        for (number, capture) in (1..).zip(captures) {
-            let (x, y) = self.viewport.middle_of(capture.to);
-            let distance = self.sizes.radius(capture.level.0) + 7.0 * unit;
-            let places = CORNERS.map(|(dx, dy)| (x + dx * distance, y + dy * distance));
-            let is_free = |&(x, y): &Point| {
-                let is_clear_of =
-                    |used: &Point| (x - used.0).abs() > 17.0 * unit || (y - used.1).abs() > 11.0 * unit;
-                used_places.iter().all(is_clear_of)
-            };
-            if let Some(place) = places.into_iter().find(is_free) {
-                self.canvas.label(&format!("{number}"), place, style);
-                used_places.push(place);
-            }
-        }
     }
 }
 

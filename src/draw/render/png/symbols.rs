@@ -11,7 +11,7 @@ use crate::{
             shown_planets::ShownPlanets,
         },
         view::symbols::{
-            CROSS_OVERHANG, GROWTH, LEAST_RADII, OUTLINE_WIDTH, RADIUS_IN_SPACINGS, REVEALED_RING, Shape,
+            CROSS_OVERHANG, GROWTH, LEAST_RADII, OUTLINE_WIDTH, Polygon, RADIUS_IN_SPACINGS, REVEALED_RING,
             shape,
         },
     },
@@ -45,7 +45,7 @@ impl PlanetSizes {
 impl Canvas {
     /// A planet, whose shape shows its type.
     pub fn planet(&mut self, kind: PlanetType, (x, y): Point, radius: f32, colour: Rgb) {
-        let path = |Shape { corners, turn }| {
+        let path = |Polygon { corners, turn }| {
             let corner = |(index, distance): (usize, &f32)| {
                 let (sin, cos) = (TAU * (index as f32 + turn) / corners.len() as f32).sin_cos();
                 (x + radius * distance * sin, y - radius * distance * cos)
@@ -73,11 +73,22 @@ impl Canvas {
         );
     }
 
-    /// The ring that shows who owns a planet of this radius.
-    pub fn owner_ring(&mut self, at: Point, radius: f32, colour: Rgb, unit: f32) {
-        let ring = circle(at, 1.3 * radius + 2.5 * unit);
+    /// A ring with a dark edge, which shows on any terrain.
+    pub fn edged_ring(&mut self, at: Point, radius: f32, colour: Rgb, unit: f32) {
+        let ring = circle(at, radius);
         self.stroke(ring.clone(), Pen::new(3.4 * unit, OUTLINE).faded(0.7));
         self.stroke(ring, Pen::new(1.8 * unit, colour));
+    }
+
+    /// The sights over a target.
+    pub fn sights(&mut self, (x, y): Point, radius: f32, colour: Rgb, unit: f32) {
+        for pen in [Pen::new(3.6 * unit, OUTLINE).faded(0.7), Pen::new(1.8 * unit, colour)] {
+            self.stroke(circle((x, y), radius), pen);
+            for (dx, dy) in [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)] {
+                let at = |share: f32| (x + dx * share * radius, y + dy * share * radius);
+                self.line(at(0.7), at(1.45), pen);
+            }
+        }
     }
 
     /// A home's number, on a gold disc.

@@ -2,11 +2,12 @@
 
 use super::{canvas::Canvas, viewport::Viewport};
 use crate::{
+    draw::view::spawn_band,
     draw::{
         render::{Colouring, palette::BACKGROUND},
         view::shade::{self, flag_if},
     },
-    game::{spawn::SpawnCheck, world::World},
+    game::world::World,
     geometry::{Coord, Coverage, Square},
     report::{Error, Monitor},
 };
@@ -70,7 +71,7 @@ impl TerrainPixels {
         let task = monitor.task("Working out the terrain", "row", Some(viewport.height.into()));
         let xs: Vec<_> = (0..viewport.width).map(|column| viewport.x_of(column)).collect();
         let ys: Vec<_> = (0..viewport.height).map(|row| viewport.y_of(row)).collect();
-        let spawn_check = SpawnCheck::to_join(world);
+        let spawn_band = spawn_band(world);
         let radius = world.radius();
         let mut pixels = vec![flag_if(coverage.is_none(), SCANNED); xs.len() * ys.len()];
         pixels.par_chunks_mut(xs.len()).zip(&ys).try_for_each_init(
@@ -79,11 +80,8 @@ impl TerrainPixels {
                 for (pixel, &x) in row.iter_mut().zip(&xs) {
                     let at = Coord::new(x, y);
                     let site = terrain.site(at);
-                    *pixel |= match colouring {
-                        Colouring::Space => world.rules.space(site) as u8,
-                        Colouring::Biome => terrain.biome(at) as u8,
-                    };
-                    *pixel |= flag_if(spawn_check.allows(world, site), IN_SPAWN_BAND);
+                    *pixel |= colouring.kind_at(terrain, at, site);
+                    *pixel |= flag_if(spawn_band.is_some_and(|band| band.allows(world, site)), IN_SPAWN_BAND);
                     *pixel |= flag_if(site.cmp_distance(radius).is_lt(), IN_WORLD);
                 }
                 task.advance(1)

@@ -48,6 +48,7 @@ pub struct RouteQuery {
     energy: Option<Energy>,
     pace: Seconds,
     abandoning: Abandoning,
+    effort: Effort,
 }
 
 impl RouteQuery {
@@ -68,6 +69,7 @@ impl RouteQuery {
             energy: None,
             pace: PlaySettings::default().pace,
             abandoning: Abandoning::default(),
+            effort: Effort::Full,
         }
     }
 
@@ -113,6 +115,12 @@ impl RouteQuery {
         Self { abandoning: if may_abandon { Abandoning::AnyPlanet } else { Abandoning::Never }, ..self }
     }
 
+    /// Sets how hard to search for a capture or a victory.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub(crate) fn effort(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
     /// The empire that was given, together with the planets that were named.
     fn empire(&self, source: &dyn PlanetSource) -> Result<Empire, Error> {
         let world = source.world();
@@ -154,7 +162,7 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
     let area = PlanningArea::load(source, region, monitor)?;
     let plan = match target.and_then(|target| empire.live(target.at)).filter(|live| live.is_friendly()) {
         Some(owned) => reinforcement::plan(&area, &empire, owned, query.energy, objective, monitor)?,
-        None => area.plan(&empire, &objective, Effort::Full, monitor)??,
+        None => area.plan(&empire, &objective, query.effort, monitor)??,
     };
     warn_of_assumptions(world, &empire, &plan, monitor);
     plan.warn_of_risks(world, &empire, monitor);

@@ -15,7 +15,7 @@ const LEAST_AROUND_EMPIRE: u32 = 800;
 
 /// A view of the scanned area, which includes the nearest part of the rim if the rim is close. If that view
 /// would cover most of the world, the whole world is shown instead.
-pub(super) fn scanned_area(world: &World, coverage: &Coverage) -> Rect {
+pub fn scanned_area(world: &World, coverage: &Coverage) -> Rect {
     let Some(scanned) = coverage.bounds() else { return whole_world(world) };
     let with_rim = scanned.hull(Rect::cell(nearest_on_rim(world, scanned.center())));
     let shown = if longer_side(with_rim) <= 2 * longer_side(scanned) { with_rim } else { scanned };
@@ -24,7 +24,7 @@ pub(super) fn scanned_area(world: &World, coverage: &Coverage) -> Rect {
 }
 
 /// A view of a home, and of every planet that its opening captures or sends from.
-pub(super) fn opening(opening: &Opening) -> Rect {
+pub fn opening(opening: &Opening) -> Rect {
     let around_home = Rect::cell(opening.home.at).grown(LEAST_AROUND_HOME);
     let used =
         opening.plan.moves().flat_map(|made| iter::once(made.from).chain(made.captures.then_some(made.to)));
@@ -32,12 +32,12 @@ pub(super) fn opening(opening: &Opening) -> Rect {
 }
 
 /// A view of all the player's planets, and of what lies around them.
-pub(super) fn empire(empire: &Empire) -> Rect {
+pub fn empire(empire: &Empire) -> Rect {
     let bounds = empire.place_set().bounds;
     square_around(bounds.grown((longer_side(bounds) as u32 / 4).max(LEAST_AROUND_EMPIRE)))
 }
 
-pub(super) fn longer_side(rect: Rect) -> u64 {
+pub fn longer_side(rect: Rect) -> u64 {
     rect.width().max(rect.height())
 }
 
