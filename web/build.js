@@ -1,9 +1,10 @@
-// Writes the explorer to dist/, as a static site. With --serve, it then serves the site on this machine.
+// Writes the explorer and the plugin to dist/, as a static site. With --serve, it then serves the site on this machine.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { context } from "esbuild";
+import { buildPlugin } from "./build-plugin.js";
 import { wasmOpt } from "./wasm-opt.js";
 
 const TARGET = "wasm32-unknown-unknown";
@@ -40,9 +41,11 @@ copyFileSync(core, inWeb("dist/dfmap.wasm"));
 // In this copy every relaxed instruction traps. Browsers that load the copy never run the relaxed-simd kernel.
 wasmOpt(core, "--remove-relaxed-simd", "-o", inWeb("dist/dfmap-without-relaxed-simd.wasm"));
 for (const name of ["index.html", "icon.svg"]) copyFileSync(inWeb("explorer", name), inWeb("dist", name));
+await buildPlugin();
 
 if (process.argv.includes("--serve")) {
-  const { port } = await bundler.serve({ servedir: inWeb("dist"), host: "127.0.0.1" });
+  // The game's page has another origin, and must be allowed to import the plugin.
+  const { port } = await bundler.serve({ servedir: inWeb("dist"), host: "127.0.0.1", cors: { origin: "*" } });
   console.log(`The explorer is at http://127.0.0.1:${port}/`);
 } else {
   await bundler.dispose();

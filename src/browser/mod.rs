@@ -1,11 +1,15 @@
-//! The core's side of the browser explorer. The page and each of its workers run one [`Core`].
+//! The core's side of the browser explorer and of the plugin. Each of their workers runs one [`Core`].
 //!
 //! [`protocol`] lists the requests. Only `wasm` is particular to WebAssembly, so the tests run the rest natively.
 
+mod choices;
+mod empire;
 mod files;
+mod game_map;
 mod hasher;
 mod memory_map;
 mod piece;
+mod plan;
 mod protocol;
 mod scan;
 mod session;

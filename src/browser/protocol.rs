@@ -5,13 +5,17 @@
 //! these types by a test.
 
 use super::{
+    choices::Choices,
+    empire::{EmpireData, ThreatList},
+    game_map::Sample,
     hasher::{GpuBatch, GpuInput, GpuShader},
     memory_map::News,
+    plan::{PlanData, PlanQuery},
     scan::{ScanEvent, ScanUpdate},
-    source::Description,
+    source::{Description, FileKind},
 };
 use crate::{
-    draw::view::HomeList,
+    draw::view::{Colouring, HomeList, OpeningData, poster::Poster},
     geometry::{Coord, Square},
     kernel::Fault,
     report::Error,
@@ -45,6 +49,8 @@ macro_rules! requests {
 requests! {
     /// Asks for what the start page shows.
     Welcome {} -> Welcome;
+    /// Asks what kind of file starts with the given bytes.
+    Identify {} -> FileKind;
     /// Opens a world, and replies with its name. The bytes are a configuration or a preset's name. `file` is the
     /// name of the file that they came from, and `radius` is today's radius as the player typed it.
     Open { file: Option<String>, radius: Option<String> } -> String;
@@ -64,8 +70,29 @@ requests! {
     Export {} -> Vec<usize>;
     /// Checks the game's map file, which is given as the bytes. The reply's bytes are a piece.
     Import { name: String } -> ();
+    /// Draws a poster. The reply's bytes are its pixels. Without a title, the poster has the usual title.
+    Poster { title: Option<String>, colouring: Colouring } -> Poster;
+
+    /// Asks for some ids and noise values, to compare with the game's own.
+    Samples {} -> Vec<Sample>;
+    /// Counts tiles as scanned, because the game has them. The map gets none of their planets.
+    SkipTiles { tiles: Vec<Tile> } -> ();
+    /// Adds tiles that the game has to the map. The bytes are their planets, as a JSON list of `[x, y, id]`.
+    AddFromGame { tiles: Vec<Tile> } -> ();
+    /// The bytes are pieces. Their squares count as scanned, and the reply's bytes are the game's chunks, in JSON.
+    ToGame {} -> ();
+
+    /// Reads an empire file, which is given as the bytes, and adds its planets to the map. Errors call it `name`.
+    OpenEmpire { name: String } -> EmpireData;
+    /// Asks which planets of the open empire are in danger.
+    Threats {} -> ThreatList;
+    /// Plans from the open empire.
+    Plan { query: PlanQuery } -> Box<PlanData>;
+
     /// Ranks the homes. `also` is a home to list with its opening, even if it is not among the best.
-    Rank { goal: String, also: Option<Coord> } -> Ranked;
+    Rank { choices: Choices, also: Option<Coord> } -> Ranked;
+    /// Plans the opening from one home.
+    Opening { choices: Choices, home: Coord } -> OpeningData;
     /// Asks whether to start a ranking now. `ranked_map` is the map's size when the latest ranking for this goal began.
     IsRankingDue {
         goal: String, map: MapSize, ranked_map: MapSize, is_scanning: bool, is_ranking: bool, has_homes: bool
@@ -174,6 +201,8 @@ pub struct Welcome {
     pub presets: Vec<&'static str>,
     /// The line that a player runs in the game's console to download the world file.
     pub console_line: &'static str,
+    /// The line that downloads the empire file.
+    pub empire_line: &'static str,
 }
 
 #[derive(Deserialize)]

@@ -4,14 +4,14 @@
 
 use super::{
     Host,
+    choices::Choices,
     memory_map::MemoryMap,
     protocol::{Failure, FailureKind, Tile},
-    session::query,
 };
 use crate::{
     draw::view::whole_world,
     game::{spawn::TileOrder, world::World},
-    geometry::{Coord, Coverage, Rect, Region},
+    geometry::{Coord, Coverage, Rect, Region, Square},
     kernel::{Fault, Identity, KernelName, Pace},
     play::sim::Reach,
     report::{Error, Monitor, Warning},
@@ -43,7 +43,13 @@ const SPACINGS_AROUND_START: f64 = 24.0;
 pub struct Aim {
     /// Only this area is scanned. Without a view, the scan spreads from the spawn area, as `dfmap explore` does.
     view: Option<Rect>,
-    goal: String,
+    /// Without a view, the scan spreads from this place instead, over the whole world.
+    #[cfg_attr(test, ts(optional = nullable))]
+    around: Option<Coord>,
+    /// Picks the part of the spawn area from which the scan spreads, as `dfmap explore --seed` does.
+    #[cfg_attr(test, ts(optional = nullable))]
+    seed: Option<u32>,
+    choices: Choices,
     /// The homes around which to scan before the patch grows.
     leaders: Vec<Coord>,
 }
@@ -124,8 +130,8 @@ pub struct Scan {
     is_paused: bool,
     /// How many batches a GPU has finished.
     gpu_batches: u32,
-    /// The place from which the scan spreads, once it has been found.
-    start: Option<Coord>,
+    /// The seed of the latest aim, and the place from which the scan spreads with that seed.
+    start: Option<(Option<u32>, Coord)>,
 }
 
 impl Scan {
@@ -256,7 +262,7 @@ impl Scan {
     /// Gives the scheduler a new plan. Returns a view of where that plan starts.
     fn aim(&mut self, aim: Aim, scanned: &Coverage, monitor: &Monitor) -> Result<Rect, Failure> {
         let world = self.world;
-        let play = query(&aim.goal)?.play(world);
+        let play = aim.choices.query()?.play(world);
         let mut claimed = scanned.clone();
         claimed.extend(self.scheduler()?.squares_in_flight());
         let claimed = Arc::new(claimed);
@@ -267,10 +273,13 @@ impl Scan {
                     .clipped_to(world.region()),
                 view,
             )
+        } else if let Some(at) = aim.around {
+            let distance = move |tile: Square| Some(tile.rect().nearest(at).distance_squared(at));
+            (Plan::ordered(world.region(), claimed, Shard::SIDE, distance), Rect::cell(at))
         } else if let Some(region) = play.goal.required_region(world).map_err(Error::from)? {
             (Plan::region_in_world(world, region, claimed, Shard::ALL), region.bounds())
         } else {
-            let start = self.find_start(monitor)?;
+            let start = self.find_start(aim.seed, monitor)?;
             let order = TileOrder::new(world, start, &aim.leaders, Reach::new(world, &play).total());
             let around = (SPACINGS_AROUND_START * world.spacing()) as u32;
             let shown = if 2 * around < world.radius() {
@@ -284,13 +293,16 @@ impl Scan {
         Ok(shown)
     }
 
-    fn find_start(&mut self, monitor: &Monitor) -> Result<Coord, Error> {
-        if let Some(start) = self.start {
+    fn find_start(&mut self, seed: Option<u32>, monitor: &Monitor) -> Result<Coord, Error> {
+        if let Some((_, start)) = self.start.filter(|&(earlier, _)| earlier == seed) {
             return Ok(start);
         }
         let host = self.host.clone();
         let deadline = host.milliseconds() + SEARCH_MILLISECONDS;
         let timed = monitor.clone().also_cancel_when(move || host.milliseconds() > deadline);
-        Ok(*self.start.insert(Start::MostRoom.find(self.world, &timed)?))
+        let start =
+            seed.map_or(Start::MostRoom, |seed| Start::Seeded(seed.into())).find(self.world, &timed)?;
+        self.start = Some((seed, start));
+        Ok(start)
     }
 }

@@ -1,7 +1,9 @@
 //! Answering each request, from the world that is open.
 
 use super::{
-    Core, files,
+    Core,
+    empire::{EmpireData, ThreatList},
+    files, game_map,
     hasher::Hasher,
     memory_map::MemoryMap,
     piece::Piece,
@@ -10,13 +12,17 @@ use super::{
     source::{self, Description},
 };
 use crate::{
-    draw::view::{HomeList, counts_text},
+    draw::view::{
+        HomeList, OpeningData, counts_text,
+        poster::{POSTER_WIDTH, Poster, USUAL_TITLE},
+    },
     game::{
-        config::{CONSOLE_LINE, preset_names},
+        config::{CONSOLE_LINE, EMPIRE_LINE, preset_names},
         spawn::Link,
-        world::{GameUrl, World},
+        world::{Empire, GameUrl, World},
     },
     geometry::Coord,
+    kernel::Hit,
     play::{
         rank::{Query, opening, rank},
         sim::Goal,
@@ -24,7 +30,7 @@ use crate::{
     report::{Error, Monitor},
     scan::ranking_times::{OpenEndedScan, leaders},
 };
-use std::{fmt::Display, str::FromStr};
+use std::{fmt::Display, mem, str::FromStr};
 
 pub struct Session {
     world: &'static World,
@@ -32,6 +38,7 @@ pub struct Session {
     map: MemoryMap,
     scan: Scan,
     hasher: Hasher,
+    empire: Option<Empire>,
 }
 
 impl Core {
@@ -40,9 +47,12 @@ impl Core {
         let monitor = &self.monitor;
         let session = self.session.as_mut().ok_or(NoWorld);
         let reply = match request {
-            Request::Welcome {} => {
-                Reply::Welcome(Welcome { presets: preset_names().collect(), console_line: CONSOLE_LINE })
-            }
+            Request::Welcome {} => Reply::Welcome(Welcome {
+                presets: preset_names().collect(),
+                console_line: CONSOLE_LINE,
+                empire_line: EMPIRE_LINE,
+            }),
+            Request::Identify {} => Reply::Identify(source::identify(bytes)),
             Request::Open { file, radius } => {
                 let (world, name) = source::read_world(bytes, file.as_deref(), radius.as_deref())?;
                 // The scan's plan borrows the world for as long as the core runs.
@@ -53,6 +63,7 @@ impl Core {
                     map: MemoryMap::new(world),
                     scan: Scan::new(world, self.host.clone()),
                     hasher: Hasher::new(world),
+                    empire: None,
                 });
                 Reply::Open(name)
             }
@@ -86,7 +97,49 @@ impl Core {
                 let piece = files::import(session?.world, &name, bytes, monitor)?;
                 return Ok((Reply::Import(()), piece.to_bytes()));
             }
-            Request::Rank { goal, also } => Reply::Rank(session?.rank(&query(&goal)?, also, monitor)?),
+            Request::Poster { title, colouring } => {
+                let title = title.as_deref().unwrap_or(USUAL_TITLE);
+                let mut poster = Poster::new(session?.world, title, colouring, POSTER_WIDTH, monitor)?;
+                let pixels = mem::take(&mut poster.pixels);
+                return Ok((Reply::Poster(poster), pixels));
+            }
+
+            Request::Samples {} => Reply::Samples(game_map::samples(session?.world)),
+            Request::SkipTiles { tiles } => {
+                session?.map.add(Piece { hashed: Tile::squares(tiles)?, ..Piece::default() });
+                Reply::SkipTiles(())
+            }
+            Request::AddFromGame { tiles } => {
+                let Session { world, map, .. } = session?;
+                map.add(game_map::from_game(world, Tile::squares(tiles)?, bytes)?);
+                Reply::AddFromGame(())
+            }
+            Request::ToGame {} => {
+                let Session { world, map, .. } = session?;
+                let pieces = Piece::read_all(bytes)?;
+                let chunks = game_map::to_chunks(world, &pieces)?;
+                pieces.into_iter().for_each(|piece| map.add(Piece { hits: Vec::new(), ..piece }));
+                return Ok((Reply::ToGame(()), chunks));
+            }
+
+            Request::OpenEmpire { name } => Reply::OpenEmpire(session?.open_empire(&name, bytes, monitor)?),
+            Request::Threats {} => {
+                let session = session?;
+                Reply::Threats(ThreatList::new(session.world, session.empire()?)?)
+            }
+            Request::Plan { query } => {
+                let session = session?;
+                Reply::Plan(Box::new(query.plan(&session.map, session.empire()?, monitor)?))
+            }
+
+            Request::Rank { choices, also } => {
+                Reply::Rank(session?.rank(&choices.query()?, also, monitor)?)
+            }
+            Request::Opening { choices, home } => {
+                let Session { world, map, .. } = session?;
+                let play = choices.query()?.play(world);
+                Reply::Opening(OpeningData::new(world, &opening(map, home, &play, monitor)?))
+            }
             Request::IsRankingDue { goal, map, ranked_map, is_scanning, is_ranking, has_homes } => {
                 let region = parse::<Goal>(&goal)?.required_region(session?.world);
                 let needs_whole_area = !matches!(region, Ok(None));
@@ -128,18 +181,32 @@ impl Core {
 }
 
 impl Session {
+    fn open_empire(&mut self, name: &str, bytes: &[u8], monitor: &Monitor) -> Result<EmpireData, Error> {
+        let empire = self.empire.insert(Empire::read(bytes, name, self.world, monitor)?);
+        let planets = empire.planets.values().chain(empire.others.values());
+        let hits = planets.map(|live| Hit { at: live.planet.at, id: live.planet.id }).collect();
+        self.map.add(Piece { hits, ..Piece::default() });
+        Ok(EmpireData::new(empire))
+    }
+
+    fn empire(&self) -> Result<&Empire, Failure> {
+        self.empire.as_ref().ok_or_else(|| FailureKind::BadRequest.because("no empire is open"))
+    }
+
     fn rank(&mut self, query: &Query, also: Option<Coord>, monitor: &Monitor) -> Result<Ranked, Error> {
         let ranking = rank(&self.map, query, &mut self.hasher, monitor)?;
         ranking.warning().into_iter().for_each(|warning| monitor.warn(warning));
         let play = query.play(self.world);
-        let mut list = HomeList::new(self.world, Some(&self.map), &ranking.homes, &play, "", monitor)?;
+        // Playing every home's opening would delay the list, so the page asks for an opening when its home is chosen.
+        let mut list = HomeList::new(self.world, None, &ranking.homes, &play, "", monitor)?;
         match ranking.shortage {
             Some(shortage) => list.add_shortage(shortage),
             None => list.footnotes.push(counts_text(ranking.counts)),
         }
-        let is_unlisted = |at: &Coord| ranking.homes.iter().all(|home| home.planet.at != *at);
+        let lacks_plan =
+            |at: &Coord| ranking.homes.iter().all(|home| home.planet.at != *at || home.route().is_none());
         // `also` comes from the page's address, so it may have no planet, or may not be scanned in this browser.
-        if let Some(Ok(opening)) = also.filter(is_unlisted).map(|at| opening(&self.map, at, &play, monitor)) {
+        if let Some(Ok(opening)) = also.filter(lacks_plan).map(|at| opening(&self.map, at, &play, monitor)) {
             list.add_opening(self.world, &opening);
         }
         Ok(Ranked { list, leaders: leaders(&ranking.homes) })
@@ -155,10 +222,6 @@ impl From<NoWorld> for Failure {
     }
 }
 
-fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, Failure> {
+pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, Failure> {
     text.parse().map_err(|problem| FailureKind::Refused.because(problem))
-}
-
-pub(super) fn query(goal: &str) -> Result<Query, Failure> {
-    Ok(Query::new().goal(parse::<Goal>(goal)?))
 }

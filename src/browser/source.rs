@@ -10,12 +10,13 @@ use crate::{
         secrets::{keys_text, title_from_name},
     },
     game::{
-        config::{Settings, similar_preset},
+        config::{Settings, TODAYS_SIZE_KEYS, similar_preset},
         pasted,
         world::World,
     },
-    play::sim::Goal,
+    play::{rank::Query, sim::Goal},
     report::{ConfigProblem, Error},
+    text::excerpt,
 };
 use serde::Serialize;
 use serde_json::json;
@@ -38,7 +39,7 @@ pub fn read_world(
 ) -> Result<(World, String), Failure> {
     let source = file.unwrap_or("the pasted text");
     refuse_database(source, bytes, FailureKind::NotAConfiguration)?;
-    let start = pasted::text(&bytes[..bytes.len().min(BYTES_TO_INSPECT)]);
+    let start = start_of(bytes);
     let text = start.trim();
     let preset = Settings::preset(text);
     let preset_name = preset.as_ref().map(|settings| settings.source.clone());
@@ -61,19 +62,53 @@ pub fn read_world(
     let name = preset_name.unwrap_or_else(|| format!("{stem}-{}", digest(&world)));
     if let Some(radius) = radius {
         settings.set_text("WORLD_RADIUS", radius);
-        world = settings
-            .into_world()
-            .map_err(|error| Failure { kind: FailureKind::BadConfiguration, ..error.into() })?;
+        let refusal = format!(
+            "{} cannot be today's radius. Enter a whole number, such as 53,000",
+            excerpt(&json!(radius))
+        );
+        world = settings.into_world().map_err(|_| FailureKind::BadConfiguration.because(refusal))?;
     }
     Ok((world, name))
 }
 
-/// A short hash of all of the world's values and its address. Lobbies that have the same planets share a
-/// fingerprint, but they have different digests.
+/// A short hash that tells one game from another. It stays the same as the game's world grows. Lobbies that have the
+/// same planets share a fingerprint, but they have different digests.
 fn digest(world: &World) -> String {
-    let values: BTreeMap<_, _> = world.config.values.iter().collect();
-    let text = json!([world.fork.name, values]).to_string() + world.game_url().unwrap_or_default();
-    hex::encode(&Keccak256::digest(text)[..4])
+    let is_lasting = |(key, _): &(&String, _)| !TODAYS_SIZE_KEYS.contains(&key.as_str());
+    let values: BTreeMap<_, _> = world.config.values.iter().filter(is_lasting).collect();
+    let text = match world.game_url() {
+        Some(url) => json!([world.fingerprint(), url]),
+        None => json!([world.fork.name, values]),
+    };
+    hex::encode(&Keccak256::digest(text.to_string())[..4])
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum FileKind {
+    Configuration,
+    Map,
+    Empire,
+    Unknown,
+}
+
+pub fn identify(bytes: &[u8]) -> FileKind {
+    match start_of(bytes) {
+        text if has_chunks(&text) => FileKind::Map,
+        text if mentions_a_key(&text) => FileKind::Configuration,
+        text if has_live_planets(&text) => FileKind::Empire,
+        _ => FileKind::Unknown,
+    }
+}
+
+fn start_of(bytes: &[u8]) -> String {
+    pasted::text(&bytes[..bytes.len().min(BYTES_TO_INSPECT)])
+}
+
+/// Whether `text` looks like an empire file, or like the bare list of a player's planets.
+fn has_live_planets(text: &str) -> bool {
+    ["myPlanets", "locationId"].iter().any(|field| text.contains(field))
 }
 
 /// Whether `text` looks like one of the game's map files, which may be cut short.
@@ -102,6 +137,8 @@ fn explain_other_text(text: &str, error: &Error) -> Option<String> {
         let similar = similar_preset(&text.to_lowercase());
         let advice = similar.map_or("Paste a world's keys.".into(), |name| format!("Did you mean {name}?"));
         format!("no preset is called {text:?}. {advice}")
+    } else if has_live_planets(text) && !mentions_a_key(text) {
+        "it looks like an empire file, which holds no keys. Open the game's world first, and then drop this file on it".into()
     } else if has_chunks(text) || matches!(error, Error::Config { problem: ConfigProblem::NoKeys, .. }) {
         "it looks like a map, which holds no keys. Open the map's world first, and then drop the map on it"
             .into()
@@ -110,10 +147,19 @@ fn explain_other_text(text: &str, error: &Error) -> Option<String> {
     })
 }
 
-/// Returns `name` without its [`digest`], because the digest would let someone check a guess at the keys.
-fn picture_title(world: &World, name: &str) -> String {
-    let with_digest = name.rsplit_once('-').filter(|_| Settings::preset(name).is_none());
-    title_from_name(world, with_digest.map_or(name, |(stem, _digest)| stem))
+/// A name that a player will recognise. It has nothing that could reveal the keys, as the [`digest`] could.
+fn suggested_title(world: &World, name: &str) -> String {
+    if Settings::preset(name).is_some() {
+        return name.into();
+    }
+    let stem = name.rsplit_once('-').map_or(name, |(stem, _digest)| stem);
+    let host = world.game_url().and_then(|url| url.split('/').nth(2));
+    let kind = if world.is_race() { "race" } else { "game" };
+    match host {
+        _ if stem != "world" && !stem.starts_with("dfmap-world") => title_from_name(world, stem),
+        Some(host) => format!("A {kind} on {host}"),
+        None => format!("A {kind} with {} rules", world.fork.name),
+    }
 }
 
 /// What the page needs to know about the open world.
@@ -122,8 +168,10 @@ fn picture_title(world: &World, name: &str) -> String {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Description {
     world: WorldData,
-    /// The world's name, without the parts that could reveal its keys.
-    picture_title: String,
+    /// What to call the world, until the player names it.
+    suggested_title: String,
+    /// Every world file of one game has the same value here.
+    game: String,
     /// The keys as text, for the player's own list of worlds. `world.facts` gives the keys only for a preset.
     keys: String,
     /// The game's address, if the world file gave it.
@@ -135,6 +183,8 @@ pub struct Description {
     warnings: Vec<String>,
     goals: Vec<GoalChoice>,
     usual_goal: String,
+    /// The usual time between steps, in seconds.
+    usual_pace: u64,
     /// dfmap's version.
     version: &'static str,
 }
@@ -155,7 +205,8 @@ impl Description {
         let choice = |goal: Goal| GoalChoice { name: goal.to_string(), is_scored: scored.contains(&goal) };
         Self {
             world: WorldData::new(world, name),
-            picture_title: picture_title(world, name),
+            suggested_title: suggested_title(world, name),
+            game: digest(world),
             keys: keys_text(world),
             game_url: world.game_url().map(String::from),
             universe: world.fingerprint(),
@@ -167,6 +218,7 @@ impl Description {
                 .collect(),
             goals: goals.map(choice).collect(),
             usual_goal: Goal::default_for(world).to_string(),
+            usual_pace: Query::new().play(world).pace.0,
             version: env!("CARGO_PKG_VERSION"),
         }
     }

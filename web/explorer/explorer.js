@@ -1,45 +1,54 @@
 // One world, open in the explorer: the viewer, with the controls that scan and rank.
 
-import { messageOf } from "../runtime/core.js";
-import { rateText } from "../runtime/meter.js";
-import { Remote } from "../runtime/remote.js";
-import { Scan } from "../runtime/scan.js";
+/** @import { Aim, Coord, Rect, Welcome } from "../generated/types.js" */
 /** @import { Core } from "../runtime/core.js" */
-/** @import { Source } from "../runtime/remote.js" */
-/** @import { Coord, Rect } from "../generated/types.js" */
-import { pageAddress, readFields, writeFields } from "../viewer/address.js";
-import { copy, counted, withCommas } from "../viewer/dom.js";
+/** @import { Program, Source } from "../runtime/remote.js" */
+/** @import { Entry } from "./saved.js" */
+/** @import { Worlds } from "./worlds.js" */
+import { Workers } from "../runtime/remote.js";
+import { Scan, workerCount } from "../runtime/scan.js";
+import { pageAddress, readFields } from "../viewer/address.js";
+import { copy, withCommas } from "../viewer/dom.js";
 import { Viewer } from "../viewer/viewer.js";
 import { showCrash } from "./crash.js";
+import { Empire } from "./empire.js";
 import { watchFileButtons } from "./files.js";
+import { watchHostTools } from "./hosting.js";
 import { LiveMap } from "./live-map.js";
-import { byId, onClick, onSubmit, setParagraphs, setText } from "./page.js";
+import { byId, onClick, setParagraphs, setText } from "./page.js";
 import { Ranking } from "./ranking.js";
+import { Settings } from "./settings.js";
 
-const MAX_WORKERS = 32;
+const NOT_SAVING = 'This browser does not let the page save anything. To keep a scan, press "Save map file".';
+const OTHER_TAB = "Another tab is scanning this world, and its planets appear here too. To scan here, pause that tab.";
 
 /**
- * Returns how many workers hash on the CPU. Unless the address gives a number, each CPU core gets a worker. With more
- * than two cores, one core is left for the page.
+ * @typedef {object} ExplorerSetup
+ * @property {Program} program
+ * @property {Core} core The page's own core, in which the world is already open.
+ * @property {Welcome} welcome
+ * @property {Worlds} worlds
+ * @property {string} name The name under which the world is saved.
+ * @property {Entry} entry
+ * @property {Source} source
+ * @property {() => Promise<void>} reopen Closes this explorer, and opens what the address names.
+ * @property {(source: Source) => Promise<void>} choose Saves and opens another world.
  */
-function workerCount() {
-  const cores = navigator.hardwareConcurrency;
-  const asked = Math.floor(Number(readFields().get("workers")));
-  return Math.min(MAX_WORKERS, asked >= 1 ? asked : cores > 2 ? cores - 1 : cores);
-}
+
+/** @typedef {{view?: Rect}} Area Without a view, a scan spreads from the spawn area. */
 
 export class Explorer {
-  /**
-   * @param {WebAssembly.Module} module
-   * @param {Core} core The page's own core, in which the world is already open.
-   * @param {Source} source
-   */
-  constructor(module, core, source) {
-    this.startWorker = () => new Remote(module, source, showCrash);
-    const { startWorker } = this;
+  /** @param {ExplorerSetup} setup */
+  constructor(setup) {
+    const { core, source, worlds, entry } = setup;
+    this.setup = setup;
+    this.workers = new Workers(setup.program, showCrash);
+    this.startWorker = () => this.workers.start(source);
     const { value: description } = core.ask({ ask: "describe" });
     this.description = description;
-    this.source = source;
+    /** Whether the address pointed at a place when it was opened, as an address that someone has shared does. */
+    this.wasSentToAPlace = ["zoom", "planet", "home"].some((field) => readFields().has(field));
+    byId("window", HTMLElement).hidden = false;
     this.viewer = new Viewer(
       byId("window", HTMLElement),
       description.world,
@@ -47,131 +56,132 @@ export class Explorer {
       pageAddress,
     );
     for (const { dataset, content } of document.querySelectorAll("template"))
-      this.viewer.fillSlot(dataset.slot ?? "", content);
-    document.title = `${description.world.title} · dfmap`;
-    this.viewer.setNotices(description.warnings);
+      this.viewer.fillSlot(dataset.slot ?? "", content.cloneNode(true));
+    this.setTitle(entry.title);
+    this.viewer.setNotices([...description.warnings, ...(worlds.canSave ? [] : [NOT_SAVING])]);
+
     const changed = () => this.update();
-    this.map = new LiveMap(startWorker(), description.universe, this.viewer, changed);
+    this.map = new LiveMap(this, changed);
     this.scan = new Scan({
       map: this.map.remote,
-      startWorker,
+      startWorker: this.startWorker,
       engine: readFields().get("engine") ?? "",
-      workers: workerCount(),
+      workers: workerCount(Number(readFields().get("workers"))),
       found: (piece) => this.map.add(piece),
       changed,
     });
-    const ranked = (/** @type {Coord[]} */ leaders) => this.aimAt(leaders);
-    this.ranking = new Ranking({ core, map: this.map, viewer: this.viewer, startWorker, ranked });
-    /** Under this key a tab remembers that it was scanning, and where. */
-    this.scanKey = `dfmap scanning ${description.universe}`;
-    this.shownProblems = "";
-
-    this.watchGoal();
-    this.watchSettings();
+    /** @type {Area} */
+    this.area = {};
+    this.isStartingScan = false;
+    this.isOtherTabScanning = false;
+    this.ranking = new Ranking(this);
+    this.empire = new Empire(this);
+    this.settings = new Settings(this);
+    this.settings.read();
     watchFileButtons(this);
-    this.resume();
+    watchHostTools(this);
+    onClick("rename", async () => this.setTitle((await worlds.rename(setup.name, this.title)) ?? this.title));
+    this.viewer.addEventListener("change", changed);
+    this.restored = this.resume();
+  }
+
+  get title() {
+    return byId("title", HTMLElement).textContent;
+  }
+
+  /** @type {(title: string) => void} */
+  setTitle(title) {
+    setText("title", title);
+    document.title = `${title} · dfmap`;
+  }
+
+  /** Saves everything that has been found, and removes the explorer from the page. */
+  async close() {
+    if (this.viewer.isDestroyed) return;
+    this.scan.pause();
+    this.rememberScan(null);
+    this.ranking.ranker.stop();
+    this.viewer.destroy();
+    byId("window", HTMLElement).hidden = true;
+    await this.map.close();
+    this.workers.close();
+  }
+
+  /** @type {(...texts: string[]) => void} Says what became of a file. */
+  tell(...texts) {
+    if (this.viewer.isDestroyed) return;
+    setParagraphs("files-message", texts);
+    byId("files-section", HTMLDetailsElement).open = true;
+    byId("files-message", HTMLElement).scrollIntoView({ block: "nearest" });
+  }
+
+  /** The key under which a tab remembers that it is scanning, and where, so that the scan goes on after a reload. */
+  get scanKey() {
+    return `dfmap scanning ${this.description.universe}`;
+  }
+
+  /** @type {(area: Area | null) => void} */
+  rememberScan(area) {
+    if (!this.setup.worlds.canSave) return;
+    if (area) sessionStorage.setItem(this.scanKey, JSON.stringify(area));
+    else sessionStorage.removeItem(this.scanKey);
   }
 
   /** Restores the scan, and goes on with it if a reload cut it short. */
   async resume() {
-    const wasAimedAt = sessionStorage.getItem(this.scanKey);
+    const area = this.setup.worlds.canSave && sessionStorage.getItem(this.scanKey);
     await this.map.restore();
-    onClick("scan", () => (this.scan.state === "running" ? this.scan.pause() : this.startScan(null)));
-    onClick("scan-view", () => this.startScan(this.viewer.camera.bounds));
+    if (this.viewer.isDestroyed) return;
+    if (this.wasSentToAPlace && this.map.extent.cells === 0) this.viewer.setCoverage("");
+    onClick("scan", () => (this.scan.state === "running" ? this.scan.pause() : this.startScan({})));
+    for (const id of ["scan-view", "scan-here"]) onClick(id, () => this.startScan({ view: this.viewer.camera.bounds }));
     onClick("report", () => copy(this.speedReport(), byId("report", HTMLButtonElement)));
     for (const id of ["scan", "scan-view"]) byId(id, HTMLButtonElement).disabled = false;
-    if (wasAimedAt) this.startScan(JSON.parse(wasAimedAt));
+    if (area) this.startScan(JSON.parse(area) ?? {});
+    this.update();
   }
 
-  /** @type {(view: Rect | null) => Promise<void>} Without a view, it starts at the spawn band. */
-  async startScan(view) {
-    const isFirst = this.map.extent.cells === 0;
-    sessionStorage.setItem(this.scanKey, JSON.stringify(view));
-    const start = await this.scan.start({ view, goal: this.ranking.goal, leaders: this.scan.aim.leaders });
-    if (start && !view && isFirst && !this.viewer.home && !this.viewer.selected) this.viewer.flyTo(start);
+  /** @type {(leaders?: Coord[]) => Aim} */
+  aim(leaders = this.scan.aim.leaders) {
+    const { choices, seed } = this.settings;
+    return { view: this.area.view ?? null, seed, choices, leaders };
+  }
+
+  /** @type {(area: Area, showsStart?: boolean) => Promise<void>} */
+  async startScan(area, showsStart = this.map.extent.cells === 0 && !this.viewer.home && !this.viewer.selected) {
+    this.isStartingScan = true;
+    this.update();
+    this.isOtherTabScanning = !(await this.map.tabs.startScanning());
+    this.isStartingScan = false;
+    if (this.isOtherTabScanning || this.viewer.isDestroyed) return this.update();
+    this.area = area;
+    this.rememberScan(area);
+    const start = await this.scan.start(this.aim());
+    if (start && showsStart && !area.view) this.viewer.flyTo(start);
   }
 
   /** @type {(leaders: Coord[]) => void} Has the scan settle their scores before it widens. */
   aimAt(leaders) {
-    const { scan } = this;
-    scan.aim = { ...scan.aim, goal: this.ranking.goal, leaders };
-    if (scan.state === "running" && !scan.aim.view) scan.setAim(scan.aim);
+    const { scan, area } = this;
+    scan.aim = this.aim(leaders);
+    if (scan.state === "running" && !area.view) scan.setAim(scan.aim);
     this.update();
   }
 
-  watchGoal() {
-    const { goals, usualGoal } = this.description;
-    const select = byId("goal", HTMLSelectElement);
-    select.append(...goals.map(({ name, isScored }) => new Option(isScored ? `${name} (scored)` : name, name)));
-    const readAddress = () => {
-      select.value = readFields().get("for") ?? usualGoal;
-      if (select.selectedIndex < 0) select.value = usualGoal;
-      if (select.value === this.ranking.goal) return;
-      this.ranking.setGoal(select.value);
-      this.aimAt([]);
-    };
-    select.addEventListener("change", () => {
-      writeFields({ for: select.value === usualGoal ? "" : select.value }, "replace");
-      readAddress();
-    });
-    addEventListener("popstate", readAddress);
-    readAddress();
-  }
-
-  watchSettings() {
-    // The game's address is not kept in the page's, where whoever shares that could make the links lead anywhere.
-    const urlKey = `dfmap game ${this.description.world.title}`;
-    const url = byId("game-url", HTMLInputElement);
-    url.value = localStorage.getItem(urlKey) ?? "";
-    url.placeholder = this.description.gameUrl ?? url.placeholder;
-    const useAddress = () => setParagraphs("game-url-message", this.ranking.setGameUrl(url.value.trim()));
-    useAddress();
-    url.addEventListener("input", () => {
-      useAddress();
-      localStorage.setItem(urlKey, url.value);
-    });
-
-    const radius = byId("radius", HTMLInputElement);
-    const engine = byId("engine", HTMLSelectElement);
-    radius.value = this.source.radius ?? "";
-    radius.placeholder = withCommas(this.description.world.radius);
-    engine.value = this.scan.setup.engine;
-    if (engine.selectedIndex < 0) engine.value = "";
-    onSubmit("settings", () => this.applySettings(radius.value.trim(), engine.value));
-    onClick("use-radius", () => this.applySettings(`${this.map.outgrown?.radius}`, this.scan.setup.engine));
-  }
-
-  /** @type {(radius: string, engine: string) => Promise<void>} */
-  async applySettings(radius, engine) {
-    const trial = new Remote(this.map.remote.module, { ...this.source, radius: radius || null });
-    try {
-      await trial.opened;
-      await this.map.update();
-      writeFields({ radius, engine }, "replace");
-      location.reload();
-    } catch (error) {
-      setParagraphs("settings-message", [messageOf(error)]);
-    }
-    trial.stop();
-  }
-
-  /** The kernels that hash, each with its device, such as "2 Web Workers". */
-  kernels() {
-    const onCpu = this.scan.metered.filter(({ gpu }) => !gpu);
-    const onGpu = this.scan.metered.filter(({ gpu }) => gpu);
-    return [
-      ...onGpu.map(({ kernel, gpu }) => ({ kernel, device: `WebGPU (${gpu})` })),
-      ...onCpu.slice(0, 1).map(({ kernel }) => ({ kernel, device: counted(onCpu.length, "Web Worker") })),
-    ];
+  /** @type {(isMoved: boolean) => void} Ranks again after the player's choices have changed. */
+  useChoices(isMoved) {
+    this.ranking.reset(this.settings.choices);
+    this.aimAt([]);
+    if (isMoved && !byId("scan", HTMLButtonElement).disabled) this.startScan({}, true);
   }
 
   speedReport() {
-    const { meter, gpuProblem, warnings } = this.scan;
+    const { meter, gpuProblem, warnings, kernels } = this.scan;
     const { rate = 0, seconds = 0 } = meter.reading ?? meter.roughReading ?? {};
     return [
       `dfmap ${this.description.version}, in a browser`,
       `Hash: ${this.description.hash}`,
-      ...this.kernels().map(({ kernel, device }) => `Kernel: ${kernel} on ${device}, which gave the known answer`),
+      ...kernels.map(({ kernel, device }) => `Kernel: ${kernel} on ${device}, which gave the known answer`),
       `Rate: ${withCommas(Math.round(rate))} hashes a second over ${seconds.toFixed(1)} s, with every hit confirmed`,
       ...(gpuProblem ? [`No GPU: ${gpuProblem}`] : []),
       ...warnings.map((warning) => `Warning: ${warning}`),
@@ -182,35 +192,33 @@ export class Explorer {
 
   /** Shows how the scan stands, and ranks if that is due. */
   update() {
-    const { scan, map, ranking } = this;
+    const { scan, map, ranking, viewer } = this;
+    if (viewer.isDestroyed) return;
     const isRunning = scan.state === "running";
-    const isScanning = scan.isBusy || !map.isSettled;
-    if (!isRunning && !byId("scan", HTMLButtonElement).disabled) sessionStorage.removeItem(this.scanKey);
+    const isScanning = this.isStartingScan || scan.isBusy || !map.isSettled;
+    const canScan = !byId("scan", HTMLButtonElement).disabled;
+    if (!isRunning && canScan) this.rememberScan(null);
+    if (!isScanning) map.tabs.stopScanning();
     ranking.consider(isScanning);
     byId("scan-section", HTMLElement).ariaBusy = `${isScanning}`;
-    byId("homes", HTMLElement).ariaBusy = `${isScanning || ranking.worker !== null}`;
+    byId("homes", HTMLElement).ariaBusy = `${isScanning || ranking.ranker.isRanking}`;
 
     setText("scan", isRunning ? "Pause" : "Scan");
     byId("share", HTMLProgressElement).value = map.extent.share;
     const ending = scan.state === "finished" && !isScanning && scan.aim.view ? " The view is scanned." : "";
     const extent = `${map.extent.percent} of the world is scanned.${ending}`;
-    setText("extent", map.extent.cells > 0 ? extent : `Planets are found by hashing, here in your browser.${ending}`);
-    const { reading } = scan.meter;
-    const device = this.kernels()
-      .map((kernel) => kernel.device)
-      .join(" and ");
-    const doing = !isRunning ? "Hashed" : reading ? rateText(reading.rate) : "Hashing";
-    const waiting = isRunning ? "Starting…" : "";
-    setText("rate", device ? `${doing} on ${device}` : waiting);
+    setText("extent", map.extent.cells > 0 ? extent : `Press Scan to find the planets and the best homes.${ending}`);
+    setText("rate", scan.rateLine);
     setText("fallback", scan.gpuProblem && `Web Workers do the hashing, since ${scan.gpuProblem.replace(/\.$/, "")}.`);
-    byId("report", HTMLButtonElement).hidden = !device || (isRunning && !reading);
+    byId("report", HTMLButtonElement).hidden = scan.kernels.length === 0 || (isRunning && !scan.meter.reading);
     byId("save-map", HTMLButtonElement).disabled = map.extent.cells === 0;
+    const isViewEmpty = () => !viewer.camera.flight && viewer.scene.cells.scannedIn(viewer.camera.bounds).length === 0;
+    byId("unscanned-view", HTMLElement).hidden = isScanning || !canScan || !isViewEmpty();
 
     byId("use-radius", HTMLButtonElement).hidden = !map.outgrown;
     if (map.outgrown) setText("use-radius", `Use a radius of ${withCommas(map.outgrown.radius)}`);
     const stopped = scan.problem && `The scan stopped: ${scan.problem}.`;
-    const problems = [...scan.warnings, stopped, map.problem, map.outgrown?.warning ?? ""].filter(Boolean);
-    if (`${problems}` !== this.shownProblems) setParagraphs("scan-problems", problems);
-    this.shownProblems = `${problems}`;
+    const problems = [...scan.warnings, stopped, map.problem, map.outgrown?.warning ?? ""];
+    setParagraphs("scan-problems", [...problems, this.isOtherTabScanning ? OTHER_TAB : ""].filter(Boolean));
   }
 }

@@ -1,56 +1,58 @@
-// Saving the map and its picture as files, and adding map files to the map.
+// The files that the player drops on the page, and the files that the page saves.
 
-import { messageOf, split } from "../runtime/core.js";
+/** @import { FileKind } from "../generated/types.js" */
+/** @import { Core } from "../runtime/core.js" */
 /** @import { Explorer } from "./explorer.js" */
-import { counted, make } from "../viewer/dom.js";
+import { messageOf, split } from "../runtime/core.js";
+import { counted, download } from "../viewer/dom.js";
 import { byId, onClick, setParagraphs } from "./page.js";
 import { picture } from "./picture.js";
-import { forgetPieces } from "./saved.js";
 
 /** A map file is about this large when it has as many planets as the explorer can hold. */
-const MAX_MAP_BYTES = 250e6;
-/** A download's data is released after this long, by which time the download has begun. */
-const DOWNLOAD_MILLISECONDS = 60_000;
+const MAX_FILE_BYTES = 250e6;
+/** The core tells a file's kind from this many bytes at its start. */
+const BYTES_TO_INSPECT = 200_000;
 
-/** @type {(blob: Blob, name: string) => void} */
-function download(blob, name) {
-  const href = URL.createObjectURL(blob);
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
+/** @typedef {{file: File, kind: FileKind}} SortedFile */
+
+/** @type {(take: (files: File[]) => void) => void} Calls `take` with the files that are dropped, or chosen in the picker. */
+export function watchDroppedFiles(take) {
+  const picker = byId("file", HTMLInputElement);
+  picker.addEventListener("change", () => {
+    take([...(picker.files ?? [])]);
+    picker.value = "";
+  });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") take([...event.dataTransfer.files]);
+    });
+  }
 }
 
-/** @type {(...texts: string[]) => void} */
-function tell(...texts) {
-  setParagraphs("files-message", texts);
-  byId("files-section", HTMLDetailsElement).open = true;
-  byId("files-message", HTMLElement).scrollIntoView({ block: "nearest" });
+/**
+ * Picks the file to open as a world, if there is one. If `needsWorld` is true, some file is picked in any case, and
+ * opening it then says what is wrong.
+ * @type {(core: Core, files: File[], needsWorld: boolean) => Promise<{worldFile?: File, others: SortedFile[]}>}
+ */
+export async function sortFiles(core, files, needsWorld) {
+  const sorted = [];
+  for (const file of files) {
+    const start = new Uint8Array(await file.slice(0, BYTES_TO_INSPECT).arrayBuffer());
+    sorted.push({ file, kind: core.ask({ ask: "identify" }, start).value });
+  }
+  const world = sorted.find(({ kind }) => kind === "configuration") ?? (needsWorld ? sorted[0] : undefined);
+  return { worldFile: world?.file, others: sorted.filter((other) => other !== world) };
 }
 
-/** @type {(explorer: Explorer) => Promise<void>} */
-async function saveMap({ map, viewer }) {
-  const { value: lengths, bytes } = await map.remote.ask({ ask: "export" });
-  const names = lengths.map((_, index) => `${viewer.world.title}${lengths.length > 1 ? `-${index + 1}` : ""}.json`);
-  for (const [index, part] of split(bytes, lengths).entries())
-    download(new Blob([part], { type: "application/json" }), names[index]);
-  tell(`Saved ${names.join(", ")}. You can import the map in the game's Settings pane, or with \`dfmap import\`.`);
-}
-
-/** @type {(explorer: Explorer) => Promise<void>} */
-async function savePicture({ viewer, description }) {
-  const name = `${description.pictureTitle}.png`;
-  tell(`Drawing ${name}…`);
-  download(await picture(viewer, description.pictureTitle), name);
-  tell(`Saved ${name}.`);
-}
-
-/** @type {(explorer: Explorer, file: File) => Promise<string[]>} Returns the messages to show about the file. */
-async function addMap(explorer, file) {
-  if (file.size > MAX_MAP_BYTES) throw new Error(`${file.name}: it is larger than 250 MB, which is the limit`);
+/** @type {(explorer: Explorer, file: File, contents: Uint8Array<ArrayBuffer>) => Promise<string[]>} */
+async function addMap(explorer, file, contents) {
   const { map, scan, viewer } = explorer;
   const worker = explorer.startWorker();
-  worker.onProgress = ({ task, done, unit }) => tell(`${task} ${file.name}: ${counted(done, unit)}…`);
+  worker.onProgress = ({ task, done, unit }) => explorer.tell(`${task} ${file.name}: ${counted(done, unit)}…`);
   try {
-    const contents = new Uint8Array(await file.arrayBuffer());
     const { bytes, warnings } = await worker.ask({ ask: "import", name: file.name }, contents);
     await map.update();
     const before = viewer.scene.planets.count;
@@ -63,45 +65,61 @@ async function addMap(explorer, file) {
   }
 }
 
-/**
- * Adds map files to the map. Each file is added whole or not at all.
- * @param {Explorer} explorer
- * @param {File[]} files
- * @param {(file: File) => Promise<boolean>} openAsWorld Called for a file that could not be added as a map. If this
- *   throws, the file is a faulty configuration, and that error is shown instead of the map's error.
- */
-export async function addFiles(explorer, files, openAsWorld) {
+/** @type {(explorer: Explorer, file: SortedFile) => Promise<string[]>} Returns the messages to show about the file. */
+async function addFile(explorer, { file, kind }) {
+  if (kind === "configuration") return [`${file.name} was not opened, because only one world can be open at a time.`];
+  if (file.size > MAX_FILE_BYTES) return [`${file.name}: it is larger than 250 MB, which is the limit`];
+  const contents = new Uint8Array(await file.arrayBuffer());
+  return kind === "empire" ? explorer.empire.open(file.name, contents) : addMap(explorer, file, contents);
+}
+
+/** @type {(explorer: Explorer, files: SortedFile[]) => Promise<void>} Each file is added whole or not at all. */
+export async function addFiles(explorer, files) {
   const told = [];
+  await explorer.restored;
   for (const file of files) {
-    tell(...told, `Checking ${file.name}…`);
-    try {
-      told.push(...(await addMap(explorer, file)));
-    } catch (error) {
-      try {
-        if (await openAsWorld(file)) return;
-        told.push(messageOf(error));
-      } catch (configurationError) {
-        told.push(messageOf(configurationError));
-      }
-    }
+    explorer.tell(...told, `Checking ${file.file.name}…`);
+    told.push(...(await addFile(explorer, file).catch((error) => [messageOf(error)])));
   }
-  tell(...told);
+  explorer.tell(...told);
+  if (explorer.empire.file && files.every(({ kind }) => kind === "empire") && told.length === 1 && !explorer.viewer.isDestroyed)
+    byId("empire-section", HTMLElement).scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(explorer: Explorer) => Promise<void>} */
+async function saveMap(explorer) {
+  const { value: lengths, bytes } = await explorer.map.remote.ask({ ask: "export" });
+  const names = lengths.map((_, index) => `${explorer.title}${lengths.length > 1 ? `-${index + 1}` : ""}.json`);
+  for (const [index, part] of split(bytes, lengths).entries())
+    download(new Blob([part], { type: "application/json" }), names[index]);
+  explorer.tell(`Saved ${names.join(", ")}. You can import the map in the game's Settings pane, or with \`dfmap import\`.`);
+}
+
+/** @type {(explorer: Explorer) => Promise<void>} */
+async function savePicture(explorer) {
+  const name = `${explorer.title}.png`;
+  explorer.tell(`Drawing ${name}…`);
+  download(await picture(explorer.viewer, explorer.title), name);
+  const secret = explorer.empire.file ? [" The picture shows where your planets are, so keep it to yourself."] : [];
+  explorer.tell(`Saved ${name}.${secret}`);
+}
+
+/** @type {(explorer: Explorer) => Promise<void>} */
+async function forgetScan(explorer) {
+  const { worlds, name, reopen } = explorer.setup;
+  const { universe } = explorer.description;
+  await explorer.map.update();
+  if (!(await worlds.mayForgetScan(name, universe))) return;
+  await explorer.close();
+  await worlds.forgetScan(universe).finally(reopen);
 }
 
 /** @type {(explorer: Explorer) => void} */
 export function watchFileButtons(explorer) {
-  const { scan, map } = explorer;
-  /** @type {(id: string, action: () => Promise<void>) => void} */
-  const onPress = (id, action) => onClick(id, () => action().catch((error) => tell(messageOf(error))));
-  onPress("save-map", () => saveMap(explorer));
-  onPress("save-picture", () => savePicture(explorer));
+  /** @type {(id: string, action: (explorer: Explorer) => Promise<void>) => void} */
+  const onPress = (id, action) => onClick(id, () => action(explorer).catch((error) => explorer.tell(messageOf(error))));
+  onPress("save-map", saveMap);
+  onPress("save-picture", savePicture);
   onClick("add-map", () => byId("file", HTMLInputElement).click());
-  onPress("forget", async () => {
-    if (!confirm("Delete this world's scan from this browser?")) return;
-    scan.pause();
-    map.remote.stop();
-    await map.update();
-    await forgetPieces(map.universe);
-    location.reload();
-  });
+  onClick("forget", () => forgetScan(explorer).catch((error) => setParagraphs("settings-message", [messageOf(error)])));
 }

@@ -2,25 +2,25 @@
 
 /** @import { News } from "../generated/types.js" */
 /** @import { Bytes } from "../runtime/core.js" */
-/** @import { Remote } from "../runtime/remote.js" */
-/** @import { Viewer } from "../viewer/viewer.js" */
-import { messageOf } from "../runtime/core.js";
+/** @import { Explorer } from "./explorer.js" */
+import { joined, messageOf } from "../runtime/core.js";
 import { loadPieces, savePieces } from "./saved.js";
+import { Tabs } from "./tabs.js";
+import { progressText } from "./worlds.js";
 
 /** New planets are shown and saved this long after they are found. */
 const DELAY_MILLISECONDS = 300;
 
 export class LiveMap {
   /**
-   * @param {Remote} remote
-   * @param {string} universe
-   * @param {Viewer} viewer
+   * @param {Explorer} explorer
    * @param {() => void} changed
    */
-  constructor(remote, universe, viewer, changed) {
-    this.remote = remote;
-    this.universe = universe;
-    this.viewer = viewer;
+  constructor(explorer, changed) {
+    this.explorer = explorer;
+    this.remote = explorer.startWorker();
+    this.universe = explorer.description.universe;
+    this.tabs = new Tabs(this.universe, (pieces) => this.show(pieces).catch(() => {}));
     this.changed = changed;
     /** How much the viewer shows as scanned. */
     this.extent = { cells: 0, planets: 0, share: 0, percent: "" };
@@ -43,7 +43,7 @@ export class LiveMap {
 
   async restore() {
     try {
-      await this.remote.ask({ ask: "add" }, await loadPieces(this.universe));
+      if (this.explorer.setup.worlds.canSave) await this.remote.ask({ ask: "add" }, await loadPieces(this.universe));
     } catch (error) {
       this.problem = `The saved scan could not be read: ${messageOf(error)}`;
     }
@@ -52,9 +52,28 @@ export class LiveMap {
 
   /** @type {(piece: Bytes) => Promise<void>} */
   async add(piece) {
-    await this.remote.ask({ ask: "add" }, piece);
+    await this.show(piece);
     this.unsaved.push(piece);
+  }
+
+  /** @type {(pieces: Bytes) => Promise<void>} Adds pieces to the map without saving them. */
+  async show(pieces) {
+    await this.remote.ask({ ask: "add" }, pieces);
     this.timer ||= setTimeout(() => this.update(), DELAY_MILLISECONDS);
+  }
+
+  /** Starts a worker that has its own copy of the map, for work that takes a while. */
+  async copy() {
+    const worker = this.explorer.startWorker();
+    await worker.ask({ ask: "add" }, (await this.remote.ask({ ask: "snapshot" })).bytes);
+    return worker;
+  }
+
+  async close() {
+    await this.update();
+    this.remote.stop();
+    clearTimeout(this.timer);
+    await this.tabs.close();
   }
 
   /** Saves and shows everything that was added to the map. */
@@ -75,23 +94,27 @@ export class LiveMap {
   }
 
   async save() {
-    const pieces = this.unsaved.splice(0);
-    if (pieces.length === 0) return;
+    if (this.unsaved.length === 0) return;
+    const pieces = await joined(this.unsaved.splice(0));
+    this.tabs.share(pieces);
+    if (!this.explorer.setup.worlds.canSave) return;
     await savePieces(this.universe, pieces).catch((error) => {
       this.problem = `The browser could not save the scan. Press "Save map file" before you leave this page. The cause: ${messageOf(error)}`;
     });
   }
 
   async saveAndShow() {
+    const { viewer, setup } = this.explorer;
     for (let hasMore = true; hasMore; ) {
       const { value: news } = await this.remote.ask({ ask: "news" });
       // Save before showing, so that every planet that the player has seen is still there after a reload.
       await this.save();
-      this.viewer.addPlanets(news.planets);
-      if (news.size.cells !== this.extent.cells) this.viewer.setCoverage(news.coverage);
+      viewer.addPlanets(news.planets);
+      if (news.size.cells !== this.extent.cells) viewer.setCoverage(news.coverage);
       this.extent = { ...news.size, share: news.share, percent: news.percent };
       this.outgrown = news.outgrown;
       hasMore = news.hasMore;
+      if (!hasMore) await setup.worlds.change(setup.name, () => ({ progress: progressText(news) })).catch(() => {});
     }
   }
 }

@@ -67,6 +67,11 @@ export async function picture(viewer, title) {
   }
   for (const [index, note] of notes.entries())
     write(note, [MARGIN, notesTop + NOTE_HEIGHT * (index + 1)], width - 2 * MARGIN, "13px", faintText);
+  return pngOf(canvas);
+}
+
+/** @type {(canvas: HTMLCanvasElement) => Promise<Blob>} */
+export function pngOf(canvas) {
   return new Promise((resolve, reject) =>
     canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("the browser could not make the picture")))),
   );

@@ -1,51 +1,54 @@
-// Ranks the homes in a worker of its own, again and again as the map grows.
+// Shows the ranked homes with their links, and fetches a home's opening when the player chooses that home.
 
-import { messageOf } from "../runtime/core.js";
-/** @import { Core } from "../runtime/core.js" */
-/** @import { LiveMap } from "./live-map.js" */
+/** @import { Choices, HomeList } from "../generated/types.js" */
 /** @import { Remote } from "../runtime/remote.js" */
-/** @import { Coord, HomeList, Ranked } from "../generated/types.js" */
-/** @import { Viewer } from "../viewer/viewer.js" */
-import { counted } from "../viewer/dom.js";
+/** @import { Explorer } from "./explorer.js" */
+import { messageOf } from "../runtime/core.js";
+import { emptyList, Ranker } from "../runtime/ranker.js";
+import { counted, isSamePlace } from "../viewer/dom.js";
 import { setParagraphs, setText } from "./page.js";
 
-/** @type {(remark: string) => HomeList} */
-const emptyList = (remark) => ({ title: "Best homes", remarks: [remark], linkAdvice: null, homes: [], footnotes: [] });
-
-/**
- * @typedef {object} RankingSetup
- * @property {Core} core
- * @property {LiveMap} map
- * @property {Viewer} viewer
- * @property {() => Remote} startWorker
- * @property {(leaders: Coord[]) => void} ranked
- */
-
 export class Ranking {
-  /** @param {RankingSetup} setup */
-  constructor(setup) {
-    this.setup = setup;
-    this.goal = "";
+  /** @param {Explorer} explorer */
+  constructor(explorer) {
+    this.explorer = explorer;
+    const { viewer, map, setup } = explorer;
     this.gameUrl = "";
     this.list = emptyList("");
-    /** The map's size when the latest ranking started. */
-    this.rankedMap = { cells: 0, planets: 0 };
-    /** @type {Remote | null} */
-    this.worker = null;
+    this.ranker = new Ranker({
+      core: setup.core,
+      copyMap: () => map.copy(),
+      chosenHome: () => viewer.home,
+      progressed: ({ task, done, unit }) => setText("ranking", `${task}: ${counted(done, unit)}…`),
+      ranked: ({ list, leaders }, warnings) => {
+        setText("ranking", "");
+        setParagraphs("ranking-warnings", warnings);
+        this.show(list);
+        explorer.aimAt(leaders);
+      },
+    });
+    /** @type {{of: string, worker: Promise<Remote>} | null} The opening that was last asked for. */
+    this.fetching = null;
+    viewer.addEventListener("change", () => this.fetchOpening());
   }
 
-  /** @type {(goal: string) => void} */
-  setGoal(goal) {
-    this.worker?.stop();
-    this.worker = null;
+  /** @type {(choices: Choices) => void} */
+  reset(choices) {
+    this.ranker.reset(choices);
     setText("ranking", "");
-    this.goal = goal;
-    this.rankedMap = { cells: 0, planets: 0 };
     setParagraphs("ranking-warnings", []);
-    const { viewer } = this.setup;
-    // The chosen home stays in the address, and comes back with its opening for the new goal.
-    viewer.homes.clear();
-    this.show(emptyList("The best homes appear here as the scan finds them."));
+    // The chosen home stays in the address, and comes back with its opening for the new choices.
+    this.explorer.viewer.homes.clear();
+    this.show(emptyList(choices.party ? "These homes are chosen whenever the scan pauses." : "The best homes appear here as the scan finds them."));
+  }
+
+  /** @type {(isScanning: boolean) => void} Starts a ranking, if one is due. */
+  consider(isScanning) {
+    const { ranker } = this;
+    const wasRanking = ranker.isRanking;
+    // Choosing homes for several players takes too long to repeat as the scan grows.
+    if (!(isScanning && ranker.choices.party)) ranker.consider(this.explorer.map.extent, isScanning);
+    if (ranker.isRanking && !wasRanking) setText("ranking", "Ranking homes…");
   }
 
   /**
@@ -56,7 +59,7 @@ export class Ranking {
     /** @type {string[]} */
     const problems = [];
     try {
-      if (gameUrl) this.setup.core.ask({ ask: "link", link: "0,0", gameUrl });
+      if (gameUrl) this.explorer.setup.core.ask({ ask: "link", link: "0,0", gameUrl });
     } catch (error) {
       problems.push(`This address is not used: ${messageOf(error)}`);
     }
@@ -67,47 +70,38 @@ export class Ranking {
 
   /** @type {(list: HomeList) => void} */
   show(list) {
-    this.list = list;
-    const { core, viewer } = this.setup;
+    const { setup, viewer } = this.explorer;
     const { gameUrl } = this;
+    if (list !== this.list) this.stopFetching();
+    this.list = list;
     /** @type {(link: string) => string} */
-    const completed = (link) => (gameUrl ? core.ask({ ask: "link", link, gameUrl }).value : link);
+    const completed = (link) => (gameUrl ? setup.core.ask({ ask: "link", link, gameUrl }).value : link);
     const homes = list.homes.map((home) => ({ ...home, link: home.link && completed(home.link) }));
     viewer.setHomes({ ...list, homes, linkAdvice: gameUrl ? null : list.linkAdvice });
+    this.fetchOpening();
   }
 
-  /** @type {(isScanning: boolean) => void} Starts a ranking, if one is due. */
-  consider(isScanning) {
-    const { core, map } = this.setup;
-    const { goal, rankedMap } = this;
-    const state = { isScanning, isRanking: this.worker !== null, hasHomes: this.list.homes.length > 0 };
-    if (core.ask({ ask: "isRankingDue", goal, map: map.extent, rankedMap, ...state }).value) this.rank();
+  stopFetching() {
+    this.fetching?.worker.then((worker) => worker.stop()).catch(() => {});
+    this.fetching = null;
   }
 
-  async rank() {
-    const { map, viewer, startWorker, ranked } = this.setup;
-    this.worker?.stop();
-    const worker = startWorker();
-    this.worker = worker;
-    this.rankedMap = map.extent;
-    setText("ranking", "Ranking homes…");
-    worker.onProgress = ({ task, done, unit }) => setText("ranking", `${task}: ${counted(done, unit)}…`);
-    /** @type {Ranked} */
-    let result;
-    /** @type {string[]} */
-    let warnings = [];
+  async fetchOpening() {
+    const { viewer, map } = this.explorer;
+    const row = viewer.homes.at(viewer.home);
+    if (!row || row.opening || this.fetching?.of === `${row.at}`) return;
+    this.stopFetching();
+    const fetching = { of: `${row.at}`, worker: map.copy() };
+    this.fetching = fetching;
     try {
-      await worker.ask({ ask: "add" }, (await map.remote.ask({ ask: "snapshot" })).bytes);
-      ({ value: result, warnings } = await worker.ask({ ask: "rank", goal: this.goal, also: viewer.home }));
+      const worker = await fetching.worker;
+      const { value: opening } = await worker.ask({ ask: "opening", choices: this.ranker.choices, home: row.at });
+      worker.stop();
+      const rows = [...this.list.homes, ...viewer.homes.homes].filter(({ at }) => isSamePlace(at, row.at));
+      for (const twin of rows) twin.opening = opening;
+      if (isSamePlace(viewer.home, row.at) && !viewer.isDestroyed) viewer.showArrivedOpening();
     } catch (error) {
-      result = { list: emptyList(`No home could be ranked: ${messageOf(error)}`), leaders: [] };
+      if (this.fetching === fetching && !viewer.isDestroyed) viewer.tell(`This home has no opening: ${messageOf(error)}`);
     }
-    worker.stop();
-    if (this.worker !== worker) return;
-    this.worker = null;
-    setText("ranking", "");
-    setParagraphs("ranking-warnings", warnings);
-    this.show(result.list);
-    ranked(result.leaders);
   }
 }

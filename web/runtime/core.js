@@ -20,18 +20,17 @@
  * @property {(length: number) => void} answer
  */
 
-/** Whether the browser accepts a tiny module whose only function runs `f64x2.relaxed_madd` on its argument. */
-const HAS_RELAXED_SIMD = WebAssembly.validate(
+/**
+ * Whether the browser accepts a tiny module whose only function runs `f64x2.relaxed_madd` on its argument. A browser
+ * refuses a whole module if it lacks any instruction in the module, so the core comes with and without relaxed SIMD.
+ */
+export const HAS_RELAXED_SIMD = WebAssembly.validate(
   Uint8Array.of(
     ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0], // The header.
     ...[1, 6, 1, 0x60, 1, 0x7b, 1, 0x7b, 3, 2, 1, 0], // The function's type.
     ...[10, 13, 1, 11, 0, 0x20, 0, 0x20, 0, 0x20, 0, 0xfd, 0x87, 2, 0x0b], // The function's code.
   ),
 );
-
-/** Downloads and compiles the core. A browser refuses a whole module if it lacks any instruction in the module. */
-export const compileCore = () =>
-  WebAssembly.compileStreaming(fetch(HAS_RELAXED_SIMD ? "dfmap.wasm" : "dfmap-without-relaxed-simd.wasm"));
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();

@@ -11,16 +11,29 @@ import { CoreError } from "./core.js";
  * @typedef {{bytes: Bytes, file: string | null, radius?: string | null}} Source
  */
 
+/**
+ * The compiled core, and the address of the script that runs it in a worker.
+ * @typedef {{module: WebAssembly.Module, workerUrl: string}} Program
+ */
+
+/**
+ * The script gets an address in memory. So a worker can start with no network, and on a page of any origin.
+ * @type {(module: WebAssembly.Module, workerScript: string) => Program}
+ */
+export const programOf = (module, workerScript) => ({
+  module,
+  workerUrl: URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" })),
+});
+
 export class Remote {
   /**
-   * @param {WebAssembly.Module} module
+   * @param {Program} program
    * @param {Source} source
    * @param {(error: CoreError) => void} [onCrash] Called if the core crashes. The worker has then been stopped.
    */
-  constructor(module, { bytes, file, radius = null }, onCrash) {
-    this.module = module;
+  constructor({ module, workerUrl }, { bytes, file, radius = null }, onCrash) {
     this.onCrash = onCrash;
-    this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    this.worker = new Worker(workerUrl, { type: "module" });
     /** @type {Map<number, {resolve: (answer: unknown) => void, reject: (error: Error) => void}>} By the request's number. */
     this.waiting = new Map();
     this.requests = 0;
@@ -74,5 +87,34 @@ export class Remote {
     this.worker.terminate();
     for (const { reject } of this.waiting.values()) reject(this.end);
     this.waiting.clear();
+  }
+}
+
+/** Starts workers, and can stop all of them at once. */
+export class Workers {
+  /**
+   * @param {Program} program
+   * @param {(error: CoreError) => void} [onCrash]
+   */
+  constructor(program, onCrash) {
+    this.program = program;
+    this.onCrash = onCrash;
+    /** @type {Remote[]} */
+    this.running = [];
+    this.isClosed = false;
+  }
+
+  /** @type {(source: Source) => Remote} */
+  start(source) {
+    const remote = new Remote(this.program, source, this.onCrash);
+    this.running = [...this.running.filter(({ end }) => !end), remote];
+    if (this.isClosed) remote.stop();
+    return remote;
+  }
+
+  /** Stops every worker, including any that is started later. */
+  close() {
+    this.isClosed = true;
+    for (const remote of this.running) remote.stop();
   }
 }

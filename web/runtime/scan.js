@@ -5,7 +5,7 @@
 /** @import { Bytes } from "./core.js" */
 /** @import { Remote } from "./remote.js" */
 import { kindOf, messageOf } from "./core.js";
-import { Meter } from "./meter.js";
+import { Meter, rateText } from "./meter.js";
 
 /**
  * @typedef {object} ScanSetup
@@ -15,6 +15,7 @@ import { Meter } from "./meter.js";
  *   CPU. Anything else uses the CPU and a real GPU together.
  * @property {number} workers How many workers hash on the CPU.
  * @property {(piece: Bytes) => Promise<void>} found Adds a confirmed piece to the map.
+ * @property {() => Promise<void>} [hasRoom] Holds up a worker's next batch until the earlier pieces are used up.
  * @property {() => void} changed
  */
 
@@ -26,6 +27,17 @@ import { Meter } from "./meter.js";
  * @property {string | null} gpu The GPU's name, or null for a worker on the CPU.
  * @property {boolean} [hasFailed]
  */
+
+const MAX_WORKERS = 32;
+
+/**
+ * Returns how many workers hash on the CPU. Unless a number is asked for, each CPU core gets a worker. With more than
+ * two cores, one core is left for the page.
+ */
+export function workerCount(asked = 0) {
+  const cores = navigator.hardwareConcurrency;
+  return Math.min(MAX_WORKERS, asked >= 1 ? Math.floor(asked) : cores > 2 ? cores - 1 : cores);
+}
 
 /** @type {Tile[]} The smallest batch. Almost all of its time is latency. */
 const ONE_CHUNK = [[[0, 0], 16]];
@@ -42,7 +54,7 @@ export class Scan {
     /** @type {"idle" | "running" | "finished"} */
     this.state = "idle";
     /** @type {Aim} */
-    this.aim = { view: null, goal: "", leaders: [] };
+    this.aim = { view: null, choices: { goal: "" }, leaders: [] };
     /** @type {Map<number, HashingWorker>} By the scheduler's number for the worker. */
     this.workers = new Map();
     this.meter = new Meter();
@@ -68,6 +80,25 @@ export class Scan {
 
   get isBusy() {
     return this.state === "running" || this.jobs > 0 || this.unansweredEvents > 0;
+  }
+
+  /** The kernels that hash, each with its device, such as "2 Web Workers". */
+  get kernels() {
+    const onCpu = this.metered.filter(({ gpu }) => !gpu);
+    const device = `${onCpu.length} Web Worker${onCpu.length === 1 ? "" : "s"}`;
+    return [
+      ...this.metered.filter(({ gpu }) => gpu).map(({ kernel, gpu }) => ({ kernel, device: `WebGPU (${gpu})` })),
+      ...onCpu.slice(0, 1).map(({ kernel }) => ({ kernel, device })),
+    ];
+  }
+
+  /** The rate and the devices, such as "310K hashes a second on 2 Web Workers". Empty before the first scan. */
+  get rateLine() {
+    const isRunning = this.state === "running";
+    const devices = this.kernels.map(({ device }) => device).join(" and ");
+    if (!devices) return isRunning ? "Starting…" : "";
+    const { reading } = this.meter;
+    return `${!isRunning ? "Hashed" : reading ? rateText(reading.rate) : "Hashing"} on ${devices}`;
   }
 
   /** @type {(aim: Aim) => Promise<Rect | null>} Returns a view of where the scan starts, or null if it failed. */
@@ -230,6 +261,7 @@ export class Scan {
     this.meter.add(tiles.reduce((cells, [, side]) => cells + side * side, 0));
     // The map's worker answers in order, so it has the piece before it hears that the batch is finished.
     this.setup.found(piece).catch((error) => this.stopWith(error));
+    await this.setup.hasRoom?.();
     return { is: "finished", worker: id, batch };
   }
 }

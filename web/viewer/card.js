@@ -1,7 +1,7 @@
-// The card that shows a planet's facts and stats.
+// The card that shows a planet's facts and stats, or the terrain at a place that has no planet.
 
 /** @import { Parts } from "./dom.js" */
-/** @import { WorldData } from "../generated/types.js" */
+/** @import { Coord, WorldData } from "../generated/types.js" */
 /** @import { Planet } from "./planets.js" */
 import { make, place, withCommas, words } from "./dom.js";
 import { idOf } from "./planets.js";
@@ -19,6 +19,16 @@ export class Card {
     this.element = this.parts.byId("card", HTMLElement);
     /** @type {Planet | null} */
     this.planet = null;
+  }
+
+  /** @type {(at: Coord, terrain: string[], isOnRight: boolean) => void} */
+  showPlace(at, terrain, isOnRight) {
+    this.show(null, true, isOnRight);
+    this.element.hidden = false;
+    this.planet = null;
+    this.parts.setText("card-title", place(at));
+    this.parts.setText("card-facts", terrain.join(" · "));
+    for (const id of ["card-stats", "card-id"]) this.parts.setText(id, "");
   }
 
   /**

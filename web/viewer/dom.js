@@ -3,6 +3,9 @@
 /** A button says "Copied" for this long. */
 const COPIED_MILLISECONDS = 1500;
 
+/** A download's data is released after this long, by which time the download has begun. */
+const DOWNLOAD_MILLISECONDS = 60_000;
+
 /**
  * Returns helpers that find elements by id inside `root`, and nowhere else.
  * @param {ParentNode} root
@@ -37,9 +40,10 @@ export function partsOf(root, signal) {
     if (element.textContent !== text) element.textContent = text;
   }
 
-  /** @type {(id: string, texts: string[]) => void} */
+  /** @type {(id: string, texts: string[]) => void} Unchanged paragraphs are left alone too. */
   function setParagraphs(id, texts) {
-    byId(id, HTMLElement).replaceChildren(...texts.map((text) => make("p", {}, text)));
+    const element = byId(id, HTMLElement);
+    if (element.textContent !== texts.join("")) element.replaceChildren(...texts.map((text) => make("p", {}, text)));
   }
 
   /** @type {(id: string, action: () => unknown) => void} */
@@ -96,6 +100,13 @@ export async function copy(text, button) {
     field.select();
     label.scrollIntoView({ block: "nearest" });
   }
+}
+
+/** @type {(blob: Blob, name: string) => void} */
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
 }
 
 /** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */

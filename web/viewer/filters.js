@@ -48,6 +48,10 @@ export class Filters {
     });
   }
 
+  get isAnyOn() {
+    return Object.values(this.fields()).some(Boolean);
+  }
+
   /** @type {(group: string) => string[]} */
   ticked(group) {
     return new FormData(this.form).getAll(group).map(String);

@@ -10,7 +10,8 @@ const DRAG_PIXELS = 6;
  * @typedef {object} Listener
  * @property {() => void} moved Called after the camera moves.
  * @property {(point: Point | null) => void} pointed
- * @property {(point: Point, slack: number) => void} clicked
+ * @property {(point: Point, slack: number, isTap?: boolean) => void} clicked
+ * @property {() => void} doubleClicked Called after the two clicks, which were meant only to zoom.
  * @property {() => void} showedEverything
  */
 
@@ -56,7 +57,7 @@ export function watchGestures(parts, camera, listener) {
   parts.on(canvas, "pointerup", (event) => {
     const slack = isTouched ? 18 : 7;
     if (pressed.delete(event.pointerId) && travelled < DRAG_PIXELS)
-      listener.clicked([event.offsetX, event.offsetY], slack);
+      listener.clicked([event.offsetX, event.offsetY], slack, isTouched);
   });
   parts.on(canvas, "pointercancel", (event) => pressed.delete(event.pointerId));
   parts.on(canvas, "pointerleave", () => listener.pointed(null));
@@ -71,7 +72,11 @@ export function watchGestures(parts, camera, listener) {
   const wheelSpeed = (/** @type {WheelEvent} */ event) => (event.deltaMode > 0 ? 0.06 : event.ctrlKey ? 0.01 : 0.002);
   parts.on(canvas, "wheel", (event) => zoomAt(event, Math.exp(-event.deltaY * wheelSpeed(event))));
   // Touch does not zoom on a double click, because quick taps on two nearby planets would count as one.
-  parts.on(canvas, "dblclick", (event) => isTouched || zoomAt(event, 2));
+  parts.on(canvas, "dblclick", (event) => {
+ if (isTouched) return;
+ listener.doubleClicked();
+ zoomAt(event, 2);
+});
 
   /** @type {Record<string, () => void>} */
   const keys = {

@@ -4,10 +4,11 @@
 /** @import { Camera, Point } from "./camera.js" */
 /** @import { ShownPlanets } from "./shown.js" */
 /** @import { Terrain } from "./terrain.js" */
-/** @import { Style, WorldData } from "../generated/types.js" */
+/** @import { ShapeGroup, Style, WorldData } from "../generated/types.js" */
 import { KIND_SHIFT } from "./cells.js";
 import { contextOf, make, words } from "./dom.js";
 import { Pen } from "./pen.js";
+import { drawSymbol } from "./shapes.js";
 
 export const SYMBOL_SIDE = 18;
 /** @type {Point} */
@@ -84,9 +85,10 @@ function planetRows(shown, world) {
   return rows;
 }
 
-/** @type {(world: WorldData) => LegendRow[]} */
-function ownerRows({ sides }) {
-  return sides.map(({ name, colour }) => ({ name, draw: (pen) => pen.circle(SYMBOL_MIDDLE, 6, colour, 2) }));
+/** @type {(group: ShapeGroup) => LegendRow} */
+function shapeRow({ name, colour, shapes: [shape] }) {
+  const isNumbered = shape.is === "arrow" && shape.step !== null;
+  return { name: isNumbered ? `${name}, and its step` : name, draw: (pen) => drawSymbol(pen, shape, colour, SYMBOL_MIDDLE) };
 }
 
 export class Legend {
@@ -98,10 +100,10 @@ export class Legend {
     this.listed = "";
   }
 
-  /** @type {(terrain: Terrain, shown: ShownPlanets, camera: Camera) => void} */
-  show(terrain, shown, camera) {
+  /** @type {(terrain: Terrain, shown: ShownPlanets, camera: Camera, groups: ShapeGroup[]) => void} */
+  show(terrain, shown, camera, groups) {
     const { world } = camera;
-    this.rows = [...terrainRows(terrain, camera), ...planetRows(shown, world), ...ownerRows(world)];
+    this.rows = [...groups.map(shapeRow), ...terrainRows(terrain, camera), ...planetRows(shown, world)];
     const listed = `${terrain.colouring} ${this.rows.map(({ name }) => name)}`;
     if (listed === this.listed) return;
     this.listed = listed;

@@ -1,15 +1,11 @@
-// Draws everything except terrain, planets and homes: rims, owners, targets, a planet's range, an opening, the ruler
-// and the scale.
+// Draws the viewer's own marks: the rims, a planet's range, voyages in flight, a pin, the ruler and the scale.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { Coord, OpeningData } from "../generated/types.js" */
 /** @import { Planet } from "./planets.js" */
 import { counted } from "./dom.js";
-
-const TARGET_RADIUS = 17;
-/** The radius of the ring around an owned planet of level 0. */
-const OWNER_RADIUS = 7;
+import { partWay } from "./shapes.js";
 
 export class Overlay {
   /**
@@ -66,46 +62,27 @@ export class Overlay {
     }
   }
 
-  /** Draws a ring around each planet that a player owns. */
-  owners() {
-    const { pen, camera } = this;
-    const isInView = (/** @type {number[]} */ [x, y]) => x > 0 && y > 0 && x < camera.width && y < camera.height;
-    for (const { colour, planets } of camera.world.sides) {
-      for (const { at, level } of planets) {
-        const point = camera.pointOf(at);
-        if (isInView(point)) pen.circle(point, OWNER_RADIUS + 1.5 * level, colour, 2);
-      }
-    }
-  }
-
-  targets() {
-    for (const [x, y] of this.camera.world.targets.map(this.camera.pointOf)) {
-      this.pen.sights([x, y], TARGET_RADIUS);
-      this.pen.label("target", [x, y + 2 * TARGET_RADIUS], this.colours.target);
-    }
-  }
-
   /**
-   * Draws the captures so far and the voyages in flight. A captured planet has a ring for as long as the player owns
-   * it.
+   * Draws the voyages that are in flight at `time`, apart from the captures, which the plan's own shapes show.
    * @type {(opening: OpeningData, time: number) => void}
    */
-  opening({ moves, isRoute }, time) {
-    const { pen, camera } = this;
-    const { gold, text, feed } = this.colours;
-    // On a route, every move that has landed leaves a trace, so the busiest paths stand out.
-    for (const move of isRoute ? moves.filter((move) => move.arrives <= time) : [])
-      pen.line(camera.pointOf(move.from), camera.pointOf(move.to), `${feed}30`, 4);
-    const abandonings = moves.filter((move) => move.abandons && move.time <= time);
-    const lastAbandoned = new Map(abandonings.map((move) => [`${move.from}`, move.time]));
-    for (const move of moves.filter((move) => move.time <= time && (move.captures || move.arrives > time))) {
+  voyages({ moves }, time) {
+    const { pen, camera, colours } = this;
+    for (const move of moves.filter((move) => !move.captures && move.time <= time && time < move.arrives)) {
       const [from, to] = [move.from, move.to].map(camera.pointOf);
-      const done = Math.min(1, (time - move.time) / Math.max(1, move.arrives - move.time));
-      const head = [0, 1].map((axis) => from[axis] + (to[axis] - from[axis]) * done);
-      pen.line(from, head, move.captures ? `${gold}cc` : `${text}38`, move.captures ? 1.5 : 1);
-      if (done < 1) pen.disc(head, move.captures ? 2.5 : 1.5, move.captures ? gold : text);
-      else if ((lastAbandoned.get(`${move.to}`) ?? -1) < move.arrives) pen.circle(to, 8, gold, 1.3);
+      const head = partWay(from, to, (time - move.time) / (move.arrives - move.time));
+      pen.line(from, head, `${colours.text}38`, 1);
+      pen.disc(head, 1.5, colours.text);
     }
+  }
+
+  /** @type {(at: Coord) => void} Marks a selected place that has no planet. */
+  pin(at) {
+    const { pen, colours } = this;
+    const [x, y] = this.camera.pointOf(at);
+    pen.edgedLine([x, y], [x, y - 16], colours.text, 2);
+    pen.disc([x, y - 20], 7, colours.outline);
+    pen.disc([x, y - 20], 5.5, colours.text);
   }
 
   /** @type {(ends: Coord[], length: string) => void} Draws the ruler, which may have only one end so far. */

@@ -41,6 +41,23 @@ export class Pen {
     this.line(from, to, colour, width);
   }
 
+  /** @type {(from: number[], to: number[], gap: number, colour: string, width: number) => void} Stops `gap` short. */
+  arrow(from, to, gap, colour, width) {
+    const { context } = this;
+    const length = Math.max(0.001, Math.hypot(to[0] - from[0], to[1] - from[1]));
+    const [dx, dy] = [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
+    /** @type {(back: number, aside?: number) => Point} */
+    const beforeEnd = (back, aside = 0) => [to[0] - dx * back - dy * aside, to[1] - dy * back + dx * aside];
+    const head = 4 + 3 * width;
+    if (length < gap + head) return this.edgedLine(from, to, colour, width);
+    this.edgedLine(from, beforeEnd(gap + head), colour, width);
+    context.beginPath();
+    for (const corner of [beforeEnd(gap), beforeEnd(gap + head, head / 2.6), beforeEnd(gap + head, -head / 2.6)])
+      context.lineTo(...corner);
+    context.fillStyle = colour;
+    context.fill();
+  }
+
   /** @type {(at: number[], radius: number, colour: string, width: number) => void} */
   circle([x, y], radius, colour, width) {
     this.context.beginPath();
@@ -104,16 +121,16 @@ export class Pen {
     for (const rise of [-arm, arm]) this.line([x - arm, y - rise], [x + arm, y + rise], this.colours.taken, 1.2);
   }
 
-  /** @type {(at: Point, radius: number) => void} The sights over a target. */
-  sights([x, y], radius) {
+  /** @type {(at: number[], radius: number, colour: string) => void} The sights over a target. */
+  sights([x, y], radius, colour) {
     const width = Math.min(2, radius / 4);
-    this.circle([x, y], radius, this.colours.target, width);
+    this.circle([x, y], radius, colour, width);
     for (const angle of [0, 0.5, 1, 1.5].map((halfTurns) => halfTurns * Math.PI)) {
       const [inner, outer] = [0.7, 1.45].map((share) => [
         x + share * radius * Math.cos(angle),
         y + share * radius * Math.sin(angle),
       ]);
-      this.line(inner, outer, this.colours.target, width);
+      this.line(inner, outer, colour, width);
     }
   }
 

@@ -60,6 +60,12 @@ export class Planets {
     return low;
   }
 
+  /** @type {(passes: (profile: Profile) => boolean) => Planet[]} */
+  matching(passes) {
+    const passing = new Set(this.profiles.filter(passes));
+    return this.byLevel.flatMap((planets) => planets.filter(({ profile }) => passing.has(profile)));
+  }
+
   /** @type {(at: Coord) => Planet | null} */
   at([x, y]) {
     for (const [level, planets] of this.byLevel.entries()) {

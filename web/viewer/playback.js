@@ -8,7 +8,7 @@ import { make, place } from "./dom.js";
 const PLAYING_MILLISECONDS = 20_000;
 
 /** @type {(seconds: number) => string} Such as `1:05:09`. */
-function clockText(seconds) {
+export function clockText(seconds) {
   const twoDigits = (/** @type {number} */ count) => `${Math.floor(count) % 60}`.padStart(2, "0");
   return `${Math.floor(seconds / 3600)}:${twoDigits(seconds / 60)}:${twoDigits(seconds)}`;
 }

@@ -1,16 +1,17 @@
 // Drawing one frame of the map.
 
-/** @import { Coord, HomeRow, OpeningData, Profile, WorldData } from "../generated/types.js" */
+/** @import { Coord, HomeRow, OpeningData, Profile, ShapeGroup, WorldData } from "../generated/types.js" */
 /** @import { GradientSource } from "./noise.js" */
 /** @import { Planet } from "./planets.js" */
 /** @import { Point } from "./camera.js" */
 import { Badges } from "./badges.js";
 import { Camera } from "./camera.js";
 import { Cells } from "./cells.js";
-import { contextOf } from "./dom.js";
+import { contextOf, isSamePlace } from "./dom.js";
 import { Overlay } from "./overlay.js";
 import { Pen } from "./pen.js";
 import { Planets } from "./planets.js";
+import { drawShapes } from "./shapes.js";
 import { ShownPlanets } from "./shown.js";
 import { Terrain } from "./terrain.js";
 
@@ -20,6 +21,8 @@ import { Terrain } from "./terrain.js";
  * @property {(profile: Profile) => boolean} passes
  * @property {HomeRow[]} homes
  * @property {OpeningData | null} opening
+ * @property {ShapeGroup[]} shapes The overlay, which includes the opening's shapes.
+ * @property {Coord | null} pin
  * @property {number} time The time in the opening, in seconds.
  * @property {Planet | null} planet The planet whose range is shown.
  * @property {{ends: Coord[], length: string}} ruler
@@ -51,7 +54,7 @@ export class Scene {
   }
 
   /** @type {(choices: Choices, budget?: number) => boolean} Returns whether the terrain is complete. */
-  draw({ passes, homes, opening, time, planet, ruler, hasCrosshair }, budget) {
+  draw({ passes, homes, opening, shapes, pin, time, planet, ruler, hasCrosshair }, budget) {
     const { canvas, camera, shown, overlay, pen } = this;
     const { context } = pen;
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
@@ -63,11 +66,11 @@ export class Scene {
 
     context.scale(width / camera.width, height / camera.height);
     overlay.rims();
-    if (opening) overlay.opening(opening, time);
     shown.choose(passes);
     shown.draw(pen);
-    overlay.owners();
-    overlay.targets();
+    if (opening) overlay.voyages(opening, time);
+    drawShapes(pen, camera, shapes, time);
+    if (pin) overlay.pin(pin);
     if (planet) overlay.range(planet, shown.radiusOf(planet));
     this.badges.place(homes);
     this.badges.draw(pen);
@@ -84,6 +87,10 @@ export class Scene {
   pick(point, slack) {
     const planet = this.shown.nearest(point, slack);
     const home = this.badges.nearest(point, slack);
-    return (home && home.distance < (planet?.distance ?? Infinity) ? home : planet) ?? {};
+    if (!home || !planet) return home ?? planet ?? {};
+    const isHomeItself = isSamePlace(home.home.at, [planet.planet.x, planet.planet.y]);
+    // A point inside a planet's symbol means that planet, unless a home's badge covers the symbol there.
+    const isInPlanet = planet.distance < this.shown.radiusOf(planet.planet) && !this.badges.nearest(point, 0);
+    return isHomeItself || (!isInPlanet && home.distance < planet.distance) ? home : planet;
   }
 }

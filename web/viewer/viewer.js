@@ -1,7 +1,7 @@
 // The map viewer, which the offline page and the explorer share. It tracks what the user has chosen, and keeps those
 // choices in the address.
 
-/** @import { Coord, HomeRow, HomeList, PlanetTable, Rect, WorldData } from "../generated/types.js" */
+/** @import { Coord, HomeRow, HomeList, OpeningData, PlanetTable, Rect, ShapeGroup, WorldData } from "../generated/types.js" */
 /** @import { GradientSource } from "./noise.js" */
 /** @import { Point } from "./camera.js" */
 /** @import { Address } from "./address.js" */
@@ -12,6 +12,7 @@ import { Filters } from "./filters.js";
 import { watchGestures } from "./gestures.js";
 import { Homes } from "./homes.js";
 import { Legend } from "./legend.js";
+import { PlanetList } from "./planet-list.js";
 import { Playback } from "./playback.js";
 import { Ruler } from "./ruler.js";
 import { Scene } from "./scene.js";
@@ -23,8 +24,11 @@ import markup from "./viewer.html" with { type: "text" };
 const ADDRESS_DELAY_MILLISECONDS = 120;
 /** The pointer picks a planet from this many pixels beyond its edge. */
 const POINTER_SLACK = 7;
+/** Two clicks that come this close together may be a double click. */
+const DOUBLE_CLICK_MILLISECONDS = 600;
 
-export class Viewer {
+/** A viewer dispatches "change" after the user has changed the view or any choice. */
+export class Viewer extends EventTarget {
   /**
    * Adds a viewer to `container`, and fills the container with it. The container's document or shadow root must have
    * the viewer's styles. To put a viewer into a page that lacks them, use `embedViewer`.
@@ -34,6 +38,7 @@ export class Viewer {
    * @param {Address} address
    */
   constructor(container, world, gradientAt, address) {
+    super();
     this.root = make("div", { id: "viewer-frame", innerHTML: markup });
     container.append(this.root);
     /** Aborted when the viewer is destroyed, which removes all of its listeners. */
@@ -53,10 +58,19 @@ export class Viewer {
     this.homes = new Homes(parts, (home) => this.chooseHome(home));
     /** @type {Point | null} */
     this.pointer = null;
-    /** @type {Coord | null} The selected planet's place. The viewer may not have been given that planet yet. */
+    /** @type {Coord | null} The selected place. If the viewer has no planet there, it shows a pin. */
     this.selected = null;
     /** @type {Coord | null} */
     this.home = null;
+    /** Whether the user has chosen a home whose opening has not arrived yet. */
+    this.awaitsOpening = false;
+    /** @type {OpeningData | null} A plan that belongs to no home in the list, such as a route from an empire. */
+    this.plan = null;
+    /** @type {ShapeGroup[]} Shapes that are drawn besides the world's own and the opening's. */
+    this.moreShapes = [];
+    /** @type {{time: number, selected: Coord | null, ends: Coord[]}} What was chosen before the latest clicks. */
+    this.beforeClicks = { time: -Infinity, selected: null, ends: [] };
+    this.planetList = new PlanetList(this);
     /** Whether some scanned planets were left out before the viewer was given the rest. */
     this.isPartial = false;
     this.isFrameRequested = false;
@@ -86,6 +100,7 @@ export class Viewer {
   /** @type {(table: PlanetTable) => void} */
   addPlanets(table) {
     this.scene.planets.add(table);
+    this.planetList.update();
     this.showFacts();
   }
 
@@ -98,10 +113,36 @@ export class Viewer {
 
   /** @type {(list: HomeList) => void} */
   setHomes(list) {
-    const wasShown = this.playback.opening !== null;
     this.homes.show(list, this.home);
-    if (wasShown) this.playback.setOpening(this.homes.at(this.home)?.opening ?? null);
+    this.showOpeningAgain();
+  }
+
+  /** Call this when the chosen home has been given the opening that it lacked. */
+  showArrivedOpening() {
+    this.showOpeningAgain();
+    if (this.home && this.awaitsOpening) this.change(() => this.flyToOpening());
+  }
+
+  showOpeningAgain() {
+    if (this.playback.opening) this.playback.setOpening(this.plan ?? this.homes.at(this.home)?.opening ?? null);
     else this.showHome(this.home, this.address.read().get("time"));
+    this.redraw();
+  }
+
+  /** @type {(plan: OpeningData, movesView: boolean) => void} Shows a whole plan, in place of any home's opening. */
+  showPlan(plan, movesView) {
+    this.showHome(null, null);
+    this.plan = plan;
+    this.playback.setOpening(plan);
+    this.playback.start(plan.seconds);
+    this.scene.measure();
+    if (movesView) this.flyToPlaces(plan.moves.flatMap((move) => [move.from, move.to]));
+    this.changed();
+  }
+
+  /** @type {(shapes: ShapeGroup[]) => void} */
+  setShapes(shapes) {
+    this.moreShapes = shapes;
     this.redraw();
   }
 
@@ -117,7 +158,7 @@ export class Viewer {
     this.parts
       .byId("facts", HTMLElement)
       .replaceChildren(...facts.flatMap((fact) => [" · ", make("span", {}, fact)]).slice(1));
-    this.parts.byId("filters-section", HTMLElement).hidden = !hasPlanets;
+    for (const id of ["filters-section", "list-section"]) this.parts.byId(id, HTMLElement).hidden = !hasPlanets;
     this.filters.level.disabled = !hasPlanets;
     this.redraw();
   }
@@ -131,10 +172,16 @@ export class Viewer {
         this.pointer = point;
         this.redraw();
       },
-      clicked: (point, slack) => this.click(point, slack),
+      clicked: (point, slack, isTap) => this.click(point, slack, isTap),
+      doubleClicked: () => {
+        this.select(this.beforeClicks.selected ?? this.selected);
+        this.ruler.ends = this.beforeClicks.ends;
+      },
       showedEverything: () => this.flyTo(this.world.view),
     });
     onSubmit("go", () => this.goTo(byId("where", HTMLInputElement).value.trim()));
+    on(byId("where", HTMLInputElement), "input", () => this.tell(""));
+    onClick("message-close", () => this.close(() => this.tell("")));
     onClick("ruler", () => this.change(() => this.ruler.set(!this.ruler.isOn)));
     onClick("card-close", () => this.close(() => this.select(null)));
     onClick("stop", () => this.close(() => this.showHome(null, null)));
@@ -142,7 +189,9 @@ export class Viewer {
       if (target instanceof HTMLInputElement) this.change(() => this.setColouring(target.value));
     });
     on(treeOf(this.root), "keydown", ({ key, target }) => {
-      if (key !== "Escape" || target === byId("where", HTMLInputElement)) return;
+      if (key !== "Escape") return;
+      this.tell("");
+      if (target === byId("where", HTMLInputElement)) return;
       if (this.ruler.isOn) this.change(() => this.ruler.set(false));
       else this.change(() => (this.selected ? this.select(null) : this.showHome(null, null)));
     });
@@ -157,24 +206,38 @@ export class Viewer {
     signal.onabort = () => resizes.disconnect();
   }
 
-  /** @type {(point: Point, slack: number) => void} */
-  click(point, slack) {
+  /** @type {(point: Point, slack: number, isTap?: boolean) => void} */
+  click(point, slack, isTap) {
+    const time = performance.now();
+    const isSecond = time - this.beforeClicks.time < DOUBLE_CLICK_MILLISECONDS;
+    this.beforeClicks = isSecond ? { ...this.beforeClicks, time: -Infinity } : { time, selected: this.selected, ends: this.ruler.ends };
     const { planet, home } = this.scene.pick(point, slack);
     /** @type {Coord | null} */
     const at = planet ? [planet.x, planet.y] : null;
     if (this.ruler.isOn) this.change(() => this.ruler.add(at ?? home?.at ?? this.camera.cellUnder(point)));
     else if (home) this.chooseHome(home);
-    else this.change(() => this.select(at));
+    // A mouse shows the terrain under it all the time. A finger cannot, so a tap on the ground leaves a pin.
+    else this.change(() => this.select(at ?? (isTap ? this.camera.cellUnder(point) : null)));
+  }
+
+  /** @type {(message: string) => void} Shows a message above the map, or removes it. */
+  tell(message) {
+    this.parts.setText("message", message);
+    this.parts.byId("message-close", HTMLElement).hidden = !message;
   }
 
   /** @type {(text: string) => void} */
   goTo(text) {
     const found = findPlace(text, this.scene.planets);
-    this.parts.setText("message", typeof found === "string" ? found : "");
-    if (typeof found === "string") return;
+    this.tell(typeof found === "string" ? found : "");
+    if (typeof found !== "string") this.visit(found);
+  }
+
+  /** @type {(at: Coord) => void} Selects a place, and flies there. */
+  visit(at) {
     this.jump(() => {
-      this.select(this.scene.planets.at(found) && found);
-      this.camera.fly(found[0] + 0.5, found[1] + 0.5, Math.max(this.camera.zoom, 0.6));
+      this.select(at);
+      this.camera.fly(at[0] + 0.5, at[1] + 0.5, Math.max(this.camera.zoom, 0.6));
     });
   }
 
@@ -183,16 +246,29 @@ export class Viewer {
     this.jump(() => this.camera.fly(...this.camera.fitting(bounds)));
   }
 
-  /** @type {(home: HomeRow) => void} */
-  chooseHome({ at, opening }) {
-    const places = [at, ...(opening?.moves ?? []).flatMap((move) => [move.from, move.to])];
-    const [xs, ys] = [0, 1].map((axis) => places.map((taken) => taken[axis]));
+  /** @type {(places: Coord[]) => void} */
+  flyToPlaces(places) {
+    if (places.length === 0) return;
+    const [xs, ys] = [0, 1].map((axis) => places.map((at) => at[axis]));
     const bounds = [Math.min(...xs) - 50, Math.min(...ys) - 50, Math.max(...xs) + 50, Math.max(...ys) + 50];
+    const [x, y, zoom] = this.camera.fitting(bounds);
+    this.camera.fly(x, y, 0.85 * zoom);
+  }
+
+  /** Shows the chosen home and, once it is known, the area of its opening. */
+  flyToOpening() {
+    const { at, opening } = this.homes.at(this.home) ?? {};
+    this.awaitsOpening = !opening;
+    if (at && opening) this.flyToPlaces([at, ...opening.moves.flatMap((move) => [move.from, move.to])]);
+    else if (at) this.camera.fly(at[0] + 0.5, at[1] + 0.5, this.camera.zoom);
+  }
+
+  /** @type {(home: HomeRow) => void} */
+  chooseHome({ at }) {
     this.jump(() => {
       this.select(null);
       this.showHome(at, null);
-      const [x, y, zoom] = this.camera.fitting(bounds);
-      this.camera.fly(x, y, 0.85 * zoom);
+      this.flyToOpening();
     });
     this.homes.reveal();
   }
@@ -208,6 +284,7 @@ export class Viewer {
    */
   showHome(at, time) {
     this.home = at;
+    this.plan = null;
     this.homes.mark(at);
     this.playback.setOpening(this.homes.at(at)?.opening ?? null);
     this.playback.start(/^\d{1,9}$/.test(time ?? "") ? Number(time) : null);
@@ -228,13 +305,13 @@ export class Viewer {
   /** Restores the view, the selection and the filters from the address. */
   restore() {
     clearTimeout(this.addressTimer);
-    this.parts.setText("message", "");
+    this.tell("");
     const fields = this.address.read();
     this.select(parseCoords(fields.get("planet"))[0] ?? null);
     this.showHome(parseCoords(fields.get("home"))[0] ?? null, fields.get("time"));
     this.setColouring(fields.get("layer"));
     for (const part of [this.camera, this.filters, this.ruler]) part.restore(fields);
-    this.redraw();
+    this.announceChange();
   }
 
   /** @type {(how: "push" | "replace") => void} */
@@ -247,7 +324,7 @@ export class Viewer {
       ...this.camera.fields(),
       planet: `${this.selected ?? ""}`,
       home: `${this.home ?? ""}`,
-      ...(isAwaited ? {} : { time: playback.opening && !playback.isPlaying ? `${playback.time}` : "" }),
+      ...(isAwaited ? {} : { time: this.home && !playback.isPlaying ? `${playback.time}` : "" }),
       ...this.filters.fields(),
       ...this.ruler.fields(),
       layer: colouring === this.world.colouring ? "" : colouring,
@@ -260,7 +337,7 @@ export class Viewer {
     this.save("replace");
     action();
     this.save("push");
-    this.redraw();
+    this.announceChange();
   }
 
   /** @type {(action: () => void) => void} */
@@ -278,8 +355,14 @@ export class Viewer {
     this.canvas.focus();
   }
 
-  changed() {
+  announceChange() {
     this.redraw();
+    this.planetList.update();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  changed() {
+    this.announceChange();
     clearTimeout(this.addressTimer);
     this.addressTimer = setTimeout(() => this.save("replace"), ADDRESS_DELAY_MILLISECONDS);
   }
@@ -300,18 +383,24 @@ export class Viewer {
   drawFrame(budget) {
     const { scene, camera, playback, pointer } = this;
     camera.advance();
+    const wasPlaying = playback.isPlaying;
     playback.advance();
+    if (wasPlaying && !playback.isPlaying) this.changed();
     const selected = this.selected && scene.planets.at(this.selected);
-    const planet = (pointer && scene.pick(pointer, POINTER_SLACK).planet) ?? selected;
+    const pin = selected ? null : this.selected;
+    const planet = this.selected ? selected : ((pointer && scene.pick(pointer, POINTER_SLACK).planet) ?? null);
     const cursor = camera.cellUnder(pointer ?? camera.middle);
     const hasCrosshair = !pointer && this.canvas.matches(":focus-visible");
     const ruler = this.ruler.reading(pointer || hasCrosshair ? cursor : null);
     const { opening, time } = playback;
+    const shapes = [...this.world.overlay, ...this.moreShapes, ...(opening?.overlay ?? [])];
     const choices = {
+      shapes,
+      pin,
       passes: this.filters.passes,
       homes: this.homes.homes,
       opening,
-      time,
+      time: opening ? time : Infinity,
       planet,
       ruler,
       hasCrosshair,
@@ -319,8 +408,10 @@ export class Viewer {
     const isStill = scene.draw(choices, budget) && !camera.flight;
 
     this.canvas.ariaBusy = `${!isStill}`;
-    this.card.show(planet, planet === selected, !!planet && camera.screenX(planet.x) > 0.6 * camera.width);
-    if (isStill) this.legend.show(scene.terrain, scene.shown, camera);
+    const isOnRight = camera.screenX(pin?.[0] ?? planet?.x ?? -Infinity) > 0.6 * camera.width;
+    if (pin) this.card.showPlace(pin, scene.cells.describe(...pin), isOnRight);
+    else this.card.show(planet, planet === selected, isOnRight);
+    if (isStill) this.legend.show(scene.terrain, scene.shown, camera, shapes);
     this.parts.setText("cursor", [place(cursor), ...scene.cells.describe(...cursor)].join(" · "));
     this.parts.setText("detail", this.ruler.isOn ? `Ruler: ${ruler.length || "choose two places"}` : this.shownText());
     if (!isStill || playback.isPlaying) this.redraw();
@@ -329,6 +420,7 @@ export class Viewer {
   shownText() {
     const { shown, planets, cells } = this.scene;
     if (!cells.scanned && planets.count === 0) return "";
+    if (shown.planets.length === 0 && this.filters.isAnyOn) return "0 planets shown: none in view matches the filters";
     const crowded = shown.isCrowded ? `: level ${shown.leastLevel} and up, zoom in for more` : "";
     return `${counted(shown.planets.length, "planet")} shown${crowded}${this.isPartial ? " · others left out" : ""}`;
   }

@@ -242,8 +242,9 @@ fn a_ranking_lists_the_home_that_was_asked_for() {
     page.scan_middle();
     // This planet can start an opening, but too little is scanned around it for a rank.
     let at = Coord::new(-62, -59);
-    let list = page.ask(json!({"ask": "rank", "goal": "energy", "also": at}), &[]).value["list"].clone();
+    let list = page.ask(json!({"ask": "rank", "choices": {"goal": "energy"}, "also": at}), &[]).value["list"]
+        .clone();
     let row = list["homes"].as_array().unwrap().iter().find(|row| row["at"] == json!(at)).unwrap();
     assert_eq!(row["opening"]["seconds"], 7200);
-    assert_eq!(page.fail(json!({"ask": "rank", "goal": "fame"}), &[])[0], "refused");
+    assert_eq!(page.fail(json!({"ask": "rank", "choices": {"goal": "fame"}}), &[])[0], "refused");
 }

@@ -14,7 +14,9 @@ impl Page {
     }
 
     fn aim_at_view(&mut self) -> Value {
-        self.report(json!({"is": "aim", "aim": {"view": view(), "goal": "energy", "leaders": []}}))
+        self.report(
+            json!({"is": "aim", "aim": {"view": view(), "choices": {"goal": "energy"}, "leaders": []}}),
+        )
     }
 
     fn add_cpu_worker(&mut self) -> Value {
@@ -85,7 +87,7 @@ fn a_gpu_that_is_slower_than_the_cpu_is_reported_once_with_advice() {
         let mut page = Page::open(b"round5");
         page.add_cpu_worker();
         let gpu = page.ask(json!({"ask": "addWorker", "kernel": "gpu-narrow", "gpu": "a card"}), &[]).value;
-        let aim = json!({"view": [-8000, -8000, 8000, 8000], "goal": "energy", "leaders": []});
+        let aim = json!({"view": [-8000, -8000, 8000, 8000], "choices": {"goal": "energy"}, "leaders": []});
         let mut event = json!({"is": "aim", "aim": aim});
         // When each worker will be free, and each job's report with its time.
         let mut free_at = [0.0_f64; 2];
@@ -124,7 +126,7 @@ fn a_gpu_that_is_slower_than_the_cpu_is_reported_once_with_advice() {
 #[test]
 fn a_world_with_a_mock_hash_is_not_scanned() {
     let mut page = Page::open(&[DENSE, b"\nDISABLE_ZK_CHECKS = true"].concat());
-    let aim = json!({"is": "aim", "aim": {"view": view(), "goal": "energy", "leaders": []}});
+    let aim = json!({"is": "aim", "aim": {"view": view(), "choices": {"goal": "energy"}, "leaders": []}});
     assert!(page.fail(json!({"ask": "scan", "event": aim}), &[])[1].contains("mock hash"));
     assert_eq!(page.report(json!({"is": "pause"}))["status"], "paused");
 }

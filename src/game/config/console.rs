@@ -1,4 +1,7 @@
 //! The two files that a player downloads from the game, by running a line in the browser's console.
+//!
+//! The plugin reads the game with the same lines. `web/build-plugin.js` cuts each line before `const link`, and takes
+//! the value of `file`.
 
 use crate::report::ConsoleFile;
 

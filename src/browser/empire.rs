@@ -1,0 +1,105 @@
+//! What the explorer and the plugin show of a running game: who owns what, and which planets are in danger.
+
+use crate::{
+    draw::view::overlay::{self, ShapeGroup},
+    game::world::{Empire, World},
+    geometry::{Coord, Rect},
+    play::threats::Threat,
+    report::Error,
+    text::{counted, grouped},
+};
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EmpireData {
+    /// The places of the player's planets.
+    places: Vec<Coord>,
+    /// A view of those planets and of their surroundings.
+    view: Rect,
+    overlay: Vec<ShapeGroup>,
+    /// When the empire file was saved, in Unix seconds.
+    saved_at: Option<u64>,
+}
+
+impl EmpireData {
+    pub fn new(empire: &Empire) -> Self {
+        Self {
+            places: empire.places().collect(),
+            view: crate::draw::view::framing::empire(empire),
+            overlay: overlay::owners(empire),
+            saved_at: empire.saved_at,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ThreatList {
+    summary: String,
+    /// The planets that are under attack or could fall, worst first.
+    rows: Vec<ThreatRow>,
+    overlay: Vec<ShapeGroup>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ThreatRow {
+    at: Coord,
+    level: u8,
+    /// Whether the attacks that are under way will capture the planet.
+    falls: bool,
+    /// When the planet falls or could fall, counted from when the empire was read. Null if the planet holds.
+    seconds: Option<u64>,
+    /// The worst attack, in words.
+    cause: String,
+}
+
+impl ThreatList {
+    pub fn new(world: &World, empire: &Empire) -> Result<Self, Error> {
+        let threats = empire.threats(world)?;
+        let is_listed =
+            |threat: &&Threat| threat.could_fall || threat.attacks.iter().any(|attack| attack.under_way);
+        let falling = threats.iter().filter(|threat| threat.falls).count() as u64;
+        let at_risk = threats.iter().filter(|threat| threat.could_fall).count() as u64 - falling;
+        let all = counted(threats.len() as u64, "planet");
+        let summary = match (falling, at_risk) {
+            (0, 0) => format!("No opponent that you can see could take any of your {all} now."),
+            (0, _) => format!("Of your {all}, {} could fall if an opponent attacked now.", grouped(at_risk)),
+            (_, 0) => format!("Of your {all}, {} will fall to attacks that are under way.", grouped(falling)),
+            _ => {
+                format!("Of your {all}, {} will fall, and {} more could.", grouped(falling), grouped(at_risk))
+            }
+        };
+        let rows = threats.iter().filter(is_listed).map(ThreatRow::new).collect();
+        Ok(Self { summary, rows, overlay: overlay::threats(&threats) })
+    }
+}
+
+impl ThreatRow {
+    fn new(threat: &Threat) -> Self {
+        let (under_way, possible): (Vec<_>, Vec<_>) =
+            threat.attacks.iter().partition(|attack| attack.under_way);
+        let (attacks, verb) = if threat.falls || !threat.could_fall {
+            (under_way, "is on its way")
+        } else if threat.worst_case.is_empty() {
+            (possible, "could arrive")
+        } else {
+            (threat.worst_case.iter().collect(), "could arrive")
+        };
+        let energy: u64 = attacks.iter().map(|attack| attack.energy.whole_units()).sum();
+        let source = match attacks[..] {
+            [attack] => attack.from.map_or("a planet that you have not found".into(), |at| at.to_string()),
+            _ => counted(attacks.len() as u64, "planet"),
+        };
+        let held = grouped(threat.energy.whole_units());
+        Self {
+            at: threat.at,
+            level: threat.level,
+            falls: threat.falls,
+            seconds: threat.seconds.map(|seconds| seconds.0),
+            cause: format!("{} energy {verb} from {source}. The planet holds {held}.", grouped(energy)),
+        }
+    }
+}
