@@ -1,77 +1,29 @@
 //! How good the simulator's strategy is, and how far its rankings can be trusted.
 //!
 //! Eight worlds have round 5's parameters, a five-round hash and keys that the planner was not tuned on.
-//! Usage: `cargo bench --bench openings [-- ranking horizons goals trust times fair large] [--worlds=N]`
+//! Usage: `cargo bench --bench openings [-- ranking horizons goals trust times large] [--worlds=N]`
 
 pub mod support;
+#[path = "support/worlds.rs"]
+pub mod worlds;
 
 use dfmap::{
-    Goal, HomeStatus, Map, Monitor, Rect, Scanner, World,
+    Goal, Map, Monitor, Scanner, World,
     internal::{
-        lobby::{Balance, DuelSetup, KeySearch, LobbyQuery},
-        rank::{Query, Ranking, estimated_strength, graph_around, homes_in, mean_score, rank_unexplained},
-        sim::{PlanetGraph, PlanetIndex, PlaySettings, Reach, StrategyKind, Variation, engine::Game},
+        lobby::DuelSetup,
+        rank::{Query, Ranking, estimated_strength, mean_score, rank_unexplained},
+        sim::{PlanetGraph, PlanetIndex, PlaySettings, StrategyKind, Variation},
         world::{PlanetList, PlanetSource, Seconds},
     },
 };
 use rayon::prelude::*;
-use std::{collections::BTreeMap, env};
-use support::{kept, median, report, timed, wanted};
-
-/// The first number of the fresh runs. No ranking uses these runs.
-const FRESH: u64 = 1000;
-
-/// The first `count` worlds, counting keys from 1, in which at least 3% is spawn area, so that a lobby fits.
-fn worlds(radius: u32, count: usize) -> Vec<World> {
-    let with = |world: World, (key, value): (&str, u64)| world.with(key, &value.to_string()).unwrap();
-    let base = [("MIMC_ROUNDS", 5), ("WORLD_RADIUS_MIN", radius.into())]
-        .into_iter()
-        .fold(World::preset("round5").unwrap(), with);
-    let mut keys: Vec<_> = KeySearch::trying(59)
-        .starting_at(1)
-        .run(&base, &Monitor::new())
-        .unwrap()
-        .iter()
-        .filter(|trial| trial.spawn_share >= 0.03)
-        .map(|trial| trial.key)
-        .collect();
-    keys.sort_unstable();
-    let world = |key: u64| {
-        [("SPACETYPE_KEY", key), ("PLANETHASH_KEY", key + 100), ("BIOMEBASE_KEY", key + 200)]
-            .into_iter()
-            .fold(base.clone(), with)
-    };
-    keys.into_iter().take(count).map(world).collect()
-}
-
-fn scanned(name: &str, world: &World) -> Map {
-    let mut map = Map::edit(kept(name), world).unwrap();
-    Scanner::new().scan(&mut map, world.region()).unwrap();
-    map
-}
-
-fn graph<'w>(map: &Map, world: &'w World, play: &PlaySettings) -> PlanetGraph<'w> {
-    let planets = map.planets(world.region()).map(Result::unwrap).collect();
-    PlanetGraph::new(world, planets, Reach::new(world, play))
-}
+use support::{median, timed, wanted};
+use worlds::{
+    FRESH, Figures, graph, ranked_homes, scanned, score_of_plan, some_of, whole, world_count, worlds,
+};
 
 fn timed_ranking(map: &Map, goal: Goal) -> (Ranking, f64) {
     timed(|| Query::new().goal(goal).rank(map, &mut Scanner::new()).unwrap())
-}
-
-fn whole(map: &Map) -> Rect {
-    let radius = i64::from(map.world().radius());
-    Rect::new(-radius, -radius, radius, radius).unwrap()
-}
-
-fn ranked_homes(map: &Map, graph: &PlanetGraph) -> Vec<PlanetIndex> {
-    let homes = homes_in(graph, &map.scanned_area().unwrap(), whole(map)).into_iter();
-    homes.filter(|(_, home)| home.status == HomeStatus::Ranked).map(|(index, _)| index).collect()
-}
-
-/// Up to `count` of `homes`, evenly spaced through the list.
-fn some_of(homes: &[PlanetIndex], count: usize) -> Vec<PlanetIndex> {
-    homes.iter().copied().step_by(homes.len().div_ceil(count)).collect()
 }
 
 fn hours(count: u64) -> PlaySettings {
@@ -192,19 +144,12 @@ fn measure_goals(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
                 .play_alone(&graph, home, Variation::Plain, &Monitor::new())
                 .unwrap()
                 .plan;
-            let mut game = Game::new(&graph, &[home]);
-            for (time, action) in plan.actions() {
-                game.run_until(time);
-                game.act(0, action).unwrap();
-            }
-            game.run_until(play.horizon);
-            measured.measure(&game, 0)
+            score_of_plan(&graph, home, &plan, &PlaySettings { goal: measured, ..play })
         };
         homes.par_iter().map(score).sum::<f64>()
     };
     for (goal, name) in [
         (Goal::Silver, "Playing for silver, against playing for energy"),
-        (Goal::Artifacts, "... for artifacts"),
         (Goal::Center, "... for the centre"),
     ] {
         note(name, 2, total(goal, goal) / total(Goal::Energy, goal));
@@ -251,6 +196,7 @@ fn measure_trust(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
 
 fn measure_times(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     for (goal, name) in [
+        (Goal::Points, "Ranking for points, s"),
         (Goal::Energy, "Ranking for energy, s"),
         (Goal::Silver, "Ranking for silver, s"),
         (Goal::Artifacts, "Ranking for artifacts, s"),
@@ -258,24 +204,6 @@ fn measure_times(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
     ] {
         note(name, 2, timed_ranking(map, goal).1);
     }
-}
-
-fn measure_fairness(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
-    let query = Query::new().apart(1500);
-    let play = PlaySettings::default();
-    let task = Monitor::new().task("Duelling", "game", None);
-    let (lobby, seconds) =
-        timed(|| LobbyQuery::for_players(8).query(query.clone()).find(map, &mut Scanner::new()).unwrap());
-    let places: Vec<_> = lobby.homes.iter().map(|home| home.planet.at).collect();
-    let (graph, homes) = graph_around(map, &places, &play, &Monitor::new()).unwrap();
-    let setup = DuelSetup { graph: &graph, play, task: &task, runs: 1000, seed: FRESH };
-    note(
-        "8 fair homes: the most uneven pair in 1,000 runs, %",
-        1,
-        100.0 * Balance::measure(&setup, &homes).unwrap().worst_rate(),
-    );
-    note("... the same pairs under naive play, %", 1, 100.0 * lobby.balances[1].worst_rate());
-    note("Finding and measuring them, s", 1, seconds);
 }
 
 fn measure_large(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
@@ -292,15 +220,9 @@ fn measure_large(map: &Map, note: &mut impl FnMut(&'static str, usize, f64)) {
 }
 
 fn main() {
-    // For each figure's name: its position in the report, its number of decimals, and its value in each
-    // world.
-    let mut figures = BTreeMap::<&str, (usize, usize, Vec<f64>)>::new();
-    let mut note = |name, decimals, value| {
-        let place = figures.len();
-        figures.entry(name).or_insert((place, decimals, Vec::new())).2.push(value);
-    };
-    let count = env::args().find_map(|argument| argument.strip_prefix("--worlds=")?.parse().ok());
-    for (number, world) in worlds(12_000, count.unwrap_or(8)).iter().enumerate() {
+    let mut figures = Figures::default();
+    let mut note = |name: &str, decimals, value| figures.note(name, decimals, value);
+    for (number, world) in worlds(12_000, world_count()).iter().enumerate() {
         let map = scanned(&format!("openings-{number}.dfmap"), world);
         if wanted("ranking") {
             measure_ranking(&map, &mut note);
@@ -317,16 +239,9 @@ fn main() {
         if wanted("times") {
             measure_times(&map, &mut note);
         }
-        if wanted("fair") {
-            measure_fairness(&map, &mut note);
-        }
     }
     if wanted("large") {
         measure_large(&scanned("openings-large.dfmap", &worlds(46_230, 1)[0]), &mut note);
     }
-    let mut figures = Vec::from_iter(figures);
-    figures.sort_by_key(|&(_, (place, ..))| place);
-    for (name, (_, decimals, values)) in figures {
-        report(name, &values, decimals);
-    }
+    figures.report();
 }

@@ -12,9 +12,9 @@
 //! | Read a world, and see its warnings | [`World::preset`], [`WorldReader`] |
 //! | Scan a region | [`Scan`], [`Scanner`], [`Map`] |
 //! | List planets, or work out the odds of finding them | [`PlanetQuery`], [`Filter`], [`World::odds`] |
-//! | Rank homes, with links and reasons | [`Explore`], [`Query`], [`Goal`], [`TeamQuery`] |
+//! | Rank homes, with links and reasons | [`Explore`], [`Query`], [`Goal`], [`Need`], [`TeamQuery`] |
 //! | See where a link lands | [`Link`] |
-//! | Play an opening from one home | [`Query::opening`] |
+//! | Play an opening, alone or as a team | [`Query::opening`], [`Query::team_opening`] |
 //! | Plan a route or a race | [`RouteQuery`] |
 //! | Plan from a running game, and see its threats | [`Empire`], [`Query::opening_for_empire`], [`Empire::threats`] |
 //! | Play homes against each other | [`DuelQuery`] |
@@ -44,19 +44,20 @@ pub use game::{
     hash::LocationId,
     spawn::{Expiry, Landing, Link},
     world::{
-        Biome, Bonus, Empire, Energy, Filter, IdPattern, Level, Odds, Planet, PlanetType, Seconds, Silver,
-        Space, Stats, World, WorldInfo,
+        Artifact, ArtifactType, Biome, Bonus, Empire, Energy, Filter, IdPattern, Level, Need, Odds, Planet,
+        PlanetType, Rarity, Seconds, Silver, Space, Stats, World, WorldInfo,
     },
 };
 pub use geometry::{Coord, Rect, Region};
 pub use play::{
-    lobby::{Balance, DuelQuery, Duels, KeySearch, KeyTrial, Lobby, LobbyQuery, Pair, Rating},
+    lobby::{Balance, DuelQuery, Duels, KeySearch, KeyTrial, Lobby, LobbyQuery, LobbyTeams, Pair, Rating},
     rank::{
         GameState, Home, HomeCounts, HomeStatus, Opening, PlanetAmounts, Pooled, Query, Ranking, Reasons,
-        RoutePlan, RouteQuery, Site, TeamQuery, Teams,
+        RoutePlan, RouteQuery, Site, TeamOpening, TeamQuery, Teams,
     },
     sim::{
-        Goal, JunkTaken, LateResult, Move, Needs, Step, StrategyKind, Upgrade, Withdrawal, engine::Branch,
+        Find, Goal, JunkTaken, LateResult, Move, Needs, Prospect, ShipMove, Step, StrategyKind, Upgrade,
+        Withdrawal, engine::Branch,
     },
     threats::{Attack, Threat},
 };

@@ -13,7 +13,7 @@ use crate::{
     game::{spawn::TileOrder, world::World},
     geometry::{Coord, Coverage, Rect, Region},
     kernel::{Fault, Identity, KernelName, Pace},
-    play::sim::Reach,
+    play::sim::{Goal, PlaySettings, Reach},
     report::{Error, Monitor, Warning},
     scan::{
         Plan, Shard, Start,
@@ -125,7 +125,7 @@ pub struct Scan {
     /// How many batches a GPU has finished.
     gpu_batches: u32,
     /// The place from which the scan spreads, once it has been found.
-    start: Option<Coord>,
+    start: Option<(Goal, Coord)>,
 }
 
 impl Scan {
@@ -270,7 +270,7 @@ impl Scan {
         } else if let Some(region) = play.goal.required_region(world).map_err(Error::from)? {
             (Plan::region_in_world(world, region, claimed, Shard::ALL), region.bounds())
         } else {
-            let start = self.find_start(monitor)?;
+            let start = self.find_start(&play, monitor)?;
             let order = TileOrder::new(world, start, &aim.leaders, Reach::new(world, &play).total());
             let around = (SPACINGS_AROUND_START * world.spacing()) as u32;
             let shown = if 2 * around < world.radius() {
@@ -284,13 +284,13 @@ impl Scan {
         Ok(shown)
     }
 
-    fn find_start(&mut self, monitor: &Monitor) -> Result<Coord, Error> {
-        if let Some(start) = self.start {
+    fn find_start(&mut self, play: &PlaySettings, monitor: &Monitor) -> Result<Coord, Error> {
+        if let Some((_, start)) = self.start.filter(|&(goal, _)| goal == play.goal) {
             return Ok(start);
         }
         let host = self.host.clone();
         let deadline = host.milliseconds() + SEARCH_MILLISECONDS;
         let timed = monitor.clone().also_cancel_when(move || host.milliseconds() > deadline);
-        Ok(*self.start.insert(Start::MostRoom.find(self.world, &timed)?))
+        Ok(self.start.insert((play.goal, Start::BestOdds.find(self.world, play, &timed)?)).1)
     }
 }

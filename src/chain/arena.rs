@@ -53,6 +53,7 @@ pub fn add_constants(settings: &mut Settings, lobby: &LobbyConstants) {
     settings.add("MANUAL_SPAWN", arena.manual_spawn.into());
     settings.add("MODIFIERS", numbers(&arena.modifiers));
     settings.add("SPACESHIPS", json!(arena.spaceships));
+    settings.add("RANDOM_ARTIFACTS", arena.random_artifacts.into());
     settings.add("SHIPS_WORK_AT_HOME", lobby.ships_work_at_home.into());
     settings.add("TARGET_PLANETS", arena.target_planets.into());
     settings.add("TARGETS_REQUIRED_FOR_VICTORY", number(arena.targets_required_for_victory));

@@ -11,7 +11,7 @@ use crate::{
     game::{
         config::unambiguous_decimal,
         forks::Fork,
-        world::{Biome, Bonus, Filter, Levels, PlanetType, Seconds, Space},
+        world::{ArtifactType, Biome, Bonus, Filter, Levels, PlanetType, Seconds, Space},
     },
     geometry::{Coord, Rect, Region},
     kernel::KernelChoice,
@@ -19,6 +19,7 @@ use crate::{
         rank::Query,
         sim::{Goal, StrategyKind},
     },
+    report::Error,
     scan::Scanner,
 };
 use anyhow::Result;
@@ -132,6 +133,10 @@ pub struct FilterArgs {
     /// Only planets with all of these bonuses: energy-cap, energy-growth, range, speed, defense, space-junk
     #[arg(long, value_name = "BONUSES", value_delimiter = ',')]
     bonus: Vec<Bonus>,
+    /// Only foundries that yield these artifacts, in a lobby whose artifacts are predictable: any of monolith,
+    /// colossus, pyramid, wormhole, planetary-shield, photoid-cannon, bloom-filter, black-domain
+    #[arg(long, value_name = "TYPES", value_delimiter = ',')]
+    artifact: Vec<ArtifactType>,
 }
 
 impl FilterArgs {
@@ -140,14 +145,17 @@ impl FilterArgs {
             .find_if_given(&self.near)?
             .zip(self.within)
             .map(|(center, radius)| Region::disc(center, radius));
-        Ok(Filter {
+        let filter = Filter {
             regions: self.area.region(places)?.into_iter().chain(near).collect(),
             levels: self.level.unwrap_or_default(),
             kinds: self.kinds.clone(),
             spaces: self.space.clone(),
             biomes: self.biome.clone(),
             bonuses: self.bonus.iter().copied().collect(),
-        })
+            artifacts: self.artifact.clone(),
+        };
+        filter.check(&places.world).map_err(Error::from)?;
+        Ok(filter)
     }
 
     /// The place that distances are measured from, if one is given.
@@ -188,16 +196,16 @@ enum StrategyName {
 #[derive(Args)]
 #[command(next_help_heading = "Simulation")]
 pub struct SimulationArgs {
-    /// What to play for: energy, silver, artifacts, center or target [default: target in a race, otherwise
-    /// energy]
+    /// What to play for: points, energy, silver, artifacts, center or target [default: what the round scores, or
+    /// energy if that is not known]
     #[arg(long = "for", value_name = "GOAL")]
     goal: Option<Goal>,
-    /// How long each simulated opening lasts, up to 24h [default: 2h for energy; 4h for silver, artifacts and center]
+    /// How long each simulated opening lasts, up to 24h [default: 2h for energy; 4h for the other goals]
     #[arg(long, value_name = "TIME", value_parser = game_seconds)]
     horizon: Option<Seconds>,
-    /// The shortest time that the player needs between two steps
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = game_seconds)]
-    pace: Seconds,
+    /// The shortest time that the player needs between two steps [default: 10s, or 1m in Aztec]
+    #[arg(long, value_name = "TIME", value_parser = game_seconds)]
+    pace: Option<Seconds>,
     /// How the simulated player plays
     #[arg(long, value_name = "NAME", default_value = "default", ignore_case = true)]
     strategy: StrategyName,

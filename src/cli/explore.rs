@@ -35,9 +35,9 @@ use std::{
 Examples:
   dfmap explore dfmap-world.json
   dfmap explore round5
-  dfmap explore round5 --for silver
+  dfmap explore round5 --for energy
   dfmap explore dfmap-world.json --mine dfmap-empire.json
-  dfmap explore round3 --for center --seed 4711
+  dfmap explore round3 --seed 4711
   dfmap explore round3 --seed 4711 --time 10m --shard 0/4
   dfmap explore darkforest.toml --time 5m --url https://game.example/play/0xCONTRACT
   dfmap explore 0x26B862f640357268Bd2d9E95bc81553a2Aa81D7E --rpc https://node.example --all
@@ -49,13 +49,13 @@ pub struct Args {
     /// The world: a preset's name, a configuration file, a map, a contract's address, a lobby's link, or -
     /// for standard input
     world: PathBuf,
-    /// How long to scan [default: 30s, or longer if no home can be ranked by then]
+    /// How long to scan [default: about 30s including the ranking, or longer if no home can be ranked by then]
     #[arg(long, value_parser = args::duration, conflicts_with = "all")]
     time: Option<Duration>,
     /// Scan the whole world
     #[arg(long)]
     all: bool,
-    /// Start scanning here [default: where there is most room to spawn]
+    /// Start scanning here [default: where the terrain gives the goal its best odds]
     #[arg(long, value_name = "X,Y")]
     near: Option<Place>,
     /// Start in a part of the spawn area that this number picks, and list only the homes there. Without a

@@ -1,24 +1,24 @@
 //! `dfmap fair`
 
+mod report;
+
 use super::{
     Usage,
     args::{self, GlobalArgs, SimulationArgs},
-    duel::{SeriesArgs, pair_json},
+    duel::SeriesArgs,
     hints::{for_lobby, or_scan_more},
     homes::{self, Listing},
-    output::{Out, ReportFormat, table, tell, warn},
+    output::{Out, ReportFormat, tell, warn},
     progress,
     spawn::PlaceArgs,
 };
 use crate::{
     draw::{render::Picture, view::secrets::LOBBY_TITLE},
     play::{
-        lobby::{Balance, Lobby, LobbyQuery},
+        lobby::{Lobby, LobbyQuery},
         rank::Query,
-        sim::StrategyKind,
     },
     store::output_file,
-    text::{grouped, percent},
 };
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
@@ -26,8 +26,9 @@ use std::path::PathBuf;
 
 /// Find well-spaced homes of equal strength, for the players of a lobby
 ///
-/// Homes are chosen so that their win rates against each other are even. They then play new games, under
-/// both strategies, to measure how even they really are.
+/// Homes are chosen so that their win rates against each other are even, also in a shorter game, in a longer game
+/// and at a slower pace. They then play new games, to measure how even they really are. The games use the radius
+/// that the world has once every player has joined.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -39,6 +40,9 @@ pub struct Args {
     /// How many players the lobby has
     #[arg(long, value_name = "N", value_parser = args::whole(2..=LobbyQuery::MAX_PLAYERS))]
     players: u32,
+    /// Also split the homes into this many even teams [default: the lobby's own number of teams, if it has teams]
+    #[arg(long, value_name = "N", value_parser = args::whole(2..=LobbyQuery::MAX_PLAYERS))]
+    teams: Option<u32>,
     /// The least distance between homes [default: 1500, less in a dense world, 0 for placed spawn planets]
     #[arg(long, value_name = "D", value_parser = args::distance)]
     apart: Option<u32>,
@@ -59,15 +63,13 @@ pub struct Args {
     simulation: SimulationArgs,
 }
 
-fn strategy_name(balance: &Balance) -> &'static str {
-    if balance.strategy == StrategyKind::Naive { "naive" } else { "default" }
-}
-
 fn warn_if_unfair(lobby: &Lobby) {
     if lobby.is_fair() {
         return;
     }
-    warn(if lobby.had_a_choice {
+    warn(if lobby.teams.is_some() {
+        "these are the most even teams that were found, but they are not fair: add or move some homes".into()
+    } else if lobby.had_a_choice {
         let advice = for_lobby(lobby.apart > 0, lobby.homes.len() > 2, lobby.could_scan_more);
         format!("these are the most even homes that were found, but they are not fair: {advice}")
     } else {
@@ -97,38 +99,18 @@ impl Args {
         };
         let SeriesArgs { runs, seed } = self.series;
         let lobby = LobbyQuery::for_players(self.players as usize).runs(runs).seed(seed).query(query.clone());
+        let lobby = self.teams.map(|teams| teams as usize).into_iter().fold(lobby, LobbyQuery::teams);
         let lobby = lobby.find(&map, &mut global.scanner())?;
         homes::warn_if_links_are_ignored(&map);
         warn_if_unfair(&lobby);
 
-        let mut json = json!({"goal": play.goal, "homes": lobby.homes.iter().map(|home| listing.to_json(home)).collect::<Value>()});
+        let mut json = report::json(&lobby);
+        json["goal"] = json!(play.goal);
+        json["homes"] = lobby.homes.iter().map(|home| listing.to_json(home)).collect::<Value>();
         json["png"] = json!(self.png.as_ref().map(|png| png.to_string_lossy()));
-        for balance in &lobby.balances {
-            json["spread"][strategy_name(balance)] = json!({
-                "worst_win_rate": balance.worst_rate(),
-                "score_gap": balance.score_gap(),
-                "scores": balance.scores,
-                "pairs": balance.pairs.iter().map(pair_json).collect::<Value>(),
-            });
-        }
         self.report.write(out, &json, |out| {
             listing.write(out, &lobby.homes)?;
-            let margin = 100.0 * lobby.balances[0].margin();
-            if let Some(note) = play.goal.duel_note() {
-                writeln!(out, "\n{note}\n")?;
-            } else {
-                let games = grouped(runs);
-                writeln!(
-                    out,
-                    "\nEach pair played {games} new games, so a win rate may be off by {margin:.0} percentage points:\n"
-                )?;
-            }
-            let row = |balance: &Balance| {
-                let rates =
-                    format!("{} to {}", percent(1.0 - balance.worst_rate()), percent(balance.worst_rate()));
-                vec![strategy_name(balance).into(), rates, percent(balance.score_gap())]
-            };
-            table(out, &["strategy", "win rates", ">gap in mean score"], lobby.balances.iter().map(row))
+            report::write(out, &lobby, map.world(), play.goal)
         })?;
         if let Some(png) = &self.png {
             progress::stop_cleanly_on_interrupt();

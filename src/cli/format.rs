@@ -109,6 +109,7 @@ fn csv_cell(value: &Value) -> String {
         Value::String(text) if could_be_a_formula(text) => format!("'{}", escaped(text)),
         Value::String(text) => escaped(text),
         Value::Array(items) => items.iter().map(csv_cell).collect::<Vec<_>>().join(" "),
+        Value::Object(fields) => fields.values().map(csv_cell).collect::<Vec<_>>().join(" "),
         other => other.to_string(),
     }
 }

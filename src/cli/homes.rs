@@ -17,11 +17,11 @@ use crate::{
     },
     geometry::Region,
     play::{
-        rank::{Home, Ranking, other_settings},
+        rank::{Home, Ranking, opposite_settings, other_settings},
         sim::{Goal, PlaySettings},
     },
     store::map::Map,
-    text::{grouped, hours_and_minutes},
+    text::{counted, grouped, hours_and_minutes, number_ranges},
 };
 use serde_json::{Value, json};
 use std::io;
@@ -39,6 +39,8 @@ pub const CSV_COLUMNS: &[&str] = &[
     "note",
     "goal",
     "steady",
+    "usual_range",
+    "tied_with",
 ];
 
 /// Everything that is needed to show a list of homes.
@@ -72,6 +74,9 @@ impl Listing<'_> {
             "unit": self.play.goal.unit(self.map.world()),
             "percentile": home.percentile,
             "steady": home.is_steady,
+            "usual_range": home.usual_range(),
+            "tied": !home.tied_with.is_empty(),
+            "tied_with": home.tied_with,
             "runs": home.runs,
             "link": self.link(home),
             "if_taken": home.if_taken,
@@ -120,6 +125,8 @@ impl Listing<'_> {
             (">#", (1..=homes.len()).map(|number| Some(number.to_string())).collect()),
             ("home", homes.iter().map(|home| Some(home.planet.at.to_string())).collect()),
             (">score", homes.iter().map(score).collect()),
+            (">usual range", homes.iter().map(usual_range).collect()),
+            ("tied with", homes.iter().map(tied_with).collect()),
             (
                 ">reached in",
                 homes
@@ -148,7 +155,14 @@ impl Listing<'_> {
             let note = home
                 .reasons
                 .as_ref()
-                .map(|reasons| reasons.lines().join("\n"))
+                .map(|reasons| {
+                    reasons
+                        .lines()
+                        .into_iter()
+                        .chain(home.tie_differences.clone())
+                        .collect::<Vec<_>>()
+                        .join("\n")
+                })
                 .or(unranked)
                 .unwrap_or_default();
             cells[columns.len() - 1] += &format!("\n{note}");
@@ -168,7 +182,15 @@ impl Listing<'_> {
         if !Goal::scored_in(map.world()).contains(&play.goal)
             && let Some(scored) = what_was_scored(map.world())
         {
-            writeln!(out, "{scored}")?;
+            writeln!(out, "{scored}. To play for that, add --for {}.", Goal::default_for(map.world()))?;
+        }
+        if !play.goal.is_time_trial() && homes.iter().any(|home| !home.tied_with.is_empty()) {
+            let [one, other] =
+                [other_settings(play), opposite_settings(play)].map(|play| hours_and_minutes(play.horizon.0));
+            writeln!(
+                out,
+                "Of two tied homes, neither is clearly ahead both in this game and in games of {one} and {other} at other paces."
+            )?;
         }
         if homes.iter().any(|home| home.is_steady.is_some()) {
             let other = other_settings(play);
@@ -219,20 +241,26 @@ impl Listing<'_> {
     }
 }
 
-/// A sentence that says what the world's round scored, if that is known.
-pub fn what_was_scored(world: &World) -> Option<String> {
-    let goals = Goal::scored_in(world);
-    let flags: Vec<_> = goals.iter().map(|goal| format!("--for {goal}")).collect();
-    let what = match goals {
+/// The scores that most of a home's openings reach, as percentages of its mean score.
+fn usual_range(home: &Home) -> Option<String> {
+    let score = home.score.filter(|&score| score > 0.0)?;
+    let [low, high] = home.usual_range()?.map(|end| (100.0 * (end / score - 1.0)).round() as i64);
+    Some(format!("{low:+}% to {high:+}%"))
+}
+
+fn tied_with(home: &Home) -> Option<String> {
+    (!home.tied_with.is_empty()).then(|| number_ranges(&home.tied_with))
+}
+
+/// A sentence that says what the world's round scored, if that is known. It has no full stop.
+pub fn what_was_scored(world: &World) -> Option<&'static str> {
+    Some(match Goal::scored_in(world) {
         [] => return None,
-        [Goal::Target] => "This game is a race to its target planets".into(),
-        [Goal::Center] => "This round scored nearness to the centre".into(),
-        _ => format!(
-            "This round scored {}",
-            goals.iter().map(Goal::to_string).collect::<Vec<_>>().join(" and ")
-        ),
-    };
-    Some(format!("{what}. To play for that, add {}.", flags.join(" or ")))
+        [Goal::Target] => "This game is a race to its target planets",
+        [Goal::Center] => "This round scores nearness to the centre",
+        goals if goals.contains(&Goal::Artifacts) => "This round scores points for silver and artifacts",
+        _ => "This round scores points for silver",
+    })
 }
 
 /// Says how many homes the ranking could draw on, why the others are left out, and what to do if there are none.
@@ -244,6 +272,9 @@ pub fn tell_counts(ranking: &Ranking, map: &Map, suggestions: &Suggestions) {
         return;
     }
     tell(counts_text(ranking.counts));
+    if let lacking @ 1.. = ranking.counts.lacking_needs {
+        tell(format!("--needs leaves out {}.", counted(lacking as u64, "other home")));
+    }
     if let Some(warning) = ranking.warning() {
         warn_with_hint(&warning);
     }

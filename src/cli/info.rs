@@ -10,7 +10,10 @@ use crate::{
     game::world::{World, WorldInfo},
     play::sim::Goal,
     store::map::MapContents,
-    text::{counted, grouped, is_ambiguous_number, percent, span, whole_number, with_ascii_punctuation},
+    text::{
+        counted, grouped, hours_and_minutes, is_ambiguous_number, percent, span, whole_number,
+        with_ascii_punctuation,
+    },
 };
 use anyhow::Result;
 
@@ -63,6 +66,9 @@ impl Args {
             "world_radius": info.radius,
             "inner_radius": info.inner_radius,
             "scored_goals": Goal::scored_in(&world),
+            "default_goal": Goal::default_for(&world),
+            "default_pace": world.usual_pace(),
+            "predictable_artifacts": world.has_predictable_artifacts(),
             "assumed": info.assumed_keys,
             "contract": info.contract,
             "gameUrl": world.game_url(),
@@ -99,9 +105,9 @@ fn write_overview(out: Out, world: &World, info: &WorldInfo, name: &str) -> io::
     }
     let evidence = if info.is_hash_proved { "proved by originId" } else { "inferred from the configuration" };
     writeln!(out, "\nHash: {}, {evidence}", info.hash)?;
-    if let Some(scored) = what_was_scored(world) {
-        writeln!(out, "{scored}")?;
-    }
+    let scored = what_was_scored(world).unwrap_or("dfmap does not know what this round scores");
+    let pace = hours_and_minutes(world.usual_pace().0);
+    writeln!(out, "{scored}. The defaults are --for {} and --pace {pace}.", Goal::default_for(world))?;
     if let Some(url) = world.game_url() {
         writeln!(out, "Game: {url}")?;
     }

@@ -150,15 +150,17 @@ impl Args {
             let mut columns = COLUMNS.to_vec();
             columns.extend(extras.measured_from.as_ref().map(|_| "distance"));
             columns.extend(extras.empire.iter().flat_map(|_| ["mine", "owner"]));
+            columns.extend(world.has_predictable_artifacts().then_some("artifact"));
             let rows = planets.map(|planet| Ok(to_json(world, &planet?, extras)));
             return self.listing.write_data(out, &columns, rows);
         }
         // Widths are fixed, so that rows can be written as they are read.
         writeln!(
             out,
-            "       x         y{}{}  level  type            space       biome        energy  range    pirates  id                bonuses",
+            "       x         y{}{}  level  type            space       biome        energy  range    pirates  id                {}",
             extras.measured_from.as_ref().map_or("", |_| "  distance"),
-            extras.empire.map_or("", |_| "  owner     ")
+            extras.empire.map_or("", |_| "  owner     "),
+            if world.has_predictable_artifacts() { "bonuses and artifact" } else { "bonuses" }
         )?;
         for planet in planets {
             writeln!(out, "{}", table_row(world, &planet?, extras))?;
@@ -212,7 +214,8 @@ fn table_row(world: &World, planet: &Planet, extras: &Extras) -> String {
         format!("{:>8}  {:>8}{distance}{owner}  {level:>5}  {kind:14}  {space:10}  {biome:9}", at.x, at.y);
     let figures = format!("{:>8}  {:>5}  {:>9}", stats.energy_cap / 1000, stats.range, stats.pirates / 1000);
     let bonuses: String = bonuses.iter().map(|bonus| format!("  {bonus}")).collect();
-    format!("{facts}  {figures}  {}{bonuses}", IdPattern::shortened(*id))
+    let artifact = world.artifact(planet).map_or(String::new(), |artifact| format!("  {artifact}"));
+    format!("{facts}  {figures}  {}{bonuses}{artifact}", IdPattern::shortened(*id))
 }
 
 /// Warns that a list may be incomplete, so that the user does not take an unscanned area for an empty area.
@@ -245,6 +248,7 @@ fn to_json(world: &World, planet: &Planet, extras: &Extras) -> Value {
     row["space_junk"] = stats.junk.into();
     row["origin"] = json!(origin);
     row["taken"] = world.is_taken(planet).into();
+    row["artifact"] = json!(world.artifact(planet));
     if let Some(places) = &extras.measured_from {
         row["distance"] = places.distance(*at).into();
     }

@@ -55,9 +55,9 @@ pub struct Args {
     /// threats, or else its cap]
     #[arg(long, value_name = "N", requires = "to", value_parser = args::whole(1..=1_000_000_000))]
     energy: Option<u32>,
-    /// The shortest time that you need between two steps
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = args::game_seconds)]
-    pace: Seconds,
+    /// The shortest time that you need between two steps [default: 10s, or 1m in Aztec]
+    #[arg(long, value_name = "TIME", value_parser = args::game_seconds)]
+    pace: Option<Seconds>,
     /// Let the plan also give up planets that you start with, where that is quicker
     #[arg(long, conflicts_with = "no_abandon")]
     abandon: bool,
@@ -109,7 +109,8 @@ impl Args {
             None => bail!(Usage("--to is needed, because this world is not a race".into())),
         };
         let query = places.find_all(&self.from)?.into_iter().fold(query, RouteQuery::from);
-        let query = query.pace(Duration::from_secs(self.pace.0));
+        let query =
+            self.pace.map(|pace| Duration::from_secs(pace.0)).into_iter().fold(query, RouteQuery::pace);
         let query = self.energy.map(u64::from).into_iter().fold(query, RouteQuery::energy);
         Ok(if self.abandon || self.no_abandon { query.may_abandon(self.abandon) } else { query })
     }

@@ -7,6 +7,7 @@ use super::{
     output::{Format, ListFormat, Out},
 };
 use crate::{
+    game::world::Need,
     geometry::Region,
     play::rank::{Query, Site, TeamQuery, Teams},
     store::map::Map,
@@ -27,6 +28,7 @@ Examples:
   dfmap spawn maps/round5.dfmap --top 5 --url https://game.example/play/0xCONTRACT
   dfmap spawn maps/round5.dfmap --near 0,6500 --within 500 --avoid -90,6600,150
   dfmap spawn maps/round5.dfmap --for artifacts --horizon 8h
+  dfmap spawn maps/round5.dfmap --needs \"3 foundries level 3.. within 2000\"
   dfmap spawn maps/round5.dfmap --team 3
   dfmap spawn lobby.dfmap --rpc https://node.example")]
 pub struct Args {
@@ -38,14 +40,14 @@ pub struct Args {
     /// List every home, including homes that are not ranked and homes that no link reaches
     #[arg(long, conflicts_with_all = ["team", "apart"])]
     all: bool,
-    /// Find this many homes close together, and play them as a team. No member's link can land on a
-    /// teammate's home
+    /// Find the homes on which a team of this size scores most, without leaving any member far behind. No member's
+    /// link can land on a teammate's home
     #[arg(long, value_name = "N", value_parser = args::whole(1..=TeamQuery::MAX_SIZE))]
     team: Option<u32>,
     /// How many different sites to offer a team [default: 3 in a table, and 1 in JSON and CSV]
     #[arg(long, value_name = "N", value_parser = args::whole(1..=TeamQuery::MAX_SITES), requires = "team")]
     sites: Option<u32>,
-    /// How far a team's homes may be from its middle [default: 1000, less in a dense world, no limit for placed spawn planets]
+    /// How far a team's homes may be from its middle [default: twice as far as an opening reaches; no limit for placed spawn planets]
     #[arg(long, value_name = "R", value_parser = args::distance, requires = "team")]
     spread: Option<u32>,
     /// The least distance between listed homes [default: 300, less in a dense world; half that for a team]
@@ -74,6 +76,10 @@ pub struct PlaceArgs {
     /// Leave out the homes in this disc. May be repeated
     #[arg(long, value_name = "X,Y,R")]
     avoid: Vec<Disc>,
+    /// Only homes with such planets nearby, as in "3 foundries level 3.. within 2000". FILTER is any mix of types,
+    /// levels, kinds of space, biomes, bonuses and artifacts. May be repeated
+    #[arg(long, value_name = "COUNT FILTER within R")]
+    needs: Vec<Need>,
 }
 
 impl PlaceArgs {
@@ -81,7 +87,7 @@ impl PlaceArgs {
     pub fn query(&self, map: &Map, simulation: &SimulationArgs) -> Result<Query> {
         let places = Places::of_map(map);
         let avoid = self.avoid.iter().map(|disc| places.find_disc(disc)).collect::<Result<_>>()?;
-        let query = Query { avoid, ..simulation.query() };
+        let query = Query { avoid, needs: self.needs.clone(), ..simulation.query() };
         Ok(match places.find_if_given(&self.near)? {
             Some(center) => query.within(Region::disc(center, self.within)),
             None => query,
@@ -154,5 +160,8 @@ fn write_site_tables(out: Out, listing: &Listing, sites: &[Site]) -> io::Result<
         listing.write_table(out, &site.members)?;
     }
     // A home's number in the footnotes refers to the first table.
-    sites.first().map_or(Ok(()), |best| listing.write_footnotes(out, &best.members))
+    let Some(best) = sites.first() else { return Ok(()) };
+    let command = listing.suggestions.team_plans(best.members.iter().map(|home| home.planet.at));
+    writeln!(out, "\nFor the plans of site 1's members:\n    {command}")?;
+    listing.write_footnotes(out, &best.members)
 }

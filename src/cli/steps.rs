@@ -45,6 +45,17 @@ pub fn write_steps(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
                     .chain(captures),
             );
         }
+        match step {
+            Step::ShipMove(made) => row.extend([String::new(), made.arrives.to_string()]),
+            Step::Find(made) => {
+                let points = format!("{} points", grouped(made.points.round() as u64));
+                let found = made
+                    .artifact
+                    .map_or(format!("about {points}"), |artifact| format!("{artifact}, {points}"));
+                row.extend([String::new(), String::new(), found]);
+            }
+            _ => {}
+        }
         row.resize(HEADINGS.len(), String::new());
         row
     };

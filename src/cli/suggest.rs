@@ -66,6 +66,12 @@ impl Suggestions {
         }
     }
 
+    /// The command that prints one plan for each member of a team on `homes`.
+    pub fn team_plans(&self, homes: impl Iterator<Item = Coord>) -> String {
+        let homes: String = homes.map(|Coord { x, y }| format!(" {x},{y}")).collect();
+        self.command("opening", &(homes + &play_flags(&self.query)))
+    }
+
     /// Advice to scan for more homes. If the advised command would store a changed key, the advice says so.
     pub fn explore_advice(&self) -> String {
         let near = match self.query.within {
@@ -102,7 +108,7 @@ pub fn play_flags(query: &Query) -> String {
 }
 
 fn pace_flag(query: &Query) -> (&'static str, Option<String>) {
-    ("pace", (query.pace != Query::new().pace).then(|| format!("{}s", query.pace.0)))
+    ("pace", query.pace.map(|pace| format!("{}s", pace.0)))
 }
 
 fn flags(flags: impl IntoIterator<Item = (&'static str, Option<String>)>) -> String {

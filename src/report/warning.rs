@@ -151,6 +151,10 @@ pub enum Warning {
     NothingScores { horizon: Duration },
     #[error("dfmap leaves out {} of the player's: {causes}", counted(*count, "planet"))]
     EmpirePlanetsLeftOut { count: u64, causes: String },
+    #[error(
+        "the empire file does not say where the player's gear ship is, so the plan collects no artifacts"
+    )]
+    GearShipUnknown,
     #[error("{at} may be a player's, and the plan allows only for its pirates")]
     TargetMayBeOwned { at: Coord },
     #[error(
@@ -187,6 +191,12 @@ pub enum Warning {
         planets.join("; ")
     )]
     PlanetsAbandoned { planets: Vec<String> },
+    #[error(
+        "{players} players grow this world to a radius of {}, and planets out there that are not yet scanned could \
+         change the homes' strength",
+        grouped(*radius)
+    )]
+    LobbyOutgrowsMap { players: usize, radius: u32 },
     #[error("the map is too large to search whole, so only homes in the rectangle {area} are considered")]
     LobbyAreaLimited { area: Rect },
     #[error("a page shows exactly where each marked planet is. For a picture to hand out, write a PNG")]

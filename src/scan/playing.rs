@@ -7,7 +7,7 @@ use crate::{
     geometry::Coord,
     play::{
         lobby::{self, DuelQuery, Duels, Lobby, LobbyQuery},
-        rank::{self, Opening, Query, TeamQuery, Teams},
+        rank::{self, Opening, Query, TeamOpening, TeamQuery, Teams},
     },
     report::{Error, Monitor},
     store::map::Map,
@@ -19,6 +19,12 @@ impl Query {
     pub fn opening(&self, map: &Map, home: Coord, monitor: &Monitor) -> Result<Opening, Error> {
         map.warn_of_planets_beyond_rim(monitor)?;
         rank::opening(map, home, &self.play(map.world()), monitor)
+    }
+
+    /// Like [`Self::opening`], for a team whose members join on `homes`. No two of the plans take the same planet.
+    pub fn team_opening(&self, map: &Map, homes: &[Coord], monitor: &Monitor) -> Result<TeamOpening, Error> {
+        map.warn_of_planets_beyond_rim(monitor)?;
+        rank::team_opening(map, homes, &self.play(map.world()), monitor)
     }
 
     /// Like [`Self::opening`], but says what to do next with a whole empire. The plan attacks no other player, except

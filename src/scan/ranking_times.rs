@@ -6,7 +6,7 @@
 
 use crate::{geometry::Coord, play::rank::Home};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 /// The leaders are among this many of the best homes.
 pub const LEADERS: usize = 5;
@@ -14,6 +14,11 @@ pub const LEADERS: usize = 5;
 const WIDENING_SHARE: f64 = 0.5;
 /// Finding the leaders may take this share of the time. The rest of the time is for scanning around them.
 const RANKING_SHARE: f64 = 0.2;
+/// The final ranking takes about this many times as long as finding the leaders. The map is larger by then, and the
+/// listed homes get their reasons.
+const FINAL_RANKING_FACTOR: f64 = 2.5;
+/// A scan gives up at most this share of its time to the final ranking.
+const FINAL_RANKING_SHARE: f64 = 0.2;
 /// A scan that is shorter than this only widens the patch.
 const LEAST_TIME_FOR_LEADERS: Duration = Duration::from_secs(5);
 /// A scan that goes on past its time looks this often for a home that can be ranked.
@@ -54,30 +59,38 @@ pub struct TimedStages {
     finds_leaders: bool,
     allows_overtime: bool,
     previous: Option<Stage>,
+    /// When the previous stage began.
+    previous_start: Duration,
 }
 
 impl TimedStages {
     /// `can_rank` is false for a scan of one shard, in which no home has all of its surroundings.
+    ///
+    /// With `allows_overtime`, `time` is when the player expects the homes, and not a limit on the scan. The stages then
+    /// leave time for the final ranking.
     pub fn new(time: Duration, can_rank: bool, allows_overtime: bool) -> Self {
         Self {
             time,
             finds_leaders: can_rank && time >= LEAST_TIME_FOR_LEADERS,
             allows_overtime: can_rank && allows_overtime,
             previous: None,
+            previous_start: Duration::ZERO,
         }
     }
 
     /// The next stage, or `None` if the scan is over. `elapsed` is the time since the first stage began.
     pub fn next(&mut self, elapsed: Duration) -> Option<Stage> {
+        let previous_length = elapsed.saturating_sub(mem::replace(&mut self.previous_start, elapsed));
+        let final_ranking =
+            previous_length.mul_f64(FINAL_RANKING_FACTOR).min(self.time.mul_f64(FINAL_RANKING_SHARE));
+        let end = if self.allows_overtime { self.time - final_ranking } else { self.time };
         self.previous = Some(match self.previous {
             None if self.finds_leaders => Stage::Widen(self.time.mul_f64(WIDENING_SHARE)),
             None => Stage::Widen(self.time),
             Some(Stage::Widen(_)) if self.finds_leaders => {
                 Stage::FindLeaders(self.time.mul_f64(RANKING_SHARE))
             }
-            Some(Stage::FindLeaders(_)) if elapsed < self.time => {
-                Stage::ScanAroundLeaders(self.time - elapsed)
-            }
+            Some(Stage::FindLeaders(_)) if elapsed < end => Stage::ScanAroundLeaders(end - elapsed),
             Some(Stage::CheckForHome) => Stage::Overtime(EXTRA_TIME),
             Some(_) if self.allows_overtime => Stage::CheckForHome,
             Some(_) => return None,
@@ -154,8 +167,8 @@ mod tests {
         assert_eq!(stages(half_a_minute(false), seconds(2)), in_time);
         assert_eq!(stages(half_a_minute(false), seconds(20)), in_time[..2]);
         assert_eq!(
-            stages(half_a_minute(true), seconds(2))[3..],
-            [CheckForHome, Overtime(seconds(5)), CheckForHome]
+            stages(half_a_minute(true), seconds(2))[2..],
+            [ScanAroundLeaders(seconds(8)), CheckForHome, Overtime(seconds(5)), CheckForHome]
         );
     }
 

@@ -22,6 +22,15 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// Sorted numbers, with each run of consecutive numbers shortened, such as `2 to 4, 7`.
+pub fn number_ranges(numbers: &[usize]) -> String {
+    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run[0].to_string(),
+    });
+    runs.collect::<Vec<_>>().join(", ")
+}
+
 /// Formats a share from 0 to 1 as a percentage. The result is 0% or 100% only if the share is exactly 0 or 1.
 pub fn percent(share: f64) -> String {
     match 100.0 * share {

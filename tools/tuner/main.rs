@@ -84,6 +84,7 @@ fn merit(play: &PlaySettings, (graph, home): Home, run: u64) -> f64 {
     let score = match play.goal {
         Goal::Center => outcome.score / 3000.0,
         Goal::Artifacts => (outcome.score + 1e6).ln(),
+        Goal::Points => (outcome.score + 10_000.0).ln(),
         _ => (outcome.score + 1000.0).ln(),
     };
     score - EFFORT_PRICE * f64::from(outcome.effort + 1000).ln()
@@ -150,7 +151,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for argument in env::args().skip(1) {
         match (argument.parse(), argument.parse()) {
             (Ok(number), _) => steps = number,
-            (_, Ok(named @ (Goal::Energy | Goal::Silver | Goal::Artifacts | Goal::Center))) => goal = named,
+            (_, Ok(named)) if named != Goal::Target => goal = named,
             _ if ["round5", "aztec", "punk-r1"].contains(&argument.as_str()) => preset = argument,
             _ => {
                 return Err(format!(
@@ -168,6 +169,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let usual = PlaySettings::for_goal(goal);
     let center_y = if preset == "punk-r1" { PUNK_RING } else { 0 };
     let base = World::preset(&preset)?.with("WORLD_RADIUS", &(center_y + RADIUS).to_string())?;
+    // The table for points is tuned on silver alone, because a game mixes it with the table for artifacts.
+    let base = if goal == Goal::Points {
+        base.with("ARTIFACT_POINT_VALUES", "[0, 0, 0, 0, 0, 0]")?.with("SILVER_SCORE_VALUE", "100")?
+    } else {
+        base
+    };
     let worlds = TERRAIN_KEYS
         .map(|key| base.with("SPACETYPE_KEY", &key.to_string()))
         .collect::<Result<Vec<_>, _>>()?;

@@ -82,7 +82,7 @@ impl FromStr for Disc {
 
 /// Turns places into coordinates. An id does not reveal where its planet is, so the planet must be known already.
 pub struct Places {
-    world: World,
+    pub(super) world: World,
     /// The map in which to look for an id. The file need not exist.
     map: PathBuf,
 }

@@ -68,6 +68,10 @@ pub fn for_warning(warning: &Warning) -> Option<String> {
             "in a running game, download a new empire file and give it with --mine (see `dfmap route --help`)"
                 .into()
         }
+        Warning::GearShipUnknown => "download a new empire file (see `dfmap opening --help`)".into(),
+        Warning::LobbyOutgrowsMap { radius, .. } => {
+            format!("run `dfmap scan` on this map with --radius {radius}")
+        }
         Warning::PlanetsNotDefended { .. } => {
             "`dfmap threats` lists the attacks, and says how to plan a defence".into()
         }

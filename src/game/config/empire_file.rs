@@ -1,5 +1,6 @@
 //! The empire file, which a console line downloads from a running game.
 
+mod artifacts;
 mod planet;
 
 use super::{form::Form, number, planet_list::Fields, text};
@@ -50,9 +51,10 @@ fn from_document(document: &Value, world: &World, monitor: &Monitor) -> Result<E
     };
     let players = Players::read(&top, mine)?;
     let saved_at = optional("now", TIME)?;
+    let block = optional("blockNumber", artifacts::BLOCK)?;
 
-    let (planets, left_out) = planets("myPlanets", mine, world, &players, Some(&Owner::Player))?;
-    let mut others = self::planets("otherPlanets", others, world, &players, None)?.0;
+    let (planets, left_out) = planets("myPlanets", mine, world, &players, Some(&Owner::Player), block)?;
+    let mut others = self::planets("otherPlanets", others, world, &players, None, block)?.0;
     others.retain(|at, _| !planets.contains_key(at));
     let causes = Vec::from_iter(BTreeSet::from_iter(left_out.iter().copied())).join(" or ");
     if planets.values().all(|live| live.is_closed) {
@@ -78,6 +80,7 @@ fn from_document(document: &Value, world: &World, monitor: &Monitor) -> Result<E
         junk_limit: optional("junkLimit", COUNT)?,
         knows_others: top.get("otherPlanets").is_some(),
         voyages: read_voyages(voyages, saved_at, &players)?,
+        gear_ship: artifacts::gear_ship(&top, mine, saved_at, world)?,
         others: Arc::new(others),
         planets,
         saved_at,
@@ -112,9 +115,10 @@ fn planets(
     world: &World,
     players: &Players,
     owner: Option<&Owner>,
+    block: Option<u64>,
 ) -> Result<(Planets, Vec<&'static str>), ConfigProblem> {
     let read = |(index, entry)| {
-        planet::read(&Fields { name: format!("{name}[{index}]"), entry }, world, players, owner)
+        planet::read(&Fields { name: format!("{name}[{index}]"), entry }, world, players, owner, block)
     };
     let entries: Vec<_> = entries.par_iter().enumerate().map(read).collect();
     let mut planets = Planets::new();

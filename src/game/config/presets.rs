@@ -27,11 +27,15 @@ pub fn matching_preset(test: impl Fn(&World) -> bool) -> Option<&'static str> {
 }
 
 impl World {
-    /// What this world's leaderboard counted, if the world has the version and the hash keys of a played round.
+    /// What this world's leaderboard counted, if its fork always scores the same way, or if the world has the
+    /// version and the hash keys of a played round.
     pub(crate) fn scoring(&self) -> Option<Scoring> {
         let is_same_round =
             |round: Self| round.version == self.version && round.params.keys() == self.params.keys();
-        self.fork.presets.iter().find(|preset| Self::preset(preset.name).is_ok_and(is_same_round))?.scoring
+        let mut presets = self.fork.presets.iter();
+        self.fork
+            .scoring
+            .or_else(|| presets.find(|preset| Self::preset(preset.name).is_ok_and(is_same_round))?.scoring)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
         hash::Mimc,
         world::{
             ListedPlanet,
-            rules::{BaseRules, Ratio, Rules, ShipsAtHome, Site, SpawnMethod},
+            rules::{BaseRules, Prospecting, Ratio, Rules, ShipsAtHome, Site, SpawnMethod},
         },
     },
     report::Warning,
@@ -56,6 +56,7 @@ const KEYS: ForkKeys = ForkKeys {
         Key::implied("NUM_TEAMS", Form::Int(0, 1_000_000), "0").never_suggested(),
         Key::implied("CONFIRM_START", Form::Flag, "false"),
         Key::implied("SPACESHIPS", Form::List(&Form::Flag, 5), "[true, true, true, true, true]"),
+        Key::optional("RANDOM_ARTIFACTS", Form::Flag),
         // This key is dfmap's own. It is set when a contract is read, since the contract shows which build it is.
         Key::optional("SHIPS_WORK_AT_HOME", Form::Flag),
         Key::optional("INIT_PLANETS", Form::PlannedPlanets),
@@ -67,7 +68,6 @@ const KEYS: ForkKeys = ForkKeys {
         "CONFIRM_START",
         "NO_ADMIN",
         "NUM_TEAMS",
-        "RANDOM_ARTIFACTS",
         "RANKED",
         "SPACESHIPS",
         "TARGET_PLANET",
@@ -105,6 +105,11 @@ struct Arena(BaseRules);
 
 fn rules(mut base: BaseRules) -> Arc<dyn Rules> {
     base.time_factor = Ratio(base.params.time_factor_hundredths, 100);
+    base.artifacts.are_predictable = base.params.random_artifacts == Some(false);
+    let [.., has_gear_ship, _] = base.params.spaceships;
+    if !has_gear_ship {
+        base.artifacts.prospecting = Prospecting::Impossible;
+    }
     Arc::new(Arena(base))
 }
 

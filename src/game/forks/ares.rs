@@ -8,8 +8,11 @@ use crate::game::{
         keys::{DISTANCE, LEVEL},
     },
     world::{
-        Level, Planet, PlanetType, Space,
-        rules::{ArrivalLimit, BaseRules, BaseStats, Radii, Ratio, Rules, Site, SpawnMethod, Travel, Zones},
+        Level, Planet, PlanetType, Seconds, Space,
+        rules::{
+            ArrivalLimit, ArtifactRules, BaseRules, BaseStats, Radii, Ratio, Rules, Site, SpawnMethod,
+            Travel, Zones,
+        },
     },
 };
 use std::sync::Arc;
@@ -123,6 +126,8 @@ fn rules(mut base: BaseRules, version: Differences) -> Result<Arc<dyn Rules>, St
     base.quasar_speed = Ratio::DOUBLE;
     base.moves.arrivals = ArrivalLimit::EachSide(base.params.max_receiving_planet);
     base.moves.has_least_withdrawal = version.has_least_withdrawal;
+    base.artifacts.time_to_find = ArtifactRules::time_to_find_with_blocks_of(Seconds(2));
+    base.artifacts.bonus_chances = ArtifactRules::bonus_chances_out_of(256.0);
 
     let zones = match Zones::new(&base.params) {
         Err(_) if !version.needs_zones => return Ok(Arc::new(WithoutZones(base))),

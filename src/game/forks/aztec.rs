@@ -1,12 +1,15 @@
 //! Dark Forest Aztec: round 5's planets and spawning, with the Poseidon2 hash, linear growth and decay, and no space
 //! junk.
 
-use super::{ConfigFile, Fork, Preset, Recognition, Version, descriptor::preset, official};
+use super::{ConfigFile, Fork, Preset, Recognition, Scoring, Version, descriptor::preset, official};
 use crate::{
     game::{
         config::{ForkKeys, Form, Key, Settings},
         hash::Poseidon2,
-        world::rules::{ArrivalLimit, BaseRules, EnergyRules, RadiusGrowth, Ratio, Rules},
+        world::{
+            Seconds,
+            rules::{ArrivalLimit, BaseRules, EnergyRules, RadiusGrowth, Ratio, Rules},
+        },
     },
     report::{ConfigProblem, ConsoleFile, Warning},
 };
@@ -35,6 +38,9 @@ pub const FORK: Fork = Fork {
     ],
     presets: &[Preset { is_unconfirmed: true, ..preset!("aztec", None) }],
     played_points: &[],
+    scoring: Some(Scoring::SilverAndArtifacts),
+    // The client proves one transaction at a time, and a proof is slow.
+    usual_pace: Seconds(60),
     contract_swaps_mirrors: true,
     ..official::FORK
 };
@@ -103,5 +109,7 @@ fn rules(mut base: BaseRules, energy: EnergyRules, warnings: &mut Vec<Warning>) 
     base.moves.reorders_voyages = false;
     base.moves.arrivals = ArrivalLimit::EachSide(10);
     base.moves.energy = energy;
+    // Aztec's blocks are slow, so 255 of them take at least this long.
+    base.artifacts.time_to_find = Seconds(3600);
     Arc::new(base)
 }

@@ -4,7 +4,10 @@ use crate::{
     game::{
         config::{ForkKeys, Settings},
         hash::KeyedHash,
-        world::rules::{BaseRules, RadiusGrowth, Rules},
+        world::{
+            Seconds,
+            rules::{BaseRules, RadiusGrowth, Rules},
+        },
     },
     report::{ConfigProblem, Warning},
 };
@@ -28,6 +31,10 @@ pub struct Fork {
     /// Oldest first.
     pub presets: &'static [Preset],
     pub played_points: &'static [PlayedPoints],
+    /// What every game of this fork scores, whatever its keys. If this is `None`, only a preset knows its scoring.
+    pub scoring: Option<Scoring>,
+    /// The time that a practised player needs for one step, including its proof and its transaction.
+    pub usual_pace: Seconds,
     pub placed_planets: PlacedPlanets,
     /// Whether each lobby's own settings decide which planets exist, so that no preset can stand in for a lobby.
     pub lobby_decides_planets: bool,

@@ -10,8 +10,8 @@ use crate::game::{
     hash::Mimc,
     map_file::MAX_SIDE,
     world::{
-        Bonus,
-        rules::{BaseRules, RadiusGrowth, Ratio, Rules},
+        Bonus, Seconds,
+        rules::{BaseRules, Prospecting, RadiusGrowth, Ratio, Rules},
     },
 };
 use std::sync::Arc;
@@ -30,7 +30,13 @@ pub const FORK: Fork = Fork {
     },
     recognition: Recognition::NONE,
     versions: &[
-        Version { name: "round1", hash_keys: &[[420, 421, 422]], max_chunk_side: 256, ..ROUND_2 },
+        Version {
+            name: "round1",
+            hash_keys: &[[420, 421, 422]],
+            rules: |base, _| Ok(round_1(base)),
+            max_chunk_side: 256,
+            ..ROUND_2
+        },
         ROUND_2,
         ROUND_3,
         Version {
@@ -62,6 +68,8 @@ pub const FORK: Fork = Fork {
         },
         ROUND_5_POINTS,
     ],
+    scoring: None,
+    usual_pace: Seconds(10),
     placed_planets: PlacedPlanets::Taken,
     lobby_decides_planets: false,
     contract_swaps_mirrors: false,
@@ -87,7 +95,7 @@ const ROUND_2_HASH_KEYS: [u64; 3] = [430, 431, 432];
 const ROUND_2: Version = Version {
     name: "round2",
     hash_keys: &[ROUND_2_HASH_KEYS],
-    rules: |base, _| Ok(before_round_5(BaseRules { quasar_pirates: Ratio::ONE, ..base })),
+    rules: |base, _| Ok(round_2(base)),
     radius_growth: RadiusGrowth::AtLeastTarget { deployed_target: Some(1600) },
     ..ROUND_5
 };
@@ -117,8 +125,19 @@ pub const ROUND_5_POINTS: PlayedPoints = PlayedPoints {
     ],
 };
 
-/// The bonus that halves a planet's space junk came with round 5.
+fn round_1(mut base: BaseRules) -> Arc<dyn Rules> {
+    base.artifacts.give_points = false;
+    round_2(base)
+}
+
+fn round_2(base: BaseRules) -> Arc<dyn Rules> {
+    before_round_5(BaseRules { quasar_pirates: Ratio::ONE, ..base })
+}
+
+/// Ships came with round 5, and so did the bonus that halves a planet's space junk.
 fn before_round_5(mut base: BaseRules) -> Arc<dyn Rules> {
+    // The contract asks for more than 95%, but rounds the percentage down first.
+    base.artifacts.prospecting = Prospecting::WithEnergy { percent: 96 };
     base.bonuses.remove(Bonus::SpaceJunk);
     Arc::new(base)
 }

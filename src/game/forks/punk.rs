@@ -12,10 +12,10 @@ use crate::{
         },
         hash::LocationId,
         world::{
-            Bonus, Level, Planet, PlanetType, Space, Stats, VariantArray,
+            Bonus, Level, Planet, PlanetType, Seconds, Space, Stats, VariantArray,
             rules::{
-                ArrivalLimit, BaseRules, BaseStats, JunkRule, Radii, RadiusGrowth, Ratio, Rolls, Rules, Site,
-                SpawnMethod, Travel, Zones,
+                ArrivalLimit, ArtifactRules, BaseRules, BaseStats, JunkRule, Prospecting, Radii,
+                RadiusGrowth, Ratio, Rolls, Rules, Site, SpawnMethod, Travel, Zones,
             },
         },
     },
@@ -199,6 +199,13 @@ fn rules_of_first_mud(mut base: BaseRules, warnings: &mut Vec<Warning>) -> Resul
     base.moves.can_abandon = false;
     base.moves.reorders_voyages = false;
     base.moves.has_least_withdrawal = true;
+    base.artifacts = ArtifactRules {
+        prospecting: Prospecting::WithEnergy { percent: 0 },
+        time_to_find: ArtifactRules::time_to_find_with_blocks_of(Seconds(2)),
+        bonus_chances: ArtifactRules::bonus_chances_out_of(256.0),
+        are_predictable: false,
+        give_points: false,
+    };
     Ok(Arc::new(Punk { base, zones }))
 }
 

@@ -30,6 +30,8 @@ pub struct Empire {
     pub(crate) knows_others: bool,
     /// Sorted by the target's id.
     pub(crate) voyages: Vec<LiveVoyage>,
+    /// The player's gear ship, if the file says where it is.
+    pub(crate) gear_ship: Option<LiveShip>,
     /// In Unix seconds.
     pub(crate) saved_at: Option<u64>,
 }
@@ -65,6 +67,26 @@ pub struct LivePlanet {
     pub is_closed: bool,
     /// Whether the player joins the game on this planet as the plan starts.
     pub is_joining: bool,
+    pub artifact_search: ArtifactSearch,
+}
+
+/// How far the search for a foundry's one artifact has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ArtifactSearch {
+    #[default]
+    NotStarted,
+    /// The foundry is prospected, and there is still time to find its artifact.
+    Prospected,
+    /// The artifact has been found, or can no longer be found.
+    Over,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LiveShip {
+    /// The planet that the ship is on, or is flying to.
+    pub planet: Planet,
+    /// Counted from when the file was saved. It is zero if the ship has landed.
+    pub arrives: Seconds,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -110,6 +132,7 @@ impl LivePlanet {
             is_paused: false,
             is_closed: false,
             is_joining: false,
+            artifact_search: ArtifactSearch::NotStarted,
         }
     }
 

@@ -1,9 +1,10 @@
 //! Selects the planets for a query, a picture or an export.
 
 use crate::{
-    game::world::{Biome, Bonus, Bonuses, Planet, PlanetType, Space},
+    game::world::{Artifact, ArtifactType, Biome, Bonus, Bonuses, Planet, PlanetType, Space, World},
     geometry::{Rect, Region},
-    text::with_ascii_punctuation,
+    report::RequestError,
+    text::{number_ranges, with_ascii_punctuation},
 };
 use std::{fmt, ops::RangeBounds, str::FromStr};
 
@@ -18,6 +19,7 @@ pub struct Filter {
     pub(crate) biomes: Vec<Biome>,
     /// A planet must have all of these bonuses.
     pub(crate) bonuses: Bonuses,
+    pub(crate) artifacts: Vec<ArtifactType>,
 }
 
 /// Whether a list of choices allows `item`. An empty list allows anything.
@@ -69,6 +71,19 @@ impl Filter {
         Self { bonuses: bonuses.into_iter().collect(), ..self }
     }
 
+    /// Allows only foundries that yield one of these types of artifact. A job refuses such a filter unless the
+    /// world's artifacts are [predictable](World::has_predictable_artifacts).
+    #[must_use]
+    pub fn artifacts(self, types: impl IntoIterator<Item = ArtifactType>) -> Self {
+        Self { artifacts: types.into_iter().collect(), ..self }
+    }
+
+    /// Fails if the filter tests something that cannot be known in `world`.
+    pub(crate) fn check(&self, world: &World) -> Result<(), RequestError> {
+        let is_known = self.artifacts.is_empty() || world.has_predictable_artifacts();
+        if is_known { Ok(()) } else { Err(RequestError::ArtifactsNotPredictable) }
+    }
+
     /// Whether `planet` passes the filter.
     pub fn matches(&self, planet: &Planet) -> bool {
         self.levels.contains(planet.level)
@@ -77,6 +92,8 @@ impl Filter {
             && allows(&self.biomes, planet.biome)
             && planet.bonuses.is_superset(self.bonuses)
             && self.regions.iter().all(|region| region.contains(planet.at))
+            && (self.artifacts.is_empty()
+                || Artifact::predicted_for(planet).is_some_and(|found| self.artifacts.contains(&found.kind)))
     }
 
     /// A rectangle that contains every matching planet, or `None` if the regions' bounds do not overlap.
@@ -136,12 +153,8 @@ impl FromStr for Levels {
 
 impl fmt::Display for Levels {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let levels: Vec<u8> = (0..10).filter(|&level| self.contains(level)).collect();
-        let runs = levels.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-            [first, .., last] => format!("{first} to {last}"),
-            _ => run[0].to_string(),
-        });
-        f.pad(&runs.collect::<Vec<_>>().join(", "))
+        let levels: Vec<_> = (0..10).filter(|&level| self.contains(level)).map(usize::from).collect();
+        f.pad(&number_ranges(&levels))
     }
 }
 

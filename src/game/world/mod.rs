@@ -1,5 +1,6 @@
 //! Worlds: a deployment's parameters, the rules that it plays by, and what its planets are.
 
+mod artifact;
 mod chain;
 mod empire;
 mod filter;
@@ -7,6 +8,7 @@ mod game_url;
 mod id_pattern;
 mod info;
 mod lobby_roles;
+mod need;
 mod odds;
 mod params;
 mod placed;
@@ -19,13 +21,15 @@ mod stats;
 mod terrain;
 mod units;
 
+pub use artifact::{Artifact, ArtifactType, Rarity};
 pub use chain::{Address, Chain, Revealed};
-pub use empire::{Empire, LivePlanet, LiveVoyage, Owner};
+pub use empire::{ArtifactSearch, Empire, LivePlanet, LiveShip, LiveVoyage, Owner};
 pub use filter::{Filter, Levels, allows};
 pub use game_url::GameUrl;
 pub use id_pattern::IdPattern;
 pub use info::WorldInfo;
-pub use odds::{Odds, level_chances};
+pub use need::Need;
+pub use odds::{Odds, level_chances, type_chance};
 pub use params::{ListedPlanet, Params};
 pub use planet::{Biome, Bonus, Bonuses, Named, Origin, Planet, PlanetType, Space};
 pub use planet_source::{PlanetList, PlanetSource};
@@ -133,6 +137,11 @@ impl World {
         self.rules.radii().outer
     }
 
+    /// The time that a practised player needs for one step in this world's fork. Plans use it by default.
+    pub fn usual_pace(&self) -> Seconds {
+        self.fork.usual_pace
+    }
+
     /// A copy of this world with its radius changed to `radius`.
     pub(crate) fn with_radius(&self, radius: u32) -> Self {
         let params = Arc::new(Params { world_radius: Some(radius), ..Params::clone(&self.params) });
@@ -141,6 +150,22 @@ impl World {
             rules: rules.expect("rules that are valid at one radius are valid at any"),
             params,
             ..self.clone()
+        }
+    }
+
+    /// This world as it will be once `players` have joined. A radius that the user set is left as it is.
+    pub(crate) fn after_joining(&self, players: u32) -> Self {
+        let players_joined = players.max(self.params.players_joined);
+        let params = Params { world_radius: None, players_joined, ..Params::clone(&self.params) };
+        let is_set = self.config.provenance.user_keys.contains("WORLD_RADIUS");
+        let radius_with = |players_joined| {
+            rules::world_radius(self.version.radius_growth, &Params { players_joined, ..params.clone() }).ok()
+        };
+        // A stated radius that is below the contract's own first radius does not follow the contract's formula.
+        let follows_formula = !is_set && radius_with(0).is_some_and(|first| first <= self.radius());
+        match radius_with(players_joined) {
+            Some(radius) if follows_formula && radius > self.radius() => self.with_radius(radius),
+            _ => self.clone(),
         }
     }
 

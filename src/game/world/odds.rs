@@ -2,7 +2,7 @@
 //!
 //! Every cell is counted. The only assumption is that hashes are uniform and independent.
 
-use super::{Bonus, Filter, Level, Terrain, World, allows, rules::Site};
+use super::{ArtifactType, Bonus, Filter, Level, PlanetType, Space, Terrain, World, allows, rules::Site};
 use crate::{
     game::hash::modulus,
     geometry::{CHUNK, Coord, Overlap, Region, Square, squared},
@@ -38,6 +38,7 @@ impl World {
     /// The odds of finding a planet that passes `filter`. They follow from the terrain and the rules, so nothing is
     /// hashed. A filter with no region counts the whole world.
     pub fn odds(&self, filter: &Filter, monitor: &Monitor) -> Result<Odds, Error> {
+        filter.check(self)?;
         if filter.regions.is_empty() {
             return odds(self, &filter.clone().within(self.region()), monitor);
         }
@@ -129,6 +130,11 @@ pub fn level_chances(world: &World, site: Site) -> [f64; 10] {
     chances
 }
 
+/// The chance that a planet of this level, in this kind of space, has a type that passes `test`.
+pub fn type_chance(world: &World, space: Space, level: Level, test: impl Fn(PlanetType) -> bool) -> f64 {
+    (0..=255).filter(|&roll| test(world.rules.kind(space, level, roll))).count() as f64 / 256.0
+}
+
 fn float(number: &BigUint) -> f64 {
     number.iter_u64_digits().rev().fold(0.0, |sum, digit| sum * 2_f64.powi(64) + digit as f64)
 }
@@ -140,12 +146,13 @@ fn chances_by_biomebase(world: &World, filter: &Filter, site: Site) -> [f64; 33]
         return [0.0; 33];
     }
     let bonus_chance = (f64::from(Bonus::ODDS_IN_256) / 256.0).powi(filter.bonuses.len() as i32);
-    let type_chance = |level: u8| {
-        let kinds = (0..=255).map(|roll| world.rules.kind(space, Level(level), roll));
-        kinds.filter(|&kind| allows(&filter.kinds, kind)).count() as f64 / 256.0
-    };
+    let has_artifact = !filter.artifacts.is_empty();
+    let artifact_chance = if has_artifact { ArtifactType::chance_of_any(&filter.artifacts) } else { 1.0 };
+    let is_allowed = |kind| allows(&filter.kinds, kind) && (!has_artifact || kind == PlanetType::Foundry);
     let levels = (0..).zip(level_chances(world, site)).filter(|&(level, _)| filter.levels.contains(level));
-    let chance = levels.fold(0.0, |sum, (level, chance)| sum + chance * bonus_chance * type_chance(level));
+    let chance = levels.fold(0.0, |sum, (level, chance)| {
+        sum + chance * bonus_chance * artifact_chance * type_chance(world, space, Level(level), is_allowed)
+    });
     array::from_fn(|biomebase| {
         if allows(&filter.biomes, world.biome(space, biomebase as u8)) { chance.min(1.0) } else { 0.0 }
     })

@@ -102,6 +102,8 @@ pub struct Params {
     pub confirm_start: bool,
     /// Arena: whether players get a mothership, a whale, a crescent, a gear and a titan.
     pub spaceships: [bool; 5],
+    /// Arena: whether a future block helps to decide each artifact, if the configuration says.
+    pub random_artifacts: Option<bool>,
     /// Arena: whether the mothership and the whale speed up growth on a home, if the lobby's build is known.
     pub ships_work_at_home: Option<bool>,
 

@@ -164,7 +164,7 @@ impl<T: VariantArray + Copy + fmt::Display> Named for T {}
 
 /// Reads a name in any letter case, singular or plural, with spaces or underscores in place of hyphens. One
 /// word of a name, such as `rip`, is enough if no other name has that word.
-fn parse_name<T: Named>(text: &str) -> Result<T, String> {
+pub(super) fn parse_name<T: Named>(text: &str) -> Result<T, String> {
     let given = with_ascii_punctuation(text).trim().to_ascii_lowercase().replace([' ', '_'], "-");
     let is_given = |name: &str| {
         let plural = name.strip_suffix('y').map_or(format!("{name}s"), |stem| format!("{stem}ies"));

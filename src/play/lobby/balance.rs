@@ -2,14 +2,15 @@
 
 use super::{DuelSetup, Pair};
 use crate::{
+    game::world::Seconds,
     geometry::Coord,
-    play::sim::{PlanetIndex, StrategyKind},
+    play::sim::{PlanetIndex, PlaySettings, StrategyKind},
     report::Error,
 };
 use rayon::prelude::*;
-use std::ops::RangeInclusive;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
-const FAIR_WIN_RATES: RangeInclusive<f64> = 0.4..=0.6;
+const FAIR_WIN_RATES: RangeInclusive<f64> = 0.35..=0.65;
 /// A race is fair if the quickest time to victory is within this share of the slowest.
 const FAIR_TIME_GAP: f64 = 0.05;
 
@@ -19,6 +20,10 @@ const FAIR_TIME_GAP: f64 = 0.05;
 pub struct Balance {
     /// How the simulated players played.
     pub strategy: StrategyKind,
+    /// How long each game lasted. In a race, this is only a limit.
+    pub horizon: Seconds,
+    /// The least time between a player's steps.
+    pub pace: Seconds,
     /// Each home's mean score when it plays alone.
     pub scores: Vec<f64>,
     /// The results of each pair of homes.
@@ -37,7 +42,7 @@ struct LoneRun {
 impl LoneRun {
     fn play(setup: &DuelSetup, home: PlanetIndex, run: u64) -> Result<Self, Error> {
         let outcome = setup.play_alone(home, run)?;
-        let planets = outcome.plan.targets().into_iter().chain([home]);
+        let planets = outcome.plan.destinations().collect::<BTreeSet<_>>().into_iter().chain([home]);
         Ok(Self {
             score: outcome.score,
             places: planets.map(|planet| setup.graph.node(planet).planet.at).collect(),
@@ -50,6 +55,11 @@ impl LoneRun {
 }
 
 impl Balance {
+    pub(super) fn new(play: &PlaySettings, scores: Vec<f64>, pairs: Vec<Pair>) -> Self {
+        let &PlaySettings { strategy, horizon, pace, goal, .. } = play;
+        Self { strategy, horizon, pace, scores, pairs, is_time_trial: goal.is_time_trial() }
+    }
+
     /// Gives the same results as [`DuelSetup::round_robin`], with less work. Duel number N has the same luck
     /// as run number N of each home alone. If the planets of those two runs stay out of reach of each other,
     /// the duel would end with the same scores, so it is not played.
@@ -60,7 +70,7 @@ impl Balance {
             let lone: Vec<_> =
                 homes.iter().map(|&home| LoneRun::play(setup, home, run)).collect::<Result<_, _>>()?;
             let duel = |&Pair { a, b, .. }: &Pair| {
-                if lone[a].comes_within(setup.graph.reach.longest_move, &lone[b]) {
+                if lone[a].comes_within(setup.play.reach_in(setup.graph).longest_move, &lone[b]) {
                     setup.game([homes[a], homes[b]], run)
                 } else {
                     setup.task.advance(2).map(|()| [lone[a].score, lone[b].score])
@@ -76,12 +86,21 @@ impl Balance {
             scores.iter_mut().zip(lone).for_each(|(mean, score)| *mean += score / setup.runs as f64);
             pairs.iter_mut().zip(duels).for_each(|(pair, game)| *pair = pair.record(game));
         }
-        Ok(Self { strategy: setup.play.strategy, scores, pairs, is_time_trial: false })
+        Ok(Self::new(&setup.play, scores, pairs))
     }
 
     /// The win rate of the stronger side in the most uneven pair.
     pub fn worst_rate(&self) -> f64 {
-        self.pairs.iter().map(|pair| 0.5 + (pair.rate() - 0.5).abs()).fold(0.5, f64::max)
+        self.worst_pair().map_or(0.5, Pair::rate)
+    }
+
+    /// The most uneven pair, with its stronger home first.
+    pub fn worst_pair(&self) -> Option<Pair> {
+        let stronger_first = |&pair: &Pair| {
+            let Pair { a, b, wins, draws, losses } = pair;
+            if wins < losses { Pair { a: b, b: a, wins: losses, draws, losses: wins } } else { pair }
+        };
+        self.pairs.iter().map(stronger_first).max_by(|a, b| a.rate().total_cmp(&b.rate()))
     }
 
     /// How far a measured win rate near 50% may be from the true rate, as a share. It is half the width of a 95%
@@ -98,7 +117,7 @@ impl Balance {
         1.0 - sizes().fold(f64::MAX, f64::min) / sizes().fold(1e-9, f64::max)
     }
 
-    /// Whether some pair's whole confidence interval lies outside the win rates of 40% to 60%. In a race,
+    /// Whether some pair's whole confidence interval lies outside the win rates of 35% to 65%. In a race,
     /// whether the times differ by more than 5%.
     pub fn is_unfair(&self) -> bool {
         if self.is_time_trial {
@@ -113,11 +132,7 @@ impl Balance {
 mod tests {
     use super::*;
     use crate::{
-        game::world::Seconds,
-        play::{
-            sim::PlaySettings,
-            test_support::{graph, planet, without_junk},
-        },
+        play::test_support::{graph, planet, without_junk},
         report::Monitor,
     };
 

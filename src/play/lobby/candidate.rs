@@ -1,6 +1,10 @@
 //! A home that may be chosen for the lobby, and the results of its games with no opponent.
 
-use super::{DuelSetup, duel::beats};
+use super::{
+    DuelSetup,
+    duel::beats,
+    game_kinds::{GAME_KINDS, Setups},
+};
 use crate::{
     geometry::Coord,
     play::{
@@ -18,6 +22,13 @@ const NOTED_RUNS: usize = 20;
 pub struct Candidate {
     pub index: PlanetIndex,
     pub home: Home,
+    /// One for each kind of game in which homes are matched.
+    pub records: [Record; GAME_KINDS],
+}
+
+/// One home's results in one kind of game.
+#[derive(Default)]
+pub struct Record {
     /// The home's score in each run that it played alone.
     scores: Vec<f64>,
     sorted_scores: Vec<f64>,
@@ -41,20 +52,20 @@ fn logarithmic(score: f64) -> f64 {
 
 impl Candidate {
     pub fn new(index: PlanetIndex, home: Home) -> Self {
-        Self {
-            index,
-            home,
-            scores: Vec::new(),
-            sorted_scores: Vec::new(),
-            visits: BTreeMap::new(),
-            strength: 0.0,
-        }
+        Self { index, home, records: Default::default() }
     }
 
     pub fn at(&self) -> Coord {
         self.home.planet.at
     }
 
+    /// Plays until the home has had `runs` runs of the game `kind`, which is a position in `setups`.
+    pub fn play_until(&mut self, setups: &Setups, kind: usize, runs: u64) -> Result<(), Error> {
+        self.records[kind].play_until(&setups[kind], self.index, runs)
+    }
+}
+
+impl Record {
     pub fn runs(&self) -> u64 {
         self.scores.len() as u64
     }
@@ -63,9 +74,12 @@ impl Candidate {
         self.scores[run]
     }
 
-    pub fn play_until(&mut self, setup: &DuelSetup, runs: u64) -> Result<(), Error> {
+    fn play_until(&mut self, setup: &DuelSetup, home: PlanetIndex, runs: u64) -> Result<(), Error> {
+        if runs <= self.runs() {
+            return Ok(());
+        }
         let play = |run| {
-            let outcome = setup.play_alone(self.index, run)?;
+            let outcome = setup.play_alone(home, run)?;
             Ok((outcome.score, outcome.plan.targets()))
         };
         let results: Vec<_> = (self.runs()..runs).into_par_iter().map(play).collect::<Result<_, Error>>()?;

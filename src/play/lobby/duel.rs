@@ -1,15 +1,16 @@
 //! Homes played against each other, two at a time.
 
 use crate::{
-    play::sim::{Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+    play::{
+        sim::{Outcome, PlanetGraph, PlanetIndex, PlaySettings, Variation},
+        tuning::ranking::DRAW_MARGIN,
+    },
     report::{Error, Task},
 };
 use rayon::prelude::*;
 use serde::Serialize;
 use std::ops::Range;
 
-/// A game is drawn when the lower score is within this share of the higher.
-const DRAW_MARGIN: f64 = 0.01;
 /// A 95% confidence interval reaches this many standard deviations to each side.
 pub(super) const Z_95: f64 = 1.96;
 

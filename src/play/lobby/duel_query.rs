@@ -71,10 +71,7 @@ impl DuelQuery {
         let homes = &self.homes;
         RequestError::check_range("the number of homes", homes.len() as u64, 2..=Self::MAX_HOMES as u64)?;
         check_runs(self.runs)?;
-        match (1..homes.len()).find(|&index| homes[..index].contains(&homes[index])) {
-            Some(index) => Err(RequestError::RepeatedHome(homes[index])),
-            None => Ok(()),
-        }
+        RequestError::check_distinct(homes)
     }
 }
 
@@ -89,7 +86,7 @@ pub fn duels(source: &dyn PlanetSource, duel: &DuelQuery, monitor: &Monitor) -> 
     let play = duel.query.play(source.world());
     if play.goal.is_time_trial() {
         let raced = score_homes(source, homes, &play, monitor)?;
-        let pairs = Balance::of_time_trial(&raced, play.strategy).pairs;
+        let pairs = Balance::of_time_trial(&raced, &play).pairs;
         let still_to_scan = raced.iter().find_map(|home| home.still_to_scan);
         return Ok(Duels { ratings: ratings(homes.len(), &pairs), pairs, still_to_scan });
     }

@@ -1,24 +1,26 @@
 //! Choosing, among the candidate homes, a lobby in which no pair is uneven.
 //!
-//! Each pair of candidates has an estimated win rate. The search repeats two steps. It chooses the lobby that is least
+//! Each pair of candidates has an estimated win rate in each kind of game. The search repeats two steps. It chooses the lobby that is least
 //! likely to have an uneven pair. Then it plays more games for the pair in that lobby whose win rate is least certain.
 //!
 //! In this file, a lobby is a list of positions in the list of candidates.
 
-use super::{DuelSetup, candidate::Candidate, duel::points, pairing::Pairing};
-use crate::report::Error;
+use super::{
+    candidate::Candidate,
+    duel::points,
+    game_kinds::{GAME_KINDS, Setups},
+    pairing::Pairing,
+};
+use crate::{play::tuning::lobby as tuning, report::Error};
 use rayon::prelude::*;
+use std::array;
 
-/// The search ends once the lobby's risk is below this. The risk is the expected number of uneven pairs.
-const ACCEPTED_RISK: f64 = 0.08;
-/// The search also ends after this many openings for each player. A duel counts as two openings.
-const OPENINGS_PER_PLAYER: u64 = 3300;
 /// After each choice of a lobby, one in this many of the lobby's pairs plays more games.
 const PAIRS_PER_PAIR_PLAYED: usize = 28;
 
 /// The number of openings after which [`match_candidates`] stops. Its last step may go a little beyond this.
 pub fn matching_budget(players: usize) -> u64 {
-    OPENINGS_PER_PLAYER * players as u64
+    tuning::OPENINGS_PER_PLAYER * players as u64
 }
 
 /// For each pair, the risk that it is uneven. The risk is infinite if the two homes are too near, or are the
@@ -86,62 +88,70 @@ impl Risks {
 
 /// The candidates, and what is known of each pair.
 struct Matcher<'a> {
-    setup: &'a DuelSetup<'a>,
+    setups: &'a Setups<'a>,
     candidates: Vec<Candidate>,
-    /// The pairing of `a` against `b` is at `[a][b]`. Only the entries with `b < a` exist.
-    pairings: Vec<Vec<Pairing>>,
+    /// The pairings of `a` against `b` are at `[a][b]`. Only the entries with `b < a` exist.
+    pairings: Vec<Vec<[Pairing; GAME_KINDS]>>,
     openings_played: u64,
 }
 
 impl Matcher<'_> {
     /// Plays about 50% more games for a pair. They are duels or games alone, whichever tells more about the
     /// pair's win rate.
-    fn learn_about(&mut self, a: usize, b: usize) -> Result<(), Error> {
-        let more_than = |runs: u64| runs + (runs / 2).clamp(24, 200);
-        if !self.pairings[a][b].needs_duels() {
-            let less_played = if self.candidates[a].runs() <= self.candidates[b].runs() { a } else { b };
-            return self.play_alone(less_played, more_than(self.candidates[less_played].runs()));
+    fn learn_about(&mut self, a: usize, b: usize, kind: usize) -> Result<(), Error> {
+        let more_than = |runs: u64| runs + (runs / 2).clamp(16, 200);
+        let runs_of = |position: usize| self.candidates[position].records[kind].runs();
+        if !self.pairings[a][b][kind].needs_duels() {
+            let less_played = if runs_of(a) <= runs_of(b) { a } else { b };
+            return self.play_alone(less_played, kind, more_than(runs_of(less_played)));
         }
-        let played = self.pairings[a][b].duels.len() as u64;
+        let played = self.pairings[a][b][kind].duels.len() as u64;
         let wanted = more_than(played);
-        self.play_alone(a, wanted)?;
-        self.play_alone(b, wanted)?;
-        let games =
-            self.setup.games([a, b].map(|position| self.candidates[position].index), played..wanted)?;
+        self.play_alone(a, kind, wanted)?;
+        self.play_alone(b, kind, wanted)?;
+        let games = self.setups[kind]
+            .games([a, b].map(|position| self.candidates[position].index), played..wanted)?;
         self.openings_played += 2 * (wanted - played);
-        let pairing = &mut self.pairings[a][b];
-        pairing.duels.extend(games.into_iter().map(|[score, other_score]| points(score, other_score)));
-        pairing.update(&self.candidates[a], &self.candidates[b]);
+        self.pairings[a][b][kind]
+            .duels
+            .extend(games.into_iter().map(|[score, other_score]| points(score, other_score)));
+        self.update(a, b, kind);
         Ok(())
     }
 
-    fn play_alone(&mut self, position: usize, runs: u64) -> Result<(), Error> {
-        let played = self.candidates[position].runs();
+    fn play_alone(&mut self, position: usize, kind: usize, runs: u64) -> Result<(), Error> {
+        let played = self.candidates[position].records[kind].runs();
         if runs <= played {
             return Ok(());
         }
-        self.candidates[position].play_until(self.setup, runs)?;
+        self.candidates[position].play_until(self.setups, kind, runs)?;
         self.openings_played += runs - played;
         for other in (0..self.candidates.len()).filter(|&other| other != position) {
-            let a = position.max(other);
-            let b = position.min(other);
-            self.pairings[a][b].update(&self.candidates[a], &self.candidates[b]);
+            self.update(position.max(other), position.min(other), kind);
         }
         Ok(())
+    }
+
+    fn update(&mut self, a: usize, b: usize, kind: usize) {
+        self.pairings[a][b][kind]
+            .update(&self.candidates[a].records[kind], &self.candidates[b].records[kind]);
     }
 }
 
 /// Chooses `players` of the `candidates`, at least `apart` from each other. The first `players` candidates
 /// must already be that far apart.
 pub fn match_candidates(
-    setup: &DuelSetup,
+    setups: &Setups,
     candidates: Vec<Candidate>,
     apart: u32,
     players: usize,
 ) -> Result<Vec<Candidate>, Error> {
-    let row = |a: usize| (0..a).map(|b| Pairing::new(&candidates[a], &candidates[b], setup.graph)).collect();
+    let pairings = |a: usize, b: usize| {
+        array::from_fn(|kind| Pairing::new(&candidates[a], &candidates[b], kind, &setups[kind]))
+    };
+    let row = |a: usize| (0..a).map(|b| pairings(a, b)).collect();
     let pairings = (0..candidates.len()).into_par_iter().map(row).collect();
-    let mut matcher = Matcher { setup, candidates, pairings, openings_played: 0 };
+    let mut matcher = Matcher { setups, candidates, pairings, openings_played: 0 };
     let budget = matching_budget(players);
     let mut lobby: Vec<_> = (0..players).collect();
     loop {
@@ -149,26 +159,31 @@ pub fn match_candidates(
         // At first, uncertainty counts little against a pair, so that new pairs get tried. It counts more as the
         // budget runs out.
         let caution = (0.2 + *openings_played as f64 / budget as f64).min(1.0);
+        let risk_of = |a: usize, b: usize, caution| {
+            pairings[a][b].iter().map(|pairing| pairing.risk(caution)).sum::<f64>()
+        };
         let risks = Risks::new(candidates.len(), |a, b| {
             let fits = a != b && candidates[a].at().distance(candidates[b].at()) >= apart.into();
-            if fits { pairings[a.max(b)][a.min(b)].risk(caution) } else { f64::INFINITY }
+            if fits { risk_of(a.max(b), a.min(b), caution) } else { f64::INFINITY }
         });
         lobby = risks.safest(lobby);
         lobby.sort_unstable();
 
         let places = (0..players).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let mut pairs: Vec<_> = places.map(|(a, b)| (lobby[a], lobby[b])).collect();
-        let risk: f64 = pairs.iter().map(|&(a, b)| pairings[a][b].risk(1.0)).sum();
-        if *openings_played >= budget || risk < ACCEPTED_RISK {
-            setup.task.advance(budget.saturating_sub(*openings_played))?;
+        let pairs: Vec<_> = places.map(|(a, b)| (lobby[a], lobby[b])).collect();
+        let risk: f64 = pairs.iter().map(|&(a, b)| risk_of(a, b, 1.0)).sum();
+        if *openings_played >= budget || risk < tuning::ACCEPTED_RISK {
+            setups[0].task.advance(budget.saturating_sub(*openings_played))?;
             let seated =
                 matcher.candidates.into_iter().enumerate().filter(|(position, _)| lobby.contains(position));
             return Ok(seated.map(|(_, candidate)| candidate).collect());
         }
-        let doubt = |&(a, b): &(usize, usize)| pairings[a][b].doubt();
-        pairs.sort_by(|first, second| doubt(second).total_cmp(&doubt(first)));
-        for &(a, b) in &pairs[..pairs.len().div_ceil(PAIRS_PER_PAIR_PLAYED)] {
-            matcher.learn_about(a, b)?;
+        let doubt = |&(a, b, kind): &(usize, usize, usize)| pairings[a][b][kind].doubt();
+        let mut doubts: Vec<_> =
+            pairs.iter().flat_map(|&(a, b)| (0..GAME_KINDS).map(move |kind| (a, b, kind))).collect();
+        doubts.sort_by(|first, second| doubt(second).total_cmp(&doubt(first)));
+        for &(a, b, kind) in &doubts[..pairs.len().div_ceil(PAIRS_PER_PAIR_PLAYED)] {
+            matcher.learn_about(a, b, kind)?;
         }
     }
 }
@@ -180,6 +195,7 @@ mod tests {
         game::world::Seconds,
         geometry::Rect,
         play::{
+            lobby::{DuelSetup, game_kinds::game_kinds},
             rank::homes_in,
             sim::PlaySettings,
             test_support::{graph, planet, without_junk},
@@ -209,14 +225,17 @@ mod tests {
         let graph = graph(&world, places.map(|x| planet(&world, x, 500, 0)));
         let play = PlaySettings { horizon: Seconds(1800), ..PlaySettings::default() };
         let task = Monitor::new().task("Matching", "game", None);
-        let setup = DuelSetup { graph: &graph, play, runs: 1, seed: 1, task: &task };
+        let setups =
+            game_kinds(&play).map(|play| DuelSetup { graph: &graph, play, runs: 1, seed: 1, task: &task });
 
         let homes = homes_in(&graph, &Default::default(), Rect::PLANE).into_iter();
         let homes = homes.filter(|(_, home)| home.planet.at.x % 1000 == 0);
         let mut candidates: Vec<_> = homes.map(|(index, home)| Candidate::new(index, home)).collect();
         assert_eq!(candidates.len(), 4);
-        candidates.iter_mut().for_each(|candidate| candidate.play_until(&setup, 64).unwrap());
-        let lobby = match_candidates(&setup, candidates, 1000, 2).unwrap();
+        for candidate in &mut candidates {
+            (0..GAME_KINDS).for_each(|kind| candidate.play_until(&setups, kind, 64).unwrap());
+        }
+        let lobby = match_candidates(&setups, candidates, 1000, 2).unwrap();
         assert_eq!(lobby.iter().map(|candidate| candidate.at().x).collect::<Vec<_>>(), [-3000, 9000]);
     }
 }

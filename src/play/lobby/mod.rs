@@ -7,6 +7,8 @@
 //! | `narrowing`, `candidate` | Step 1: keeping the homes that score alike when they play alone |
 //! | `matching`, `pairing` | Step 2: choosing, among those homes, a set in which no pair is uneven |
 //! | `balance` | Step 3: measuring the chosen set on fresh games |
+//! | `game_kinds`, `grown_world` | The horizons, the paces and the radius with which homes are matched |
+//! | `sides` | Splitting the chosen homes into teams |
 //! | `time_trial` | Duels and fair homes in a race, where times are compared |
 //! | `keys` | Searching for terrain keys |
 
@@ -15,11 +17,14 @@ mod candidate;
 mod duel;
 mod duel_query;
 mod fair;
+mod game_kinds;
+mod grown_world;
 mod keys;
 mod matching;
 mod narrowing;
 mod pairing;
 mod ratings;
+mod sides;
 mod time_trial;
 
 pub use balance::Balance;
@@ -28,3 +33,4 @@ pub use duel_query::{DuelQuery, Duels, duels};
 pub use fair::{Lobby, LobbyQuery, fair};
 pub use keys::{KeySearch, KeyTrial};
 pub use ratings::Rating;
+pub use sides::LobbyTeams;

@@ -3,19 +3,19 @@
 //! A small gap in mean score makes a large gap in win rate, so few homes are close enough in strength. Therefore many
 //! homes play a few games each, and only the homes that stay close play many games.
 
-use super::{DuelSetup, candidate::Candidate};
+use super::{
+    candidate::{Candidate, Record},
+    game_kinds::{GAME_KINDS, Setups},
+};
 use crate::{
-    play::{rank::spaced, sim::PlanetIndex},
+    play::{rank::spaced, sim::PlanetIndex, tuning::lobby as tuning},
     report::Error,
 };
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::{array, collections::BTreeMap};
 
-/// For each stage: how many homes enter it for each player, and how many openings each home has played by its
-/// end.
-const STAGES: [(usize, u64); 4] = [(125, 2), (56, 6), (26, 18), (15, 48)];
-/// A home's penalty for each better home in the same neighbourhood, in standard errors.
-const CROWDING_PENALTY: f64 = 0.1;
+/// How many candidates are tried as the one that the others should resemble.
+const MODELS_TRIED: usize = 300;
 
 fn stage_size(homes_per_player: usize, players: usize) -> usize {
     (homes_per_player * players.min(10)).max(6 * players)
@@ -25,7 +25,8 @@ fn stage_size(homes_per_player: usize, players: usize) -> usize {
 pub fn narrowing_cost(homes: usize, players: usize) -> u64 {
     let mut cost = 0;
     let mut runs_so_far = 0;
-    for (homes_per_player, runs) in STAGES {
+    for (homes_per_player, runs) in tuning::STAGE_HOMES.into_iter().zip(tuning::STAGE_RUNS) {
+        let runs: u64 = runs.iter().sum();
         cost += homes.min(stage_size(homes_per_player, players)) as u64 * (runs - runs_so_far);
         runs_so_far = runs;
     }
@@ -43,7 +44,7 @@ fn neighbourhood(candidate: &Candidate, apart: u32) -> [i64; 2] {
 ///
 /// `fitting` must be such a lobby. Every stage keeps that lobby or a better one, so a lobby always remains.
 pub fn narrow(
-    setup: &DuelSetup,
+    setups: &Setups,
     mut candidates: Vec<Candidate>,
     mut fitting: Vec<PlanetIndex>,
     apart: u32,
@@ -51,22 +52,29 @@ pub fn narrow(
     let players = fitting.len();
     // Ids are random, so the first stage gets a fair sample.
     candidates.sort_by_key(|candidate| candidate.home.planet.id.bytes()[16..].to_vec());
-    for (stage, (homes_per_player, runs)) in STAGES.into_iter().enumerate() {
+    for (stage, (homes_per_player, runs)) in
+        tuning::STAGE_HOMES.into_iter().zip(tuning::STAGE_RUNS).enumerate()
+    {
         candidates.sort_by_key(|candidate| !fitting.contains(&candidate.index));
         candidates.truncate(stage_size(homes_per_player, players));
-        candidates.par_iter_mut().try_for_each(|candidate| candidate.play_until(setup, runs))?;
+        let play = |candidate: &mut Candidate| {
+            (0..GAME_KINDS).try_for_each(|kind| candidate.play_until(setups, kind, runs[kind]))
+        };
+        candidates.par_iter_mut().try_for_each(play)?;
 
-        let variance = candidates.iter().map(Candidate::variance).sum::<f64>() / candidates.len() as f64;
-        let standard_error = (variance / runs as f64).sqrt().max(1e-6);
-        candidates.sort_by(|a, b| a.strength.total_cmp(&b.strength));
+        let scale = Scale::new(&candidates, runs);
+        let main_strength = |candidate: &Candidate| candidate.records[0].strength;
+        candidates.sort_by(|a, b| main_strength(a).total_cmp(&main_strength(b)));
         // No one wants a home from the weakest third, or a lobby that is even only because every home scores nothing.
-        let scoreless =
-            candidates.iter().rposition(|candidate| candidate.strength == 0.0).map_or(0, |last| last + 1);
+        let scoreless = candidates
+            .iter()
+            .rposition(|candidate| main_strength(candidate) == 0.0)
+            .map_or(0, |last| last + 1);
         let weakest_third = if stage == 0 { candidates.len() / 3 } else { 0 };
         let too_weak = weakest_third.max(scoreless).min(candidates.len() - players);
-        let strength = most_widespread_strength(&candidates, too_weak, standard_error, apart);
+        let strengths = most_widespread_strengths(&candidates, too_weak, &scale, apart);
 
-        let gap = |candidate: &Candidate| (candidate.strength - strength).abs() / standard_error;
+        let gap = |candidate: &Candidate| scale.gap(candidate, strengths);
         candidates.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
         let closest = spaced_indices(&candidates, apart, players);
         if closest.len() == players {
@@ -88,27 +96,60 @@ fn with_crowded_homes_last(
     let mut keyed = Vec::new();
     for candidate in candidates {
         let penalty = penalties.entry(neighbourhood(&candidate, apart)).or_insert(0.0);
-        *penalty += CROWDING_PENALTY;
+        *penalty += tuning::CROWDING_PENALTY;
         keyed.push((gap(&candidate) + *penalty, candidate));
     }
     keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
     keyed.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
-/// The strength that is found, to within `error`, in the most neighbourhoods. `candidates` must be sorted by strength.
-/// The result is the strength of a candidate at position `first` or later.
-fn most_widespread_strength(candidates: &[Candidate], first: usize, error: f64, apart: u32) -> f64 {
-    let spread = |strength: f64| {
+/// For each kind of game, the difference in strength that counts as a gap of 1. It allows both for the difference that
+/// is tolerated, and for the error of a strength that few runs have measured.
+struct Scale([f64; GAME_KINDS]);
+
+impl Scale {
+    fn new(candidates: &[Candidate], runs: [u64; GAME_KINDS]) -> Self {
+        Self(array::from_fn(|kind| {
+            if runs[kind] < 2 {
+                return f64::INFINITY;
+            }
+            let mut variances: Vec<_> =
+                candidates.iter().map(|candidate| candidate.records[kind].variance()).collect();
+            // A run that scores nothing makes its home's variance huge, so the largest variances are left out.
+            variances.sort_by(f64::total_cmp);
+            variances.truncate(variances.len() - variances.len() / 10);
+            let variance = variances.iter().sum::<f64>() / variances.len() as f64;
+            let tolerated = tuning::TOLERANCES[kind] / tuning::WIN_RATE_PER_DEVIATION;
+            (variance * (1.0 / runs[kind] as f64 + tolerated * tolerated)).sqrt().max(1e-6)
+        }))
+    }
+
+    fn gap(&self, candidate: &Candidate, strengths: [f64; GAME_KINDS]) -> f64 {
+        let difference = |kind: usize| (candidate.records[kind].strength - strengths[kind]) / self.0[kind];
+        (0..GAME_KINDS).map(|kind| difference(kind).powi(2)).sum::<f64>().sqrt()
+    }
+}
+
+/// The strengths that are found in the most neighbourhoods. They are those of a candidate at position `first` or later.
+fn most_widespread_strengths(
+    candidates: &[Candidate],
+    first: usize,
+    scale: &Scale,
+    apart: u32,
+) -> [f64; GAME_KINDS] {
+    let spread = |strengths| {
         let mut counts = BTreeMap::new();
         for candidate in candidates {
-            let closeness = (-0.5 * ((candidate.strength - strength) / error).powi(2)).exp();
+            // This falls more slowly than a bell curve, so that near misses count where there is no exact match.
+            let closeness = (1.0 + scale.gap(candidate, strengths).powi(2) / 4.0).powi(-2);
             *counts.entry(neighbourhood(candidate, apart)).or_insert(0.0) += closeness;
         }
         counts.into_values().map(f64::ln_1p).sum::<f64>()
     };
-    let choices = candidates[first..].iter().step_by(candidates.len().div_ceil(100));
-    let rated = choices.map(|choice| (spread(choice.strength), choice.strength));
-    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, strength)| strength)
+    let models = candidates[first..].iter().step_by(candidates.len().div_ceil(MODELS_TRIED));
+    let strengths = models.map(|model| model.records.each_ref().map(|record: &Record| record.strength));
+    let rated = strengths.map(|strengths| (spread(strengths), strengths));
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, strengths)| strengths).unwrap_or_default()
 }
 
 /// Finds up to `players` homes that are at least `apart` from each other. It sweeps across the map in four

@@ -6,13 +6,12 @@
 //! a few duels measure the change well.
 
 use super::{
-    candidate::{Candidate, Estimate},
+    DuelSetup,
+    candidate::{Candidate, Estimate, Record},
     duel::points,
 };
-use crate::play::sim::PlanetGraph;
+use crate::play::tuning::lobby as tuning;
 
-/// A pair is fair if its win rate is this close to a half. The aim is 40 to 60%, with a margin.
-const TOLERANCE: f64 = 0.08;
 /// Before any duel, meeting is taken to move a win rate by about this many times the share of planets that both
 /// homes go for, plus a little if they are in reach of each other, and at most by this much.
 const CHANGE_PER_CONTESTED_SHARE: f64 = 1.5;
@@ -21,8 +20,10 @@ const LARGEST_USUAL_CHANGE: f64 = 0.25;
 /// The variance of one game's points, between like homes that never draw.
 const GAME_VARIANCE: f64 = 0.25;
 
-/// What is known about a pair of candidates. Wins and leads are those of the first candidate.
+/// What is known about a pair of candidates in one kind of game. Wins and leads are those of the first candidate.
 pub struct Pairing {
+    /// The pair is fair if its win rate is this close to a half.
+    tolerance: f64,
     /// The first candidate's points in each duel so far.
     pub duels: Vec<f64>,
     /// The variance of the change in win rate that comes from the two players meeting, as expected before any
@@ -37,12 +38,15 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    pub fn new(a: &Candidate, b: &Candidate, graph: &PlanetGraph) -> Self {
-        let is_in_reach = a.at().distance(b.at()) < graph.reach.total().into();
+    pub fn new(a: &Candidate, b: &Candidate, kind: usize, setup: &DuelSetup) -> Self {
+        let graph = setup.graph;
+        let is_in_reach = a.at().distance(b.at()) < setup.play.reach_in(graph).total().into();
+        let (a, b) = (&a.records[kind], &b.records[kind]);
         let contested = a.contested_share(b, graph).max(b.contested_share(a, graph));
         let change =
             CHANGE_PER_CONTESTED_SHARE * contested + if is_in_reach { LEAST_CHANGE_IN_REACH } else { 0.0 };
         let mut pairing = Self {
+            tolerance: tuning::TOLERANCES[kind],
             duels: Vec::new(),
             change_variance: change.min(LARGEST_USUAL_CHANGE).powi(2),
             lead: 0.0,
@@ -55,7 +59,7 @@ impl Pairing {
 
     /// Updates the estimate with any new runs and duels. For each duel, both homes must also have played the
     /// run with the same number alone.
-    pub fn update(&mut self, a: &Candidate, b: &Candidate) {
+    pub fn update(&mut self, a: &Record, b: &Record) {
         let apart = a.rate_without_meeting(b);
         self.lead = apart.mean - 0.5;
         self.lone_variance = apart.variance;
@@ -80,8 +84,10 @@ impl Pairing {
     pub fn risk(&self, caution: f64) -> f64 {
         let deviation = (caution * self.variance() + 1e-4).sqrt();
         // The logistic curve that is closest to the normal one.
-        let chance_above = |lead: f64| 1.0 / (1.0 + (1.702 * (TOLERANCE - lead) / deviation).exp());
-        chance_above(self.lead) + chance_above(-self.lead) + 20.0 * (self.lead.abs() - TOLERANCE).max(0.0)
+        let chance_above = |lead: f64| 1.0 / (1.0 + (1.702 * (self.tolerance - lead) / deviation).exp());
+        chance_above(self.lead)
+            + chance_above(-self.lead)
+            + 20.0 * (self.lead.abs() - self.tolerance).max(0.0)
     }
 
     /// How much more games of this pair could change the choice of a lobby.

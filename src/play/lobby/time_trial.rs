@@ -17,11 +17,15 @@ const CANDIDATES: usize = 10;
 
 impl Balance {
     /// Compares homes that have each raced alone.
-    pub(super) fn of_time_trial(homes: &[Home], strategy: StrategyKind) -> Self {
-        let scores: Vec<_> = homes.iter().map(|home| home.score.unwrap_or(f64::NEG_INFINITY)).collect();
+    pub(super) fn of_time_trial(homes: &[Home], play: &PlaySettings) -> Self {
+        Self::of_times(homes.iter().map(|home| home.score.unwrap_or(f64::NEG_INFINITY)).collect(), play)
+    }
+
+    /// Compares scores that are times to victory, made negative.
+    pub(super) fn of_times(scores: Vec<f64>, play: &PlaySettings) -> Self {
         let raced = |pair: Pair| pair.record([scores[pair.a], scores[pair.b]]);
-        let pairs = Pair::all(homes.len()).into_iter().map(raced).collect();
-        Self { strategy, scores, pairs, is_time_trial: true }
+        let pairs = Pair::all(scores.len()).into_iter().map(raced).collect();
+        Self::new(play, scores, pairs)
     }
 }
 
@@ -44,7 +48,7 @@ pub(super) fn time_trial_lobby(
     let play = ranking.play;
     let could_scan_more = could_scan_more(world, query, &source.scanned_area()?, ranking.counts);
     let candidates: Vec<_> = ranking.homes.into_iter().filter(|home| home.runs > 0).collect();
-    let gap = |homes: &[Home]| Balance::of_time_trial(homes, play.strategy).score_gap();
+    let gap = |homes: &[Home]| Balance::of_time_trial(homes, &play).score_gap();
     let Some(homes) = candidates.windows(players).min_by(|a, b| gap(a).total_cmp(&gap(b))) else {
         let found = candidates.len();
         let ranked = ranking.counts.ranked;
@@ -54,17 +58,18 @@ pub(super) fn time_trial_lobby(
     let places: Vec<_> = homes.iter().map(|home| home.planet.at).collect();
     let measure = |strategy| -> Result<Balance, Error> {
         if strategy == play.strategy {
-            return Ok(Balance::of_time_trial(homes, strategy));
+            return Ok(Balance::of_time_trial(homes, &play));
         }
-        Ok(Balance::of_time_trial(
-            &score_homes(source, &places, &PlaySettings { strategy, ..play }, monitor)?,
-            strategy,
-        ))
+        let play = PlaySettings { strategy, ..play };
+        Ok(Balance::of_time_trial(&score_homes(source, &places, &play, monitor)?, &play))
     };
     let balances = [measure(StrategyKind::Planner)?, measure(StrategyKind::Naive)?];
     Ok(Lobby {
         homes: homes.to_vec(),
         balances,
+        other_games: Vec::new(),
+        teams: None,
+        world_radius: world.radius(),
         could_scan_more,
         had_a_choice: candidates.len() > players,
         apart,

@@ -5,7 +5,7 @@ use crate::{
     game::world::{Empire, Planet, PlanetSource},
     geometry::{Rect, Region, Square},
     play::sim::{PlanetGraph, PlaySettings, Reach, engine::Game},
-    report::{Error, Monitor},
+    report::{Error, Monitor, Warning},
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -38,7 +38,21 @@ pub fn empire_opening(
     let home = empire.home.filter(|home| owned.contains(home)).unwrap_or(owned[0]);
     // The game needs the real home to know which planets are blocked.
     planets.extend(owned.into_iter().chain(empire.home.filter(|_| world.has_blocks())));
+    // The gear ship can leave any planet, even a planet to which the plan must send nothing.
+    let ships_planet =
+        empire.gear_ship.map(|ship| ship.planet).filter(|_| play.goal.collects_artifacts(world));
+    let only_for_ship = ships_planet.filter(|planet| !planets.contains(planet));
+    planets.extend(only_for_ship);
     let mut graph = PlanetGraph::for_empire(world, planets, empire, reach);
+    if let Some(index) = only_for_ship.and_then(|planet| graph.find(planet.at)) {
+        graph.put_outside(index);
+    }
+    if play.goal.collects_artifacts(world)
+        && world.rules.artifacts().needs_gear_ship()
+        && ships_planet.is_none()
+    {
+        monitor.warn(Warning::GearShipUnknown);
+    }
     graph.empire_width = places.radius().saturating_mul(2);
 
     let start = Game::of_empire(&graph, empire, !may_abandon);

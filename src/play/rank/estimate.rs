@@ -1,10 +1,10 @@
 //! A cheap estimate of how well a home will do. It only decides which homes are worth playing.
 
 use crate::{
-    game::world::{Level, PlanetType},
+    game::world::{Level, Stats, World},
     geometry::Coord,
     play::{
-        sim::{Goal, LevelClass, Node, PlanetGraph, PlaySettings, expected_artifact_points},
+        sim::{Goal, LevelClass, Node, PlanetGraph, PlaySettings},
         tuning::ranking as tuning,
     },
 };
@@ -31,18 +31,30 @@ pub fn estimated_strength(graph: &PlanetGraph, play: &PlaySettings, home: Coord)
         };
         1.0 + tuning::PRIZE_LEVELS.into_iter().map(of_level).sum::<f64>()
     };
-    let artifact_points = |node: &Node| match node.planet.kind {
-        PlanetType::Foundry => expected_artifact_points(graph.world, node.planet.level),
-        _ => 0.0,
-    };
     match play.goal {
         Goal::Energy | Goal::Target => growth,
-        Goal::Silver => growth * prizes(&|node| node.stats.silver_growth as f64),
-        Goal::Artifacts => growth * prizes(&artifact_points),
+        Goal::Points | Goal::Silver | Goal::Artifacts => {
+            growth * prizes(&|node| prize_worth(graph.world, play, &node.stats, node.artifact_points))
+        }
         // Twice the growth carries an empire about a quarter of the reach farther.
         Goal::Center => {
             growth.max(1.0).log2() * reach * tuning::CENTER_GAIN_PER_DOUBLING - home.distance(Coord::ORIGIN)
         }
+    }
+}
+
+/// Roughly how much owning a planet adds to the score, for the goals that count silver or artifacts. The number is
+/// only good for comparing planets.
+pub(super) fn prize_worth(world: &World, play: &PlaySettings, stats: &Stats, artifact_points: f64) -> f64 {
+    let silver = stats.silver_growth as f64;
+    let artifact = if play.goal.collects_artifacts(world) { artifact_points } else { 0.0 };
+    match play.goal {
+        Goal::Silver => silver,
+        Goal::Points => {
+            let withdrawn = tuning::WITHDRAWN_SHARE * silver / 1000.0 * play.horizon.0 as f64;
+            withdrawn * world.points_per_silver() + artifact
+        }
+        _ => artifact,
     }
 }
 

@@ -1,7 +1,12 @@
-//! The slow work that is done only for the listed homes: finding their reasons, and testing whether their
-//! rank is steady.
+//! The slow work that is done only for the listed homes: finding their reasons, and playing them with other paces and
+//! horizons, to see which ranks are steady and which homes are tied.
 
-use super::{Home, HomeStatus, Reasons, graph_around, shortlist::mean_merit};
+use super::{
+    Home, HomeStatus, Reasons, graph_around,
+    merit::Merit,
+    shortlist::run_merits,
+    ties::{OtherGame, mark_ties},
+};
 use crate::{
     game::world::{PlanetSource, Seconds},
     geometry::{Coord, Rect, Square},
@@ -36,42 +41,60 @@ pub fn add_reasons(
     Ok(())
 }
 
-/// Marks which of the first `homes` stay near the top under [`other_settings`]. They are compared with homes
-/// from `sample`, which must be spread evenly over all the ranked homes.
-pub fn mark_steady(
+/// Plays the first `homes` with other settings. Marks which of them are tied, and which stay near the top under
+/// [`other_settings`]. For that they are compared with homes from `sample`, which must be spread evenly over all the
+/// ranked homes.
+pub fn compare_in_other_games(
     source: &dyn PlanetSource,
     homes: &mut [Home],
     sample: &[Coord],
     play: &PlaySettings,
     task: &Task,
 ) -> Result<(), Error> {
-    if sample.len() < tuning::STEADINESS_RIVALS {
-        return Ok(());
-    }
-    let rivals: Vec<_> = (0..tuning::STEADINESS_RIVALS)
-        .map(|rival| sample[rival * sample.len() / tuning::STEADINESS_RIVALS])
-        .collect();
-    let scored = homes.iter().filter(|home| home.score.is_some());
-    let tested: Vec<_> = scored.take(tuning::STEADINESS_HOMES).map(|home| home.planet.at).collect();
-    let other = other_settings(play);
-    let score = |graph: &PlanetGraph, home| {
-        let runs = if tested.contains(&graph.node(home).planet.at) { tuning::STEADINESS_RUNS } else { 1 };
-        mean_merit(graph, &other, home, 0..runs, task.monitor())
+    let count = homes.iter().take(tuning::COMPARED_HOMES).take_while(|home| home.score.is_some()).count();
+    let homes = &mut homes[..count];
+    let tested: Vec<_> = homes.iter().map(|home| home.planet.at).collect();
+    let rival_count = if sample.len() < tuning::STEADINESS_RIVALS { 0 } else { tuning::STEADINESS_RIVALS };
+    let rivals: Vec<_> = (0..rival_count).map(|rival| sample[rival * sample.len() / rival_count]).collect();
+    let other_game = |play: PlaySettings, rivals: &[Coord]| {
+        let runs_of = |graph: &PlanetGraph, home| {
+            let runs = if tested.contains(&graph.node(home).planet.at) { tuning::OTHER_GAME_RUNS } else { 1 };
+            run_merits(graph, &play, home, 0..runs, task.monitor())
+        };
+        at_each(source, &[&tested[..], rivals].concat(), &play, task, runs_of)
+            .map(|runs| OtherGame { play, runs })
     };
-    let scores = at_each(source, &[&tested[..], &rivals].concat(), &other, task, score)?;
-    for home in homes.iter_mut().filter(|home| tested.contains(&home.planet.at)) {
-        let at = home.planet.at;
-        let beaten = rivals
-            .iter()
-            .filter(|&&rival| rival == at || scores[&rival].compare(&scores[&at]).is_lt())
-            .count();
-        home.is_steady = Some(beaten as f64 >= tuning::STEADY_SHARE * tuning::STEADINESS_RIVALS as f64);
+
+    let first = other_game(other_settings(play), &rivals)?;
+    let mean = |at: &Coord| Merit::mean(&first.runs[at]);
+    for home in homes.iter_mut().filter(|_| rival_count > 0) {
+        let at = &home.planet.at;
+        let beaten =
+            rivals.iter().filter(|&rival| rival == at || mean(rival).compare(&mean(at)).is_lt()).count();
+        home.is_steady = Some(beaten as f64 >= tuning::STEADY_SHARE * rival_count as f64);
+    }
+    if count > 1 {
+        mark_ties(homes, &[first, other_game(opposite_settings(play), &[])?]);
     }
     Ok(())
 }
 
-/// Settings with a very different pace and horizon from `play`. For the default settings, the result is a
-/// move every minute for eight hours.
+/// Settings whose horizon differs from that of `play` in the opposite direction to [`other_settings`], and whose pace
+/// lies between the two paces.
+pub fn opposite_settings(play: &PlaySettings) -> PlaySettings {
+    let other = other_settings(play);
+    let Seconds(horizon) = play.horizon;
+    let horizon = if other.horizon > play.horizon { horizon / 2 } else { 2 * horizon };
+    let pace = (play.pace.0 * other.pace.0).isqrt();
+    PlaySettings {
+        pace: Seconds(pace.next_multiple_of(pace.clamp(1, 5))),
+        horizon: Seconds(horizon),
+        ..*play
+    }
+}
+
+/// Settings with a very different pace and horizon from `play`. For a step every ten seconds for four hours, the
+/// result is a step every minute for two hours.
 pub fn other_settings(play: &PlaySettings) -> PlaySettings {
     let Seconds(pace) = play.pace;
     let Seconds(horizon) = play.horizon;
@@ -98,14 +121,11 @@ pub(super) fn explained_home(
     monitor: &Monitor,
 ) -> Result<Home, Error> {
     let (graph, homes) = graph_around(source, &[at], play, monitor)?;
-    let merit = mean_merit(&graph, play, homes[0], 0..tuning::FULL_RUNS, monitor)?;
+    let runs = run_merits(&graph, play, homes[0], 0..tuning::FULL_RUNS, monitor)?;
     Ok(Home {
-        score: Some(merit.score.round()),
-        seconds_to_score: merit.seconds,
-        runs: tuning::FULL_RUNS,
         reasons: Some(Reasons::of(&graph, homes[0], play, monitor)?),
         still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
-        ..Home::unscored(graph.node(homes[0]).planet, HomeStatus::Ranked, None)
+        ..Home::unscored(graph.node(homes[0]).planet, HomeStatus::Ranked, None).scored_by(runs)
     })
 }
 

@@ -31,18 +31,25 @@ pub struct Home {
     /// How well a simulated opening does on the ranking's [goal](super::Ranking::goal), if the home is
     /// ranked. Higher is better. Scores may change between releases.
     pub score: Option<f64>,
-    /// The percentage of ranked homes that score less, or that reach the same score later. It is `None` if
-    /// there are no other homes to compare with.
+    /// The percentage of the other ranked homes that score less, or that reach the same score later. It is `None`
+    /// if no other home does either better or worse.
     pub percentile: Option<f64>,
     /// What makes the home a good or a poor place to start, if the home is ranked.
     pub reasons: Option<Reasons>,
     /// Whether the home stays in the top tenth under a very different pace and horizon. Only the first 20
     /// homes of a ranking are tested, and only if there are at least 30 homes to compare them with.
     pub is_steady: Option<bool>,
+    /// The other listed homes that cannot be told apart from this home, by their numbers in the list, counted from 1.
+    /// Only the first 20 homes of a ranking are compared.
+    pub tied_with: Vec<usize>,
+    /// How this home differs from the best of those homes, if that home is listed above it.
+    pub tie_differences: Option<String>,
     /// A region that holds every unscanned planet that could change the score, if there are any such planets.
     pub still_to_scan: Option<Region>,
     /// The number of openings that were averaged to give the score.
     pub runs: u64,
+    /// The results of those openings, if the home played them alone.
+    pub(crate) run_merits: Vec<Merit>,
     /// The mean time at which those openings reached their scores. It decides the order of homes with equal
     /// scores.
     pub(crate) seconds_to_score: f64,
@@ -95,12 +102,36 @@ impl Home {
             percentile: None,
             reasons: None,
             is_steady: None,
+            tied_with: Vec::new(),
+            tie_differences: None,
             still_to_scan: None,
             runs: 0,
+            run_merits: Vec::new(),
             seconds_to_score: 0.0,
             spawn_number: None,
             route: None,
         }
+    }
+
+    /// The same home, with the mean of these runs as its score.
+    pub(super) fn scored_by(self, run_merits: Vec<Merit>) -> Self {
+        let mean = Merit::mean(&run_merits);
+        Self {
+            score: Some(mean.score.round()),
+            seconds_to_score: mean.seconds,
+            runs: run_merits.len() as u64,
+            run_merits,
+            ..self
+        }
+    }
+
+    /// The lowest and the highest score of the home's openings, without the worst tenth and the best tenth. Returns
+    /// `None` if the home has had fewer than ten openings.
+    pub fn usual_range(&self) -> Option<[f64; 2]> {
+        let mut scores: Vec<_> = self.run_merits.iter().map(|merit| merit.score.round()).collect();
+        scores.sort_by(f64::total_cmp);
+        let tenth = scores.len() / 10;
+        (tenth > 0).then(|| [scores[tenth], scores[scores.len() - 1 - tenth]])
     }
 
     /// In a race, the seconds to victory. Returns `None` if no way to win was found.
@@ -109,7 +140,7 @@ impl Home {
     }
 
     /// The mean time at which the home's openings reach their score, if the home was ranked for `goal`. Only the goals
-    /// that are scored by capturing a planet have such a time.
+    /// that are scored by reaching certain planets have such a time.
     pub fn seconds_to_score(&self, goal: Goal) -> Option<u64> {
         let is_timed = matches!(goal, Goal::Center | Goal::Artifacts) && self.seconds_to_score > 0.0;
         (is_timed && self.score? > 0.0).then_some(self.seconds_to_score.round() as u64)
@@ -162,7 +193,11 @@ impl Home {
 
     /// One line that explains the home's score.
     pub fn explanation(&self) -> Option<String> {
-        self.route().map(Opening::route_summary).or_else(|| self.reasons.as_ref().map(Reasons::to_string))
+        let reasons = self
+            .route()
+            .map(Opening::route_summary)
+            .or_else(|| self.reasons.as_ref().map(Reasons::to_string))?;
+        Some(self.tie_differences.iter().fold(reasons, |reasons, tie| format!("{reasons}; {tie}")))
     }
 
     /// A shorter explanation, which gives away no planet's position.

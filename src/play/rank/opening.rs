@@ -2,7 +2,7 @@
 
 use super::{
     Home, Query, Ranking, Reasons,
-    explain::{add_reasons, explained_home, mark_steady},
+    explain::{add_reasons, compare_in_other_games, explained_home},
     ranking::rank_by_openings,
     scorer::Scorer,
 };
@@ -142,14 +142,7 @@ impl Scorer for OpeningScorer {
         monitor: &Monitor,
     ) -> Result<Opening, Error> {
         let (graph, homes) = graph_around(source, &[at], play, monitor)?;
-        let home = graph.node(homes[0]).planet;
-        let outcome = play.plan_to_follow(&Game::new(&graph, &homes), homes[0], monitor)?;
-        Ok(Opening {
-            reasons: Some(Reasons::of_outcome(&graph, homes[0], play.goal, &outcome)),
-            still_to_scan: graph.unscanned_around(at, &source.scanned_area()?),
-            cannot_join: why_no_one_can_join(graph.world, &home),
-            ..Opening::new(&graph, home, play.goal, play.horizon, &outcome)
-        })
+        plan_from(source, &graph, homes[0], play, monitor)
     }
 
     fn score_homes(
@@ -180,8 +173,26 @@ impl Scorer for OpeningScorer {
     ) -> Result<(), Error> {
         let task = monitor.task("Finding reasons", "home", None);
         add_reasons(source, &mut ranking.homes, &ranking.play, &task)?;
-        mark_steady(source, &mut ranking.homes, &ranking.spread, &ranking.play, &task)
+        compare_in_other_games(source, &mut ranking.homes, &ranking.spread, &ranking.play, &task)
     }
+}
+
+/// The plan for a player who joins on `home`, and uses only the planets of `graph`.
+pub(super) fn plan_from(
+    source: &dyn PlanetSource,
+    graph: &PlanetGraph,
+    home: PlanetIndex,
+    play: &PlaySettings,
+    monitor: &Monitor,
+) -> Result<Opening, Error> {
+    let planet = graph.node(home).planet;
+    let outcome = play.plan_to_follow(&Game::new(graph, &[home]), home, monitor)?;
+    Ok(Opening {
+        reasons: Some(Reasons::of_outcome(graph, home, play.goal, &outcome)),
+        still_to_scan: graph.unscanned_around(planet.at, &source.scanned_area()?),
+        cannot_join: why_no_one_can_join(graph.world, &planet),
+        ..Opening::new(graph, planet, play.goal, play.horizon, &outcome)
+    })
 }
 
 pub(super) fn why_no_one_can_join(world: &World, home: &Planet) -> Option<&'static str> {

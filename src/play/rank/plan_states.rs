@@ -9,7 +9,7 @@ use crate::{
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-/// The player's home and every planet that the player has sent a move to, at one moment.
+/// The player's home and every planet that the player has sent a move or the gear ship to, at one moment.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct GameState {
@@ -32,7 +32,7 @@ impl Opening {
     /// Plays the plan again on the engine, and gives the state after each step and then the state at the end.
     /// Returns `None` if a player who joins `world` on the opening's home cannot follow the plan.
     pub fn states(&self, world: &World) -> Option<Vec<GameState>> {
-        let places: BTreeSet<_> = self.plan.moves().map(|made| made.to).chain([self.home.at]).collect();
+        let places: BTreeSet<_> = self.plan.destinations().chain([self.home.at]).collect();
         let planets = places.into_iter().map(|at| world.planet_at(at)).collect::<Option<_>>()?;
         let graph = PlanetGraph::new(world, planets, Reach::NONE);
         let home = graph.find(self.home.at)?;

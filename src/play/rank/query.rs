@@ -1,7 +1,7 @@
 //! Which homes to rank, and how to play them.
 
 use crate::{
-    game::world::{Seconds, World},
+    game::world::{Need, Seconds, World},
     geometry::{Coord, Rect, Region},
     play::{
         sim::{Goal, PlaySettings, StrategyKind},
@@ -12,19 +12,20 @@ use std::time::Duration;
 
 /// Which homes to rank, and how to play their openings.
 ///
-/// By default: the best ten, anywhere, by the energy held after two hours with a step every ten seconds.
-/// A race is ranked by the time to victory.
+/// By default, a query lists the best ten homes anywhere. It plays for [what the round scores](Goal::default_for), at
+/// the usual pace of the world's fork.
 #[derive(Clone, Debug)]
 pub struct Query {
     pub(crate) rows: Rows,
     pub(crate) apart: Option<u32>,
     pub(crate) within: Region,
     pub(crate) avoid: Vec<Region>,
-    /// The goal and the horizon stay `None` unless they are given, because their defaults depend on the
+    pub(crate) needs: Vec<Need>,
+    /// The goal, the horizon and the pace stay `None` unless they are given, because their defaults depend on the
     /// world.
     pub(crate) goal: Option<Goal>,
     pub(crate) horizon: Option<Seconds>,
-    pub(crate) pace: Seconds,
+    pub(crate) pace: Option<Seconds>,
     pub(crate) strategy: StrategyKind,
 }
 
@@ -48,16 +49,16 @@ impl Rows {
 
 impl Default for Query {
     fn default() -> Self {
-        let PlaySettings { pace, strategy, .. } = PlaySettings::default();
         Self {
             rows: Rows::Best(10),
             apart: None,
             within: Rect::PLANE.into(),
             avoid: Vec::new(),
+            needs: Vec::new(),
             goal: None,
             horizon: None,
-            pace,
-            strategy,
+            pace: None,
+            strategy: StrategyKind::Planner,
         }
     }
 }
@@ -65,6 +66,9 @@ impl Default for Query {
 impl Query {
     /// The longest allowed horizon or pace, in seconds.
     pub(crate) const MAX_SECONDS: u64 = 24 * 3600;
+
+    /// The most needs that one query may have.
+    pub const MAX_NEEDS: usize = 16;
 
     /// The default query.
     pub fn new() -> Self {
@@ -97,6 +101,12 @@ impl Query {
         self
     }
 
+    /// Considers only the homes that meet `need`, with the planets that are scanned. Call this again to add more needs.
+    pub fn needs(mut self, need: Need) -> Self {
+        self.needs.push(need);
+        self
+    }
+
     /// Plays for `goal`, and ranks by its score. Each goal has its own default horizon.
     pub fn goal(self, goal: Goal) -> Self {
         Self { goal: Some(goal), ..self }
@@ -108,9 +118,9 @@ impl Query {
         self
     }
 
-    /// Waits this long between steps. A time below one second or above one day is changed to that limit.
+    /// Waits this long between steps. The default is the [usual pace](World::usual_pace). A time below one second or above one day is changed to that limit.
     pub fn pace(mut self, time: Duration) -> Self {
-        self.pace = Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS));
+        self.pace = Some(Seconds(time.as_secs().clamp(1, Self::MAX_SECONDS)));
         self
     }
 
@@ -124,14 +134,19 @@ impl Query {
     pub fn play(&self, world: &World) -> PlaySettings {
         let usual = PlaySettings::for_goal(self.goal.unwrap_or_else(|| Goal::default_for(world)));
         let horizon = self.horizon.unwrap_or(usual.horizon);
-        PlaySettings { horizon, pace: self.pace, strategy: self.strategy, ..usual }
+        PlaySettings {
+            horizon,
+            pace: self.pace.unwrap_or(world.usual_pace()),
+            strategy: self.strategy,
+            ..usual
+        }
     }
 
     /// The same query, with the goal, horizon, pace and strategy of `play`.
     #[doc(hidden)]
     pub fn playing(self, play: &PlaySettings) -> Self {
         let &PlaySettings { goal, horizon, pace, strategy, .. } = play;
-        Self { goal: Some(goal), horizon: Some(horizon), pace, strategy, ..self }
+        Self { goal: Some(goal), horizon: Some(horizon), pace: Some(pace), strategy, ..self }
     }
 
     /// The default least distance between listed homes.

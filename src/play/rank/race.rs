@@ -6,6 +6,7 @@ use super::{
     opening::{named_home, why_no_one_can_join},
     route::{PlanningArea, region_around, warn_of_assumed_defenders},
     scorer::Scorer,
+    ties::mark_ties_in_race,
 };
 use crate::{
     game::{
@@ -83,7 +84,8 @@ impl Scorer for RaceScorer {
     }
 
     /// Each home already has its plan, which explains its time.
-    fn explain(&self, _: &dyn PlanetSource, _: &mut Ranking, _: &Monitor) -> Result<(), Error> {
+    fn explain(&self, _: &dyn PlanetSource, ranking: &mut Ranking, _: &Monitor) -> Result<(), Error> {
+        mark_ties_in_race(&mut ranking.homes);
         Ok(())
     }
 }
@@ -99,20 +101,25 @@ pub(super) fn race_region(world: &World) -> Result<Region, RouteError> {
 }
 
 /// The planets of a race, and the settings with which it is planned.
-struct Race<'a> {
-    area: PlanningArea<'a>,
-    objective: Objective,
+pub struct Race<'a> {
+    pub(super) area: PlanningArea<'a>,
+    pub(super) objective: Objective,
     /// The most effort that is spent on any home.
-    effort: Effort,
-    monitor: &'a Monitor,
+    pub(super) effort: Effort,
+    pub(super) monitor: &'a Monitor,
 }
 
 impl<'a> Race<'a> {
-    fn load(source: &'a dyn PlanetSource, play: &PlaySettings, monitor: &'a Monitor) -> Result<Self, Error> {
+    pub fn load(
+        source: &'a dyn PlanetSource,
+        play: &PlaySettings,
+        monitor: &'a Monitor,
+    ) -> Result<Self, Error> {
         Ok(Self {
             area: PlanningArea::load(source, race_region(source.world())?, monitor)?,
             objective: Objective {
                 targets: Targets::OfRace,
+                share: None,
                 pace: play.pace,
                 abandoning: Abandoning::CapturedPlanets,
                 forbids_falling: false,
@@ -202,10 +209,9 @@ fn rank_by_time(
     let race = Race::load(source, &play, monitor)?;
     let are_placed = world.rules.spawn_method() == SpawnMethod::Manual;
     let mut homes = free_homes(source, &scanned, query.within, monitor)?;
-    homes.retain(|home| query.allows(home.planet.at));
-
     let mut ranking = Ranking::default();
     ranking.play = play;
+    query.keep_allowed(source, &mut homes, |home| home, &mut ranking.counts, monitor)?;
     let joinable = homes.iter().filter(|home| home.status != HomeStatus::RefusedByContract);
     joinable.for_each(|home| ranking.counts.add(home));
     ranking.shortage = ranking.counts.shortage(world, query, &scanned);

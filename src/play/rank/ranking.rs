@@ -4,19 +4,19 @@ use super::{
     Home, HomeStatus, Query, Rows,
     districts::{districts, homes_in, needed_radius, spaced},
     merit::Merit,
-    shortlist::Shortlist,
+    shortlist::{Entry, Shortlist},
 };
 use crate::{
     game::{
         spawn::{ChunkScanner, HomeSearch, SpawnArea},
         world::{PlanetSource, World, rules::SpawnMethod},
     },
-    geometry::{Coord, Coverage, Rect},
+    geometry::{Coord, Coverage},
     play::{
         sim::{Goal, PlanetGraph, PlaySettings, Reach},
         tuning::ranking as tuning,
     },
-    report::{Error, Monitor, Shortage, Task, Warning},
+    report::{Error, Monitor, Shortage, Warning},
 };
 use std::{cmp::Ordering, time::Duration};
 
@@ -46,11 +46,14 @@ pub struct HomeCounts {
     pub waiting: usize,
     /// Homes on which the client's search cannot land a player.
     pub unreachable: usize,
+    /// Homes that are left out because they lack the planets that the query [needs](Query::needs) nearby.
+    pub lacking_needs: usize,
 }
 
 /// One score from a sample that is taken across the map. Percentiles are worked out from this sample.
 #[derive(Clone, Copy, Debug)]
 struct SampledScore {
+    home: Coord,
     merit: Merit,
     /// The number of homes that this score stands for.
     weight: f64,
@@ -71,6 +74,8 @@ impl HomeCounts {
             None
         } else if self.waiting > 0 {
             Some(Shortage::SurroundingsNotScanned { radius: needed_radius(world) })
+        } else if self.lacking_needs > 0 {
+            Some(Shortage::NeedsNotMet)
         } else if self.unreachable == 0 && !query.allows_everywhere() {
             Some(Shortage::NoneAllowed)
         } else if could_scan_more(world, query, scanned, self) {
@@ -107,14 +112,26 @@ impl Ranking {
             .then(|| Warning::NothingScores { horizon: self.horizon() })
     }
 
-    /// The percentage of ranked homes that do worse than `home`. Returns `None` if it is the only ranked
-    /// home, or if the ranking took no sample of scores.
+    /// Takes the samples of one district. `sampled` has the positions of the sampled homes among its `entries`.
+    ///
+    /// A sampled home counts with all the runs that it has had, as it does in the order of the homes.
+    fn add_samples(&mut self, entries: &[Entry], sampled: &[usize]) {
+        let weight = entries.len() as f64 / sampled.len() as f64;
+        let sampled = sampled.iter().map(|&position| &entries[position]);
+        self.sample.extend(sampled.map(|entry| SampledScore { home: entry.at, merit: entry.merit, weight }));
+        let spread = entries.iter().step_by(entries.len().div_ceil(tuning::RIVALS_PER_DISTRICT).max(1));
+        self.spread.extend(spread.map(|entry| entry.at));
+    }
+
+    /// The percentage of the other ranked homes that do worse than `home`. Returns `None` if no sampled home does
+    /// either better or worse.
     pub(super) fn percentile(&self, home: &Home) -> Option<f64> {
         let merit = home.merit()?;
+        let others = || self.sample.iter().filter(|sampled| sampled.home != home.planet.at);
         let add = |sum: f64, sampled: &SampledScore| sum + sampled.weight;
-        let worse = self.sample.iter().filter(|sampled| sampled.merit.compare(&merit).is_lt());
-        let share = 1000.0 * worse.fold(0.0, add) / self.sample.iter().fold(0.0, add);
-        (self.counts.ranked > 1 && !self.sample.is_empty()).then(|| share.floor() / 10.0)
+        let worse = others().filter(|sampled| sampled.merit.compare(&merit).is_lt());
+        let share = 1000.0 * (worse.fold(0.0, add) / others().fold(0.0, add));
+        others().any(|sampled| sampled.merit.compare(&merit).is_ne()).then(|| share.floor() / 10.0)
     }
 }
 
@@ -131,23 +148,18 @@ pub(super) fn rank_by_openings(
     monitor: &Monitor,
 ) -> Result<Ranking, Error> {
     let world = source.world();
-    let play = query.play(world);
-
-    let scanned = source.scanned_area()?;
-    let task = monitor.task("Ranking homes", "opening", None);
     let apart = query.apart.unwrap_or(Query::usual_distance(world));
-    let ranking = Ranking { play, ..Ranking::default() };
-    let mut ranker = Ranker { query, apart, scanned: &scanned, task: &task, ranking };
-    let mut homes = Vec::new();
-    for district in districts(world, &scanned, query.within) {
-        monitor.check()?;
-        let graph = PlanetGraph::load(source, [district], Reach::new(world, &play), monitor)?;
-        homes.extend(ranker.rank_district(&graph, district)?);
-    }
-    let mut ranking = ranker.ranking;
-    ranking.shortage = ranking.counts.shortage(world, query, &scanned);
+    let (mut ranking, homes) = play_homes(source, query, monitor, |shortlist| match query.rows {
+        Rows::Best(count) => {
+            shortlist.play_promising(count, apart)?;
+            shortlist.replay_leaders(count, apart, tuning::FULL_RUNS).map(|()| tuning::FULL_RUNS)
+        }
+        Rows::All => {
+            shortlist.play_all()?;
+            shortlist.replay_leaders(tuning::LEADERS_OF_ALL, apart, tuning::FULL_RUNS).map(|()| 0)
+        }
+    })?;
 
-    homes.sort_by(best_first);
     let (rows, apart) = query.rows.count_and_distance(apart);
     let mut search = HomeSearch::new(world, Some(source), scanner, monitor)?;
     for mut home in spaced(homes, apart, |home| home.planet.at) {
@@ -165,70 +177,62 @@ pub(super) fn rank_by_openings(
     Ok(ranking)
 }
 
+/// Plays the homes that `query` allows, one district at a time. `choose` decides which homes of a district to play, and
+/// returns the least number of runs that a home must have had to be kept. With 0, unranked homes are kept too.
+///
+/// Returns a ranking that lists no home yet, and the kept homes, best first. Their links are not yet proven.
+pub(super) fn play_homes(
+    source: &dyn PlanetSource,
+    query: &Query,
+    monitor: &Monitor,
+    choose: impl Fn(&mut Shortlist) -> Result<u64, Error>,
+) -> Result<(Ranking, Vec<Home>), Error> {
+    let world = source.world();
+    let play = query.play(world);
+    let scanned = source.scanned_area()?;
+    let task = monitor.task("Ranking homes", "opening", None);
+    let mut ranking = Ranking { play, ..Ranking::default() };
+    let mut kept = Vec::new();
+    for district in districts(world, &scanned, query.within) {
+        monitor.check()?;
+        let graph = PlanetGraph::load(source, [district], Reach::new(world, &play), monitor)?;
+        let mut homes = homes_in(&graph, &scanned, district);
+        query.keep_allowed(source, &mut homes, |(_, home)| home, &mut ranking.counts, monitor)?;
+        homes.iter().for_each(|(_, home)| ranking.counts.add(home));
+        let (ranked, unranked): (Vec<_>, Vec<_>) =
+            homes.into_iter().partition(|(_, home)| home.status == HomeStatus::Ranked);
+
+        let mut shortlist = Shortlist::new(&graph, &play, ranked.iter().map(|&(index, _)| index), &task);
+        let sample = shortlist.sample()?;
+        let least_runs = choose(&mut shortlist)?;
+        ranking.add_samples(&shortlist.entries, &sample);
+
+        kept.extend(unranked.into_iter().filter(|_| least_runs == 0).map(|(_, home)| home));
+        let played =
+            ranked.into_iter().zip(shortlist.entries).filter(|(_, entry)| entry.runs() >= least_runs);
+        kept.extend(played.map(|((_, home), entry)| Home {
+            still_to_scan: graph.unscanned_around(home.planet.at, &scanned),
+            ..home.scored_by(entry.run_merits)
+        }));
+    }
+    ranking.shortage = ranking.counts.shortage(world, query, &scanned);
+    kept.sort_by(best_first);
+    Ok((ranking, kept))
+}
+
 /// Whether `query` would rank any home. This plays no opening.
 pub fn has_rankable_home(source: &dyn PlanetSource, query: &Query, monitor: &Monitor) -> Result<bool, Error> {
+    query.check_needs(source)?;
     let scanned = source.scanned_area()?;
     for district in districts(source.world(), &scanned, query.within) {
         let graph = PlanetGraph::load(source, [district], Reach::NONE, monitor)?;
-        let homes = homes_in(&graph, &scanned, district);
-        if homes.iter().any(|(_, home)| home.status == HomeStatus::Ranked && query.allows(home.planet.at)) {
+        let mut homes = homes_in(&graph, &scanned, district);
+        query.keep_allowed(source, &mut homes, |(_, home)| home, &mut HomeCounts::default(), monitor)?;
+        if homes.iter().any(|(_, home)| home.status == HomeStatus::Ranked) {
             return Ok(true);
         }
     }
     Ok(false)
-}
-
-struct Ranker<'a> {
-    query: &'a Query,
-    apart: u32,
-    scanned: &'a Coverage,
-    task: &'a Task,
-    /// The ranking so far, which collects the counts and the sample of every district.
-    ranking: Ranking,
-}
-
-impl Ranker<'_> {
-    /// Scores the homes of one district, and returns the homes that could be listed.
-    fn rank_district(&mut self, graph: &PlanetGraph, district: Rect) -> Result<Vec<Home>, Error> {
-        let mut homes = homes_in(graph, self.scanned, district);
-        homes.retain(|(_, home)| self.query.allows(home.planet.at));
-        homes.iter().for_each(|(_, home)| self.ranking.counts.add(home));
-        let (ranked, unranked): (Vec<_>, Vec<_>) =
-            homes.into_iter().partition(|(_, home)| home.status == HomeStatus::Ranked);
-
-        let indices = ranked.iter().map(|&(index, _)| index);
-        let play = self.ranking.play;
-        let mut shortlist = Shortlist::new(graph, &play, indices, self.task);
-        let sample = shortlist.sample()?;
-        let weight = ranked.len() as f64 / sample.len() as f64;
-        self.ranking.sample.extend(sample.into_iter().map(|merit| SampledScore { merit, weight }));
-        let spread = ranked.iter().step_by(ranked.len().div_ceil(tuning::RIVALS_PER_DISTRICT).max(1));
-        self.ranking.spread.extend(spread.map(|(_, home)| home.planet.at));
-
-        let mut rows = Vec::new();
-        let least_runs = match self.query.rows {
-            Rows::Best(count) => {
-                shortlist.play_promising(count, self.apart)?;
-                shortlist.replay_leaders(count, self.apart)?;
-                tuning::FULL_RUNS
-            }
-            Rows::All => {
-                shortlist.play_all()?;
-                shortlist.replay_leaders(tuning::LEADERS_OF_ALL, self.apart)?;
-                rows.extend(unranked.into_iter().map(|(_, home)| home));
-                1
-            }
-        };
-        let played = ranked.into_iter().zip(shortlist.entries).filter(|(_, entry)| entry.runs >= least_runs);
-        rows.extend(played.map(|((_, home), entry)| Home {
-            score: Some(entry.merit.score.round()),
-            seconds_to_score: entry.merit.seconds,
-            runs: entry.runs,
-            still_to_scan: graph.unscanned_around(home.planet.at, self.scanned),
-            ..home
-        }));
-        Ok(rows)
-    }
 }
 
 #[cfg(test)]

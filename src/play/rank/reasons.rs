@@ -10,7 +10,7 @@ use crate::{
         Goal, LevelClass, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, center_capture, engine::Game,
     },
     report::{Error, Monitor},
-    text::{grouped, hours_and_minutes},
+    text::{counted, grouped, hours_and_minutes},
 };
 use serde::Serialize;
 use std::{cmp::Reverse, fmt};
@@ -39,6 +39,8 @@ pub struct Reasons {
     deep_space_type: Option<Space>,
     /// When playing for the centre, the capture that earns the score.
     scoring_planet: Option<Capture>,
+    /// When playing for points or for artifacts, what the opening collects.
+    collected: Option<Collected>,
     /// The first capture of each milestone level, lowest level first.
     milestones: Vec<Capture>,
     /// The captured asteroid fields, highest level first. The next two lists have the same order.
@@ -55,6 +57,25 @@ struct NearbyPlanet {
     level: u8,
     distance: u32,
     captured: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Collected {
+    artifacts: usize,
+    artifact_points: f64,
+    /// The silver that is withdrawn, in whole units.
+    silver: u64,
+}
+
+impl fmt::Display for Collected {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let points = grouped(self.artifact_points as u64);
+        let finds = (self.artifacts > 0)
+            .then(|| format!("finds {} worth {points} points", counted(self.artifacts as u64, "artifact")));
+        let withdraws = (self.silver > 0).then(|| format!("withdraws {} silver", grouped(self.silver)));
+        let parts: Vec<_> = finds.into_iter().chain(withdraws).collect();
+        f.write_str(&if parts.is_empty() { "collects nothing".into() } else { parts.join(", and ") })
+    }
 }
 
 /// The first time that an opening captures a planet.
@@ -138,6 +159,11 @@ impl Reasons {
             deep_space: deep.map(distance_to),
             deep_space_type: deep.map(|place| world.terrain().space(place)),
             scoring_planet: scoring.map(|(time, planet)| Capture::of(time, graph.node(planet).planet)),
+            collected: matches!(goal, Goal::Points | Goal::Artifacts).then(|| Collected {
+                artifacts: outcome.plan.finds().count(),
+                artifact_points: outcome.plan.finds().fold(0.0, |sum, find| sum + find.points).round(),
+                silver: outcome.plan.withdrawals().map(|made| made.silver.whole_units()).sum(),
+            }),
             milestones: MILESTONE_LEVELS.into_iter().filter_map(first_of_level).collect(),
             fields_taken: taken(PlanetType::AsteroidField),
             rips_taken: taken(PlanetType::SpacetimeRip),
@@ -146,7 +172,7 @@ impl Reasons {
         }
     }
 
-    /// The reasons as lines of text: the capture that earns the score, the other captures, and what lies
+    /// The reasons as lines of text: what earns the score, the other captures, and what lies
     /// farther out.
     pub(crate) fn lines(&self) -> Vec<String> {
         let level_5 = match &self.nearest_level_5 {
@@ -169,7 +195,33 @@ impl Reasons {
             format!("{}; {}", self.milestone_times(), self.types_taken(true)),
             format!("{level_5}; {deep_space}"),
         ];
-        scoring.into_iter().chain(others).collect()
+        scoring
+            .into_iter()
+            .chain(self.collected.map(|collected| collected.to_string()))
+            .chain(others)
+            .collect()
+    }
+
+    /// How this opening's captures differ from those of `other`, such as `takes 2 more fields, 1 fewer foundry`.
+    pub(super) fn differences_from(&self, other: &Self) -> Option<String> {
+        let both = self.taken_by_type().into_iter().zip(other.taken_by_type());
+        let parts: Vec<_> = both
+            .filter_map(|((own, [one, many]), (others, _))| {
+                let count = own.len().abs_diff(others.len());
+                let direction = if own.len() > others.len() { "more" } else { "fewer" };
+                (count > 0).then(|| format!("{count} {direction} {}", if count == 1 { one } else { many }))
+            })
+            .collect();
+        (!parts.is_empty()).then(|| format!("takes {}", parts.join(", ")))
+    }
+
+    /// The captures of each notable type of planet, with that type's name in the singular and the plural.
+    fn taken_by_type(&self) -> [(&[Capture], [&'static str; 2]); 3] {
+        [
+            (&self.fields_taken, ["field", "fields"]),
+            (&self.rips_taken, ["rip", "rips"]),
+            (&self.foundries_taken, ["foundry", "foundries"]),
+        ]
     }
 
     /// A short form of the milestones, which gives away no planet's position.
@@ -191,7 +243,7 @@ impl Reasons {
 
     /// Such as `4 fields (L3 L2 L2 ...), 1 rip (L1), 0 foundries`.
     fn types_taken(&self, with_levels: bool) -> String {
-        let describe = |taken: &[Capture], one: &str, many: &str| {
+        let describe = |(taken, [one, many]): (&[Capture], [&str; 2])| {
             let count = format!("{} {}", taken.len(), if taken.len() == 1 { one } else { many });
             if taken.is_empty() || !with_levels {
                 return count;
@@ -200,9 +252,7 @@ impl Reasons {
                 taken.iter().take(LISTED_LEVELS).map(|capture| format!("L{}", capture.level)).collect();
             format!("{count} ({}{})", levels.join(" "), if taken.len() > LISTED_LEVELS { " ..." } else { "" })
         };
-        let fields = describe(&self.fields_taken, "field", "fields");
-        let rips = describe(&self.rips_taken, "rip", "rips");
-        format!("{fields}, {rips}, {}", describe(&self.foundries_taken, "foundry", "foundries"))
+        self.taken_by_type().map(describe).join(", ")
     }
 }
 

@@ -53,7 +53,7 @@ pub(super) trait Scorer {
 
 fn scorer_for(goal: Goal) -> &'static dyn Scorer {
     match goal {
-        Goal::Energy | Goal::Silver | Goal::Artifacts | Goal::Center => &OpeningScorer,
+        Goal::Points | Goal::Energy | Goal::Silver | Goal::Artifacts | Goal::Center => &OpeningScorer,
         Goal::Target => &RaceScorer,
     }
 }
@@ -114,12 +114,13 @@ pub fn rank(
     Ok(ranking)
 }
 
-/// Like [`rank`], but quicker: the homes get no reasons, and are not tested for steadiness.
+/// Like [`rank`], but quicker: the homes get no reasons, and are not tested for steadiness or for ties.
 pub fn rank_unexplained(
     source: &dyn PlanetSource,
     query: &Query,
     scanner: &mut dyn ChunkScanner,
     monitor: &Monitor,
 ) -> Result<Ranking, Error> {
+    query.check_needs(source)?;
     scorer_for(query.play(source.world()).goal).rank(source, query, scanner, monitor)
 }

@@ -21,28 +21,35 @@ pub fn mean_score(
     home: PlanetIndex,
     runs: Range<u64>,
 ) -> Result<f64, Error> {
-    Ok(mean_merit(graph, play, home, runs, &Monitor::new())?.score)
+    Ok(Merit::mean(&run_merits(graph, play, home, runs, &Monitor::new())?).score)
 }
 
-pub(super) fn mean_merit(
+/// The merit of each varied run that is numbered in `runs`.
+pub(super) fn run_merits(
     graph: &PlanetGraph,
     play: &PlaySettings,
     home: PlanetIndex,
     runs: Range<u64>,
     monitor: &Monitor,
-) -> Result<Merit, Error> {
+) -> Result<Vec<Merit>, Error> {
     let merit =
         |run| Ok(Merit::of(&play.play_alone(graph, home, Variation::Seeded { seed: 0, run }, monitor)?));
-    Ok(Merit::mean(&runs.into_par_iter().map(merit).collect::<Result<Vec<_>, Error>>()?))
+    runs.into_par_iter().map(merit).collect()
 }
 
 /// One home, with its mean merit over the runs that it has had so far.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Entry {
     index: PlanetIndex,
-    at: Coord,
+    pub at: Coord,
     pub merit: Merit,
-    pub runs: u64,
+    pub run_merits: Vec<Merit>,
+}
+
+impl Entry {
+    pub fn runs(&self) -> u64 {
+        self.run_merits.len() as u64
+    }
 }
 
 /// The homes of one district. The methods refer to a home by its position in `entries`.
@@ -64,7 +71,7 @@ impl<'a> Shortlist<'a> {
             index,
             at: graph.node(index).planet.at,
             merit: Merit::default(),
-            runs: 0,
+            run_merits: Vec::new(),
         });
         Self { graph, play, task, entries: entries.collect() }
     }
@@ -82,16 +89,18 @@ impl<'a> Shortlist<'a> {
             .entries
             .iter_mut()
             .zip(is_chosen)
-            .filter(|(entry, is_chosen)| *is_chosen && entry.runs < wanted_runs(entry.runs));
+            .filter(|(entry, is_chosen)| *is_chosen && entry.runs() < wanted_runs(entry.runs()));
         behind.collect::<Vec<_>>().into_par_iter().try_for_each(|(entry, _)| {
-            let wanted = wanted_runs(entry.runs);
-            let added = wanted - entry.runs;
-            let mean =
-                mean_merit(self.graph, self.play, entry.index, entry.runs..wanted, self.task.monitor())?;
-            entry.merit.score += (mean.score - entry.merit.score) * added as f64 / wanted as f64;
-            entry.merit.seconds += (mean.seconds - entry.merit.seconds) * added as f64 / wanted as f64;
-            entry.runs = wanted;
-            self.task.advance(added)
+            let runs = entry.runs()..wanted_runs(entry.runs());
+            entry.run_merits.extend(run_merits(
+                self.graph,
+                self.play,
+                entry.index,
+                runs.clone(),
+                self.task.monitor(),
+            )?);
+            entry.merit = Merit::mean(&entry.run_merits);
+            self.task.advance(runs.end - runs.start)
         })
     }
 
@@ -99,11 +108,11 @@ impl<'a> Shortlist<'a> {
         self.play(0..self.entries.len(), |_| 1)
     }
 
-    /// Plays an even sample of the homes, whatever their estimates, and returns their merits.
-    pub fn sample(&mut self) -> Result<Vec<Merit>, Error> {
+    /// Plays an even sample of the homes, whatever their estimates, and returns their positions.
+    pub fn sample(&mut self) -> Result<Vec<usize>, Error> {
         let chosen = (0..self.entries.len()).step_by((self.entries.len() / tuning::SAMPLE_SIZE).max(1));
         self.play(chosen.clone(), |_| 1)?;
-        Ok(chosen.map(|position| self.entries[position].merit).collect())
+        Ok(chosen.collect())
     }
 
     /// Plays the homes with the best estimates, and enough well-spaced homes to fill `rows`. Then plays the
@@ -137,28 +146,28 @@ impl<'a> Shortlist<'a> {
     }
 
     /// Plays the best `rows` homes again, and then any homes that overtake them, until every leading home has
-    /// had its full runs.
-    pub fn replay_leaders(&mut self, rows: usize, apart: u32) -> Result<(), Error> {
+    /// had `full_runs`.
+    pub fn replay_leaders(&mut self, rows: usize, apart: u32, full_runs: u64) -> Result<(), Error> {
         loop {
-            let runs = |position: usize| self.entries[position].runs;
+            let runs = |position: usize| self.entries[position].runs();
             let places = spaced(self.standings(), apart, |&position| self.entries[position].at).take(rows);
             let leaders = places
                 .chain(self.standings().take(tuning::ALWAYS_REPLAYED))
-                .filter(|&position| runs(position) < tuning::FULL_RUNS);
+                .filter(|&position| runs(position) < full_runs);
             let runners_up =
                 self.standings().take(tuning::RUNNERS_UP).filter(|&position| runs(position) == 1);
             let chosen: Vec<_> = leaders.chain(runners_up).collect();
             if chosen.is_empty() {
                 return Ok(());
             }
-            self.play(chosen, |runs| (runs * tuning::RUNS_GROWTH).min(tuning::FULL_RUNS))?;
+            self.play(chosen, |runs| (runs * tuning::RUNS_GROWTH).min(full_runs))?;
         }
     }
 
     /// The positions of the homes that have been played, best first.
     fn standings(&self) -> impl Iterator<Item = usize> + use<> {
         let mut order: Vec<_> =
-            (0..self.entries.len()).filter(|&position| self.entries[position].runs > 0).collect();
+            (0..self.entries.len()).filter(|&position| self.entries[position].runs() > 0).collect();
         order.sort_by(|&a, &b| self.entries[b].merit.compare(&self.entries[a].merit));
         order.into_iter()
     }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     game::{
         forks::Scoring,
-        world::{Energy, Planet, PlanetType, Seconds, World},
+        world::{Energy, Planet, Seconds, World},
     },
     geometry::Coord,
     text::grouped,
@@ -31,35 +31,55 @@ pub enum Goal {
     /// The silver withdrawn or held. Under Punk's rules, the points of that silver and of the materials that
     /// come with it.
     Silver,
-    /// The expected points of the artifacts on the foundries that were captured.
+    /// The points of the artifacts that were found. Where artifacts are random, each counts with its average.
     Artifacts,
     /// The world's radius, minus the distance from the origin to the nearest owned planet of level 3 or more.
     Center,
     /// Winning a race. The score is the number of seconds that it takes, made negative.
     Target,
+    /// The game's own score: the points for the silver that was withdrawn, plus the points for the artifacts that
+    /// were found.
+    Points,
 }
 
 impl Goal {
     /// Every goal.
-    pub const ALL: [Self; 5] = [Self::Energy, Self::Silver, Self::Artifacts, Self::Center, Self::Target];
+    pub const ALL: [Self; 6] =
+        [Self::Points, Self::Energy, Self::Silver, Self::Artifacts, Self::Center, Self::Target];
 
-    /// The goal that is used when none is given: [`Self::Target`] in a race, and [`Self::Energy`] in any
-    /// other world.
+    /// The goal that is used when none is given: what the world's round scores, or [`Self::Energy`] if that is not
+    /// known.
     pub fn default_for(world: &World) -> Self {
-        if world.is_race() { Self::Target } else { Self::Energy }
+        Self::scored_in(world).first().copied().unwrap_or(Self::Energy)
     }
 
-    /// The goals that this world's round scored. The list is empty if the round is not known.
+    /// The goals that this world's round scored. The first is the round's whole score, and any others are its parts.
+    /// The list is empty if the round is not known.
     pub fn scored_in(world: &World) -> &'static [Self] {
         if world.is_race() {
             return &[Self::Target];
         }
         match world.scoring() {
-            Some(Scoring::Silver) => &[Self::Silver],
-            Some(Scoring::SilverAndArtifacts) => &[Self::Silver, Self::Artifacts],
+            Some(Scoring::Silver) => &[Self::Points, Self::Silver],
+            Some(Scoring::SilverAndArtifacts) => &[Self::Points, Self::Silver, Self::Artifacts],
             Some(Scoring::Center) => &[Self::Center],
             None => &[],
         }
+    }
+
+    /// Whether a player who plays for this goal in `world` collects artifacts.
+    pub(crate) fn collects_artifacts(self, world: &World) -> bool {
+        self == Self::Artifacts || (self == Self::Points && world.scores_artifacts())
+    }
+
+    /// Whether a player who plays for this goal gathers and withdraws silver.
+    pub(crate) fn wants_silver(self) -> bool {
+        matches!(self, Self::Silver | Self::Points)
+    }
+
+    /// Whether a team's score is the sum of its members' scores. Otherwise it is the best member's score.
+    pub(crate) fn adds_up(self) -> bool {
+        !matches!(self, Self::Center | Self::Target)
     }
 
     /// Whether the goal is a time trial: each home is planned once, with no opponent and no luck, and its score is
@@ -77,9 +97,10 @@ impl Goal {
     /// What the score measures, in a few words.
     pub fn score_name(self) -> &'static str {
         match self {
+            Self::Points => "points for silver withdrawn and artifacts found",
             Self::Energy => "energy held",
             Self::Silver => "silver withdrawn or held",
-            Self::Artifacts => "expected artifact points",
+            Self::Artifacts => "points for artifacts found",
             Self::Center => "distance gained from the rim towards the centre",
             Self::Target => "time to victory",
         }
@@ -90,7 +111,7 @@ impl Goal {
         match self {
             Self::Energy => "energy",
             Self::Silver if !world.rules.moves().has_materials => "silver",
-            Self::Silver | Self::Artifacts => "points",
+            Self::Points | Self::Silver | Self::Artifacts => "points",
             Self::Center => "units",
             Self::Target => "seconds",
         }
@@ -104,10 +125,7 @@ impl Goal {
 
     /// The score of a team whose members have these scores.
     pub(crate) fn of_team(self, scores: impl Iterator<Item = f64>) -> f64 {
-        match self {
-            Self::Energy | Self::Silver | Self::Artifacts => scores.sum(),
-            Self::Center | Self::Target => scores.fold(f64::NEG_INFINITY, f64::max),
-        }
+        if self.adds_up() { scores.sum() } else { scores.fold(f64::NEG_INFINITY, f64::max) }
     }
 
     /// A horizon that is long enough for homes to differ on this goal. A race ends when it is won, so its
@@ -115,7 +133,7 @@ impl Goal {
     pub(crate) fn default_horizon(self) -> Seconds {
         let hours = match self {
             Self::Energy => 2,
-            Self::Silver | Self::Artifacts | Self::Center => 4,
+            Self::Points | Self::Silver | Self::Artifacts | Self::Center => 4,
             Self::Target => 24,
         };
         Seconds(hours * 3600)
@@ -132,10 +150,11 @@ impl Goal {
             Self::Silver => {
                 holdings.fold(game.withdrawn(player), |sum, (_, state)| sum + state.silver.worth())
             }
-            Self::Artifacts => {
-                let foundries = game.foundries(player).iter();
-                foundries.fold(0.0, |sum, &index| sum + expected_artifact_points(world, planet(index).level))
+            Self::Artifacts => game.artifact_points(player),
+            Self::Points if world.scores_artifacts() => {
+                game.silver_points(player) + game.artifact_points(player)
             }
+            Self::Points => game.silver_points(player),
             Self::Center => holdings.map(|(index, _)| center_score(world, planet(index))).fold(0.0, f64::max),
             Self::Target => {
                 let won = game.victory.filter(|victory| game.are_allies(victory.player, player));
@@ -144,8 +163,8 @@ impl Goal {
         }
     }
 
-    /// The time at which a player reached the final `score`, in a game that is over. If captures earned the
-    /// score, this is the time of the deciding capture. Otherwise it is the end of the game.
+    /// The time at which a player reached the final `score`, in a game that is over. That is the time of the
+    /// deciding capture for the centre, and of the last find for artifacts. Otherwise it is the end of the game.
     pub(super) fn time_of_score(self, game: &Game, player: PlayerId, score: f64) -> Seconds {
         let plan = game.plan(player);
         match self {
@@ -153,10 +172,7 @@ impl Goal {
                 // There is no capture if a placed home scores from the start.
                 center_capture(game.graph, plan, score).map_or(Seconds::ZERO, |(time, _)| time)
             }
-            Self::Artifacts => {
-                let foundries = plan.captures().filter(|made| made.kind == PlanetType::Foundry);
-                foundries.map(|made| made.arrives).max().unwrap_or(game.now)
-            }
+            Self::Artifacts => plan.finds().last().map_or(game.now, |find| find.time),
             _ => game.now,
         }
     }
@@ -167,6 +183,7 @@ impl FromStr for Goal {
 
     fn from_str(text: &str) -> Result<Self, String> {
         match text.trim().to_ascii_lowercase().as_str() {
+            "points" | "point" => Ok(Self::Points),
             "energy" => Ok(Self::Energy),
             "silver" => Ok(Self::Silver),
             "artifacts" | "artifact" => Ok(Self::Artifacts),
@@ -175,15 +192,6 @@ impl FromStr for Goal {
             _ => Err(format!("expected one of {}", Self::ALL.map(|goal| goal.to_string()).join(", "))),
         }
     }
-}
-
-/// The expected points of the artifact that a foundry of this level yields.
-pub fn expected_artifact_points(world: &World, level: u8) -> f64 {
-    // The hash of a future block adds 0, 1 or 2 to the foundry's level. These are the chances of each, out of
-    // 255.
-    const BONUS_CHANCES: [f64; 3] = [239.0, 12.0, 4.0];
-    let points = |level: u8| world.params.artifact_point_values[usize::from(level / 2 + 1).min(5)] as f64;
-    (level..).zip(BONUS_CHANCES).map(|(level, chance)| points(level) * chance).sum::<f64>() / 255.0
 }
 
 /// The score for the centre that owning `planet` gives.
@@ -206,9 +214,9 @@ pub fn center_capture(graph: &PlanetGraph, plan: &Plan, least: f64) -> Option<(S
 mod tests {
     use super::*;
     use crate::{
-        game::world::Silver,
+        game::world::{PlanetType, Silver},
         play::{
-            sim::engine::{Action, Entrant, Holding},
+            sim::engine::{Action, Entrant, GearShip, Holding},
             test_support::{graph, planet},
         },
     };
@@ -224,9 +232,9 @@ mod tests {
     fn a_round_is_known_by_its_keys() {
         let scored = |name| Goal::scored_in(&World::preset(name).unwrap());
         assert_eq!(scored("round3"), [Goal::Center]);
-        assert_eq!(scored("punk-r1"), [Goal::Silver]);
+        assert_eq!(scored("punk-r1"), [Goal::Points, Goal::Silver]);
         assert_eq!(scored("ares-v0.1.4"), [Goal::Center]);
-        assert_eq!(scored("ares-v0.1.5"), [Goal::Silver, Goal::Artifacts]);
+        assert_eq!(scored("ares-v0.1.5"), [Goal::Points, Goal::Silver, Goal::Artifacts]);
         assert_eq!(
             Goal::scored_in(&World::preset("round5").unwrap().with("PLANETHASH_KEY", "1").unwrap()),
             []
@@ -248,13 +256,24 @@ mod tests {
         game.give(player, Holding { planet: 0, silver: Silver::from_units(700), ..Holding::default() });
         game.give(player, Holding { planet: 2, energy: Energy::from_units(9000), ..Holding::default() });
         let scores = |game: &Game| Goal::ALL.map(|goal| goal.measure(game, player));
-        assert_eq!(scores(&game), [9000.0, 700.0, 0.0, 8800.0, f64::NEG_INFINITY]);
+        assert_eq!(scores(&game), [0.0, 9000.0, 700.0, 0.0, 8800.0, f64::NEG_INFINITY]);
 
         game.act(player, Action::Withdraw { planet: 0, silver: Silver::from_units(300) }).unwrap();
         game.act(player, Action::Abandon { from: 2, to: 1 }).unwrap();
         game.run_until(Seconds(100));
+        // Silver that is only held gives no points, and neither does a foundry that is only captured.
+        assert_eq!([0, 2, 3, 4].map(|goal| scores(&game)[goal]), [30.0, 700.0, 0.0, 8900.0]);
+
+        game.give_gear_ship(player, GearShip { planet: 1, arrives: game.now });
+        game.act(player, Action::Prospect { planet: 1 }).unwrap();
+        game.run_until(Seconds(110));
+        game.act(player, Action::Find { planet: 1 }).unwrap();
         // A level 3 foundry gives a rare artifact, or an epic one 16 times in 255.
-        assert_eq!(scores(&game)[1..4], [700.0, (239.0 * 200_000.0 + 16.0 * 500_000.0) / 255.0, 8900.0]);
+        let artifact = (239.0 * 200_000.0 + 16.0 * 500_000.0) / 255.0_f64;
+        assert_eq!(
+            [0, 3].map(|goal| scores(&game)[goal].round()),
+            [artifact + 30.0, artifact].map(f64::round)
+        );
     }
 
     #[test]

@@ -84,13 +84,20 @@ impl Reach {
 pub struct Node {
     pub planet: Planet,
     pub stats: Stats,
+    /// The points for the planet's artifact, or 0 if the planet is not a foundry.
+    pub artifact_points: f64,
     pub(super) curve: GrowthCurve,
     edges: OnceLock<Box<[Edge]>>,
 }
 
 impl Node {
-    pub(super) fn new(planet: Planet, stats: Stats) -> Self {
-        Self { planet, stats, curve: GrowthCurve::new(&stats), edges: OnceLock::new() }
+    fn new(planet: Planet, stats: Stats, artifact_points: f64) -> Self {
+        Self { planet, stats, artifact_points, curve: GrowthCurve::new(&stats), edges: OnceLock::new() }
+    }
+
+    /// The same planet with other stats.
+    pub(super) fn with_stats(&self, stats: Stats) -> Self {
+        Self::new(self.planet, stats, self.artifact_points)
     }
 
     pub fn class(&self) -> LevelClass {
@@ -124,7 +131,7 @@ pub struct PlanetGraph<'w> {
     nodes: Vec<Node>,
     /// In a running game, each planet's state if no player owns it. Otherwise this is empty.
     pub(super) live_states: Vec<PlanetState>,
-    /// The player's planets that lie outside the world. They can send moves, but cannot receive any.
+    /// The planets that can send moves, but cannot receive any, such as the player's planets outside the world.
     outside: Vec<PlanetIndex>,
     /// For each node, whether the running game has already touched its planet.
     is_taken: Vec<bool>,
@@ -178,7 +185,10 @@ impl<'w> PlanetGraph<'w> {
     ) -> Self {
         planets.sort_by_key(|planet| planet.at);
         planets.dedup_by_key(|planet| planet.at);
-        let nodes: Vec<_> = planets.into_iter().map(|planet| Node::new(planet, stats(&planet))).collect();
+        let nodes: Vec<_> = planets
+            .into_iter()
+            .map(|planet| Node::new(planet, stats(&planet), world.artifact_points(&planet)))
+            .collect();
         let by_class = array::from_fn(|class| {
             let members = (0..).zip(&nodes).filter(|(_, node)| node.class().index() == class);
             RTree::bulk_load(
@@ -211,6 +221,13 @@ impl<'w> PlanetGraph<'w> {
                 ..PlanetState::default()
             }
         })
+    }
+
+    /// Treats a planet as if it lay outside the world, so that no move goes there.
+    pub fn put_outside(&mut self, index: PlanetIndex) {
+        if let Err(position) = self.outside.binary_search(&index) {
+            self.outside.insert(position, index);
+        }
     }
 
     #[inline]

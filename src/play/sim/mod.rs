@@ -5,7 +5,7 @@
 //! | `graph` | The planets, and the moves between them that are worth considering |
 //! | `engine` | The contract's rules. It knows nothing about how to play well |
 //! | `start` | Setting up a game from a player's empire |
-//! | `goal`, `condition`, `plan` | What an opening plays for, what a route must achieve, and the steps that a player takes |
+//! | `goal`, `condition`, `plan`, `step` | What an opening plays for, what a route must achieve, and the steps that a player takes |
 //! | `strategy` | Choosing one player's next action in an opening |
 //! | `play` | Letting strategies take turns at a person's pace |
 //! | `opening_plan`, `prune` | Choosing the opening that a person will follow, and removing its needless steps |
@@ -26,15 +26,17 @@ mod prune;
 pub mod route_planner;
 mod sparse_map;
 mod start;
+mod step;
 pub mod strategy;
 mod unsupported_rules;
 
 pub use by_hand::LateResult;
 pub use condition::{Condition, Enough};
-pub use goal::{Goal, LEAST_CENTER_LEVEL, center_capture, center_score, expected_artifact_points};
+pub use goal::{Goal, LEAST_CENTER_LEVEL, center_capture, center_score};
 pub use graph::{Edge, LevelClass, Node, PlanetGraph, PlanetIndex, Reach};
-pub use plan::{JunkTaken, Move, Needs, Plan, Step, Upgrade, Withdrawal};
+pub use plan::Plan;
 pub use play::{Outcome, PlaySettings, Player, Variation};
 pub use start::PLAYER;
+pub use step::{Find, JunkTaken, Move, Needs, Prospect, ShipMove, Step, Upgrade, Withdrawal};
 pub use strategy::StrategyKind;
 pub use unsupported_rules::check_moves;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::world::{World, rules::JunkRule},
-    play::tuning::{PlannerParams, by_hand, opening as tuning},
+    play::tuning::{by_hand, opening as tuning},
     report::{Error, Monitor, Task},
 };
 
@@ -69,7 +69,8 @@ impl PlaySettings {
     /// Plays with these settings and with some others, and returns the run with the best score.
     ///
     /// An empire that soon meets a limit, such as junk that it cannot shed, may end higher with the plan for a shorter
-    /// game or for another price of junk. When playing for the centre, the plan for energy may get nearer.
+    /// game or for another price of junk. When playing for the centre, the plan for energy may get nearer. When
+    /// playing for points, the plan for silver or for artifacts alone may score more.
     fn best_run(&self, start: &Game, home: PlanetIndex, task: &Task) -> Result<Outcome, Error> {
         let play = |settings: &Self| {
             let outcome = settings.play_from(start, home, task.monitor())?;
@@ -102,8 +103,16 @@ impl PlaySettings {
     fn alternatives(&self, world: &World) -> Vec<Self> {
         let shorter = tuning::SHORTER_HORIZONS.into_iter().filter(|&horizon| horizon < self.horizon);
         let mut plays: Vec<_> = shorter.map(|horizon| Self { horizon, ..*self }).collect();
+        if self.goal == Goal::Points {
+            let parts = [Some(Goal::Silver), world.scores_artifacts().then_some(Goal::Artifacts)];
+            plays.extend(parts.into_iter().flatten().map(|goal| Self {
+                goal,
+                planner_params: None,
+                ..*self
+            }));
+        }
         if world.rules.moves().junk == JunkRule::TakenByOwner {
-            let params = self.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(world, self.goal));
+            let params = self.params_in(world);
             plays.extend(tuning::JUNK_PRICE_FACTORS.map(|factor| {
                 let mut params = params;
                 params.rules.junk_price *= factor;

@@ -4,11 +4,11 @@ use super::{
     Goal, LateResult, PLAYER, Plan, PlanetGraph, PlanetIndex, Reach, StrategyKind,
     by_hand::{is_possible_by_hand, set_by_sliders},
     engine::{Action, Game, PlayerId},
-    strategy::{PlayerContext, Strategy},
+    strategy::{Collector, PlayerContext, Strategy},
     unsupported_rules,
 };
 use crate::{
-    game::world::{Seconds, World},
+    game::world::{Energy, Seconds, World},
     geometry::Coord,
     play::tuning::{PlannerParams, opening as tuning},
     report::{Error, Monitor},
@@ -71,8 +71,8 @@ pub struct Outcome {
     pub owned: Vec<PlanetIndex>,
     /// See [`Goal`].
     pub score: f64,
-    /// The time at which the player reached the score. For the centre and for artifacts, this is the time of
-    /// a capture. Otherwise it is the end of the game.
+    /// The time at which the player reached the score. That is the time of a capture for the centre, and of
+    /// a find for artifacts. Otherwise it is the end of the game.
     pub scored_at: Seconds,
     /// The effort of the player's strategy: see [`PlayerContext::effort`]. A route has no strategy, so its
     /// effort is 0.
@@ -104,6 +104,11 @@ impl PlaySettings {
         }
     }
 
+    /// The opening planner's parameters for these settings.
+    pub(super) fn params_in(&self, world: &World) -> PlannerParams {
+        self.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(world, self.goal))
+    }
+
     /// What a score measures, such as `energy held after 2h`. The text names the unit if the unit is not
     /// obvious.
     pub fn score_meaning(&self, world: &World) -> String {
@@ -125,7 +130,7 @@ impl PlaySettings {
         Ok(outcome)
     }
 
-    pub(super) fn reach_in(&self, graph: &PlanetGraph) -> Reach {
+    pub(crate) fn reach_in(&self, graph: &PlanetGraph) -> Reach {
         let reach = Reach::new(graph.world, self).min(graph.reach);
         Reach { targets: reach.targets.saturating_add(graph.empire_width), ..reach }
     }
@@ -133,6 +138,19 @@ impl PlaySettings {
     /// A player without a team, who follows the strategy of these settings.
     pub fn player(&self, graph: &PlanetGraph, home: PlanetIndex) -> Player {
         Player { home, team: None, strategy: self.strategy.start(graph, self) }
+    }
+
+    /// Plays one game in which the player on each of `homes` is on the team that comes with that home.
+    pub fn play_in_teams(
+        &self,
+        graph: &PlanetGraph,
+        homes: impl IntoIterator<Item = (PlanetIndex, u8)>,
+        variation: Variation,
+        monitor: &Monitor,
+    ) -> Result<Vec<Outcome>, Error> {
+        let players =
+            homes.into_iter().map(|(home, team)| Player { team: Some(team), ..self.player(graph, home) });
+        self.play_all(graph, players.collect(), variation, monitor)
     }
 
     /// Like [`Self::play_all`], for a fixed number of players.
@@ -192,7 +210,9 @@ impl PlaySettings {
             let turn = turns.min().filter(|&(time, ..)| time < self.horizon);
             let until = turn.map_or(self.horizon, |(time, ..)| time);
             if let Some(arrival) = game.advance(until) {
-                if let Some(active) = active_players.get_mut(arrival.voyage.player) {
+                if let Some(active) = active_players.get_mut(arrival.voyage.player)
+                    && arrival.voyage.arriving > Energy::ZERO
+                {
                     active.on_arrival(&game, arrival.voyage.to);
                 }
             } else if let Some((_, _, id)) = turn {
@@ -218,6 +238,8 @@ struct ActivePlayer {
     /// Planets whose junk the player must still take on. The player does that before any move, whatever the
     /// strategy.
     awaiting_junk: VecDeque<PlanetIndex>,
+    /// Collects artifacts, if the goal wants them. Its steps come before the strategy's.
+    collector: Option<Collector>,
 }
 
 impl ActivePlayer {
@@ -230,6 +252,7 @@ impl ActivePlayer {
             pace: play.pace,
             free_at: Seconds::ZERO,
             awaiting_junk: VecDeque::new(),
+            collector: play.goal.collects_artifacts(game.graph.world).then(|| Collector::new(game, id, play)),
         };
         active.free_at = active.delay();
         for planet in [home].into_iter().chain(game.owned(id).into_iter().filter(|&planet| planet != home)) {
@@ -250,7 +273,12 @@ impl ActivePlayer {
     }
 
     fn next_turn(&self, game: &Game) -> Option<Seconds> {
-        let wanted = if self.awaiting_junk.is_empty() { self.player.strategy.next_turn()? } else { game.now };
+        let wanted = [
+            self.awaiting_junk.front().map(|_| game.now),
+            self.collector.as_ref().and_then(Collector::next_turn),
+            self.player.strategy.next_turn(),
+        ];
+        let wanted = wanted.into_iter().flatten().min()?;
         Some(wanted.max(self.free_at).max(game.now))
     }
 
@@ -261,23 +289,45 @@ impl ActivePlayer {
         }
         if !state.awaits_junk {
             self.player.strategy.on_energy_received(game, planet);
+            self.tell_collector(game, planet);
         } else if !self.awaiting_junk.contains(&planet) {
             self.awaiting_junk.push_back(planet);
         }
     }
 
+    fn tell_collector(&mut self, game: &Game, planet: PlanetIndex) {
+        if let Some(collector) = &mut self.collector {
+            collector.consider(game, planet);
+        }
+    }
+
+    fn decide(&mut self, game: &Game) -> Option<Action> {
+        let is_due = |turn: Option<Seconds>| turn.is_some_and(|time| time <= game.now);
+        if let Some(collector) = self.collector.as_mut().filter(|collector| is_due(collector.next_turn())) {
+            collector.decide(game, &mut self.context)
+        } else if let Some(planet) = self.awaiting_junk.pop_front() {
+            Some(Action::TakeJunk { planet })
+        } else {
+            self.player.strategy.decide(game, &mut self.context)
+        }
+    }
+
     fn take_turn(&mut self, game: &mut Game) {
         self.context.effort += tuning::TURN_EFFORT;
-        let junk_step = self.awaiting_junk.pop_front().map(|planet| Action::TakeJunk { planet });
-        let Some(action) = junk_step.or_else(|| self.player.strategy.decide(game, &mut self.context)) else {
-            return;
-        };
+        let Some(action) = self.decide(game) else { return };
         debug_assert!(is_possible_by_hand(game, action), "{action:?}");
         // A refused action still costs a turn, as it would for a person.
         self.free_at = game.now + self.pace + self.delay();
         match (action, game.act(self.id(), set_by_sliders(game, action))) {
-            (_, Ok(Some(voyage))) => self.context.reserve_junk(game, voyage.to),
-            (Action::TakeJunk { planet }, Ok(None)) => self.player.strategy.on_energy_received(game, planet),
+            (Action::Send { to, .. } | Action::Abandon { to, .. }, Ok(_)) => {
+                self.context.reserve_junk(game, to);
+                self.tell_collector(game, to);
+            }
+            // After either step, the planet is free to send.
+            (Action::TakeJunk { planet } | Action::Find { planet }, Ok(_)) => self.on_arrival(game, planet),
+            (Action::Prospect { planet } | Action::Find { planet }, Err(_)) => {
+                self.collector.iter_mut().for_each(|collector| collector.give_up(planet));
+            }
             _ => {}
         }
     }

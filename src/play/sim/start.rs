@@ -2,7 +2,7 @@
 
 use super::{
     PlanetGraph, PlanetIndex, Reach,
-    engine::{Entrant, Game, Holding, PlanetState, PlayerId, SilverStock, Upgrades},
+    engine::{Entrant, Game, GearShip, Holding, PlanetState, PlayerId, SilverStock, Upgrades},
 };
 use crate::game::world::{Empire, LivePlanet, Owner, Planet, World};
 use std::collections::BTreeMap;
@@ -21,7 +21,10 @@ impl<'w> PlanetGraph<'w> {
         let mut graph = Self::with_stats(world, planets, reach, stats);
         let unowned = |at| empire.others.get(&at).filter(|live| live.owner.is_none());
         let state = |(index, planet): (PlanetIndex, &Planet)| match unowned(planet.at) {
-            None => graph.first_state(index),
+            None => PlanetState {
+                artifact_search: empire.live(planet.at).map(|live| live.artifact_search).unwrap_or_default(),
+                ..graph.first_state(index)
+            },
             Some(live) => PlanetState {
                 energy: live.energy,
                 silver: SilverStock::mined(live.silver, planet, world.rules.moves()),
@@ -29,6 +32,7 @@ impl<'w> PlanetGraph<'w> {
                 junk: live.junk,
                 is_kept: live.is_home,
                 is_paused: live.is_paused,
+                artifact_search: live.artifact_search,
                 ..PlanetState::default()
             },
         };
@@ -77,6 +81,11 @@ impl<'g> Game<'g> {
             None => self.add_player(Entrant { home, team: TEAM }),
         };
         self.set_junk(PLAYER, empire.junk, empire.junk_limit);
+        if let Some(ship) = empire.gear_ship
+            && let Some(planet) = self.graph.find(ship.planet.at)
+        {
+            self.give_gear_ship(PLAYER, GearShip { planet, arrives: ship.arrives });
+        }
     }
 }
 

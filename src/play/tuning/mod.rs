@@ -7,6 +7,7 @@
 //! | `route` | The constants of the route planner |
 //! | `by_hand` | The constants that make a plan fit for a person to follow |
 //! | `ranking` | The constants that decide which homes are played |
+//! | `lobby` | The constants with which homes of equal strength are chosen |
 //!
 //! A range gives the values that make sense. The tuner stays inside the ranges, and a test checks every value. The
 //! game's own rules are not tuned, so their numbers stay beside the code that uses them.
@@ -34,12 +35,15 @@ macro_rules! constants {
 }
 
 pub mod by_hand;
+pub mod lobby;
 pub mod opening;
 mod planner_params;
 pub mod ranking;
 pub mod route;
 
-pub use planner_params::{GoalParams, Parameter, PlannerParams, RulesParams, TunedValues};
+pub use planner_params::{
+    GoalParams, Parameter, PlannerParams, RulesParams, TunedValues, usual_foundry_points,
+};
 
 /// The name, unit and range of a tuned number. If the number is an array, the range applies to every entry.
 #[derive(Clone, Debug)]
@@ -107,6 +111,7 @@ pub fn all() -> Vec<(&'static str, Definition, Vec<f64>)> {
         ("route", route::all()),
         ("by_hand", by_hand::all()),
         ("ranking", ranking::all()),
+        ("lobby", lobby::all()),
     ];
     for (table, parameters) in TunedValues::current().tables() {
         let listed =

@@ -130,7 +130,55 @@ constants! {
     /// Under Punk's rules, roughly what a unit of silver scores together with its material.
     USUAL_MATERIAL_POINTS: f32 = 130.0, Points in 100..=1000;
 
+    /// A prize is worth a detour only if it is worth this share of a usual foundry.
+    LEAST_PRIZE_SHARE: f32 = 0.02, Share in 0..=0.5;
+
+    // Artifacts.
+
+    /// How much the foundries of levels 2, 3 and 4 count towards the points of a usual foundry.
+    USUAL_FOUNDRY_WEIGHTS: [f64; 3] = [0.57, 0.29, 0.14], Share in 0..=1;
+
+    /// The gear ship chooses its next stops among this many foundries.
+    TOUR_CANDIDATES: usize = 7, Count in 1..=16;
+
+    /// How many stops the gear ship looks ahead.
+    TOUR_LOOKAHEAD: u32 = 3, Count in 1..=6;
+
+    /// The longest hop that the gear ship makes in order to leave from a faster planet.
+    SHIP_HOP_SPACINGS: f64 = 4.0, Spacings in 0..=20;
+
+    /// With such hops, a flight usually takes this share of the direct flight's time.
+    USUAL_SHORTCUT: f64 = 0.8, Share in 0.3..=1;
+
+    /// In a plan for a person, the last find comes this many of the longest delays before the end.
+    SPARE_DELAYS_AT_END: u64 = 6, Count in 0..=30;
+
+    /// In a plan for a person, a foundry that needs energy has at most this much more than it needs. The margin must
+    /// leave the foundry below its cap.
+    PROSPECTING_MARGIN: f64 = 0.015, Share in 0..=0.03;
+
+    /// Where a foundry must fill with energy, the planner aims for this share of its cap by the end.
+    FULL_FOUNDRY_SHARE: f32 = 0.98, Share in 0.96..=0.999;
+
+    /// Such a foundry has this share of its value as soon as it is captured.
+    UNFILLED_FOUNDRY_SHARE: f32 = 0.3, Share in 0..=1;
+
     // Silver.
+
+    /// A planet with silver considers moves to this many of the player's spacetime rips.
+    RIPS_PER_PLANET: usize = 2, Count in 0..=10;
+
+    /// A rip with this silver cap is half as useful as a very large rip.
+    HALF_USEFUL_RIP_CAP: f32 = 1500.0, Silver in 100..=20_000;
+
+    /// Silver that is this far from a rip counts as 1/e as near as silver on the rip.
+    RIP_NEARNESS_RANGES: f32 = 4.0, Ranges in 1..=20;
+
+    /// When playing for points, a planet with silver waits at most this share of the time left for its next turn.
+    SILVER_WAIT_SHARE: f32 = 0.25, Share in 0.05..=1;
+
+    /// That limit is never shorter than this.
+    LEAST_SILVER_WAIT: f32 = 200.0, Seconds in 10..=2000;
 
     /// An asteroid field gets a turn when its silver reaches this share of its silver cap.
     FULL_FIELD_SHARE: f32 = 0.8, Share in 0.3..=1;

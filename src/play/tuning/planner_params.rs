@@ -3,7 +3,7 @@
 //! Unless a parameter says otherwise, a share is a share of a planet's energy cap. Seconds are given for round 5,
 //! and shrink in a faster world. An array has an entry for each [`LevelClass`](crate::play::sim::LevelClass).
 
-use super::{Definition, Unit};
+use super::{Definition, Unit, opening::USUAL_FOUNDRY_WEIGHTS};
 use crate::{
     game::world::{
         World,
@@ -139,8 +139,8 @@ parameters! {
         outward_weight: f32, Factor in 0.005..=20;
         /// The factor on the parts of a turn's price that depend on the usual profit.
         turn_weight: f32, Factor in 0.1..=10;
-        /// The value of a unit of silver, of a level 2 foundry, or of a unit of distance towards the centre.
-        prize_value: f32, ValuePerUnit in 0..=50_000;
+        /// The value of a unit of silver, or of a unit of distance towards the centre.
+        prize_value: f32, ValuePerUnit in 0..=100;
         /// How much more a move counts if it leads straight towards its planet's destination.
         destination_bonus: f32, Weight in 0..=30;
         /// The least that a move counts, whichever way it leads. A home may have to grow away from its
@@ -161,8 +161,18 @@ parameters! {
         draining_weight: f32, Weight in 0..=3;
         /// How much it counts to send silver to a spacetime rip.
         withdrawing_weight: f32, Weight in 0..=3;
-        /// What a spacetime rip is worth, for each of its levels.
-        rip_silver: f32, Silver in 0..=2000;
+        /// When playing for points, how much it counts to send silver to a planet that is nearer to a rip.
+        relaying_weight: f32, Weight in 0..=5;
+        /// What a spacetime rip is worth, for each of its levels. When playing for points, the level is squared.
+        rip_silver: f32, Silver in 0..=5000;
+        /// The value of a foundry whose artifact scores the usual points.
+        foundry_value: f32, Value in 0..=200_000;
+        /// A foundry's value rises with this power of its artifact's points.
+        foundry_exponent: f32, Exponent in 0..=3;
+        /// A foundry counts half if it is this far from the gear ship.
+        ship_distance: f32, Spacings in 0..=200;
+        /// To the gear ship, points that come this share of the game later count 1/e as much.
+        ship_patience: f32, Share in 0..=5;
     }
 }
 
@@ -206,6 +216,8 @@ struct GoalTables {
     silver: GoalParams,
     artifacts: GoalParams,
     center: GoalParams,
+    /// Tuned on a round that scores only silver. See [`GoalTables::for_points`].
+    points: GoalParams,
 }
 
 impl PlannerParams {
@@ -223,7 +235,9 @@ impl TunedValues {
 
     /// The parameters for this world's rules and this goal.
     pub fn params(mut self, world: &World, goal: Goal) -> PlannerParams {
-        PlannerParams { rules: *self.rules.table_for(world), goal: *self.goals.table_for(goal) }
+        let goal =
+            if goal == Goal::Points { self.goals.for_points(world) } else { *self.goals.table_for(goal) };
+        PlannerParams { rules: *self.rules.table_for(world), goal }
     }
 
     /// The parameters that a search should vary. Playing for energy tunes the table of the world's rules. Playing for
@@ -237,7 +251,7 @@ impl TunedValues {
     }
 
     /// Every table, with its name in the data file.
-    pub(super) fn tables(&mut self) -> [(&'static str, Vec<Parameter<'_>>); 7] {
+    pub(super) fn tables(&mut self) -> [(&'static str, Vec<Parameter<'_>>); 8] {
         [
             ("rules.logistic", self.rules.logistic.parameters()),
             ("rules.linear", self.rules.linear.parameters()),
@@ -246,6 +260,7 @@ impl TunedValues {
             ("goals.silver", self.goals.silver.parameters()),
             ("goals.artifacts", self.goals.artifacts.parameters()),
             ("goals.center", self.goals.center.parameters()),
+            ("goals.points", self.goals.points.parameters()),
         ]
     }
 
@@ -281,9 +296,46 @@ impl GoalTables {
             Goal::Silver => &mut self.silver,
             Goal::Artifacts => &mut self.artifacts,
             Goal::Center => &mut self.center,
+            Goal::Points => &mut self.points,
             Goal::Energy | Goal::Target => &mut self.energy,
         }
     }
+
+    /// Mixes the tables for withdrawing silver and for collecting artifacts, by what each scores in `world`. A point
+    /// then has the same value, whichever way it is scored.
+    fn for_points(&self, world: &World) -> GoalParams {
+        let (silver, artifacts) = (self.points, self.artifacts);
+        let foundry_points = if world.scores_artifacts() { usual_foundry_points(world) } else { 0.0 };
+        let by_silver = world.points_per_silver() as f32 / silver.prize_value;
+        let by_artifacts = foundry_points / artifacts.foundry_value;
+        let share = if by_artifacts > 0.0 { by_artifacts / (by_silver + by_artifacts) } else { 0.0 };
+        let mixed = |part: fn(GoalParams) -> f32| part(silver) + share * (part(artifacts) - part(silver));
+        GoalParams {
+            kept_weight: mixed(|table| table.kept_weight),
+            outward_weight: mixed(|table| table.outward_weight),
+            turn_weight: mixed(|table| table.turn_weight),
+            destination_bonus: mixed(|table| table.destination_bonus),
+            least_heading: mixed(|table| table.least_heading),
+            relay_heading: mixed(|table| table.relay_heading),
+            cost_offset: mixed(|table| table.cost_offset),
+            distance_offset: mixed(|table| table.distance_offset),
+            travel_share: mixed(|table| table.travel_share),
+            prize_value: (1.0 - share) * silver.prize_value,
+            foundry_value: share * artifacts.foundry_value,
+            foundry_exponent: artifacts.foundry_exponent,
+            ship_distance: artifacts.ship_distance,
+            ship_patience: artifacts.ship_patience,
+            ..silver
+        }
+    }
+}
+
+/// The points of a usual foundry among those that an opening captures.
+pub fn usual_foundry_points(world: &World) -> f32 {
+    (2..)
+        .zip(USUAL_FOUNDRY_WEIGHTS)
+        .map(|(level, weight)| weight * world.average_artifact_points(level))
+        .sum::<f64>() as f32
 }
 
 /// Gives a single value and an array of values the same form.

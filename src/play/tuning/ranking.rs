@@ -43,6 +43,29 @@ constants! {
     /// How much nearer to the centre an empire gets with twice the growth, as a share of the opening's reach.
     CENTER_GAIN_PER_DOUBLING: f64 = 0.25, Share in 0..=1;
 
+    /// The share of the silver that an asteroid field could make in a whole opening that is usually withdrawn.
+    WITHDRAWN_SHARE: f64 = 0.5, Share in 0.05..=2;
+
+    // Choosing where to start a scan.
+
+    /// The places that are tried lie on a grid with this many rows and columns across the world.
+    START_GRID: i32 = 80, Count in 10..=500;
+
+    /// At most this many of those places are judged.
+    MAX_STARTS: usize = 600, Count in 10..=10_000;
+
+    /// A seed draws this many places, and the scan starts at the most promising of them.
+    STARTS_PER_SEED: u64 = 6, Count in 1..=50;
+
+    /// The radii of the circles on which a place's prizes are sampled, as shares of an opening's reach.
+    PRIZE_CIRCLES: [f64; 4] = [0.08, 0.18, 0.3, 0.45], Share in 0..=1;
+
+    /// The radii of the circles on which a place's room to spawn is sampled.
+    ROOM_CIRCLES: [f64; 2] = [5.0, 12.0], Spacings in 1..=50;
+
+    /// A place's promise rises with this power of its room to spawn.
+    ROOM_EXPONENT: f64 = 0.2, Exponent in 0..=1;
+
     // Choosing the homes to play.
 
     /// A leading home's score is the mean of this many openings.
@@ -82,7 +105,7 @@ constants! {
     /// When every home is listed, this many of the best homes get their full runs.
     LEADERS_OF_ALL: usize = 10, Count in 1..=100;
 
-    // Reasons and steadiness.
+    // Reasons, steadiness and ties.
 
     /// How many homes each district offers as rivals for the test of steadiness.
     RIVALS_PER_DISTRICT: usize = 100, Count in 30..=1000;
@@ -91,11 +114,18 @@ constants! {
     /// Pruning one plan costs as much as 30 openings.
     MAX_PRUNED_HOMES: usize = 50, Count in 0..=1000;
 
-    /// How many of the best homes are tested for steadiness.
-    STEADINESS_HOMES: usize = 20, Count in 1..=200;
+    /// How many of the best homes are tested for steadiness and for ties.
+    COMPARED_HOMES: usize = 20, Count in 1..=200;
 
-    /// Each tested home is judged by the mean of this many openings.
-    STEADINESS_RUNS: u64 = 3, Count in 1..=32;
+    /// Each tested home plays this many openings with each of the other settings.
+    OTHER_GAME_RUNS: u64 = 6, Count in 1..=32;
+
+    /// A home is clearly ahead of another home if it wins this share of the comparisons of their runs, with each of
+    /// the settings.
+    CLEARLY_AHEAD_SHARE: f64 = 0.85, Share in 0.5..=1;
+
+    /// A duel is drawn, and two homes of a race are tied, if the two scores are within this share of each other.
+    DRAW_MARGIN: f64 = 0.01, Share in 0..=0.1;
 
     /// Each tested home is compared with this many homes from across the map. A map with fewer homes has no
     /// steady homes.
@@ -142,16 +172,64 @@ constants! {
     /// by this number.
     TEAM_APART_DIVISOR: u32 = 2, Factor in 1..=10;
 
-    /// By default, a member's greatest distance from the team's middle is this many thirds of the least
-    /// distance between listed homes.
-    TEAM_SPREAD_THIRDS: u32 = 10, Count in 3..=60;
+    /// By default, a member of a team of four is within this multiple of an opening's reach from the team's middle. The
+    /// area grows in proportion to a larger team's size.
+    TEAM_SPREAD_REACHES: f64 = 2.0, Factor in 0.1..=10;
 
-    /// The least distances between members that are tried, as percentages of the team's spread. The best
-    /// homes of a place compete for the same planets, so a wider line-up may do better.
-    TEAM_SEPARATIONS: [u64; 5] = [0, 35, 55, 80, 110], Percent in 0..=200;
+    /// In a race, that distance is instead this many thirds of the least distance between listed homes.
+    RACE_TEAM_SPREAD_THIRDS: u32 = 10, Count in 3..=60;
 
-    /// How many games compare the line-ups of one place.
+    /// The widest separation between members that is tried, as a multiple of an opening's reach.
+    WIDEST_SEPARATION_REACHES: f64 = 0.75, Factor in 0.1..=2;
+
+    /// The limit on that separation, as a multiple of the team's spread.
+    WIDEST_SEPARATION_SPREADS: f64 = 1.1, Factor in 0.5..=2;
+
+    /// The separations that are tried, as shares of the widest.
+    TEAM_SEPARATIONS: [f64; 6] = [0.0, 0.2, 0.35, 0.5, 0.7, 1.0], Share in 0..=1;
+
+    /// For each separation, this many more homes than the team has members get their scores measured well.
+    SPARE_TEAM_HOMES: usize = 3, Count in 0..=20;
+
+    /// Each of those homes plays this many openings alone.
+    TEAM_CANDIDATE_RUNS: u64 = 12, Count in 1..=64;
+
+    /// If fewer homes than this for each member have been played around a team's middle, more are played there.
+    CANDIDATES_PER_MEMBER: usize = 25, Count in 1..=200;
+
+    /// Around each middle, line-ups are started from this many of the best homes.
+    FIRST_MEMBERS: usize = 4, Count in 1..=20;
+
+    /// For each separation, this many line-ups play as a team.
+    LINE_UPS_PER_SEPARATION: usize = 2, Count in 1..=20;
+
+    /// How many games each of those line-ups plays.
     TEAM_TRIAL_RUNS: u64 = 4, Count in 1..=32;
+
+    /// This many of the best line-ups are compared again.
+    TEAM_FINALISTS: usize = 4, Count in 1..=20;
+
+    /// How many games compare those line-ups.
+    TEAM_FINALIST_RUNS: u64 = 12, Count in 1..=64;
+
+    /// How many other homes are tried for the weakest member of the best line-up.
+    REPLACEMENTS: usize = 2, Count in 0..=20;
+
+    /// At most this many members are replaced in that way.
+    REPLACEMENT_ROUNDS: usize = 2, Count in 0..=10;
+
+    /// The weakest member should score at least this share of the members' mean score.
+    WEAKEST_MEMBERS_SHARE: f64 = 0.6, Share in 0..=1;
+
+    /// If the weakest member scores less, the line-up counts as if every member had lost this multiple of the shortfall.
+    SHORTFALL_WEIGHT: f64 = 3.0, Weight in 0..=20;
+
+    /// No home of one site is nearer to a home of another site than the team's spread divided by this number, unless the
+    /// least distance between listed homes is shorter.
+    SITE_DISTANCE_DIVISOR: u32 = 10, Factor in 1..=100;
+
+    /// In a team's race, at most this many members get a turn at planning first.
+    MAX_PLANNING_ORDERS: usize = 8, Count in 1..=100;
 
     /// How many games score the best line-up.
     TEAM_FINAL_RUNS: u64 = 16, Count in 4..=256;

@@ -29,9 +29,15 @@ pub enum RequestError {
         /// The largest number allowed.
         most: u64,
     },
-    /// A duel names the same home twice.
-    #[error("{0} is given twice, and a home cannot play itself")]
+    /// A duel or a team names the same home twice.
+    #[error("{0} is given twice, and two players cannot share a home")]
     RepeatedHome(Coord),
+    /// A filter names a type of artifact, in a world whose artifacts are random.
+    #[error(
+        "this world's artifacts cannot be predicted. They can be only in an Arena lobby whose configuration sets \
+         RANDOM_ARTIFACTS to false"
+    )]
+    ArtifactsNotPredictable,
     /// No known planet has this id.
     #[error("{}", match map {
         Some(map) => format!(
@@ -128,6 +134,12 @@ impl RequestError {
     ) -> Result<(), Self> {
         let (least, most) = (*range.start(), *range.end());
         if range.contains(&value) { Ok(()) } else { Err(Self::OutOfRange { name, value, least, most }) }
+    }
+
+    /// Fails if any home is in `homes` twice.
+    pub(crate) fn check_distinct(homes: &[Coord]) -> Result<(), Self> {
+        let repeated = (1..homes.len()).find(|&index| homes[..index].contains(&homes[index]));
+        repeated.map_or(Ok(()), |index| Err(Self::RepeatedHome(homes[index])))
     }
 
     /// For `map_err`: turns a parser's message about the value called `name` into an error.

@@ -136,6 +136,9 @@ pub enum Shortage {
     /// The query allows only some places, and the map has no home there.
     #[error("no scanned home is in the places allowed")]
     NoneAllowed,
+    /// There are homes, but none of them has the planets nearby that the query needs.
+    #[error("no scanned home has the needed planets nearby")]
+    NeedsNotMet,
     /// There is a spawn area that is yet to be scanned.
     #[error("no home is in the area scanned so far")]
     NoneScanned,

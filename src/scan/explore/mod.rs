@@ -27,9 +27,9 @@ const LEAST_SEARCH_TIME: Duration = Duration::from_secs(2);
 
 /// Scans a world outwards from its spawn area, and ranks the homes that it finds.
 ///
-/// By default it scans for 30 seconds, and then goes on until a home can be ranked. The first half of the time widens
-/// one patch. The second half goes first to the areas that could change the scores of the best homes so far. Where the
-/// patch starts depends on the world alone, so exploring a map again widens the same patch.
+/// By default it has its ranking after about 30 seconds, unless no home can be ranked by then. The first half of the time widens
+/// one patch. The second half goes first to the areas that could change the scores of the best homes so far. The patch
+/// starts where the terrain gives the query's goal its best odds, so exploring a map again widens the same patch.
 #[derive(Clone, Debug)]
 pub struct Explore {
     extent: Extent,
@@ -66,7 +66,7 @@ impl Default for Explore {
     fn default() -> Self {
         Self {
             extent: Extent::AtLeast(Self::USUAL_TIME),
-            start: Start::MostRoom,
+            start: Start::BestOdds,
             shard: Shard::ALL,
             query: Query::new(),
         }
@@ -86,7 +86,7 @@ impl Explore {
         Self { extent: Extent::AtMost(time), ..self }
     }
 
-    /// Scans for this long, and then goes on until a home can be ranked.
+    /// Spends about this long on scanning and ranking, and scans for longer only if no home can be ranked by then.
     pub fn at_least(self, time: Duration) -> Self {
         Self { extent: Extent::AtLeast(time), ..self }
     }
@@ -96,7 +96,7 @@ impl Explore {
         Self { extent: Extent::WholeWorld, ..self }
     }
 
-    /// Starts here, instead of where there is most room to spawn.
+    /// Starts here, instead of where the goal has its best odds.
     pub fn near(self, start: Coord) -> Self {
         Self { start: Start::Near(start), ..self }
     }
@@ -171,7 +171,7 @@ impl Explore {
             }
             Extent::WholeWorld => monitor.clone(),
         };
-        let found = self.start.find(world, &timed);
+        let found = self.start.find(world, &self.query.play(world), &timed);
         monitor.check()?;
         let at = match found {
             Err(Error::Spawn(no_homes)) if matches!(self.extent, Extent::WholeWorld) => {
@@ -244,7 +244,7 @@ impl Explore {
         let began = Instant::now();
         let timed = scanner.monitor.clone().also_cancel_when(move || began.elapsed() >= time_limit);
         let query = match self.start {
-            Start::MostRoom => self.query.clone(),
+            Start::BestOdds => self.query.clone(),
             Start::Near(_) | Start::Seeded(_) => self.in_patch(map, start)?,
         };
         match rank_unexplained(map, &query.top(LEADERS), scanner, &timed) {

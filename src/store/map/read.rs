@@ -58,6 +58,7 @@ impl Map {
         filter: &Filter,
     ) -> Result<Option<Vec<Planet>>, Error> {
         let Some(rect) = *unread else { return Ok(None) };
+        filter.check(&self.world).inspect_err(|_| *unread = None)?;
         let mut planets = self.next_strip_unchecked(unread, filter.levels)?;
         // Comparing checksums reads every planet. That would waste the time that the index of large planets
         // saves.

@@ -1,6 +1,6 @@
 //! One planet of the empire file.
 
-use super::{COUNT, Players};
+use super::{COUNT, Players, artifacts};
 use crate::{
     game::{
         config::{form::Form, number, planet_list::Fields},
@@ -21,11 +21,13 @@ pub struct Entry {
 }
 
 /// Reads a planet. `owner` is given for the player's own list, whose entries need not name their owner.
+/// `block` is the chain's latest block when the file was saved.
 pub fn read(
     fields: &Fields,
     world: &World,
     players: &Players,
     owner: Option<&Owner>,
+    block: Option<u64>,
 ) -> Result<Entry, ConfigProblem> {
     let name = &fields.name;
     if !fields.entry.is_object() {
@@ -79,6 +81,7 @@ pub fn read(
         is_paused,
         is_closed: cannot_act.is_some(),
         is_joining: false,
+        artifact_search: artifacts::search(fields, block)?,
     };
     Ok(Entry { live: Some(live), cannot_act })
 }

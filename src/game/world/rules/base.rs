@@ -1,7 +1,8 @@
 //! Round 5's rules, from which every version's rules start.
 
 use super::{
-    ArrivalLimit, EnergyRules, JunkRule, MoveRules, Radii, RadiusGrowth, Rules, Site, radius::world_radius,
+    ArrivalLimit, ArtifactRules, EnergyRules, JunkRule, MoveRules, Radii, RadiusGrowth, Rules, Site,
+    radius::world_radius,
 };
 use crate::{
     game::world::{
@@ -28,6 +29,7 @@ pub struct BaseRules {
     pub quasar_pirates: Ratio,
     pub time_factor: Ratio,
     pub moves: MoveRules,
+    pub artifacts: ArtifactRules,
 }
 
 impl Rules for BaseRules {
@@ -67,6 +69,7 @@ impl BaseRules {
                 has_least_withdrawal: false,
                 has_materials: false,
             },
+            artifacts: ArtifactRules::ROUND_5,
             params,
         })
     }

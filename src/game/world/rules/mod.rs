@@ -1,15 +1,17 @@
 //! The rules of play. [`BaseRules`] has round 5's rules, and each fork overrides the methods of [`Rules`] in which it
 //! differs.
 
+mod artifacts;
 mod base;
 mod moves;
 mod radius;
 mod zones;
 
 pub use super::stats::{BaseStats, Ratio};
+pub use artifacts::{ArtifactRules, Prospecting};
 pub use base::BaseRules;
 pub use moves::{ArrivalLimit, EnergyRules, JunkRule, MoveRules, Travel};
-pub use radius::{RadiusGrowth, players_at_radius};
+pub use radius::{RadiusGrowth, players_at_radius, world_radius};
 pub use zones::Zones;
 
 use super::{Bonus, Bonuses, Level, Params, Planet, PlanetType, Space, Stats};
@@ -185,6 +187,10 @@ pub trait Rules: Send + Sync {
 
     fn moves(&self) -> MoveRules {
         self.base().moves
+    }
+
+    fn artifacts(&self) -> ArtifactRules {
+        self.base().artifacts
     }
 
     /// The time and the effective distance of a move. `distance` must already be rounded up, and `speed` must

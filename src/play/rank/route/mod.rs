@@ -13,10 +13,7 @@ pub use plan::{Pooled, RoutePlan};
 use crate::{
     game::world::{Empire, Energy, LivePlanet, Owner, Planet, PlanetSource, Seconds, World},
     geometry::{Coord, Rect},
-    play::sim::{
-        PlaySettings,
-        route_planner::{Abandoning, Effort, Objective, Targets},
-    },
+    play::sim::route_planner::{Abandoning, Effort, Objective, Targets},
     report::{Error, Monitor, RouteError},
 };
 use std::{io::Read, time::Duration};
@@ -46,7 +43,7 @@ pub struct RouteQuery {
     from: Vec<Coord>,
     mine: Option<Empire>,
     energy: Option<Energy>,
-    pace: Seconds,
+    pace: Option<Seconds>,
     abandoning: Abandoning,
 }
 
@@ -66,7 +63,7 @@ impl RouteQuery {
             from: Vec::new(),
             mine: None,
             energy: None,
-            pace: PlaySettings::default().pace,
+            pace: None,
             abandoning: Abandoning::default(),
         }
     }
@@ -99,7 +96,7 @@ impl RouteQuery {
         Self { energy: Some(Energy::from_units(units.min(MAX_ENERGY))), ..self }
     }
 
-    /// Waits this long between steps. The default is 10 seconds. A time below one second or above one day is
+    /// Waits this long between steps. The default is the [usual pace](World::usual_pace). A time below one second or above one day is
     /// changed to that limit.
     pub fn pace(self, time: Duration) -> Self {
         Self { pace: super::Query::new().pace(time).pace, ..self }
@@ -145,8 +142,9 @@ pub fn route(source: &dyn PlanetSource, query: &RouteQuery, monitor: &Monitor) -
     let target = query.to.map(|at| named_planet(source, at)).transpose()?;
     let targets =
         target.map_or(Targets::OfRace, |planet| Targets::Planet(planet, query.energy.unwrap_or_default()));
+    let pace = query.pace.unwrap_or(world.usual_pace());
     let objective =
-        Objective { targets, pace: query.pace, abandoning: query.abandoning, forbids_falling: false };
+        Objective { targets, share: None, pace, abandoning: query.abandoning, forbids_falling: false };
     let region = match target {
         Some(target) => area::route_region(world, &empire, target),
         None => super::race::race_region(world)?,

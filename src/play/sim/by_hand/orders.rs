@@ -5,7 +5,7 @@
 
 use super::{LatePlayer, LateResult, Lateness, Sliders, sliders::most_safe_percent};
 use crate::{
-    game::world::{Energy, Seconds, Silver},
+    game::world::{ArtifactSearch, Energy, Seconds, Silver},
     play::{
         sim::{
             Condition, Needs, PLAYER, PlanetIndex,
@@ -33,12 +33,16 @@ impl Order {
     pub(super) fn is_ready(&self, game: &Game, time: Seconds) -> bool {
         let Some(planet) = self.action.source() else { return true };
         let state = game.state_at(planet, time);
-        let has_room = match self.action {
+        let is_allowed = match self.action {
+            Action::MoveShip { from, to } => {
+                return game.has_gear_ship_on(PLAYER, from, time) && game.accepts_voyage(PLAYER, to);
+            }
+            Action::Prospect { .. } => game.is_equipped_at(PLAYER, planet, time),
             Action::Send { to, .. } => game.accepts_voyage(PLAYER, to),
             Action::Abandon { to, .. } => state.pending == 0 && game.accepts_voyage(PLAYER, to),
             _ => true,
         };
-        has_room
+        is_allowed
             && state.owner == Some(PLAYER)
             && state.energy >= self.needs.energy
             && state.silver.amount >= self.needs.silver
@@ -139,13 +143,10 @@ impl OrderWriter<'_, '_> {
     /// Completes an order that so far has only its time and its action, and lets every player follow it.
     fn write(&mut self, draft: Order) -> Option<Order> {
         let planet = draft.action.source()?;
-        let will_own = |player: &LatePlayer| {
-            let soon = draft.time.max(player.game.now) + tuning::LONGEST_WAIT;
-            player.game.stored_state(planet).owner == Some(PLAYER)
-                || player.game.forecast(planet, soon).owner == Some(PLAYER)
-        };
-        let can_start =
-            will_own(&self.on_time) && self.late.iter().all(will_own) && self.on_time.wait_for(&draft);
+        let will_be_ready = |player: &LatePlayer| can_start_soon(&player.game, draft, planet);
+        let can_start = will_be_ready(&self.on_time)
+            && self.late.iter().all(will_be_ready)
+            && self.on_time.wait_for(&draft);
         let draft = Order { time: self.on_time.game.now, ..draft };
         if !can_start || !self.late.iter_mut().all(|player| player.wait_for(&draft)) {
             return None;
@@ -167,7 +168,15 @@ impl OrderWriter<'_, '_> {
                     ..draft
                 })?
             }
-            Action::TakeJunk { .. } | Action::ClaimVictory => draft,
+            Action::Prospect { .. } => {
+                let energy =
+                    Energy::from_units(self.on_time.game.energy_to_prospect(planet).0.div_ceil(1000));
+                Order { needs: Needs { energy, silver: Silver::ZERO }, ..draft }
+            }
+            Action::TakeJunk { .. }
+            | Action::MoveShip { .. }
+            | Action::Find { .. }
+            | Action::ClaimVictory => draft,
         };
         self.on_time.wait_for(&order).then_some(())?;
         let order = Order { time: self.on_time.game.now, ..order };
@@ -240,6 +249,25 @@ impl OrderWriter<'_, '_> {
         let players = self.late.iter().chain([&self.on_time]);
         let least = players.map(|player| fullest_state(&player.game, planet, wait).silver.amount).min();
         Silver::from_units(least.unwrap_or_default().whole_units())
+    }
+}
+
+/// Whether the player of `game` can start `order` on `planet` without a long wait.
+fn can_start_soon(game: &Game, order: Order, planet: PlanetIndex) -> bool {
+    let soon = order.time.max(game.now) + tuning::LONGEST_WAIT;
+    let state = game.stored_state(planet);
+    let will_own = || state.owner == Some(PLAYER) || game.forecast(planet, soon).owner == Some(PLAYER);
+    // Every later step of the gear ship depends on this step, so the ship is worth a longer wait.
+    let ship_lands_by = order.time.max(game.now) + tuning::PATIENCE;
+    match order.action {
+        Action::MoveShip { .. } => game.has_gear_ship_on(PLAYER, planet, ship_lands_by),
+        Action::Prospect { .. } => {
+            will_own()
+                && game.is_equipped_at(PLAYER, planet, ship_lands_by)
+                && game.forecast(planet, soon).energy >= game.energy_to_prospect(planet)
+        }
+        Action::Find { .. } => will_own() && state.artifact_search == ArtifactSearch::Prospected,
+        _ => will_own(),
     }
 }
 

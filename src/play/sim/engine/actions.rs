@@ -35,23 +35,36 @@ pub enum Action {
     TakeJunk {
         planet: PlanetIndex,
     },
+    /// Sends the player's gear ship from the planet that it is on. The player need not own either planet.
+    MoveShip {
+        from: PlanetIndex,
+        to: PlanetIndex,
+    },
+    Prospect {
+        planet: PlanetIndex,
+    },
+    Find {
+        planet: PlanetIndex,
+    },
     /// Ends a race.
     ClaimVictory,
 }
 
 impl Action {
-    /// The player's planet that acts.
+    /// The planet that acts.
     pub fn source(self) -> Option<PlanetIndex> {
         match self {
-            Self::Send { from, .. } | Self::Abandon { from, .. } => Some(from),
-            Self::Upgrade { planet, .. } | Self::Withdraw { planet, .. } | Self::TakeJunk { planet } => {
-                Some(planet)
-            }
+            Self::Send { from, .. } | Self::Abandon { from, .. } | Self::MoveShip { from, .. } => Some(from),
+            Self::Upgrade { planet, .. }
+            | Self::Withdraw { planet, .. }
+            | Self::TakeJunk { planet }
+            | Self::Prospect { planet }
+            | Self::Find { planet } => Some(planet),
             Self::ClaimVictory => None,
         }
     }
 
-    /// The planet that a move goes to.
+    /// The planet that a move sends energy to.
     pub fn target(self) -> Option<PlanetIndex> {
         if let Self::Send { to, .. } | Self::Abandon { to, .. } = self { Some(to) } else { None }
     }
@@ -76,6 +89,12 @@ pub enum Refusal {
     BranchIsFull,
     NotARip,
     WithdrawalTooSmall,
+    NotAFoundry,
+    /// The player's gear ship is not on the planet.
+    NoGearShip,
+    AlreadyProspected,
+    /// The foundry is not prospected, or its artifact is gone, or the find is too soon or too late.
+    NothingToFind,
     NoVictory,
     GameOver,
 }
@@ -109,6 +128,9 @@ impl Game<'_> {
             Action::Upgrade { planet, branch } => self.upgrade(player, planet, branch)?,
             Action::Withdraw { planet, silver } => self.withdraw(player, planet, silver)?,
             Action::TakeJunk { planet } => self.take_junk(player, planet)?,
+            Action::MoveShip { from, to } => return self.move_ship(player, from, to).map(Some),
+            Action::Prospect { planet } => self.prospect(player, planet)?,
+            Action::Find { planet } => self.find_artifact(player, planet)?,
             Action::ClaimVictory => self.claim_victory(player)?,
         }
         Ok(None)
@@ -146,7 +168,7 @@ impl Game<'_> {
     }
 
     /// Like [`Self::own_state`], and fails if the owner must first take on the planet's junk.
-    fn active_state(&self, player: PlayerId, planet: PlanetIndex) -> Result<PlanetState, Refusal> {
+    pub(super) fn active_state(&self, player: PlayerId, planet: PlanetIndex) -> Result<PlanetState, Refusal> {
         let state = self.own_state(player, planet)?;
         require(!state.awaits_junk, Refusal::JunkNotTaken).map(|()| state)
     }
@@ -269,6 +291,7 @@ impl Game<'_> {
         self.states.insert(planet, state);
         let points = silver.whole_units().saturating_mul(self.graph.world.params.silver_score_value) / 100;
         self.players[player].withdrawn += withdrawn.worth();
+        self.players[player].silver_points += points as f64 + (withdrawn.worth() - silver.units());
         let withdrawal = Withdrawal { time: self.now, at: planet, silver, points, needs: Needs::default() };
         self.players[player].plan.steps.push(Step::Withdrawal(withdrawal));
         Ok(())

@@ -42,18 +42,16 @@ impl Game<'_> {
         for (number, voyage) in self.voyages.iter().enumerate() {
             let step = voyage.step_index.map(|index| &self.players[voyage.player].plan.steps[index]);
             let (time, is_from_planet) = match step {
-                Some(Step::Move(made)) => (made.time, made.from == planet),
-                _ => (Seconds::ZERO, false),
+                Some(step) => (step.time(), step.planet() == planet),
+                None => (Seconds::ZERO, false),
             };
             if is_from_planet || voyage.to == planet {
                 steps.push((time, (voyage.to == planet).then_some(number)));
             }
         }
         for plan in self.players.iter().map(|player| &player.plan) {
-            let upgrades = plan.upgrades().map(|step| (step.time, step.at));
-            let withdrawals = plan.withdrawals().map(|step| (step.time, step.at));
-            let here = upgrades.chain(withdrawals).filter(|&(_, at)| at == planet);
-            steps.extend(here.map(|(time, _)| (time, None)));
+            let is_here = |step: &&Step| step.destination().is_none() && step.planet() == planet;
+            steps.extend(plan.steps.iter().filter(is_here).map(|step| (step.time(), None)));
         }
         steps.sort_unstable();
 

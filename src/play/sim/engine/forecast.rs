@@ -18,6 +18,12 @@ impl Game<'_> {
         arrivals.into_iter().map(|(_, number)| self.voyages[number]).collect()
     }
 
+    /// The planets to which `player` has voyages under way, in the order of departure.
+    pub fn destinations_of(&self, player: PlayerId) -> impl Iterator<Item = PlanetIndex> {
+        let is_under_way = move |voyage: &&Voyage| voyage.player == player && voyage.arrives > self.now;
+        self.voyages.iter().filter(is_under_way).map(|voyage| voyage.to)
+    }
+
     /// A planet's state at `time`, if nobody sends another move.
     pub fn forecast(&self, planet: PlanetIndex, time: Seconds) -> PlanetState {
         let voyages = self.voyages_to(planet).into_iter().take_while(|voyage| voyage.arrives <= time);

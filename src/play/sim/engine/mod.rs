@@ -5,6 +5,7 @@ mod actions;
 #[cfg(test)]
 mod arena_tests;
 mod arrival_order;
+mod artifacts;
 #[cfg(test)]
 mod contract_tests;
 mod forecast;
@@ -18,6 +19,7 @@ mod upgrades;
 mod victory;
 
 pub use actions::{Action, Refusal, abandoning_stats};
+pub use artifacts::GearShip;
 pub use margins::Margins;
 pub use players::{Entrant, Holding, Inbound, PlayerId};
 pub use silver::SilverStock;
@@ -26,7 +28,7 @@ pub use victory::Victory;
 
 use super::{Edge, Node, PlanetGraph, PlanetIndex, Step, sparse_map::SparseMap};
 use crate::game::world::{
-    Energy, PlanetType, Seconds, Silver, Stats,
+    ArtifactSearch, Energy, PlanetType, Seconds, Silver, Stats,
     rules::{ArrivalLimit, JunkRule, MoveRules},
 };
 use physics::Holder;
@@ -55,6 +57,7 @@ pub struct PlanetState {
     pub is_kept: bool,
     /// Whether a titan has stopped the planet's growth. It then cannot hold more energy than its cap.
     pub is_paused: bool,
+    pub artifact_search: ArtifactSearch,
     /// The number of voyages on their way here, from all players.
     pub pending: u16,
 }
@@ -140,7 +143,7 @@ impl<'g> Game<'g> {
     pub fn set_stats(&mut self, index: PlanetIndex, stats: Stats) {
         if stats != self.node(index).stats {
             self.states.insert(index, self.current_state(index));
-            self.changed_nodes.insert(index, Node::new(self.graph.node(index).planet, stats));
+            self.changed_nodes.insert(index, self.graph.node(index).with_stats(stats));
         }
     }
 
@@ -246,8 +249,7 @@ impl<'g> Game<'g> {
 
     /// Applies a voyage to its target, and returns whether the planet changes hands.
     fn land(&mut self, voyage: Voyage) -> bool {
-        let before = self.current_state(voyage.to);
-        let (state, captures) = self.after_landing(before, voyage);
+        let (state, captures) = self.after_landing(self.current_state(voyage.to), voyage);
         self.states.insert(voyage.to, PlanetState { pending: state.pending - 1, ..state });
 
         let mut inbound = self.inbound(voyage.player, voyage.to);
@@ -256,13 +258,10 @@ impl<'g> Game<'g> {
         inbound.voyages -= 1;
         let sender = &mut self.players[voyage.player];
         sender.inbound.insert(voyage.to, inbound);
-        if captures {
-            if let Some(Step::Move(made)) = voyage.step_index.map(|index| &mut sender.plan.steps[index]) {
-                made.captures = true;
-            }
-            let is_fresh_foundry =
-                self.graph.node(voyage.to).planet.kind == PlanetType::Foundry && !before.was_owned;
-            sender.foundries.extend(is_fresh_foundry.then_some(voyage.to));
+        if captures
+            && let Some(Step::Move(made)) = voyage.step_index.map(|index| &mut sender.plan.steps[index])
+        {
+            made.captures = true;
         }
         captures
     }

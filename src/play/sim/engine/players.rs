@@ -1,6 +1,6 @@
 //! The players of a game, and what each player starts with.
 
-use super::{Game, PlanetState, SilverStock, Upgrades, Voyage, physics};
+use super::{Game, GearShip, PlanetState, SilverStock, Upgrades, Voyage, physics};
 use crate::{
     game::world::{Energy, Seconds, Silver, rules::JunkRule},
     play::sim::{Plan, PlanetIndex, Step, sparse_map::SparseMap},
@@ -50,8 +50,10 @@ pub(super) struct PlayerState {
     pub inbound: SparseMap<Inbound>,
     /// The [`SilverStock::worth`] of all withdrawals.
     pub withdrawn: f64,
-    /// The foundries that this player was the first to capture.
-    pub foundries: Vec<PlanetIndex>,
+    /// The points that those withdrawals scored, including the points of any materials.
+    pub silver_points: f64,
+    pub artifact_points: f64,
+    pub gear_ship: Option<GearShip>,
     pub plan: Plan,
 }
 
@@ -64,7 +66,9 @@ impl Game<'_> {
             junk_limit: self.graph.world.params.space_junk_limit,
             inbound: SparseMap::new(self.graph.size()),
             withdrawn: 0.0,
-            foundries: Vec::new(),
+            silver_points: 0.0,
+            artifact_points: 0.0,
+            gear_ship: None,
             plan: Plan::default(),
         });
         self.players.len() - 1
@@ -96,6 +100,7 @@ impl Game<'_> {
             stats.silver_growth *= 2;
         }
         self.set_stats(home, stats);
+        self.give_gear_ship(player, GearShip { planet: home, arrives: self.now });
         player
     }
 
@@ -193,7 +198,7 @@ impl Game<'_> {
         self.graph.is_taken(planet) && !self.stored_state(planet).was_owned
     }
 
-    /// Whether a teammate owns `planet`, or has a voyage on its way there.
+    /// Whether a teammate owns `planet`, or has ever sent a voyage there.
     #[inline]
     pub fn is_left_to_teammate(&self, player: PlayerId, planet: PlanetIndex) -> bool {
         let mut teammates =
@@ -201,7 +206,7 @@ impl Game<'_> {
         self.players[player].team.is_some()
             && teammates.any(|teammate| {
                 self.stored_state(planet).owner == Some(teammate)
-                    || self.inbound(teammate, planet).voyages > 0
+                    || self.players[teammate].inbound.get(planet).is_some()
             })
     }
 
@@ -223,8 +228,8 @@ impl Game<'_> {
         self.players[player].withdrawn
     }
 
-    /// The foundries that the player was the first to capture.
-    pub fn foundries(&self, player: PlayerId) -> &[PlanetIndex] {
-        &self.players[player].foundries
+    /// The points that the player has scored by withdrawing.
+    pub fn silver_points(&self, player: PlayerId) -> f64 {
+        self.players[player].silver_points
     }
 }

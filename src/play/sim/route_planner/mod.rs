@@ -46,6 +46,9 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug)]
 pub struct Objective {
     pub targets: Targets,
+    /// In a team's race, how many targets this player must hold. If this is `None`, the player holds as many of the
+    /// required targets as the rules allow.
+    pub share: Option<usize>,
     /// The least time between steps.
     pub pace: Seconds,
     pub abandoning: Abandoning,

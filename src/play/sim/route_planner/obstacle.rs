@@ -40,10 +40,15 @@ pub fn allowed_targets(
         |home, target: &Planet| obstacle_at(world, empire, home, objective.targets.enough(world), target);
     let planets: Vec<_> =
         targets.iter().copied().filter(|target| obstacle(empire.home, target).is_none()).collect();
-    if planets.len() >= required {
-        return Ok(AllowedTargets { planets, required, left_to_teammates: 0 });
+    let share = objective.share.unwrap_or(required);
+    if planets.len() >= share {
+        return Ok(AllowedTargets { planets, required: share, left_to_teammates: required - share });
     }
-    if world.params.teams_enabled && matches!(objective.targets, Targets::OfRace) && !planets.is_empty() {
+    if world.params.teams_enabled
+        && objective.share.is_none()
+        && matches!(objective.targets, Targets::OfRace)
+        && !planets.is_empty()
+    {
         let spawns: Vec<_> =
             world.known_planets().into_iter().filter(|planet| world.is_spawn_planet(planet)).collect();
         let is_allowed =

@@ -1,8 +1,14 @@
 //! The strategies that play openings. To add a strategy, write its file and give it a [`StrategyKind`].
+//!
+//! Whichever strategy captures the foundries, `collector` collects their artifacts, and `ship_tour` routes the gear
+//! ship between them.
 
+mod collector;
 mod naive;
 mod planner;
+mod ship_tour;
 
+pub(super) use collector::Collector;
 pub(super) use planner::GrowthCurve;
 
 use super::{

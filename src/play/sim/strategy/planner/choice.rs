@@ -104,7 +104,8 @@ impl<M: EnergyModel> Planner<M> {
         }
         let target = self.target(game, context, neighbour.to);
         let is_relay = neighbour.toward_destination >= self.outlook.params.goal.relay_heading;
-        neighbour.is_backward = is_backward(sender, &target) && !is_relay;
+        neighbour.is_backward =
+            is_backward(sender, &target) && !is_relay && !self.prizes.must_fill(target.node, &target.state);
         let can_make_room = game.rules.can_abandon || target.junk_cost <= context.junk_room(game);
         (!(neighbour.is_backward && has_no_silver) && can_make_room && self.is_open(game, context, &target))
             .then_some(target)
@@ -155,7 +156,9 @@ impl<M: EnergyModel> Planner<M> {
 
         let direction = self.prizes.direction(game, context, sender.node, self.outlook.seconds_left);
         let known = memory.neighbours.len();
-        for prize in direction.in_range {
+        let rips =
+            if sender.spare_silver > 0.0 { self.prizes.rips.in_range(sender.node) } else { Vec::new() };
+        for prize in direction.in_range.into_iter().chain(rips) {
             if memory.neighbours.iter().all(|neighbour| neighbour.to != prize) {
                 memory.neighbours.extend(Neighbour::between(game, context, sender.planet, prize));
             }

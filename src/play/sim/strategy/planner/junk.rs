@@ -86,7 +86,7 @@ impl<M: EnergyModel> Planner<M> {
 
     /// The value that is lost by abandoning a planet.
     pub(super) fn keeping_value(&self, sender: &Sender<M>) -> f32 {
-        sender.value + self.prizes.keeping_value(sender.node, self.outlook.seconds_left)
+        sender.value + self.prizes.keeping_value(sender.node, &sender.state, self.outlook.seconds_left)
     }
 
     /// The value that abandoning a planet would lose for each unit of junk, given that some of its energy is

@@ -10,6 +10,7 @@
 //! | `curves` | Quick estimates of growth, and of the energy that a move loses |
 //! | `valuation` | What a planet's energy is worth |
 //! | `prizes` | The planets that a goal wants for their own sake, and which way they lie |
+//! | `foundries`, `rips` | Whether an artifact can be collected, and whether silver can be withdrawn |
 //! | `neighbours` | The planets that a sender considers sending to |
 //! | `rated_moves` | The gain and the cost of a move to each neighbour |
 //! | `choice` | Choosing the best of those moves |
@@ -18,11 +19,12 @@
 
 mod choice;
 mod curves;
+mod foundries;
 mod junk;
 mod neighbours;
-
 mod prizes;
 mod rated_moves;
+mod rips;
 mod silver;
 #[cfg(test)]
 mod tests;
@@ -51,8 +53,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, mem};
 use valuation::Outlook;
 
 pub fn start(graph: &PlanetGraph, settings: &PlaySettings) -> Box<dyn Strategy> {
-    let params =
-        settings.planner_params.unwrap_or_else(|| PlannerParams::tuned_for(graph.world, settings.goal));
+    let params = settings.params_in(graph.world);
     if graph.world.rules.moves().energy == EnergyRules::Logistic {
         Box::new(Planner::<Logistic>::new(graph, settings, params))
     } else {
@@ -145,6 +146,10 @@ impl<M: EnergyModel> Planner<M> {
         memory: &mut PlanetMemory,
     ) -> (Option<Action>, f32) {
         let state = game.current_state(planet);
+        if self.prizes.must_fill(game.node(planet), &state) {
+            // The foundry keeps its energy. Finding its artifact gives it a new turn.
+            return (None, self.outlook.seconds_left);
+        }
         let sender = self.sender(game, planet, state, memory.is_interior);
         if let Some(action) = self.spend_silver(game, &sender) {
             memory.next_review = game.now;
@@ -200,6 +205,16 @@ impl<M: EnergyModel> Planner<M> {
             (first_wait * f32::from(1_u16 << (memory.idle_turns - 1)))
                 .min(first_wait + params.rules.longest_idle_share * game.now.0 as f32)
         };
+        // Silver scores points only if it is sent to a rip before the end.
+        let has_silver = silver > Silver::ZERO || node.stats.silver_growth > 0;
+        let wait = if has_silver && !self.prizes.rips.is_empty() {
+            wait.min(
+                (tuning::SILVER_WAIT_SHARE * self.outlook.seconds_left)
+                    .max(tuning::LEAST_SILVER_WAIT * time_factor),
+            )
+        } else {
+            wait
+        };
         Self::seconds_to_fill(node, silver).map_or(wait, |filling| wait.min(filling)) + 1.0
     }
 
@@ -217,6 +232,7 @@ impl<M: EnergyModel> Strategy for Planner<M> {
 
     fn decide(&mut self, game: &Game, context: &mut PlayerContext) -> Option<Action> {
         self.outlook.set_time(game.now);
+        self.prizes.update(game, context.player, self.outlook.seconds_left);
         if let Some(action) = self.shed_junk(game, context) {
             return Some(action);
         }

@@ -1,21 +1,19 @@
 //! *Prizes* are the planets that a goal wants for their own sake, such as foundries for artifacts. This file
 //! values them on the planner's scale.
 
-use super::curves::quick_exp;
+use super::{curves::quick_exp, foundries::Foundries, rips::Rips};
 use crate::{
     game::world::{Level, PlanetType, Silver, World},
     geometry::Coord,
     play::{
         sim::{
             Goal, LevelClass, Node, PlanetIndex, Reach, center_score,
-            engine::{Game, PlanetState, SilverStock},
-            expected_artifact_points,
+            engine::{Game, PlanetState, PlayerId, SilverStock},
             strategy::PlayerContext,
         },
         tuning::{GoalParams, opening as tuning},
     },
 };
-use std::array;
 
 /// A prize that is large enough to be worth a detour.
 struct LargePrize {
@@ -23,6 +21,7 @@ struct LargePrize {
     at: Coord,
     /// The prize's value, divided by the energy that it takes to capture.
     value_per_cost: f32,
+    is_foundry: bool,
 }
 
 pub struct Prizes {
@@ -30,8 +29,10 @@ pub struct Prizes {
     params: GoalParams,
     world: World,
     reach: Reach,
-    /// The expected artifact points of a foundry of each level, relative to a foundry of level 2.
-    artifact_points: [f32; 10],
+    /// Present if the goal collects artifacts.
+    foundries: Option<Foundries>,
+    /// Empty unless the goal is points.
+    pub rips: Rips,
     /// The large prizes that are not yet captured.
     large_prizes: Vec<LargePrize>,
     /// When playing for the centre: the best score of an owned planet. `front` is the least distance from the
@@ -50,13 +51,13 @@ pub struct Direction {
 
 impl Prizes {
     pub fn new(world: &World, goal: Goal, reach: Reach, params: GoalParams) -> Self {
-        let points = |level: usize| expected_artifact_points(world, level as u8) as f32;
         Self {
             goal,
             params,
             world: world.clone(),
             reach,
-            artifact_points: array::from_fn(|level| points(level) / points(2).max(1.0)),
+            foundries: goal.collects_artifacts(world).then(|| Foundries::new(world, params)),
+            rips: Rips::default(),
             large_prizes: Vec::new(),
             best_center_score: 0.0,
             front: f32::MAX,
@@ -72,37 +73,63 @@ impl Prizes {
         let radius = self.reach.targets.into();
         for planet in classes.iter().flat_map(|&class| game.graph.indices_within(home, class, radius)) {
             let node = game.graph.node(planet);
-            let value =
-                self.value(node, &game.stored_state(planet), seconds_left * tuning::PRIZE_OWNED_SHARE);
+            let state = game.stored_state(planet);
+            let is_foundry = node.planet.kind == PlanetType::Foundry;
+            let value = match &self.foundries {
+                Some(foundries) if is_foundry => foundries.full_value(node, &state),
+                _ => self.value(node, &state, seconds_left * tuning::PRIZE_OWNED_SHARE),
+            };
+            // Where artifacts score far more than silver, an asteroid field is not worth a detour.
+            let least_value = tuning::LEAST_PRIZE_SHARE * self.params.foundry_value;
             let cost = (node.stats.pirates * node.stats.defense) as f32 / 100_000.0;
-            if value > 0.0 && !game.may_be_a_strangers(planet) {
+            if value > least_value && !game.may_be_a_strangers(planet) {
                 self.large_prizes.push(LargePrize {
                     planet,
                     at: node.planet.at,
                     value_per_cost: value / (cost + self.params.cost_offset),
+                    is_foundry,
                 });
             }
         }
         self.large_prizes.sort_unstable_by_key(|prize| prize.planet);
     }
 
+    /// Notes where the gear ship is, and which rips the player still owns.
+    pub fn update(&mut self, game: &Game, player: PlayerId, seconds_left: f32) {
+        if let Some(foundries) = &mut self.foundries {
+            foundries.follow_ship(game, player, seconds_left);
+        }
+        self.rips.forget_lost(game, player);
+    }
+
+    /// See [`Foundries::must_fill`].
+    #[inline(always)]
+    pub fn must_fill(&self, planet: &Node, state: &PlanetState) -> bool {
+        self.foundries.as_ref().is_some_and(|foundries| foundries.must_fill(planet, state))
+    }
+
     /// What a unit of silver is worth for its own sake.
     #[inline]
     pub fn silver_price(&self) -> f32 {
-        if self.goal == Goal::Silver { self.params.prize_value } else { 0.0 }
+        if self.goal.wants_silver() { self.params.prize_value } else { 0.0 }
     }
 
     /// The value of capturing a planet with `seconds_left` in the game, not counting the planet's energy.
     #[inline(always)]
     pub fn value(&self, node: &Node, state: &PlanetState, seconds_left: f32) -> f32 {
         let amount = match (self.goal, node.planet.kind) {
-            (Goal::Silver, PlanetType::AsteroidField) => {
+            (Goal::Silver | Goal::Points, PlanetType::AsteroidField) => {
                 (state.silver.amount.units() as f32 + self.future_silver(node, seconds_left))
                     * self.silver_quality(node)
             }
             (Goal::Silver, PlanetType::SpacetimeRip) => self.params.rip_silver * f32::from(node.planet.level),
-            (Goal::Artifacts, PlanetType::Foundry) if !state.was_owned => {
-                self.artifact_points[usize::from(node.planet.level)]
+            (Goal::Points, PlanetType::SpacetimeRip) => {
+                self.params.rip_silver * f32::from(node.planet.level).powi(2)
+            }
+            (Goal::Artifacts | Goal::Points, PlanetType::Foundry) => {
+                return self.foundries.as_ref().map_or(0.0, |foundries| {
+                    foundries.full_value(node, state) * foundries.chance_of_visit(node.planet.at)
+                });
             }
             (Goal::Center, _) => {
                 (center_score(&self.world, &node.planet) as f32 - self.best_center_score).max(0.0)
@@ -113,17 +140,15 @@ impl Prizes {
     }
 
     /// The value that is lost by abandoning an owned planet, not counting what the planet holds.
-    pub fn keeping_value(&self, node: &Node, seconds_left: f32) -> f32 {
+    pub fn keeping_value(&self, node: &Node, state: &PlanetState, seconds_left: f32) -> f32 {
         match (self.goal, node.planet.kind) {
-            (Goal::Silver, PlanetType::AsteroidField) => {
+            (Goal::Silver | Goal::Points, PlanetType::AsteroidField) => {
                 self.params.prize_value * self.future_silver(node, seconds_left) * self.silver_quality(node)
             }
-            (Goal::Silver, PlanetType::SpacetimeRip) => {
-                self.value(node, &PlanetState::default(), seconds_left)
-            }
-            // Finding the artifact takes steps that a plan does not show, so the player must keep the
-            // foundry.
-            (Goal::Artifacts, PlanetType::Foundry) => f32::INFINITY,
+            (
+                Goal::Silver | Goal::Points | Goal::Artifacts,
+                PlanetType::SpacetimeRip | PlanetType::Foundry,
+            ) => self.value(node, state, seconds_left),
             (Goal::Center, _)
                 if center_score(&self.world, &node.planet) as f32 >= self.best_center_score.max(1.0) =>
             {
@@ -146,6 +171,9 @@ impl Prizes {
 
     pub fn on_capture(&mut self, planet: PlanetIndex, node: &Node) {
         self.large_prizes.retain(|prize| prize.planet != planet);
+        if self.goal == Goal::Points {
+            self.rips.on_capture(planet, node);
+        }
         if self.goal == Goal::Center {
             self.front = self.front.min(node.planet.at.distance(Coord::ORIGIN) as f32);
             self.best_center_score =
@@ -193,6 +221,15 @@ impl Prizes {
         for prize in &self.large_prizes {
             let distance = prize.at.distance(at) as f32;
             let pull = prize.value_per_cost / ((distance + offset) * (distance + offset));
+            let matters = distance < longest_move || strongest.is_none_or(|(most, _)| pull > most);
+            let pull = match &self.foundries {
+                _ if !matters => continue,
+                Some(foundries) if prize.is_foundry => pull * foundries.chance_of_visit(prize.at),
+                _ => pull,
+            };
+            if pull == 0.0 {
+                continue;
+            }
             if distance < longest_move {
                 in_range.push((pull, prize.planet));
             }

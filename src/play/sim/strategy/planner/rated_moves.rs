@@ -3,6 +3,7 @@
 use super::{
     Planner,
     curves::{EnergyModel, Loss, display_units},
+    foundries::filling_progress,
     neighbours::Neighbour,
     valuation::Valuation,
 };
@@ -186,7 +187,8 @@ impl<M: EnergyModel> Planner<M> {
         // negative balance is the energy that is still needed to capture the target.
         let held = if target.is_ours { energy } else { -energy * target.node.stats.defense as f32 / 100.0 };
         let balance = display_units(target.inbound.energy) + held;
-        let prize = if balance > 0.0 {
+        let must_fill = self.prizes.must_fill(target.node, &target.state);
+        let mut prize = if balance > 0.0 && !must_fill {
             0.0
         } else {
             self.prizes.value(target.node, &target.state, self.outlook.seconds_left - travel)
@@ -212,6 +214,12 @@ impl<M: EnergyModel> Planner<M> {
         }
         let is_quasar = target.node.planet.kind == PlanetType::Quasar;
         let after = if is_quasar { curve.cap.min(balance + arriving) } else { balance + arriving };
+
+        if must_fill {
+            let progress = |energy| filling_progress::<M>(curve, energy, self.outlook.seconds_left - travel);
+            // An attack that falls short counts as a part of a capture that leaves almost no energy.
+            prize *= progress(after.max(1.0)) - progress(balance);
+        }
 
         let mut silver = 0.0;
         let mut silver_gain = 0.0;

@@ -110,7 +110,7 @@ impl<M: EnergyModel> Planner<M> {
         } else {
             0.0
         };
-        if self.prizes.goal != Goal::Silver {
+        if !self.prizes.goal.wants_silver() {
             return (for_upgrades, gain);
         }
 
@@ -119,13 +119,35 @@ impl<M: EnergyModel> Planner<M> {
         let is_rip = target.node.planet.kind == PlanetType::SpacetimeRip;
         let fullness = units(sender.state.silver.amount) / units(Silver(sender.node.stats.silver_cap));
         gain += price * self.outlook.params.goal.draining_weight * relieved * fullness * fullness;
-        if is_rip {
-            gain += price * self.outlook.params.goal.withdrawing_weight * fitting;
-        }
+        let progress = self.progress_to_withdrawal(sender, target.node, fullness);
+        gain += price * progress * fitting;
         if abandons {
             gain -= price * (available - fitting);
         }
-        (if is_rip || relieved > 0.0 { whole(fitting).max(for_upgrades) } else { for_upgrades }, gain)
+        (
+            if is_rip || progress > 0.0 || relieved > 0.0 {
+                whole(fitting).max(for_upgrades)
+            } else {
+                for_upgrades
+            },
+            gain,
+        )
+    }
+
+    /// The share of its price that silver gains by going from `sender` to `target`, because it is then nearer to being
+    /// withdrawn. `fullness` is the share of its silver cap that the sender holds.
+    fn progress_to_withdrawal(&self, sender: &Sender<M>, target: &Node, fullness: f32) -> f32 {
+        let params = &self.outlook.params.goal;
+        let is_rip = target.planet.kind == PlanetType::SpacetimeRip;
+        if self.prizes.goal == Goal::Silver {
+            return if is_rip { params.withdrawing_weight } else { 0.0 };
+        }
+        // Early in the game, it saves turns to wait for a full load.
+        let urgency = fullness.max(1.0 - self.outlook.earliness);
+        let rips = &self.prizes.rips;
+        let relaying =
+            || params.relaying_weight * (rips.nearness(target) - rips.nearness(sender.node)).max(0.0);
+        urgency * if is_rip { params.withdrawing_weight } else { relaying() }
     }
 
     /// The silver that a field would fail to make before the end, because it is full, if no silver were taken
@@ -152,7 +174,7 @@ impl<M: EnergyModel> Planner<M> {
         if sender.node.planet.kind == PlanetType::SpacetimeRip {
             let silver = Silver::from_units(held.whole_units());
             let is_enough = silver >= game.least_withdrawal(planet).max(Silver::from_units(1));
-            return (self.prizes.goal == Goal::Silver && is_enough)
+            return (self.prizes.goal.wants_silver() && is_enough)
                 .then_some(Action::Withdraw { planet, silver });
         }
         let upgrades = sender.state.upgrades;
