@@ -10,7 +10,7 @@ use crate::{
     geometry::{Coord, Region},
     play::{
         rank::{Opening, RouteQuery, empire_opening, route},
-        sim::{JunkTaken, Move, Needs, Step, Upgrade, Withdrawal, route_planner::Effort},
+        sim::{JunkTaken, Move, Needs, Prospect, ShipMove, Step, Upgrade, Withdrawal, route_planner::Effort},
     },
     report::{Error, Monitor, RouteError},
 };
@@ -80,6 +80,13 @@ enum Action {
         silver: u64,
     },
     TakeJunk,
+    MoveGearShip {
+        to: String,
+    },
+    Prospect {
+        needs_gear_ship: bool,
+    },
+    Find,
 }
 
 #[derive(Serialize)]
@@ -173,6 +180,13 @@ impl Transaction {
                 (needs, Action::Withdraw { silver: silver.whole_units() })
             }
             Step::JunkTaken(JunkTaken { needs, .. }) => (needs, Action::TakeJunk),
+            Step::ShipMove(ShipMove { to, .. }) => {
+                (Needs::default(), Action::MoveGearShip { to: id_at(world, to)? })
+            }
+            Step::Prospect(Prospect { needs, needs_gear_ship, .. }) => {
+                (needs, Action::Prospect { needs_gear_ship })
+            }
+            Step::Find(_) => (Needs::default(), Action::Find),
         };
         let planet = id_at(world, step.planet())?;
         Ok(Self { planet, needs_energy: energy.units(), needs_silver: silver.units(), action })

@@ -5,10 +5,11 @@
 //! these types by a test.
 
 use super::{
-    choices::Choices,
+    choices::{Choices, Timing},
     empire::{EmpireData, ThreatList},
     game_map::Sample,
     hasher::{GpuBatch, GpuInput, GpuShader},
+    keys::KeyComparison,
     memory_map::News,
     plan::{PlanData, PlanQuery},
     scan::{ScanEvent, ScanUpdate},
@@ -72,6 +73,8 @@ requests! {
     Import { name: String } -> ();
     /// Draws a poster. The reply's bytes are its pixels. Without a title, the poster has the usual title.
     Poster { title: Option<String>, colouring: Colouring } -> Poster;
+    /// Tries terrain keys, from `first` on. The reply's bytes are the pixels of each choice's picture.
+    TryKeys { first: u64, colouring: Colouring } -> KeyComparison;
 
     /// Asks for some ids and noise values, to compare with the game's own.
     Samples {} -> Vec<Sample>;
@@ -89,6 +92,8 @@ requests! {
     /// Plans from the open empire.
     Plan { query: PlanQuery } -> Box<PlanData>;
 
+    /// Fails if a choice cannot be used in this world.
+    CheckChoices { choices: Choices } -> Timing;
     /// Ranks the homes. `also` is a home to list with its opening, even if it is not among the best.
     Rank { choices: Choices, also: Option<Coord> } -> Ranked;
     /// Plans the opening from one home.

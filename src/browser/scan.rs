@@ -13,7 +13,7 @@ use crate::{
     game::{spawn::TileOrder, world::World},
     geometry::{Coord, Coverage, Rect, Region, Square},
     kernel::{Fault, Identity, KernelName, Pace},
-    play::sim::Reach,
+    play::sim::{Goal, PlaySettings, Reach},
     report::{Error, Monitor, Warning},
     scan::{
         Plan, Shard, Start,
@@ -130,8 +130,8 @@ pub struct Scan {
     is_paused: bool,
     /// How many batches a GPU has finished.
     gpu_batches: u32,
-    /// The seed of the latest aim, and the place from which the scan spreads with that seed.
-    start: Option<(Option<u32>, Coord)>,
+    /// The goal and the seed of the latest aim, and the place from which the scan spreads for them.
+    start: Option<((Goal, Option<u32>), Coord)>,
 }
 
 impl Scan {
@@ -279,7 +279,7 @@ impl Scan {
         } else if let Some(region) = play.goal.required_region(world).map_err(Error::from)? {
             (Plan::region_in_world(world, region, claimed, Shard::ALL), region.bounds())
         } else {
-            let start = self.find_start(aim.seed, monitor)?;
+            let start = self.find_start(&play, aim.seed, monitor)?;
             let order = TileOrder::new(world, start, &aim.leaders, Reach::new(world, &play).total());
             let around = (SPACINGS_AROUND_START * world.spacing()) as u32;
             let shown = if 2 * around < world.radius() {
@@ -293,16 +293,20 @@ impl Scan {
         Ok(shown)
     }
 
-    fn find_start(&mut self, seed: Option<u32>, monitor: &Monitor) -> Result<Coord, Error> {
-        if let Some((_, start)) = self.start.filter(|&(earlier, _)| earlier == seed) {
+    fn find_start(
+        &mut self,
+        play: &PlaySettings,
+        seed: Option<u32>,
+        monitor: &Monitor,
+    ) -> Result<Coord, Error> {
+        if let Some((_, start)) = self.start.filter(|&(earlier, _)| earlier == (play.goal, seed)) {
             return Ok(start);
         }
         let host = self.host.clone();
         let deadline = host.milliseconds() + SEARCH_MILLISECONDS;
         let timed = monitor.clone().also_cancel_when(move || host.milliseconds() > deadline);
         let start =
-            seed.map_or(Start::MostRoom, |seed| Start::Seeded(seed.into())).find(self.world, &timed)?;
-        self.start = Some((seed, start));
-        Ok(start)
+            seed.map_or(Start::BestOdds, |seed| Start::Seeded(seed.into())).find(self.world, play, &timed)?;
+        Ok(self.start.insert(((play.goal, seed), start)).1)
     }
 }

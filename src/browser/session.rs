@@ -2,9 +2,11 @@
 
 use super::{
     Core,
+    choices::Choices,
     empire::{EmpireData, ThreatList},
     files, game_map,
     hasher::Hasher,
+    keys,
     memory_map::MemoryMap,
     piece::Piece,
     protocol::{Failure, FailureKind, Noise, Ranked, Reply, Request, Tile, Welcome},
@@ -24,7 +26,7 @@ use crate::{
     geometry::Coord,
     kernel::Hit,
     play::{
-        rank::{Query, opening, rank},
+        rank::{opening, rank},
         sim::Goal,
     },
     report::{Error, Monitor},
@@ -103,6 +105,10 @@ impl Core {
                 let pixels = mem::take(&mut poster.pixels);
                 return Ok((Reply::Poster(poster), pixels));
             }
+            Request::TryKeys { first, colouring } => {
+                let (comparison, pixels) = keys::compare(session?.world, first, colouring, monitor)?;
+                return Ok((Reply::TryKeys(comparison), pixels));
+            }
 
             Request::Samples {} => Reply::Samples(game_map::samples(session?.world)),
             Request::SkipTiles { tiles } => {
@@ -132,9 +138,8 @@ impl Core {
                 Reply::Plan(Box::new(query.plan(&session.map, session.empire()?, monitor)?))
             }
 
-            Request::Rank { choices, also } => {
-                Reply::Rank(session?.rank(&choices.query()?, also, monitor)?)
-            }
+            Request::CheckChoices { choices } => Reply::CheckChoices(choices.check(session?.world)?),
+            Request::Rank { choices, also } => Reply::Rank(session?.rank(&choices, also, monitor)?),
             Request::Opening { choices, home } => {
                 let Session { world, map, .. } = session?;
                 let play = choices.query()?.play(world);
@@ -193,7 +198,12 @@ impl Session {
         self.empire.as_ref().ok_or_else(|| FailureKind::BadRequest.because("no empire is open"))
     }
 
-    fn rank(&mut self, query: &Query, also: Option<Coord>, monitor: &Monitor) -> Result<Ranked, Error> {
+    fn rank(&mut self, choices: &Choices, also: Option<Coord>, monitor: &Monitor) -> Result<Ranked, Failure> {
+        let query = &choices.query()?;
+        if let Some(party) = choices.party()? {
+            let list = party.homes(&self.map, query.clone(), &mut self.hasher, monitor)?;
+            return Ok(Ranked { list, leaders: Vec::new() });
+        }
         let ranking = rank(&self.map, query, &mut self.hasher, monitor)?;
         ranking.warning().into_iter().for_each(|warning| monitor.warn(warning));
         let play = query.play(self.world);

@@ -14,7 +14,7 @@ use crate::{
         pasted,
         world::World,
     },
-    play::{rank::Query, sim::Goal},
+    play::sim::Goal,
     report::{ConfigProblem, Error},
     text::excerpt,
 };
@@ -218,7 +218,7 @@ impl Description {
                 .collect(),
             goals: goals.map(choice).collect(),
             usual_goal: Goal::default_for(world).to_string(),
-            usual_pace: Query::new().play(world).pace.0,
+            usual_pace: world.usual_pace().0,
             version: env!("CARGO_PKG_VERSION"),
         }
     }

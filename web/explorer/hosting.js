@@ -34,7 +34,7 @@ async function savePoster({ viewer }, worker) {
 
 /** @type {(explorer: Explorer, worker: Remote) => Promise<void>} */
 async function compareKeys(explorer, worker) {
-  const first = Math.floor(Math.random() * 2 ** 48);
+  const first = Number(crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n);
   const { value, bytes } = await worker.ask({ ask: "tryKeys", first, colouring: explorer.viewer.scene.terrain.colouring });
   if (explorer.viewer.isDestroyed) return;
   const pictures = split(bytes, value.choices.map(() => bytes.length / value.choices.length));

@@ -135,6 +135,8 @@ export class Follower {
       if (this.unseenMoves.length === 0) this.outdatedUntil = 0;
       return "";
     }
+    const isShipByHand = step?.action.is === "moveGearShip" && isVoyageOf(voyage, step);
+    if (isShipByHand) return "You moved a ship by hand";
     if (voyage.player !== df.getAccount()) {
       const isUsed = (/** @type {Transaction} */ { planet, action }) =>
         planet === voyage.toPlanet || ("to" in action && action.to === voyage.toPlanet);

@@ -59,7 +59,7 @@ declare const df: {
   getGameover?(): boolean;
   getPlanetWithId(id: string): GamePlanet | undefined;
   getMyPlanets(): GamePlanet[];
-  getMyArtifacts?(): { id: string; artifactType: number }[];
+  getMyArtifacts?(): { id: string; artifactType: number; controller: string }[];
   getAllVoyages(): GameVoyage[];
   getUnconfirmedMoves?(): unknown[];
   checkVictoryCondition?(): boolean;

@@ -44,10 +44,11 @@ export class Card {
     this.planet = planet;
 
     const { names } = this;
-    const { level, type, space, biome, bonuses, origin, isTaken, stats } = planet.profile;
+    const { level, type, space, biome, bonuses, origin, isTaken, artifact, stats } = planet.profile;
     const facts = [
       `${names.biome[biome]} in ${names.space[space]}`,
       ...bonuses.map((name) => `${name === "space-junk" ? "half" : "double"} ${name}`),
+      artifact && `${artifact.rarity} ${artifact.type}`,
       origin !== "mined" && origin,
       isTaken && "taken",
     ];

@@ -7,7 +7,7 @@ import { make, words } from "./dom.js";
 import { biomeRow, symbol, typeRow } from "./legend.js";
 import { LEVELS } from "./planets.js";
 
-const FILTER_GROUPS = /** @type {const} */ (["type", "biome", "bonus"]);
+const FILTER_GROUPS = /** @type {const} */ (["type", "biome", "bonus", "artifact"]);
 
 export class Filters {
   /**
@@ -26,7 +26,7 @@ export class Filters {
     for (let level = 1; level < LEVELS; level++) this.level.append(new Option(`Level ${level}+`, `${level}`));
     /** @type {Record<string, ((world: WorldData, index: number) => LegendRow) | undefined>} */
     const rows = { type: typeRow, biome: biomeRow };
-    const groups = FILTER_GROUPS.map((name) => {
+    const groups = FILTER_GROUPS.filter((name) => world.names[name].length > 0).map((name) => {
       const boxes = world.names[name].map((value, index) => {
         const row = rows[name]?.(world, index);
         const box = make("input", { type: "checkbox", name, value });
@@ -60,15 +60,16 @@ export class Filters {
   readControls() {
     const { names } = this;
     const leastLevel = Number(this.level.value);
-    const [types, biomes, bonuses] = FILTER_GROUPS.map((group) => this.ticked(group));
+    const [types, biomes, bonuses, artifacts] = FILTER_GROUPS.map((group) => this.ticked(group));
     /** @type {(ticked: string[], name: string) => boolean} */
     const allows = (ticked, name) => ticked.length === 0 || ticked.includes(name);
     this.passes = (profile) =>
       profile.level >= leastLevel &&
       allows(types, names.type[profile.type]) &&
       allows(biomes, names.biome[profile.biome]) &&
+      allows(artifacts, profile.artifact?.type ?? "") &&
       bonuses.every((bonus) => profile.bonuses.some((own) => own === bonus));
-    const count = types.length + biomes.length + bonuses.length;
+    const count = types.length + biomes.length + bonuses.length + artifacts.length;
     this.parts.setText("filter-count", count > 0 ? `${count} on` : "");
   }
 

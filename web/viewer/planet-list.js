@@ -35,9 +35,9 @@ function nearest(planets, from, count) {
 
 /** @type {(planet: Planet, from: Coord, names: Names) => string} No field can hold a comma or a quotation mark. */
 function csvRow(planet, from, names) {
-  const { level, type, space, biome, bonuses, stats } = planet.profile;
+  const { level, type, space, biome, bonuses, artifact, stats } = planet.profile;
   const kinds = [names.type[type], names.space[space], names.biome[biome], bonuses.join(" ")];
-  return `${[planet.x, planet.y, distanceOf(planet, from), idOf(planet), level, ...kinds, ...stats]}\n`;
+  return `${[planet.x, planet.y, distanceOf(planet, from), idOf(planet), level, ...kinds, ...stats, artifact?.type, artifact?.rarity]}\n`;
 }
 
 export class PlanetList {
@@ -85,14 +85,15 @@ export class PlanetList {
     if (contents === this.shown) return;
     this.shown = contents;
     const rows = listed.map((planet) => {
-      const { level, type, biome } = planet.profile;
+      const { level, type, biome, artifact } = planet.profile;
       const onclick = () => {
         this.visited = [planet.x, planet.y];
         this.viewer.visit(this.visited);
       };
       const name = make("span", {}, `Level ${level} ${words(world.names.type[type])}`);
       const away = make("span", {}, `${withCommas(distanceOf(planet, from))} away`);
-      const facts = make("small", {}, `${place([planet.x, planet.y])} · ${world.names.biome[biome]}`);
+      const prize = artifact ? ` · ${artifact.rarity} ${words(artifact.type)}` : "";
+      const facts = make("small", {}, `${place([planet.x, planet.y])} · ${world.names.biome[biome]}${prize}`);
       return make("li", {}, make("button", { type: "button", onclick }, name, away, facts));
     });
     parts.byId("planet-list", HTMLElement).replaceChildren(...rows);
@@ -102,7 +103,7 @@ export class PlanetList {
     const all = this.matching();
     const { from } = this;
     const planets = nearest(all, from, all.length);
-    const parts = [`x,y,distance,id,level,type,space,biome,bonuses,${STAT_COLUMNS}\n`];
+    const parts = [`x,y,distance,id,level,type,space,biome,bonuses,${STAT_COLUMNS},artifact_type,artifact_rarity\n`];
     for (let start = 0; start < planets.length; start += ROWS_AT_ONCE) {
       const rows = planets.slice(start, start + ROWS_AT_ONCE).map((planet) => csvRow(planet, from, this.viewer.world.names));
       parts.push(rows.join(""));

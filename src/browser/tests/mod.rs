@@ -1,5 +1,6 @@
 //! Talks to the core in JSON and bytes, as JavaScript does.
 
+mod game;
 mod scan;
 mod typescript;
 

@@ -29,6 +29,8 @@ pub(super) struct Scene<'a> {
     pub coverage_of_any: Coverage,
     /// The best home is first.
     pub homes: Vec<Home>,
+    /// If one home was asked for, its rank among all the homes of the map.
+    pub rank_of_home: Option<usize>,
     /// Why a ranking has no home, if it has none.
     pub shortage: Option<Shortage>,
     /// A scene with marks has no homes.
@@ -60,11 +62,37 @@ impl<'a> Scene<'a> {
         };
         // A PNG of an opening numbers the captures, so it cannot number homes too.
         let has_homes = picture.marks.is_empty() && (format == Format::Page || opening.is_none());
-        let (homes, shortage) = if has_homes { picture.find_homes()? } else { Default::default() };
+        let (mut homes, shortage) = if has_homes { picture.find_homes()? } else { Default::default() };
+        let mut rank_of_home = None;
+        if let (Some(at), Homes::BestInView(_)) = (picture.opening_from, &picture.homes) {
+            let position = homes.iter().position(|home| home.planet.at == at && home.score.is_some());
+            homes = position
+                .map(|position| Home {
+                    tied_with: Vec::new(),
+                    tie_differences: None,
+                    ..homes.swap_remove(position)
+                })
+                .into_iter()
+                .collect();
+            rank_of_home =
+                position.filter(|_| homes[0].spawn_number().is_none()).map(|position| position + 1);
+        }
         let marks = picture.described_marks()?;
         let mut overlay = picture.empire.map(overlay::owners).unwrap_or_default();
         overlay.extend(overlay::targets(picture.world, picture.world.targets()));
-        Ok(Self { picture, view, maps, coverage, coverage_of_any, homes, shortage, marks, opening, overlay })
+        Ok(Self {
+            picture,
+            view,
+            maps,
+            coverage,
+            coverage_of_any,
+            homes,
+            rank_of_home,
+            shortage,
+            marks,
+            opening,
+            overlay,
+        })
     }
 
     /// The place that a PNG points to for each home or mark, in the order of their numbers. A home or mark
@@ -140,7 +168,10 @@ impl<'a> Picture<'a> {
             (Homes::BestInView(scanner), Some(map)) => (scanner, map),
         };
         let query = match (self.opening_from, self.view) {
-            (Some(home), _) => self.query.clone().within(Rect::cell(home)),
+            (Some(home), _) if self.query.play(self.world).goal.is_time_trial() => {
+                self.query.clone().within(Rect::cell(home))
+            }
+            (Some(_), _) => self.query.clone().all(),
             (None, View::Given(rect)) => self.query.clone().within(rect),
             (None, _) => self.query.clone(),
         };

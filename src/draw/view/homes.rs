@@ -12,7 +12,7 @@ use crate::{
         sim::PlaySettings,
     },
     report::{Error, Monitor, RequestError, Shortage, SpawnError},
-    text::{counted, grouped},
+    text::{counted, grouped, number_ranges},
 };
 use serde::Serialize;
 
@@ -120,6 +120,14 @@ impl HomeList {
         }
     }
 
+    /// Makes this a list of one home that was asked for, which has this rank among all the homes.
+    pub fn set_rank(&mut self, rank: usize) {
+        self.title = "Home";
+        if let Some(row) = self.homes.first_mut() {
+            row.number = Some(rank);
+        }
+    }
+
     /// Says why the ranking is empty.
     pub fn add_shortage(&mut self, shortage: Shortage) {
         self.remarks.push(sentence(shortage));
@@ -189,7 +197,12 @@ impl HomeRow {
                 home.link_expiry.map_or("however the world grows".into(), |end| format!("as far as {end}"));
             details.push(format!("The link leads here {limit}. {next}"));
         }
-        let row = Self::place(home.planet.at, None, result, reasons.map(sentence).unwrap_or_default());
+        let mut reasons = reasons.map(sentence).unwrap_or_default();
+        // A race's list has the game's numbers, and its times are exact.
+        if !home.tied_with.is_empty() && !play.goal.is_time_trial() {
+            reasons.insert_str(0, &format!("Tied with {}. ", number_ranges(&home.tied_with)));
+        }
+        let row = Self::place(home.planet.at, None, result, reasons);
         Self { details: details.join(" "), ..row }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     geometry::Coord,
     play::{
         rank::Opening,
-        sim::{Move, Step},
+        sim::{Move, ShipMove, Step},
         threats::Threat,
     },
 };
@@ -110,8 +110,8 @@ pub fn targets(world: &World, places: &[Coord]) -> Option<ShapeGroup> {
     )
 }
 
-/// The planets that a plan starts from, and an arrow for each capture. A route also has its target, and the paths
-/// along which it pools energy.
+/// The planets that a plan starts from, and an arrow for each capture and each flight of the gear ship. A route
+/// also has its target, and the paths along which it pools energy.
 pub fn plan(world: &World, opening: &Opening) -> Vec<ShapeGroup> {
     let captures = (1..).zip(opening.steps()).filter_map(|(number, step)| match *step {
         Step::Move(Move { from, to, level, time, arrives, captures: true, .. }) => {
@@ -119,6 +119,11 @@ pub fn plan(world: &World, opening: &Opening) -> Vec<ShapeGroup> {
             Some(Shape::Arrow { from, to, level: level.0, leaves, arrives, step: Some(number) })
         }
         _ => None,
+    });
+    let ship_moves = (1..).zip(opening.steps()).filter_map(|(number, step)| {
+        let &Step::ShipMove(ShipMove { from, to, time, arrives, .. }) = step else { return None };
+        let (level, leaves, arrives) = (level_at(world, to), time.0, arrives.0);
+        Some(Shape::Arrow { from, to, level, leaves, arrives, step: Some(number) })
     });
     let senders: BTreeSet<_> = opening.plan.moves().map(|made| made.from).chain([opening.home.at]).collect();
     let starts = senders.into_iter().filter(|&at| opening.is_start(at));
@@ -128,6 +133,7 @@ pub fn plan(world: &World, opening: &Opening) -> Vec<ShapeGroup> {
     let groups = [
         opening.is_route().then(|| flows(opening)).flatten(),
         group("capture", palette::GOLD, captures),
+        group("gear ship", palette::GEAR_SHIP, ship_moves),
         group("start", palette::GOLD, rings),
         targets(world, own_targets),
     ];

@@ -17,6 +17,7 @@ pub const FEED: Rgb = Rgb(0x5ce1ff);
 pub const YOURS: Rgb = Rgb(0xb6ff3d);
 pub const TEAMMATES: Rgb = Rgb(0x8fb4ff);
 pub const OPPONENTS: Rgb = Rgb(0xff4438);
+pub const GEAR_SHIP: Rgb = Rgb(0xf5a8ff);
 pub const WARNING: Rgb = Rgb(0xff9f43);
 pub const REVEALED: Rgb = Rgb(0xffffff);
 pub const OUTLINE: Rgb = Rgb(0x05060a);

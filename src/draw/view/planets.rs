@@ -4,7 +4,7 @@ use super::{
     packed,
     send_rings::{SendRing, send_rings},
 };
-use crate::game::world::{Biome, Bonus, Origin, Planet, PlanetType, World};
+use crate::game::world::{Artifact, ArtifactType, Biome, Bonus, Origin, Planet, PlanetType, Rarity, World};
 use serde::Serialize;
 use std::collections::HashMap;
 
@@ -39,6 +39,9 @@ struct Profile {
     bonuses: Vec<Bonus>,
     origin: Origin,
     is_taken: bool,
+    /// A foundry's artifact, where the world's artifacts are predictable.
+    #[cfg_attr(test, ts(type = "{ type: string, rarity: string } | null"))]
+    artifact: Option<Artifact>,
     /// Energy cap, energy growth, range, speed, defense, silver cap, silver growth and pirates.
     #[cfg_attr(test, ts(as = "[f64; 8]"))]
     stats: [serde_json::Number; 8],
@@ -47,7 +50,10 @@ struct Profile {
 
 /// Remembers the profiles that one viewer has been given, and the number of each profile.
 #[derive(Default)]
-pub struct Profiles(HashMap<(u8, PlanetType, Biome, u8, Origin, bool), u16>);
+pub struct Profiles(HashMap<ProfileKey, u16>);
+
+/// The level, type, biome, bonuses and origin, whether the planet is taken, and its artifact.
+type ProfileKey = (u8, PlanetType, Biome, u8, Origin, bool, Option<(ArtifactType, Rarity)>);
 
 impl Profiles {
     pub fn table<'p>(
@@ -59,10 +65,18 @@ impl Profiles {
         let profile_number = |planet: &Planet| {
             let &Planet { level, kind, biome, bonuses, origin, .. } = planet;
             let next = self.0.len();
-            let facts = (level, kind, biome, bonuses.as_repr(), origin, world.is_taken(planet));
+            let facts = (
+                level,
+                kind,
+                biome,
+                bonuses.as_repr(),
+                origin,
+                world.is_taken(planet),
+                world.artifact(planet).map(|artifact| (artifact.kind, artifact.rarity)),
+            );
             *self.0.entry(facts).or_insert_with(|| {
                 profiles.push(Profile::new(world, planet));
-                next.try_into().expect("only 32,000 profiles can be mined, and most are too rare to occur")
+                next.try_into().expect("most profiles are too rare to occur among a million planets")
             })
         };
         let places = planets.clone().flat_map(|planet| [planet.at.x, planet.at.y]);
@@ -86,6 +100,7 @@ impl Profile {
             bonuses: planet.bonuses.iter().collect(),
             origin: planet.origin,
             is_taken: world.is_taken(planet),
+            artifact: world.artifact(planet),
             stats: stats.in_display_units().map(|(_, value)| value),
             send_rings: send_rings(world, &stats),
         }

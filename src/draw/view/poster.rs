@@ -99,6 +99,25 @@ impl Poster {
     }
 }
 
+/// The pixels of a small square picture of the whole world, in the style of a poster.
+pub fn thumbnail(
+    world: &World,
+    colouring: Colouring,
+    side: u32,
+    monitor: &Monitor,
+) -> Result<Vec<u8>, Error> {
+    let reach = 1.02 * DISC_RADIUS;
+    let scale = side as f32 / (2.0 * reach);
+    let disc = Disc::new(world, colouring, scale, monitor)?;
+    let pixel = |index: u32| {
+        let [right, down] = [index % side, index / side].map(|pixels| (pixels as f32 + 0.5) / scale - reach);
+        let [red, green, blue] =
+            disc.colour_at(DISC_CENTER.0 + right, DISC_CENTER.1 + down, scale).channels();
+        [red, green, blue, if right.hypot(down) < reach { 255 } else { 0 }]
+    };
+    Ok((0..side * side).flat_map(pixel).collect())
+}
+
 impl TextLine {
     fn new(text: impl Into<String>, y: f32, size: f32, colour: Rgb) -> Self {
         Self { text: text.into(), x: TEXT_LEFT, y, size, width: TEXT_WIDTH, is_bold: false, colour }

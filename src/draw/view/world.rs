@@ -10,7 +10,7 @@ use crate::{
     game::{
         spawn::{SpawnArea, SpawnCheck},
         world::{
-            Biome, Named, PlanetType, Space, VariantArray, World,
+            ArtifactType, Biome, Named, PlanetType, Space, VariantArray, World,
             rules::{Site, SpawnMethod},
         },
     },
@@ -82,6 +82,8 @@ struct Names {
     r#type: Vec<String>,
     /// Only the bonuses that this version of the game has.
     bonus: Vec<String>,
+    /// The types of artifact. The list is empty unless the world's artifacts are predictable.
+    artifact: Vec<String>,
 }
 
 impl WorldData {
@@ -104,6 +106,11 @@ impl WorldData {
                 biome: Biome::names(),
                 r#type: PlanetType::names(),
                 bonus: world.rules.bonuses().iter().map(|bonus| bonus.to_string()).collect(),
+                artifact: if world.has_predictable_artifacts() {
+                    ArtifactType::VARIANTS.iter().map(ToString::to_string).collect()
+                } else {
+                    Vec::new()
+                },
             },
             style: Style::new(),
             view: whole_world(world),

@@ -93,6 +93,9 @@ fn homes(scene: &Scene) -> Result<HomeList, Error> {
     let source = picture.map.map(|map| map as &dyn PlanetSource);
     let play = picture.query.play(world);
     let mut list = HomeList::new(world, source, &scene.homes, &play, &picture.game_url, &picture.monitor)?;
+    if let Some(rank) = scene.rank_of_home {
+        list.set_rank(rank);
+    }
     for (number, mark) in (1..).zip(&scene.marks) {
         let facts = mark.facts.clone().unwrap_or_default();
         list.homes.push(HomeRow::place(mark.at, Some(number), mark.label.clone(), facts));
@@ -143,6 +146,7 @@ fn filter_notice(filter: &Filter) -> String {
         ("space", names(&filter.spaces, " or ")),
         ("biome", names(&filter.biomes, " or ")),
         ("bonus", names(filter.bonuses.iter(), " and ")),
+        ("artifact", names(&filter.artifacts, " or ")),
     ];
     let given = parts.iter().filter(|(_, values)| !values.is_empty());
     let terms = names(given.map(|(name, values)| format!("{name} {values}")), "; ");
