@@ -63,14 +63,11 @@ impl ThreatList {
             |threat: &&Threat| threat.could_fall || threat.attacks.iter().any(|attack| attack.under_way);
         let falling = threats.iter().filter(|threat| threat.falls).count() as u64;
         let at_risk = threats.iter().filter(|threat| threat.could_fall).count() as u64 - falling;
-        let all = counted(threats.len() as u64, "planet");
         let summary = match (falling, at_risk) {
-            (0, 0) => format!("No opponent that you can see could take any of your {all} now."),
-            (0, _) => format!("Of your {all}, {} could fall if an opponent attacked now.", grouped(at_risk)),
-            (_, 0) => format!("Of your {all}, {} will fall to attacks that are under way.", grouped(falling)),
-            _ => {
-                format!("Of your {all}, {} will fall, and {} more could.", grouped(falling), grouped(at_risk))
-            }
+            (0, 0) => "No opponent that you can see could take a planet of yours now.".into(),
+            (0, _) => format!("{} could fall if an opponent attacked now.", counted(at_risk, "planet")),
+            (_, 0) => format!("{} will fall to attacks that are under way.", counted(falling, "planet")),
+            _ => format!("{} will fall, and {} more could.", counted(falling, "planet"), grouped(at_risk)),
         };
         let rows = threats.iter().filter(is_listed).map(ThreatRow::new).collect();
         Ok(Self { summary, rows, overlay: overlay::threats(&threats) })

@@ -45,11 +45,14 @@ export class Empire {
     viewer.setShapes([...data.overlay, ...threats.overlay]);
     viewer.flyTo(data.view);
 
-    const time = data.savedAt && new Date(1000 * data.savedAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" });
+    const time =
+      data.savedAt && new Date(1000 * data.savedAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" });
     const clock = time ? ` All times count from ${time}, when the file was saved.` : "";
     setText("empire-summary", `You have ${counted(data.places.length, "planet")}.${clock}`);
     setText("threat-summary", threats.summary);
-    byId("threats", HTMLElement).replaceChildren(...threats.rows.slice(0, LISTED_THREATS).map((row) => this.threatRow(row)));
+    byId("threats", HTMLElement).replaceChildren(
+      ...threats.rows.slice(0, LISTED_THREATS).map((row) => this.threatRow(row)),
+    );
     byId("empire-help", HTMLElement).hidden = true;
     byId("empire", HTMLElement).hidden = false;
     byId("empire-section", HTMLDetailsElement).open = true;
@@ -98,12 +101,19 @@ export class Empire {
         const { value: plan, warnings } = await worker.ask({ ask: "plan", query });
         const goesOn = isQuick && plan.finish !== null;
         const unscanned = plan.stillToScan ? ["Planets that are not yet scanned could give a better plan."] : [];
-        if (!report(`${plan.opening.outcome}${goesOn ? " Looking for a quicker route…" : ""}`, [...warnings, ...unscanned])) break;
+        if (
+          !report(`${plan.opening.outcome}${goesOn ? " Looking for a quicker route…" : ""}`, [
+            ...warnings,
+            ...unscanned,
+          ])
+        )
+          break;
         explorer.viewer.showPlan(plan.opening, isQuick);
         if (!goesOn) break;
       }
     } catch (error) {
-      if (report("", [`No plan: ${messageOf(error)}`])) explorer.viewer.change(() => explorer.viewer.showHome(null, null));
+      if (report("", [`No plan: ${messageOf(error)}`]))
+        explorer.viewer.change(() => explorer.viewer.showHome(null, null));
     }
     worker.stop();
   }

@@ -82,7 +82,12 @@ export async function addFiles(explorer, files) {
     told.push(...(await addFile(explorer, file).catch((error) => [messageOf(error)])));
   }
   explorer.tell(...told);
-  if (explorer.empire.file && files.every(({ kind }) => kind === "empire") && told.length === 1 && !explorer.viewer.isDestroyed)
+  if (
+    explorer.empire.file &&
+    files.every(({ kind }) => kind === "empire") &&
+    told.length === 1 &&
+    !explorer.viewer.isDestroyed
+  )
     byId("empire-section", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
@@ -92,7 +97,9 @@ async function saveMap(explorer) {
   const names = lengths.map((_, index) => `${explorer.title}${lengths.length > 1 ? `-${index + 1}` : ""}.json`);
   for (const [index, part] of split(bytes, lengths).entries())
     download(new Blob([part], { type: "application/json" }), names[index]);
-  explorer.tell(`Saved ${names.join(", ")}. You can import the map in the game's Settings pane, or with \`dfmap import\`.`);
+  explorer.tell(
+    `Saved ${names.join(", ")}. You can import the map in the game's Settings pane, or with \`dfmap import\`.`,
+  );
 }
 
 /** @type {(explorer: Explorer) => Promise<void>} */

@@ -20,7 +20,11 @@ function canvasOf(pixels, width) {
 /** @type {(explorer: Explorer, worker: Remote) => Promise<void>} */
 async function savePoster({ viewer }, worker) {
   const title = byId("poster-title", HTMLInputElement).value.trim() || null;
-  const { value: poster, bytes } = await worker.ask({ ask: "poster", title, colouring: viewer.scene.terrain.colouring });
+  const { value: poster, bytes } = await worker.ask({
+    ask: "poster",
+    title,
+    colouring: viewer.scene.terrain.colouring,
+  });
   const canvas = canvasOf(bytes, poster.width);
   const context = contextOf(canvas);
   for (const { text, x, y, size, width, isBold, colour } of poster.lines) {
@@ -35,20 +39,38 @@ async function savePoster({ viewer }, worker) {
 /** @type {(explorer: Explorer, worker: Remote) => Promise<void>} */
 async function compareKeys(explorer, worker) {
   const first = Number(crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n);
-  const { value, bytes } = await worker.ask({ ask: "tryKeys", first, colouring: explorer.viewer.scene.terrain.colouring });
+  const { value, bytes } = await worker.ask({
+    ask: "tryKeys",
+    first,
+    colouring: explorer.viewer.scene.terrain.colouring,
+  });
   if (explorer.viewer.isDestroyed) return;
-  const pictures = split(bytes, value.choices.map(() => bytes.length / value.choices.length));
+  const pictures = split(
+    bytes,
+    value.choices.map(() => bytes.length / value.choices.length),
+  );
   const dialog = byId("keys-dialog", HTMLDialogElement);
   /** @type {(choice: KeyChoice, index: number) => HTMLElement} */
   const card = ({ keys, facts, configuration }, index) => {
     const file = new Blob([configuration], { type: "application/json" });
-    const open = async () => explorer.setup.choose({ bytes: new Uint8Array(await file.arrayBuffer()), file: "lobby.json" });
+    const open = async () =>
+      explorer.setup.choose({ bytes: new Uint8Array(await file.arrayBuffer()), file: "lobby.json" });
     const buttons = [
       make("button", { type: "button", onclick: open }, "Open"),
       make("button", { type: "button", onclick: () => download(file, "lobby.json") }, "Download"),
     ];
-    const picture = Object.assign(canvasOf(pictures[index], value.side), { role: "img", ariaLabel: `The terrain of ${keys}` });
-    return make("li", {}, picture, make("b", {}, facts), make("p", {}, keys), make("div", { className: "row" }, ...buttons));
+    const picture = Object.assign(canvasOf(pictures[index], value.side), {
+      role: "img",
+      ariaLabel: `The terrain of ${keys}`,
+    });
+    return make(
+      "li",
+      {},
+      picture,
+      make("b", {}, facts),
+      make("p", {}, keys),
+      make("div", { className: "row" }, ...buttons),
+    );
   };
   setText("keys-summary", value.summary);
   byId("keys", HTMLElement).replaceChildren(...value.choices.map(card));
@@ -63,9 +85,13 @@ export function watchHostTools(explorer) {
     if (isWorking) return;
     isWorking = true;
     const worker = explorer.startWorker();
-    const tell = (/** @type {string[]} */ ...texts) => explorer.viewer.isDestroyed || setParagraphs("host-message", texts);
+    const tell = (/** @type {string[]} */ ...texts) =>
+      explorer.viewer.isDestroyed || setParagraphs("host-message", texts);
     worker.onProgress = ({ task, done, unit }) => tell(`${task}: ${counted(done, unit)}…`);
-    await work(explorer, worker).then(() => tell(), (error) => tell(messageOf(error)));
+    await work(explorer, worker).then(
+      () => tell(),
+      (error) => tell(messageOf(error)),
+    );
     worker.stop();
     isWorking = false;
   };

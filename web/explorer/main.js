@@ -54,7 +54,8 @@ async function main() {
     if (!typed) return start.show();
     const name = welcome.presets.find((preset) => preset === typed.toLowerCase()) ?? typed;
     const found = await worlds.sourceOf(name);
-    if (!found) throw new Error(`No preset is called "${name}", and this browser has no such world. Open its world file.`);
+    if (!found)
+      throw new Error(`No preset is called "${name}", and this browser has no such world. Open its world file.`);
     withSavedSettings(isSaving ? await loadEntry(name) : undefined);
     shownFields = openingFields();
     const source = { ...found, radius: readFields().get("radius") || null };
@@ -86,9 +87,13 @@ async function main() {
     if (explorer && others.length > 0) await addFiles(explorer, others);
   }
 
-  watchDroppedFiles((files) => take(files).catch((error) => (explorer ? explorer.tell(messageOf(error)) : start.refuse(error))));
+  watchDroppedFiles((files) =>
+    take(files).catch((error) => (explorer ? explorer.tell(messageOf(error)) : start.refuse(error))),
+  );
   onClick("pick-world", () => byId("file", HTMLInputElement).click());
-  onSubmit("paste", () => choose(textSource(byId("pasted", HTMLTextAreaElement).value)).catch((error) => start.refuse(error)));
+  onSubmit("paste", () =>
+    choose(textSource(byId("pasted", HTMLTextAreaElement).value)).catch((error) => start.refuse(error)),
+  );
   addEventListener("popstate", () => openingFields() === shownFields || show());
   await show();
   byId("loading", HTMLElement).hidden = true;

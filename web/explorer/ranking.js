@@ -39,7 +39,13 @@ export class Ranking {
     setParagraphs("ranking-warnings", []);
     // The chosen home stays in the address, and comes back with its opening for the new choices.
     this.explorer.viewer.homes.clear();
-    this.show(emptyList(choices.party ? "These homes are chosen whenever the scan pauses." : "The best homes appear here as the scan finds them."));
+    this.show(
+      emptyList(
+        choices.party
+          ? "These homes are chosen whenever the scan pauses."
+          : "The best homes appear here as the scan finds them.",
+      ),
+    );
   }
 
   /** @type {(isScanning: boolean) => void} Starts a ranking, if one is due. */
@@ -101,7 +107,8 @@ export class Ranking {
       for (const twin of rows) twin.opening = opening;
       if (isSamePlace(viewer.home, row.at) && !viewer.isDestroyed) viewer.showArrivedOpening();
     } catch (error) {
-      if (this.fetching === fetching && !viewer.isDestroyed) viewer.tell(`This home has no opening: ${messageOf(error)}`);
+      if (this.fetching === fetching && !viewer.isDestroyed)
+        viewer.tell(`This home has no opening: ${messageOf(error)}`);
     }
   }
 }

@@ -46,16 +46,25 @@ export const loadEntry = async (name) => get(["entry", name], store);
  * Reads and writes in one transaction, so two tabs never undo each other's changes.
  * @type {(name: string, change: (entry: Entry | undefined) => Entry | undefined) => Promise<void>}
  */
-export const changeEntry = async (name, change) => update(["entry", name], change, store);
+export const changeEntry = async (name, change) =>
+  update(["entry", name], /** @type {(entry?: Entry) => Entry} */ (change), store);
 
 /** @type {(name: string) => Promise<void>} */
-export const removeWorld = async (name) => delMany([["world", name], ["entry", name]], store);
+export const removeWorld = async (name) =>
+  delMany(
+    [
+      ["world", name],
+      ["entry", name],
+    ],
+    store,
+  );
 
 /**
  * Each call saves under a new key, so no tab can overwrite another tab's pieces.
  * @type {(universe: string, pieces: Bytes) => Promise<void>}
  */
-export const savePieces = async (universe, pieces) => set(["scan", universe, `${Date.now()} ${Math.random()}`], pieces, store);
+export const savePieces = async (universe, pieces) =>
+  set(["scan", universe, `${Date.now()} ${Math.random()}`], pieces, store);
 
 /** @type {(universe: string) => Promise<Bytes>} */
 export async function loadPieces(universe) {
@@ -68,4 +77,8 @@ export async function loadPieces(universe) {
 export const forgetPieces = async (universe) => delMany(await keysFrom("scan", universe), store);
 
 /** @type {() => Promise<boolean>} Whether the browser lets this site save anything. */
-export const canSave = () => keysFrom("entry").then(() => true, () => false);
+export const canSave = () =>
+  keysFrom("entry").then(
+    () => true,
+    () => false,
+  );

@@ -35,7 +35,9 @@ export class Settings {
       const control = controlOf(id);
       on(control, "change", () => this.set({ [name]: control.value === usualGoal ? "" : control.value.trim() }));
     }
-    onClick("start-elsewhere", () => this.set({ seed: this.seed === null ? `${Math.floor(Math.random() * 1e6)}` : "" }));
+    onClick("start-elsewhere", () =>
+      this.set({ seed: this.seed === null ? `${Math.floor(Math.random() * 1e6)}` : "" }),
+    );
     addEventListener("popstate", () => this.read(), { signal: explorer.viewer.lifetime.signal });
     /** @type {Choices} */
     this.choices = { goal: "" };
@@ -70,7 +72,13 @@ export class Settings {
       return control.value;
     });
     /** @type {Choices} */
-    const choices = { goal, pace: wholeNumber(pace), horizon: wholeNumber(horizon), needs: needs || null, party: party || null };
+    const choices = {
+      goal,
+      pace: wholeNumber(pace),
+      horizon: wholeNumber(horizon),
+      needs: needs || null,
+      party: party || null,
+    };
     try {
       setParagraphs("needs-message", []);
       explorer.setup.core.ask({ ask: "checkChoices", choices });

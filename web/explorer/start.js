@@ -13,7 +13,10 @@ export const addressOf = (name) => `#${new URLSearchParams({ world: name })}`;
 /** The two lines that start the plugin, from wherever this page is served. */
 export function pluginLines() {
   const url = JSON.stringify(new URL("plugin.js", location.href));
-  return { install: `export { default } from ${url};`, chooseHome: `import(${url}).then((dfmap) => dfmap.chooseHome())` };
+  return {
+    install: `export { default } from ${url};`,
+    chooseHome: `import(${url}).then((dfmap) => dfmap.chooseHome())`,
+  };
 }
 
 export class StartScreen {
@@ -60,15 +63,30 @@ export class StartScreen {
     /** @type {(label: string, action: () => Promise<unknown>) => HTMLElement} */
     const button = (label, action) => {
       const onclick = async () => {
-        setParagraphs("saved-message", await action().then(() => [], (error) => [messageOf(error)]));
+        setParagraphs(
+          "saved-message",
+          await action().then(
+            () => [],
+            (error) => [messageOf(error)],
+          ),
+        );
         await this.listWorlds();
       };
       return make("button", { type: "button", ariaLabel: `${label} ${title}`, onclick }, label);
     };
     const date = openedAt && new Date(openedAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
     const state = [date && `Opened ${date}`, progress || "not scanned"].filter(Boolean).join(" · ");
-    const link = make("a", { href: addressOf(name) }, make("b", {}, title), make("small", {}, state), make("small", {}, about));
-    const buttons = [button("Rename", () => this.worlds.rename(name, title)), button("Remove", () => this.worlds.remove(name))];
+    const link = make(
+      "a",
+      { href: addressOf(name) },
+      make("b", {}, title),
+      make("small", {}, state),
+      make("small", {}, about),
+    );
+    const buttons = [
+      button("Rename", () => this.worlds.rename(name, title)),
+      button("Remove", () => this.worlds.remove(name)),
+    ];
     return make("li", {}, link, make("div", { className: "row" }, ...buttons));
   }
 }

@@ -63,9 +63,9 @@ export class Worlds {
     const { name, entry } = await this.inspect(source);
     if (this.presets.includes(name)) return name;
     if (!this.canSave) {
- this.unsaved.set(name, source);
- return name;
-}
+      this.unsaved.set(name, source);
+      return name;
+    }
 
     const others = await this.list();
     const sameGame = others.find((other) => other.game === entry.game && !this.presets.includes(other.name));
@@ -110,13 +110,25 @@ export class Worlds {
 
   /** Release 0.1.0 saved worlds and scans without entries. */
   async addMissingEntries() {
-    const [worlds, names, scans] = await Promise.all([saved.namesOf("world"), saved.namesOf("entry"), saved.namesOf("scan")]);
+    const [worlds, names, scans] = await Promise.all([
+      saved.namesOf("world"),
+      saved.namesOf("entry"),
+      saved.namesOf("scan"),
+    ]);
     const universes = new Set((await Promise.all(names.map(saved.loadEntry))).map((entry) => entry?.universe));
     for (const name of [...worlds, ...this.presets].filter((name) => !names.includes(name))) {
       const isPreset = this.presets.includes(name);
       if (isPreset && scans.every((universe) => universes.has(universe))) return;
       const source = await this.sourceOf(name);
-      const unreadable = { title: name, about: "", game: name, universe: "", progress: "", openedAt: null, settings: {} };
+      const unreadable = {
+        title: name,
+        about: "",
+        game: name,
+        universe: "",
+        progress: "",
+        openedAt: null,
+        settings: {},
+      };
       const { entry } = (source && (await this.inspect(source, true).catch(() => null))) ?? { entry: unreadable };
       if (isPreset && (!scans.includes(entry.universe) || universes.has(entry.universe))) continue;
       universes.add(entry.universe);

@@ -8,12 +8,25 @@ const GATHERING_MILLISECONDS = 700;
 const [LEAST_WORK, MOST_WORK] = [50, 2000];
 /** Hashing waits while more than this much work is in the queue. */
 const MOST_WAITING_WORK = 4000;
+const MOST_SEPARATE_REQUESTS = 5;
 
 /** @type {(chunk: GameChunk) => number} The game's work to take in a chunk, counted in planets. */
 const workOf = (chunk) => 2 + chunk.planetLocations.length;
 
 /** @type {(milliseconds: number) => Promise<void>} */
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/**
+ * `addNewChunk` asks the chain about each touched planet separately. `bulkAddNewChunks` asks once, but it also prints
+ * two lines, which would soon push the game's own questions out of its terminal. So each is used where it does no harm.
+ * @type {(chunks: GameChunk[]) => Promise<void>}
+ */
+async function addToGame(chunks) {
+  const touchedIds = df.getGameObjects?.().touchedPlanetIds;
+  const touched = chunks.flatMap((chunk) => chunk.planetLocations).filter(({ hash }) => touchedIds?.has(hash) ?? true);
+  if (!df.addNewChunk || touched.length > MOST_SEPARATE_REQUESTS) return df.bulkAddNewChunks(chunks);
+  for (const chunk of chunks) df.addNewChunk(chunk);
+}
 
 export class ChunkQueue {
   /** @param {(error: unknown) => void} failed Called if the game refuses some chunks. Those chunks stay in the queue. */
@@ -61,7 +74,7 @@ export class ChunkQueue {
     while (count < this.chunks.length && work < this.workAtOnce) work += workOf(this.chunks[count++]);
     const chunks = this.chunks.slice(0, count);
     const start = performance.now();
-    const adding = df.bulkAddNewChunks(chunks);
+    const adding = addToGame(chunks);
     const busy = performance.now() - start;
     await adding;
 

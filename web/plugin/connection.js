@@ -22,7 +22,8 @@ async function compileProgram() {
 /** The game's world file. Its `originId` tells which hash the game uses, and is missing if the client cannot say. */
 async function worldFile() {
   const noId = () => ({ toString: () => undefined });
-  const game = "locationBigIntFromCoords" in df ? df : Object.assign(Object.create(df), { locationBigIntFromCoords: noId });
+  const game =
+    "locationBigIntFromCoords" in df ? df : Object.assign(Object.create(df), { locationBigIntFromCoords: noId });
   // A game without proofs may or may not use a mock hash. Comparing hashes settles that, so this key is not needed.
   return { ...(await readWorld(game)), DISABLE_ZK_CHECKS: false };
 }

@@ -15,7 +15,8 @@ const ENOUGH_BY_HAND = 0.9;
 const ALLOWED_LATENESS = 10;
 
 /** @type {(voyage: GameVoyage) => string} */
-const nameOf = (voyage) => `${[voyage.eventId, voyage.fromPlanet, voyage.toPlanet, voyage.arrivalTime ?? voyage.arrivalTick]}`;
+const nameOf = (voyage) =>
+  `${[voyage.eventId, voyage.fromPlanet, voyage.toPlanet, voyage.arrivalTime ?? voyage.arrivalTick]}`;
 
 /** @type {(voyage: GameVoyage, step?: Transaction) => boolean} */
 const isVoyageOf = (voyage, step) =>
@@ -94,7 +95,9 @@ export class Follower {
     if (!finish) return !this.step;
     const share = (finish.victoryPercent ?? 0) / 100;
     const planets = finish.targets.map((id) => df.getPlanetWithId(id));
-    const isHeld = planets.every((planet) => planet?.owner === df.getAccount() && planet.energy >= share * planet.energyCap);
+    const isHeld = planets.every(
+      (planet) => planet?.owner === df.getAccount() && planet.energy >= share * planet.energyCap,
+    );
     if (finish.victoryPercent !== null) return df.checkVictoryCondition?.() ?? isHeld;
     return finish.isReinforcement ? !this.step && now() >= this.end : isHeld;
   }

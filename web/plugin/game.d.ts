@@ -51,6 +51,8 @@ declare const df: {
   convertTickToMs?(tick: number): number;
 
   getExploredChunks(): Iterable<GameChunk>;
+  getGameObjects?(): { touchedPlanetIds?: Set<string> };
+  addNewChunk?(chunk: GameChunk): unknown;
   bulkAddNewChunks(chunks: GameChunk[]): Promise<void>;
 
   getAccount(): string;
@@ -64,7 +66,14 @@ declare const df: {
   getUnconfirmedMoves?(): unknown[];
   checkVictoryCondition?(): boolean;
 
-  move(from: string, to: string, energy: number, silver: number, artifact?: string, abandons?: boolean): Promise<GameTransaction>;
+  move(
+    from: string,
+    to: string,
+    energy: number,
+    silver: number,
+    artifact?: string,
+    abandons?: boolean,
+  ): Promise<GameTransaction>;
   upgrade(planet: string, branch: number): Promise<GameTransaction>;
   withdrawSilver(planet: string, amount: number): Promise<GameTransaction>;
   prospectPlanet(planet: string): Promise<GameTransaction>;

@@ -83,7 +83,11 @@ export class HomeSection {
     this.rows.show(homes, (home) => {
       const facts = make("div", {}, make("b", {}, place(home.at)), ` ${home.result}`, make("p", {}, home.reasons));
       const row = make("li", {}, make("span", { className: "number" }, `${home.number ?? "•"}`), facts);
-      const button = { type: /** @type {const} */ ("button"), ariaPressed: `${home.isChosen}`, onclick: () => this.choose(home) };
+      const button = {
+        type: /** @type {const} */ ("button"),
+        ariaPressed: `${home.isChosen}`,
+        onclick: () => this.choose(home),
+      };
       if (home.link) row.append(make("button", button, home.isChosen ? "Chosen" : "Choose"));
       return row;
     });

@@ -96,7 +96,10 @@ export class PlanSection {
     const seconds = step ? follower.secondsUntil(index) : 0;
     const name = `step ${index + 1} of ${plan.transactions.length}`;
     const waiting = seconds > 0 ? `Send ${name} in ${countdown(seconds)}` : `Send ${name}`;
-    parts.setText("send", canClaim ? "Claim victory" : !step ? "All steps are sent" : isSending ? `Sending ${name}…` : waiting);
+    parts.setText(
+      "send",
+      canClaim ? "Claim victory" : !step ? "All steps are sent" : isSending ? `Sending ${name}…` : waiting,
+    );
     parts.byId("send", HTMLButtonElement).disabled = !canClaim && !(planner.canSend && isSendable);
     parts.setText("plan-waiting", canClaim || isSending || seconds > 0 ? "" : follower.obstacle);
 

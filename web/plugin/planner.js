@@ -124,7 +124,8 @@ export class Planner {
       this.delayLimit = follower.delay + patience;
       // A step that is ready can still be taken, so the old plan stays unless the new plan is quicker.
       if (follower.isReady) this.plan({ isQuick: false, isOptional: true, note: "You were behind the plan" });
-      else if (-follower.secondsUntil(follower.index) > follower.lastDelay + patience) this.departure = "A step was overdue";
+      else if (-follower.secondsUntil(follower.index) > follower.lastDelay + patience)
+        this.departure = "A step was overdue";
     }
   }
 
@@ -169,7 +170,11 @@ export class Planner {
       this.needsFullSearch = isQuick && plan.finish !== null;
       const follower = new Follower(plan, time, voyages);
       if (!isOptional || !plan.finish || follower.end < (this.follower?.end ?? Infinity)) {
-        const replaced = note ? `${note}, so this plan is new.` : isOptional ? "This plan is quicker than the last." : "";
+        const replaced = note
+          ? `${note}, so this plan is new.`
+          : isOptional
+            ? "This plan is quicker than the last."
+            : "";
         Object.assign(this, { follower, warnings, departure: "", note: replaced, delayLimit: LATE_PACES * plan.pace });
       }
     } catch (error) {

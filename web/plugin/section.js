@@ -35,7 +35,11 @@ export function countdown(seconds) {
 
 /** @type {(at: Coord) => HTMLButtonElement} A place, which centres the game's map when it is clicked. */
 export const placeLink = (at) =>
-  make("button", { type: "button", className: "place", title: "Show on the map", onclick: () => lookAt(at) }, place(at));
+  make(
+    "button",
+    { type: "button", className: "place", title: "Show on the map", onclick: () => lookAt(at) },
+    place(at),
+  );
 
 /** @type {(select: HTMLSelectElement, description: Description) => void} */
 export function listGoals(select, { goals, usualGoal }) {

@@ -50,7 +50,11 @@ export class ThreatSection {
     this.rows.show(
       this.threats.rows.slice(0, LISTED_THREATS),
       ({ at, falls, seconds, cause }) => {
-        const verdict = make("b", { className: falls ? "falls" : "" }, falls ? " falls" : seconds === null ? " holds" : " could fall");
+        const verdict = make(
+          "b",
+          { className: falls ? "falls" : "" },
+          falls ? " falls" : seconds === null ? " holds" : " could fall",
+        );
         return make("li", {}, make("div", {}, placeLink(at), verdict, make("p", {}, cause)), make("time", {}));
       },
       // An attack that has not been sent yet comes no nearer.

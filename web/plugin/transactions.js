@@ -5,28 +5,42 @@ import { withCommas } from "../viewer/dom.js";
 import { arrivalOf, now, whyUnavailable } from "./client.js";
 
 /** @type {Record<Action["is"], string>} The client's call for each kind of step. */
-const CALL_OF = { move: "move", upgrade: "upgrade", withdraw: "withdrawSilver", takeJunk: "addJunk", moveGearShip: "move", prospect: "prospectPlanet", find: "findArtifact" };
+const CALL_OF = {
+  move: "move",
+  upgrade: "upgrade",
+  withdraw: "withdrawSilver",
+  takeJunk: "addJunk",
+  moveGearShip: "move",
+  prospect: "prospectPlanet",
+  find: "findArtifact",
+};
 /** The gear ship's number among the types of artifact. Ares has more types, and so has another number. */
 const GEAR_TYPES = [13, 20];
 
-const gearShip = () => df.getMyArtifacts?.().find(({ artifactType, controller }) => GEAR_TYPES.includes(artifactType) && controller === df.getAccount())?.id;
+const gearShip = () =>
+  df
+    .getMyArtifacts?.()
+    .find(({ artifactType, controller }) => GEAR_TYPES.includes(artifactType) && controller === df.getAccount())?.id;
 
 /** @type {(step: Transaction) => string} Empty if this client can send the step. */
 export const whyUnsendable = ({ action }) => whyUnavailable("Sending this step", [CALL_OF[action.is]]);
 
 /** @type {(planet: string) => GameVoyage[]} */
-const voyagesTo = (planet) => df.getAllVoyages().filter((voyage) => voyage.toPlanet === planet && arrivalOf(voyage) > now());
+const voyagesTo = (planet) =>
+  df.getAllVoyages().filter((voyage) => voyage.toPlanet === planet && arrivalOf(voyage) > now());
 
 /** @type {(step: Transaction, plan: PlanData) => string} Says what the step is waiting for. Empty if it is ready. */
 export function whyNotReady({ planet: id, needsEnergy, needsSilver, action }, plan) {
   const planet = df.getPlanetWithId(id);
   const needsGearShip = action.is === "moveGearShip" || (action.is === "prospect" && action.needsGearShip);
-  if (needsGearShip && !planet?.heldArtifactIds?.includes(gearShip() ?? "")) return "Waiting for the gear ship to arrive";
+  if (needsGearShip && !planet?.heldArtifactIds?.includes(gearShip() ?? ""))
+    return "Waiting for the gear ship to arrive";
   // A ship may leave anyone's planet.
   if (action.is === "moveGearShip") return "";
   if (planet?.owner !== df.getAccount()) return "Waiting until the planet is yours";
   /** @type {(held: number, needed: number, what: string) => string} */
-  const lack = (held, needed, what) => `The planet holds ${withCommas(Math.floor(held))} of ${withCommas(needed)} ${what}`;
+  const lack = (held, needed, what) =>
+    `The planet holds ${withCommas(Math.floor(held))} of ${withCommas(needed)} ${what}`;
   if (planet.energy < needsEnergy) return lack(planet.energy, needsEnergy, "energy");
   if (planet.silver < needsSilver) return lack(planet.silver, needsSilver, "silver");
   if (action.is !== "move") return "";

@@ -6,7 +6,13 @@
 import { messageOf } from "./core.js";
 
 /** @type {(remark: string) => HomeList} */
-export const emptyList = (remark) => ({ title: "Best homes", remarks: [remark], linkAdvice: null, homes: [], footnotes: [] });
+export const emptyList = (remark) => ({
+  title: "Best homes",
+  remarks: [remark],
+  linkAdvice: null,
+  homes: [],
+  footnotes: [],
+});
 
 /**
  * @typedef {object} RankerSetup

@@ -3,8 +3,7 @@
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { copiedBy, dist, site, stopSite } from "./site.js";
+import { copiedBy, downloadSize, site, stopSite } from "./site.js";
 import { browser, cleanUp, dfmapJson, settled } from "./support.js";
 
 const TURNS = Number(process.argv[2] ?? 3);
@@ -35,10 +34,7 @@ async function inFreshPage(fragment, work) {
   await context.close();
 }
 
-// A browser downloads only one of the two WebAssembly modules.
-const downloads = readdirSync(dist).filter((name) => !name.includes("without-relaxed-simd"));
-const sizes = downloads.map((name) => gzipSync(readFileSync(join(dist, name))).length);
-console.log(`The whole site is ${(sizes.reduce((sum, size) => sum + size) / 1e6).toFixed(2)} MB, compressed`);
+console.log(`The explorer downloads ${(downloadSize() / 1e6).toFixed(2)} MB, compressed`);
 
 for (let turn = 0; turn < TURNS; turn++) {
   await inFreshPage("#world=arena", async (page, seconds) => {

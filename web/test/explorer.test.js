@@ -1,20 +1,22 @@
 // The explorer's whole path, on WebGPU and on workers, against the command.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test, { after } from "node:test";
-import { gzipSync } from "node:zlib";
 import {
   commandsHomes,
   copiedBy,
-  dist,
+  downloadSize,
   drop,
   listedHomes,
   openSite,
+  paste,
   pasteWorld,
   ranked,
+  reopenedBy,
   save,
+  scanAll,
   smallWorld,
   stopSite,
 } from "./site.js";
@@ -38,11 +40,6 @@ smallWorld("mimc", "round5");
 smallWorld("poseidon2", "aztec");
 const commandsFile = (name) => dfmap("export", `${name}.dfmap`, "-o", "-");
 const savedFile = async (page) => `${await save(page, "#save-map", "saved.json")}`;
-
-async function scanAll(page) {
-  await page.click("#scan");
-  await ranked(page);
-}
 
 for (const name of ["mimc", "poseidon2"]) {
   for (const [engine, device, kernel] of [
@@ -70,13 +67,17 @@ for (const name of ["mimc", "poseidon2"]) {
   }
 }
 
-/** Has `sabotage` run in each worker that the page starts, before it is asked for anything. */
-async function inEachWorker(page, sabotage) {
-  await page.context().route("**/worker.js", async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: `(${sabotage})();\n${await response.text()}` });
+/** Runs in the page. Has the function whose text is given run in each new worker, or stops that if there is no text. */
+function sabotageWorkers(sabotage) {
+  globalThis.RealWorker ??= Worker;
+  const urlOf = (script) => URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const sabotaged = (url) => urlOf(`import "${urlOf(`(${sabotage})()`)}"; import "${url}";`);
+  globalThis.Worker = new Proxy(RealWorker, {
+    construct: (_, [url, options]) => new RealWorker(sabotage ? sabotaged(url) : url, options),
   });
 }
+
+const inEachWorker = (page, sabotage) => page.evaluate(sabotageWorkers, sabotage && `${sabotage}`);
 
 function refuseRelaxedSimd() {
   WebAssembly.validate = () => false;
@@ -85,7 +86,7 @@ function refuseRelaxedSimd() {
 test("a browser without relaxed SIMD loads the other module, and gets the same planets and ranks", async (t) => {
   const page = await pasteWorld(t, "poseidon2.json", { engine: "workers" });
   await page.addInitScript(refuseRelaxedSimd);
-  await inEachWorker(page, refuseRelaxedSimd);
+  await page.addInitScript(sabotageWorkers, `${refuseRelaxedSimd}`);
   await Promise.all([page.waitForResponse("**/dfmap-without-relaxed-simd.wasm"), page.reload()]);
   await ranked(page);
   await scanAll(page);
@@ -151,7 +152,6 @@ test("the page says when its own core or a worker's core has crashed, and offers
   await drop(page, "no-chunks.json");
   await page.locator("#crash:visible", { hasText: /dfmap crashed.*panicked at/s }).waitFor();
 
-  await page.context().unrouteAll();
   await Promise.all([page.waitForEvent("load"), page.click("#crash-reload")]);
   await ranked(page);
   assert.equal(await page.isVisible("#crash"), false);
@@ -186,7 +186,7 @@ test("after a lost device, the page asks for the GPU again, and scans on it", as
   await inEachWorker(page, loseDeviceInSeventhBatch);
   await page.click("#scan");
   await page.locator("#scan-problems", { hasText: /is dropped.*the device failed/ }).waitFor();
-  await page.context().unroute("**/worker.js");
+  await inEachWorker(page, null);
   await page.locator("#rate", { hasText: /hashes a second on WebGPU \(.*\) and 1 Web Worker/ }).waitFor();
   await page.click("#scan");
   await page.waitForSelector("#scan-section[aria-busy=false]");
@@ -209,7 +209,7 @@ test("when every worker fails, the scan stops and says why, and Scan starts new 
   await inEachWorker(page, failInThirdBatch);
   await page.click("#scan");
   await page.locator("#scan-problems", { hasText: /is dropped.*ran out of luck.*every worker failed/ }).waitFor();
-  await page.context().unroute("**/worker.js");
+  await inEachWorker(page, null);
   await scanAll(page);
   assert.equal(await savedFile(page), commandsFile("mimc"));
 });
@@ -270,7 +270,7 @@ test("a dropped map is checked and merged, ranked for any goal, pictured, and fo
   assert.equal(await savedFile(page), commandsFile("mimc"));
 
   const goals = await page.$$eval("#goal option", (options) => options.map((option) => option.value));
-  assert.deepEqual(goals, ["energy", "silver", "artifacts", "center"]);
+  assert.deepEqual(goals, ["points", "energy", "silver", "artifacts", "center"]);
   await page.selectOption("#goal", "silver");
   await ranked(page);
   assert.deepEqual(await listedHomes(page), commandsHomes("mimc.dfmap --for silver"));
@@ -282,8 +282,7 @@ test("a dropped map is checked and merged, ranked for any goal, pictured, and fo
 
   await page.click("#settings-section summary");
   page.once("dialog", (dialog) => dialog.accept());
-  await Promise.all([page.waitForEvent("load"), page.click("#forget")]);
-  await ranked(page);
+  await reopenedBy(page, () => page.click("#forget"));
   assert.match(await page.textContent("#facts"), /terrain only/);
 });
 
@@ -305,8 +304,7 @@ test("a map that reaches beyond the radius gets the command's warning, and one c
   await page.locator("#scan-problems", { hasText: warning }).waitFor();
   await page.reload();
   await page.locator("#scan-problems", { hasText: warning }).waitFor();
-  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Use a radius of 513" }).click()]);
-  await ranked(page);
+  await reopenedBy(page, () => page.getByRole("button", { name: "Use a radius of 513" }).click());
   assert.match(await page.textContent("#facts"), /radius 513/);
   assert.equal(await page.textContent("#scan-problems"), "");
 });
@@ -361,25 +359,25 @@ test("a configuration is read in the command's forms, with its warnings and erro
     );
   }
   await page.fill("#pasted", `0x${"1".repeat(40)}`);
-  await page.click("#paste .primary");
+  await page.click("#paste [type=submit]");
   await page.getByText("needs an Ethereum node").waitFor();
 
   writeFileSync(join(folder, "lobby.toml"), Buffer.from(`\ufeff${toml}DISABLE_ZK_CHECKS = true`, "utf16le"));
   await drop(page, "lobby.toml");
   await ranked(page);
-  assert.match(await page.textContent("#title"), /^lobby-[0-9a-f]{8}$/);
+  assert.equal(await page.textContent("#title"), "lobby");
   assert.match(await page.textContent("#notices"), /DISABLE_ZK_CHECKS is true/);
 
   await page.click("#settings-section summary");
   await page.fill("#radius", "wide");
   await page.press("#radius", "Enter");
-  await page.locator("#settings-message", { hasText: "WORLD_RADIUS" }).waitFor();
+  await page.locator("#settings-message", { hasText: `"wide" cannot be today's radius` }).waitFor();
   await page.fill("#radius", "1,200");
   await page.press("#radius", "Enter");
   await page.locator("#facts", { hasText: "radius 1,200" }).waitFor();
 
   await page.click("#other-world");
-  await page.locator("#saved-worlds", { hasText: "lobby-" }).waitFor();
+  await page.locator("#saved-worlds", { hasText: "lobby" }).waitFor();
   await page.evaluate(() => location.assign("#world=nowhere"));
   await page.getByText('No preset is called "nowhere"').waitFor();
   assert.ok(await page.isVisible("#saved-worlds a"));
@@ -393,7 +391,7 @@ test("the start page says what was given in place of keys", async (t) => {
     ["Round6", 'no preset is called "Round6". Did you mean round5?'],
   ]) {
     await page.fill("#pasted", text);
-    await page.click("#paste .primary");
+    await page.click("#paste [type=submit]");
     await says(message);
   }
   for (const [name, length] of Object.entries({ "whole.json": Infinity, "short.json": 900 })) {
@@ -407,12 +405,7 @@ test("two lobbies of one universe are saved apart and described, and share their
   const first = readFileSync(join(testData, "race.toml"), "utf8");
   const second = first.replace("MIN = 1600", "MIN = 1700").replace("x = 1200", "x = 1100");
   const page = await openSite(t);
-  const paste = async (text) => {
-    await page.fill("#pasted", text);
-    await page.click("#paste .primary");
-    await ranked(page);
-  };
-  await paste(first);
+  await paste(page, first);
   await page.selectOption("#goal", "energy");
   await page.fill("#game-url", "https://game.example/first");
   await lookAt(page, 0, 0, 8);
@@ -421,7 +414,7 @@ test("two lobbies of one universe are saved apart and described, and share their
   const scanned = await savedFile(page);
   for (const text of [`# The same again.\n${first}`, second]) {
     await page.click("#other-world");
-    await paste(text);
+    await paste(page, text);
   }
   assert.equal(await page.inputValue("#game-url"), "");
   assert.equal(await savedFile(page), scanned);
@@ -471,7 +464,7 @@ test("a PNG of a pasted world keeps its keys secret", async (t) => {
   await save(page, "#save-picture", "secret.png");
   const written = await writtenText();
   // Neither the keys nor the digest in the world's name may be in a picture, which is made to be shared.
-  assert.match(written, /^world$/m);
+  assert.match(written, /^A game with \w+ rules$/m);
   assert.match(written, /^Dark Forest, \w+ rules · radius/m);
   assert.doesNotMatch(written, /keys|world-[0-9a-f]{8}/);
 });
@@ -541,8 +534,5 @@ test("a new ranking keeps the box for copying by hand, and the focus", async (t)
 });
 
 test("a browser downloads under 2 MB, compressed", () => {
-  // A browser loads only one of the two WebAssembly modules, and this counts the larger.
-  const loaded = readdirSync(dist).filter((name) => name !== "dfmap-without-relaxed-simd.wasm");
-  const sizes = loaded.map((name) => gzipSync(readFileSync(join(dist, name))).length);
-  assert.ok(sizes.reduce((sum, size) => sum + size) < 2e6);
+  assert.ok(downloadSize() < 2e6);
 });

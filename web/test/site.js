@@ -1,7 +1,8 @@
 // Serves the explorer that `npm run build` wrote, and drives it.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { context } from "esbuild";
 import { dfmap, dfmapJson, folder, settled, watchedPage } from "./support.js";
 
@@ -11,12 +12,35 @@ export const site = `http://127.0.0.1:${(await server.serve({ servedir: dist, ho
 export const stopSite = () => server.dispose();
 
 /** Writes NAME.json, a small world that a software GPU can scan, and NAME.dfmap, the command's map of it. */
-export function smallWorld(name, preset, radius = 96) {
+export function smallWorld(name, preset, radius = 96, ...moreChanges) {
   const changes = "PLANET_RARITY=256 PERLIN_LENGTH_SCALE=128 INIT_PERLIN_MIN=0 INIT_PERLIN_MAX=32 SPAWN_RIM_AREA=0";
-  const flags = changes.split(" ").map((change) => `--set ${change}`);
+  const flags = [...changes.split(" "), ...moreChanges].map((change) => `--set ${change}`);
   const keys = dfmapJson(`info ${preset} --world-radius ${radius} ${flags.join(" ")}`);
   writeFileSync(join(folder, `${name}.json`), JSON.stringify(keys));
   dfmap("scan", `${name}.json`, "-o", `${name}.dfmap`);
+}
+
+/**
+ * Writes empire.json for the map NAME.dfmap. The player owns two planets, and an opponent is attacking one of them.
+ * Returns the places of that planet, and of a planet to take.
+ */
+export function smallEmpire(name) {
+  const [home, attacked] = dfmapJson(`planets ${name}.dfmap --level 0 --type planet`);
+  const [target, theirs] = dfmapJson(`planets ${name}.dfmap --level 1 --type planet`);
+  const entry = ({ x, y, id }, owner) => ({ x, y, locationId: id, owner, energy: 60 });
+  const [account, opponent, now] = ["0x1", "0x2", 1_700_000_000];
+  const voyages = [
+    { player: opponent, fromPlanet: theirs.id, toPlanet: attacked.id, energyArriving: 9000, arrivalTime: now + 500 },
+  ];
+  const planets = {
+    myPlanets: [entry(home, account), entry(attacked, account)],
+    otherPlanets: [entry(theirs, opponent)],
+  };
+  writeFileSync(
+    join(folder, "empire.json"),
+    JSON.stringify({ account, now, home: { x: home.x, y: home.y }, ...planets, voyages }),
+  );
+  return { target: [target.x, target.y], attacked: [attacked.x, attacked.y] };
 }
 
 /** Waits until the scan has stopped, and its homes are listed. */
@@ -32,30 +56,49 @@ export async function openSite(t, fragment = "", options = {}) {
   return page;
 }
 
+/** Opens a world from the start screen. */
+export async function paste(page, text) {
+  await page.fill("#pasted", text);
+  await page.click("#paste [type=submit]");
+  await ranked(page);
+}
+
+/** Waits until `action` has replaced the open explorer with a new one. */
+export async function reopenedBy(page, action) {
+  const old = await page.$("#viewer");
+  await action();
+  await page.waitForFunction((old) => !old.isConnected, old);
+  await ranked(page);
+}
+
+/** Scans the whole of a small world. */
+export async function scanAll(page) {
+  await page.click("#scan");
+  await ranked(page);
+}
+
 /** Opens a configuration from the tests' folder by pasting it, and hashes on `engine` if one is given. */
 export async function pasteWorld(t, file, { engine, ...options } = {}) {
   const page = await openSite(t, "", options);
-  await page.fill("#pasted", readFileSync(join(folder, file), "utf8"));
-  await page.click("#paste .primary");
-  await ranked(page);
+  await paste(page, readFileSync(join(folder, file), "utf8"));
   if (engine) {
     await page.click("#settings-section summary");
     await page.selectOption("#engine", engine);
-    await Promise.all([page.waitForEvent("load"), page.click("#settings [type=submit]")]);
-    await ranked(page);
+    await reopenedBy(page, () => page.click("#settings [type=submit]"));
   }
   return page;
 }
 
-/** Drops a file from the tests' folder on the page. */
-export async function drop(page, name) {
+/** Drops files from the tests' folder on the page, all at once. */
+export async function drop(page, ...names) {
   const dataTransfer = await page.evaluateHandle(
-    ([name, bytes]) => {
+    (files) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(bytes)], name));
+      for (const [name, base64] of files)
+        transfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
       return transfer;
     },
-    [name, [...readFileSync(join(folder, name))]],
+    names.map((name) => [name, readFileSync(join(folder, name), "base64")]),
   );
   await page.dispatchEvent("body", "drop", { dataTransfer });
 }
@@ -90,3 +133,9 @@ export const listedHomes = (page) =>
 /** Returns the place, score and link of each home that `dfmap spawn` lists. */
 export const commandsHomes = (flags) =>
   dfmapJson(`spawn ${flags}`).map(({ x, y, score, link }) => [`(${x}, ${y})`, score, link]);
+
+/** The compressed bytes that a browser downloads for the explorer. It loads only one of the two WebAssembly modules. */
+export function downloadSize() {
+  const loaded = readdirSync(dist).filter((name) => !["dfmap-without-relaxed-simd.wasm", "plugin.js"].includes(name));
+  return loaded.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length, 0);
+}

@@ -24,6 +24,7 @@ export function checkViewer(name, map, open, ready) {
   test(`${name}: the address keeps the view, the selection and the filters, and Back returns`, async (t) => {
     const page = await open(t);
     await page.locator(".choose").nth(1).click();
+    await page.waitForSelector("#timeline");
     await page.fill("#time", "3600");
     await goTo(page, large[0].id);
     await page.selectOption("#level", "1");
@@ -84,6 +85,7 @@ export function checkViewer(name, map, open, ready) {
     await page.keyboard.press("ArrowUp");
     assert.deepEqual(await viewOf(page), view);
     await page.keyboard.press("Enter");
+    await page.waitForSelector("#timeline");
     await settled(page);
     const { score, owned } = dfmapJson(`opening ${map} ${home.x},${home.y}`);
     assert.equal(await page.textContent("#clock"), `2:00:00\n${owned.length} owned`);
@@ -102,12 +104,13 @@ export function checkViewer(name, map, open, ready) {
     const page = await open(t, { ...PHONE, permissions: [], reducedMotion: "reduce" });
     const [home] = homes;
     await page.locator(".choose").first().tap();
-    const pointOf = await lookAt(page, home.x, home.y, 2);
+    await page.waitForSelector("#timeline");
     // These planets lie all around the first home's badge.
     const near = planets.filter(({ x, y }) => Math.hypot(x - home.x, y - home.y) < 30);
     assert.ok(near.length >= 4);
     for (const planet of near) {
-      await page.touchscreen.tap(...pointOf(planet));
+      // The first tap opens the card, which makes the map smaller.
+      await page.touchscreen.tap(...(await lookAt(page, home.x, home.y, 2))(planet));
       await settled(page);
       assert.equal(await page.textContent("#card-id"), planet.id);
     }
@@ -119,6 +122,7 @@ export function checkViewer(name, map, open, ready) {
       assert.ok(!boxes.slice(index + 1).some((other) => overlap(box, other)), parts[index]);
     }
     assert.ok(await page.$$eval("#viewer *", (all) => all.every((part) => part.getBoundingClientRect().right <= 320)));
+    assert.ok(boxes.at(-1).height > 140);
     await page.tap("#card-close");
     await page.waitForSelector("#card", { state: "hidden" });
 
@@ -128,5 +132,39 @@ export function checkViewer(name, map, open, ready) {
     assert.equal(await field.inputValue(), homes[2].link);
     const [box, panel] = [await field.boundingBox(), await page.locator("aside").boundingBox()];
     assert.ok(box.y >= panel.y && box.y + box.height <= 640.5);
+  });
+
+  test(`${name}: a selection outranks hovering, survives a double click, and marks a place with no planet`, async (t) => {
+    const page = await open(t, { ...LARGE_WINDOW, reducedMotion: "reduce" });
+    const [chosen, hovered] = large;
+    await goTo(page, chosen.id);
+    const pointOf = await lookAt(page, 0, 0, 3);
+    await page.mouse.move(...pointOf(hovered));
+    await settled(page);
+    assert.equal(await page.textContent("#card-id"), chosen.id);
+    await page.mouse.dblclick(...pointOf({ x: 100, y: -100 }));
+    assert.deepEqual([(await viewOf(page)).zoom, await page.textContent("#card-id")], [6, chosen.id]);
+
+    await page.evaluate(() => location.assign(`${location.hash}&ruler=1,2,30,40`));
+    await page.mouse.dblclick(...pointOf({ x: 0, y: 0 }));
+    assert.equal((await fieldsOf(page)).ruler, "1,2,30,40");
+
+    await goTo(page, "200,300");
+    assert.equal(await page.textContent("#card-title"), "(200, 300)");
+    assert.match(await page.textContent("#card-facts"), /perlin \d+.*unscanned/);
+    await page.selectOption("#level", "9");
+    await page.getByText("none in view matches the filters").waitFor();
+  });
+
+  test(`${name}: on a phone a tap on the ground leaves a pin, and no text is cut off or stuck`, async (t) => {
+    const page = await open(t, { ...PHONE, reducedMotion: "reduce" });
+    await page.touchscreen.tap(...(await lookAt(page, -1200, 1300, 2))({ x: -1200, y: 1300 }));
+    await page.locator("#card-title", { hasText: "(-1200, 1300)" }).waitFor();
+    const isWhole = (part) => part.scrollWidth <= part.clientWidth && part.scrollHeight <= part.clientHeight + 1;
+    assert.match(await page.textContent("#cursor"), /unscanned$/);
+    assert.ok(await page.$eval("#cursor", isWhole));
+    await goTo(page, "nowhere");
+    await page.tap("#message-close");
+    assert.equal(await page.textContent("#message"), "");
   });
 }

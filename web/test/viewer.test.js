@@ -10,7 +10,8 @@ import { checkViewer } from "./viewer-checks.js";
 
 after(() => Promise.all([stopSite(), cleanUp()]));
 
-smallWorld("small", "round5");
+// With another key, no round is known to have scored this world, and so the goal is energy.
+smallWorld("small", "round5", 96, "BIOMEBASE_KEY=5");
 dfmap("render", "small.dfmap", "-o", "small.html");
 writeFileSync(join(folder, "small-map.json"), dfmap("export", "small.dfmap", "-o", "-"));
 

@@ -73,10 +73,10 @@ export function watchGestures(parts, camera, listener) {
   parts.on(canvas, "wheel", (event) => zoomAt(event, Math.exp(-event.deltaY * wheelSpeed(event))));
   // Touch does not zoom on a double click, because quick taps on two nearby planets would count as one.
   parts.on(canvas, "dblclick", (event) => {
- if (isTouched) return;
- listener.doubleClicked();
- zoomAt(event, 2);
-});
+    if (isTouched) return;
+    listener.doubleClicked();
+    zoomAt(event, 2);
+  });
 
   /** @type {Record<string, () => void>} */
   const keys = {

@@ -88,7 +88,10 @@ function planetRows(shown, world) {
 /** @type {(group: ShapeGroup) => LegendRow} */
 function shapeRow({ name, colour, shapes: [shape] }) {
   const isNumbered = shape.is === "arrow" && shape.step !== null;
-  return { name: isNumbered ? `${name}, and its step` : name, draw: (pen) => drawSymbol(pen, shape, colour, SYMBOL_MIDDLE) };
+  return {
+    name: isNumbered ? `${name}, and its step` : name,
+    draw: (pen) => drawSymbol(pen, shape, colour, SYMBOL_MIDDLE),
+  };
 }
 
 export class Legend {

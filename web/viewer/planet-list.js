@@ -25,7 +25,9 @@ function nearest(planets, from, count) {
   let kept = [];
   let limit = Infinity;
   const trim = () => {
-    kept = kept.sort((a, b) => squaredDistance(a, from) - squaredDistance(b, from) || a.x - b.x || a.y - b.y).slice(0, count);
+    kept = kept
+      .sort((a, b) => squaredDistance(a, from) - squaredDistance(b, from) || a.x - b.x || a.y - b.y)
+      .slice(0, count);
     if (kept.length === count) limit = squaredDistance(kept[count - 1], from);
   };
   for (const planet of planets) if (squaredDistance(planet, from) <= limit && kept.push(planet) > 4 * count) trim();
@@ -105,7 +107,9 @@ export class PlanetList {
     const planets = nearest(all, from, all.length);
     const parts = [`x,y,distance,id,level,type,space,biome,bonuses,${STAT_COLUMNS},artifact_type,artifact_rarity\n`];
     for (let start = 0; start < planets.length; start += ROWS_AT_ONCE) {
-      const rows = planets.slice(start, start + ROWS_AT_ONCE).map((planet) => csvRow(planet, from, this.viewer.world.names));
+      const rows = planets
+        .slice(start, start + ROWS_AT_ONCE)
+        .map((planet) => csvRow(planet, from, this.viewer.world.names));
       parts.push(rows.join(""));
       await new Promise((resume) => setTimeout(resume));
     }

@@ -55,7 +55,9 @@ export function drawShapes(pen, camera, groups, time = Infinity) {
     const distance = ringRadius(level) + 6;
     const places = CORNERS.map(([dx, dy]) => [at[0] + dx * distance, at[1] + dy * distance]);
     // A number that has no free corner beside its planet is left out.
-    const place = places.find(([x, y]) => used.every(([left, top]) => Math.abs(x - left) > 22 || Math.abs(y - top) > 12));
+    const place = places.find(([x, y]) =>
+      used.every(([left, top]) => Math.abs(x - left) > 22 || Math.abs(y - top) > 12),
+    );
     if (!place) continue;
     pen.label(`${step}`, place, pen.colours.text);
     used.push(place);

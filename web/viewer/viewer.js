@@ -210,7 +210,9 @@ export class Viewer extends EventTarget {
   click(point, slack, isTap) {
     const time = performance.now();
     const isSecond = time - this.beforeClicks.time < DOUBLE_CLICK_MILLISECONDS;
-    this.beforeClicks = isSecond ? { ...this.beforeClicks, time: -Infinity } : { time, selected: this.selected, ends: this.ruler.ends };
+    this.beforeClicks = isSecond
+      ? { ...this.beforeClicks, time: -Infinity }
+      : { time, selected: this.selected, ends: this.ruler.ends };
     const { planet, home } = this.scene.pick(point, slack);
     /** @type {Coord | null} */
     const at = planet ? [planet.x, planet.y] : null;
