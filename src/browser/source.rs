@@ -157,7 +157,7 @@ fn suggested_title(world: &World, name: &str) -> String {
     let kind = if world.is_race() { "race" } else { "game" };
     match host {
         _ if stem != "world" && !stem.starts_with("dfmap-world") => title_from_name(world, stem),
-        Some(host) => format!("A {kind} on {host}"),
+        Some(host) => host.into(),
         None => format!("A {kind} with {} rules", world.fork.name),
     }
 }

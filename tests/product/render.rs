@@ -301,3 +301,38 @@ fn a_picture_with_marks_shows_neither_the_best_homes_nor_the_keys() {
     sandbox.says("render dense.toml --mark 9000,0 --size 64 -o out.png", 0, &["outside the view"]);
     sandbox.says("render dense.toml --mark 1,Ada -o out.png", 2, &["X,Y"]);
 }
+
+#[test]
+fn a_small_scan_is_framed_by_default() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan arena --rect 1024,1024,1280,1280 -o small.dfmap");
+    for (source, expected) in [("small.dfmap", 1000.0..1300.0), ("arena", -6000.0..-5000.0)] {
+        let rect = sandbox.json(&format!("render {source} -o out.png --size 100 --top 0"))["rect"].clone();
+        assert!(expected.contains(&rect[0].as_f64().unwrap()), "{source}: {rect}");
+    }
+}
+
+#[test]
+fn a_poster_depends_only_on_the_terrain_and_its_title() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("scan arena --rect 0,0,512,512 -o secret-name.dfmap");
+    let poster = |line: &str| {
+        sandbox.ok(&format!("render {line} --public -o poster.png"));
+        sandbox.read("poster.png")
+    };
+    let usual = image::load_from_memory(&poster("arena")).unwrap();
+    assert_eq!((usual.width(), usual.height()), (1200, 630));
+    let small = poster("arena --size 300");
+    assert!(small == poster("secret-name.dfmap --size 300"));
+    assert!(small == poster("arena --size 300 --set PLANETHASH_KEY=5"));
+    assert!(small != poster("arena --size 300 --set SPACETYPE_KEY=5"));
+    assert!(small != poster("arena --size 300 --title Friday"));
+
+    for (flags, words) in [
+        ("-o poster.html", "only a PNG"),
+        ("-o poster.png --show-keys", "--show-keys"),
+        ("-o poster.png --level 3..", "no area or filter"),
+    ] {
+        sandbox.says(&format!("render secret-name.dfmap --public {flags}"), 2, &[words]);
+    }
+}

@@ -118,7 +118,7 @@ export class PlanSection {
   draw(pen) {
     const { follower } = this.planner;
     if (!follower) return;
-    const { camera } = this.context;
+    const { camera, connection } = this.context;
     const { plan, step, index } = follower;
     const time = now() - follower.start - follower.delay;
     const until = plan.finish ? Infinity : time + DRAWN_SECONDS;
@@ -128,7 +128,7 @@ export class PlanSection {
       return shape.is === "line" ? shape.last > time : shape.is === "sights";
     };
     const groups = plan.opening.overlay.map((group) => ({ ...group, shapes: group.shapes.filter(isAhead) }));
-    drawShapes(pen, camera, groups);
+    drawShapes(pen, camera, [...groups, ...connection.description.world.overlay]);
     if (!step) return;
 
     const from = camera.pointOf(plan.opening.steps[index].at);

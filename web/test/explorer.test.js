@@ -271,10 +271,10 @@ test("a dropped map is checked and merged, ranked for any goal, pictured, and fo
 
   const goals = await page.$$eval("#goal option", (options) => options.map((option) => option.value));
   assert.deepEqual(goals, ["points", "energy", "silver", "artifacts", "center"]);
-  await page.selectOption("#goal", "silver");
+  await page.selectOption("#goal", "points");
   await ranked(page);
-  assert.deepEqual(await listedHomes(page), commandsHomes("mimc.dfmap --for silver"));
-  assert.equal((await fieldsOf(page)).for, "silver");
+  assert.deepEqual(await listedHomes(page), commandsHomes("mimc.dfmap --for points"));
+  assert.equal((await fieldsOf(page)).for, "points");
 
   const png = await save(page, "#save-picture", "saved.png");
   assert.equal(`${png.subarray(1, 4)}`, "PNG");

@@ -255,6 +255,40 @@ test("the home that was asked for is shown with its opening, even if it is not r
   }
 });
 
+test("a poor home has its true rank, and an opening that has played to its end stays there after a reload", async (t) => {
+  const play = "--horizon 10m --for energy";
+  const homes = dfmapJson(`spawn dense.dfmap --all ${play}`).filter(({ score }) => score !== null);
+  const { x, y } = homes.at(-2);
+  const page = await rendered(t, `dense.dfmap --home ${x},${y} ${play}`);
+  assert.deepEqual(
+    [await page.textContent("#homes-title"), await page.textContent(".number")],
+    ["Home", `${homes.length - 1}`],
+  );
+
+  await page.fill("#time", "590");
+  await page.click("#play");
+  await page.waitForFunction(() => location.hash.includes("time=600"));
+  await page.reload();
+  await settled(page);
+  assert.deepEqual([await page.inputValue("#time"), await page.textContent("#play")], ["600", "Play"]);
+});
+
+test("a race has no spawn band, and each row has the game's number for its spawn", async (t) => {
+  dfmap("scan", join(testData, "cases/race-menu-order.json"), "-o", "race.dfmap");
+  const flags = "race.dfmap --strategy naive";
+  const page = await rendered(t, flags);
+  assert.doesNotMatch(await page.textContent("#legend"), /spawn band/);
+  const rows = await page.$$eval(".choose", (rows) =>
+    rows.map((row) => row.textContent.match(/^(\d+)(\(.*\))Spawn (\d+)/).slice(1)),
+  );
+  const expected = dfmapJson(`spawn ${flags}`).map(({ x, y, spawn_number: spawn }) => [
+    `${spawn}`,
+    `(${x}, ${y})`,
+    `${spawn}`,
+  ]);
+  assert.deepEqual(rows, expected);
+});
+
 test("a route's page shows the whole target on a phone, its footnote, and the seconds", async (t) => {
   dfmap("scan", "arena", "--set", "PLANET_RARITY=2048", "--rect", "-64,-256,64,256", "-o", "part.dfmap");
   const planets = dfmapJson("planets part.dfmap --level 0").toSorted((a, b) => a.y - b.y);

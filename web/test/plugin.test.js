@@ -86,7 +86,8 @@ test("a player sees the time to victory, joins, mines, and wins the race by clic
       return `${bottomLeft.x + 16 * column},${bottomLeft.y + 16 * row}`;
     });
   const cells = chunks.flatMap(cellsOf);
-  assert.ok(new Set([...cells, "0,992"]).size === cells.length + 1 && cells.length * 256 > Math.PI * 1e6);
+  assert.equal(new Set([...cells, "0,992"]).size, cells.length + 1);
+  assert.ok(cells.length * 256 > Math.PI * 1e6, `${cells.length}`);
   writeFileSync(join(folder, "mined.json"), JSON.stringify(chunks));
   dfmap(
     ...`import mined.dfmap mined.json --world ${game.address} --rpc ${chain.url} --set DISABLE_ZK_CHECKS=false`.split(
@@ -168,13 +169,14 @@ test("a lost move, a move by hand and a long delay each lead to a plan that fits
 test("before joining, the chosen home becomes the search centre, and a taken home is not offered", async (t) => {
   const settings = round5Settings({
     ...SMALL_WORLD,
-    WORLD_RADIUS_MIN: 300,
+    DISABLE_ZK_CHECKS: true,
+    WORLD_RADIUS_MIN: 200,
     PLANET_RARITY: 500,
     INIT_PERLIN_MIN: 0,
     INIT_PERLIN_MAX: 32,
   });
   const game = await deployRound5(chain, settings);
-  const source = `${game.address} --rpc ${chain.url}`;
+  const source = `${game.address} --rpc ${chain.url} --set DISABLE_ZK_CHECKS=false`;
   dfmap(...`scan ${source} -o round.dfmap`.split(" "));
   const [taken] = dfmapJson("spawn round.dfmap --for energy");
   await (await Player.newcomer(game)).join([taken.x, taken.y]);

@@ -14,7 +14,8 @@ export const stopSite = () => server.dispose();
 /** Writes NAME.json, a small world that a software GPU can scan, and NAME.dfmap, the command's map of it. */
 export function smallWorld(name, preset, radius = 96, ...moreChanges) {
   const changes = "PLANET_RARITY=256 PERLIN_LENGTH_SCALE=128 INIT_PERLIN_MIN=0 INIT_PERLIN_MAX=32 SPAWN_RIM_AREA=0";
-  const flags = [...changes.split(" "), ...moreChanges].map((change) => `--set ${change}`);
+  // With another key, the world is no known round, so its goal is energy, which is the quickest goal to rank.
+  const flags = [...changes.split(" "), "BIOMEBASE_KEY=5", ...moreChanges].map((change) => `--set ${change}`);
   const keys = dfmapJson(`info ${preset} --world-radius ${radius} ${flags.join(" ")}`);
   writeFileSync(join(folder, `${name}.json`), JSON.stringify(keys));
   dfmap("scan", `${name}.json`, "-o", `${name}.dfmap`);

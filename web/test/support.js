@@ -59,7 +59,7 @@ export async function watchedPage(t, base, { using = browser, ...options } = {})
     permissions: ["clipboard-read", "clipboard-write"],
     ...options,
   });
-  context.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(Number(process.env.DFMAP_TEST_TIMEOUT ?? 120_000));
   const problems = [];
   context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   context.on("weberror", (event) => problems.push(event.error().message));

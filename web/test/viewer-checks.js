@@ -149,8 +149,9 @@ export function checkViewer(name, map, open, ready) {
     await page.mouse.dblclick(...pointOf({ x: 0, y: 0 }));
     assert.equal((await fieldsOf(page)).ruler, "1,2,30,40");
 
-    await goTo(page, "200,300");
-    assert.equal(await page.textContent("#card-title"), "(200, 300)");
+    await page.click("#ruler");
+    await goTo(page, "110,120");
+    assert.equal(await page.textContent("#card-title"), "(110, 120)");
     assert.match(await page.textContent("#card-facts"), /perlin \d+.*unscanned/);
     await page.selectOption("#level", "9");
     await page.getByText("none in view matches the filters").waitFor();
@@ -158,8 +159,8 @@ export function checkViewer(name, map, open, ready) {
 
   test(`${name}: on a phone a tap on the ground leaves a pin, and no text is cut off or stuck`, async (t) => {
     const page = await open(t, { ...PHONE, reducedMotion: "reduce" });
-    await page.touchscreen.tap(...(await lookAt(page, -1200, 1300, 2))({ x: -1200, y: 1300 }));
-    await page.locator("#card-title", { hasText: "(-1200, 1300)" }).waitFor();
+    await page.touchscreen.tap(...(await lookAt(page, -120, -110, 2))({ x: -120, y: -110 }));
+    await page.locator("#card-title", { hasText: "(-120, -110)" }).waitFor();
     const isWhole = (part) => part.scrollWidth <= part.clientWidth && part.scrollHeight <= part.clientHeight + 1;
     assert.match(await page.textContent("#cursor"), /unscanned$/);
     assert.ok(await page.$eval("#cursor", isWhole));

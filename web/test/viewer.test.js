@@ -10,8 +10,7 @@ import { checkViewer } from "./viewer-checks.js";
 
 after(() => Promise.all([stopSite(), cleanUp()]));
 
-// With another key, no round is known to have scored this world, and so the goal is energy.
-smallWorld("small", "round5", 96, "BIOMEBASE_KEY=5");
+smallWorld("small", "round5");
 dfmap("render", "small.dfmap", "-o", "small.html");
 writeFileSync(join(folder, "small-map.json"), dfmap("export", "small.dfmap", "-o", "-"));
 

@@ -84,7 +84,7 @@ test("one game at two radii is one entry, and a scan that two worlds share is na
   const page = await pasteWorld(t, "small.json");
   await scanAll(page);
   await leave(page);
-  await paste(page, changed({ WORLD_RADIUS: 95 }));
+  await paste(page, changed({ WORLD_RADIUS: 95, world_radius: 95 }));
   assert.match(await page.textContent("#facts"), /radius 95 · \d+ planets/);
   assert.equal(await (await leave(page)).count(), 1);
 
@@ -212,7 +212,7 @@ test("the page says that it is loading, and says so if the core does not arrive"
 });
 
 test("a shared address is hatched until its view is scanned, and a visitor can scan somewhere else", async (t) => {
-  const page = await openSite(t, "#world=arena&x=3000&y=-3000&zoom=2&workers=1");
+  const page = await openSite(t, "#world=arena&radius=20000&x=3000&y=-3000&zoom=2&workers=1");
   assert.match(await page.textContent("#legend"), /unscanned/);
   await page.getByRole("button", { name: "Scan here" }).click();
   await page.getByText("The view is scanned").waitFor();

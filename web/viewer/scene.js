@@ -7,7 +7,7 @@
 import { Badges } from "./badges.js";
 import { Camera } from "./camera.js";
 import { Cells } from "./cells.js";
-import { contextOf, isSamePlace } from "./dom.js";
+import { contextOf } from "./dom.js";
 import { Overlay } from "./overlay.js";
 import { Pen } from "./pen.js";
 import { Planets } from "./planets.js";
@@ -88,9 +88,8 @@ export class Scene {
     const planet = this.shown.nearest(point, slack);
     const home = this.badges.nearest(point, slack);
     if (!home || !planet) return home ?? planet ?? {};
-    const isHomeItself = isSamePlace(home.home.at, [planet.planet.x, planet.planet.y]);
     // A point inside a planet's symbol means that planet, unless a home's badge covers the symbol there.
     const isInPlanet = planet.distance < this.shown.radiusOf(planet.planet) && !this.badges.nearest(point, 0);
-    return isHomeItself || (!isInPlanet && home.distance < planet.distance) ? home : planet;
+    return !isInPlanet && home.distance < planet.distance ? home : planet;
   }
 }

@@ -56,7 +56,7 @@ export function drawShapes(pen, camera, groups, time = Infinity) {
     const places = CORNERS.map(([dx, dy]) => [at[0] + dx * distance, at[1] + dy * distance]);
     // A number that has no free corner beside its planet is left out.
     const place = places.find(([x, y]) =>
-      used.every(([left, top]) => Math.abs(x - left) > 22 || Math.abs(y - top) > 12),
+      used.every(([left, top]) => Math.abs(x - left) > 27 || Math.abs(y - top) > 12),
     );
     if (!place) continue;
     pen.label(`${step}`, place, pen.colours.text);

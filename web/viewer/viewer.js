@@ -195,6 +195,7 @@ export class Viewer extends EventTarget {
       if (this.ruler.isOn) this.change(() => this.ruler.set(false));
       else this.change(() => (this.selected ? this.select(null) : this.showHome(null, null)));
     });
+    on(byId("homes-section", HTMLElement), "toggle", () => this.redraw());
     on(this.canvas, "focus", () => this.redraw());
     on(this.canvas, "blur", () => this.redraw());
     this.address.watch(() => this.restore(), signal);
@@ -400,7 +401,7 @@ export class Viewer extends EventTarget {
       shapes,
       pin,
       passes: this.filters.passes,
-      homes: this.homes.homes,
+      homes: this.parts.byId("homes-section", HTMLDetailsElement).open ? this.homes.homes : [],
       opening,
       time: opening ? time : Infinity,
       planet,

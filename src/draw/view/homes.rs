@@ -180,8 +180,9 @@ impl HomeRow {
             details.push(format!("The score is the average of {} openings.", home.runs));
         }
         details.extend(
-            home.percentile
-                .map(|percentile| format!("It scores better than {percentile:.1}% of the ranked homes.")),
+            home.percentile.map(|percentile| {
+                format!("It scores better than {percentile:.1}% of the other ranked homes.")
+            }),
         );
         if home.is_steady == Some(true) {
             details

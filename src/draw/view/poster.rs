@@ -25,7 +25,9 @@ const DISC_CENTER: (f32, f32) = (872.0, 315.0);
 const DISC_RADIUS: f32 = 268.0;
 const GLOW: Rgb = Rgb(0x2f6fd0);
 const GLOW_WIDTH: f32 = 85.0;
-const WHITE: Rgb = Rgb(0xffffff);
+/// The terrain is tinted with this dark blue, so that deep space is not a flat black, and lit with this pale blue.
+const TINT: Rgb = Rgb(0x1c1850);
+const LIGHT: Rgb = Rgb(0xb4c4ff);
 
 const TEXT_LEFT: f32 = 68.0;
 const TEXT_WIDTH: f32 = 492.0;
@@ -129,7 +131,7 @@ impl Block {
     fn colour_at(&self, x: f32, y: f32) -> Option<Rgb> {
         let (across, down) = (x - self.corner.0, y - self.corner.1);
         let from_edge = across.min(down).min(self.size.0 - across).min(self.size.1 - down);
-        (from_edge >= 0.0).then(|| self.colour.towards(WHITE, if from_edge < 1.0 { 35 } else { 6 }))
+        (from_edge >= 0.0).then(|| self.colour.towards(LIGHT, if from_edge < 1.0 { 35 } else { 6 }))
     }
 }
 
@@ -143,9 +145,12 @@ fn heading(world: &World, title: &str) -> Vec<TextLine> {
     let title_line = |(row, text)| bold(TextLine::new(text, top + spacing * row as f32, size, TEXT));
     lines.extend(title.into_iter().enumerate().map(title_line));
 
-    let speed = world.params.time_factor_hundredths as f64 / 100.0;
     let kind = if world.is_race() { "A race" } else { "An open world" };
-    let facts = format!("{kind} · radius {} · {speed}× speed", grouped(world.radius()));
+    let mut facts = format!("{kind} · radius {}", grouped(world.radius()));
+    // A fork that has no time factor has 0 here.
+    if let hundredths @ (1..100 | 101..) = world.params.time_factor_hundredths {
+        facts += &format!(" · {}× speed", hundredths as f64 / 100.0);
+    }
     lines.push(TextLine::new(facts, 432.0, 26.0, TEXT));
     lines
 }
@@ -210,8 +215,10 @@ impl Disc {
                 task.advance(1)
             },
         )?;
+        let kinds =
+            colouring.key(false).into_iter().map(|(name, colour)| (name, colour.towards(TINT, 30))).collect();
         let inner_radius = (f64::from(world.rules.radii().inner) / radius) as f32;
-        Ok(Self { side, samples, kinds: colouring.key(false), inner_radius })
+        Ok(Self { side, samples, kinds, inner_radius })
     }
 
     /// A sample's colour. A lighter line runs wherever the noise changes, like a contour on a map of hills.
@@ -222,11 +229,11 @@ impl Disc {
         let (kind, noise) = at(column, row);
         let neighbours = [at(column + 2, row), at(column, row + 2)];
         let lightening = match neighbours {
-            _ if neighbours.iter().any(|other| other.0 != kind) => 42,
-            _ if neighbours.iter().any(|other| other.1 != noise) => 16,
-            _ => 2 + u32::from(noise % 2) * 3,
+            _ if neighbours.iter().any(|other| other.0 != kind) => 65,
+            _ if neighbours.iter().any(|other| other.1 != noise) => 30,
+            _ => 3 * u32::from(noise % 4),
         };
-        self.kinds[usize::from(kind)].1.towards(WHITE, lightening)
+        self.kinds[usize::from(kind)].1.towards(LIGHT, lightening)
     }
 
     fn colour_at(&self, x: f32, y: f32, scale: f32) -> Rgb {
@@ -234,8 +241,7 @@ impl Disc {
         let distance = right.hypot(down);
         let blend = |from: Rgb, to, share: f32| from.towards(to, (100.0 * share.clamp(0.0, 1.0)) as u32);
         let colour = if distance > DISC_RADIUS {
-            let sky = blend(BACKGROUND, OUTLINE, 0.7 * (1.0 - x / POSTER_WIDTH as f32));
-            blend(sky, GLOW, 0.5 * (-(distance - DISC_RADIUS) / GLOW_WIDTH).exp())
+            blend(BACKGROUND.towards(OUTLINE, 40), GLOW, 0.5 * (-(distance - DISC_RADIUS) / GLOW_WIDTH).exp())
         } else {
             let index = |offset: f32| ((offset / DISC_RADIUS + 1.0) / 2.0 * self.side as f32) as usize;
             let (column, row) = (index(right), index(down));

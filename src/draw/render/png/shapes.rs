@@ -55,7 +55,7 @@ impl Overlay<'_> {
             let distance = sizes.radius(level) + 8.0 * unit;
             let is_free = |&(x, y): &Point| {
                 let is_clear_of =
-                    |used: &Point| (x - used.0).abs() > 22.0 * unit || (y - used.1).abs() > 11.0 * unit;
+                    |used: &Point| (x - used.0).abs() > 24.0 * unit || (y - used.1).abs() > 11.0 * unit;
                 used_places.iter().all(is_clear_of)
             };
             let places = CORNERS.map(|(dx, dy)| (x + dx * distance, y + dy * distance));
