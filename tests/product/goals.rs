@@ -1,14 +1,14 @@
 //! Playing for a goal: the plans, the rankings, and what the output calls a score.
 
-use crate::support::*;
+use crate::{checker::steps_of, support::*};
 use dfmap::{Goal, Map, Query, Scanner};
 use serde_json::{Value, json};
 use std::time::Duration;
 
-const GOALS: [&str; 4] = ["energy", "silver", "artifacts", "center"];
+const GOALS: [&str; 5] = ["energy", "silver", "artifacts", "center", "points"];
 
 /// A sandbox whose `m.dfmap` has round 5's rules, with every kind of space close together.
-fn small_round() -> Sandbox {
+pub fn small_round() -> Sandbox {
     Sandbox::with_map(
         "m.dfmap",
         "round5 --set MIMC_ROUNDS=5 --set PERLIN_LENGTH_SCALE=1024 --world-radius 3000",
@@ -16,7 +16,7 @@ fn small_round() -> Sandbox {
 }
 
 /// The plain planet of level 0 that is nearest to `place`.
-fn home_near(sandbox: &Sandbox, place: &str) -> Value {
+pub fn home_near(sandbox: &Sandbox, place: &str) -> Value {
     let line = format!("planets m.dfmap --level 0 --type planet --near {place} --within 900 --sort distance");
     sandbox.json(&line)[0].clone()
 }
@@ -37,9 +37,13 @@ fn a_person_can_follow_the_plan_for_any_goal() {
             let abandons = list(&plan["moves"]).iter().any(|made| made["abandons"] == true);
             assert!(abandons || pace > 10, "{goal}");
             assert!(goal != "energy" || !list(&plan["upgrades"]).is_empty());
-            assert_eq!(list(&plan["withdrawals"]).is_empty(), goal != "silver", "{goal}");
+            assert!(
+                goal == "points" || list(&plan["withdrawals"]).is_empty() == (goal != "silver"),
+                "{goal}"
+            );
+            assert_eq!(list(&plan["finds"]).is_empty(), !["artifacts", "points"].contains(&goal), "{goal}");
         }
-        let line = format!("opening m.dfmap {} --horizon 4h --pace {pace}s", pair(&home));
+        let line = format!("opening m.dfmap {} --for energy --horizon 4h --pace {pace}s", pair(&home));
         let for_energy = start.check_opening(coord(&home), &sandbox.json(&line), pace);
         for (goal, own) in GOALS.into_iter().zip(own_scores).skip(1) {
             assert!(own >= for_energy.score(goal), "{goal}: {own} against {}", for_energy.score(goal));
@@ -59,7 +63,10 @@ fn energy_rises_with_the_horizon_under_each_forks_rules() {
         let start = sandbox.replay("m.dfmap");
         let home = home_near(&sandbox, "300,0");
         let scores = ["30m", "2h", "8h"].map(|horizon| {
-            let plan = sandbox.json(&format!("opening m.dfmap {} --horizon {horizon}", pair(&home)));
+            let plan = sandbox.json(&format!(
+                "opening m.dfmap {} --for energy --pace 10s --horizon {horizon}",
+                pair(&home)
+            ));
             start.check_opening(coord(&home), &plan, 10).score("energy")
         });
         assert!(scores.is_sorted_by(|a, b| a < b), "{world}: {scores:?}");
@@ -75,7 +82,7 @@ fn under_punk_an_opening_does_not_stall_with_room_for_junk_to_spare() {
     // or more of the junk limit unused.
     for (x, y, least_energy) in [(-146, 79_249, 13_000.0), (-52, 79_548, 5000.0)] {
         let scores = ["2h", "4h", "8h"].map(|horizon| {
-            let plan = sandbox.json(&format!("opening m.dfmap {x},{y} --horizon {horizon}"));
+            let plan = sandbox.json(&format!("opening m.dfmap {x},{y} --for energy --horizon {horizon}"));
             start.check_opening(dfmap::Coord::new(x, y), &plan, 10).score("energy")
         });
         assert!(scores[0] > least_energy && scores.is_sorted(), "{x},{y}: {scores:?}");
@@ -125,23 +132,24 @@ fn a_known_round_names_the_goal_that_it_scored() {
     let sandbox = small_round();
     assert_eq!(sandbox.json("info round3")["scored_goals"], json!(["center"]));
     assert_eq!(sandbox.json("info round3 --set PLANETHASH_KEY=1")["scored_goals"], json!([]));
-    assert!(sandbox.ok("info round1").contains("--for silver"));
+    assert!(sandbox.ok("info round1").contains("--for points"));
+    assert_eq!(sandbox.json("spawn m.dfmap --top 1 --horizon 5m")[0]["goal"], "points");
     let advises =
-        |flags| sandbox.ok(&format!("spawn m.dfmap --top 1 --horizon 5m {flags}")).contains("--for silver");
-    assert!(advises("") && !advises("--for artifacts"));
+        |flags| sandbox.ok(&format!("spawn m.dfmap --top 1 --horizon 5m {flags}")).contains("--for points");
+    assert!(advises("--for energy") && !advises("--for artifacts"));
 }
 
 #[test]
 fn an_opening_shows_its_captures_and_on_request_every_step() {
     let sandbox = small_round();
-    let line = format!("opening m.dfmap {}", pair(&home_near(&sandbox, "2500,0")));
+    let line = format!("opening m.dfmap {} --horizon 2h", pair(&home_near(&sandbox, "2500,0")));
     let plan = sandbox.json(&line);
     // The table is the paragraph after the summary, and has one line of headings.
     let rows = |text: &str| text.split("\n\n").nth(1).unwrap().lines().count() - 1;
     let brief = sandbox.ok(&line);
     assert_eq!(rows(&brief), list(&plan["moves"]).iter().filter(|made| made["captures"] == true).count());
-    assert!(brief.contains("Milestones: takes level 2 in"), "{brief}");
-    let steps: usize = ["moves", "upgrades", "withdrawals"].map(|kind| list(&plan[kind]).len()).iter().sum();
+    assert!(brief.contains("Milestones: finds ") && brief.contains("takes level 2 in"), "{brief}");
+    let steps = steps_of(&plan).len();
     // A line above the table of steps says how to follow them.
     assert_eq!(rows(&sandbox.ok(&format!("{line} --moves"))), steps + 1);
 }
@@ -149,7 +157,7 @@ fn an_opening_shows_its_captures_and_on_request_every_step() {
 #[test]
 fn a_home_is_marked_if_it_stays_near_the_top_under_other_settings() {
     let sandbox = small_round();
-    let line = "spawn m.dfmap --top 20 --apart 0 --horizon 10m";
+    let line = "spawn m.dfmap --for energy --top 20 --apart 0 --horizon 10m";
     let marks: Vec<_> =
         list(&sandbox.json(line)).iter().map(|home| home["steady"].as_bool().unwrap()).collect();
     assert!(marks.contains(&true) && marks.contains(&false), "{marks:?}");
@@ -159,15 +167,16 @@ fn a_home_is_marked_if_it_stays_near_the_top_under_other_settings() {
 #[test]
 fn a_team_shares_its_planets_and_is_offered_several_sites() {
     let sandbox = small_round();
-    let line = "spawn m.dfmap --team 3 --spread 400 --horizon 1h";
+    let line = "spawn m.dfmap --for energy --team 3 --spread 400 --horizon 1h";
     let homes = sandbox.json(&format!("{line} --sites 2"));
     assert_eq!(fields(&homes, &["site"]), [[1], [1], [1], [2], [2], [2]]);
     let team = &list(&homes)[..3];
     let together: f64 = team.iter().map(|home| number(&home["score"])).sum();
     assert!((together - number(&homes[0]["team_score"])).abs() <= 2.0);
     assert!(together >= number(&homes[3]["team_score"]));
-    let alone =
-        |home| number(&sandbox.json(&format!("opening m.dfmap {} --horizon 1h", pair(home)))["score"]);
+    let alone = |home| {
+        number(&sandbox.json(&format!("opening m.dfmap {} --for energy --horizon 1h", pair(home)))["score"])
+    };
     assert!(together < 0.95 * team.iter().map(alone).sum::<f64>());
 
     let mut taken: Vec<_> = team

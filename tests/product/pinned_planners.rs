@@ -52,6 +52,7 @@ fn openings_and_routes_are_played_as_pinned() {
         opening(Goal::Energy, [-2368, 4338]),
         opening(Goal::Silver, [-2420, -2696]),
         opening(Goal::Artifacts, [-2420, -2696]),
+        opening(Goal::Points, [-2420, -2696]),
         opening(Goal::Center, [-2420, -2696]),
         route([-2994, -63], [-2372, -59]),
         route([-2420, -2696], [-539, -4544]),
@@ -63,6 +64,7 @@ fn openings_and_routes_are_played_as_pinned() {
             [76_908, 339, 11_406],
             [116_114, 565, 24_681],
             [4_324_313, 480, 18_313],
+            [0, 0, 0],
             [4597, 455, 13_036],
             [400, 3, 323_920],
             [5698, 9, 40_634]

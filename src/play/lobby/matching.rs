@@ -160,7 +160,8 @@ pub fn match_candidates(
         // budget runs out.
         let caution = (0.2 + *openings_played as f64 / budget as f64).min(1.0);
         let risk_of = |a: usize, b: usize, caution| {
-            pairings[a][b].iter().map(|pairing| pairing.risk(caution)).sum::<f64>()
+            let weighted = pairings[a][b].iter().zip(tuning::RISK_WEIGHTS);
+            weighted.map(|(pairing, weight)| weight * pairing.risk(caution)).sum::<f64>()
         };
         let risks = Risks::new(candidates.len(), |a, b| {
             let fits = a != b && candidates[a].at().distance(candidates[b].at()) >= apart.into();

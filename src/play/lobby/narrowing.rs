@@ -124,9 +124,14 @@ impl Scale {
         }))
     }
 
+    /// Large differences in the other kinds of game count less than in the game that was asked for. So where no lobby is
+    /// even in every kind of game, the homes that are left are still even in that game.
     fn gap(&self, candidate: &Candidate, strengths: [f64; GAME_KINDS]) -> f64 {
-        let difference = |kind: usize| (candidate.records[kind].strength - strengths[kind]) / self.0[kind];
-        (0..GAME_KINDS).map(|kind| difference(kind).powi(2)).sum::<f64>().sqrt()
+        let square =
+            |kind: usize| ((candidate.records[kind].strength - strengths[kind]) / self.0[kind]).powi(2);
+        let knee = tuning::LARGE_GAP.powi(2);
+        let others: f64 = (1..GAME_KINDS).map(|kind| knee * (square(kind) / knee).ln_1p()).sum();
+        (square(0) + others).sqrt()
     }
 }
 

@@ -165,6 +165,9 @@ fn explanation<'h>(
             .map_or(format!("the home at {}", home.planet.at), |number| format!("spawn {number}"));
         let distance = plan.targets.iter().map(|at| at.distance(home.planet.at)).reduce(f64::max)?;
         let targets: Vec<_> = plan.targets.iter().map(ToString::to_string).collect();
+        if distance == 0.0 {
+            return Some(format!("{name} is itself a target"));
+        }
         let hops = counted(plan.leading_captures().len() as u64, "hop");
         let distance = grouped(distance.round() as u64);
         Some(format!(

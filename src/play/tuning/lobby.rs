@@ -27,13 +27,20 @@ constants! {
     /// Two homes' win rate moves from a half by about this much for each standard deviation between their strengths.
     WIN_RATE_PER_DEVIATION: f64 = 0.28, Share in 0.1..=0.5;
 
+    /// In the other kinds of game, a gap between strengths counts less and less once it is larger than this. A gap of 1
+    /// is about the largest that is tolerated.
+    LARGE_GAP: f64 = 1.0, Factor in 0.1..=10;
+
     /// A home's penalty for each better home in the same neighbourhood, in the units of the gap between strengths.
     CROWDING_PENALTY: f64 = 0.1, Weight in 0..=1;
 
     // Matching.
 
-    /// The search ends once the expected number of uneven pairs is below this.
-    ACCEPTED_RISK: f64 = 0.15, Count in 0..=2;
+    /// How much an uneven pair counts in each kind of game.
+    RISK_WEIGHTS: [f64; 4] = [4.0, 1.0, 1.0, 0.5], Weight in 0..=100;
+
+    /// The search ends once the expected number of uneven pairs, with those weights, is below this.
+    ACCEPTED_RISK: f64 = 0.5, Count in 0..=2;
 
     /// The search also ends after this many openings for each player. A duel counts as two openings.
     OPENINGS_PER_PLAYER: u64 = 1600, Count in 100..=100_000;

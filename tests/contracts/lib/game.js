@@ -29,6 +29,7 @@ export class Game {
     const keys = {
       PLANETHASH_KEY: constants.PLANETHASH_KEY.toNumber(),
       SPACETYPE_KEY: constants.SPACETYPE_KEY.toNumber(),
+      BIOMEBASE_KEY: constants.BIOMEBASE_KEY.toNumber(),
       PERLIN_LENGTH_SCALE: constants.PERLIN_LENGTH_SCALE.toNumber(),
       PERLIN_MIRROR_X: constants.PERLIN_MIRROR_X,
       PERLIN_MIRROR_Y: constants.PERLIN_MIRROR_Y,
@@ -52,6 +53,14 @@ export class Game {
   /** How many planets have been placed, joined on or sent a move. The contract knows no others. */
   async touchedCount() {
     return (await this.contract.getNPlanets()).toNumber();
+  }
+
+  /**
+   * The artifacts and ships on a planet, when the contract last brought the planet up to date.
+   * @param {Coord} at
+   */
+  async artifactsOn(at) {
+    return (await this.contract.getArtifactsOnPlanet(this.universe.id(at))).map(({ artifact }) => artifact);
   }
 
   /**

@@ -1,8 +1,8 @@
 // One player's transactions. Energy and silver are in thousandths, and times are in Unix seconds.
 
-import { joinProof, moveProof } from "./proofs.js";
+import { biomeProof, joinProof, moveProof } from "./proofs.js";
 
-/** @import { PopulatedTransaction } from "ethers" */
+/** @import { BigNumberish, PopulatedTransaction } from "ethers" */
 /** @import { Game } from "./game.js" */
 /** @import { Coord } from "./universe.js" */
 
@@ -10,8 +10,13 @@ import { joinProof, moveProof } from "./proofs.js";
 const BRANCHES = ["defense", "range", "speed"];
 const NO_TEAM = 0;
 const NO_ARTIFACT = 0;
+/** The gear ship's number among the types of artifact. */
+const GEAR_SHIP = 13;
 
 export class Player {
+  /** @type {BigNumberish | undefined} */
+  #gearShipId;
+
   /**
    * @param {Game} game
    * @param {string} account One of the chain's accounts.
@@ -46,18 +51,47 @@ export class Player {
       : contract.populateTransaction.initializePlayer(...proof);
     await this.#send(joining, time);
     await this.#send(contract.populateTransaction.giveSpaceShips(universe.id(home)), time);
+    this.#gearShipId = (await this.game.artifactsOn(home)).find((ship) => ship.artifactType === GEAR_SHIP)?.id;
   }
 
   /**
    * @param {{ from: Coord, to: Coord, sent: number, silver: number, abandons: boolean }} move
    * @param {number} [time]
+   * @param {BigNumberish} [artifactId] An artifact or a ship that goes with the move.
    */
-  async move({ from, to, sent, silver, abandons }, time) {
+  async move({ from, to, sent, silver, abandons }, time, artifactId = NO_ARTIFACT) {
     const [a, b, c, publicValues] = await moveProof(this.game, from, to);
     // The contract itself loads an abandoning move with all that its source holds.
     const load = abandons ? [0, 0] : [sent, silver];
-    const input = /** @type {any} */ ([...publicValues, ...load, NO_ARTIFACT, Number(abandons)]);
+    const input = /** @type {any} */ ([...publicValues, ...load, artifactId, Number(abandons)]);
     await this.#send(this.game.contract.populateTransaction.move(a, b, c, input), time);
+  }
+
+  /**
+   * @param {{ from: Coord, to: Coord }} flight
+   * @param {number} [time]
+   */
+  async moveGearShip({ from, to }, time) {
+    if (!this.#gearShipId) throw new Error("the player has no gear ship");
+    await this.move({ from, to, sent: 0, silver: 0, abandons: false }, time, this.#gearShipId);
+  }
+
+  /**
+   * @param {{ at: Coord }} foundry
+   * @param {number} [time]
+   */
+  async prospect({ at }, time) {
+    const { contract, universe } = this.game;
+    await this.#send(contract.populateTransaction.prospectPlanet(universe.id(at)), time);
+  }
+
+  /**
+   * @param {{ at: Coord }} foundry
+   * @param {number} [time]
+   */
+  async findArtifact({ at }, time) {
+    const proof = await biomeProof(this.game, at);
+    await this.#send(this.game.contract.populateTransaction.findArtifact(...proof), time);
   }
 
   /**

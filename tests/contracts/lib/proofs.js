@@ -1,11 +1,11 @@
-// The zero-knowledge proofs that joining and moving need, from the game's own circuits.
+// The zero-knowledge proofs that joining, moving and finding an artifact need, from the game's own circuits.
 // A game that checks no proofs gets an empty proof with the same public values, which takes no time to make.
 
 import snarks from "@darkforest_eth/snarks";
 import { groth16 } from "snarkjs";
 import { fieldElement } from "./universe.js";
 
-/** @import { InitSnarkContractCallArgs, MoveSnarkContractCallArgs } from "@darkforest_eth/snarks" */
+/** @import { BiomebaseSnarkContractCallArgs, InitSnarkContractCallArgs, MoveSnarkContractCallArgs } from "@darkforest_eth/snarks" */
 /** @import { Game } from "./game.js" */
 /** @import { Coord } from "./universe.js" */
 
@@ -29,19 +29,29 @@ export async function moveProof(game, from, to) {
   return prove(game, snarks.moveSnarkWasmPath, snarks.moveSnarkZkeyPath, { x1, y1, x2, y2, r, distMax }, publicValues);
 }
 
+/** @type {(game: Game, foundry: Coord) => Promise<BiomebaseSnarkContractCallArgs>} */
+export async function biomeProof(game, foundry) {
+  const { universe } = game;
+  const [x, y] = foundry.map(fieldElement);
+  const publicValues = [universe.id(foundry), universe.biomebase(foundry)];
+  const { biomebaseSnarkWasmPath: circuit, biomebaseSnarkZkeyPath: provingKey } = snarks;
+  return prove(game, circuit, provingKey, { x, y }, publicValues, "BIOMEBASE_KEY");
+}
+
 /**
  * @param {Game} game
  * @param {string} circuit
  * @param {string} provingKey
  * @param {Record<string, string | number>} inputs The circuit's inputs, apart from the game's keys.
  * @param {(bigint | number)[]} publicValues What the circuit would publish, apart from the game's keys.
+ * @param {"SPACETYPE_KEY" | "BIOMEBASE_KEY"} noiseKey The key of the noise that the circuit works out.
  * @returns {Promise<any>} The first four arguments of the contract's function.
  */
-async function prove(game, circuit, provingKey, inputs, publicValues) {
+async function prove(game, circuit, provingKey, inputs, publicValues, noiseKey = "SPACETYPE_KEY") {
   const { keys } = game.universe;
   const keyInputs = {
     PLANETHASH_KEY: keys.PLANETHASH_KEY,
-    SPACETYPE_KEY: keys.SPACETYPE_KEY,
+    [noiseKey]: keys[noiseKey],
     SCALE: keys.PERLIN_LENGTH_SCALE,
     xMirror: Number(keys.PERLIN_MIRROR_X),
     yMirror: Number(keys.PERLIN_MIRROR_Y),

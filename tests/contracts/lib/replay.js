@@ -11,9 +11,13 @@ import { Player } from "./player.js";
  *
  * @typedef {object} Plan What `dfmap opening --states --format json` prints. Its times count from joining.
  * @property {number} seconds
+ * @property {number} score
  * @property {{ time: number, from: Coord, to: Coord, sent: number, silver: number, abandons: boolean }[]} moves
  * @property {{ time: number, at: Coord, branch: string }[]} upgrades
  * @property {{ time: number, at: Coord, silver: number, points: number }[]} withdrawals
+ * @property {{ time: number, from: Coord, to: Coord, arrives: number }[]} ship_moves
+ * @property {{ time: number, at: Coord }[]} prospects
+ * @property {{ time: number, at: Coord, points: number, artifact: { type: string, rarity: string } | null }[]} finds
  * @property {State[]} states One after each step, and one at the end.
  *
  * @typedef {{ time: number, take: (player: Player, time: number) => Promise<void> }} Step
@@ -24,13 +28,16 @@ import { Player } from "./player.js";
  * @param {Plan} plan
  * @returns {Step[]}
  */
-export function stepsOf({ moves, upgrades, withdrawals }) {
+export function stepsOf({ moves, upgrades, withdrawals, ship_moves, prospects, finds }) {
   /** @type {(step: { time: number }, take: Step["take"]) => Step} */
   const step = ({ time }, take) => ({ time, take });
   return [
     ...moves.map((move) => step(move, (player, time) => player.move(move, time))),
     ...upgrades.map((upgrade) => step(upgrade, (player, time) => player.upgrade(upgrade, time))),
     ...withdrawals.map((withdrawal) => step(withdrawal, (player, time) => player.withdraw(withdrawal, time))),
+    ...ship_moves.map((flight) => step(flight, (player, time) => player.moveGearShip(flight, time))),
+    ...prospects.map((foundry) => step(foundry, (player, time) => player.prospect(foundry, time))),
+    ...finds.map((foundry) => step(foundry, (player, time) => player.findArtifact(foundry, time))),
   ].sort((one, other) => one.time - other.time);
 }
 
@@ -115,9 +122,10 @@ export class Replay {
    * What was replayed, for a test's report.
    * @param {Plan} plan
    */
-  summary({ moves, upgrades, withdrawals }) {
+  summary({ moves, upgrades, withdrawals, ship_moves, finds }) {
     const abandoned = moves.filter((move) => move.abandons).length;
     const steps = `${moves.length} moves (${abandoned} abandoning), ${upgrades.length} upgrades`;
-    return `${steps}, ${withdrawals.length} withdrawals; ${this.comparisons} planet states compared`;
+    const artifacts = `${ship_moves.length} flights of the gear ship, ${finds.length} artifacts`;
+    return `${steps}, ${withdrawals.length} withdrawals, ${artifacts}; ${this.comparisons} planet states compared`;
   }
 }

@@ -47,6 +47,9 @@ export const SMALL_WORLD = {
   PERLIN_LENGTH_SCALE: 512,
 };
 
+/** A change that makes a quarter of the planets above level 0 foundries, so that any keys give artifacts to collect. */
+export const MANY_FOUNDRIES = { PLANET_TYPE_WEIGHTS: Array(4).fill(typeWeights([7, 3, 4, 2, 0])) };
+
 /** A world is used only if at least this many of the sampled places are ground on which a player may start. */
 const LEAST_SPAWN_SAMPLES = 10;
 const SAMPLES = 100;
@@ -102,8 +105,9 @@ export const RACE_TARGET = [600, 100];
  * only make the win quicker.
  *
  * Arena's circuits for its 5-round hash are not among the packages, so the lobby checks no proofs.
+ * @param {Record<string, unknown>} changes Settings that replace round 5's.
  */
-export function raceSettings() {
+export function raceSettings(changes = {}) {
   const settings = decodeInitializers({
     ...ROUND_5,
     ...SMALL_WORLD,
@@ -114,6 +118,7 @@ export function raceSettings() {
     TIME_FACTOR_HUNDREDTHS: 550,
     SPACE_JUNK_LIMIT: 500,
     CAPTURE_ZONES_ENABLED: false,
+    ...changes,
   });
   const universe = new Universe(settings, ARENA_HASH_ROUNDS);
   /** @type {(at: Coord, level: number, role: "spawn" | "target") => any} */

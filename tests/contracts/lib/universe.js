@@ -8,6 +8,7 @@ import { mimcSponge, modPBigInt, perlin } from "@darkforest_eth/hashing";
  * @typedef {object} Keys
  * @property {number} PLANETHASH_KEY
  * @property {number} SPACETYPE_KEY
+ * @property {number} BIOMEBASE_KEY
  * @property {number} PERLIN_LENGTH_SCALE
  * @property {boolean} PERLIN_MIRROR_X
  * @property {boolean} PERLIN_MIRROR_Y
@@ -50,8 +51,24 @@ export class Universe {
    * The noise that decides the kind of space, and where players may start.
    * @param {Coord} at
    */
-  perlin([x, y]) {
-    const { SPACETYPE_KEY: key, PERLIN_LENGTH_SCALE: scale, PERLIN_MIRROR_X, PERLIN_MIRROR_Y } = this.keys;
+  perlin(at) {
+    return this.#noise(at, this.keys.SPACETYPE_KEY);
+  }
+
+  /**
+   * The noise that decides the biome.
+   * @param {Coord} at
+   */
+  biomebase(at) {
+    return this.#noise(at, this.keys.BIOMEBASE_KEY);
+  }
+
+  /**
+   * @param {Coord} at
+   * @param {number} key
+   */
+  #noise([x, y], key) {
+    const { PERLIN_LENGTH_SCALE: scale, PERLIN_MIRROR_X, PERLIN_MIRROR_Y } = this.keys;
     return perlin({ x, y }, { key, scale, mirrorX: PERLIN_MIRROR_X, mirrorY: PERLIN_MIRROR_Y, floor: true });
   }
 }

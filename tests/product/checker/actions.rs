@@ -21,6 +21,9 @@ impl Replay {
     /// Takes a step from the plan's list `kind`. A move sends `energy` and `silver`, and a withdrawal takes `silver`.
     pub(super) fn take_step(&mut self, kind: &str, step: &Value, [energy, silver]: [f64; 2]) -> Outcome {
         let at = source_of(step);
+        if kind == "ship_moves" {
+            return self.send_ship(at, coord(&step["to"]));
+        }
         let planet = self.planet(at);
         require(planet.is_owned, "the planet is not the player's")?;
         require(!planet.is_frozen, "the planet is frozen")?;
@@ -30,6 +33,8 @@ impl Replay {
             "moves" => self.send(at, coord(&step["to"]), Some([energy, silver])),
             "upgrades" => planet.upgrade(step["branch"].as_str().unwrap()),
             "withdrawals" => self.withdraw(at, silver),
+            "prospects" => self.prospect(at),
+            "finds" => self.find_artifact(at),
             _ => {
                 require(!mem::replace(&mut planet.is_active, true), "there is no junk to take on")?;
                 assert_eq!(planet.junk, number(&step["junk"]), "{step}");
@@ -43,7 +48,7 @@ impl Replay {
     }
 
     /// Whether the player may send one more voyage to `at`. Most forks count the owner's voyages and all other voyages
-    /// separately.
+    /// separately. A ship flies in no one's name, so it is never counted with the player's voyages there.
     pub(super) fn has_room_at(&self, at: Coord) -> bool {
         let (limit, counts_sides_apart) = match self.world["rules"].as_str().unwrap() {
             "ares" => (8, true),
@@ -52,8 +57,8 @@ impl Replay {
             _ => (6, true),
         };
         let has_owner = self.planets[&at].is_owned || self.planets[&at].is_opponents;
-        let counts =
-            |voyage: &&Voyage| voyage.to == at && !(voyage.is_opponents && counts_sides_apart && has_owner);
+        let is_other_side = |voyage: &Voyage| voyage.is_ship || (voyage.is_opponents && has_owner);
+        let counts = |voyage: &&Voyage| voyage.to == at && !(counts_sides_apart && is_other_side(voyage));
         self.voyages.iter().filter(counts).count() < limit
     }
 
@@ -73,30 +78,25 @@ impl Replay {
         let (distance, seconds) = self.travel(from, to, speed);
         let energy = source.delivers(sent, distance / range);
         require(energy > 0.0, "nothing arrives")?;
-        let inside = self.key("inner_radius")..self.key("world_radius");
-        require(inside.contains(&distance_from_origin(to)), "the move leaves the world")?;
-        require(!self.is_blocked("BLOCK_MOVES", to), "the target is blocked")?;
-        require(!self.planet(to).is_frozen, "the target is frozen")?;
+        self.check_destination(to)?;
         require(self.has_room_at(to), "the target has too many voyages")?;
         if self.world["rules"] != "punk" {
             let junk = mem::take(&mut self.planet(to).junk);
             self.add_junk(junk)?;
         }
-        let arrives = self.now + seconds;
-        self.voyages.push(Voyage {
-            captures: None,
-            is_opponents: false,
-            arrives,
-            to,
-            energy,
-            silver,
-            materials,
-        });
+        self.voyages.push(Voyage { energy, silver, materials, ..Voyage::empty(to, self.now + seconds) });
         Ok(())
     }
 
+    pub(super) fn check_destination(&mut self, to: Coord) -> Outcome {
+        let inside = self.key("inner_radius")..self.key("world_radius");
+        require(inside.contains(&distance_from_origin(to)), "the move leaves the world")?;
+        require(!self.is_blocked("BLOCK_MOVES", to), "the target is blocked")?;
+        require(!self.planet(to).is_frozen, "the target is frozen")
+    }
+
     /// The distance over which a move's energy decays, and the seconds that the move takes.
-    fn travel(&self, from: Coord, to: Coord, speed: f64) -> (f64, f64) {
+    pub(super) fn travel(&self, from: Coord, to: Coord, speed: f64) -> (f64, f64) {
         let distance = f64::from(from.x - to.x).hypot((from.y - to.y).into()).ceil();
         let seconds = |distance: f64| (100.0 * distance / speed).floor();
         match (self.world["rules"].as_str().unwrap(), self.planets[&to].is("quasar")) {
@@ -136,12 +136,15 @@ impl Replay {
     }
 
     fn withdraw(&mut self, at: Coord, silver: f64) -> Outcome {
-        let has_least = self.world["rules"] == "ares" || self.world["rules"] == "punk";
+        let has_least = self.is_punk_or_ares();
         let rip = self.planet(at);
         require(rip.is("spacetime-rip"), "the planet is no spacetime rip")?;
         require(silver > 0.0 && silver % 1000.0 == 0.0, "the silver is not in whole units")?;
         require(!has_least || 5.0 * silver >= rip.silver_cap(), "the withdrawal is too small")?;
-        self.withdrawn += silver + rip.take_silver(silver)?;
+        let materials = rip.take_silver(silver)?;
+        self.withdrawn += silver + materials;
+        self.silver_points +=
+            percent_of(silver / 1000.0, self.key("SILVER_SCORE_VALUE")) + materials / 1000.0;
         Ok(())
     }
 }

@@ -24,6 +24,7 @@ impl Replay {
         let [has_mothership, has_whale] = [0, 1].map(has_ship);
 
         self.home = Some(home);
+        self.gear_ship = self.gets_gear_ship().then_some((home, self.now));
         let junk = self.planet(home).junk;
         let planet = self.give(home, 50_000.0);
         planet.is_home = true;

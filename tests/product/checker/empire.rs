@@ -1,6 +1,6 @@
 //! Starting a replay from an empire file, and saving a replay as an empire file.
 
-use super::{Replay, Voyage, planet::thousandths};
+use super::{Replay, Voyage, artifacts::Search, planet::thousandths};
 use crate::support::{coord, list, number};
 use dfmap::Coord;
 use serde_json::{Value, json};
@@ -21,16 +21,7 @@ impl Replay {
     /// Adds a voyage that is already under way, and lands after this many seconds.
     pub fn add_voyage(&mut self, is_opponents: bool, to: Coord, energy: f64, seconds: f64) {
         self.planet(to).junk = 0.0;
-        let arrives = self.now + seconds;
-        self.voyages.push(Voyage {
-            captures: None,
-            is_opponents,
-            arrives,
-            to,
-            energy,
-            silver: 0.0,
-            materials: 0.0,
-        });
+        self.voyages.push(Voyage { is_opponents, energy, ..Voyage::empty(to, self.now + seconds) });
     }
 
     /// The same game, with its clock set back to zero. A new plan starts from there.
@@ -40,16 +31,24 @@ impl Replay {
         game.voyages
             .iter_mut()
             .for_each(|voyage| (voyage.arrives, voyage.captures) = (voyage.arrives - self.now, None));
-        Self { now: 0.0, ..game }
+        let gear_ship = self.gear_ship.map(|(at, lands)| (at, lands - self.now));
+        Self { now: 0.0, gear_ship, ..game }
     }
 
     /// What the console line would download now.
     pub fn empire_file(&self) -> Value {
+        let block_at = |time: f64| ((Self::START + time) / 5.0) as u64;
         let entry = |&at: &Coord| {
             let planet = self.peek(at);
             let owner = [(planet.is_owned, Self::PLAYER), (planet.is_opponents, Self::OPPONENT)];
             let owner = owner.iter().find(|(is_owner, _)| *is_owner).map_or(Self::NOBODY, |(_, owner)| owner);
+            let prospected = match planet.search {
+                Search::NotStarted => None,
+                Search::ProspectedAt(time) => Some(block_at(time)),
+                Search::Over => Some(block_at(0.0)),
+            };
             json!({
+                "prospectedBlockNumber": prospected, "hasTriedFindingArtifact": planet.search == Search::Over,
                 "x": at.x, "y": at.y, "locationId": planet.facts["id"], "owner": owner,
                 "energy": planet.energy / 1000.0, "energyCap": planet.energy_cap / 1000.0,
                 "energyGrowth": planet.energy_growth / 1000.0, "silver": planet.silver / 1000.0,
@@ -68,13 +67,16 @@ impl Replay {
         let (mine, others): (Vec<_>, Vec<_>) =
             self.planets.keys().filter(is_touched).partition(|at| self.planets[at].is_owned);
         let voyage = |voyage: &Voyage| {
+            let sender = if voyage.is_opponents { Self::OPPONENT } else { Self::PLAYER };
             json!({
-                "player": if voyage.is_opponents { Self::OPPONENT } else { Self::PLAYER },
+                "player": if voyage.is_ship { Self::NOBODY } else { sender },
                 "toPlanet": self.planets[&voyage.to].facts["id"], "energyArriving": voyage.energy / 1000.0,
                 "silverMoved": voyage.silver / 1000.0, "arrivalTime": Self::START + voyage.arrives,
             })
         };
+        let gear_ship = |(at, lands): (Coord, f64)| json!({"x": at.x, "y": at.y, "arrivalTime": (lands > self.now).then_some(Self::START + lands)});
         json!({
+            "blockNumber": block_at(self.now), "gearShip": self.gear_ship.map(gear_ship),
             "account": Self::PLAYER, "now": Self::START + self.now, "junk": self.junk,
             "junkLimit": self.world["SPACE_JUNK_LIMIT"], "home": self.home.map(|at| json!({"x": at.x, "y": at.y})),
             "myPlanets": mine.into_iter().map(entry).collect::<Value>(),

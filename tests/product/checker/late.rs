@@ -77,7 +77,7 @@ impl LatePlayer<'_> {
     /// Waits for a step and takes it, unless the game ends first.
     fn follow(&mut self, kind: &str, step: &Value, end: f64) -> Outcome {
         let give_up = self.game.now.max(number(&step["time"])) + PATIENCE;
-        while self.game.now < end && !(self.game.now >= number(&step["time"]) && self.is_ready(step)) {
+        while self.game.now < end && !(self.game.now >= number(&step["time"]) && self.is_ready(kind, step)) {
             require(self.game.now < give_up, "a step is skipped")?;
             self.wait_a_second();
         }
@@ -94,10 +94,14 @@ impl LatePlayer<'_> {
         if self.game.now < end { self.game.take_step(kind, step, amounts) } else { Ok(()) }
     }
 
-    fn is_ready(&self, step: &Value) -> bool {
+    fn is_ready(&self, kind: &str, step: &Value) -> bool {
         let at = source_of(step);
+        if kind == "ship_moves" {
+            return self.game.has_ship_on(at);
+        }
         let source = self.game.peek(at);
         source.is_owned
+            && (step["needs_gear_ship"] != true || self.game.has_ship_on(at))
             && source.energy >= number(&step["needs"]["energy"])
             && source.silver >= number(&step["needs"]["silver"])
             && !(step["abandons"] == true && self.game.has_voyage_to(at))

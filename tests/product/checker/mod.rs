@@ -5,6 +5,7 @@
 
 mod actions;
 mod arena;
+mod artifacts;
 mod empire;
 pub mod late;
 mod planet;
@@ -23,11 +24,21 @@ struct Voyage {
     /// Whether the plan says that the move captures its target. This is `None` if no plan says.
     captures: Option<bool>,
     is_opponents: bool,
+    /// Whether this is a flight of the player's gear ship, which fights no one.
+    is_ship: bool,
     arrives: f64,
     to: Coord,
     energy: f64,
     silver: f64,
     materials: f64,
+}
+
+impl Voyage {
+    /// A voyage of the player's that carries nothing.
+    fn empty(to: Coord, arrives: f64) -> Self {
+        let [energy, silver, materials] = [0.0; 3];
+        Self { captures: None, is_opponents: false, is_ship: false, arrives, to, energy, silver, materials }
+    }
 }
 
 /// One player's game. The opponents, if there are any, send no new moves.
@@ -41,6 +52,11 @@ pub struct Replay {
     pub now: f64,
     /// The silver that has been withdrawn, plus the points for the materials that came with it.
     withdrawn: f64,
+    /// The points for the silver that has been withdrawn, and for the materials that came with it.
+    silver_points: f64,
+    artifact_points: f64,
+    /// The planet that the gear ship is on or is flying to, and when the ship lands there.
+    pub gear_ship: Option<(Coord, f64)>,
     voyages: Vec<Voyage>,
 }
 
@@ -50,7 +66,18 @@ impl Replay {
         let rules = world["rules"].as_str().unwrap();
         let planets =
             list(planets).iter().map(|facts| (coord(facts), Planet::untouched(facts, rules))).collect();
-        Self { world, planets, home: None, junk: 0.0, now: 0.0, withdrawn: 0.0, voyages: Vec::new() }
+        Self {
+            world,
+            planets,
+            home: None,
+            junk: 0.0,
+            now: 0.0,
+            withdrawn: 0.0,
+            silver_points: 0.0,
+            artifact_points: 0.0,
+            gear_ship: None,
+            voyages: Vec::new(),
+        }
     }
 
     /// Checks an opening or a race and its score, both on time and, if the plan is for a person, as a late player.
@@ -123,6 +150,12 @@ impl Replay {
                     let points = percent_of(amounts[1] / 1000.0, self.key("SILVER_SCORE_VALUE"));
                     assert_eq!(number(&step["points"]), points);
                 }
+                "ship_moves" => {
+                    assert_eq!(self.gear_ship, Some((coord(&step["to"]), number(&step["arrives"]))))
+                }
+                "finds" => {
+                    assert!((number(&step["points"]) - self.points_of(&source)).abs() < 1e-3, "{step}")
+                }
                 _ => {}
             }
         }
@@ -136,11 +169,9 @@ impl Replay {
                 self.owned().fold(self.withdrawn, |sum, planet| sum + planet.silver + planet.materials)
                     / 1000.0
             }
-            "artifacts" => {
-                let foundries =
-                    self.planets.values().filter(|planet| planet.was_owned && planet.is("foundry"));
-                foundries.map(|foundry| self.artifact_points(foundry.level())).sum()
-            }
+            "artifacts" => self.artifact_points,
+            "points" if self.artifacts_count_for_points() => self.silver_points + self.artifact_points,
+            "points" => self.silver_points,
             "center" => {
                 let claimable = self.owned().filter(|planet| planet.level() >= 3);
                 let gain =
@@ -149,12 +180,6 @@ impl Replay {
             }
             _ => panic!("{goal} is no goal"),
         }
-    }
-
-    fn artifact_points(&self, level: usize) -> f64 {
-        let rarities = [1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 5, 5];
-        let points = |bonus: usize| number(&self.world["ARTIFACT_POINT_VALUES"][rarities[level + bonus]]);
-        (239.0 * points(0) + 12.0 * points(1) + 4.0 * points(2)) / 255.0
     }
 
     fn owned(&self) -> impl Iterator<Item = &Planet> {
@@ -182,9 +207,10 @@ impl Replay {
     pub fn run_until(&mut self, time: f64) {
         self.voyages.sort_by(|a, b| a.arrives.total_cmp(&b.arrives));
         let landed: Vec<_> = self.voyages.extract_if(.., |voyage| voyage.arrives <= time).collect();
-        for Voyage { captures, is_opponents, arrives, to, energy, silver, materials } in landed {
+        for Voyage { captures, is_opponents, is_ship, arrives, to, energy, silver, materials } in landed {
             self.now = arrives;
-            let has_captured = self.planet(to).receive(is_opponents, energy, silver, materials);
+            let target = self.planet(to);
+            let has_captured = !is_ship && target.receive(is_opponents, energy, silver, materials);
             assert!(
                 captures.is_none_or(|listed| listed == has_captured),
                 "the move that lands on {to} at {arrives}"
@@ -221,8 +247,8 @@ impl Replay {
 }
 
 /// A plan's steps of every kind, in the order of time. Each comes with the name of its list.
-fn steps_of(plan: &Value) -> Vec<(&'static str, &Value)> {
-    let kinds = ["moves", "upgrades", "withdrawals", "junk_taken"];
+pub fn steps_of(plan: &Value) -> Vec<(&'static str, &Value)> {
+    let kinds = ["moves", "upgrades", "withdrawals", "junk_taken", "ship_moves", "prospects", "finds"];
     let of_kind = |kind| plan.get(kind).map_or(&[][..], list).iter().map(move |step| (kind, step));
     let mut steps: Vec<_> = kinds.into_iter().flat_map(of_kind).collect();
     steps.sort_by_key(|(_, step)| step["time"].as_u64());

@@ -1,6 +1,9 @@
 //! One planet in a replay. Energy and silver are in thousandths, and every result is rounded down.
 
-use super::actions::{Outcome, require};
+use super::{
+    actions::{Outcome, require},
+    artifacts::Search,
+};
 use crate::support::number;
 use serde_json::Value;
 use std::sync::Arc;
@@ -17,6 +20,7 @@ pub struct Planet {
     pub was_owned: bool,
     /// Whether the planet can act. Under Punk, this is false until the owner has taken on the planet's junk.
     pub is_active: bool,
+    pub search: Search,
     pub energy: f64,
     pub silver: f64,
     /// The points of the materials that go with its silver.
@@ -63,6 +67,7 @@ impl Planet {
             is_frozen: false,
             was_owned: false,
             is_active: rules != "punk",
+            search: Search::NotStarted,
             energy: thousandths(&facts["pirates"]),
             silver,
             materials: silver * material_points,
@@ -116,6 +121,9 @@ impl Planet {
     pub fn restart_clock(&mut self, time: f64) {
         self.grow_until(time);
         self.updated = 0.0;
+        if let Search::ProspectedAt(prospected) = &mut self.search {
+            *prospected -= time;
+        }
     }
 
     fn add_silver(&mut self, silver: f64, materials: f64) {
