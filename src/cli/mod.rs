@@ -241,7 +241,11 @@ mod tests {
             let examples: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("  dfmap ")).collect();
             assert!(!examples.is_empty(), "{} has no examples", command.get_name());
             for example in examples {
-                let words = example.split("  ").next().unwrap().split(' ').take_while(|word| *word != ">");
+                // Every second part is inside quotes, and is one argument.
+                let parts = example.split("  ").next().unwrap().split('"').enumerate();
+                let words =
+                    parts.flat_map(|(index, part)| part.split(if index % 2 == 0 { ' ' } else { '"' }));
+                let words = words.filter(|word| !word.is_empty()).take_while(|word| *word != ">");
                 let words: Vec<_> = ["dfmap"].into_iter().chain(words).map(Into::into).collect();
                 let parsed = command_line::parse::<Cli>(&words);
                 assert!(parsed.is_ok(), "{example}: {}", parsed.err().unwrap());

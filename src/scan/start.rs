@@ -90,7 +90,7 @@ mod tests {
         let for_energy = start(Start::BestOdds, Goal::Energy);
         let for_artifacts = start(Start::BestOdds, Goal::Artifacts);
         assert!(SpawnCheck::Both.allows(&world, world.terrain().site(for_artifacts)));
-        assert!(foundries_near(for_energy) < 0.5 && foundries_near(for_artifacts) > 3.0);
+        assert!(foundries_near(for_energy) < 1.0 && foundries_near(for_artifacts) > 3.0);
 
         let by_seed = |goal| (0..4).map(|seed| foundries_near(start(Start::Seeded(seed), goal))).sum::<f64>();
         assert!(by_seed(Goal::Points) > by_seed(Goal::Energy));

@@ -56,10 +56,10 @@ fn only_the_homes_that_meet_every_need_are_listed() {
     let rips = sandbox.json("planets m.dfmap --type rip");
     let all = homes(Query::new());
     let is_wanted =
-        |home: &Coord| count_near(&foundries, *home, 700.0) >= 2 && count_near(&rips, *home, 300.0) >= 1;
+        |home: &Coord| count_near(&foundries, *home, 1200.0) >= 2 && count_near(&rips, *home, 500.0) >= 1;
     let wanted: BTreeSet<_> = all.iter().copied().filter(is_wanted).collect();
     assert!(!wanted.is_empty() && wanted.len() < all.len() / 2);
-    let needs = ["2 foundries level 2.. within 700", "1 rip within 300"];
+    let needs = ["2 foundries level 2.. within 1200", "1 rip within 500"];
     assert_eq!(
         homes(needs.iter().fold(Query::new(), |query, need| query.needs(need.parse().unwrap()))),
         wanted
@@ -69,7 +69,7 @@ fn only_the_homes_that_meet_every_need_are_listed() {
         sandbox.command("spawn m.dfmap --horizon 1m --format json --needs").arg(need).output().unwrap()
     };
     let listed: Value = serde_json::from_slice(&spawn(needs[0]).stdout).unwrap();
-    assert!(nonempty(&listed).iter().all(|home| count_near(&foundries, coord(home), 700.0) >= 2));
+    assert!(nonempty(&listed).iter().all(|home| count_near(&foundries, coord(home), 1200.0) >= 2));
     for (need, cause) in [
         ("900 foundries within 100", "no scanned home has the needed planets nearby"),
         ("3 castles within 100", "castles"),
@@ -131,7 +131,7 @@ fn a_lobby_is_played_at_the_radius_that_its_players_make_and_shows_its_worst_cas
     let teams = list(&lobby["teams"]["members"]);
     assert!(teams.len() == 2 && teams.iter().all(|team| list(team).len() == 2));
     assert_eq!(BTreeSet::from_iter(teams.iter().flat_map(list).map(whole)), (0..4).collect());
-    sandbox.says("fair m.dfmap --players 4 --teams 5", 2, &["the number of teams"]);
+    sandbox.says("fair m.dfmap --players 4 --teams 5", 1, &["the number of teams"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The simulator, compared with the contract, and the commands that use the simulator.
 
-use crate::support::*;
+use crate::{checker::steps_of, support::*};
 use dfmap::{
     Coord, PlanetType, Stats, World,
     internal::{
@@ -144,11 +144,11 @@ fn lobby() -> Sandbox {
 fn a_person_can_follow_an_opening_and_the_default_beats_naive() {
     let sandbox = lobby();
     let start = sandbox.replay("m.dfmap");
-    let homes = sandbox.json("spawn m.dfmap --top 3");
+    let homes = sandbox.json("spawn m.dfmap --top 3 --for energy");
     for home in nonempty(&homes) {
         let scores =
             [("", 10), ("--strategy naive", 10), ("--pace 45s --horizon 1h", 45)].map(|(flags, pace)| {
-                let opening = sandbox.json(&format!("opening m.dfmap {} {flags}", pair(home)));
+                let opening = sandbox.json(&format!("opening m.dfmap {} --for energy {flags}", pair(home)));
                 start.check_opening(coord(home), &opening, pace);
                 number(&opening["score"])
             });
@@ -166,14 +166,13 @@ fn a_person_can_follow_an_opening_and_the_default_beats_naive() {
 #[test]
 fn the_states_of_an_opening_follow_its_steps() {
     let sandbox = lobby();
-    let home = coord(&sandbox.json("spawn m.dfmap --top 1")[0]);
+    let home = coord(&sandbox.json("spawn m.dfmap --top 1 --horizon 1h")[0]);
     let line = format!("opening m.dfmap {},{} --horizon 1h", home.x, home.y);
     assert!(sandbox.json(&line).get("states").is_none());
 
     let opening = sandbox.json(&format!("{line} --states"));
-    let steps = ["moves", "upgrades", "withdrawals"].into_iter().flat_map(|kind| list(&opening[kind]));
-    let mut times: Vec<_> = steps.map(|step| whole(&step["time"])).chain([3600]).collect();
-    times.sort_unstable();
+    let times: Vec<_> =
+        steps_of(&opening).iter().map(|(_, step)| whole(&step["time"])).chain([3600]).collect();
     let states = list(&opening["states"]);
     assert_eq!(states.iter().map(|state| whole(&state["time"])).collect::<Vec<_>>(), times);
 
@@ -195,10 +194,10 @@ fn the_states_of_an_opening_follow_its_steps() {
 #[test]
 fn duels_are_the_same_on_any_number_of_threads() {
     let sandbox = lobby();
-    let all = sandbox.json("spawn m.dfmap --all");
+    let all = sandbox.json("spawn m.dfmap --all --for energy");
     let ranked: Vec<_> = list(&all).iter().filter(|home| home["score"].is_number()).map(pair).collect();
     let line = format!(
-        "duel m.dfmap {} {} {} --runs 30",
+        "duel m.dfmap {} {} {} --for energy --runs 30",
         ranked[0],
         ranked[ranked.len() / 2],
         ranked[ranked.len() - 1]
@@ -211,7 +210,8 @@ fn duels_are_the_same_on_any_number_of_threads() {
     assert!(number(&duel["homes"][0]["elo"]) > number(&duel["homes"][2]["elo"]) + 200.0);
 
     let close = |seed: u8| {
-        sandbox.json(&format!("duel m.dfmap {} --runs 60 --seed {seed}", ranked[..4].join(" ")))["pairs"]
+        sandbox.json(&format!("duel m.dfmap {} --for energy --runs 60 --seed {seed}", ranked[..4].join(" ")))
+            ["pairs"]
             .clone()
     };
     assert_ne!(close(1), close(2));
@@ -221,12 +221,13 @@ fn duels_are_the_same_on_any_number_of_threads() {
 #[test]
 fn a_fair_lobby_holds_up_in_fresh_duels() {
     let sandbox = lobby();
-    let lobby = sandbox.json("fair m.dfmap --players 3 --horizon 40m --runs 50");
+    let lobby = sandbox.json("fair m.dfmap --players 3 --for energy --horizon 40m --runs 50");
     let homes: Vec<_> = list(&lobby["homes"]).iter().map(coord).collect();
     assert!(homes.len() == 3 && (0..3).all(|index| homes[index].distance(homes[(index + 1) % 3]) >= 1500.0));
     assert!(lobby["homes"][0]["link"].is_string() && lobby["spread"]["naive"]["worst_win_rate"].is_number());
     let places: Vec<_> = list(&lobby["homes"]).iter().map(pair).collect();
-    let duel = sandbox.json(&format!("duel m.dfmap {} --horizon 40m --runs 400 --seed 77", places.join(" ")));
+    let duel = sandbox
+        .json(&format!("duel m.dfmap {} --for energy --horizon 40m --runs 400 --seed 77", places.join(" ")));
     assert!(
         nonempty(&duel["pairs"]).iter().all(|pair| (0.38..0.62).contains(&number(&pair["win_rate"]))),
         "{duel}"

@@ -133,6 +133,6 @@ fn a_lobby_without_random_artifacts_names_each_foundrys_artifact() {
     let listed = |find: &Value| &start.planets[&coord(&find["at"])].facts["artifact"];
     assert!(nonempty(&plan["finds"]).iter().all(|find| find["artifact"] == *listed(find)));
 
-    sandbox.says("planets m.dfmap --artifact pyramid --set RANDOM_ARTIFACTS=true", 2, &["RANDOM_ARTIFACTS"]);
+    sandbox.says("planets m.dfmap --artifact pyramid --set RANDOM_ARTIFACTS=true", 1, &["RANDOM_ARTIFACTS"]);
     sandbox.says("planets m.dfmap --artifact sword", 2, &["photoid-cannon"]);
 }

@@ -18,7 +18,7 @@ pub enum Search {
 
 impl Replay {
     fn is_before_round_5(&self) -> bool {
-        ["round1", "round2", "round3", "round4"].iter().any(|&name| self.world["name"] == name)
+        ["round1", "round2", "round3", "round4"].iter().any(|&name| self.world["RULES_VERSION"] == name)
     }
 
     fn is_punk(&self) -> bool {
@@ -39,7 +39,7 @@ impl Replay {
     }
 
     pub(super) fn artifacts_count_for_points(&self) -> bool {
-        self.world["name"] != "round1" && !self.is_punk()
+        self.world["RULES_VERSION"] != "round1" && !self.is_punk()
     }
 
     pub(super) fn has_ship_on(&self, at: Coord) -> bool {
