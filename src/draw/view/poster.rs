@@ -148,7 +148,7 @@ fn heading(world: &World, title: &str) -> Vec<TextLine> {
     let kind = if world.is_race() { "A race" } else { "An open world" };
     let mut facts = format!("{kind} · radius {}", grouped(world.radius()));
     // A fork that has no time factor has 0 here.
-    if let hundredths @ (1..100 | 101..) = world.params.time_factor_hundredths {
+    if let hundredths @ (1..=99 | 101..) = world.params.time_factor_hundredths {
         facts += &format!(" · {}× speed", hundredths as f64 / 100.0);
     }
     lines.push(TextLine::new(facts, 432.0, 26.0, TEXT));
