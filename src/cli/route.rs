@@ -121,7 +121,7 @@ pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
     write_result(out, opening)?;
     let hops = opening.leading_captures();
     if !hops.is_empty() {
-        let row = |(number, made): (usize, &&Move<Coord>)| {
+        let row = |(number, made): (usize, &Move<Coord>)| {
             let distance = grouped(made.from.distance(made.to).ceil() as u64);
             vec![
                 number.to_string(),
@@ -132,8 +132,10 @@ pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
                 made.arrives.to_string(),
             ]
         };
+        let is_hop = |(_, made): &(usize, &Move<Coord>)| hops.iter().any(|hop| hop.time == made.time);
+        let rows = opening.plan.numbered_captures().filter(is_hop).map(row);
         writeln!(out)?;
-        table(out, &[">hop", "from", "to", ">level", ">distance", "captured"], (1..).zip(&hops).map(row))?;
+        table(out, &[">step", "from", "to", ">level", ">distance", "captured"], rows)?;
     }
     Ok(())
 }

@@ -13,21 +13,22 @@ use std::io;
 
 /// Lists the captured planets, in the order in which they are captured.
 pub fn write_captures(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
-    let mut captures: Vec<_> = plan.captures().collect();
+    let mut captures: Vec<_> = plan.numbered_captures().collect();
     if captures.is_empty() {
         return writeln!(out, "The plan captures no planet.");
     }
-    captures.sort_by_key(|made| made.arrives);
-    let row = |made: &Move<Coord>| {
+    captures.sort_by_key(|(_, made)| made.arrives);
+    let row = |(number, made): (usize, &Move<Coord>)| {
         vec![
             made.arrives.to_string(),
             made.to.to_string(),
             made.level.0.to_string(),
             made.kind.to_string(),
             made.from.to_string(),
+            number.to_string(),
         ]
     };
-    table(out, &["time", "captures", ">level", "type", "from"], captures.into_iter().map(row))
+    table(out, &["time", "captures", ">level", "type", "from", ">step"], captures.into_iter().map(row))
 }
 
 /// Every step, in the order in which to take them.
@@ -35,8 +36,9 @@ pub fn write_steps(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
     if plan.steps.is_empty() {
         return writeln!(out, "There is no step to take.");
     }
-    let row = |step: &Step<Coord>| {
-        let mut row = vec![step.time().to_string(), step.planet().to_string(), step.instruction()];
+    let row = |(number, step): (usize, &Step<Coord>)| {
+        let mut row =
+            vec![number.to_string(), step.time().to_string(), step.planet().to_string(), step.instruction()];
         if let Step::Move(made) = step {
             let captures = made.captures.then(|| format!("captures level {} {}", made.level.0, made.kind));
             row.extend(
@@ -59,9 +61,9 @@ pub fn write_steps(out: Out, plan: &Plan<Coord>) -> io::Result<()> {
         row.resize(HEADINGS.len(), String::new());
         row
     };
-    const HEADINGS: [&str; 6] = ["time", "planet", "step", ">arriving", "lands", ""];
+    const HEADINGS: [&str; 7] = [">step", "time", "planet", "what to do", ">arriving", "lands", ""];
     writeln!(out, "Take the steps in order, and none before its time. If a step is not ready, wait for it.")?;
-    table(out, &HEADINGS, plan.steps.iter().map(row))
+    table(out, &HEADINGS, (1..).zip(&plan.steps).map(row))
 }
 
 /// One row for each planet after each step.

@@ -113,12 +113,9 @@ pub fn targets(world: &World, places: &[Coord]) -> Option<ShapeGroup> {
 /// The planets that a plan starts from, and an arrow for each capture and each flight of the gear ship. A route
 /// also has its target, and the paths along which it pools energy.
 pub fn plan(world: &World, opening: &Opening) -> Vec<ShapeGroup> {
-    let captures = (1..).zip(opening.steps()).filter_map(|(number, step)| match *step {
-        Step::Move(Move { from, to, level, time, arrives, captures: true, .. }) => {
-            let (leaves, arrives) = (time.0, arrives.0);
-            Some(Shape::Arrow { from, to, level: level.0, leaves, arrives, step: Some(number) })
-        }
-        _ => None,
+    let captures = opening.plan.numbered_captures().map(|(number, made)| {
+        let &Move { from, to, level, time, arrives, .. } = made;
+        Shape::Arrow { from, to, level: level.0, leaves: time.0, arrives: arrives.0, step: Some(number) }
     });
     let ship_moves = (1..).zip(opening.steps()).filter_map(|(number, step)| {
         let &Step::ShipMove(ShipMove { from, to, time, arrives, .. }) = step else { return None };

@@ -32,6 +32,14 @@ impl<P: Copy> Plan<P> {
         self.moves().filter(|made| made.captures)
     }
 
+    /// The same moves, each with the number of its step, counted from 1. Tables and pictures show these numbers.
+    pub fn numbered_captures(&self) -> impl Iterator<Item = (usize, &Move<P>)> {
+        (1..).zip(&self.steps).filter_map(|(number, step)| match step {
+            Step::Move(made) if made.captures => Some((number, made)),
+            _ => None,
+        })
+    }
+
     pub fn upgrades(&self) -> impl Iterator<Item = &Upgrade<P>> {
         self.steps.iter().filter_map(|step| if let Step::Upgrade(made) = step { Some(made) } else { None })
     }
