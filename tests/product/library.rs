@@ -54,7 +54,7 @@ fn exploring_reports_progress_and_gives_the_commands_homes() {
     assert_eq!([exploration.ranking.homes.len(), list(&rows).len()], [3, 3]);
     for (home, row) in exploration.ranking.homes.iter().zip(list(&rows)) {
         assert_eq!((home.status, home.score), (HomeStatus::Ranked, row["score"].as_f64()));
-        assert_eq!(home.reasons.as_ref().unwrap().to_string(), row["reasons"]);
+        assert_eq!(home.explanation().unwrap(), row["reasons"]);
         let link: Link = row["link"].as_str().unwrap().parse().unwrap();
         assert_eq!(home.link(), Some(link));
         assert_eq!(link.follow(&world, &[], &mut scanner).unwrap().planet, home.planet);

@@ -35,7 +35,7 @@ async function checkHomes(page) {
   assert.deepEqual(await listedHomes(page), homes);
   await page.locator(".choose").click();
   await page.waitForSelector("#viewer:has(.chosen):has(#steps li) #map[aria-busy=false]");
-  assert.match(await page.$eval("main", (main) => main.textContent), /\d+ owned.*\d+ planets shown/s);
+  assert.match(await page.$eval("#viewer", (viewer) => viewer.textContent), /\d+ owned.*\d+ planets shown/s);
 }
 
 test("the page lists its homes", async (t) => {

@@ -136,7 +136,9 @@ impl Replay {
     }
 
     fn withdraw(&mut self, at: Coord, silver: f64) -> Outcome {
-        let has_least = self.is_punk_or_ares();
+        let is_early_ares =
+            ["ares-v0.1.1", "ares-v0.1.2"].iter().any(|&name| self.world["RULES_VERSION"] == name);
+        let has_least = self.is_punk_or_ares() && !is_early_ares;
         let rip = self.planet(at);
         require(rip.is("spacetime-rip"), "the planet is no spacetime rip")?;
         require(silver > 0.0 && silver % 1000.0 == 0.0, "the silver is not in whole units")?;

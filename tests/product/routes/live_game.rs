@@ -212,7 +212,7 @@ fn an_empires_opening_uses_several_planets_and_leaves_opponents_alone() {
     assert!(runs.success_rate >= 0.95 && runs.median >= 0.9 * number(&plan["score"]), "{runs:?}");
     game.follow(&plan, 10);
     assert!(bases.iter().all(|base| game.planets[base].is_owned));
-    assert!((game.score("energy") / number(&plan["score"]) - 1.0).abs() < 1e-4);
+    assert!((game.score("points") / number(&plan["score"]) - 1.0).abs() < 1e-4);
 }
 
 #[test]
