@@ -7,17 +7,19 @@ pub mod support;
 pub mod worlds;
 
 use dfmap::{
-    Coord, Goal, Home, LobbyQuery, Map, Monitor, Query, Scanner, Seconds, TeamQuery,
+    Coord, Error, Goal, Home, LobbyQuery, Map, Monitor, Query, Scanner, Seconds, SpawnError, TeamQuery,
     internal::{
         lobby::{Balance, DuelSetup},
         rank::graph_around,
-        sim::{PlanetGraph, PlanetIndex, PlaySettings, Variation, engine::Game},
+        sim::{PlanetGraph, PlanetIndex, PlaySettings, Variation},
     },
 };
 use rayon::prelude::*;
 use support::{median, timed, wanted};
 use worlds::{FRESH, Figures, graph, ranked_homes, scanned, score_of_plan, some_of, world_count, worlds};
 
+/// The first worlds may be used to choose constants, so this benchmark leaves them out.
+const SKIPPED_WORLDS: usize = 10;
 /// The games in which a ranking is put on trial, each as a pace in seconds and a horizon in hours. A ranking for points
 /// plays none of them.
 const TRIALS: [(u64, u64); 3] = [(20, 3), (45, 6), (15, 10)];
@@ -44,8 +46,7 @@ fn measure_goals(map: &Map, figures: &mut Figures) {
         let homes = some_of(&ranked_homes(map, &graph), 6);
         let plans = |goal| {
             let plan = |&home: &PlanetIndex| {
-                let start = Game::new(&graph, &[home]);
-                PlaySettings { goal, ..play }.plan_to_follow(&start, home, &Monitor::new()).unwrap().plan
+                PlaySettings { goal, ..play }.plan_from_home(&graph, home, &Monitor::new()).unwrap().plan
             };
             homes.par_iter().map(plan).collect::<Vec<_>>()
         };
@@ -105,11 +106,14 @@ fn measure_ranking(map: &Map, figures: &mut Figures) {
     }
 }
 
-/// Each member's mean score in fresh games.
+/// Each member's mean score in fresh games. Empty if the team does not fit.
 fn team_scores(map: &Map, team: TeamQuery) -> Vec<f64> {
     const GAMES: u64 = 32;
     let play = for_points();
-    let site = team.find(map, &mut Scanner::new()).unwrap().sites.remove(0);
+    let site = match team.find(map, &mut Scanner::new()) {
+        Err(Error::Spawn(SpawnError::TeamDoesNotFit { .. })) => return Vec::new(),
+        found => found.unwrap().sites.remove(0),
+    };
     let (graph, homes) = graph_around(map, &places(&site.members), &play, &Monitor::new()).unwrap();
     let game = |run| {
         let variation = Variation::Seeded { seed: FRESH, run };
@@ -169,7 +173,9 @@ fn measure_fairness(map: &Map, goal: Goal, figures: &mut Figures) {
 
 fn main() {
     let mut figures = Figures::default();
-    for (number, world) in worlds(12_000, world_count()).iter().enumerate() {
+    for (number, world) in
+        worlds(12_000, SKIPPED_WORLDS + world_count()).iter().enumerate().skip(SKIPPED_WORLDS)
+    {
         let mut map = scanned(&format!("openings-{number}.dfmap"), world);
         if wanted("goals") {
             measure_goals(&map, &mut figures);

@@ -2,7 +2,7 @@
 
 use crate::{
     draw::view::overlay::{self, ShapeGroup},
-    game::world::{Empire, World},
+    game::world::{Empire, LivePlanet, Owner, World},
     geometry::{Coord, Rect},
     play::threats::Threat,
     report::Error,
@@ -19,8 +19,40 @@ pub struct EmpireData {
     /// A view of those planets and of their surroundings.
     view: Rect,
     overlay: Vec<ShapeGroup>,
+    /// Every planet that the file describes.
+    planets: Vec<LivePlanetData>,
     /// When the empire file was saved, in Unix seconds.
     saved_at: Option<u64>,
+}
+
+/// What a planet's card shows in place of the facts of an untouched planet.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct LivePlanetData {
+    at: Coord,
+    /// Who holds the planet, and with how much energy and silver.
+    holding: String,
+    /// The stats as a profile lists them, without the pirates.
+    #[cfg_attr(test, ts(type = "number[]"))]
+    stats: Vec<serde_json::Number>,
+}
+
+impl LivePlanetData {
+    fn new(live: &LivePlanet) -> Self {
+        let holder = match live.owner {
+            Some(Owner::Player) => "Yours",
+            Some(Owner::Teammate(_)) => "A teammate's",
+            Some(Owner::Opponent(_)) => "An opponent's",
+            None => "Held by pirates",
+        };
+        let (energy, silver) = (grouped(live.energy.whole_units()), grouped(live.silver.whole_units()));
+        let stats = live.stats.in_display_units().into_iter().filter(|&(name, _)| name != "pirates");
+        Self {
+            at: live.planet.at,
+            holding: format!("{holder}, with {energy} energy and {silver} silver"),
+            stats: stats.map(|(_, value)| value).collect(),
+        }
+    }
 }
 
 impl EmpireData {
@@ -29,6 +61,7 @@ impl EmpireData {
             places: empire.places().collect(),
             view: crate::draw::view::framing::empire(empire),
             overlay: overlay::owners(empire),
+            planets: empire.planets.values().chain(empire.others.values()).map(LivePlanetData::new).collect(),
             saved_at: empire.saved_at,
         }
     }

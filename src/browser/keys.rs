@@ -49,7 +49,7 @@ pub fn compare(
         choices.push(KeyChoice { keys: keys_text(&changed), facts, configuration });
     }
     let summary = format!(
-        "The best {SHOWN_KEYS} of {TRIED_KEYS} random sets of keys. A set is better if players can spawn in more of \
+        "The best {SHOWN_KEYS} of {TRIED_KEYS} new sets of keys. A set is better if players can spawn in more of \
          the world, and if that area lies evenly around the middle. The keys are PLANETHASH_KEY, SPACETYPE_KEY and \
          BIOMEBASE_KEY."
     );

@@ -58,7 +58,11 @@ impl Core {
             }
         };
         let monitor = Monitor::new()
-            .on_typed_warning(move |warning| warned.send(&Message::Warning(warnings::text(warning)), &[]))
+            .on_typed_warning(move |warning| {
+                if warnings::is_shown(warning) {
+                    warned.send(&Message::Warning(warnings::text(warning)), &[]);
+                }
+            })
             .on_progress(report_progress);
         Self { host, monitor, session: None }
     }

@@ -7,7 +7,7 @@ use crate::{
         lobby::{Lobby, LobbyQuery, fair},
         rank::{Query, TeamQuery, team_opening, teams},
     },
-    report::{Error, Monitor},
+    report::{Error, Monitor, SpawnError},
     text::{grouped, hours_and_minutes, percent},
 };
 use std::str::FromStr;
@@ -58,7 +58,7 @@ impl Party {
                 Ok(list)
             }
             Self::Fair(players) => {
-                let lobby = fair(source, &LobbyQuery::for_players(players).query(query), scanner, monitor)?;
+                let lobby = lobby_that_fits(source, players, query, scanner, monitor)?;
                 let mut list = list_of(&lobby.homes)?;
                 list.title = "Fair seats";
                 list.remarks.splice(0..0, verdict(&lobby, world.radius()));
@@ -68,11 +68,34 @@ impl Party {
     }
 }
 
+/// The page has no control for the distance between seats, so this brings the seats closer until they fit.
+fn lobby_that_fits(
+    source: &dyn PlanetSource,
+    players: usize,
+    query: Query,
+    scanner: &mut dyn ChunkScanner,
+    monitor: &Monitor,
+) -> Result<Lobby, Error> {
+    match fair(source, &LobbyQuery::for_players(players).query(query.clone()), scanner, monitor) {
+        Err(Error::Spawn(SpawnError::LobbyDoesNotFit { apart: apart @ 1.., ranked, .. }))
+            if ranked >= players =>
+        {
+            lobby_that_fits(source, players, query.apart(apart / 3 * 2), scanner, monitor)
+        }
+        lobby => lobby,
+    }
+}
+
 fn verdict(lobby: &Lobby, radius_now: u32) -> Vec<String> {
-    let mut remarks = vec![match lobby.is_fair() {
-        true => "These seats are fair.".into(),
-        false => "These are the most even seats that were found, but they are not fair. Scan more, or seat fewer players.".into(),
+    let mut remarks = vec![if lobby.is_fair() {
+        "These seats are fair.".into()
+    } else {
+        let scan_more = if lobby.could_scan_more { " Scanning more may help." } else { "" };
+        format!("These seats are not fair, although no more even seats were found.{scan_more}")
     }];
+    if lobby.apart > 0 {
+        remarks.push(format!("The seats are at least {} apart.", grouped(lobby.apart)));
+    }
     remarks.extend(lobby.worst_case().filter(|(game, _)| !game.is_time_trial).map(|(game, pair)| {
         let (stronger, weaker, length) = (pair.a + 1, pair.b + 1, hours_and_minutes(game.horizon.0));
         format!(

@@ -5,10 +5,7 @@ use super::{
     protocol::{Failure, FailureKind},
 };
 use crate::{
-    draw::view::{
-        WorldData,
-        secrets::{keys_text, title_from_name},
-    },
+    draw::view::{WorldData, secrets::title_from_name},
     game::{
         config::{Settings, TODAYS_SIZE_KEYS, similar_preset},
         pasted,
@@ -172,8 +169,6 @@ pub struct Description {
     suggested_title: String,
     /// Every world file of one game has the same value here.
     game: String,
-    /// The keys as text, for the player's own list of worlds. `world.facts` gives the keys only for a preset.
-    keys: String,
     /// The game's address, if the world file gave it.
     game_url: Option<String>,
     /// The world's fingerprint. Worlds with the same fingerprint have the same planets.
@@ -207,7 +202,6 @@ impl Description {
             world: WorldData::new(world, name),
             suggested_title: suggested_title(world, name),
             game: digest(world),
-            keys: keys_text(world),
             game_url: world.game_url().map(String::from),
             universe: world.fingerprint(),
             hash: world.hash().to_string(),

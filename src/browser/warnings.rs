@@ -2,6 +2,11 @@
 
 use crate::report::Warning;
 
+/// A plan abandons only planets that an earlier plan for the same aim captured, so that needs no warning here.
+pub fn is_shown(warning: &Warning) -> bool {
+    !matches!(warning, Warning::PlanetsAbandoned { .. })
+}
+
 pub fn text(warning: &Warning) -> String {
     match advice(warning) {
         Some(advice) => format!("{warning}. {advice}"),
@@ -18,6 +23,7 @@ fn advice(warning: &Warning) -> Option<&'static str> {
             "To set a key, add it to the configuration, and open the configuration again."
         }
         Warning::NothingScores { .. } => "Choose another goal under \"Play for\".",
+        Warning::GuessableKeys => "\"Compare terrain keys\" offers such keys.",
         Warning::IncompleteFile { .. } => "Press Scan to hash them.",
         Warning::GpuSlowerThanCpu { .. } => {
             "To select the other card in Windows, open Settings > System > Display > Graphics, set your browser to \

@@ -189,7 +189,7 @@ impl Listing<'_> {
                 [other_settings(play), opposite_settings(play)].map(|play| hours_and_minutes(play.horizon.0));
             writeln!(
                 out,
-                "Of two tied homes, neither is clearly ahead both in this game and in games of {one} and {other} at other paces."
+                "Of two tied homes, neither is clearly ahead over this game and games of {one} and {other} at other paces."
             )?;
         }
         if homes.iter().any(|home| home.is_steady.is_some()) {

@@ -214,7 +214,7 @@ fn table_row(world: &World, planet: &Planet, extras: &Extras) -> String {
         format!("{:>8}  {:>8}{distance}{owner}  {level:>5}  {kind:14}  {space:10}  {biome:9}", at.x, at.y);
     let figures = format!("{:>8}  {:>5}  {:>9}", stats.energy_cap / 1000, stats.range, stats.pirates / 1000);
     let bonuses: String = bonuses.iter().map(|bonus| format!("  {bonus}")).collect();
-    let artifact = world.artifact(planet).map_or(String::new(), |artifact| format!("  {artifact}"));
+    let artifact = world.artifact(planet).map_or(String::new(), |artifact| format!("  ({artifact})"));
     format!("{facts}  {figures}  {}{bonuses}{artifact}", IdPattern::shortened(*id))
 }
 

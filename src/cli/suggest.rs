@@ -101,16 +101,21 @@ impl Suggestions {
 pub fn play_flags(query: &Query) -> String {
     flags([
         ("for", query.goal.map(|goal| goal.to_string())),
-        ("horizon", query.horizon.map(|horizon| format!("{}s", horizon.0))),
+        ("horizon", query.horizon.map(|horizon| exact_time(horizon.0))),
         ("strategy", (query.strategy == StrategyKind::Naive).then(|| "naive".into())),
         pace_flag(query),
     ])
 }
 
 fn pace_flag(query: &Query) -> (&'static str, Option<String>) {
-    ("pace", query.pace.map(|pace| format!("{}s", pace.0)))
+    ("pace", query.pace.map(|pace| exact_time(pace.0)))
 }
 
 fn flags(flags: impl IntoIterator<Item = (&'static str, Option<String>)>) -> String {
     flags.into_iter().filter_map(|(name, value)| Some(format!(" --{name} {}", value?))).collect()
+}
+
+/// A time as a user would type it, with nothing rounded away.
+fn exact_time(seconds: u64) -> String {
+    humantime::format_duration(std::time::Duration::from_secs(seconds)).to_string().replace(' ', "")
 }

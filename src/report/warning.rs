@@ -175,13 +175,14 @@ pub enum Warning {
     #[error("{at} falls to an attack before enough help can arrive, so the plan takes the planet back")]
     FallsBeforeHelp { at: Coord },
     #[error(
-        "attacks that are under way will capture {} of yours, such as {first}. This plan makes no attempt to stop them",
-        counted(*count, "planet")
+        "attacks that are under way will capture {} of yours, {} {first}. This plan makes no attempt to stop them",
+        counted(*count, "planet"),
+        if *count == 1 { "at" } else { "such as" }
     )]
     PlanetsNotDefended { first: Coord, count: u64 },
     #[error(
-        "no plan lets {at} withstand the strongest attack that an opponent could send, so the planet \
-         could still fall"
+        "this plan stops any attack that is under way, but no plan lets {at} also withstand the strongest attack that \
+         an opponent could send. So the planet could still fall"
     )]
     CannotWithstandThreat { at: Coord },
     /// `planets` has a description of each planet.
@@ -203,6 +204,15 @@ pub enum Warning {
     PageShowsSecretPlaces,
     #[error("the picture shows where your planets are, so do not share it")]
     PictureShowsEmpire,
+    #[error(
+        "this world's SPACETYPE_KEY is small, so someone could find that key by trying numbers until the terrain \
+         matches the poster. Choose large random keys before you post it"
+    )]
+    GuessableKeys,
+    #[error(
+        "the font of PNG pictures lacks these characters of the title, so they are drawn as boxes: {characters}"
+    )]
+    MissingCharacters { characters: String },
 
     /// The remote explorer's server has a problem with a request or with its map. Only the command runs that server.
     #[error("{message}")]

@@ -135,6 +135,32 @@ fn a_lobby_is_played_at_the_radius_that_its_players_make_and_shows_its_worst_cas
 }
 
 #[test]
+fn a_distant_teammate_does_not_slow_a_race_down() {
+    let placed =
+        |x: i32, y: i32, role: &str| json!({"x": x, "y": y, "level": 2, "planetType": 0, role: true});
+    let planets = [
+        placed(100, 0, "isSpawnPlanet"),
+        placed(-350, 0, "isSpawnPlanet"),
+        placed(60, 10, "isTargetPlanet"),
+        placed(60, -10, "isTargetPlanet"),
+    ];
+    let lobby = json!({
+        "PLANETHASH_KEY": 1, "SPACETYPE_KEY": 2, "BIOMEBASE_KEY": 3, "MIMC_ROUNDS": 5, "WORLD_RADIUS_MIN": 450,
+        "WORLD_RADIUS_LOCKED": true, "PLANET_RARITY": 1_000_000, "INIT_PERLIN_MIN": 0, "INIT_PERLIN_MAX": 32,
+        "ADMIN_CAN_ADD_PLANETS": true, "MANUAL_SPAWN": true, "TARGET_PLANETS": true,
+        "CLAIM_VICTORY_ENERGY_PERCENT": 10, "TEAMS_ENABLED": true, "NUM_TEAMS": 2,
+        "TARGETS_REQUIRED_FOR_VICTORY": 2, "ADMIN_PLANETS": planets,
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("lobby.json", lobby.to_string());
+    sandbox.ok("scan lobby.json -o m.dfmap");
+    let [alone, team] = ["100,0", "100,0 -350,0"]
+        .map(|homes| number(&sandbox.json(&format!("opening m.dfmap {homes}"))["seconds"]));
+    assert!(team <= 1.02 * alone, "{team} s against {alone} s");
+    assert_eq!(number(&sandbox.json("spawn m.dfmap --team 2")[0]["team_score"]), -team);
+}
+
+#[test]
 fn a_race_between_teams_is_split_evenly_and_says_who_is_ahead() {
     let placed =
         |x: i32, y: i32, role: &str| json!({"x": x, "y": y, "level": 2, "planetType": 0, role: true});

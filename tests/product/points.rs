@@ -13,7 +13,7 @@ fn each_fork_collects_artifacts_by_its_own_rules() {
     for (world, place, needs_ship) in [
         ("round4 --set MIMC_ROUNDS=5 --set PERLIN_LENGTH_SCALE=1024 --world-radius 1500", "900,0", false),
         ("ares-v0.1.1 --set MIMC_ROUNDS=5 --world-radius 1500", "300,0", true),
-        ("punk-r1 --set MIMC_ROUNDS=5 --center 0,80000 --radius 1500", "0,79500", false),
+        ("punk-r1 --set MIMC_ROUNDS=5 --center 0,90000 --radius 1500", "0,90000", false),
         ("aztec --set PLANET_RARITY=2000 --set PERLIN_LENGTH_SCALE=256 --world-radius 400", "300,0", true),
     ] {
         let sandbox = Sandbox::with_map("m.dfmap", world);

@@ -336,3 +336,16 @@ fn a_poster_depends_only_on_the_terrain_and_its_title() {
         sandbox.says(&format!("render secret-name.dfmap --public {flags}"), 2, &[words]);
     }
 }
+
+#[test]
+fn a_poster_warns_of_guessable_keys_and_of_characters_that_it_cannot_draw() {
+    let sandbox = Sandbox::new();
+    let said = |flags: &str, words: &[&str]| {
+        sandbox.says(&format!("render arena --public --size 100 -o poster.png {flags}"), 0, words)
+    };
+    said("--set SPACETYPE_KEY=7002", &["SPACETYPE_KEY is small", "--all-keys"]);
+    said("--title Ü夜", &["drawn as boxes: 夜"]);
+    for flags in ["--title Ünïcode", "--set SPACETYPE_KEY=3070548985992132"] {
+        assert!(!said(flags, &[]).contains("warning"), "{flags}");
+    }
+}

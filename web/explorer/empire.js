@@ -42,6 +42,7 @@ export class Empire {
     await map.update();
     if (viewer.isDestroyed) return [];
     this.file = { name, bytes, data };
+    viewer.card.setLivePlanets(data.planets);
     viewer.setShapes([...data.overlay, ...threats.overlay]);
     viewer.flyTo(data.view);
 

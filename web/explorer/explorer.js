@@ -204,6 +204,7 @@ export class Explorer {
     byId("homes", HTMLElement).ariaBusy = `${isScanning || ranking.ranker.isRanking}`;
 
     setText("scan", isRunning ? "Pause" : "Scan");
+    byId("scan", HTMLElement).classList.toggle("primary", map.extent.share < 1);
     byId("share", HTMLProgressElement).value = map.extent.share;
     const ending = scan.state === "finished" && !isScanning && scan.aim.view ? " The view is scanned." : "";
     const extent = `${map.extent.percent} of the world is scanned.${ending}`;

@@ -107,8 +107,9 @@ async function savePicture(explorer) {
   const name = `${explorer.title}.png`;
   explorer.tell(`Drawing ${name}…`);
   download(await picture(explorer.viewer, explorer.title), name);
-  const secret = explorer.empire.file ? [" The picture shows where your planets are, so keep it to yourself."] : [];
-  explorer.tell(`Saved ${name}.${secret}`);
+  const secret = explorer.empire.file ? "your planets" : explorer.settings.choices.party && "all of the players' homes";
+  const advice = secret ? ` The picture shows exactly where ${secret} are, so keep it to yourself.` : "";
+  explorer.tell(`Saved ${name}.${advice}`);
 }
 
 /** @type {(explorer: Explorer) => Promise<void>} */

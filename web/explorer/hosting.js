@@ -17,10 +17,14 @@ function canvasOf(pixels, width) {
   return canvas;
 }
 
-/** @type {(explorer: Explorer, worker: Remote) => Promise<void>} */
+/** @type {(explorer: Explorer, worker: Remote) => Promise<string[]>} Returns the warnings. */
 async function savePoster({ viewer }, worker) {
   const title = byId("poster-title", HTMLInputElement).value.trim() || null;
-  const { value: poster, bytes } = await worker.ask({
+  const {
+    value: poster,
+    bytes,
+    warnings,
+  } = await worker.ask({
     ask: "poster",
     title,
     colouring: viewer.scene.terrain.colouring,
@@ -34,6 +38,7 @@ async function savePoster({ viewer }, worker) {
     context.fillText(text, x, y);
   }
   download(await pngOf(canvas), "poster.png");
+  return warnings;
 }
 
 /** @type {(explorer: Explorer, worker: Remote) => Promise<void>} */
@@ -80,7 +85,7 @@ async function compareKeys(explorer, worker) {
 /** @type {(explorer: Explorer) => void} */
 export function watchHostTools(explorer) {
   let isWorking = false;
-  /** @type {(work: (explorer: Explorer, worker: Remote) => Promise<void>) => () => Promise<void>} */
+  /** @type {(work: (explorer: Explorer, worker: Remote) => Promise<string[] | void>) => () => Promise<void>} */
   const inWorker = (work) => async () => {
     if (isWorking) return;
     isWorking = true;
@@ -89,7 +94,7 @@ export function watchHostTools(explorer) {
       explorer.viewer.isDestroyed || setParagraphs("host-message", texts);
     worker.onProgress = ({ task, done, unit }) => tell(`${task}: ${counted(done, unit)}…`);
     await work(explorer, worker).then(
-      () => tell(),
+      (warnings) => tell(...(warnings ?? [])),
       (error) => tell(messageOf(error)),
     );
     worker.stop();

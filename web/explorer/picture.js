@@ -22,8 +22,9 @@ export async function picture(viewer, title) {
   viewer.drawFrame(Infinity);
 
   const { camera, world, legend } = viewer;
-  const homes = viewer.homes.homes;
-  const notes = homes.length > 0 ? viewer.homes.notes : [];
+  const homes = viewer.drawnHomes;
+  const { opening } = viewer.playback;
+  const notes = [...(opening ? [opening.outcome] : []), ...(homes.length > 0 ? viewer.homes.notes : [])];
   const columnHeight = HOME_HEIGHT * (homes.length + 1) + LEGEND_ROW_HEIGHT * Math.ceil(legend.rows.length / 2);
   const width = camera.width + COLUMN + 3 * MARGIN;
   const notesTop = HEADER + Math.max(camera.height, columnHeight);

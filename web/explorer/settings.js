@@ -120,6 +120,15 @@ export class Settings {
     engine.value = readFields().get("engine") ?? "";
     if (engine.selectedIndex < 0) engine.value = "";
     onSubmit("settings", () => this.reopenWith(radius.value.trim(), engine.value));
+    onClick("use-newer", () => {
+      // Without this field, the world opens with the radius that the other tab saved.
+      writeFields({ radius: "" }, "replace");
+      setup.reopen();
+    });
+    const showChange = (/** @type {MessageEvent} */ { data }) => {
+      if (data === setup.name) byId("newer-world", HTMLElement).hidden = false;
+    };
+    setup.worlds.changes.addEventListener("message", showChange, { signal: this.explorer.viewer.lifetime.signal });
     onClick("use-radius", () => this.reopenWith(`${map.outgrown?.radius}`, engine.value));
   }
 
@@ -130,6 +139,7 @@ export class Settings {
       const { entry } = await worlds.inspect({ ...source, radius: radius || null });
       await worlds.change(name, () => ({ about: entry.about }));
       await this.save({ radius, engine });
+      if (radius !== (source.radius ?? "")) worlds.changes.postMessage(name);
       writeFields({ radius, engine }, "replace");
       await reopen();
     } catch (error) {

@@ -17,8 +17,8 @@ export const progressText = ({ percent, size }) =>
   size.cells > 0 ? `${percent} scanned, ${counted(size.planets, "planet")}` : "";
 
 /** @type {(description: Description) => Entry} */
-function newEntry({ world, keys, game, universe, suggestedTitle }) {
-  const about = [...new Set([...world.facts, ...world.targets.map((at) => `target ${place(at)}`), keys])].join(" · ");
+function newEntry({ world, game, universe, suggestedTitle }) {
+  const about = [...world.facts, ...world.targets.map((at) => `target ${place(at)}`)].join(" · ");
   return { title: suggestedTitle, about, game, universe, progress: "", openedAt: null, settings: {} };
 }
 
@@ -34,6 +34,8 @@ export class Worlds {
     this.canSave = canSave;
     /** @type {Map<string, Source>} The worlds of this visit, for a browser that saves nothing. */
     this.unsaved = new Map();
+    /** Carries the name of each world whose file or radius has changed, to the other tabs. */
+    this.changes = new BroadcastChannel("dfmap worlds");
   }
 
   /** @type {(name: string) => Promise<Source | undefined>} */
@@ -79,6 +81,7 @@ export class Worlds {
       progress: old?.progress ?? "",
       settings: { ...old?.settings, radius: "" },
     }));
+    this.changes.postMessage(sameGame?.name ?? name);
     return sameGame?.name ?? name;
   }
 

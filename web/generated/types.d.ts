@@ -77,10 +77,6 @@ suggestedTitle: string,
  */
 game: string,
 /**
- * The keys as text, for the player's own list of worlds. `world.facts` gives the keys only for a preset.
- */
-keys: string,
-/**
  * The game's address, if the world file gave it.
  */
 gameUrl: string | null,
@@ -110,6 +106,10 @@ places: Array<Coord>,
  * A view of those planets and of their surroundings.
  */
 view: Rect, overlay: Array<ShapeGroup>,
+/**
+ * Every planet that the file describes.
+ */
+planets: Array<LivePlanetData>,
 /**
  * When the empire file was saved, in Unix seconds.
  */
@@ -228,6 +228,19 @@ export type KeyComparison = { summary: string, choices: Array<KeyChoice>,
 side: number, };
 
 export type Lattice = { gradients: [[number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number], [number, number]], octaves: Array<Octave>, };
+
+/**
+ * What a planet's card shows in place of the facts of an untouched planet.
+ */
+export type LivePlanetData = { at: Coord,
+/**
+ * Who holds the planet, and with how much energy and silver.
+ */
+holding: string,
+/**
+ * The stats as a profile lists them, without the pirates.
+ */
+stats: number[], };
 
 /**
  * How much a map holds.

@@ -25,6 +25,13 @@ const isVoyageOf = (voyage, step) =>
 /** @type {(id: string) => number} */
 const ranksOf = (id) => df.getPlanetWithId(id)?.upgradeState?.reduce((sum, ranks) => sum + ranks, 0) ?? 0;
 
+/** @type {(id: string) => string} Who defends a planet against the player, and how well. Empty if no other player does. */
+function defenderOf(id) {
+  const planet = df.getPlanetWithId(id);
+  const isOthers = planet && planet.owner !== df.getAccount() && !/^0x0*$/.test(planet.owner);
+  return isOthers ? `${planet.owner} ${planet.defense}` : "";
+}
+
 /** The names of all voyages that the client knows. */
 export const knownVoyages = () => new Set(df.getAllVoyages().map(nameOf));
 
@@ -50,6 +57,9 @@ export class Follower {
     const upgraded = plan.transactions.filter(({ action }) => action.is === "upgrade");
     /** The upgrade ranks that each planet should have by now. */
     this.ranks = new Map(upgraded.map(({ planet }) => [planet, ranksOf(planet)]));
+    const destinations = plan.transactions.flatMap(({ action }) => (action.is === "move" ? [action.to] : []));
+    /** The defender of each planet that the plan sends energy to, as the plan knows that defender. */
+    this.defenders = new Map(destinations.map((planet) => [planet, defenderOf(planet)]));
   }
 
   /** @returns {Transaction | undefined} */
@@ -60,6 +70,11 @@ export class Follower {
   /** @type {(index: number) => number} The seconds until a step's time. Negative once that time has passed. */
   secondsUntil(index) {
     return this.start + this.plan.opening.steps[index].time - now();
+  }
+
+  /** Whether the plan still has to take another player's planet. Such a planet grows, so a late attack may fail. */
+  get attacksAPlayer() {
+    return [...this.defenders.keys()].some(defenderOf);
   }
 
   /** How many seconds the player is behind the plan. */
@@ -125,7 +140,10 @@ export class Follower {
     const voyages = df.getAllVoyages().filter((voyage) => !this.voyages.has(nameOf(voyage)));
     const reasons = voyages.map((voyage) => this.notice(voyage));
     const isUpgraded = [...this.ranks].some(([planet, ranks]) => ranksOf(planet) > ranks);
-    return reasons.find(Boolean) ?? (isUpgraded ? "You upgraded a planet by hand" : "");
+    if (isUpgraded) reasons.push("You upgraded a planet by hand");
+    const hasNewDefender = [...this.defenders].some(([planet, known]) => !["", known].includes(defenderOf(planet)));
+    if (hasNewDefender) reasons.push("Another player took or upgraded a planet of the plan");
+    return reasons.find(Boolean) ?? "";
   }
 
   /** @type {(voyage: GameVoyage) => string} Returns why a new voyage spoils the plan, if it does. */

@@ -11,6 +11,7 @@ interface GamePlanet {
   owner: string;
   energy: number;
   energyCap: number;
+  defense: number;
   silver: number;
   upgradeState: number[];
   heldArtifactIds?: string[];

@@ -75,7 +75,10 @@ export class HomeSection {
     parts.setText("home-scan", miner.isRunning ? "Pause" : "Scan");
     parts.setText("home-rate", miner.isRunning ? miner.scan?.rateLine || "Starting…" : "");
     parts.setText("home-progress", ranker.isRanking ? this.progress || "Ranking homes…" : "");
-    parts.setText("home-chosen", chosen ? `The game will join on ${place(chosen)}. Go on in the game's terminal.` : "");
+    parts.setText(
+      "home-chosen",
+      chosen ? `The game will join on ${place(chosen)}. Click the game's terminal, and go on there.` : "",
+    );
     const provisional = list.homes.some(({ result }) => result.endsWith("*")) ? list.footnotes.slice(0, 1) : [];
     parts.setParagraphs("home-remarks", [...list.remarks, ...provisional]);
     parts.setParagraphs("home-notices", [...miner.problems, ...this.warnings]);

@@ -43,6 +43,7 @@ export class Panel {
     // The game would take these keys for its own shortcuts.
     for (const type of /** @type {const} */ (["keydown", "keyup"]))
       this.parts.on(this.root, type, (event) => event.stopPropagation());
+    this.releaseFocusAfterPointer();
     /** @type {Context | null} */
     this.context = null;
     /** @type {Map<Feature, Section>} */
@@ -51,6 +52,21 @@ export class Panel {
     this.notices = new Set();
     this.timer = 0;
     this.start(purpose).catch((error) => this.tell(`dfmap cannot read this game: ${messageOf(error)}`));
+  }
+
+  /** A control that was used with the pointer gives up the focus, so that the game's shortcuts keep working. */
+  releaseFocusAfterPointer() {
+    const { parts, root } = this;
+    let isPointerInUse = false;
+    for (const type of /** @type {const} */ (["pointerdown", "keydown"]))
+      parts.on(root, type, () => {
+        isPointerInUse = type === "pointerdown";
+      });
+    for (const type of /** @type {const} */ (["click", "change"]))
+      parts.on(root, type, () => {
+        const control = root.querySelector(type === "click" ? ":focus:not(select)" : ":focus");
+        if (isPointerInUse && control instanceof HTMLElement) control.blur();
+      });
   }
 
   /** @type {(purpose: string) => Promise<void>} */

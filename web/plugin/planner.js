@@ -122,8 +122,10 @@ export class Planner {
     else if (!follower.step && now() > follower.end + patience) this.departure = "The plan did not reach its goal";
     else if (follower.step && follower.delay > this.delayLimit) {
       this.delayLimit = follower.delay + patience;
-      // A step that is ready can still be taken, so the old plan stays unless the new plan is quicker.
-      if (follower.isReady) this.plan({ isQuick: false, isOptional: true, note: "You were behind the plan" });
+      const note = "You were behind the plan";
+      if (follower.attacksAPlayer) this.departure = note;
+      // Pirates do not grow, so a step that is ready can still be taken. The old plan stays unless the new plan is quicker.
+      else if (follower.isReady) this.plan({ isQuick: false, isOptional: true, note });
       else if (-follower.secondsUntil(follower.index) > follower.lastDelay + patience)
         this.departure = "A step was overdue";
     }

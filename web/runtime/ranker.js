@@ -71,7 +71,7 @@ export class Ranker {
         return worker.ask({ ask: "rank", choices: this.choices, also: chosenHome?.() ?? null });
       })
       .catch((error) => {
-        const list = emptyList(`No home could be ranked: ${messageOf(error)}`);
+        const list = emptyList(`No homes: ${messageOf(error)}`);
         return { value: { list, leaders: [] }, warnings: [] };
       });
     if (this.worker !== starting) return;

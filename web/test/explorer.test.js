@@ -19,6 +19,7 @@ import {
   scanAll,
   smallWorld,
   stopSite,
+  watchCanvasText,
 } from "./site.js";
 import {
   cleanUp,
@@ -444,19 +445,6 @@ test("on an open world, a faulty configuration gets the command's error, and a f
     );
   }
 });
-
-/** Returns a function that gives all the text that the page has since drawn on any canvas. */
-async function watchCanvasText(page) {
-  await page.evaluate(() => {
-    const { fillText } = CanvasRenderingContext2D.prototype;
-    window.written = new Set();
-    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
-      window.written.add(text);
-      fillText.call(this, text, ...rest);
-    };
-  });
-  return () => page.evaluate(() => [...window.written].join("\n"));
-}
 
 test("a PNG of a pasted world keeps its keys secret", async (t) => {
   const page = await pasteWorld(t, "mimc.json");

@@ -18,6 +18,7 @@ import {
   smallEmpire,
   smallWorld,
   stopSite,
+  watchCanvasText,
 } from "./site.js";
 import { cleanUp, dfmap, dfmapJson, folder, goTo, openPage, PHONE, settled } from "./support.js";
 
@@ -64,6 +65,13 @@ test("an empire file shows the command's threats, and a click shows the command'
   assert.equal(await page.inputValue("#time"), `${plan.seconds}`);
   assert.equal(await page.locator("#steps li").count(), plan.moves.length + plan.upgrades.length);
   assert.match(await page.textContent("#legend"), /energy sent.*capture, and its step.*start.*target/);
+  const writtenText = await watchCanvasText(page);
+  await save(page, "#save-picture", "route.png");
+  assert.match(await writtenText(), /^Takes \(.*\) at \d:\d\d:\d\d\.$/m);
+  assert.doesNotMatch(await writtenText(), /The score is/);
+  await goTo(page, `${attacked}`);
+  await page.locator("#card", { hasText: `Yours, with ${Math.floor(worst.energy)} energy` }).waitFor();
+  assert.doesNotMatch(await page.textContent("#card-stats"), /pirates/);
 
   await page.reload();
   await ranked(page);

@@ -166,6 +166,28 @@ test("a lost move, a move by hand and a long delay each lead to a plan that fits
   assert.equal((await transactionsOf(page)).length, before + 1);
 });
 
+test("a plan against another player is replaced when that player appears, and whenever it is late", async (t) => {
+  const live = await joinedRace(t);
+  const { page } = live;
+  const target = hexId(live.game.universe.id(RACE_TARGET));
+  await mineEverything(page);
+  assert.equal(await page.evaluate(() => document.activeElement.tagName), "BODY");
+  await page.evaluate((selected) => Object.assign(client, { selected }) && null, target);
+  await page.getByRole("button", { name: "Plan to take (600, 100)" }).click();
+  await planned(page);
+
+  await page.evaluate((id) => {
+    client.state.planets[id] = { ...client.state.planets[id], owner: `0x${"2".repeat(40)}`, energy: 10 };
+  }, target);
+  await page.getByText("Another player took or upgraded a planet of the plan").waitFor();
+  await planned(page);
+  await page.evaluate(() => {
+    client.state.now += 300;
+  });
+  await page.getByText("You were behind the plan, so this plan is new").waitFor();
+  assert.deepEqual(await transactionsOf(page), []);
+});
+
 test("before joining, the chosen home becomes the search centre, and a taken home is not offered", async (t) => {
   const settings = round5Settings({
     ...SMALL_WORLD,

@@ -140,3 +140,16 @@ export function downloadSize() {
   const loaded = readdirSync(dist).filter((name) => !["dfmap-without-relaxed-simd.wasm", "plugin.js"].includes(name));
   return loaded.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length, 0);
 }
+
+/** Returns a function that gives all the text that the page has since drawn on any canvas. */
+export async function watchCanvasText(page) {
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = new Set();
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+      window.written.add(text);
+      fillText.call(this, text, ...rest);
+    };
+  });
+  return () => page.evaluate(() => [...window.written].join("\n"));
+}

@@ -142,6 +142,22 @@ test("worlds and scans that release 0.1.0 saved are listed, and open whole", asy
   assert.equal(await (await leave(page)).count(), 2);
 });
 
+test("a tab offers the newer world file that another tab was given, and the list of worlds shows no keys", async (t) => {
+  const first = await openSite(t);
+  await drop(first, "small.json");
+  await ranked(first);
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  await ranked(second);
+  assert.ok(await second.isHidden("#use-newer"));
+  writeFileSync(join(folder, "newer.json"), changed({ WORLD_RADIUS: 90 }));
+  await drop(first, "newer.json");
+  await second.click("#use-newer");
+  await second.locator("#facts", { hasText: "radius 90" }).waitFor();
+  assert.ok(await second.isHidden("#use-newer"));
+  assert.doesNotMatch(await (await leave(second)).textContent(), /keys/);
+});
+
 test("of two tabs, one scans and the other follows, and neither can delete the other's work", async (t) => {
   const first = await openSite(t, "#world=arena&workers=1");
   const second = await first.context().newPage();

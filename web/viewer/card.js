@@ -1,12 +1,12 @@
 // The card that shows a planet's facts and stats, or the terrain at a place that has no planet.
 
 /** @import { Parts } from "./dom.js" */
-/** @import { Coord, WorldData } from "../generated/types.js" */
+/** @import { Coord, EmpireData, WorldData } from "../generated/types.js" */
 /** @import { Planet } from "./planets.js" */
 import { make, place, withCommas, words } from "./dom.js";
 import { idOf } from "./planets.js";
 
-const STAT_NAMES = ["energy", "growth", "range", "speed", "defense", "silver", "silver/s", "pirates"];
+const STAT_NAMES = ["energy cap", "growth", "range", "speed", "defense", "silver cap", "silver/s", "pirates"];
 
 export class Card {
   /**
@@ -18,6 +18,14 @@ export class Card {
     this.names = world.names;
     this.element = this.parts.byId("card", HTMLElement);
     /** @type {Planet | null} */
+    this.planet = null;
+    /** @type {Map<string, EmpireData["planets"][number]>} What a running game says about the planet at each place. */
+    this.livePlanets = new Map();
+  }
+
+  /** @type {(planets: EmpireData["planets"]) => void} */
+  setLivePlanets(planets) {
+    this.livePlanets = new Map(planets.map((planet) => [`${planet.at}`, planet]));
     this.planet = null;
   }
 
@@ -45,20 +53,21 @@ export class Card {
 
     const { names } = this;
     const { level, type, space, biome, bonuses, origin, isTaken, artifact, stats } = planet.profile;
+    const live = this.livePlanets.get(`${[planet.x, planet.y]}`);
     const facts = [
       `${names.biome[biome]} in ${names.space[space]}`,
       ...bonuses.map((name) => `${name === "space-junk" ? "half" : "double"} ${name}`),
       artifact && `${artifact.rarity} ${artifact.type}`,
       origin !== "mined" && origin,
-      isTaken && "taken",
+      live?.holding ?? (isTaken && "taken"),
     ];
     this.parts.setText("card-title", `Level ${level} ${words(names.type[type])}`);
     this.parts.setText("card-facts", `${place([planet.x, planet.y])} · ${words(facts.filter(Boolean).join(" · "))}`);
     this.parts
       .byId("card-stats", HTMLElement)
       .replaceChildren(
-        ...STAT_NAMES.map((name, index) =>
-          make("div", {}, make("dt", {}, name), make("dd", {}, withCommas(stats[index]))),
+        ...(live?.stats ?? stats).map((value, index) =>
+          make("div", {}, make("dt", {}, STAT_NAMES[index]), make("dd", {}, withCommas(value))),
         ),
       );
     this.parts.setText("card-id", idOf(planet));

@@ -92,6 +92,11 @@ export class Viewer extends EventTarget {
     return this.lifetime.signal.aborted;
   }
 
+  /** The homes are on the map only while their list is open. */
+  get drawnHomes() {
+    return this.parts.byId("homes-section", HTMLDetailsElement).open ? this.homes.homes : [];
+  }
+
   /** @type {(name: string, controls: Node) => void} Puts more controls where viewer.html has a slot of this name. */
   fillSlot(name, controls) {
     this.root.querySelector(`slot[name=${name}]`)?.replaceWith(controls);
@@ -401,7 +406,7 @@ export class Viewer extends EventTarget {
       shapes,
       pin,
       passes: this.filters.passes,
-      homes: this.parts.byId("homes-section", HTMLDetailsElement).open ? this.homes.homes : [],
+      homes: this.drawnHomes,
       opening,
       time: opening ? time : Infinity,
       planet,

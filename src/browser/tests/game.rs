@@ -102,7 +102,9 @@ fn compared_keys_come_as_configurations_that_open_with_the_same_rules() {
         let old = page.ask(json!({"ask": "describe"}), &[]).value;
         let configuration = choices[0]["configuration"].as_str().unwrap();
         let new = Page::open(configuration.as_bytes()).ask(json!({"ask": "describe"}), &[]).value;
-        assert!(new["keys"] == choices[0]["keys"] && new["universe"] != old["universe"]);
+        let shown_keys = choices[0]["keys"].as_str().unwrap().trim_start_matches("keys ").split(", ");
+        assert_eq!(shown_keys.filter(|key| configuration.contains(key)).count(), 3);
+        assert_ne!(new["universe"], old["universe"]);
         for field in ["radius", "targets", "rings"] {
             assert_eq!(new["world"][field], old["world"][field]);
         }

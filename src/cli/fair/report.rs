@@ -64,6 +64,12 @@ pub fn write(out: Out, lobby: &Lobby, world: &World, goal: Goal) -> io::Result<(
             out,
             "\nThe games assume a radius of {radius}, which the world has once {players} players have joined."
         )?;
+    } else if world.is_radius_set_by_user() && !world.params.world_radius_locked {
+        let radius = grouped(world.radius());
+        writeln!(
+            out,
+            "\nThe games assume no growth beyond the radius of {radius} that you gave for this map."
+        )?;
     }
     let rates = |balance: &Balance| {
         format!("{} to {}", percent(1.0 - balance.worst_rate()), percent(balance.worst_rate()))
@@ -119,7 +125,8 @@ fn write_teams(out: Out, teams: &LobbyTeams, world: &World, goal: Goal) -> io::R
     };
     writeln!(out)?;
     table(out, &[">team", "homes", "result"], teams.members.iter().enumerate().map(row))?;
-    writeln!(out, "\n{}.", verdict(teams))
+    writeln!(out, "\nWith teams, only the teams must be even, and not each pair of homes.")?;
+    writeln!(out, "{}.", verdict(teams))
 }
 
 /// Says which team is ahead, and by how much.

@@ -68,6 +68,7 @@ pub fn for_warning(warning: &Warning) -> Option<String> {
             "in a running game, download a new empire file and give it with --mine (see `dfmap route --help`)"
                 .into()
         }
+        Warning::GuessableKeys => "`dfmap keys --all-keys` chooses such keys".into(),
         Warning::GearShipUnknown => "download a new empire file (see `dfmap opening --help`)".into(),
         Warning::LobbyOutgrowsMap { radius, .. } => {
             format!("run `dfmap scan` on this map with --radius {radius}")

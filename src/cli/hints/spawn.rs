@@ -51,9 +51,9 @@ pub fn hint(error: &SpawnError) -> Option<String> {
 pub fn for_shortage(shortage: Shortage, suggestions: Option<&Suggestions>) -> Option<String> {
     match shortage {
         Shortage::NoneAllowed => Some("--near, --within and --avoid limit where homes may be".into()),
-        Shortage::NeedsNotMet => Some(
-            "ask --needs for fewer planets or a greater distance, or scan more with `dfmap explore`".into(),
-        ),
+        Shortage::NeedsNotMet => {
+            Some("ask --needs for fewer planets or a greater distance. Only scanned planets count".into())
+        }
         Shortage::NoneScanned | Shortage::SurroundingsNotScanned { .. } => {
             Some(suggestions.map_or("run `dfmap explore` to scan more".into(), Suggestions::explore_advice))
         }

@@ -156,20 +156,21 @@ fn flows(route: &Opening) -> Option<ShapeGroup> {
     group("energy sent", palette::FEED, lines)
 }
 
-/// A ring around each planet that is in danger, and an arrow for each attack that is under way.
+/// Sights on each planet that will fall, a ring around each planet that could fall, and an arrow for each attack that is under way.
 pub fn threats(threats: &[Threat]) -> Vec<ShapeGroup> {
-    let rings = |is_included: fn(&&Threat) -> bool| {
-        let ring = |threat: &Threat| Shape::Ring { at: threat.at, level: threat.level, gap: OUTER_RING_GAP };
-        threats.iter().filter(is_included).map(ring)
-    };
+    let (falling, others): (Vec<_>, Vec<_>) = threats.iter().partition(|threat| threat.falls);
+    let sights = falling.into_iter().map(|&Threat { at, level, .. }| Shape::Sights { at, level });
+    let at_risk = others.into_iter().filter(|threat| threat.could_fall);
+    // This ring lies outside the ring that marks the start of a plan.
+    let rings = at_risk.map(|&Threat { at, level, .. }| Shape::Ring { at, level, gap: 2.0 * OUTER_RING_GAP });
     let arrows = threats.iter().flat_map(|&Threat { at: to, level, ref attacks, .. }| {
         attacks.iter().filter(|attack| attack.under_way).filter_map(move |attack| {
             Some(Shape::Arrow { from: attack.from?, to, level, leaves: 0, arrives: 0, step: None })
         })
     });
     let groups = [
-        group("could fall", palette::WARNING, rings(|threat| threat.could_fall && !threat.falls)),
-        group("will fall", palette::OPPONENTS, rings(|threat| threat.falls)),
+        group("could fall", palette::WARNING, rings),
+        group("will fall", palette::OPPONENTS, sights),
         group("attack under way", palette::OPPONENTS, arrows),
     ];
     groups.into_iter().flatten().collect()

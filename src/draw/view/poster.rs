@@ -6,11 +6,12 @@
 use super::{
     Colouring,
     palette::{BACKGROUND, FAINT_TEXT, GOLD, OUTLINE, RIM, Rgb, TEXT},
+    secrets::has_guessable_keys,
 };
 use crate::{
     game::world::World,
     geometry::Coord,
-    report::{Error, Monitor},
+    report::{Error, Monitor, Warning},
     text::{grouped, percent},
 };
 use rayon::prelude::*;
@@ -81,6 +82,9 @@ impl Poster {
         width: u32,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
+        if has_guessable_keys(world) {
+            monitor.warn(Warning::GuessableKeys);
+        }
         let scale = width as f32 / POSTER_WIDTH as f32;
         let height = (width * HEIGHT).div_ceil(POSTER_WIDTH);
         let disc = Disc::new(world, colouring, scale, monitor)?;

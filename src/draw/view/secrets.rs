@@ -8,6 +8,8 @@ use crate::game::{
 /// The title of a picture for a host to hand out, and of a world whose whole name must be kept secret.
 pub const LOBBY_TITLE: &str = "Lobby";
 
+const LARGEST_GUESSABLE_KEY: u64 = 1_000_000_000;
+
 /// This many hex digits are enough to find a contract on its chain.
 const TELLING_DIGITS: usize = 6;
 
@@ -23,6 +25,11 @@ pub fn has_public_keys(world: &World) -> bool {
     let is_particular_game =
         world.config.provenance.file_digest.is_some() || world.chain.contract().is_some();
     !is_particular_game && matching_preset(is_same).is_some()
+}
+
+/// Whether the terrain's key is secret, but so small that someone could find it from a picture by trying every number.
+pub fn has_guessable_keys(world: &World) -> bool {
+    world.params.spacetype_key <= LARGEST_GUESSABLE_KEY && !has_public_keys(world)
 }
 
 /// The world's keys as text, such as `keys 115, 116, 117`.

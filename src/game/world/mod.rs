@@ -153,11 +153,21 @@ impl World {
         }
     }
 
+    /// Whether a race needs several targets, which different members of a team may hold.
+    pub(crate) fn teams_share_targets(&self) -> bool {
+        self.params.teams_enabled && self.targets_required() > 1
+    }
+
+    /// Whether the user gave the radius, in place of the radius that the game's rules would give.
+    pub(crate) fn is_radius_set_by_user(&self) -> bool {
+        self.config.provenance.user_keys.contains("WORLD_RADIUS")
+    }
+
     /// This world as it will be once `players` have joined. A radius that the user set is left as it is.
     pub(crate) fn after_joining(&self, players: u32) -> Self {
         let players_joined = players.max(self.params.players_joined);
         let params = Params { world_radius: None, players_joined, ..Params::clone(&self.params) };
-        let is_set = self.config.provenance.user_keys.contains("WORLD_RADIUS");
+        let is_set = self.is_radius_set_by_user();
         let radius_with = |players_joined| {
             rules::world_radius(self.version.radius_growth, &Params { players_joined, ..params.clone() }).ok()
         };

@@ -18,7 +18,9 @@ pub struct Need {
     pub(crate) within: u32,
 }
 
-const FORM: &str = "expected COUNT FILTER within R, such as \"3 foundries level 3.. within 2000\"";
+const FORM: &str = "expected COUNT FILTER within R, such as \"3 foundries level 3+ within 2000\"";
+const SEVERAL_NEEDS: &str = "this looks like several needs. Give each need separately, with its own count and \
+    distance. To count planets of several types together, write \"or\" between the types";
 const COUNT_WORDS: [&str; 10] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 /// Words that may be written for the reader's sake, and that select nothing.
@@ -76,6 +78,9 @@ fn filter_of(text: &str) -> Result<Filter, String> {
     }
     // A word may be written as the flag that has the same name.
     let words: Vec<_> = text.split(' ').map(|word| word.strip_prefix("--").unwrap_or(word)).collect();
+    if has_second_count(&words) {
+        return Err(SEVERAL_NEEDS.into());
+    }
     let mut filter = Filter { levels: Levels(0), ..Filter::default() };
     let mut rest = &words[..];
     while let [word, after @ ..] = rest {
@@ -103,7 +108,20 @@ fn filter_of(text: &str) -> Result<Filter, String> {
             }
         };
     }
+    // A planet has only one type, so "and" between two types cannot describe one kind of planet.
+    if filter.kinds.len() > 1 && words.contains(&"and") {
+        return Err(SEVERAL_NEEDS.into());
+    }
     Ok(if filter.levels == Levels(0) { Filter { levels: Levels::default(), ..filter } } else { filter })
+}
+
+/// Whether a filter's `words` count some more planets, as in `foundry and 2 rips`. That number would be read as a level.
+fn has_second_count(words: &[&str]) -> bool {
+    let is_noun = |word: &str| word.parse::<PlanetType>().is_ok() || ["planets", "level"].contains(&word);
+    let is_count = |three: &[&str]| {
+        !three[0].starts_with("level") && whole_number(three[1]).is_some() && is_noun(three[2])
+    };
+    words.contains(&"within") || words.windows(3).any(is_count)
 }
 
 /// Adds levels that are written as `3..`, `level3` or `l3+`. Returns false if `word` names no levels.
@@ -139,6 +157,7 @@ mod tests {
             assert_eq!(text.parse(), Ok(foundries.clone()), "{text}");
         }
         let filter = |text: &str| format!("1 {text} within 5").parse::<Need>().unwrap().filter;
+        assert_eq!(filter("level 2 foundry or rip"), filter("foundry, rip of level 2"));
         assert_eq!(filter("planet"), Filter::new());
         assert_eq!(filter("plain planets with range"), filter("type planet").bonuses([Bonus::Range]));
         assert_eq!(filter("asteroid fields in deep space"), filter("field").spaces([Space::DeepSpace]));
@@ -153,6 +172,10 @@ mod tests {
             ("foundries within 500", "COUNT FILTER within R"),
             ("3 castles within 500", "\"castles\" is not a type"),
             ("3 level 12 within 500", "\"12\" is not a type, a level from 0 to 9"),
+            ("1 foundry and 1 rip within 300", "several needs"),
+            ("1 foundry and a rip within 300", "several needs"),
+            ("1 foundry level 2, 2 planets within 300", "several needs"),
+            ("1 foundry within 300 and 1 rip within 500", "several needs"),
             ("0 rips within 500", "from 1 to 10,000"),
             ("1 rip within 900000", "from 1 to 20,000"),
         ] {

@@ -6,7 +6,7 @@ use crate::{
     play::{
         rank::{Home, Opening, Race, time_of_victory},
         sim::{PlanetIndex, PlaySettings, Variation, route_planner::Effort},
-        tuning::lobby as tuning,
+        tuning::{lobby as tuning, ranking::MAX_FULL_SEARCHES},
     },
     report::{Error, Monitor, RouteError},
     text::{counted, grouped},
@@ -127,14 +127,16 @@ pub fn teams_by_time(
 ) -> Result<LobbyTeams, Error> {
     let race = Race::load(source, play, monitor)?;
     let splits = promising_splits(homes, teams);
-    let task = monitor.task("Planning the teams' races", "team", Some((splits.len() * teams) as u64));
+    let races = splits.len() * teams;
+    let effort = if races <= MAX_FULL_SEARCHES { Effort::Full } else { Effort::Quick };
+    let task = monitor.task("Planning the teams' races", "team", Some(races as u64));
     let mut tried = Vec::new();
     for members in splits {
         let mut scores = Vec::new();
         let mut explanations = Vec::new();
         for team in &members {
             let planets: Vec<Planet> = team.iter().map(|&home| homes[home].planet).collect();
-            let plans = race.plan_for_team(&planets, Effort::Quick)?;
+            let plans = race.plan_for_team(&planets, effort)?;
             scores.push(plans.as_ref().map_or(f64::NEG_INFINITY, |plans| -(time_of_victory(plans).0 as f64)));
             explanations.push(explanation(&plans, team.iter().map(|&home| &homes[home])));
             task.advance(1)?;

@@ -3,11 +3,14 @@
 //! The best homes lie close together, and compete for the same planets. So line-ups are drawn with several least
 //! distances between the members, and games of the whole team decide among them.
 
-use super::{Home, Site, graph_around, spaced, team::Spacing, team_game::TeamGame};
+use super::{Home, Race, Site, graph_around, spaced, team::Spacing, team_game::TeamGame, time_of_victory};
 use crate::{
     game::{spawn::HomeSearch, world::PlanetSource},
     geometry::Coord,
-    play::{sim::PlaySettings, tuning::ranking as tuning},
+    play::{
+        sim::{PlaySettings, route_planner::Effort},
+        tuning::ranking as tuning,
+    },
     report::{Error, Task},
 };
 use std::collections::{BTreeMap, BTreeSet};
@@ -140,11 +143,8 @@ impl SiteSearch<'_> {
         if line_ups.is_empty() {
             return Ok(None);
         }
-        // A time trial is won by the quickest member, so there is no team game to play.
         if self.play.goal.is_time_trial() {
-            let members = line_ups.swap_remove(0).members;
-            let score = self.play.goal.of_team(members.iter().filter_map(|home| home.score));
-            return Ok(Some(Site { members, score, score_apart: score, seconds_to_score: 0.0 }));
+            return self.site_in_race(line_ups.swap_remove(0).members).map(Some);
         }
         let finalists = self.best_of(line_ups, tuning::TEAM_TRIAL_RUNS, tuning::TEAM_FINALISTS)?;
         let finalists = finalists.into_iter().map(|(line_up, _)| line_up).collect();
@@ -160,6 +160,20 @@ impl SiteSearch<'_> {
         }
         best.members.sort_by(|a, b| b.score.unwrap_or_default().total_cmp(&a.score.unwrap_or_default()));
         self.with_games(&[best.clone()], |games| games[0].site(best.members)).map(Some)
+    }
+
+    /// A race is won by the quickest member, unless the members are quicker if they share the targets.
+    fn site_in_race(&self, members: Vec<Home>) -> Result<Site, Error> {
+        let score_apart = self.play.goal.of_team(members.iter().filter_map(|home| home.score));
+        let mut score = score_apart;
+        if self.source.world().teams_share_targets() {
+            let homes: Vec<_> = members.iter().map(|home| home.planet).collect();
+            let race = Race::load(self.source, &self.play, self.task.monitor())?;
+            if let Ok(plans) = race.plan_for_team(&homes, Effort::Full)? {
+                score = -(time_of_victory(&plans).0 as f64);
+            }
+        }
+        Ok(Site { members, score, score_apart, seconds_to_score: 0.0 })
     }
 
     /// The best `count` line-ups over `runs` games, best first. Each comes with the position of its weakest member.

@@ -15,9 +15,7 @@ use crate::{
         },
     },
     geometry::{Coord, Rect, Region},
-    play::sim::{
-        Goal, LateResult, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Reach, Step, engine::Game,
-    },
+    play::sim::{Goal, LateResult, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, Reach, Step},
     play::{threats::falling_planets, tuning::by_hand},
     report::{Error, Monitor, RouteError, SpawnError, Warning},
 };
@@ -186,7 +184,7 @@ pub(super) fn plan_from(
     monitor: &Monitor,
 ) -> Result<Opening, Error> {
     let planet = graph.node(home).planet;
-    let outcome = play.plan_to_follow(&Game::new(graph, &[home]), home, monitor)?;
+    let outcome = play.plan_from_home(graph, home, monitor)?;
     Ok(Opening {
         reasons: Some(Reasons::of_outcome(graph, home, play.goal, &outcome)),
         still_to_scan: graph.unscanned_around(planet.at, &source.scanned_area()?),

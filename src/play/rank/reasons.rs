@@ -6,9 +6,7 @@ use crate::{
         world::{Planet, PlanetType, Seconds, Space},
     },
     geometry::Coord,
-    play::sim::{
-        Goal, LevelClass, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, center_capture, engine::Game,
-    },
+    play::sim::{Goal, LevelClass, Outcome, Plan, PlanetGraph, PlanetIndex, PlaySettings, center_capture},
     report::{Error, Monitor},
     text::{counted, grouped, hours_and_minutes},
 };
@@ -112,7 +110,7 @@ impl Reasons {
         play: &PlaySettings,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
-        let outcome = play.plan_to_follow(&Game::new(graph, &[home]), home, &monitor.without_progress())?;
+        let outcome = play.plan_from_home(graph, home, &monitor.without_progress())?;
         Ok(Self::of_outcome(graph, home, play.goal, &outcome))
     }
 

@@ -24,30 +24,47 @@ pub fn time_of_victory(plans: &[Opening]) -> Seconds {
     plans.iter().map(|plan| plan.seconds).max().unwrap_or_default()
 }
 
+/// The order in which a team's members plan.
+#[derive(Clone, Copy)]
+struct Turns {
+    /// The position of the member who plans first.
+    first: usize,
+    /// The targets are shared evenly among this many members. Later members take only what those members cannot reach.
+    sharers: usize,
+}
+
 impl Race<'_> {
     /// The quickest plans found for a team on `homes`. A member who has no target to take gets a plan with no steps.
     ///
-    /// The members plan one after another, so a quick search first finds out who should plan first.
+    /// The members plan one after another, so a quick search first finds out who should plan first, and whether the
+    /// members should share the targets at all.
     pub fn plan_for_team(&self, homes: &[Planet], effort: Effort) -> Result<TeamPlans, Error> {
         let effort = effort.min(self.effort);
         let quick = effort.min(Effort::Quick);
-        let firsts = (0..homes.len().min(tuning::MAX_PLANNING_ORDERS)).into_par_iter();
-        let tries: Vec<_> =
-            firsts.map(|first| self.plan_in_turn(homes, first, quick)).collect::<Result<_, _>>()?;
+        let firsts = 0..homes.len().min(tuning::MAX_PLANNING_ORDERS);
+        let mut orders: Vec<_> = firsts.clone().map(|first| Turns { first, sharers: homes.len() }).collect();
+        if self.area.world.teams_share_targets() && homes.len() > 1 {
+            orders.extend(firsts.map(|first| Turns { first, sharers: 1 }));
+        }
+        let tries: Vec<_> = orders
+            .par_iter()
+            .map(|&turns| self.plan_in_turn(homes, turns, quick))
+            .collect::<Result<_, _>>()?;
         let time =
             |plans: &TeamPlans| plans.as_ref().map_or(Seconds(u64::MAX), |plans| time_of_victory(plans));
-        let (first, best) =
-            tries.into_iter().enumerate().min_by_key(|(_, plans)| time(plans)).expect("a team has a member");
+        let (turns, best) =
+            orders.into_iter().zip(tries).min_by_key(|(_, plans)| time(plans)).expect("a team has a member");
         if effort == quick {
             return Ok(best);
         }
-        let thorough = self.plan_in_turn(homes, first, effort)?;
+        let thorough = self.plan_in_turn(homes, turns, effort)?;
         Ok(if time(&thorough) <= time(&best) { thorough } else { best })
     }
 
-    /// Lets each member plan in turn, starting with the member at position `first`. Each member takes an even share of
-    /// the targets that are left, or as many of them as that member can reach.
-    fn plan_in_turn(&self, homes: &[Planet], first: usize, effort: Effort) -> Result<TeamPlans, Error> {
+    /// Lets each member plan in turn. Each member takes a share of the targets that are left, or as many of them as that
+    /// member can reach.
+    fn plan_in_turn(&self, homes: &[Planet], turns: Turns, effort: Effort) -> Result<TeamPlans, Error> {
+        let Turns { first, sharers } = turns;
         let world = self.area.world;
         let mut plans: Vec<_> = homes.iter().map(|&home| self.plan_without_steps(home)).collect();
         let mut used: BTreeSet<_> = homes.iter().map(|home| home.at).collect();
@@ -58,7 +75,7 @@ impl Race<'_> {
             let empire = self.empire_among_teammates(homes[member], &used);
             // Unless the lobby has teams, one player must hold every required target.
             let shares = if world.params.teams_enabled {
-                1..=targets_left.div_ceil(homes.len() - turn)
+                1..=targets_left.div_ceil(sharers.saturating_sub(turn).max(1))
             } else {
                 world.targets_required()..=targets_left
             };

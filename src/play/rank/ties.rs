@@ -1,7 +1,7 @@
 //! Finding the listed homes that cannot be told apart, and saying how they differ.
 //!
 //! A player's real pace and horizon are never exactly those of a ranking. So one home is *clearly ahead* of another
-//! only if it wins most comparisons of single runs, both with the ranking's settings and with other settings.
+//! only if it wins most comparisons of single runs, over the ranking's settings and other settings together.
 
 use super::{Home, merit::Merit};
 use crate::{
@@ -42,9 +42,11 @@ pub fn mark_ties(homes: &mut [Home], games: &[OtherGame]) {
             |runs: &(&[Merit], &[Merit])| runs.0.iter().chain(runs.1).any(|run| run.score != 0.0);
         let others =
             games.iter().map(|game| (game.runs_of(leader), game.runs_of(home))).filter(anyone_scores);
-        others
+        let shares: Vec<_> = others
             .chain([(&leader.run_merits[..], &home.run_merits[..])])
-            .all(|(leaders_runs, runs)| win_share(leaders_runs, runs) >= tuning::CLEARLY_AHEAD_SHARE)
+            .map(|(leaders_runs, runs)| win_share(leaders_runs, runs))
+            .collect();
+        shares.iter().sum::<f64>() >= tuning::CLEARLY_AHEAD_SHARE * shares.len() as f64
     };
     let differences = |leader: &Home, home: &Home| {
         let scores: Vec<_> = games.iter().filter_map(|game| game.difference(home, leader)).collect();
@@ -92,9 +94,10 @@ fn mark_pairs(
     }
 }
 
-/// How often one of `runs` does better than one of `other_runs`. Equal runs count half.
+/// How often one of `runs` scores more than one of `other_runs`. Equal scores count half.
 fn win_share(runs: &[Merit], other_runs: &[Merit]) -> f64 {
-    let comparisons = runs.iter().flat_map(|run| other_runs.iter().map(|other| run.compare(other)));
+    let comparisons =
+        runs.iter().flat_map(|run| other_runs.iter().map(|other| run.score.total_cmp(&other.score)));
     let points = comparisons.map(|order| match order {
         Ordering::Greater => 1.0,
         Ordering::Equal => 0.5,
@@ -116,7 +119,7 @@ mod tests {
         let world = World::preset("round5").unwrap();
         let runs =
             |scores: [u32; 2]| Vec::from(scores.map(|score| Merit { score: score.into(), seconds: 0.0 }));
-        let own = [[100, 110], [95, 105], [80, 81], [50, 51]];
+        let own = [[100, 110], [95, 115], [80, 81], [50, 51]];
         let other = [[200, 200], [150, 150], [220, 220], [10, 10]];
         let home = |x: usize| {
             Home::unscored(planet(&world, x as i32, 0, 0), HomeStatus::Ranked, None).scored_by(runs(own[x]))

@@ -14,6 +14,27 @@ use crate::{
 };
 
 impl PlaySettings {
+    /// The plan for a player who joins on `home`.
+    ///
+    /// Artifacts are often nearly all of the points, and luck then decides whether the plan for points or the plan for
+    /// artifacts scores more. So both plans are made.
+    pub fn plan_from_home(
+        &self,
+        graph: &PlanetGraph,
+        home: PlanetIndex,
+        monitor: &Monitor,
+    ) -> Result<Outcome, Error> {
+        let start = Game::new(graph, &[home]);
+        let own = self.plan_to_follow(&start, home, monitor)?;
+        if self.goal != Goal::Points || !graph.world.scores_artifacts() {
+            return Ok(own);
+        }
+        let for_artifacts = Self { goal: Goal::Artifacts, planner_params: None, ..*self };
+        let other = for_artifacts.plan_to_follow(&start, home, monitor)?;
+        let merit = |outcome: &Outcome| (outcome.late.is_reliable(), outcome.late.score);
+        Ok(if merit(&other) > merit(&own) { other } else { own })
+    }
+
     /// The plan for the first player of `start`, who owns the planet `home`.
     ///
     /// The margins are widened until a late player can take every step, and gets nearly the planned score.

@@ -120,7 +120,7 @@ constants! {
     /// Each tested home plays this many openings with each of the other settings.
     OTHER_GAME_RUNS: u64 = 6, Count in 1..=32;
 
-    /// A home is clearly ahead of another home if it wins this share of the comparisons of their runs, with each of
+    /// A home is clearly ahead of another home if it wins this share of the comparisons of their runs, as a mean over
     /// the settings.
     CLEARLY_AHEAD_SHARE: f64 = 0.85, Share in 0.5..=1;
 

@@ -112,7 +112,7 @@ pub enum SpawnError {
     },
     /// Too few homes are far enough apart for a lobby.
     #[error(
-        "{players} homes {apart} apart do not fit: among the {ranked} ranked homes, the largest set found has {found}"
+        "{players} homes {apart} apart do not fit: there is room for {found}, among {ranked} ranked homes"
     )]
     #[non_exhaustive]
     LobbyDoesNotFit {

@@ -16,6 +16,7 @@ mod text;
 mod viewport;
 
 pub use file::is_made_by_explore;
+pub use text::missing_characters;
 
 use super::{scene::Scene, shown_planets::ShownPlanets};
 use crate::{

@@ -16,6 +16,11 @@ fn load(bytes: &'static [u8]) -> FontRef<'static> {
     FontRef::try_from_slice(bytes).expect("the font is compiled in")
 }
 
+/// The characters of a title that the font cannot draw.
+pub fn missing_characters(title: &str) -> String {
+    title.chars().filter(|&c| BOLD.glyph_id(c).0 == 0 && !c.is_whitespace() && !c.is_control()).collect()
+}
+
 #[derive(Clone, Copy)]
 pub struct TextStyle {
     pub size: f32,
