@@ -150,7 +150,7 @@ test("a tab offers the newer world file that another tab was given, and the list
   await second.goto(first.url());
   await ranked(second);
   assert.ok(await second.isHidden("#use-newer"));
-  writeFileSync(join(folder, "newer.json"), changed({ WORLD_RADIUS: 90 }));
+  writeFileSync(join(folder, "newer.json"), changed({ WORLD_RADIUS: 90, world_radius: 90 }));
   await drop(first, "newer.json");
   await second.click("#use-newer");
   await second.locator("#facts", { hasText: "radius 90" }).waitFor();
