@@ -12,6 +12,7 @@ import { clockText } from "../viewer/playback.js";
 import { byId, offerLine, onClick, setParagraphs, setText } from "./page.js";
 
 const LISTED_THREATS = 50;
+const SCAN_ADVICE = 'Plans use only scanned planets. If this area is not scanned, press "Scan around it".';
 
 export class Empire {
   /** @param {Explorer} explorer */
@@ -113,7 +114,8 @@ export class Empire {
         if (!goesOn) break;
       }
     } catch (error) {
-      if (report("", [`No plan: ${messageOf(error)}`]))
+      const advice = explorer.map.extent.share < 1 ? [SCAN_ADVICE] : [];
+      if (report("", [`No plan: ${messageOf(error)}`, ...advice]))
         explorer.viewer.change(() => explorer.viewer.showHome(null, null));
     }
     worker.stop();
