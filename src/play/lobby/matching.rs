@@ -179,7 +179,8 @@ pub fn match_candidates(
                 matcher.candidates.into_iter().enumerate().filter(|(position, _)| lobby.contains(position));
             return Ok(seated.map(|(_, candidate)| candidate).collect());
         }
-        let doubt = |&(a, b, kind): &(usize, usize, usize)| pairings[a][b][kind].doubt();
+        let doubt =
+            |&(a, b, kind): &(usize, usize, usize)| tuning::RISK_WEIGHTS[kind] * pairings[a][b][kind].doubt();
         let mut doubts: Vec<_> =
             pairs.iter().flat_map(|&(a, b)| (0..GAME_KINDS).map(move |kind| (a, b, kind))).collect();
         doubts.sort_by(|first, second| doubt(second).total_cmp(&doubt(first)));

@@ -29,15 +29,16 @@ constants! {
 
     /// In the other kinds of game, a gap between strengths counts less and less once it is larger than this. A gap of 1
     /// is about the largest that is tolerated.
-    LARGE_GAP: f64 = 1.0, Factor in 0.1..=10;
+    LARGE_GAP: f64 = 0.3, Factor in 0.1..=10;
 
     /// A home's penalty for each better home in the same neighbourhood, in the units of the gap between strengths.
     CROWDING_PENALTY: f64 = 0.1, Weight in 0..=1;
 
     // Matching.
 
-    /// How much an uneven pair counts in each kind of game.
-    RISK_WEIGHTS: [f64; 4] = [4.0, 1.0, 1.0, 0.5], Weight in 0..=100;
+    /// How much an uneven pair counts in each kind of game. Few lobbies can be even in every kind of game, so the game
+    /// that was asked for counts far more than the others.
+    RISK_WEIGHTS: [f64; 4] = [40.0, 1.0, 1.0, 0.5], Weight in 0..=100;
 
     /// The search ends once the expected number of uneven pairs, with those weights, is below this.
     ACCEPTED_RISK: f64 = 0.5, Count in 0..=2;
