@@ -172,11 +172,9 @@ export class Planner {
       this.needsFullSearch = isQuick && plan.finish !== null;
       const follower = new Follower(plan, time, voyages);
       if (!isOptional || !plan.finish || follower.end < (this.follower?.end ?? Infinity)) {
-        const replaced = note
-          ? `${note}, so this plan is new.`
-          : isOptional
-            ? "This plan is quicker than the last."
-            : "";
+        // The full search follows at once, and must not hide why the plan changed.
+        const improved = isOptional ? this.note || "This plan is quicker than the last." : "";
+        const replaced = note ? `${note}, so this plan is new.` : improved;
         Object.assign(this, { follower, warnings, departure: "", note: replaced, delayLimit: LATE_PACES * plan.pace });
       }
     } catch (error) {
