@@ -82,10 +82,15 @@ export class Follower {
     return this.step && !this.isSending ? Math.max(this.lastDelay, -this.secondsUntil(this.index)) : this.lastDelay;
   }
 
+  /** When the plan would end if the player had never fallen behind. */
+  get plannedEnd() {
+    const { finish, opening } = this.plan;
+    return this.start + (finish?.usualSeconds ?? opening.seconds);
+  }
+
   /** When the plan is expected to end. */
   get end() {
-    const { finish, opening } = this.plan;
-    return this.start + (finish?.usualSeconds ?? opening.seconds) + Math.max(0, this.delay - ALLOWED_LATENESS);
+    return this.plannedEnd + Math.max(0, this.delay - ALLOWED_LATENESS);
   }
 
   /** Whether the client shows the result of every transaction that the player has sent. */

@@ -14,6 +14,7 @@ import { claimVictory } from "./transactions.js";
 
 /** A player counts as late after this many times the pace. */
 const LATE_PACES = 3;
+const LATE_NOTE = "You were behind the plan";
 /** A full search starts only if the next step is at least this many seconds away, or if no step has been sent yet. */
 const SECONDS_FOR_FULL_SEARCH = 15;
 /** The paces, in seconds, to which the measured time of the player's transactions is rounded up. */
@@ -43,7 +44,7 @@ export class Planner {
     this.worker = null;
     /** Why the plan no longer fits. No step can be sent until there is a new plan. */
     this.departure = "";
-    /** Why the plan was last replaced. */
+    /** Why the plan was last replaced, or why a late plan was kept. */
     this.note = "";
     /** Why there is no plan, or why the last transaction failed. */
     this.problem = "";
@@ -122,10 +123,9 @@ export class Planner {
     else if (!follower.step && now() > follower.end + patience) this.departure = "The plan did not reach its goal";
     else if (follower.step && follower.delay > this.delayLimit) {
       this.delayLimit = follower.delay + patience;
-      const note = "You were behind the plan";
-      if (follower.attacksAPlayer) this.departure = note;
-      // Pirates do not grow, so a step that is ready can still be taken. The old plan stays unless the new plan is quicker.
-      else if (follower.isReady) this.plan({ isQuick: false, isOptional: true, note });
+      if (follower.attacksAPlayer) this.departure = LATE_NOTE;
+      // Pirates do not grow, so a step that is ready can still be taken during the search.
+      else if (follower.isReady) this.plan({ isQuick: false, isOptional: true, isLate: true });
       else if (-follower.secondsUntil(follower.index) > follower.lastDelay + patience)
         this.departure = "A step was overdue";
     }
@@ -143,6 +143,15 @@ export class Planner {
     return pace > this.connection.description.usualPace ? Math.round(pace) : null;
   }
 
+  /** @type {(other: Follower, isLate: boolean) => boolean} Whether `other` should replace a plan that is still usable. */
+  isImprovedBy(other, isLate) {
+    const { follower } = this;
+    if (!follower || !other.plan.finish) return true;
+    // A late plan has used up its allowance for delays, so its whole delay counts. It also loses a tie, because the
+    // times of its steps have passed.
+    return isLate ? other.end <= follower.plannedEnd + follower.delay : other.end < follower.end;
+  }
+
   /** Returns a worker that has today's world and the game's whole map. */
   async updatedWorker() {
     const { worldVersion } = this.connection;
@@ -154,10 +163,11 @@ export class Planner {
     return this.worker.copy.update();
   }
 
-  /** @type {(options: {isQuick: boolean, isOptional: boolean, note?: string}) => Promise<void>} */
-  async plan({ isQuick, isOptional, note = this.departure }) {
+  /** @type {(options: {isQuick: boolean, isOptional: boolean, isLate?: boolean}) => Promise<void>} */
+  async plan({ isQuick, isOptional, isLate = false }) {
     if (!this.aim) return;
     const { to, goal } = this.aim;
+    const reason = isLate ? LATE_NOTE : this.departure;
     const search = { isOptional };
     this.search = search;
     try {
@@ -171,12 +181,12 @@ export class Planner {
       if (this.search !== search) return;
       this.needsFullSearch = isQuick && plan.finish !== null;
       const follower = new Follower(plan, time, voyages);
-      if (!isOptional || !plan.finish || follower.end < (this.follower?.end ?? Infinity)) {
+      if (!isOptional || this.isImprovedBy(follower, isLate)) {
         // The full search follows at once, and must not hide why the plan changed.
         const improved = isOptional ? this.note || "This plan is quicker than the last." : "";
-        const replaced = note ? `${note}, so this plan is new.` : improved;
-        Object.assign(this, { follower, warnings, departure: "", note: replaced, delayLimit: LATE_PACES * plan.pace });
-      }
+        const note = reason ? `${reason}, so this plan is new.` : improved;
+        Object.assign(this, { follower, warnings, departure: "", note, delayLimit: LATE_PACES * plan.pace });
+      } else if (isLate) this.note = `${LATE_NOTE}, but no quicker plan was found.`;
     } catch (error) {
       if (this.search !== search) return;
       this.needsFullSearch = false;

@@ -149,21 +149,32 @@ test("a lost move, a move by hand and a long delay each lead to a plan that fits
   await page.getByText("You made a move by hand, so this plan is new").waitFor();
 
   await page.click("#plan-mine");
-  await page
-    .getByText("More of the map is mined, so this plan is new")
-    .or(page.getByText("quicker than the last"))
-    .waitFor();
+  await page.getByText("More of the map is mined, so this plan is new").waitFor();
   await waitForStep(live);
-  const promised = await page.textContent("#plan-title");
   await live.wait(3000);
   await planned(page);
-  assert.match(await page.textContent("#plan-note"), /You were behind the plan|A step was overdue/, promised);
+  assert.match(await page.textContent("#plan-note"), /You were behind the plan|A step was overdue/);
 
   // A double click sends one step.
   await waitForStep(live);
   const before = (await transactionsOf(page)).length;
   await clickSend(page);
   assert.equal((await transactionsOf(page)).length, before + 1);
+});
+
+test("a late plan is replaced by a new plan that is as quick, whose steps count down again", async (t) => {
+  const live = await joinedRace(t);
+  const { page } = live;
+  // The home fills up, so more waiting changes nothing, and each search finds an equally quick plan.
+  await live.wait(100_000);
+  await page.click("#plan-for-goal");
+  await waitForStep(live);
+  const shownPlan = () => page.locator("#plan-title, #steps").allTextContents();
+  const onTime = await shownPlan();
+  await live.wait(3000);
+  await planned(page);
+  assert.equal(await page.textContent("#plan-note"), "You were behind the plan, so this plan is new.");
+  assert.deepEqual(await shownPlan(), onTime);
 });
 
 test("a plan against another player is replaced when that player appears, and whenever it is late", async (t) => {
