@@ -4,11 +4,15 @@
 /** @import { Entry } from "./saved.js" */
 /** @import { Worlds } from "./worlds.js" */
 import { messageOf } from "../runtime/core.js";
+import { readFields } from "../viewer/address.js";
 import { make } from "../viewer/dom.js";
 import { byId, offerLine, setParagraphs } from "./page.js";
 
-/** @type {(name: string) => string} */
-export const addressOf = (name) => `#${new URLSearchParams({ world: name })}`;
+/** @type {(name: string) => string} The number of workers depends on the computer, so it stays when the world changes. */
+export function addressOf(name) {
+  const workers = readFields().get("workers");
+  return `#${new URLSearchParams({ world: name, ...(workers && { workers }) })}`;
+}
 
 /** The two lines that start the plugin, from wherever this page is served. */
 export function pluginLines() {

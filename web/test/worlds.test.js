@@ -19,7 +19,7 @@ import {
   smallWorld,
   stopSite,
 } from "./site.js";
-import { browser, cleanUp, dfmap, fieldsOf, folder, settled } from "./support.js";
+import { browser, cleanUp, dfmap, fieldsOf, folder, settled, watchedPage } from "./support.js";
 
 after(() => Promise.all([stopSite(), cleanUp()]));
 
@@ -253,4 +253,13 @@ test("a shared address is hatched until its view is scanned, and a visitor can s
     views.add((await fieldsOf(page)).x);
   }
   assert.equal(views.size, 3);
+});
+
+test("the number of workers stays in the address when a file opens", async (t) => {
+  const page = await watchedPage(t, site);
+  await page.goto(`${site}#workers=1`);
+  await page.waitForSelector("#start");
+  await drop(page, "small.json");
+  await ranked(page);
+  assert.equal((await fieldsOf(page)).workers, "1");
 });
