@@ -61,7 +61,7 @@ impl EmpireData {
             places: empire.places().collect(),
             view: crate::draw::view::framing::empire(empire),
             overlay: overlay::owners(empire),
-            planets: empire.planets.values().chain(empire.others.values()).map(LivePlanetData::new).collect(),
+            planets: empire.all_planets().map(LivePlanetData::new).collect(),
             saved_at: empire.saved_at,
         }
     }

@@ -86,7 +86,9 @@ requests! {
     ToGame {} -> ();
 
     /// Reads an empire file, which is given as the bytes, and adds its planets to the map. Errors call it `name`.
-    OpenEmpire { name: String } -> EmpireData;
+    OpenEmpire { name: String } -> ();
+    /// Asks for what the map and the planets' cards show of the open empire.
+    DescribeEmpire {} -> EmpireData;
     /// Asks which planets of the open empire are in danger.
     Threats {} -> ThreatList;
     /// Plans from the open empire.

@@ -129,6 +129,7 @@ impl Core {
             }
 
             Request::OpenEmpire { name } => Reply::OpenEmpire(session?.open_empire(&name, bytes, monitor)?),
+            Request::DescribeEmpire {} => Reply::DescribeEmpire(EmpireData::new(session?.empire()?)),
             Request::Threats {} => {
                 let session = session?;
                 Reply::Threats(ThreatList::new(session.world, session.empire()?)?)
@@ -186,12 +187,11 @@ impl Core {
 }
 
 impl Session {
-    fn open_empire(&mut self, name: &str, bytes: &[u8], monitor: &Monitor) -> Result<EmpireData, Error> {
+    fn open_empire(&mut self, name: &str, bytes: &[u8], monitor: &Monitor) -> Result<(), Error> {
         let empire = self.empire.insert(Empire::read(bytes, name, self.world, monitor)?);
-        let planets = empire.planets.values().chain(empire.others.values());
-        let hits = planets.map(|live| Hit { at: live.planet.at, id: live.planet.id }).collect();
+        let hits = empire.all_planets().map(|live| Hit { at: live.planet.at, id: live.planet.id }).collect();
         self.map.add(Piece { hits, ..Piece::default() });
-        Ok(EmpireData::new(empire))
+        Ok(())
     }
 
     fn empire(&self) -> Result<&Empire, Failure> {

@@ -113,9 +113,8 @@ pub fn threat_to(world: &World, empire: &Empire, planet: &LivePlanet) -> Threat 
 }
 
 fn threats_to(world: &World, empire: &Empire, planets: &[&LivePlanet]) -> Vec<Threat> {
-    let places_by_id =
-        empire.others.values().chain(empire.planets.values()).map(|live| (live.planet.id, live.planet.at));
-    let places_by_id: HashMap<_, _> = places_by_id.collect();
+    let places_by_id: HashMap<_, _> =
+        empire.all_planets().map(|live| (live.planet.id, live.planet.at)).collect();
     let attackers = attackers(world, empire, planets);
     let none = Attackers::default();
     let assess = |planet: &&LivePlanet| {

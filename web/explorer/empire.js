@@ -34,7 +34,8 @@ export class Empire {
   /** @type {(name: string, bytes: Bytes) => Promise<string[]>} Returns the messages to show about the file. */
   async open(name, bytes) {
     const { map, viewer } = this.explorer;
-    const { value: data, warnings } = await map.remote.ask({ ask: "openEmpire", name }, bytes);
+    const { warnings } = await map.remote.ask({ ask: "openEmpire", name }, bytes);
+    const { value: data } = await map.remote.ask({ ask: "describeEmpire" });
     /** @type {ThreatList} */
     const threats = await map.remote.ask({ ask: "threats" }).then(
       ({ value }) => value,

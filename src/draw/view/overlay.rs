@@ -86,8 +86,10 @@ fn level_at(world: &World, at: Coord) -> u8 {
 /// A ring around each owned planet. The player's rings come last, and so are drawn on top.
 pub fn owners(empire: &Empire) -> Vec<ShapeGroup> {
     let side = |name, colour, is_member: fn(&Owner) -> bool| {
-        let all = empire.planets.values().chain(empire.others.values());
-        let members = all.filter(|live| live.owner.as_ref().is_some_and(is_member)).map(|live| live.planet);
+        let members = empire
+            .all_planets()
+            .filter(|live| live.owner.as_ref().is_some_and(is_member))
+            .map(|live| live.planet);
         group(
             name,
             colour,

@@ -179,6 +179,11 @@ impl Empire {
         self.planets.get(&at).or_else(|| self.others.get(&at))
     }
 
+    /// The player's planets, and then every other planet that the file describes.
+    pub(crate) fn all_planets(&self) -> impl Iterator<Item = &LivePlanet> {
+        self.planets.values().chain(self.others.values())
+    }
+
     /// The player's planets that can send and receive moves.
     pub(crate) fn usable_planets(&self) -> impl Iterator<Item = &LivePlanet> + Clone {
         self.planets.values().filter(|live| !live.is_closed)
