@@ -134,26 +134,28 @@ fn a_lobby_is_played_at_the_radius_that_its_players_make_and_shows_its_worst_cas
     sandbox.says("fair m.dfmap --players 4 --teams 5", 1, &["the number of teams"]);
 }
 
-#[test]
-fn a_distant_teammate_does_not_slow_a_race_down() {
+/// A sandbox whose `m.dfmap` is a race between two teams, who must each hold every target.
+fn team_race(spawns: &[(i32, i32)], targets: &[(i32, i32)]) -> Sandbox {
     let placed =
-        |x: i32, y: i32, role: &str| json!({"x": x, "y": y, "level": 2, "planetType": 0, role: true});
-    let planets = [
-        placed(100, 0, "isSpawnPlanet"),
-        placed(-350, 0, "isSpawnPlanet"),
-        placed(60, 10, "isTargetPlanet"),
-        placed(60, -10, "isTargetPlanet"),
-    ];
+        |&(x, y): &(i32, i32), role: &str| json!({"x": x, "y": y, "level": 2, "planetType": 0, role: true});
+    let spawns = spawns.iter().map(|at| placed(at, "isSpawnPlanet"));
+    let planets: Value = spawns.chain(targets.iter().map(|at| placed(at, "isTargetPlanet"))).collect();
     let lobby = json!({
         "PLANETHASH_KEY": 1, "SPACETYPE_KEY": 2, "BIOMEBASE_KEY": 3, "MIMC_ROUNDS": 5, "WORLD_RADIUS_MIN": 450,
         "WORLD_RADIUS_LOCKED": true, "PLANET_RARITY": 1_000_000, "INIT_PERLIN_MIN": 0, "INIT_PERLIN_MAX": 32,
         "ADMIN_CAN_ADD_PLANETS": true, "MANUAL_SPAWN": true, "TARGET_PLANETS": true,
         "CLAIM_VICTORY_ENERGY_PERCENT": 10, "TEAMS_ENABLED": true, "NUM_TEAMS": 2,
-        "TARGETS_REQUIRED_FOR_VICTORY": 2, "ADMIN_PLANETS": planets,
+        "TARGETS_REQUIRED_FOR_VICTORY": targets.len(), "ADMIN_PLANETS": planets,
     });
     let sandbox = Sandbox::new();
     sandbox.write("lobby.json", lobby.to_string());
     sandbox.ok("scan lobby.json -o m.dfmap");
+    sandbox
+}
+
+#[test]
+fn a_distant_teammate_does_not_slow_a_race_down() {
+    let sandbox = team_race(&[(100, 0), (-350, 0)], &[(60, 10), (60, -10)]);
     let [alone, team] = ["100,0", "100,0 -350,0"]
         .map(|homes| number(&sandbox.json(&format!("opening m.dfmap {homes}"))["seconds"]));
     assert!(team <= 1.02 * alone, "{team} s against {alone} s");
@@ -162,19 +164,7 @@ fn a_distant_teammate_does_not_slow_a_race_down() {
 
 #[test]
 fn a_race_between_teams_is_split_evenly_and_says_who_is_ahead() {
-    let placed =
-        |x: i32, y: i32, role: &str| json!({"x": x, "y": y, "level": 2, "planetType": 0, role: true});
-    let spawns = [(100, 0), (130, 0), (-300, 0), (-400, 0)].map(|(x, y)| placed(x, y, "isSpawnPlanet"));
-    let lobby = json!({
-        "PLANETHASH_KEY": 1, "SPACETYPE_KEY": 2, "BIOMEBASE_KEY": 3, "MIMC_ROUNDS": 5, "WORLD_RADIUS_MIN": 450,
-        "WORLD_RADIUS_LOCKED": true, "PLANET_RARITY": 1_000_000, "INIT_PERLIN_MIN": 0, "INIT_PERLIN_MAX": 32,
-        "ADMIN_CAN_ADD_PLANETS": true, "MANUAL_SPAWN": true, "TARGET_PLANETS": true,
-        "CLAIM_VICTORY_ENERGY_PERCENT": 10, "TEAMS_ENABLED": true, "NUM_TEAMS": 2,
-        "ADMIN_PLANETS": spawns.into_iter().chain([placed(0, 10, "isTargetPlanet")]).collect::<Value>(),
-    });
-    let sandbox = Sandbox::new();
-    sandbox.write("lobby.json", lobby.to_string());
-    sandbox.ok("scan lobby.json -o m.dfmap");
+    let sandbox = team_race(&[(100, 0), (130, 0), (-300, 0), (-400, 0)], &[(0, 10)]);
     let lobby = sandbox.json("fair m.dfmap --players 4");
     // The two spawns that are near the target must be on different teams.
     let is_near = |member: &&Value| number(&lobby["homes"][whole(member) as usize]["x"]) > 0.0;

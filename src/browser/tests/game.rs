@@ -102,8 +102,11 @@ fn compared_keys_come_as_configurations_that_open_with_the_same_rules() {
         let old = page.ask(json!({"ask": "describe"}), &[]).value;
         let configuration = choices[0]["configuration"].as_str().unwrap();
         let new = Page::open(configuration.as_bytes()).ask(json!({"ask": "describe"}), &[]).value;
-        let shown_keys = choices[0]["keys"].as_str().unwrap().trim_start_matches("keys ").split(", ");
-        assert_eq!(shown_keys.filter(|key| configuration.contains(key)).count(), 3);
+        let opened =
+            Settings::read(configuration.as_bytes(), "new keys").unwrap().into_world().unwrap().info();
+        let [planet, space, biome] = ["PLANETHASH_KEY", "SPACETYPE_KEY", "BIOMEBASE_KEY"]
+            .map(|name| opened.keys[name].to_string().replace('"', ""));
+        assert_eq!(choices[0]["keys"], format!("keys {planet}, {space}, {biome}"));
         assert_ne!(new["universe"], old["universe"]);
         for field in ["radius", "targets", "rings"] {
             assert_eq!(new["world"][field], old["world"][field]);
