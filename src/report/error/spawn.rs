@@ -112,7 +112,7 @@ pub enum SpawnError {
     },
     /// Too few homes are far enough apart for a lobby.
     #[error(
-        "{players} homes {apart} apart do not fit: there is room for {found}, among {ranked} ranked homes"
+        "{players} homes {apart} apart do not fit: the search placed only {found}, among {ranked} ranked homes"
     )]
     #[non_exhaustive]
     LobbyDoesNotFit {
