@@ -132,8 +132,7 @@ pub fn write_summary(out: Out, opening: &Opening) -> io::Result<()> {
                 made.arrives.to_string(),
             ]
         };
-        let is_hop = |(_, made): &(usize, &Move<Coord>)| hops.iter().any(|hop| hop.time == made.time);
-        let rows = opening.plan.numbered_captures().filter(is_hop).map(row);
+        let rows = hops.into_iter().map(row);
         writeln!(out)?;
         table(out, &[">step", "from", "to", ">level", ">distance", "captured"], rows)?;
     }

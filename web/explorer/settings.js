@@ -45,6 +45,7 @@ export class Settings {
     this.seed = null;
     this.watchGameUrl();
     this.watchForm();
+    this.offerNewerWorld();
   }
 
   /** @type {(changes: Record<string, string>) => Promise<void>} */
@@ -120,6 +121,12 @@ export class Settings {
     engine.value = readFields().get("engine") ?? "";
     if (engine.selectedIndex < 0) engine.value = "";
     onSubmit("settings", () => this.reopenWith(radius.value.trim(), engine.value));
+    onClick("use-radius", () => this.reopenWith(`${map.outgrown?.radius}`, engine.value));
+  }
+
+  /** Offers to reopen the world once another tab has changed its file or its radius. */
+  offerNewerWorld() {
+    const { setup } = this.explorer;
     onClick("use-newer", () => {
       // Without this field, the world opens with the radius that the other tab saved.
       writeFields({ radius: "" }, "replace");
@@ -129,7 +136,6 @@ export class Settings {
       if (data === setup.name) byId("newer-world", HTMLElement).hidden = false;
     };
     setup.worlds.changes.addEventListener("message", showChange, { signal: this.explorer.viewer.lifetime.signal });
-    onClick("use-radius", () => this.reopenWith(`${map.outgrown?.radius}`, engine.value));
   }
 
   /** @type {(radius: string, engine: string) => Promise<void>} */

@@ -246,14 +246,16 @@ impl<'a> Picture<'a> {
 
     /// Writes a PNG, whole or not at all. It never replaces a map or a configuration.
     pub fn write_png(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
-        self.check_png()?;
+        self.check_size()?;
+        self.warn_of_missing_characters();
         self.write(Format::Png, path.as_ref())
     }
 
     /// Writes a poster that is safe to post in public, as a PNG of 1,200 by 630 pixels. The poster shows the whole
     /// world's terrain under the [title](Self::title), and no keys, homes or planets.
     pub fn write_poster(&self, path: impl AsRef<Path>) -> Result<Drawn, Error> {
-        self.check_png()?;
+        self.check_size()?;
+        self.warn_of_missing_characters();
         output_file::check(path.as_ref())?;
         let (title, width) =
             (self.title.as_deref().unwrap_or(USUAL_TITLE), self.size.unwrap_or(POSTER_WIDTH));
@@ -270,11 +272,14 @@ impl<'a> Picture<'a> {
         self.size.unwrap_or(Self::DEFAULT_SIZE)
     }
 
-    fn check_png(&self) -> Result<(), RequestError> {
+    fn warn_of_missing_characters(&self) {
         let characters = png::missing_characters(self.shown_title());
         if !characters.is_empty() {
             self.monitor.warn(Warning::MissingCharacters { characters });
         }
+    }
+
+    fn check_size(&self) -> Result<(), RequestError> {
         let (size, (least, most)) = (self.pixels(), Self::SIZES.into_inner());
         if Self::SIZES.contains(&size) {
             Ok(())

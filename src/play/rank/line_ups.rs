@@ -162,7 +162,8 @@ impl SiteSearch<'_> {
         self.with_games(&[best.clone()], |games| games[0].site(best.members)).map(Some)
     }
 
-    /// A race is won by the quickest member, unless the members are quicker if they share the targets.
+    /// If a team's targets count together, the score is the time of the members' joint plan. Otherwise it is the time
+    /// of the quickest member.
     fn site_in_race(&self, members: Vec<Home>) -> Result<Site, Error> {
         let score_apart = self.play.goal.of_team(members.iter().filter_map(|home| home.score));
         let mut score = score_apart;

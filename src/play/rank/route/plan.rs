@@ -62,15 +62,18 @@ pub struct Pooled {
 }
 
 impl Opening {
-    fn capture_of(&self, at: Coord) -> Option<&Move<Coord>> {
-        self.plan.captures().find(|made| made.to == at)
+    /// The move that captures the planet at `at`, with its step's number.
+    fn capture_of(&self, at: Coord) -> Option<(usize, &Move<Coord>)> {
+        self.plan.numbered_captures().find(|(_, made)| made.to == at)
     }
 
-    /// The chain of captures that leads to the last target to be captured, in order.
-    pub fn leading_captures(&self) -> Vec<&Move<Coord>> {
-        let last = self.targets.iter().filter_map(|&at| self.capture_of(at)).max_by_key(|made| made.arrives);
-        let earlier =
-            |made: &&Move<Coord>| self.capture_of(made.from).filter(|earlier| earlier.time < made.time);
+    /// The chain of captures that leads to the last target to be captured, in order, with their steps' numbers.
+    pub fn leading_captures(&self) -> Vec<(usize, &Move<Coord>)> {
+        let of_targets = self.targets.iter().filter_map(|&at| self.capture_of(at));
+        let last = of_targets.max_by_key(|(_, made)| made.arrives);
+        let earlier = |&(_, made): &(usize, &Move<Coord>)| {
+            self.capture_of(made.from).filter(|(_, earlier)| earlier.time < made.time)
+        };
         let mut captures: Vec<_> = std::iter::successors(last, earlier).collect();
         captures.reverse();
         captures
@@ -78,12 +81,8 @@ impl Opening {
 
     pub fn hops(&self) -> Vec<Coord> {
         let captures = self.leading_captures();
-        captures
-            .first()
-            .map(|first| first.from)
-            .into_iter()
-            .chain(captures.iter().map(|made| made.to))
-            .collect()
+        let start = captures.first().map(|(_, first)| first.from);
+        start.into_iter().chain(captures.iter().map(|(_, made)| made.to)).collect()
     }
 
     /// Whether the plan is a route to a target, and not an opening that is played for a score.
