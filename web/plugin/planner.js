@@ -147,9 +147,10 @@ export class Planner {
   isImprovedBy(other, isLate) {
     const { follower } = this;
     if (!follower || !other.plan.finish) return true;
-    // A late plan has used up its allowance for delays, so its whole delay counts. It also loses a tie, because the
-    // times of its steps have passed.
-    return isLate ? other.end <= follower.plannedEnd + follower.delay : other.end < follower.end;
+    if (!isLate) return other.end < follower.end;
+    // A late plan has used up its allowance for delays, and its countdowns have run out. So its whole delay counts,
+    // and it stays only if it is clearly quicker.
+    return other.end <= follower.plannedEnd + follower.delay + follower.plan.pace;
   }
 
   /** Returns a worker that has today's world and the game's whole map. */
