@@ -66,7 +66,7 @@ export class Planner {
     Object.assign(this, { aim, follower: null, departure: "", note: "", problem: "", warnings: [], hasSent: false });
     if (!aim) return;
     this.keptPlaces = new Set(myPlaces().map(String));
-    this.plan({ isQuick: true, isOptional: false });
+    this.plan("quick");
   }
 
   get canSend() {
@@ -114,18 +114,18 @@ export class Planner {
     this.departure ||= follower.findDeparture();
     if (this.departure && this.search?.isOptional) this.cancelSearch();
     if (this.search || !follower.isUpToDate) return;
-    if (this.departure) return this.plan({ isQuick: true, isOptional: false });
+    if (this.departure) return this.plan("quick");
 
     const patience = LATE_PACES * follower.plan.pace;
     const hasTime = !this.hasSent || !follower.step || follower.secondsUntil(follower.index) > SECONDS_FOR_FULL_SEARCH;
-    if (this.needsFullSearch && hasTime) this.plan({ isQuick: false, isOptional: true });
+    if (this.needsFullSearch && hasTime) this.plan("full");
     else if (df.getPaused?.()) return;
     else if (!follower.step && now() > follower.end + patience) this.departure = "The plan did not reach its goal";
     else if (follower.step && follower.delay > this.delayLimit) {
       this.delayLimit = follower.delay + patience;
       if (follower.attacksAPlayer) this.departure = LATE_NOTE;
       // Pirates do not grow, so a step that is ready can still be taken during the search.
-      else if (follower.isReady) this.plan({ isQuick: false, isOptional: true, isLate: true });
+      else if (follower.isReady) this.plan("late");
       else if (-follower.secondsUntil(follower.index) > follower.lastDelay + patience)
         this.departure = "A step was overdue";
     }
@@ -164,10 +164,16 @@ export class Planner {
     return this.worker.copy.update();
   }
 
-  /** @type {(options: {isQuick: boolean, isOptional: boolean, isLate?: boolean}) => Promise<void>} */
-  async plan({ isQuick, isOptional, isLate = false }) {
+  /**
+   * A "quick" search always replaces the plan. A "full" search is optional: it replaces the plan only with a better
+   * plan. A "late" search is a full search for a player who has fallen behind.
+   * @type {(kind: "quick" | "full" | "late") => Promise<void>}
+   */
+  async plan(kind) {
     if (!this.aim) return;
     const { to, goal } = this.aim;
+    const isOptional = kind !== "quick";
+    const isLate = kind === "late";
     const reason = isLate ? LATE_NOTE : this.departure;
     const search = { isOptional };
     this.search = search;
@@ -177,10 +183,10 @@ export class Planner {
       const [{ time, bytes }, voyages] = [empireNow(), knownVoyages()];
       const expendable = /** @type {Coord[]} */ (myPlaces().filter((at) => !this.keptPlaces.has(`${at}`)));
       await worker.ask({ ask: "openEmpire", name: SOURCE_NAME }, bytes);
-      const query = { to, choices: { goal, pace: this.measuredPace }, isQuick, expendable };
+      const query = { to, choices: { goal, pace: this.measuredPace }, isQuick: !isOptional, expendable };
       const { value: plan, warnings } = await worker.ask({ ask: "plan", query });
       if (this.search !== search) return;
-      this.needsFullSearch = isQuick && plan.finish !== null;
+      this.needsFullSearch = !isOptional && plan.finish !== null;
       const follower = new Follower(plan, time, voyages);
       if (!isOptional || this.isImprovedBy(follower, isLate)) {
         // The full search follows at once, and must not hide why the plan changed.
